@@ -1,0 +1,62 @@
+import type { Literal, SchemaNode } from "./schema-node.js";
+
+/** The cursor method that carries a column. `plain` covers everything nested or of mixed type. */
+export type CellType = "string" | "int" | "float" | "bigint" | "boolean" | "date" | "bytes" | "null" | "plain";
+
+export interface Column {
+  readonly name: string;
+  readonly type: CellType;
+  /** The cell may be null or missing. */
+  readonly mayBeEmpty: boolean;
+  /** The column's schema without its `maybe`. */
+  readonly node: SchemaNode;
+}
+
+/** How a value lies in a row: as named cells, as cells by position, as one cell, or (for `z.null()`) as none. */
+export type RowShape = "object" | "tuple" | "single" | "none";
+
+export function rowShapeOf(node: SchemaNode): RowShape {
+  if (node.kind === "null") return "none";
+  if (node.kind === "object") return "object";
+  return node.kind === "tuple" && node.rest === undefined ? "tuple" : "single";
+}
+
+/** The cells of a value, in the order in which generated code reads and writes them. `name` labels unnamed cells. */
+export function columnsOf(node: SchemaNode, name: string): Column[] {
+  if (node.kind === "null") return [];
+  if (node.kind === "object") return node.fields.map((field) => columnOf(field.node, field.name));
+  if (node.kind === "tuple" && node.rest === undefined) {
+    return node.items.map((item, index) => columnOf(item, `${name}${index + 1}`));
+  }
+  return [columnOf(node, name)];
+}
+
+export function columnOf(node: SchemaNode, name: string): Column {
+  const inner = node.kind === "maybe" ? node.inner : node;
+  return { name, type: cellTypeOf(inner), mayBeEmpty: node.kind === "maybe" || node.kind === "null", node: inner };
+}
+
+function cellTypeOf(node: SchemaNode): CellType {
+  switch (node.kind) {
+    case "string":
+    case "int":
+    case "float":
+    case "bigint":
+    case "boolean":
+    case "date":
+    case "bytes":
+    case "null":
+      return node.kind;
+    case "enum": {
+      const [type = "plain", other] = new Set(node.values.map(cellTypeOfLiteral));
+      return other === undefined ? type : "plain";
+    }
+    default:
+      return "plain";
+  }
+}
+
+function cellTypeOfLiteral(value: Literal): CellType {
+  if (typeof value === "number") return Number.isSafeInteger(value) ? "int" : "float";
+  return typeof value as "string" | "boolean" | "bigint";
+}

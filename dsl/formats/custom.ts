@@ -1,0 +1,31 @@
+import type * as z from "zod";
+import { declareInput, declareOutput, type Input, type Output } from "../ports.js";
+
+interface Custom<Key extends z.ZodType, Value extends z.ZodType, Options extends object> {
+  readonly key: Key;
+  readonly value: Value;
+  /** An `InputFormat` or `OutputFormat` of `millrace/formats`. The generated wiring checks it against the schemas. */
+  readonly format: object;
+  /** Handed to each of the format's methods. */
+  readonly options?: Options;
+}
+
+/** Reads with a format of your own. */
+export function fromCustom<Key extends z.ZodType, Value extends z.ZodType, Options extends object = object>({
+  format,
+  key,
+  value,
+  options,
+}: Custom<Key, Value, Options>): Input<NoInfer<Key>, NoInfer<Value>, NoInfer<Options>> {
+  return declareInput<Key, Value, Options>(format, { ...(options as Options), key, value });
+}
+
+/** Writes with a format of your own. */
+export function toCustom<Key extends z.ZodType, Value extends z.ZodType, Options extends object = object>({
+  format,
+  key,
+  value,
+  options,
+}: Custom<Key, Value, Options>): Output<NoInfer<Key>, NoInfer<Value>, NoInfer<Options>> {
+  return declareOutput<Key, Value, Options>(format, { ...(options as Options), key, value });
+}

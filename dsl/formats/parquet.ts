@@ -1,0 +1,26 @@
+import * as z from "zod";
+import {
+  declareInput,
+  declareOutput,
+  type FileInputOptions,
+  type FileOutputOptions,
+  type Input,
+  type Output,
+  type Schemas,
+} from "../ports.js";
+
+export type ParquetInputOptions = FileInputOptions;
+
+export function fromParquet<Key extends z.ZodType = z.ZodInt, Value extends z.ZodType = z.ZodType>(
+  declared: Schemas<Key, Value> & ParquetInputOptions & { readonly value: Value },
+): Input<NoInfer<Key>, NoInfer<Value>, ParquetInputOptions> {
+  return declareInput<Key, Value, ParquetInputOptions>("parquet", declared, { key: z.int() });
+}
+
+export type ParquetOutputOptions = FileOutputOptions;
+
+export function toParquet<Key extends z.ZodType = z.ZodNull, Value extends z.ZodType = z.ZodType>(
+  declared: Schemas<Key, Value> & ParquetOutputOptions & { readonly value: Value },
+): Output<NoInfer<Key>, NoInfer<Value>, ParquetOutputOptions> {
+  return declareOutput<Key, Value, ParquetOutputOptions>("parquet", declared, { key: z.null() });
+}

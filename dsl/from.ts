@@ -1,0 +1,10 @@
+export { fromCsv as csv } from "./formats/csv.js";
+export { fromCustom as custom } from "./formats/custom.js";
+export { fromHbase as hbase } from "./formats/hbase.js";
+export { fromJsonl as jsonl } from "./formats/jsonl.js";
+export { fromKeyValue as keyValue } from "./formats/key-value.js";
+export { fromParquet as parquet } from "./formats/parquet.js";
+export { fromSequenceFile as sequenceFile } from "./formats/sequence-file.js";
+export { fromSql as sql } from "./formats/sql.js";
+export { fromText as text } from "./formats/text.js";
+export { fromWholeFile as wholeFile } from "./formats/whole-file.js";

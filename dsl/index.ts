@@ -1,0 +1,7 @@
+export type * from "./context.js";
+export * from "./formats/writable.js";
+export * as from from "./from.js";
+export * from "./helpers.js";
+export { defineJob, type JobDeclaration, type ShuffleDeclaration, type StageOptions } from "./job.js";
+export type { Compression, Input, Output } from "./ports.js";
+export * as to from "./to.js";

@@ -1,0 +1,37 @@
+/** A zod schema as Millrace sees it: plain data, read once, on which every emitter and format switches. */
+export type SchemaNode =
+  | { readonly kind: "string" }
+  | { readonly kind: "int"; readonly format: "safeint" | "int32" | "uint32" }
+  | { readonly kind: "float"; readonly format: "float64" | "float32" }
+  | { readonly kind: "bigint"; readonly format: "bigint" | "int64" | "uint64" }
+  | { readonly kind: "boolean" }
+  | { readonly kind: "date" }
+  | { readonly kind: "bytes" }
+  | { readonly kind: "null" }
+  /** Enums, literals, and unions of nothing else. */
+  | { readonly kind: "enum"; readonly values: readonly Literal[] }
+  /** `inner` or null, undefined, or either. `inner` is never another `maybe`. */
+  | { readonly kind: "maybe"; readonly inner: SchemaNode; readonly nullable: boolean; readonly optional: boolean }
+  | { readonly kind: "object"; readonly fields: readonly FieldNode[] }
+  | { readonly kind: "tuple"; readonly items: readonly SchemaNode[]; readonly rest?: SchemaNode }
+  | { readonly kind: "array"; readonly item: SchemaNode }
+  | { readonly kind: "set"; readonly item: SchemaNode }
+  | { readonly kind: "record"; readonly key: SchemaNode; readonly value: SchemaNode }
+  | { readonly kind: "map"; readonly key: SchemaNode; readonly value: SchemaNode }
+  | { readonly kind: "union"; readonly options: readonly SchemaNode[]; readonly discriminator?: string }
+  /** A recursive type: `definitions[index]` of the same tree. Never the root. */
+  | { readonly kind: "reference"; readonly index: number };
+
+export type Literal = string | number | boolean | bigint;
+
+export interface FieldNode {
+  readonly name: string;
+  readonly node: SchemaNode;
+}
+
+export interface SchemaTree {
+  readonly root: SchemaNode;
+  readonly definitions: readonly SchemaNode[];
+  /** True when zod has more to do than the tree says: checks, refinements, defaults or transforms. */
+  readonly needsZod: boolean;
+}

@@ -1,0 +1,9 @@
+export { toCsv as csv } from "./formats/csv.js";
+export { toCustom as custom } from "./formats/custom.js";
+export { toHbase as hbase } from "./formats/hbase.js";
+export { toJsonl as jsonl } from "./formats/jsonl.js";
+export { toNothing as nothing } from "./formats/nothing.js";
+export { toParquet as parquet } from "./formats/parquet.js";
+export { toSequenceFile as sequenceFile } from "./formats/sequence-file.js";
+export { toSql as sql } from "./formats/sql.js";
+export { toText as text } from "./formats/text.js";

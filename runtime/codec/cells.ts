@@ -1,0 +1,52 @@
+/**
+ * The cursors through which generated code reads and writes one row of any format.
+ *
+ * Generated code makes one call a cell, in the order of `columnsOf(schema)`. A cursor counts the calls, so it knows
+ * each cell's column. When a key and a value share a row, the key's cells come first.
+ */
+
+/** A nested value with no classes but Date and Uint8Array: a set is an array, and a map an object or an array of pairs. */
+export type Plain =
+  | null
+  | boolean
+  | number
+  | string
+  | bigint
+  | Date
+  | Uint8Array
+  | readonly Plain[]
+  | { readonly [key: string]: Plain | undefined };
+
+/** Each method returns exactly its type, or throws a `BadRecordError` that names the column. */
+export interface CellReader {
+  /** Passes the next cell and returns true if it is null, missing or blank. Otherwise stays, and returns false. */
+  empty(): boolean;
+  /** Whether the cell that `empty` just passed was null rather than missing. True where the format cannot tell. */
+  wasNull(): boolean;
+  string(): string;
+  /** A safe integer. */
+  int(): number;
+  /** A finite number. */
+  float(): number;
+  bigint(): bigint;
+  boolean(): boolean;
+  date(): Date;
+  /** Bytes that the caller may keep. */
+  bytes(): Uint8Array;
+  /** Generated code checks the result, and takes JSON's spellings too: ISO dates, base64 bytes, numbers for bigints. */
+  plain(): unknown;
+}
+
+/** Generated code has checked each value's type. A writer throws only for what its format cannot hold. */
+export interface CellWriter {
+  null(): void;
+  missing(): void;
+  string(value: string): void;
+  int(value: number): void;
+  float(value: number): void;
+  bigint(value: bigint): void;
+  boolean(value: boolean): void;
+  date(value: Date): void;
+  bytes(value: Uint8Array): void;
+  plain(value: Plain): void;
+}

@@ -1,0 +1,44 @@
+/** A failure whose message tells the user all they need. Trying again would not help. */
+export class MillraceError extends Error {
+  override name = "MillraceError";
+}
+
+/** The command or call was wrong, and nothing ran. Exit status 2. */
+export class UsageError extends MillraceError {
+  override name = "UsageError";
+}
+
+/** A failure that may pass, such as a dropped connection. The task is tried again. */
+export class TransientError extends Error {
+  override name = "TransientError";
+}
+
+/**
+ * One record cannot be used, and the reader can go on to the next.
+ * The message gives the field, what was expected and what was found; the task adds the position.
+ */
+export class BadRecordError extends MillraceError {
+  override name = "BadRecordError";
+}
+
+/** A map's output is missing or damaged, so that map must run again. */
+export class LostMapOutputError extends Error {
+  override name = "LostMapOutputError";
+  /** The index of the map. */
+  readonly map: number;
+
+  constructor(map: number, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.map = map;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system error, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  const code = (error as { code?: unknown } | null | undefined)?.code;
+  return typeof code === "string" ? code : undefined;
+}

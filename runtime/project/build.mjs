@@ -1,0 +1,4 @@
+// Compiles the source into dist/.
+import { execFileSync } from "node:child_process";
+
+execFileSync("npx", ["tsc"], { stdio: "inherit" });

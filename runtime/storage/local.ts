@@ -1,0 +1,135 @@
+import { randomUUID } from "node:crypto";
+import * as fs from "node:fs";
+import { open, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { codeOf, MillraceError } from "../errors.js";
+import type { FileInfo, Storage } from "./storage.js";
+
+/** Local disk. Calls are synchronous where they can be: a trip through the thread pool costs more than most of them. */
+export const localStorage: Storage = {
+  async stat(path) {
+    return infoOf(path);
+  },
+
+  async list(folder) {
+    return namesIn(folder).flatMap((name) => infoOf(join(folder, name)) ?? []);
+  },
+
+  async names(folder) {
+    return namesIn(folder);
+  },
+
+  async open(path, { version } = {}) {
+    const descriptor = fs.openSync(path, "r");
+    const checkVersion = (): void => {
+      if (version === undefined || versionOf(fs.fstatSync(descriptor)) === version) return;
+      fs.closeSync(descriptor);
+      throw new MillraceError(`${path} has changed since the run was submitted. Submit it again.`);
+    };
+    checkVersion();
+    return {
+      read: async (into, position) => readFully(descriptor, into, position),
+      async close() {
+        checkVersion();
+        fs.closeSync(descriptor);
+      },
+    };
+  },
+
+  async read(path) {
+    return unlessMissing(() => fs.readFileSync(path));
+  },
+
+  async write(path, chunks) {
+    const descriptor = fs.openSync(path, "w");
+    try {
+      for await (const chunk of chunks) writeFully(descriptor, chunk);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  },
+
+  async publish(path, bytes, { durable = false } = {}) {
+    const temporary = join(dirname(path), `.${randomUUID()}.tmp`);
+    try {
+      fs.writeFileSync(temporary, bytes, { flush: durable });
+      fs.linkSync(temporary, path);
+    } catch (error) {
+      if (codeOf(error) === "EEXIST") return false;
+      throw error;
+    } finally {
+      fs.rmSync(temporary, { force: true });
+    }
+    if (durable) await flush(dirname(path));
+    return true;
+  },
+
+  async makeFolder(path, options) {
+    fs.mkdirSync(path, { recursive: true, mode: options?.private ? 0o770 : 0o777 });
+  },
+
+  remove: (path) => rm(path, { recursive: true, force: true, maxRetries: 3 }),
+
+  async removeIfEmpty(folder) {
+    try {
+      fs.rmdirSync(folder);
+    } catch (error) {
+      if (!["ENOENT", "ENOTEMPTY", "EEXIST", "EBUSY"].includes(codeOf(error) ?? "")) throw error;
+    }
+  },
+
+  async stage(localFile, staged) {
+    if (localFile !== staged) fs.copyFileSync(localFile, staged);
+    return staged;
+  },
+
+  async place(staged, final) {
+    if (!fs.existsSync(staged) && fs.existsSync(final)) return;
+    fs.mkdirSync(dirname(final), { recursive: true });
+    await flush(staged);
+    fs.renameSync(staged, final);
+  },
+};
+
+/** Reads until `into` is full or the file ends, and returns the count. */
+export function readFully(descriptor: number, into: Uint8Array, position: number): number {
+  let filled = 0;
+  while (filled < into.length) {
+    const count = fs.readSync(descriptor, into, filled, into.length - filled, position + filled);
+    if (count === 0) break;
+    filled += count;
+  }
+  return filled;
+}
+
+/** `writeSync` alone may write less than it is given. */
+export function writeFully(descriptor: number, bytes: Uint8Array): void {
+  for (let written = 0; written < bytes.length; ) written += fs.writeSync(descriptor, bytes, written);
+}
+
+async function flush(path: string): Promise<void> {
+  const file = await open(path, "r");
+  await file.sync().finally(() => file.close());
+}
+
+function infoOf(path: string): FileInfo | undefined {
+  const stats = unlessMissing(() => fs.statSync(path));
+  return stats && { path, folder: stats.isDirectory(), size: stats.size, version: versionOf(stats) };
+}
+
+function versionOf(stats: fs.Stats): string {
+  return `${stats.size}-${stats.mtimeMs}`;
+}
+
+function namesIn(folder: string): string[] {
+  return unlessMissing(() => fs.readdirSync(folder)) ?? [];
+}
+
+function unlessMissing<Result>(action: () => Result): Result | undefined {
+  try {
+    return action();
+  } catch (error) {
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
+    throw error;
+  }
+}
