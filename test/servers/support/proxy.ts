@@ -1,0 +1,93 @@
+import { once } from "node:events";
+import { type AddressInfo, connect, createServer, type Socket } from "node:net";
+
+/** A connection is cut when the client sends something that matches `when`, read as Latin-1. */
+export interface Cut {
+  readonly when: RegExp;
+  /** `request`: the server never sees it. A number: it does, and so many bytes of its reply pass. 0 loses the reply. */
+  readonly after: "request" | number;
+  /** How many matches pass unharmed first. */
+  readonly skip?: number;
+  /** How many connections to cut; one by default. */
+  readonly times?: number;
+}
+
+export interface FaultyProxy {
+  readonly port: number;
+  cut(cut: Cut): void;
+  /** How many cuts were made since the last `reset`. */
+  cuts(): number;
+  /** The request lines of the HTTP requests seen since the last `reset`. */
+  requests(): string[];
+  dropConnections(): void;
+  /** Forgets cuts, made or not, and requests. */
+  reset(): void;
+  stop(): Promise<void>;
+}
+
+/** A TCP proxy to a loopback port that drops connections and loses replies on cue. */
+export async function startProxy(targetPort: number): Promise<FaultyProxy> {
+  const clients = new Set<Socket>();
+  let planned: (Cut & { seen: number })[] = [];
+  let requests: string[] = [];
+  let cuts = 0;
+
+  const cutFor = (text: string): Cut | undefined =>
+    planned.find((cut) => {
+      if (!cut.when.test(text)) return false;
+      const turn = cut.seen++ - (cut.skip ?? 0);
+      return turn >= 0 && turn < (cut.times ?? 1);
+    });
+
+  const listener = createServer({ noDelay: true }, (client) => {
+    const server = connect({ port: targetPort, host: "127.0.0.1", noDelay: true });
+    let allowance = Number.POSITIVE_INFINITY;
+    const sever = (last: Buffer): void => {
+      cuts++;
+      server.destroy();
+      client.end(last, () => client.destroy());
+    };
+    clients.add(client);
+    client.on("data", (chunk: Buffer) => {
+      const text = chunk.toString("latin1");
+      requests.push(...(/^[A-Z]+ \S+(?= HTTP\/1\.1\r\n)/.exec(text) ?? []));
+      const after = cutFor(text)?.after;
+      if (after === "request") return sever(Buffer.alloc(0));
+      allowance = after ?? allowance;
+      server.write(chunk);
+    });
+    server.on("data", (chunk: Buffer) => {
+      if (chunk.length > allowance) return sever(chunk.subarray(0, allowance));
+      allowance -= chunk.length;
+      if (!client.write(chunk)) server.pause();
+    });
+    client.on("drain", () => server.resume());
+    server.on("close", () => client.end());
+    client.on("close", () => {
+      clients.delete(client);
+      server.destroy();
+    });
+    for (const socket of [client, server]) socket.on("error", () => socket.destroy());
+  }).listen(0, "127.0.0.1");
+  await once(listener, "listening");
+
+  const dropConnections = (): void => {
+    for (const client of clients) client.destroy();
+  };
+  return {
+    port: (listener.address() as AddressInfo).port,
+    cut: (cut) => void planned.push({ ...cut, seen: 0 }),
+    cuts: () => cuts,
+    requests: () => requests,
+    dropConnections,
+    reset() {
+      planned = [];
+      requests = [];
+      cuts = 0;
+    },
+    async stop() {
+      dropConnections();
+      await once(listener.close(), "close");
+    },
+  };
+}
