@@ -1,0 +1,5 @@
+export * from "./convert.js";
+export { describeValue, mismatch } from "./mismatch.js";
+export { NativeRowReader, NativeRowWriter } from "./native-row.js";
+export { MAX_NESTING, parsePlain } from "./parse.js";
+export { base64Of, stringifyNumber, stringifyPlain } from "./stringify.js";

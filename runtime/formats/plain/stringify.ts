@@ -1,0 +1,48 @@
+import type { Plain } from "../../codec/cells.js";
+import { BadRecordError } from "../../errors.js";
+import { MAX_NESTING, tooDeeplyNested } from "./parse.js";
+
+/** JSON that `parsePlain` reads back: a bigint as its digits, a date in ISO 8601, bytes in base64, and `-0` as it is. */
+export function stringifyPlain(value: Plain): string {
+  return isOrdinary(value, 0) ? JSON.stringify(value) : stringify(value, 0);
+}
+
+/** An unsafe integer gets an exponent, which keeps it apart from a bigint. */
+export function stringifyNumber(value: number): string {
+  if (!Number.isFinite(value)) throw new BadRecordError(`JSON cannot hold ${value}`);
+  if (Math.abs(value) > Number.MAX_SAFE_INTEGER) return value.toExponential();
+  return Object.is(value, -0) ? "-0" : String(value);
+}
+
+export function base64Of(bytes: Uint8Array): string {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("base64");
+}
+
+/** Whether `JSON.stringify` gives the right text. */
+function isOrdinary(value: Plain | undefined, depth: number): boolean {
+  if (typeof value === "number") return Math.abs(value) <= Number.MAX_SAFE_INTEGER && !Object.is(value, -0);
+  if (typeof value !== "object" || value === null) return typeof value !== "bigint";
+  if (value instanceof Date) return true;
+  if (value instanceof Uint8Array || depth >= MAX_NESTING) return false;
+  if (Array.isArray(value)) {
+    for (const item of value) if (!isOrdinary(item, depth + 1)) return false;
+    return true;
+  }
+  const members = value as Record<string, Plain | undefined>;
+  for (const name in members) if (!isOrdinary(members[name], depth + 1)) return false;
+  return true;
+}
+
+function stringify(value: Plain | undefined, depth: number): string {
+  if (typeof value === "number") return stringifyNumber(value);
+  if (typeof value === "bigint") return String(value);
+  if (value === undefined) return "null";
+  if (typeof value !== "object" || value === null || value instanceof Date) return JSON.stringify(value);
+  if (value instanceof Uint8Array) return `"${base64Of(value)}"`;
+  if (depth >= MAX_NESTING) throw tooDeeplyNested();
+  if (Array.isArray(value)) return `[${value.map((item) => stringify(item, depth + 1)).join(",")}]`;
+  const members = Object.entries(value)
+    .filter(([, member]) => member !== undefined)
+    .map(([name, member]) => `${JSON.stringify(name)}:${stringify(member, depth + 1)}`);
+  return `{${members.join(",")}}`;
+}
