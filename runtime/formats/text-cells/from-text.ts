@@ -1,0 +1,76 @@
+/** How a text becomes a value of each cell type. Each function returns its type, or throws a `BadRecordError`. */
+import type { Column } from "../../../dsl/columns.js";
+import { BadRecordError } from "../../errors.js";
+import { asBigint } from "../plain/convert.js";
+import { describeValue, mismatch } from "../plain/mismatch.js";
+import { parsePlain } from "../plain/parse.js";
+import { parseDate } from "./dates.js";
+import { standardNumber } from "./numbers.js";
+import { Ambiguity, type Spelling } from "./spelling.js";
+
+const TRUE = /^(?:true|t|yes|y|on|1)$/i;
+const FALSE = /^(?:false|f|no|n|off|0)$/i;
+const NULL_WORD = /^(?:null|none|#?n\/?a|\\n)?$/i;
+const BASE64 = /^[\w+/-]*={0,2}$/;
+
+/** In a string every character counts. Elsewhere white space is empty, as is a word such as `NULL` for a scalar. */
+export function isEmptyText(text: string, { type }: Column): boolean {
+  if (type === "string" || type === "bytes") return text === "";
+  return type === "plain" ? text.trim() === "" : NULL_WORD.test(text.trim());
+}
+
+export function intFromText(text: string, column: Column, spelling: Spelling): number {
+  const exact = bigintFromText(text, column, spelling);
+  if (!Number.isSafeInteger(Number(exact))) throw mismatch(column.name, "int", exact);
+  return Number(exact);
+}
+
+export function bigintFromText(text: string, column: Column, spelling: Spelling): bigint {
+  return asBigint(settled(standardNumber(text, spelling), text, column)) ?? refuse(text, column);
+}
+
+export function floatFromText(text: string, column: Column, spelling: Spelling): number {
+  const number = Number(settled(standardNumber(text, spelling), text, column));
+  return Number.isFinite(number) ? number : refuse(text, column);
+}
+
+export function booleanFromText(text: string, column: Column): boolean {
+  const word = text.trim();
+  return TRUE.test(word) || (FALSE.test(word) ? false : refuse(text, column));
+}
+
+export function dateFromText(text: string, column: Column, spelling: Spelling): Date {
+  return settled(parseDate(text, spelling), text, column);
+}
+
+export function bytesFromText(text: string, column: Column): Uint8Array {
+  if (BASE64.test(text) && text.length % 4 !== 1) return new Uint8Array(Buffer.from(text, "base64"));
+  throw new BadRecordError(`field "${column.name}": expected bytes in base64, found ${describeValue(text)}`);
+}
+
+/** JSON. Where the schema is a choice of types, a text that is not JSON is a string. */
+export function plainFromText(text: string, column: Column): unknown {
+  const mayBeString = column.node.kind === "union" || column.node.kind === "enum";
+  if (mayBeString && text !== "" && !startsLikeJson(text)) return text;
+  if (text.trim() === "") refuse(text, column);
+  try {
+    return parsePlain(text);
+  } catch (error) {
+    if (!(error instanceof BadRecordError)) throw error;
+    if (mayBeString) return text;
+    throw new BadRecordError(`field "${column.name}": expected JSON, found ${describeValue(text)}: ${error.message}`);
+  }
+}
+
+export function startsLikeJson(text: string): boolean {
+  return /^\s*(?:[-\d"[{]|true|false|null|$)/.test(text);
+}
+
+function settled<Value>(reading: Value | Ambiguity | undefined, text: string, column: Column): Value {
+  if (!(reading instanceof Ambiguity)) return reading ?? refuse(text, column);
+  throw new BadRecordError(`field "${column.name}": ${describeValue(text)} is ambiguous. ${reading.advice}`);
+}
+
+function refuse(text: string, column: Column): never {
+  throw mismatch(column.name, column.type, text.trim() === "" ? undefined : text);
+}

@@ -1,0 +1,1 @@
+export { decodeTexts } from "./decode-texts.js";

@@ -1,0 +1,52 @@
+/** Numbers as people and spreadsheets write them. */
+import { MAX_INTEGER_DIGITS } from "../plain/parse.js";
+import { Ambiguity, type Spelling } from "./spelling.js";
+
+const PARTS = /^([+-]?)([\d.,' ]*\d[.,]?)(e[+-]?\d+)?$/i;
+/** Groups of three digits, or of two and then three as in India. */
+const GROUPED = /^[1-9]\d{0,2}([.,' ])(?:(?:\d{3}\1)*|(?:\d\d\1)+)\d{3}$/;
+const ONE_GROUP = /^[1-9]\d{0,2}[.,]\d{3}$/;
+const DIGITS = /^\d*$/;
+
+/** The number in `text` as `-1234.5e6`, or undefined if there is none. */
+export function standardNumber(text: string, spelling: Spelling): string | Ambiguity | undefined {
+  const parts = text.length <= MAX_INTEGER_DIGITS ? PARTS.exec(tidy(text)) : null;
+  if (parts === null) return undefined;
+  const [, sign, body, exponent = ""] = parts;
+  if (spelling.decimal === undefined && exponent === "" && ONE_GROUP.test(body)) {
+    if (body.includes(",") || spelling.pointMayGroup) return groupOrFraction(sign, body);
+  }
+  const [grouped, fraction = "", more] = body.split(spelling.decimal ?? decimalMarkOf(body));
+  const whole = GROUPED.test(grouped) ? grouped.replace(/\D/g, "") : grouped;
+  if (more !== undefined || !DIGITS.test(whole) || !DIGITS.test(fraction)) return undefined;
+  return `${sign}${whole || "0"}.${fraction}${exponent}`;
+}
+
+/** The decimal mark that `text` shows beyond doubt, if it is a number that shows one. */
+export function provenDecimalMark(text: string): "." | "," | undefined {
+  const asPoint = standardNumber(text, { decimal: "." });
+  const asComma = standardNumber(text, { decimal: "," });
+  if ((asPoint === undefined) === (asComma === undefined)) return undefined;
+  return asPoint === undefined ? "," : ".";
+}
+
+/** Plain digits, signs and spaces for their typographic forms, and a minus for an accountant's brackets. */
+function tidy(text: string): string {
+  return text
+    .replace(/[\u00a0\u2009\u202f\uff01-\uff5e]/g, (character) => character.normalize("NFKC"))
+    .replace(/[\u2212\u2013]/g, "-")
+    .replaceAll("\u2019", "'")
+    .trim()
+    .replace(/^\((\d.*)\)$/, "-$1");
+}
+
+/** The last mark, unless it is repeated, as only a group's can be. */
+function decimalMarkOf(body: string): "." | "," {
+  const [last, other] = body.lastIndexOf(",") > body.lastIndexOf(".") ? ([",", "."] as const) : ([".", ","] as const);
+  return body.indexOf(last) === body.lastIndexOf(last) ? last : other;
+}
+
+function groupOrFraction(sign: string, body: string): Ambiguity {
+  const reading = (decimal: "." | ",") => Number(standardNumber(sign + body, { decimal }));
+  return new Ambiguity(`Declare decimal: "." if it means ${reading(".")}, or decimal: "," if it means ${reading(",")}`);
+}
