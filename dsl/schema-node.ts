@@ -34,4 +34,22 @@ export interface SchemaTree {
   readonly definitions: readonly SchemaNode[];
   /** True when zod has more to do than the tree says: checks, refinements, defaults or transforms. */
   readonly needsZod: boolean;
+  /** True when zod may return another value than it was given: defaults, transforms, `trim()` and the like. */
+  readonly rewrites?: boolean;
+  /** The path of the first transform. The tree describes what goes into it. */
+  readonly transform?: string;
+}
+
+/** The node itself, or the definition that it refers to. */
+export function resolveNode(node: SchemaNode, tree: SchemaTree): SchemaNode {
+  return node.kind === "reference" ? tree.definitions[node.index] : node;
+}
+
+export function isOptional(node: SchemaNode): boolean {
+  return node.kind === "maybe" && node.optional;
+}
+
+/** Such as `V2.count` or `V2["a-b"]`. */
+export function fieldPath(path: string, name: string): string {
+  return /^[A-Za-z_$][\w$]*$/.test(name) ? `${path}.${name}` : `${path}[${JSON.stringify(name)}]`;
 }

@@ -1,4 +1,34 @@
-// Compiles the source into dist/.
+// Compiles the source into dist/, unless nothing has changed. It does not check types: `npm run typecheck` does.
 import { execFileSync } from "node:child_process";
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 
-execFileSync("npx", ["tsc"], { stdio: "inherit" });
+const root = fileURLToPath(new URL("../..", import.meta.url));
+const dist = join(root, "dist");
+const stampFile = join(dist, ".stamp");
+
+function filesIn(base, folder) {
+  if (!existsSync(join(base, folder))) return [];
+  const paths = readdirSync(join(base, folder), { recursive: true }).map((name) => join(folder, name));
+  return paths.filter((path) => statSync(join(base, path)).isFile()).sort();
+}
+
+const folders = ["dsl", "generator", "runtime"];
+const sources = folders.flatMap((folder) => filesIn(root, folder));
+const stamp = [...sources, "tsconfig.json", "package.json"]
+  .map((path) => `${path} ${statSync(join(root, path)).mtimeMs}`)
+  .join("\n");
+
+if (!existsSync(stampFile) || readFileSync(stampFile, "utf8") !== stamp) {
+  const known = new Set(sources);
+  for (const path of folders.flatMap((folder) => filesIn(dist, folder))) {
+    if (!known.has(path) && !known.has(path.replace(/\.(d\.ts|js)$/, ".ts"))) rmSync(join(dist, path));
+  }
+  const tsc = fileURLToPath(new URL("bin/tsc", import.meta.resolve("typescript/package.json")));
+  execFileSync(process.execPath, [tsc, "--noCheck"], { cwd: root, stdio: ["ignore", 2, 2] });
+  for (const asset of sources.filter((path) => !/\.(ts|mjs)$/.test(path))) cpSync(join(root, asset), join(dist, asset));
+  const command = join(dist, "runtime/cli/main.js");
+  if (existsSync(command)) chmodSync(command, 0o755);
+  writeFileSync(stampFile, stamp);
+}

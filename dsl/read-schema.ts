@@ -1,0 +1,239 @@
+/** The only code that looks inside zod's schemas. */
+import type * as z from "zod";
+import { type Alternative, anyOf, NULL_NODE, withoutUndefined } from "./combine-nodes.js";
+import { DeclarationError } from "./declaration-error.js";
+import { fieldPath, type Literal, type SchemaNode, type SchemaTree } from "./schema-node.js";
+
+type Schema = z.core.$ZodType;
+type Definition = z.core.$ZodTypes["_zod"]["def"];
+
+/** Schemas within schemas, wrappers such as `optional` included. */
+const MAX_SCHEMA_DEPTH = 500;
+const CONTAINERS = new Set(["object", "tuple", "array", "set", "record", "map"]);
+const DESCRIBE_IT = "Describe its shape with z.object(), or use z.json() for any JSON value.";
+const ADVICE: Readonly<Record<string, string>> = {
+  any: DESCRIBE_IT,
+  unknown: DESCRIBE_IT,
+  undefined: "Use z.null(), or make another schema .optional().",
+  void: "Use z.null().",
+  never: "Leave it out, or use z.null().",
+  nan: "Use z.number().nullable(), with null for a missing number.",
+  symbol: "Use z.string() or z.enum().",
+  file: "Use z.instanceof(Uint8Array) for its bytes.",
+  promise: "Await the value, and declare the schema of the result.",
+  intersection: "Join objects with .extend() or z.object({ ...a.shape, ...b.shape }).",
+};
+
+/**
+ * Describes the values that `schema` accepts, or throws a `DeclarationError` whose path starts with `label`.
+ * With `defaults: "filled"`, it describes them once their defaults are in place.
+ */
+export function readSchema(schema: z.ZodType, label: string, defaults: "open" | "filled" = "open"): SchemaTree {
+  return new SchemaReader(defaults).tree(schema, label);
+}
+
+export function isSchema(value: unknown): value is z.ZodType {
+  return typeof (value as Partial<Schema> | null | undefined)?._zod?.def?.type === "string";
+}
+
+function refuse(path: string, what: string, advice: string): never {
+  throw new DeclarationError(`${path} is ${what}, which cannot be encoded. ${advice}`);
+}
+
+class SchemaReader {
+  private readonly definitions: SchemaNode[] = [];
+  private readonly indexes = new Map<Schema, number>();
+  private readonly open = new Set<Schema>();
+  private depth = 0;
+  private checks = false;
+  private rewrites = false;
+  private transform?: string;
+  private protoField?: string;
+
+  constructor(private readonly defaults: "open" | "filled") {}
+
+  tree(schema: Schema, label: string): SchemaTree {
+    const node = this.node(schema, label);
+    const { definitions, rewrites, transform, protoField } = this;
+    if (rewrites && protoField) {
+      throw new DeclarationError(`zod drops ${protoField} when it applies defaults or transforms. Rename the field.`);
+    }
+    return {
+      root: node.kind === "reference" ? definitions[node.index] : node,
+      definitions,
+      needsZod: this.checks || rewrites,
+      ...(rewrites && { rewrites }),
+      ...(transform !== undefined && { transform }),
+    };
+  }
+
+  /** Every cycle passes through a container, so only containers become definitions. */
+  private node(schema: Schema, path: string): SchemaNode {
+    if (!isSchema(schema)) throw new DeclarationError(`${path} must be a zod 4 schema, such as z.string().`);
+    if (this.open.has(schema) && !this.indexes.has(schema)) this.indexes.set(schema, this.indexes.size);
+    if (!this.indexes.has(schema)) {
+      if (++this.depth > MAX_SCHEMA_DEPTH) {
+        throw new DeclarationError(
+          `${path.slice(0, 80)} nests more than ${MAX_SCHEMA_DEPTH} schemas. A recursive schema must refer to itself, not build a copy.`,
+        );
+      }
+      if (CONTAINERS.has(schema._zod.def.type)) this.open.add(schema);
+      const node = this.describe(schema, path);
+      this.open.delete(schema);
+      this.depth--;
+      const index = this.indexes.get(schema);
+      if (index === undefined) return node;
+      this.definitions[index] = node;
+    }
+    return { kind: "reference", index: this.indexes.get(schema) as number };
+  }
+
+  private describe(schema: Schema, path: string): SchemaNode {
+    const def = schema._zod.def as Definition;
+    const formats = this.readChecks(def);
+    switch (def.type) {
+      case "template_literal":
+        this.checks = true;
+        return { kind: "string" };
+      case "string":
+      case "boolean":
+      case "date":
+      case "null":
+        return { kind: def.type };
+      case "number": {
+        const format = (["int32", "uint32", "safeint"] as const).find((name) => formats.includes(name));
+        if (format) return { kind: "int", format };
+        return { kind: "float", format: formats.includes("float32") ? "float32" : "float64" };
+      }
+      case "bigint":
+        return {
+          kind: "bigint",
+          format: (["int64", "uint64"] as const).find((name) => formats.includes(name)) ?? "bigint",
+        };
+      case "enum":
+      case "literal":
+        return this.union([schema], path);
+      case "union":
+        if (def.inclusive === false && !("discriminator" in def)) this.checks = true;
+        return this.union(def.options, path, "discriminator" in def ? String(def.discriminator) : undefined);
+      case "optional":
+        return anyOf([this.node(def.innerType, path), undefined]);
+      case "nullable":
+        return anyOf([this.node(def.innerType, path), NULL_NODE]);
+      case "nonoptional":
+        return withoutUndefined(this.node(def.innerType, path));
+      case "default":
+      case "prefault": {
+        this.rewrites = true;
+        const inner = this.node(def.innerType, path);
+        return this.defaults === "filled" ? withoutUndefined(inner) : anyOf([inner, undefined]);
+      }
+      case "readonly":
+        return this.node(def.innerType, path);
+      case "lazy":
+        return this.node((schema as z.core.$ZodLazy)._zod.innerType, path);
+      case "pipe":
+        this.rewrites = true;
+        this.transform ??= path;
+        return this.node(def.in, path);
+      case "object":
+        return this.object(def, path);
+      case "tuple": {
+        const items = def.items.map((item, index) => this.node(item, `${path}[${index}]`));
+        return { kind: "tuple", items, ...(def.rest && { rest: this.node(def.rest, `${path}[]`) }) };
+      }
+      case "array":
+        return { kind: "array", item: this.node(def.element, `${path}[]`) };
+      case "set":
+        return { kind: "set", item: this.node(def.valueType, `${path}[]`) };
+      case "record":
+      case "map":
+        return this.dictionary(def, path);
+      case "custom":
+        return this.bytes(schema, path);
+      case "transform":
+        return refuse(
+          path,
+          "a transform of an unknown type",
+          "Say what it starts from: z.string().transform(…).pipe(…).",
+        );
+      case "catch":
+        return refuse(
+          path,
+          "a .catch()",
+          "Use .default() for a missing value, z.string().transform() to mend one, or --max-bad-records to set it aside.",
+        );
+      default:
+        return refuse(path, `z.${def.type}()`, ADVICE[def.type] ?? "Use a schema of plain data.");
+    }
+  }
+
+  /** Notes the checks that only zod can make, and returns the number formats, which generated code checks itself. */
+  private readChecks(def: Definition): string[] {
+    const own = "check" in def && def.type !== "custom" ? [def] : [];
+    const all = [...own, ...(def.checks ?? []).map((check) => check._zod.def)] as { check: string; format?: string }[];
+    const formats: string[] = [];
+    for (const { check, format = "" } of all) {
+      if (check === "number_format" || check === "bigint_format") formats.push(format);
+      else if (check === "overwrite" || format === "url") this.rewrites = true;
+      else if (check !== "describe" && check !== "meta") this.checks = true;
+    }
+    if (new Set(formats).size > 1) this.checks = true;
+    return formats;
+  }
+
+  private union(options: readonly Schema[], path: string, discriminator?: string): SchemaNode {
+    const alternatives = options.flatMap((option): Alternative[] => {
+      const type = isSchema(option) ? option._zod.def.type : undefined;
+      if (type === "undefined") return [undefined];
+      if (type !== "enum" && type !== "literal") return [this.node(option, path)];
+      this.readChecks(option._zod.def as Definition);
+      return [...(option._zod.values ?? [])].map((value) => literalNode(value, path));
+    });
+    if (alternatives.every((node) => node === undefined)) refuse(path, "a choice of no values", "Use z.null().");
+    return anyOf(alternatives, discriminator);
+  }
+
+  private object(def: z.core.$ZodObjectDef, path: string): SchemaNode {
+    if (def.catchall?._zod.def.type === "never") this.checks = true;
+    else if (def.catchall) {
+      refuse(path, "an object with undeclared fields", "Use z.object(), and put the other fields in a z.record().");
+    }
+    const fields = Object.entries(def.shape).map(([name, field]) => {
+      if (name === "__proto__") this.protoField = fieldPath(path, name);
+      return { name, node: this.node(field, fieldPath(path, name)) };
+    });
+    return { kind: "object", fields };
+  }
+
+  private dictionary(def: z.core.$ZodRecordDef | z.core.$ZodMapDef, path: string): SchemaNode {
+    const key = this.node(def.keyType, `${path}{key}`);
+    if (def.type === "record") {
+      if (def.mode === "loose") refuse(path, "a loose record", "Use z.record().");
+      // A record's keys are stored as the strings that they are, so any narrower key is zod's to check.
+      if (key.kind !== "string") this.checks = true;
+    }
+    return { kind: def.type, key, value: this.node(def.valueType, `${path}{}`) };
+  }
+
+  private bytes(schema: Schema, path: string): SchemaNode {
+    const type = schema._zod.bag.Class as { name?: string } | undefined;
+    if (type === Uint8Array) return { kind: "bytes" };
+    // A refined or described copy does not keep the class.
+    if (schema._zod.parent) return this.bytes(schema._zod.parent, path);
+    return refuse(
+      path,
+      type ? `z.instanceof(${type.name})` : "z.custom()",
+      "Use z.instanceof(Uint8Array) for bytes (a Buffer is one), or describe its data with z.object().",
+    );
+  }
+}
+
+function literalNode(value: unknown, path: string): Alternative {
+  if (value === undefined) return undefined;
+  if (value === null) return NULL_NODE;
+  if (typeof value === "symbol" || (typeof value === "number" && !Number.isFinite(value))) {
+    refuse(path, `the literal ${String(value)}`, "Use a string or a finite number.");
+  }
+  return { kind: "enum", values: [value as Literal] };
+}

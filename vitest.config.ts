@@ -1,0 +1,56 @@
+import { createRequire } from "node:module";
+import { dirname, join, relative, resolve } from "node:path";
+
+import { defineConfig, type Plugin } from "vitest/config";
+
+const root = import.meta.dirname;
+
+/** Tests name source files and get the built ones, so that they share one copy of each module with job bundles. */
+const builtModules: Plugin = {
+  name: "built-modules",
+  enforce: "pre",
+  resolveId(specifier, importer) {
+    if (/^millrace($|\/)/.test(specifier)) return builtFileOf(specifier);
+    if (!importer || !specifier.startsWith(".")) return undefined;
+    const path = relative(root, resolve(dirname(importer), specifier));
+    return /^(dsl|generator|runtime)[\\/].*\.[jt]s$/.test(path)
+      ? join(root, "dist", path.replace(/ts$/, "js"))
+      : undefined;
+  },
+};
+
+function builtFileOf(specifier: string): string {
+  return createRequire(join(root, "package.json")).resolve(specifier);
+}
+
+export default defineConfig({
+  plugins: [builtModules],
+  test: {
+    maxWorkers: 2,
+    testTimeout: 120_000,
+    hookTimeout: 180_000,
+    env: { AWS_EC2_METADATA_DISABLED: "true" },
+    server: { deps: { external: [/\/dist\/(dsl|generator|runtime)\//] } },
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: "main",
+          include: ["test/**/*.test.ts", "jobs/**/*.test.ts"],
+          exclude: ["test/servers/**"],
+          globalSetup: "test/support/build.ts",
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: "servers",
+          include: ["test/servers/**/*.test.ts"],
+          globalSetup: "test/support/build.ts",
+          testTimeout: 300_000,
+          hookTimeout: 900_000,
+        },
+      },
+    ],
+  },
+});
