@@ -1,0 +1,32 @@
+import type { RunReport, TaskLog } from "./report.js";
+
+export interface RunAddress {
+  readonly workDir: string;
+  readonly id: string;
+}
+
+export interface Watch {
+  /** Interrupts the run, resumably. */
+  readonly signal?: AbortSignal;
+  /** Called a few times a second at most. */
+  onProgress?(report: RunReport): void;
+  /** What tasks print, as they print it. Local runs only. */
+  onLog?(log: TaskLog): void;
+  /** Something that the user should know now, such as that a fleet has no workers. */
+  onNotice?(message: string): void;
+}
+
+/** What `openFleet(url)` in runtime/fleet/index.ts resolves to, once Redis has answered. */
+export interface Fleet {
+  /** How many tasks the fleet runs at once, for planning. 0 when it has no workers. */
+  slots(): Promise<number>;
+  /** Hands a submitted or resumed run to the workers. Repeating it is harmless. */
+  enqueue(run: RunAddress): Promise<void>;
+  /** Resolves when the run is no longer active, in whatever state. */
+  watch(run: RunAddress, watch: Watch): Promise<RunReport>;
+  /** The work directories of the runs that Redis knows. */
+  workDirs(): Promise<string[]>;
+  /** Drops what Redis holds of a run that has ended, and stops its attempts. */
+  forget(run: RunAddress): Promise<void>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,59 @@
+/** Everything that is fixed when a run is submitted. It is stored as JSON, and holds no secret. */
+import type { ProcessProfile } from "../tasks/pool/profile.js";
+import type { JobPlan, Task } from "../tasks/task.js";
+
+/** The version of everything stored in the work directory. */
+export const WORK_FORMAT = 1;
+
+export type StageName = Task["stage"];
+
+export interface StagePolicy {
+  readonly attempts: number;
+  readonly timeoutMs: number;
+  readonly speculate: boolean;
+  readonly maxTasks?: number;
+}
+
+export interface StoredBundle {
+  readonly hash: string;
+  /** In the work directory. */
+  readonly path: string;
+  /** Which of a pipeline bundle's `jobs` to run. */
+  readonly job?: number;
+}
+
+/** A folder that files appear in, or a target that the output's format loads at commit. */
+export type Destination = { readonly folder: string } | { readonly target: string };
+
+export type Overwrite = "nothing" | "all" | "folders";
+
+export interface RunPlan extends JobPlan {
+  readonly format: typeof WORK_FORMAT;
+  readonly id: string;
+  /** Tells this run from any other that has had its id. */
+  readonly nonce: string;
+  readonly job: string;
+  /** The pipeline run of which this is a step. */
+  readonly parent?: string;
+  /** Runs of one group may share task processes. */
+  readonly group: string;
+  readonly submittedAt: number;
+  /** Millrace's own. */
+  readonly version: string;
+  readonly bundle: StoredBundle;
+  readonly fleet: boolean;
+  readonly profile: ProcessProfile;
+  readonly policies: Readonly<Record<StageName, StagePolicy>>;
+  readonly inputs: readonly string[];
+  /** Keyed as `Task.outputs`. */
+  readonly destinations: Readonly<Record<string, Destination>>;
+  readonly overwrite: Overwrite;
+  /** The environment variables that stand for URLs with passwords, each with its URL, redacted. */
+  readonly secrets: Readonly<Record<string, string>>;
+}
+
+/** The distinct output folders, each before those inside it. */
+export function foldersOf(plan: Pick<RunPlan, "destinations">): string[] {
+  const folders = Object.values(plan.destinations).flatMap((place) => ("folder" in place ? [place.folder] : []));
+  return [...new Set(folders)].sort();
+}

@@ -1,0 +1,102 @@
+/** What is known of a run, live or ended. Every list is bounded, whatever the run's size. */
+import type { Failure } from "../tasks/pool/failure.js";
+import type { Counters } from "../tasks/task.js";
+import type { StageName } from "./plan.js";
+
+/** A `failed` or `interrupted` run can be resumed. A `waiting` one is on a fleet, and no worker has it now. */
+export type RunState = "waiting" | "running" | "committing" | "succeeded" | "failed" | "interrupted" | "cancelled";
+
+export interface StageReport {
+  readonly name: StageName;
+  readonly tasks: number;
+  readonly done: number;
+  readonly running: number;
+  /** From 0 to 1. */
+  readonly fraction: number;
+  readonly startedAt?: number;
+  readonly endedAt?: number;
+}
+
+export interface AttemptReport {
+  /** Such as `m-00003`. */
+  readonly task: string;
+  readonly number: number;
+  readonly worker: string;
+  readonly state: "running" | "won" | "failed" | "stopped";
+  readonly startedAt: number;
+  readonly endedAt?: number;
+  readonly speculative?: boolean;
+  readonly fraction?: number;
+  readonly status?: string;
+}
+
+export interface TaskFailure extends Failure {
+  readonly task?: string;
+  readonly attempt?: number;
+  readonly worker?: string;
+}
+
+export interface OutputReport {
+  readonly name: string;
+  /** A folder, or a target without its password. */
+  readonly path: string;
+  readonly files: number;
+  readonly bytes: number;
+  readonly records: number;
+}
+
+export interface PartitionReport {
+  readonly index: number;
+  readonly records: number;
+  readonly bytes: number;
+}
+
+/** What `run` resolves to, and `--json` prints. */
+export interface RunSummary {
+  readonly runId: string;
+  readonly job: string;
+  readonly parent?: string;
+  readonly state: RunState;
+  readonly workDir: string;
+  readonly fleet: boolean;
+  /** Milliseconds since 1970. */
+  readonly submittedAt: number;
+  readonly endedAt?: number;
+  readonly seconds: number;
+  readonly stages: readonly StageReport[];
+  /** Of the attempts that won. */
+  readonly counters: Counters;
+  readonly outputs: readonly OutputReport[];
+  readonly rejected?: { readonly records: number; readonly path: string };
+  readonly hotKeys: readonly { readonly key: string; readonly records: number }[];
+  /** What deserves a look, such as skew, as sentences. */
+  readonly notes: readonly string[];
+  /** Why the run stopped. */
+  readonly failure?: TaskFailure;
+  /** The first lines of the output of a run with `sample`. */
+  readonly sample?: readonly { readonly file: string; readonly text: string }[];
+}
+
+export interface RunReport extends RunSummary {
+  readonly inputs: readonly string[];
+  /** Those running, and the latest to end. */
+  readonly attempts: readonly AttemptReport[];
+  /** The reducers' inputs in order, or the largest of them when there are very many. */
+  readonly partitions: readonly PartitionReport[];
+  /** The latest failed attempts, whether or not they were tried again. */
+  readonly failures: readonly TaskFailure[];
+}
+
+export interface TaskLog {
+  readonly task: string;
+  readonly attempt: number;
+  readonly text: string;
+}
+
+export function summaryOf({ inputs, attempts, partitions, failures, ...summary }: RunReport): RunSummary {
+  return summary;
+}
+
+export function isActive(state: RunState): boolean {
+  return state === "waiting" || state === "running" || state === "committing";
+}

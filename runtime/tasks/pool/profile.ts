@@ -1,0 +1,58 @@
+/** How a task process is started: its V8 flags, its limits, its time zone and its locale. */
+import { readlinkSync } from "node:fs";
+import { memoryLimit } from "./machine.js";
+
+const MB = 2 ** 20;
+export const DEFAULT_TASK_MEMORY = 256 * MB;
+const MAX_DEFAULT_HEAP = 4096 * MB;
+const SEMI_SPACE_MB = 16;
+/** Node itself, its young generation and compiled code. */
+const PROCESS_OVERHEAD = 192 * MB;
+
+export interface ProcessProfile {
+  /** `--task-memory`, if it was given. */
+  readonly memory?: number;
+  readonly timeZone: string;
+  readonly locale: string;
+}
+
+/** This process's own time zone and locale. */
+export function currentProfile(memory?: number): ProcessProfile {
+  const { TZ, LC_ALL, LC_MESSAGES, LANG } = process.env;
+  return { memory, timeZone: TZ || systemTimeZone(), locale: LC_ALL || LC_MESSAGES || LANG || "C" };
+}
+
+/** Without `--task-memory`, the job's own objects may grow into the slot's share of the machine. */
+export function heapLimit(profile: ProcessProfile, slots: number): number {
+  const share = (0.6 * memoryLimit()) / slots - PROCESS_OVERHEAD;
+  return profile.memory ?? Math.min(MAX_DEFAULT_HEAP, Math.max(DEFAULT_TASK_MEMORY, share));
+}
+
+/** A heap limit does not cover Buffers, so a process that grows past this is killed. */
+export function residentLimit(profile: ProcessProfile, slots: number): number {
+  return heapLimit(profile, slots) + (profile.memory ?? DEFAULT_TASK_MEMORY) + PROCESS_OVERHEAD;
+}
+
+export function nodeFlags(profile: ProcessProfile, slots: number): string[] {
+  return [
+    `--max-old-space-size=${Math.max(64, Math.floor(heapLimit(profile, slots) / MB))}`,
+    `--max-semi-space-size=${SEMI_SPACE_MB}`,
+    // Under a high limit V8 would let garbage grow to four times the live heap.
+    "--heap-growing-percent=50",
+  ];
+}
+
+export function environmentOf(profile: ProcessProfile): NodeJS.ProcessEnv {
+  return { ...process.env, TZ: profile.timeZone, LC_ALL: profile.locale };
+}
+
+/** Asking `Intl` loads ICU's data, which takes longer than planning a small job. */
+function systemTimeZone(): string {
+  try {
+    const [, zone] = readlinkSync("/etc/localtime").split("zoneinfo/");
+    if (zone) return zone;
+  } catch {
+    // Not a link on this system.
+  }
+  return Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
