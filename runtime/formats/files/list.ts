@@ -1,0 +1,142 @@
+import { realpathSync } from "node:fs";
+import type { FileInputOptions } from "../../../dsl/ports.js";
+import { codeOf, UsageError } from "../../errors.js";
+import { storageFor } from "../../storage/index.js";
+import { childOf, isLocal, schemeOf } from "../../storage/location.js";
+import type { FileInfo, Storage } from "../../storage/storage.js";
+import { type CompressionName, compressionOf } from "../compression/index.js";
+import type { PlanContext } from "../format.js";
+import { inBatches } from "./batches.js";
+import { inputPathOf } from "./env-path.js";
+import { expandGlob, type GlobWalk, globMatcher, isGlob, nameOf } from "./glob.js";
+
+export type ListContext = Pick<PlanContext, "paths" | "exclude">;
+
+/** A file whose `path` is safe to store and show. Open it with `openBytes` or `openStored`. */
+export interface InputFile extends FileInfo {
+  /** What its extension says. */
+  readonly compression?: CompressionName;
+}
+
+/**
+ * The files of an input: paths in the order given, and what each holds in name order, each file once.
+ * Folders are read at any depth. Names that start with `.` or `_` are skipped.
+ */
+export async function listFiles(ctx: ListContext, options: FileInputOptions = {}): Promise<InputFile[]> {
+  const excluded = await exclusionOf(ctx.exclude);
+  const seen = new Set<string>();
+  const files: InputFile[] = [];
+  for (const given of ctx.paths) {
+    const { address, label } = inputPathOf(given);
+    const walk = new Walk(await storageFor(address), excluded, seen);
+    const matches = await walk.matches(address, label(address));
+    for (const file of await walk.filesIn(matches)) {
+      const path = label(file.path);
+      if (options.filter && !options.filter(path)) continue;
+      files.push({ ...file, path, compression: compressionOf(withoutQuery(file.path)) });
+    }
+  }
+  return files;
+}
+
+class Walk implements GlobWalk {
+  private readonly identities = new Map<string, string>();
+
+  constructor(
+    readonly storage: Storage,
+    private readonly excluded: (path: string) => boolean,
+    private readonly seen: Set<string>,
+  ) {}
+
+  /** What one path names. A path that exists as it is spelled is never a pattern. */
+  async matches(address: string, shown: string): Promise<FileInfo[]> {
+    const literal = await this.storage.stat(address).catch(unlessNameTooLong);
+    if (literal && isHidden(literal.path) && !isWebAddress(address)) throw hiddenPathError(shown, literal);
+    if (literal) return this.excluded(literal.path) ? [] : [literal];
+    if (!isGlob(address) || isWebAddress(address)) throw new UsageError(`The input ${shown} does not exist.`);
+    const matches = (await expandGlob(address, this)).filter((match) => !isHidden(match.path));
+    if (matches.length === 0) throw new UsageError(`The input pattern ${shown} matches no files.`);
+    return matches.filter((match) => !this.excluded(match.path)).sort(byPath);
+  }
+
+  async filesIn(entries: FileInfo[], files: FileInfo[] = []): Promise<FileInfo[]> {
+    const fresh = entries.filter((entry) => this.isFirstVisit(entry));
+    const folders = fresh.filter((entry) => entry.folder);
+    const listings = await inBatches(folders, (folder) => this.children(folder.path));
+    let listed = 0;
+    for (const entry of fresh) {
+      if (entry.folder) await this.filesIn(listings[listed++], files);
+      else files.push(entry);
+    }
+    return files;
+  }
+
+  async children(folder: string): Promise<FileInfo[]> {
+    const children = await this.storage.list(folder);
+    return children.filter((child) => !isHidden(child.path) && !this.excluded(child.path)).sort(byPath);
+  }
+
+  identityOf(folder: string): string {
+    let identity = this.identities.get(folder);
+    if (identity === undefined) {
+      identity = isLocal(folder) ? realPathOf(folder) : childOf(folder);
+      this.identities.set(folder, identity);
+    }
+    return identity;
+  }
+
+  /** Links are followed, and a folder is read once however many lead to it, so a loop of them ends. */
+  private isFirstVisit({ path, folder }: FileInfo): boolean {
+    const slash = path.lastIndexOf("/");
+    const identity = folder ? this.identityOf(path) : this.identityOf(path.slice(0, slash + 1)) + path.slice(slash);
+    return this.seen.size < this.seen.add(identity).size;
+  }
+}
+
+/** As in `.gitignore`, a relative pattern matches at any depth, and a folder that matches takes its files with it. */
+async function exclusionOf(globs: readonly string[]): Promise<(path: string) => boolean> {
+  const matchers = await Promise.all(
+    globs.map((glob) => {
+      const trimmed = glob.replace(/^\.\/|\/+$/g, "");
+      return globMatcher(trimmed.startsWith("/") || !isLocal(trimmed) ? trimmed : `**/${trimmed}`);
+    }),
+  );
+  return (path) => matchers.some((matches) => matches(path));
+}
+
+function hiddenPathError(shown: string, { folder }: FileInfo): UsageError {
+  const remedy = folder ? `To read the files in it, give '${childOf(shown, "*")}'.` : "Rename it, or leave it out.";
+  return new UsageError(`The input ${shown} has a name that starts with . or _, and those are skipped. ${remedy}`);
+}
+
+function isHidden(path: string): boolean {
+  const first = nameOf(path)[0];
+  return first === "." || first === "_";
+}
+
+function isWebAddress(path: string): boolean {
+  const scheme = schemeOf(path);
+  return scheme === "http" || scheme === "https";
+}
+
+function withoutQuery(path: string): string {
+  return isWebAddress(path) ? path.replace(/[?#].*/s, "") : path;
+}
+
+function byPath(a: FileInfo, b: FileInfo): number {
+  return a.path < b.path ? -1 : Number(a.path > b.path);
+}
+
+function realPathOf(folder: string): string {
+  try {
+    return realpathSync.native(folder);
+  } catch (error) {
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return folder;
+    throw error;
+  }
+}
+
+/** A pattern may be longer than any file name. */
+function unlessNameTooLong(error: unknown): undefined {
+  if (codeOf(error) !== "ENAMETOOLONG") throw error;
+}

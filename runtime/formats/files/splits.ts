@@ -1,0 +1,70 @@
+import type { FileInputOptions } from "../../../dsl/ports.js";
+import { storageFor } from "../../storage/index.js";
+import type { Block } from "../../storage/storage.js";
+import type { PlanContext, Split } from "../format.js";
+import { inBatches } from "./batches.js";
+import type { StoredFile } from "./bytes.js";
+import { addressOf } from "./env-path.js";
+import { type InputFile, type ListContext, listFiles } from "./list.js";
+
+/** A split may be this much larger than the others, so that no tiny one is left over. */
+export const SPLIT_SLOP = 1.1;
+
+/** `start` and `length` count stored bytes. A compressed or sequential file is always one split. */
+export interface FileSplit extends Split, Omit<StoredFile, keyof Split> {}
+
+export type SplitSizes = Pick<PlanContext, "wantedSplits" | "minSplitBytes" | "maxSplitBytes">;
+
+export interface SplitOptions extends FileInputOptions {
+  /** For formats that compress inside the file, whatever its extension. */
+  readonly ignoreExtension?: boolean;
+}
+
+export async function planFileSplits(ctx: ListContext & SplitSizes, options: SplitOptions = {}): Promise<FileSplit[]> {
+  const files = await listFiles(ctx, options);
+  const stored = options.ignoreExtension ? files.map((file) => ({ ...file, compression: undefined })) : files;
+  return splitFiles(stored, ctx, () => options.splittable !== false);
+}
+
+/** Hadoop's rule. The size of a split is the least of goal, maximum and block size, but at least the minimum. */
+export async function splitFiles(
+  files: readonly InputFile[],
+  sizes: SplitSizes,
+  splittable: (file: InputFile) => boolean = () => true,
+): Promise<FileSplit[]> {
+  const total = files.reduce((sum, file) => sum + file.size, 0);
+  const goal = Math.min(Math.floor(total / Math.max(1, sizes.wantedSplits)), sizes.maxSplitBytes);
+  const blocks = await blocksOf(files);
+  const splits: FileSplit[] = [];
+  for (const file of files) {
+    const add = (start: number, length: number): void => {
+      const block = blocks.get(file)?.find((candidate) => start < candidate.start + candidate.length);
+      const split = splitOf(file, start, length);
+      splits.push(block ? { ...split, hosts: block.hosts, cachedHosts: block.cachedHosts } : split);
+    };
+    let start = 0;
+    if (!file.compression && !file.sequential && splittable(file)) {
+      const size = Math.floor(Math.max(1, sizes.minSplitBytes, Math.min(goal, file.blockSize ?? goal)));
+      for (; (file.size - start) / size > SPLIT_SLOP; start += size) add(start, size);
+    }
+    add(start, file.size - start);
+  }
+  return splits;
+}
+
+export function wholeSplitOf(file: InputFile): FileSplit {
+  return splitOf(file, 0, file.size);
+}
+
+function splitOf({ path, size, version, compression, sequential }: InputFile, start: number, length: number) {
+  return { path, start, length, size, version, compression, sequential };
+}
+
+async function blocksOf(files: readonly InputFile[]): Promise<Map<InputFile, Block[] | undefined>> {
+  const inBlocks = files.filter((file) => file.blockSize !== undefined && file.size > 0);
+  const found = await inBatches(inBlocks, async (file) => {
+    const path = addressOf(file.path);
+    return [file, await (await storageFor(path)).blocks?.({ ...file, path })] as const;
+  });
+  return new Map(found);
+}
