@@ -1,16 +1,43 @@
 import * as z from "zod";
 import { declareInput, declareOutput, type Input, type Output, type Schemas } from "../ports.js";
 
-export type SqlInputOptions = object;
+/** `"orders"`, `"sales.orders"`, or the parts of a name that holds a dot: `["sales", "orders.2026"]`. */
+export type SqlTable = string | readonly [table: string] | readonly [schema: string, table: string];
 
+interface SqlColumnOptions {
+  /** The column of each field whose name differs by more than letter case and underscores. */
+  readonly columns?: Readonly<Record<string, string>>;
+}
+
+export type SqlInputOptions = SqlColumnOptions & {
+  /** The column whose ranges tasks read. By default a table's primary key; a query is then read by one task. */
+  readonly splitBy?: string;
+} & (
+    | { readonly table: SqlTable; readonly query?: never }
+    | {
+        /** One SELECT. `:name` stands for the job's parameter of that name. */
+        readonly query: string;
+        readonly table?: never;
+      }
+  );
+
+/** Reads the rows of a table or query. `--input` gives the database. */
 export function fromSql<Key extends z.ZodType = z.ZodNull, Value extends z.ZodType = z.ZodType>(
   declared: Schemas<Key, Value> & SqlInputOptions & { readonly value: Value },
 ): Input<NoInfer<Key>, NoInfer<Value>, SqlInputOptions> {
   return declareInput<Key, Value, SqlInputOptions>("sql", declared, { key: z.null() });
 }
 
-export type SqlOutputOptions = object;
+export interface SqlOutputOptions extends SqlColumnOptions {
+  readonly table: SqlTable;
+  /**
+   * `insert` (the default) adds rows. `replace` first deletes all of the table's rows.
+   * `upsert` updates the rows that match on the columns of `key`, or else on the primary key, and adds the rest.
+   */
+  readonly mode?: "insert" | "upsert" | "replace";
+}
 
+/** Loads the rows into an existing table, in one transaction, once the run has succeeded. `--output` gives the database. */
 export function toSql<Key extends z.ZodType = z.ZodNull, Value extends z.ZodType = z.ZodType>(
   declared: Schemas<Key, Value> & SqlOutputOptions & { readonly value: Value },
 ): Output<NoInfer<Key>, NoInfer<Value>, SqlOutputOptions> {

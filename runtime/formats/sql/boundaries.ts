@@ -1,0 +1,61 @@
+/** Chooses the values at which one range of a column ends and the next begins. */
+import { sql } from "kysely";
+import { run, type Sql } from "./builder.js";
+import type { Database } from "./database.js";
+
+const SAMPLES_PER_RANGE = 200;
+
+export interface SplitColumn {
+  readonly from: Sql;
+  readonly column: Sql;
+  /** The rows in which the column is not null. */
+  readonly rows: number;
+  readonly uniqueInteger: boolean;
+}
+
+/**
+ * At most `ranges - 1` values, in the database's order, with about as many rows between each two.
+ * Only the balance depends on the choice: any values in order give every row to exactly one range.
+ */
+export async function chooseBoundaries(database: Database, split: SplitColumn, ranges: number): Promise<unknown[]> {
+  if (ranges < 2) return [];
+  return (split.uniqueInteger && (await evenSteps(database, split, ranges))) || quantiles(database, split, ranges);
+}
+
+/** For a key with few gaps, whose index gives its ends without a scan. */
+async function evenSteps(database: Database, split: SplitColumn, ranges: number): Promise<bigint[] | undefined> {
+  const { from, column, rows } = split;
+  const [ends] = await run(
+    database,
+    sql`select (select min(${column}) from ${from}), (select max(${column}) from ${from})`,
+  );
+  if (!ends.every((end) => /^-?\d+$/.test(String(end)))) return undefined;
+  const [low, high] = ends.map((end) => BigInt(String(end)));
+  const span = high - low + 1n;
+  if (Number(span) > 1.25 * rows) return undefined;
+  return Array.from({ length: ranges - 1 }, (_, index) => low + (span * BigInt(index + 1)) / BigInt(ranges));
+}
+
+/** From a seeded sample, so that the same rows give the same plan. */
+async function quantiles(database: Database, { from, column, rows }: SplitColumn, ranges: number): Promise<unknown[]> {
+  const step = Math.max(1, Math.floor(rows / (ranges * SAMPLES_PER_RANGE)));
+  const sampled = {
+    postgres: sql`random() < ${sql.lit(1 / step)}`,
+    mysql: sql`rand(0) < ${sql.lit(1 / step)}`,
+    sqlite: sql`millrace_every(${sql.lit(step)})`,
+  }[database.dialect];
+  if (database.dialect === "postgres") await run(database, sql`select setseed(0)`);
+  const sample = await run(
+    database,
+    sql`select ${column} from ${from} where ${column} is not null and ${sampled} order by 1`,
+  );
+
+  const boundaries: unknown[] = [];
+  let previous = sample[0]?.[0];
+  for (let range = 1; range < ranges && sample.length > 0; range++) {
+    const [value] = sample[Math.floor((range * sample.length) / ranges)];
+    if (String(value) !== String(previous)) boundaries.push(value);
+    previous = value;
+  }
+  return boundaries;
+}

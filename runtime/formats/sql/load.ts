@@ -1,0 +1,104 @@
+/** Sends staged rows within an open transaction. Where an upsert has several rows for one key, the last one wins. */
+import { sql } from "kysely";
+import type { CellType } from "../../../dsl/columns.js";
+import { MillraceError } from "../../errors.js";
+import { compile, idList, run, type Sql, tableId } from "./builder.js";
+import { type CellParser, parseBytea, parseCopyRows } from "./copy-parser.js";
+import type { Database, Dialect } from "./database.js";
+import type { Target } from "./target.js";
+
+/** Below the limits of both MySQL and SQLite. */
+const MAX_PARAMETERS = 32_000;
+const MAX_BATCH_ROWS = { mysql: 1024, sqlite: 64 };
+
+const OTHER_ROW_MATCHED = "Subquery returns more than 1 row";
+
+export async function loadRows(database: Database, target: Target, blocks: AsyncIterable<Buffer>): Promise<void> {
+  if (database.dialect !== "postgres") return insertBatches(database, database.dialect, target, blocks);
+  const table = tableId(target.table);
+  const columns = idList(target.columns.map(({ name }) => name));
+  const copyInto = async (into: Sql): Promise<void> =>
+    database.copy?.(compile("postgres", sql`copy ${into} (${columns}) from stdin`), blocks);
+  if (target.matchOn === undefined) return copyInto(table);
+
+  const key = idList(target.matchOn);
+  await run(
+    database,
+    sql`create temporary table millrace_rows on commit drop as select ${columns} from ${table} with no data`,
+  );
+  await run(
+    database,
+    sql`alter table millrace_rows add millrace_order bigint generated always as identity (cache 100000)`,
+  );
+  await copyInto(sql`millrace_rows`);
+  await run(
+    database,
+    sql`insert into ${table} (${columns}) overriding system value
+      select distinct on (${key}) ${columns} from millrace_rows order by ${key}, millrace_order desc
+      ${conflictClause("postgres", target)}`,
+  );
+}
+
+async function insertBatches(
+  database: Database,
+  dialect: "mysql" | "sqlite",
+  target: Target,
+  blocks: AsyncIterable<Buffer>,
+): Promise<void> {
+  const parsers = target.columns.map(({ field }) => parserFor(dialect, field.type));
+  const maxRows = Math.min(MAX_BATCH_ROWS[dialect], MAX_PARAMETERS / parsers.length);
+  const statements = new Map<number, string>();
+  for await (const block of blocks) {
+    const rows = parseCopyRows(block, parsers);
+    for (let at = 0; at < rows.length; ) {
+      // Powers of two, so that few statements are prepared.
+      const count = 2 ** Math.floor(Math.log2(Math.min(maxRows, rows.length - at)));
+      const text = statements.get(count) ?? insertStatement(dialect, target, count);
+      statements.set(count, text);
+      const parameters: unknown[] = [];
+      for (const end = at + count; at < end; at++) for (const value of rows[at]) parameters.push(value);
+      await database.run({ sql: text, parameters }).catch(explainOtherRow);
+    }
+  }
+}
+
+/** SQLite's driver binds every number as floating point, and MySQL's binds a bigint as text. */
+function parserFor(dialect: Dialect, type: CellType): CellParser | undefined {
+  if (type === "int" || type === "boolean") return dialect === "sqlite" ? BigInt : Number;
+  if (type === "bigint") return dialect === "sqlite" ? BigInt : undefined;
+  if (type === "float") return Number;
+  return type === "bytes" ? parseBytea : undefined;
+}
+
+function insertStatement(dialect: Dialect, target: Target, rows: number): string {
+  const names = target.columns.map(({ name }) => name);
+  const row = `(${names.map(() => "?").join(", ")})`;
+  const values = sql.raw(new Array(rows).fill(row).join(", "));
+  const insert = sql`insert into ${tableId(target.table)} (${idList(names)}) values ${values}`;
+  return compile(dialect, sql`${insert} ${conflictClause(dialect, target)}`).sql;
+}
+
+function conflictClause(dialect: Dialect, { columns, matchOn, uniqueKeys }: Target): Sql {
+  if (matchOn === undefined) return sql``;
+  const updated = columns.filter(({ name }) => !matchOn.includes(name)).map(({ name }) => sql.id(name));
+  if (dialect !== "mysql") {
+    const updates = sql.join(updated.map((column) => sql`${column} = excluded.${column}`));
+    return sql`on conflict (${idList(matchOn)}) ${updated.length > 0 ? sql`do update set ${updates}` : sql`do nothing`}`;
+  }
+  // MySQL updates a row that matches on any unique key. If ours differs, a subquery with two rows raises an error.
+  const key = matchOn.map((name) => sql.id(name));
+  const same = sql.join(
+    key.map((column) => sql`${column} = values(${column})`),
+    sql` and `,
+  );
+  const guard = uniqueKeys.length > 1 ? sql`if(${same}, ${key[0]}, (select ${key[0]} union all select null))` : key[0];
+  const updates = [sql`${key[0]} = ${guard}`, ...updated.map((column) => sql`${column} = values(${column})`)];
+  return sql`on duplicate key update ${sql.join(updates)}`;
+}
+
+function explainOtherRow(error: unknown): never {
+  if (!(error instanceof MillraceError && error.message.endsWith(OTHER_ROW_MATCHED))) throw error;
+  throw new MillraceError(
+    error.message.replace(OTHER_ROW_MATCHED, "a new row has a duplicate value in another unique key"),
+  );
+}

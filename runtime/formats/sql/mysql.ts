@@ -1,0 +1,175 @@
+import type { Connection, FieldPacket, QueryError } from "mysql2";
+import { loadOptional } from "../../storage/optional.js";
+import {
+  BLOCK_BYTES,
+  CONNECT_LIMIT_MS,
+  type ColumnKind,
+  type Database,
+  databaseError,
+  keysOf,
+  type Row,
+  type SqlColumn,
+  type Statement,
+  type TableFacts,
+  type TableName,
+  weightOf,
+} from "./database.js";
+
+/** Strict mode refuses a value that would be cut to fit. The time limits allow for slow mappers and long loads. */
+const SESSION = `set time_zone = '+00:00', net_write_timeout = 86400, innodb_lock_wait_timeout = 3600, autocommit = 1,
+  sql_mode = concat_ws(',', nullif(@@sql_mode, ''), 'STRICT_ALL_TABLES', 'NO_AUTO_VALUE_ON_ZERO')`;
+
+/** By the protocol's type numbers. The rest are strings, of text or of bytes. */
+const KINDS: Readonly<Record<number, ColumnKind>> = {
+  0: "decimal",
+  1: "integer",
+  2: "integer",
+  3: "integer",
+  4: "float",
+  5: "float",
+  7: "date",
+  8: "integer",
+  9: "integer",
+  10: "date",
+  11: "text",
+  12: "date",
+  13: "integer",
+  16: "bits",
+  245: "json",
+  246: "decimal",
+};
+const BINARY_CHARSET = 63;
+const ENUM_OR_SET_FLAGS = 256 | 2048;
+
+/** Too many connections, a server that is stopping, a lock that was not had, a deadlock, and a killed connection. */
+const TRANSIENT_NUMBERS = [1040, 1053, 1203, 1205, 1213, 1317, 1927, 4031];
+
+const TABLE = "table_schema = coalesce(?, database()) and table_name = ?";
+
+type Parameters = (string | number | Buffer | null)[];
+
+export async function connect(url: string, label: string): Promise<Database> {
+  const { default: mysql } = await loadOptional("MySQL", ["mysql2"], () => import("mysql2"));
+  const connection = mysql.createConnection({
+    uri: url,
+    connectTimeout: CONNECT_LIMIT_MS,
+    charset: "utf8mb4",
+    rowsAsArray: true,
+    supportBigNumbers: true,
+    dateStrings: true,
+    jsonStrings: true,
+  });
+  const database = new Mysql(connection, label);
+  await database.run({ sql: SESSION }).catch(async (error) => {
+    await database.close();
+    throw error;
+  });
+  return database;
+}
+
+class Mysql implements Database {
+  readonly dialect = "mysql";
+  readonly label: string;
+  private readonly connection: Connection;
+
+  constructor(connection: Connection, label: string) {
+    this.connection = connection;
+    this.label = label;
+    // Whichever query is running, or comes next, reports a lost connection.
+    connection.on("error", () => {});
+  }
+
+  async run(statement: Statement): Promise<Row[]> {
+    const { rows } = await this.query(statement);
+    return Array.isArray(rows) ? rows : [];
+  }
+
+  async describe(statement: Statement): Promise<SqlColumn[]> {
+    return (await this.query(statement)).fields.map((field) => ({ name: field.name, kind: kindOf(field) }));
+  }
+
+  async *stream({ sql, parameters = [] }: Statement): AsyncGenerator<Row[]> {
+    const { connection } = this;
+    let block: Row[] = [];
+    let weight = 0;
+    let ended = false;
+    let failure: unknown;
+    let wake = (): void => {};
+    const end = (error?: unknown): void => {
+      ended = true;
+      failure ??= error;
+      wake();
+    };
+    connection.on("error", end);
+    connection
+      .execute(sql, parameters as Parameters)
+      .on("error", end)
+      .on("end", end)
+      .on("result", (result) => {
+        const row = result as unknown as Row;
+        block.push(row);
+        weight += weightOf(row);
+        if (weight < BLOCK_BYTES) return;
+        connection.pause();
+        wake();
+      });
+    for (;;) {
+      if (!ended && weight < BLOCK_BYTES) await new Promise<void>((resolve) => (wake = resolve));
+      if (failure !== undefined) throw this.errorOf(failure);
+      const [rows, last] = [block, ended];
+      block = [];
+      weight = 0;
+      yield rows;
+      if (last) return;
+      connection.resume();
+    }
+  }
+
+  async factsOf({ schema, name }: TableName): Promise<TableFacts> {
+    const parameters = [schema ?? null, name];
+    const keys = await this.run({
+      sql: `select index_name, column_name, index_name = 'PRIMARY' from information_schema.statistics
+        where ${TABLE} and non_unique = 0 order by index_name, seq_in_index`,
+      parameters,
+    });
+    const required = await this.run({
+      sql: `select column_name from information_schema.columns
+        where ${TABLE} and is_nullable = 'NO' and column_default is null and extra = '' and data_type <> 'enum'
+        and not exists (select 1 from information_schema.triggers where event_object_table = ?) order by ordinal_position`,
+      parameters: [...parameters, name],
+    });
+    const engines = await this.run({
+      sql: `select engine from information_schema.tables join information_schema.engines using (engine)
+        where ${TABLE} and transactions = 'YES' and engine <> 'Aria'`,
+      parameters,
+    });
+    return { ...keysOf(keys), required: required.flat() as string[], transactional: engines.length > 0 };
+  }
+
+  async close(): Promise<void> {
+    this.connection.destroy();
+    // A paused socket would never see the server's end of the close.
+    this.connection.resume();
+  }
+
+  /** Only `execute` binds on the server: `query` would paste the values into the text. */
+  private query({ sql, parameters = [] }: Statement): Promise<{ rows: Row[] | object; fields: FieldPacket[] }> {
+    return new Promise((resolve, reject) => {
+      const done = (error: QueryError | null, rows: object, fields: FieldPacket[]): void =>
+        error ? reject(this.errorOf(error)) : resolve({ rows, fields });
+      if (parameters.length === 0) this.connection.query(sql, done);
+      else this.connection.execute(sql, parameters as Parameters, done);
+    });
+  }
+
+  private errorOf(error: unknown): Error {
+    const { errno = 0, message } = error as QueryError;
+    const transient = errno > 0 ? TRANSIENT_NUMBERS.includes(errno) : !/SSL|secure|certificate|plugin/i.test(message);
+    return databaseError(this.label, error, transient);
+  }
+}
+
+function kindOf({ columnType = -1, characterSet, flags }: FieldPacket): ColumnKind {
+  if ((flags as number) & ENUM_OR_SET_FLAGS) return "enum";
+  return KINDS[columnType] ?? (characterSet === BINARY_CHARSET ? "bytes" : "text");
+}

@@ -1,0 +1,182 @@
+/** Checks a table or query against the schema, and cuts it into ranges of one column. */
+import { sql } from "kysely";
+import type { SqlInputOptions } from "../../../dsl/formats/sql.js";
+import { UsageError } from "../../errors.js";
+import type { PlanContext } from "../format.js";
+import { chooseBoundaries } from "./boundaries.js";
+import { compile, readValue, run, type Sql, tableId, tableLabel, tableNameOf } from "./builder.js";
+import { withDatabase } from "./connect.js";
+import type { Database, Dialect, SqlColumn, TableName } from "./database.js";
+import { columnNamed, type MatchedColumn, matchColumns, type Relation } from "./match-columns.js";
+import { bindQuery } from "./query-parameters.js";
+import type { SqlSplit } from "./source.js";
+import { encodeParameter } from "./stored-parameter.js";
+
+const SOURCE = "millrace_source";
+
+/** Guesses, for the size of a split. */
+const NUMBER_BYTES = 10;
+const OTHER_BYTES = 30;
+
+interface Range {
+  readonly where: Sql;
+  readonly rows: number;
+}
+
+/** Several databases are read as shards of one input. */
+export async function planSplits(options: SqlInputOptions, ctx: PlanContext): Promise<SqlSplit[]> {
+  if ((options.table === undefined) === (options.query === undefined)) {
+    throw new UsageError('from.sql needs either "table" or "query".');
+  }
+  const splits: SqlSplit[] = [];
+  for (const location of ctx.paths) {
+    splits.push(...(await withDatabase(location, "read", (database) => planOne(database, location, options, ctx))));
+  }
+  return splits;
+}
+
+async function planOne(
+  database: Database,
+  location: string,
+  options: SqlInputOptions,
+  ctx: PlanContext,
+): Promise<SqlSplit[]> {
+  const { dialect } = database;
+  const table = options.table === undefined ? undefined : tableNameOf(options.table);
+  // The line break ends any comment on the query's last line.
+  const source = table ? tableId(table) : sql`(${bindQuery(dialect, options.query ?? "", ctx.params)}\n)`;
+  const from = sql`${source} as ${sql.id(SOURCE)}`;
+  const relation: Relation = {
+    dialect,
+    label: `${table ? `table "${tableLabel(table)}"` : "the query"} (${database.label})`,
+    columns: await database.describe(compile(dialect, sql`select * from ${from} limit 0`)),
+  };
+  const columns = matchColumns(relation, ctx, options.columns, "read");
+  const rowKey = table ? await rowKeyOf(database, table, relation) : [];
+  const splitBy = splitColumnOf(relation, options.splitBy, rowKey);
+
+  const rowBytes = columns.reduce((sum, { kind }) => sum + (isNumber(kind) ? NUMBER_BYTES : OTHER_BYTES), 0);
+  const ranges = await rangesOf(database, from, splitBy, rowKey, (rows) => rangeCount(rows * rowBytes, ctx));
+  const selected = sql.join(columns.map(selectionOf));
+  const order = sql.join(totalOrder(dialect, splitBy, rowKey, columns));
+  const identity = rowKey.map((part) => columns.findIndex(({ name }) => name === part.name));
+
+  let start = 0;
+  return ranges.map(({ where, rows }) => {
+    const statement = compile(dialect, sql`select ${selected} from ${from} where ${where} order by ${order}`);
+    start += rows * rowBytes;
+    return {
+      path: table ? tableLabel(table) : "query",
+      start: start - rows * rowBytes,
+      length: rows * rowBytes,
+      database: location,
+      sql: statement.sql,
+      parameters: (statement.parameters ?? []).map(encodeParameter),
+      kinds: columns.map(({ kind }) => kind),
+      identity: identity.includes(-1) ? [] : identity,
+      rows,
+    };
+  });
+}
+
+/** The columns that tell a table's rows apart, if any do. */
+async function rowKeyOf(database: Database, table: TableName, relation: Relation): Promise<SqlColumn[]> {
+  const { primaryKey } = await database.factsOf(table);
+  if (primaryKey.length > 0 || database.dialect !== "sqlite")
+    return primaryKey.map((name) => columnNamed(relation, name, ""));
+  const found = await run(database, sql`select 1 from pragma_table_list(${table.name}) where type = 'table'`);
+  return found.length > 0 ? [{ name: "_rowid_", kind: "integer" }] : [];
+}
+
+function splitColumnOf(
+  relation: Relation,
+  splitBy: string | undefined,
+  rowKey: readonly SqlColumn[],
+): SqlColumn | undefined {
+  // MySQL sorts an enum by position but compares it as text, so its ranges would overlap.
+  const hasRanges = ({ kind }: SqlColumn): boolean => !["enum", "bits", "json"].includes(kind);
+  if (splitBy === undefined) return rowKey.find(hasRanges);
+  const column = columnNamed(relation, splitBy, 'Give one of them as "splitBy".');
+  if (hasRanges(column)) return column;
+  throw new UsageError(
+    `Column "${column.name}" (${column.kind}) of ${relation.label} cannot be split into ranges. ` +
+      'Give a column of numbers, dates or text as "splitBy".',
+  );
+}
+
+function rangeCount(bytes: number, { wantedSplits, minSplitBytes, maxSplitBytes }: PlanContext): number {
+  return Math.max(1, Math.min(wantedSplits, Math.floor(bytes / minSplitBytes)), Math.ceil(bytes / maxSplitBytes));
+}
+
+/** The first and last ranges are open, and nulls come last in a range of their own. */
+async function rangesOf(
+  database: Database,
+  from: Sql,
+  splitBy: SqlColumn | undefined,
+  rowKey: readonly SqlColumn[],
+  countFor: (rows: number) => number,
+): Promise<Range[]> {
+  const column = splitBy ? columnId(splitBy) : sql`1`;
+  const neverNull = splitBy === undefined || (rowKey.includes(splitBy) && database.dialect !== "sqlite");
+  const [counts] = await run(
+    database,
+    sql`select count(*) ${neverNull ? sql`` : sql`, count(${column})`} from ${from}`,
+  );
+  const [all, rows = all] = counts.map(Number);
+  const whole = [{ where: sql`1 = 1`, rows: all }];
+  if (splitBy === undefined) return whole;
+
+  const uniqueInteger = splitBy.kind === "integer" && rowKey.length === 1 && rowKey[0] === splitBy;
+  const values = await chooseBoundaries(
+    database,
+    { from, column, rows, uniqueInteger },
+    Math.min(rows, countFor(rows)),
+  );
+  if (values.length === 0) return whole;
+  const bounds = values.map((value) => boundOf(database.dialect, splitBy, value));
+  const ranges = [undefined, ...bounds].map((low, index): Range => {
+    const limits = [low && sql`${column} >= ${low}`, bounds[index] && sql`${column} < ${bounds[index]}`];
+    return { where: sql.join(limits.filter(Boolean), sql` and `), rows: Math.ceil(rows / (bounds.length + 1)) };
+  });
+  return all === rows ? ranges : [...ranges, { where: sql`${column} is null`, rows: all - rows }];
+}
+
+function boundOf(dialect: Dialect, { kind }: SqlColumn, value: unknown): Sql {
+  // MySQL compares a number with a string as floating point.
+  const exact = dialect === "mysql" && (kind === "integer" || kind === "decimal") && /^-?[\d.]+$/.test(String(value));
+  return exact ? sql.raw(String(value)) : readValue(dialect, value);
+}
+
+function selectionOf(column: MatchedColumn): Sql {
+  if (column.kind === "bits") return sql`${columnId(column)} + 0`;
+  return column.kind === "array" && column.field.type === "plain"
+    ? sql`to_json(${columnId(column)})`
+    : columnId(column);
+}
+
+/** An order in which only equal rows tie, so that a split that is read again comes out the same. */
+function totalOrder(
+  dialect: Dialect,
+  splitBy: SqlColumn | undefined,
+  rowKey: readonly SqlColumn[],
+  columns: readonly SqlColumn[],
+): Sql[] {
+  const leading = [...new Set(splitBy ? [splitBy, ...rowKey] : rowKey)].map(columnId);
+  return rowKey.length > 0 ? leading : [...leading, ...columns.map((column) => tieBreaker(dialect, column))];
+}
+
+/** A collation may call unlike texts equal, some types have no order, and MySQL sorts by a text's start only. */
+function tieBreaker(dialect: Dialect, column: SqlColumn): Sql {
+  const id = columnId(column);
+  if (dialect === "sqlite") return sql`${id} collate binary`;
+  if (isNumber(column.kind) || column.kind === "date") return id;
+  return dialect === "postgres" ? sql`${id}::text collate "C"` : sql`${id}, crc32(${id})`;
+}
+
+function isNumber(kind: SqlColumn["kind"]): boolean {
+  return kind === "integer" || kind === "float" || kind === "decimal";
+}
+
+function columnId({ name }: SqlColumn): Sql {
+  return sql.id(SOURCE, name);
+}

@@ -1,0 +1,112 @@
+import { existsSync } from "node:fs";
+import type Driver from "better-sqlite3";
+import { codeOf, UsageError } from "../../errors.js";
+import { loadOptional } from "../../storage/optional.js";
+import {
+  BLOCK_BYTES,
+  type Database,
+  databaseError,
+  keysOf,
+  type Row,
+  type SqlColumn,
+  type Statement,
+  type TableFacts,
+  type TableName,
+  weightOf,
+} from "./database.js";
+
+const LOCK_WAIT_MS = 60_000;
+
+export async function connect(path: string, label: string, access: "read" | "write"): Promise<Database> {
+  if (!existsSync(path)) throw new UsageError(`${label}: there is no such file.`);
+  const { default: Sqlite3 } = await loadOptional("SQLite", ["better-sqlite3@12"], () => import("better-sqlite3"));
+  const options = { readonly: access === "read", fileMustExist: true, timeout: LOCK_WAIT_MS };
+  return new Sqlite(
+    guarded(label, () => new Sqlite3(path, options)),
+    label,
+  );
+}
+
+class Sqlite implements Database {
+  readonly dialect = "sqlite";
+  readonly label: string;
+  private readonly file: Driver.Database;
+  private readonly prepared = new Map<string, Driver.Statement>();
+
+  constructor(file: Driver.Database, label: string) {
+    this.file = file.defaultSafeIntegers();
+    this.label = label;
+    // SQLite's own random() takes no seed.
+    let calls = 0;
+    file.function("millrace_every", { safeIntegers: false }, (step) => (calls++ % (step as number) === 0 ? 1 : 0));
+  }
+
+  async run({ sql, parameters = [] }: Statement): Promise<Row[]> {
+    return guarded(this.label, () => {
+      const statement = this.prepared.get(sql) ?? this.file.prepare(sql);
+      this.prepared.set(sql, statement);
+      if (statement.reader) return statement.raw().all(parameters) as Row[];
+      statement.run(parameters);
+      return [];
+    });
+  }
+
+  /** Any column may hold any value, so a kind is only a hint here. */
+  async describe({ sql }: Statement): Promise<SqlColumn[]> {
+    const columns = guarded(this.label, () => this.file.prepare(sql).columns());
+    return columns.map(({ name, type }) => ({ name, kind: /INT/i.test(type ?? "") ? "integer" : "text" }));
+  }
+
+  async *stream({ sql, parameters = [] }: Statement): AsyncGenerator<Row[]> {
+    let block: Row[] = [];
+    let weight = 0;
+    try {
+      for (const row of this.file.prepare(sql).raw().iterate(parameters) as Iterable<Row>) {
+        block.push(row);
+        weight += weightOf(row);
+        if (weight < BLOCK_BYTES) continue;
+        yield block;
+        block = [];
+        weight = 0;
+      }
+    } catch (error) {
+      throw errorOf(this.label, error);
+    }
+    yield block;
+  }
+
+  async factsOf({ schema = "main", name }: TableName): Promise<TableFacts> {
+    const parameters = [name, schema];
+    const primaryKey = await this.run({
+      sql: "select '', name, 1 from pragma_table_info(?, ?) where pk > 0 order by pk",
+      parameters,
+    });
+    const otherKeys = await this.run({
+      sql: `select list.name, part.name, 0 from pragma_index_list(?, ?) as list, pragma_index_info(list.name) as part
+        where list."unique" and not list.partial and list.origin <> 'pk' order by list.name, part.seqno`,
+      parameters,
+    });
+    const required = await this.run({
+      sql: `select name from pragma_table_info(?, ?) where "notnull" and dflt_value is null and pk = 0
+        and not exists (select 1 from sqlite_schema where type = 'trigger' and tbl_name = ?)`,
+      parameters: [...parameters, name],
+    });
+    return { ...keysOf([...primaryKey, ...otherKeys]), required: required.flat() as string[], transactional: true };
+  }
+
+  async close(): Promise<void> {
+    this.file.close();
+  }
+}
+
+function guarded<Result>(label: string, action: () => Result): Result {
+  try {
+    return action();
+  } catch (error) {
+    throw errorOf(label, error);
+  }
+}
+
+function errorOf(label: string, error: unknown): Error {
+  return databaseError(label, error, /^SQLITE_(BUSY|LOCKED)/.test(codeOf(error) ?? ""));
+}
