@@ -1,8 +1,13 @@
 import * as z from "zod";
-import { declareInput, type Input, type Schemas, type TextFileInputOptions } from "../ports.js";
+import { declareInput, type Input, type Schemas } from "../ports.js";
+import type { TextInputOptions } from "./text.js";
 
-export type KeyValueInputOptions = TextFileInputOptions;
+export interface KeyValueInputOptions extends TextInputOptions {
+  /** What is between fields. A tab by default. */
+  readonly separator?: string;
+}
 
+/** Lines as `to.text` writes them: the key's fields and then the value's. The last field takes the rest of the line. */
 export function fromKeyValue<Key extends z.ZodType = z.ZodString, Value extends z.ZodType = z.ZodString>(
   declared: Schemas<Key, Value> & KeyValueInputOptions = {},
 ): Input<NoInfer<Key>, NoInfer<Value>, KeyValueInputOptions> {

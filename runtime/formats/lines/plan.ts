@@ -1,0 +1,83 @@
+import { BadRecordError } from "../../errors.js";
+import { inBatches } from "../files/batches.js";
+import { type FileSplit, planFileSplits } from "../files/splits.js";
+import type { PlanContext } from "../format.js";
+import { labelFor, loadEncoding, readsFromAnyLine } from "./encoding.js";
+import { openLines, readRange } from "./open.js";
+import { checkLineOptions, type LineOptions, type LineSplit } from "./options.js";
+
+const NO_KEY = { read: () => null };
+
+/**
+ * Splits files of text. A file whose encoding can be read only from its start stays whole.
+ * `needsUtf8` is for a reader that looks for more than line breaks at a cut, before it decodes.
+ */
+export async function planLines(
+  ctx: PlanContext,
+  options: LineOptions,
+  needsUtf8 = options.delimiter !== undefined,
+): Promise<LineSplit[]> {
+  checkLineOptions(options);
+  const declared = ctx.encoding ?? options.encoding;
+  await loadEncoding(declared);
+  const { linesPerTask } = options;
+  const splits = await planFileSplits(ctx, linesPerTask === undefined ? options : { ...options, splittable: false });
+  const planned = await inBatches(byFile(splits), async (parts): Promise<LineSplit[]> => {
+    if (parts.length === 1 && (linesPerTask === undefined || options.splittable === false)) return parts;
+    const whole = { ...parts[0], length: parts[0].size };
+    const label = labelFor(await readRange(whole, 0, 4), declared);
+    const encoding = await loadEncoding(label);
+    const seekable = encoding === undefined || (!needsUtf8 && readsFromAnyLine(encoding));
+    if (linesPerTask === undefined) return seekable ? parts.map((part) => ({ ...part, encoding: label })) : [whole];
+    const fromStart = !seekable || whole.compression !== undefined || whole.sequential;
+    return splitByLines({ ...whole, encoding: label, fromStart }, options, linesPerTask);
+  });
+  return planned.flat();
+}
+
+/** For `InputFormat.packs`. */
+export function packsLines(options: LineOptions): boolean {
+  return options.linesPerTask === undefined;
+}
+
+function byFile(splits: readonly FileSplit[]): FileSplit[][] {
+  const files: FileSplit[][] = [];
+  for (const split of splits) {
+    if (split.start === 0) files.push([split]);
+    else files[files.length - 1].push(split);
+  }
+  return files;
+}
+
+/** As in Hadoop's NLineInputFormat, each split but the first starts one byte before its first line. */
+async function splitByLines(file: LineSplit, options: LineOptions, linesPerTask: number): Promise<LineSplit[]> {
+  const ranges: [first: number, last: number][] = [];
+  const reader = await openLines(file, options, { key: NO_KEY });
+  try {
+    let count = 0;
+    while (await reader.fill()) {
+      while (nextEvenIfBad(reader)) {
+        const offset = reader.block.offsetOf(reader.start);
+        if (count++ % linesPerTask === 0) ranges.push([offset, offset]);
+        else ranges[ranges.length - 1][1] = offset;
+      }
+    }
+  } finally {
+    await reader.close();
+  }
+  return ranges.map((lines, index) => {
+    const [first, last] = lines;
+    const end = ranges[index + 1]?.[0] ?? Math.max(file.size, last + 1);
+    return { ...file, start: Math.max(0, first - 1), length: end - first - (first === 0 ? 1 : 0), lines };
+  });
+}
+
+/** A bad line counts, and is left for its task to report. */
+function nextEvenIfBad(reader: { next(): boolean }): boolean {
+  try {
+    return reader.next();
+  } catch (error) {
+    if (error instanceof BadRecordError) return true;
+    throw error;
+  }
+}

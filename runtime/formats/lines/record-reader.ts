@@ -1,0 +1,78 @@
+import type { RowDecoder } from "../../codec/wiring.js";
+import { BadRecordError } from "../../errors.js";
+import type { FileSplit } from "../files/splits.js";
+import type { Position } from "../format.js";
+import { OffsetCell } from "./offset-cell.js";
+import type { TextBlock } from "./text-block.js";
+
+/** Of a record that is too long, `raw` gives only this much. */
+const SHOWN_BYTES = 1024;
+
+/** What every reader of text records shares: all of a `Source` but `next` and `value`. */
+export abstract class RecordReader {
+  readonly block: TextBlock;
+  /** The current record in the block, without its terminator. */
+  start = 0;
+  end = 0;
+  /** Where the next record starts in the block. */
+  protected at = 0;
+  /** The current record's line, counted from where reading began. */
+  protected line = 0;
+  protected readonly maxBytes: number;
+  protected readonly keyDecoder: RowDecoder<unknown>;
+  private readonly split: FileSplit;
+  private readonly knowsLines: boolean;
+  private readonly offsetCell = new OffsetCell();
+  private finished = false;
+
+  constructor(block: TextBlock, split: FileSplit, key: RowDecoder<unknown>, maxBytes: number, knowsLines: boolean) {
+    this.block = block;
+    this.split = split;
+    this.keyDecoder = key;
+    this.maxBytes = maxBytes;
+    this.knowsLines = knowsLines;
+  }
+
+  abstract next(): boolean;
+
+  async fill(): Promise<boolean> {
+    this.finished = !this.block.hasMore(this.at);
+    if (this.finished) return false;
+    this.at = await this.block.load(this.at);
+    this.startBlock();
+    return true;
+  }
+
+  /** The record's offset, through the key's schema. */
+  key(): unknown {
+    this.offsetCell.offset = this.block.offsetOf(this.start);
+    return this.keyDecoder.read(this.offsetCell);
+  }
+
+  position(): Position {
+    const offset = this.block.offsetOf(this.start);
+    return this.knowsLines ? { offset, line: this.line } : { offset };
+  }
+
+  raw(): string {
+    return this.block.bytes.toString("utf8", this.start, this.end);
+  }
+
+  bytesRead(): number {
+    const { length, sequential } = this.split;
+    if (sequential && length === 0) return this.block.storedBytes;
+    return this.finished ? length : Math.min(length, this.block.storedBytes);
+  }
+
+  close(): Promise<void> {
+    return this.block.close();
+  }
+
+  /** Forgets whatever was known about the last block's indexes. */
+  protected abstract startBlock(): void;
+
+  protected tooLong(): BadRecordError {
+    this.end = Math.min(this.end, this.start + SHOWN_BYTES);
+    return new BadRecordError(`is longer than the limit of ${this.maxBytes} bytes. Raise maxLineBytes to read it`);
+  }
+}

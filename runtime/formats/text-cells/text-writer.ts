@@ -1,0 +1,199 @@
+import type { Column } from "../../../dsl/columns.js";
+import type { ByteBuffer } from "../../codec/byte-buffer.js";
+import type { CellWriter, Plain } from "../../codec/cells.js";
+import { BadRecordError } from "../../errors.js";
+import type { RecordWriter, WriteContext } from "../format.js";
+import { base64Of, stringifyNumber, stringifyPlain } from "../plain/stringify.js";
+import { startsLikeJson } from "./from-text.js";
+import { flagControls, flagEqual, repeated } from "./words.js";
+
+const LINE_FEED = 0x0a;
+const CARRIAGE_RETURN = 0x0d;
+const MINUS = 0x2d;
+const ZERO = 0x30;
+const LONGEST_INTEGER = 17;
+/** From this many characters, a native call beats a loop. */
+const NATIVE_LENGTH = 32;
+
+/** Writes each record as one line of cells. A subclass says what becomes of a text that needs care. */
+export abstract class TextWriter implements RecordWriter, CellWriter {
+  protected readonly out: ByteBuffer;
+  protected readonly ctx: WriteContext;
+  protected readonly columns: readonly Column[];
+  protected readonly separator: string;
+  /** The column being written. */
+  protected column = 0;
+  private readonly separatorBytes: number;
+  /** The separator if it is one byte that no number holds, or else -1. */
+  private readonly separatorByte: number;
+  private readonly quoteByte: number;
+
+  /** A text that holds the separator, a control character or `quote` needs care. */
+  constructor(out: ByteBuffer, ctx: WriteContext, separator: string, quote = "\n") {
+    this.out = out;
+    this.ctx = ctx;
+    this.columns = [...ctx.key.columns, ...ctx.value.columns];
+    this.separator = separator;
+    this.separatorBytes = Buffer.byteLength(separator);
+    this.separatorByte = this.separatorBytes === 1 && !/[-\d]/.test(separator) ? separator.charCodeAt(0) : -1;
+    this.quoteByte = quote.charCodeAt(0);
+  }
+
+  write(key: unknown, value: unknown): void {
+    const start = this.out.length;
+    this.column = 0;
+    try {
+      this.ctx.key.write(this, key);
+      this.ctx.value.write(this, value);
+    } catch (error) {
+      this.out.length = start;
+      throw error;
+    }
+    if (this.out.length > start) this.endLine();
+  }
+
+  null(): void {
+    this.verbatim("");
+  }
+
+  missing(): void {
+    this.null();
+  }
+
+  string(value: string): void {
+    this.text(value);
+  }
+
+  int(value: number): void {
+    if (this.separatorByte < 0) {
+      this.carefully(String(value));
+      return;
+    }
+    const out = this.out;
+    out.reserve(LONGEST_INTEGER + 1);
+    out.bytes[out.length] = MINUS;
+    const at = out.length + +(value < 0);
+    this.endCell(writeDigits(Math.abs(value), out.bytes, at));
+  }
+
+  float(value: number): void {
+    if (Number.isSafeInteger(value) && !Object.is(value, -0)) this.int(value);
+    else this.text(stringifyNumber(value));
+  }
+
+  bigint(value: bigint): void {
+    this.text(String(value));
+  }
+
+  boolean(value: boolean): void {
+    this.text(value ? "true" : "false");
+  }
+
+  date(value: Date): void {
+    this.text(value.toISOString());
+  }
+
+  bytes(value: Uint8Array): void {
+    this.string(base64Of(value));
+  }
+
+  plain(value: Plain): void {
+    const spelled = value instanceof Date ? value.toISOString() : value;
+    this.string(typeof spelled === "string" && !startsLikeJson(spelled) ? spelled : stringifyPlain(value));
+  }
+
+  /** Writes a cell that is empty, or that may hold anything. It ends with `verbatim`, or throws. */
+  protected abstract carefully(text: string): void;
+
+  protected verbatim(text: string): void {
+    const out = this.out;
+    out.reserve(3 * text.length + this.separatorBytes);
+    const end = text === "" ? out.length : out.length + out.bytes.write(text, out.length);
+    if (this.separatorByte >= 0) this.endCell(end);
+    else {
+      out.length = end + out.bytes.write(this.separator, end);
+      this.column++;
+    }
+  }
+
+  /** Turns the last cell's separator into a line break. */
+  protected endLine(): void {
+    const out = this.out;
+    out.length -= this.separatorBytes - 1;
+    out.bytes[out.length - 1] = LINE_FEED;
+  }
+
+  protected requireWellFormed(text: string): void {
+    if (!text.isWellFormed()) this.refuse("holds half of a surrogate pair, which UTF-8 cannot. Use to.jsonl");
+  }
+
+  protected refuse(problem: string): never {
+    throw new BadRecordError(`field "${this.columns[this.column].name}": ${problem}`);
+  }
+
+  protected text(text: string): void {
+    if (text.length === 0 || this.separatorByte < 0) this.carefully(text);
+    else if (text.length < NATIVE_LENGTH) this.shortText(text);
+    else this.longText(text);
+  }
+
+  private shortText(text: string): void {
+    const { out, separatorByte, quoteByte } = this;
+    out.reserve(NATIVE_LENGTH);
+    const { bytes, length: start } = out;
+    for (let index = 0; index < text.length; index++) {
+      const code = text.charCodeAt(index);
+      if (code >= 0x80 || code <= CARRIAGE_RETURN || code === separatorByte || code === quoteByte) {
+        this.carefully(text);
+        return;
+      }
+      bytes[start + index] = code;
+    }
+    this.endCell(start + text.length);
+  }
+
+  private longText(text: string): void {
+    const out = this.out;
+    out.reserve(3 * text.length + 1);
+    const { view, length: start } = out;
+    const end = start + out.bytes.write(text, start);
+    const separators = repeated(this.separatorByte);
+    const quotes = repeated(this.quoteByte);
+    let flags = 0;
+    for (let at = start; at < end; at += 4) {
+      const word = view.getInt32(Math.min(at, end - 4), true);
+      flags |= flagControls(word) | flagEqual(word, separators) | flagEqual(word, quotes);
+    }
+    if (flags === 0 && end - start === text.length) this.endCell(end);
+    else this.carefully(text);
+  }
+
+  private endCell(end: number): void {
+    this.out.bytes[end] = this.separatorByte;
+    this.out.length = end + 1;
+    this.column++;
+  }
+}
+
+/** Writes a safe integer that is not negative, and returns where it ends. */
+function writeDigits(value: number, bytes: Buffer, start: number): number {
+  if (value > 0x7fffffff) {
+    const high = Math.floor(value / 1e9);
+    const end = writeDigits(high, bytes, start) + 9;
+    fillDigits((value - high * 1e9) | 0, bytes, end - 9, end);
+    return end;
+  }
+  let end = start + 1;
+  for (let bound = 10; bound <= value; bound *= 10) end++;
+  fillDigits(value | 0, bytes, start, end);
+  return end;
+}
+
+function fillDigits(value: number, bytes: Buffer, start: number, end: number): void {
+  let rest = value;
+  for (let at = end - 1; at >= start; at--) {
+    const tens = (rest / 10) | 0;
+    bytes[at] = ZERO + rest - 10 * tens;
+    rest = tens;
+  }
+}

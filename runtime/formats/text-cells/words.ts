@@ -1,0 +1,25 @@
+/** Tests on four bytes at once, read as one little-endian word. The lowest flag that a test raises is always right. */
+
+const ONES = 0x01010101;
+export const HIGH_BITS = 0x80808080 | 0;
+
+/** A word that holds `byte` four times. */
+export function repeated(byte: number): number {
+  return Math.imul(byte, ONES);
+}
+
+/** Flags the bytes that equal those of `pattern`. */
+export function flagEqual(word: number, pattern: number): number {
+  const difference = word ^ pattern;
+  return (difference - ONES) & ~difference & HIGH_BITS;
+}
+
+/** Flags the bytes up to a carriage return: every line break, and some other control characters. */
+export function flagControls(word: number): number {
+  return (word - 0x0e0e0e0e) & ~word & HIGH_BITS;
+}
+
+/** Which byte of the word has the lowest flag. */
+export function firstFlagged(flags: number): number {
+  return (31 - Math.clz32(flags & -flags)) >> 3;
+}

@@ -1,0 +1,114 @@
+import type { Column } from "../../../dsl/columns.js";
+import type { SpellingOptions } from "../../../dsl/formats/text.js";
+import type { RowDecoder } from "../../codec/wiring.js";
+import type { Position, ReadContext, Source } from "../format.js";
+import type { LineReader } from "../lines/line-reader.js";
+import { asLatin1 } from "../lines/text-block.js";
+import { FIRST_MARK, TextCells } from "../text-cells/text-cells.js";
+
+export interface FieldOptions extends SpellingOptions {
+  readonly separator?: string;
+}
+
+/** Lines of fields, with no quoting. The last field takes the rest of its line. */
+export class LineSource implements Source {
+  private readonly lines: LineReader;
+  private readonly cells: TextCells;
+  /** Undefined when the key is the line's offset. */
+  private readonly keyDecoder: RowDecoder<unknown> | undefined;
+  private readonly valueDecoder: RowDecoder<unknown>;
+  /** As latin1. */
+  private readonly separator: string;
+  private readonly lastMark: number;
+  private readonly firstValueColumn: number;
+  /** Added to the marks of absent fields. As in Hadoop, a lone key has an empty value. */
+  private readonly absentBytes: number;
+  private readonly skipsBlankLines: boolean;
+  /** Where the next separator is in the block, so that lines without one do not each search to its end. */
+  private nextSeparator = -1;
+
+  constructor(lines: LineReader, options: FieldOptions, ctx: ReadContext, key: "offset" | "fields") {
+    const columns = key === "fields" ? [...ctx.key.columns, ...ctx.value.columns] : ctx.value.columns;
+    const places = columns.map((_, index) => index);
+    this.lines = lines;
+    this.separator = asLatin1(options.separator ?? "\t");
+    const separatorBytes = this.separator.length;
+    const width = Math.max(1, columns.length);
+    this.cells = new TextCells(lines.block, { columns, places, separatorBytes, spelling: options }, width);
+    this.keyDecoder = key === "fields" ? ctx.key : undefined;
+    this.valueDecoder = ctx.value;
+    this.lastMark = FIRST_MARK + width;
+    this.firstValueColumn = columns.length - ctx.value.columns.length;
+    const isPair = key === "fields" && ctx.key.shape === "single" && ctx.value.shape === "single";
+    this.absentBytes = isPair ? separatorBytes : 0;
+    this.skipsBlankLines = !(isPair || columns.length <= 1) || !columns.every(takesEmptyText);
+  }
+
+  fill(): Promise<boolean> {
+    this.nextSeparator = -1;
+    return this.lines.fill();
+  }
+
+  next(): boolean {
+    const { lines } = this;
+    while (lines.next()) {
+      if (this.skipsBlankLines && this.isBlank()) continue;
+      this.markFields(lines.start, lines.end);
+      return true;
+    }
+    return false;
+  }
+
+  key(): unknown {
+    if (this.keyDecoder === undefined) return this.lines.key();
+    this.cells.column = 0;
+    return this.keyDecoder.read(this.cells);
+  }
+
+  value(): unknown {
+    this.cells.column = this.firstValueColumn;
+    return this.valueDecoder.read(this.cells);
+  }
+
+  position(): Position {
+    return this.lines.position();
+  }
+
+  raw(): string {
+    return this.lines.raw();
+  }
+
+  bytesRead(): number {
+    return this.lines.bytesRead();
+  }
+
+  close(): Promise<void> {
+    return this.lines.close();
+  }
+
+  private isBlank(): boolean {
+    return this.lines.start === this.lines.end;
+  }
+
+  private markFields(start: number, end: number): void {
+    const { separator, lastMark } = this;
+    const { marks } = this.cells;
+    marks[FIRST_MARK] = start - separator.length;
+    marks[lastMark] = end;
+    let at = start;
+    for (let mark = FIRST_MARK + 1; mark < lastMark; mark++) {
+      if (this.nextSeparator < at) this.nextSeparator = this.lines.block.find(separator, at);
+      marks[mark] = this.nextSeparator;
+      at = this.nextSeparator + separator.length;
+      if (at > end) {
+        marks.fill(end, mark, lastMark);
+        marks[lastMark] = end + this.absentBytes;
+        return;
+      }
+    }
+  }
+}
+
+function takesEmptyText({ type, mayBeEmpty }: Column): boolean {
+  return mayBeEmpty || type === "string" || type === "bytes";
+}

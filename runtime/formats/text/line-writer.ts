@@ -1,0 +1,35 @@
+import { describeValue } from "../plain/mismatch.js";
+import { TextWriter } from "../text-cells/text-writer.js";
+
+const BYTE_ORDER_MARK = "\ufeff";
+
+/** Writes only what `from.keyValue` reads back equal. */
+export class LineWriter extends TextWriter {
+  private started = false;
+
+  protected override endLine(): void {
+    super.endLine();
+    this.started = true;
+  }
+
+  protected carefully(text: string): void {
+    const { separator, column, columns } = this;
+    this.requireWellFormed(text);
+    if (text.includes("\n") || text.includes("\r")) this.cannotHold(text, "has a line break");
+    // A field's end and the separator's start may together look like a separator.
+    if (column < columns.length - 1 && (text + separator).indexOf(separator) < text.length) {
+      this.cannotHold(text, `has the separator ${JSON.stringify(separator)}`);
+    }
+    if (text === "" && columns[column].mayBeEmpty) this.cannotHold(text, "would be read back as null");
+    // Readers drop one mark from the start of a file.
+    const startsFile = !this.started && column === 0;
+    this.verbatim(startsFile && text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK + text : text);
+  }
+
+  private cannotHold(text: string, reason: string): never {
+    return this.refuse(
+      `${describeValue(text)} ${reason}, so to.text cannot hold it. ` +
+        "Use to.csv or to.jsonl, or declare raw: true to write it anyway",
+    );
+  }
+}
