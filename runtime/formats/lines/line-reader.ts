@@ -1,5 +1,5 @@
 import type { RowDecoder } from "../../codec/wiring.js";
-import type { LineOptions, LineSplit } from "./options.js";
+import { endsAtLineBreaks, type LineOptions, type LineSplit } from "./options.js";
 import { RecordReader } from "./record-reader.js";
 import { asLatin1, type TextBlock } from "./text-block.js";
 
@@ -18,9 +18,11 @@ export class LineReader extends RecordReader {
   private passing = false;
   private lineFeed = -1;
   private carriageReturn = -1;
+  /** Lines that start before this index need no check. */
+  private uncheckedStop = 0;
 
   constructor(block: TextBlock, split: LineSplit, key: RowDecoder<unknown>, options: LineOptions, first: number) {
-    const knowsLines = first === 0 && options.delimiter === undefined;
+    const knowsLines = first === 0 && endsAtLineBreaks(options);
     super(block, split, key, options.maxLineBytes ?? DEFAULT_MAX_LINE_BYTES, knowsLines);
     this.delimiter = options.delimiter === undefined ? undefined : asLatin1(options.delimiter);
     this.first = first;
@@ -41,7 +43,26 @@ export class LineReader extends RecordReader {
     return true;
   }
 
+  /**
+   * For a scanner that finds line feeds itself, with the delimiter "\n": where the next line starts, if it is whole and
+   * needs no check. Otherwise -1, and `next` must read it.
+   */
+  peek(): number {
+    return this.at < this.uncheckedStop && !this.seeking ? this.at : -1;
+  }
+
+  /** Moves to the line that `peek` gave, whose line feed is at `end`. */
+  take(end: number): void {
+    this.start = this.at;
+    this.end = end;
+    this.at = end + 1;
+    this.line++;
+  }
+
   protected startBlock(): void {
+    const { valid, length, stop, text } = this.block;
+    const unchecked = this.delimiter === "\n" && valid && length <= this.maxBytes;
+    this.uncheckedStop = unchecked ? Math.min(stop, text.lastIndexOf("\n") + 1) : 0;
     this.lineFeed = -1;
     this.carriageReturn = -1;
   }

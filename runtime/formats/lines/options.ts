@@ -25,6 +25,10 @@ export function ownedOffsets(split: LineSplit): readonly [first: number, last: n
   return lines ?? [start === 0 ? 0 : start + 1, start + length >= size ? Number.MAX_SAFE_INTEGER : start + length];
 }
 
+export function endsAtLineBreaks({ delimiter }: LineOptions): boolean {
+  return delimiter === undefined || delimiter === "\n";
+}
+
 export function checkLineOptions({ delimiter, maxLineBytes, linesPerTask }: LineOptions): void {
   if (delimiter === "") throw new UsageError("The delimiter is empty. Leave it out, or give at least one character.");
   checkCount("maxLineBytes", maxLineBytes, HIGHEST_LIMIT);
@@ -34,7 +38,9 @@ export function checkLineOptions({ delimiter, maxLineBytes, linesPerTask }: Line
 /** `option` is the name under which the user gave it. */
 export function checkSeparator(option: string, separator: string | undefined): void {
   if (separator === undefined || (/^[^\r\n]+$/.test(separator) && separator.isWellFormed())) return;
-  throw new UsageError(`The ${option} ${JSON.stringify(separator)} must be one or more characters, with no line break.`);
+  throw new UsageError(
+    `The ${option} ${JSON.stringify(separator)} must be one or more characters, with no line break.`,
+  );
 }
 
 function checkCount(option: string, value: number | undefined, most: number): void {

@@ -4,7 +4,7 @@ import { type FileSplit, planFileSplits } from "../files/splits.js";
 import type { PlanContext } from "../format.js";
 import { labelFor, loadEncoding, readsFromAnyLine } from "./encoding.js";
 import { openLines, readRange } from "./open.js";
-import { checkLineOptions, type LineOptions, type LineSplit } from "./options.js";
+import { checkLineOptions, endsAtLineBreaks, type LineOptions, type LineSplit } from "./options.js";
 
 const NO_KEY = { read: () => null };
 
@@ -15,7 +15,7 @@ const NO_KEY = { read: () => null };
 export async function planLines(
   ctx: PlanContext,
   options: LineOptions,
-  needsUtf8 = options.delimiter !== undefined,
+  needsUtf8 = !endsAtLineBreaks(options),
 ): Promise<LineSplit[]> {
   checkLineOptions(options);
   const declared = ctx.encoding ?? options.encoding;

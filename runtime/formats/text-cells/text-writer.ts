@@ -176,7 +176,7 @@ export abstract class TextWriter implements RecordWriter, CellWriter {
 }
 
 /** Writes a safe integer that is not negative, and returns where it ends. */
-function writeDigits(value: number, bytes: Buffer, start: number): number {
+export function writeDigits(value: number, bytes: Buffer, start: number): number {
   if (value > 0x7fffffff) {
     const high = Math.floor(value / 1e9);
     const end = writeDigits(high, bytes, start) + 9;
