@@ -59,12 +59,14 @@ export class LineReader extends RecordReader {
     this.line++;
   }
 
-  protected startBlock(): void {
+  override async fill(): Promise<boolean> {
+    if (!(await super.fill())) return false;
     const { valid, length, stop, text } = this.block;
     const unchecked = this.delimiter === "\n" && valid && length <= this.maxBytes;
     this.uncheckedStop = unchecked ? Math.min(stop, text.lastIndexOf("\n") + 1) : 0;
     this.lineFeed = -1;
     this.carriageReturn = -1;
+    return true;
   }
 
   /** Returns where the line ends and moves `at` past its terminator, or returns -1 if the block is too short to tell. */

@@ -36,10 +36,9 @@ export abstract class RecordReader {
   abstract next(): boolean;
 
   async fill(): Promise<boolean> {
-    this.finished = !this.block.hasMore(this.at);
+    this.finished = !this.hasMore();
     if (this.finished) return false;
     this.at = await this.block.load(this.at);
-    this.startBlock();
     return true;
   }
 
@@ -68,8 +67,9 @@ export abstract class RecordReader {
     return this.block.close();
   }
 
-  /** Forgets whatever was known about the last block's indexes. */
-  protected abstract startBlock(): void;
+  protected hasMore(): boolean {
+    return this.block.hasMore(this.at);
+  }
 
   protected tooLong(): BadRecordError {
     this.end = Math.min(this.end, this.start + SHOWN_BYTES);

@@ -19,6 +19,10 @@ export function isEmptyText(text: string, { type }: Column): boolean {
   return type === "plain" ? text.trim() === "" : NULL_WORD.test(text.trim());
 }
 
+export function takesEmptyText({ type, mayBeEmpty }: Column): boolean {
+  return mayBeEmpty || type === "string" || type === "bytes";
+}
+
 export function intFromText(text: string, column: Column, spelling: Spelling): number {
   const exact = bigintFromText(text, column, spelling);
   if (!Number.isSafeInteger(Number(exact))) throw mismatch(column.name, "int", exact);

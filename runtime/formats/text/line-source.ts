@@ -1,9 +1,9 @@
-import type { Column } from "../../../dsl/columns.js";
 import type { SpellingOptions } from "../../../dsl/formats/text.js";
 import type { RowDecoder } from "../../codec/wiring.js";
 import type { Position, ReadContext, Source } from "../format.js";
 import type { LineReader } from "../lines/line-reader.js";
 import { asLatin1 } from "../lines/text-block.js";
+import { takesEmptyText } from "../text-cells/from-text.js";
 import { FIRST_MARK, TextCells } from "../text-cells/text-cells.js";
 
 export interface FieldOptions extends SpellingOptions {
@@ -107,8 +107,4 @@ export class LineSource implements Source {
       }
     }
   }
-}
-
-function takesEmptyText({ type, mayBeEmpty }: Column): boolean {
-  return mayBeEmpty || type === "string" || type === "bytes";
 }

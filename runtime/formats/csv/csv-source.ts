@@ -1,0 +1,192 @@
+import type { RowDecoder } from "../../codec/wiring.js";
+import { BadRecordError, MillraceError } from "../../errors.js";
+import type { FileSplit } from "../files/splits.js";
+import type { ReadContext, Source } from "../format.js";
+import { RecordReader } from "../lines/record-reader.js";
+import type { TextBlock } from "../lines/text-block.js";
+import { takesEmptyText } from "../text-cells/from-text.js";
+import { FIRST_MARK, TextCells } from "../text-cells/text-cells.js";
+import type { CsvLayout } from "./layout.js";
+import { isLineBreak, type QuoteState, QuoteTracker } from "./quote-tracker.js";
+import { CARRIAGE_RETURN, LINE_FEED, QUOTE, RowScanner } from "./row-scanner.js";
+import { isBlank, rowAt } from "./rows.js";
+
+/** Where reading starts: at a row of a block that is loaded already, or somewhere in a row that another split owns. */
+export type Entry = { readonly index: number; readonly linesBefore: number } | { readonly state: QuoteState };
+
+/** The rows that start in one split. */
+export class CsvSource extends RecordReader implements Source {
+  private readonly path: string;
+  private readonly layout: CsvLayout;
+  private readonly cells: TextCells;
+  private readonly scanner: RowScanner;
+  private readonly valueDecoder: RowDecoder<unknown>;
+  /** Also the number of the key's columns, so 0 when the key is the offset. */
+  private readonly firstValueColumn: number;
+  private readonly separatorByte: number;
+  private preloaded: boolean;
+  /** Set inside a row that is being passed over. */
+  private tracker: QuoteTracker | undefined;
+  /** The offset of that row, if it is this split's and too long. */
+  private longRow: number | undefined;
+
+  constructor(block: TextBlock, split: FileSplit, ctx: ReadContext, layout: CsvLayout, maxBytes: number, entry: Entry) {
+    super(block, split, ctx.key, maxBytes, "index" in entry);
+    this.path = split.path;
+    this.layout = layout;
+    this.cells = new TextCells(block, layout, layout.width);
+    this.scanner = new RowScanner(block, layout.dialect, this.cells.marks);
+    this.valueDecoder = ctx.value;
+    this.firstValueColumn = layout.columns.length - ctx.value.columns.length;
+    this.separatorByte = Buffer.from(layout.dialect.separator)[0];
+    this.preloaded = "index" in entry;
+    this.tracker = "state" in entry ? new QuoteTracker(layout.dialect, entry.state) : undefined;
+    this.longRow = undefined;
+    this.at = "index" in entry ? entry.index : 0;
+    this.line = "index" in entry ? entry.linesBefore : 0;
+  }
+
+  override async fill(): Promise<boolean> {
+    if (!this.preloaded) return super.fill();
+    this.preloaded = false;
+    return true;
+  }
+
+  next(): boolean {
+    const { block, scanner } = this;
+    while ((this.tracker === undefined || this.passRow(this.tracker)) && this.at < block.stop) {
+      const start = this.at;
+      this.line += scanner.quotedLineBreaks;
+      scanner.clear();
+      const end = scanner.scan(start);
+      if (end < 0) return this.unfinished();
+      this.start = start;
+      this.end = end;
+      this.at = scanner.next;
+      this.line++;
+      const first = block.bytes[start];
+      const fits = scanner.count === this.layout.width && scanner.flaw === undefined && end - start <= this.maxBytes;
+      if ((fits && block.valid && first > QUOTE && first !== this.separatorByte) || this.examine()) return true;
+    }
+    return false;
+  }
+
+  override key(): unknown {
+    if (this.firstValueColumn === 0) return super.key();
+    this.cells.column = 0;
+    return this.keyDecoder.read(this.cells);
+  }
+
+  value(): unknown {
+    this.cells.column = this.firstValueColumn;
+    return this.valueDecoder.read(this.cells);
+  }
+
+  protected override hasMore(): boolean {
+    // A row that is too long must be seen to its end, as later splits rely on its having no quoted line break.
+    return (this.longRow !== undefined && !this.block.ended) || super.hasMore();
+  }
+
+  /** True for a record and false for an empty row. Throws for a bad record. */
+  private examine(): boolean {
+    const { block, scanner, layout, start, end } = this;
+    if (end - start > this.maxBytes) {
+      throw scanner.quotedLineBreaks > 0 ? this.runawayQuote(block.offsetOf(start)) : this.tooLong();
+    }
+    if (!block.valid) block.checkEncoding(start, end);
+    if (scanner.flaw !== undefined) throw this.badQuote();
+    if (this.isEmptyRow()) return false;
+    const { marks } = this.cells;
+    const { count } = scanner;
+    if (count < layout.fewest || (count > layout.width && !this.onlyPadding(marks[marks.length - 1], end))) {
+      throw this.wrongWidth();
+    }
+    if (count < layout.width) marks.fill(end, FIRST_MARK + count);
+    return true;
+  }
+
+  /** A row of nothing is a record only where it is how some record would be written. */
+  private isEmptyRow(): boolean {
+    const { block, layout, start, end } = this;
+    if (!this.onlyPadding(start, end)) return false;
+    const row = rowAt(block, layout.dialect, start);
+    if (row === undefined || !isBlank(row)) return false;
+    if (row.cells.length !== layout.width) return true;
+    const bare = end - start === (layout.width - 1) * layout.separatorBytes;
+    return !layout.columns.every(bare ? (column) => column.mayBeEmpty : takesEmptyText);
+  }
+
+  /** Whether a range has only separators, quotes and white space. */
+  private onlyPadding(start: number, end: number): boolean {
+    const { bytes } = this.block;
+    for (let at = start; at < end; at++) {
+      if (bytes[at] === this.separatorByte) at += this.layout.separatorBytes - 1;
+      else if (bytes[at] > 0x20 && bytes[at] !== QUOTE) return false;
+    }
+    return true;
+  }
+
+  /** The block ends inside a row. One that is already too long is refused without waiting for the rest. */
+  private unfinished(): false {
+    const { block, scanner } = this;
+    const { quotedLineBreaks } = scanner;
+    scanner.clear();
+    if (block.length - 1 - this.at <= this.maxBytes) return false;
+    this.start = this.at;
+    this.end = block.length;
+    this.line++;
+    this.longRow = block.offsetOf(this.start);
+    if (quotedLineBreaks > 0) throw this.runawayQuote(this.longRow);
+    this.tracker = new QuoteTracker(this.layout.dialect, "cell start");
+    throw this.tooLong();
+  }
+
+  /** Passes the rest of a row. False if that takes another block. */
+  private passRow(tracker: QuoteTracker): boolean {
+    const { bytes, length, ended } = this.block;
+    while (this.at < length) {
+      let end = this.at;
+      while (!isLineBreak(bytes[end])) end++;
+      tracker.pass(bytes.subarray(this.at, end));
+      this.at = end;
+      const next = bytes[end] === CARRIAGE_RETURN && bytes[end + 1] === LINE_FEED ? end + 2 : end + 1;
+      if (end === length || (next > length && !ended)) break;
+      this.at = Math.min(next, length);
+      if (tracker.state !== "quoted") {
+        this.tracker = undefined;
+        this.longRow = undefined;
+        return true;
+      }
+      if (this.longRow !== undefined) throw this.runawayQuote(this.longRow);
+    }
+    return false;
+  }
+
+  /** Not a bad record: where the next row starts cannot be known. */
+  private runawayQuote(offset: number): MillraceError {
+    const { line } = this.position();
+    return new MillraceError(
+      `${this.path}: the row at ${line === undefined ? "" : `line ${line}, `}offset ${offset} runs over several lines ` +
+        `and past the limit of ${this.maxBytes} bytes. Close its quote, or raise maxLineBytes if it is that long.`,
+    );
+  }
+
+  private badQuote(): BadRecordError {
+    const problem =
+      this.scanner.flaw === "open quote"
+        ? "has a quote that is never closed, so it takes in the rest of the file"
+        : "has text after a closing quote. A quote inside a quoted cell must be doubled";
+    return new BadRecordError(`${problem}. If this file does not quote its cells, declare quote: false`);
+  }
+
+  private wrongWidth(): BadRecordError {
+    const { width, hasHeader, dialect } = this.layout;
+    const { count } = this.scanner;
+    const separator = JSON.stringify(dialect.separator);
+    const found = `has ${count} ${count === 1 ? "cell" : "cells"} separated by ${separator}`;
+    const expected = hasHeader ? `the header has ${width}` : `${width} ${width === 1 ? "is" : "are"} declared`;
+    const extra = hasHeader ? "" : ", and extra columns must be named in the columns option";
+    const advice = count > width ? `. A cell that holds ${separator} must be quoted${extra}` : "";
+    return new BadRecordError(`${found}, but ${expected}${advice}`);
+  }
+}

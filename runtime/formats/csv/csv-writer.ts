@@ -1,0 +1,51 @@
+import type { CsvOutputOptions } from "../../../dsl/formats/csv.js";
+import type { ByteBuffer } from "../../codec/byte-buffer.js";
+import type { WriteContext } from "../format.js";
+import { TextWriter } from "../text-cells/text-writer.js";
+import { looksLikeFormula } from "./formulas.js";
+
+const NEEDS_QUOTES = /["\r\n]|^\s|^$/;
+/** A reader works out the separator from a file's first row, so nothing there may look like another, or name one. */
+const MISLEADS_READERS = /[,;\t|]|^sep=/i;
+const LAST_LEAD = "@".charCodeAt(0);
+
+/** RFC 4180, with line feeds. An empty cell is null, and an empty string is quoted. */
+export class CsvWriter extends TextWriter {
+  private readonly escapesFormulas: boolean;
+  private firstRow = true;
+
+  constructor(out: ByteBuffer, ctx: WriteContext, options: CsvOutputOptions) {
+    super(out, ctx, options.delimiter ?? ",", '"');
+    this.escapesFormulas = options.escapeFormulas ?? true;
+    if (options.header === false || this.columns.length === 0) return;
+    for (const { name } of this.columns) this.string(name);
+    this.endLine();
+  }
+
+  override string(value: string): void {
+    const first = value.charCodeAt(0);
+    // A letter or a digit starts most strings, and no formula.
+    const ordinary = first > LAST_LEAD ? first < 0x80 : first >= 0x30 && first <= 0x39;
+    if (ordinary && !this.firstRow) this.text(value);
+    else if (!this.escapesFormulas || !looksLikeFormula(value)) this.carefully(value);
+    else {
+      this.carefully(`'${value}`);
+      this.ctx.count("CSV_FORMULAS_ESCAPED");
+    }
+  }
+
+  protected override endLine(): void {
+    super.endLine();
+    this.firstRow = false;
+  }
+
+  protected carefully(text: string): void {
+    const { separator } = this;
+    this.requireWellFormed(text);
+    const quoted =
+      NEEDS_QUOTES.test(text) ||
+      (text + separator).indexOf(separator) < text.length ||
+      (this.firstRow && MISLEADS_READERS.test(text));
+    this.verbatim(quoted ? `"${text.replaceAll('"', '""')}"` : text);
+  }
+}

@@ -1,0 +1,105 @@
+import type { CsvInputOptions, CsvOutputOptions } from "../../../dsl/formats/csv.js";
+import { UsageError } from "../../errors.js";
+import { loadCompressor } from "../compression/index.js";
+import { inBatches } from "../files/batches.js";
+import type { InputFormat, OutputFormat, PlanContext, ReadContext } from "../format.js";
+import { checkSeparator, type LineSplit, ownedOffsets } from "../lines/options.js";
+import { planLines } from "../lines/plan.js";
+import { TextBlock } from "../lines/text-block.js";
+import { CsvSource } from "./csv-source.js";
+import { CsvWriter } from "./csv-writer.js";
+import { stateAtCut } from "./cut.js";
+import { type CsvLayout, DEFAULT_MAX_ROW_BYTES, readLayout } from "./layout.js";
+
+/** So many files have their header checked at submit. The rest are checked by their tasks. */
+const FILES_CHECKED = 16;
+
+interface Options extends CsvInputOptions {
+  /** How much is read at once, after the head of the file. */
+  readonly blockBytes?: number;
+}
+
+export const input: InputFormat<Options, LineSplit> = {
+  packs: () => true,
+
+  async plan(options, ctx) {
+    checkOptions(options, ctx);
+    const { delimiter = ",", ...rest } = options;
+    // A cut is examined as bytes. In GBK and its like, bytes from `0` up may be the second half of a character.
+    const splittable = Buffer.byteLength(delimiter) === 1 && options.splittable !== false;
+    const splits = await planLines(ctx, { ...rest, splittable }, delimiter >= "0");
+    const heads = splits.filter((split) => split.start === 0 && !split.sequential).slice(0, FILES_CHECKED);
+    await inBatches(heads, (split) => layoutOf(split, options, ctx));
+    return splits;
+  },
+
+  async open(split, options, ctx) {
+    const [first] = ownedOffsets(split);
+    const maxBytes = options.maxLineBytes ?? DEFAULT_MAX_ROW_BYTES;
+    if (first > 0) {
+      const { layout, firstRow } = await layoutOf(split, options, ctx);
+      if (first > firstRow) {
+        // Text may take twice the bytes in the file that it takes in UTF-8, where rows are measured.
+        const reach = split.encoding === undefined ? maxBytes : 2 * maxBytes;
+        const state = await stateAtCut(split, split.start, firstRow, layout.dialect, reach);
+        const block = await openBlock(split, split.start, options, ctx);
+        return new CsvSource(block, split, ctx, layout, maxBytes, { state });
+      }
+    }
+    const block = await openBlock(split, 0, options, ctx);
+    try {
+      const layout = await readLayout(block, split.path, options, ctx);
+      const linesBefore = block.text.slice(0, layout.dataStart).match(/\r\n?|\n/g)?.length ?? 0;
+      return new CsvSource(block, split, ctx, layout, maxBytes, { index: layout.dataStart, linesBefore });
+    } catch (error) {
+      await block.close();
+      throw error;
+    }
+  },
+};
+
+export const output: OutputFormat<CsvOutputOptions> = {
+  async check({ delimiter }) {
+    checkDelimiter(delimiter);
+  },
+  async prepare(options, ctx) {
+    return {
+      ...(options.compression && (await loadCompressor(options.compression))),
+      open: (out) => new CsvWriter(out, ctx, options),
+    };
+  },
+};
+
+function openBlock(split: LineSplit, from: number, options: Options, ctx: { encoding?: string }): Promise<TextBlock> {
+  return TextBlock.open(split, {
+    from,
+    last: ownedOffsets(split)[1],
+    encoding: split.encoding ?? ctx.encoding ?? options.encoding,
+    terminators: "\r\n",
+    blockBytes: from === 0 ? undefined : options.blockBytes,
+  });
+}
+
+async function layoutOf(split: LineSplit, options: Options, ctx: PlanContext | ReadContext) {
+  const block = await openBlock({ ...split, start: 0, length: 1 }, 0, options, ctx);
+  try {
+    const layout: CsvLayout = await readLayout(block, split.path, options, ctx);
+    return { layout, firstRow: block.offsetOf(layout.dataStart) };
+  } finally {
+    await block.close();
+  }
+}
+
+function checkOptions({ delimiter, columns, header }: Options, { key, value }: PlanContext): void {
+  checkDelimiter(delimiter);
+  if (columns === undefined || Array.isArray(columns)) return;
+  if (header === false) throw new UsageError("With header: false, columns must list the file's columns in order.");
+  const fields = [...key.columns, ...value.columns].map(({ name }) => name);
+  const unknown = Object.keys(columns).find((name) => !fields.includes(name));
+  if (unknown !== undefined) throw new UsageError(`The columns option names "${unknown}", which the schema lacks.`);
+}
+
+function checkDelimiter(delimiter: string | undefined): void {
+  checkSeparator("delimiter", delimiter);
+  if (delimiter?.includes('"')) throw new UsageError("The delimiter of a CSV file cannot hold a quote.");
+}

@@ -1,0 +1,41 @@
+import { CARRIAGE_RETURN, type Dialect, LINE_FEED, QUOTE } from "./row-scanner.js";
+
+/** Where a byte is in a row. "closing" is after a quote in a quoted cell: a second one would keep it open. */
+export type QuoteState = "cell start" | "unquoted" | "quoted" | "closing";
+
+/** Follows `RowScanner`'s grammar through bytes that are not kept. */
+export class QuoteTracker {
+  state: QuoteState;
+  /** True once a quoted cell has ended. */
+  hasClosed = false;
+  private readonly separatorByte: number;
+  private readonly quotes: boolean;
+
+  constructor({ separator, quotes }: Dialect, state: QuoteState) {
+    this.separatorByte = Buffer.from(separator).at(-1) as number;
+    this.quotes = quotes;
+    this.state = state;
+  }
+
+  /** Moves past `bytes`, from quote to quote. */
+  pass(bytes: Buffer): void {
+    for (let at = 0; at < bytes.length; ) {
+      const found = this.quotes ? bytes.indexOf(QUOTE, at) : -1;
+      const quote = found < 0 ? bytes.length : found;
+      if (quote > at && this.state !== "quoted") {
+        this.hasClosed ||= this.state === "closing";
+        this.state = this.endsCell(bytes[quote - 1]) ? "cell start" : "unquoted";
+      }
+      if (found >= 0 && this.state !== "unquoted") this.state = this.state === "quoted" ? "closing" : "quoted";
+      at = quote + 1;
+    }
+  }
+
+  private endsCell(byte: number): boolean {
+    return byte === this.separatorByte || isLineBreak(byte);
+  }
+}
+
+export function isLineBreak(byte: number): boolean {
+  return byte === LINE_FEED || byte === CARRIAGE_RETURN;
+}
