@@ -43,7 +43,8 @@ export async function stateAtCut(
 async function* chunksOf(file: StoredFile, from: number, to: number, chunk: Buffer): AsyncGenerator<Buffer> {
   const stream = await openBytes({ ...file, start: from, length: to - from }, from);
   try {
-    for (let at = from; at < to; at += chunk.length) yield chunk.subarray(0, await stream.read(chunk.subarray(0, to - at)));
+    for (let at = from; at < to; at += chunk.length)
+      yield chunk.subarray(0, await stream.read(chunk.subarray(0, to - at)));
   } finally {
     await stream.close();
   }

@@ -37,12 +37,13 @@ export const input: InputFormat<Options, LineSplit> = {
     const [first] = ownedOffsets(split);
     const maxBytes = options.maxLineBytes ?? DEFAULT_MAX_ROW_BYTES;
     if (first > 0) {
-      const { layout, firstRow } = await layoutOf(split, options, ctx);
+      const { layout, firstRow, firstCell } = await layoutOf(split, options, ctx);
       if (first > firstRow) {
         // Text may take twice the bytes in the file that it takes in UTF-8, where rows are measured.
         const reach = split.encoding === undefined ? maxBytes : 2 * maxBytes;
-        const state = await stateAtCut(split, split.start, firstRow, layout.dialect, reach);
-        const block = await openBlock(split, split.start, options, ctx);
+        const cut = Math.max(split.start, firstCell);
+        const state = await stateAtCut(split, cut, firstCell, layout.dialect, reach);
+        const block = await openBlock(split, cut, options, ctx);
         return new CsvSource(block, split, ctx, layout, maxBytes, { state });
       }
     }
@@ -84,7 +85,9 @@ async function layoutOf(split: LineSplit, options: Options, ctx: PlanContext | R
   const block = await openBlock({ ...split, start: 0, length: 1 }, 0, options, ctx);
   try {
     const layout: CsvLayout = await readLayout(block, split.path, options, ctx);
-    return { layout, firstRow: block.offsetOf(layout.dataStart) };
+    const firstRow = block.offsetOf(layout.dataStart);
+    // A row at offset 0 includes the byte order mark, which its first cell does not.
+    return { layout, firstRow, firstCell: firstRow === 0 ? layout.dataStart : firstRow };
   } finally {
     await block.close();
   }

@@ -82,7 +82,8 @@ export class RowScanner {
       }
       at += firstFlagged(flags);
       const byte = bytes[at];
-      if (byte === this.separatorByte ? this.isSeparator(at) : byte === LINE_FEED || byte === CARRIAGE_RETURN) return at;
+      if (byte === this.separatorByte ? this.isSeparator(at) : byte === LINE_FEED || byte === CARRIAGE_RETURN)
+        return at;
       at++;
     }
   }
