@@ -1,4 +1,5 @@
 /** Chooses the values at which one range of a column ends and the next begins. */
+import { isDeepStrictEqual } from "node:util";
 import { sql } from "kysely";
 import { run, type Sql } from "./builder.js";
 import type { Database } from "./database.js";
@@ -38,12 +39,9 @@ async function evenSteps(database: Database, split: SplitColumn, ranges: number)
 
 /** From a seeded sample, so that the same rows give the same plan. */
 async function quantiles(database: Database, { from, column, rows }: SplitColumn, ranges: number): Promise<unknown[]> {
-  const step = Math.max(1, Math.floor(rows / (ranges * SAMPLES_PER_RANGE)));
-  const sampled = {
-    postgres: sql`random() < ${sql.lit(1 / step)}`,
-    mysql: sql`rand(0) < ${sql.lit(1 / step)}`,
-    sqlite: sql`millrace_every(${sql.lit(step)})`,
-  }[database.dialect];
+  const share = Math.min(1, (ranges * SAMPLES_PER_RANGE) / rows);
+  const random = { postgres: sql`random()`, mysql: sql`rand(0)`, sqlite: sql`millrace_random()` }[database.dialect];
+  const sampled = sql`${random} < ${sql.lit(share)}`;
   if (database.dialect === "postgres") await run(database, sql`select setseed(0)`);
   const sample = await run(
     database,
@@ -54,7 +52,9 @@ async function quantiles(database: Database, { from, column, rows }: SplitColumn
   let previous = sample[0]?.[0];
   for (let range = 1; range < ranges && sample.length > 0; range++) {
     const [value] = sample[Math.floor((range * sample.length) / ranges)];
-    if (String(value) !== String(previous)) boundaries.push(value);
+    // Text that was not valid has been changed in decoding, and may be out of order.
+    if (typeof value === "string" && value.includes("\ufffd")) continue;
+    if (!isDeepStrictEqual(value, previous)) boundaries.push(value);
     previous = value;
   }
   return boundaries;

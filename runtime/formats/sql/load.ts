@@ -5,6 +5,7 @@ import { MillraceError } from "../../errors.js";
 import { compile, idList, run, type Sql, tableId } from "./builder.js";
 import { type CellParser, parseBytea, parseCopyRows } from "./copy-parser.js";
 import type { Database, Dialect } from "./database.js";
+import { isJsonArray } from "./match-columns.js";
 import type { Target } from "./target.js";
 
 /** Below the limits of both MySQL and SQLite. */
@@ -13,29 +14,42 @@ const MAX_BATCH_ROWS = { mysql: 1024, sqlite: 64 };
 
 const OTHER_ROW_MATCHED = "Subquery returns more than 1 row";
 
-export async function loadRows(database: Database, target: Target, blocks: AsyncIterable<Buffer>): Promise<void> {
-  if (database.dialect !== "postgres") return insertBatches(database, database.dialect, target, blocks);
+export function loadRows(database: Database, target: Target, blocks: AsyncIterable<Buffer>): Promise<void> {
+  if (database.dialect === "postgres") return copyRows(database, target, blocks);
+  return insertBatches(database, database.dialect, target, blocks);
+}
+
+/** COPY can neither upsert nor make an array of JSON. For those the rows pass through a temporary table. */
+async function copyRows(database: Database, target: Target, blocks: AsyncIterable<Buffer>): Promise<void> {
   const table = tableId(target.table);
   const columns = idList(target.columns.map(({ name }) => name));
   const copyInto = async (into: Sql): Promise<void> =>
     database.copy?.(compile("postgres", sql`copy ${into} (${columns}) from stdin`), blocks);
-  if (target.matchOn === undefined) return copyInto(table);
+  if (target.matchOn === undefined && !target.columns.some(isJsonArray)) return copyInto(table);
 
-  const key = idList(target.matchOn);
+  const each = (forJson: (name: string) => Sql): Sql =>
+    sql.join(target.columns.map((column) => (isJsonArray(column) ? forJson(column.name) : sql.id(column.name))));
+  const staged = each((name) => sql`null::json as ${sql.id(name)}`);
+  const converted = each((name) => {
+    const object = sql`json_build_object(${sql.lit(name)}, ${sql.id(name)})`;
+    return sql`(json_populate_record(null::${table}, ${object})).${sql.id(name)}`;
+  });
   await run(
     database,
-    sql`create temporary table millrace_rows on commit drop as select ${columns} from ${table} with no data`,
+    sql`create temporary table millrace_rows on commit drop as select ${staged} from ${table} limit 0`,
   );
   await run(
     database,
     sql`alter table millrace_rows add millrace_order bigint generated always as identity (cache 100000)`,
   );
   await copyInto(sql`millrace_rows`);
+  const key = target.matchOn && idList(target.matchOn);
+  const rows = key
+    ? sql`select distinct on (${key}) ${converted} from millrace_rows order by ${key}, millrace_order desc`
+    : sql`select ${converted} from millrace_rows`;
   await run(
     database,
-    sql`insert into ${table} (${columns}) overriding system value
-      select distinct on (${key}) ${columns} from millrace_rows order by ${key}, millrace_order desc
-      ${conflictClause("postgres", target)}`,
+    sql`insert into ${table} (${columns}) overriding system value ${rows} ${conflictClause("postgres", target)}`,
   );
 }
 

@@ -41,7 +41,7 @@ const WRITE_TO: Fits = {
   boolean: ["boolean", "integer", "bits"],
   date: ["date", "text"],
   bytes: ["bytes"],
-  plain: ["json", "text"],
+  plain: ["json", "text", "array"],
   null: [],
 };
 
@@ -56,7 +56,7 @@ const SCHEMA_FOR: Readonly<Record<ColumnKind, string>> = {
   json: "an object, an array or z.string()",
   text: "z.string()",
   enum: "z.string() or z.enum()",
-  array: "z.string()",
+  array: "z.array() or z.string()",
 };
 
 export function matchColumns(
@@ -85,6 +85,11 @@ export function matchColumns(
     }
     return { ...column, field };
   });
+}
+
+/** A PostgreSQL array that travels as JSON. */
+export function isJsonArray({ kind, field }: MatchedColumn): boolean {
+  return kind === "array" && field.type === "plain";
 }
 
 /** By its exact name, or else the only one that differs in just letter case and underscores. */

@@ -7,7 +7,7 @@ import { chooseBoundaries } from "./boundaries.js";
 import { compile, readValue, run, type Sql, tableId, tableLabel, tableNameOf } from "./builder.js";
 import { withDatabase } from "./connect.js";
 import type { Database, Dialect, SqlColumn, TableName } from "./database.js";
-import { columnNamed, type MatchedColumn, matchColumns, type Relation } from "./match-columns.js";
+import { columnNamed, isJsonArray, type MatchedColumn, matchColumns, type Relation } from "./match-columns.js";
 import { bindQuery } from "./query-parameters.js";
 import type { SqlSplit } from "./source.js";
 import { encodeParameter } from "./stored-parameter.js";
@@ -149,9 +149,7 @@ function boundOf(dialect: Dialect, { kind }: SqlColumn, value: unknown): Sql {
 
 function selectionOf(column: MatchedColumn): Sql {
   if (column.kind === "bits") return sql`${columnId(column)} + 0`;
-  return column.kind === "array" && column.field.type === "plain"
-    ? sql`to_json(${columnId(column)})`
-    : columnId(column);
+  return isJsonArray(column) ? sql`to_json(${columnId(column)})` : columnId(column);
 }
 
 /** An order in which only equal rows tie, so that a split that is read again comes out the same. */

@@ -16,6 +16,7 @@ import {
 } from "./database.js";
 
 const LOCK_WAIT_MS = 60_000;
+const RANDOM_MODULUS = 2 ** 31 - 1;
 
 export async function connect(path: string, label: string, access: "read" | "write"): Promise<Database> {
   if (!existsSync(path)) throw new UsageError(`${label}: there is no such file.`);
@@ -37,8 +38,11 @@ class Sqlite implements Database {
     this.file = file.defaultSafeIntegers();
     this.label = label;
     // SQLite's own random() takes no seed.
-    let calls = 0;
-    file.function("millrace_every", { safeIntegers: false }, (step) => (calls++ % (step as number) === 0 ? 1 : 0));
+    let state = 1;
+    file.function("millrace_random", () => {
+      state = (state * 48_271) % RANDOM_MODULUS;
+      return state / RANDOM_MODULUS;
+    });
   }
 
   async run({ sql, parameters = [] }: Statement): Promise<Row[]> {
