@@ -11,21 +11,10 @@ const NEWLINE = 10;
 const END_MARK = Buffer.from("\\.\n");
 const READ_BYTES = 256 * 1024;
 
-/** `writeLine` appends one record, with its newline. If it throws, what it wrote is taken back. */
-export function stagedWriter(out: ByteBuffer, format: string, writeLine: RecordWriter["write"]): RecordWriter {
+/** `lines` appends each record with its newline. */
+export function stagedWriter(out: ByteBuffer, format: string, lines: RecordWriter): RecordWriter {
   out.append(headerOf(format));
-  return {
-    write(key, value) {
-      const start = out.length;
-      try {
-        writeLine(key, value);
-      } catch (error) {
-        out.length = start;
-        throw error;
-      }
-    },
-    close: () => out.append(END_MARK),
-  };
+  return { write: (key, value) => lines.write(key, value), close: () => out.append(END_MARK) };
 }
 
 /** The records of the files, in order, in blocks of whole lines. */

@@ -3,11 +3,14 @@
  * Commit puts them in order, all with the run's timestamp, so a repeat rewrites the very same cells.
  */
 import type { HbaseOutputOptions } from "../../../dsl/formats/hbase.js";
+import type { ByteBuffer } from "../../codec/byte-buffer.js";
+import type { Plain } from "../../codec/cells.js";
 import { BadRecordError, MillraceError } from "../../errors.js";
 import { withRetries } from "../../storage/retry.js";
 import type { CommitContext, PartFormat, WriteContext } from "../format.js";
 import { NativeRowWriter } from "../plain/index.js";
 import { stagedBlocks, stagedWriter } from "../staged-lines.js";
+import type { CellCodec } from "./cells.js";
 import { Gateway } from "./gateway.js";
 import { codecsOf, columnNamesOf } from "./layout.js";
 
@@ -18,28 +21,30 @@ const MAX_KEY_BYTES = 32_767;
 export function putsPart(options: HbaseOutputOptions, ctx: WriteContext): PartFormat {
   const codecs = codecsOf(options, ctx);
   const cells = new NativeRowWriter();
-  return {
-    open: (out) =>
-      stagedWriter(out, STAGED_PUTS, (key, value) => {
-        ctx.key.write(cells.open(cells.values), key);
-        ctx.value.write(cells, value);
-        let line = codecs[0].encode(cells.values[0] ?? null);
-        const keyBytes = Buffer.byteLength(line, "base64");
-        if (keyBytes === 0 || keyBytes > MAX_KEY_BYTES) {
-          throw new BadRecordError(`an HBase row key has 1 to ${MAX_KEY_BYTES} bytes, and this one has ${keyBytes}`);
-        }
-        let empty = true;
-        for (let index = 1; index < codecs.length; index++) {
-          const cell = cells.values[index] ?? null;
-          line += `,${cell === null ? NO_CELL : codecs[index].encode(cell)}`;
-          empty &&= cell === null;
-        }
-        if (empty)
-          throw new BadRecordError("every field is null or missing, and HBase cannot hold a row with no cells");
-        out.reserve(line.length + 1);
-        out.length += out.bytes.write(`${line}\n`, out.length, "latin1");
-      }),
+  const write = (out: ByteBuffer, key: unknown, value: unknown): void => {
+    ctx.key.write(cells.open(cells.values), key);
+    ctx.value.write(cells, value);
+    const line = lineOf(cells.values, codecs);
+    out.reserve(line.length);
+    out.length += out.bytes.write(line, out.length, "latin1");
   };
+  return { open: (out) => stagedWriter(out, STAGED_PUTS, { write: (key, value) => write(out, key, value) }) };
+}
+
+function lineOf(values: readonly (Plain | undefined)[], codecs: readonly CellCodec[]): string {
+  let line = codecs[0].encode(values[0] ?? null);
+  const keyBytes = Buffer.byteLength(line, "base64");
+  if (keyBytes === 0 || keyBytes > MAX_KEY_BYTES) {
+    throw new BadRecordError(`an HBase row key has 1 to ${MAX_KEY_BYTES} bytes, and this one has ${keyBytes}`);
+  }
+  let empty = true;
+  for (let index = 1; index < codecs.length; index++) {
+    const cell = values[index] ?? null;
+    line += `,${cell === null ? NO_CELL : codecs[index].encode(cell)}`;
+    empty &&= cell === null;
+  }
+  if (empty) throw new BadRecordError("every field is null or missing, and HBase cannot hold a row with no cells");
+  return `${line}\n`;
 }
 
 export async function commitPuts(options: HbaseOutputOptions, ctx: CommitContext): Promise<void> {

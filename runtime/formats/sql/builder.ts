@@ -3,6 +3,7 @@ import * as kysely from "kysely";
 import { sql } from "kysely";
 import type { SqlTable } from "../../../dsl/formats/sql.js";
 import { UsageError } from "../../errors.js";
+import { byteaOf } from "./copy-parser.js";
 import type { Database, Dialect, Row, Statement, TableName } from "./database.js";
 
 export type Sql = kysely.RawBuilder<unknown>;
@@ -32,8 +33,9 @@ export function run(database: Database, statement: Sql): Promise<Row[]> {
 
 /** A value in a query that is read. PostgreSQL's COPY takes no parameters, so there it is an escaped string. */
 export function readValue(dialect: Dialect, value: unknown): Sql {
-  if (dialect !== "postgres" || value === null) return dialect === "postgres" ? sql`null` : sql.val(value);
-  const text = value instanceof Uint8Array ? `\\x${Buffer.from(value).toString("hex")}` : String(value);
+  if (dialect !== "postgres") return sql.val(value);
+  if (value === null) return sql`null`;
+  const text = value instanceof Uint8Array ? byteaOf(value) : String(value);
   if (text.includes("\0")) throw new UsageError("PostgreSQL cannot take a parameter that holds a NUL character.");
   return sql.lit(text);
 }

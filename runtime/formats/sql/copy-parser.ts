@@ -32,6 +32,10 @@ export function parseCopyRows(block: Buffer, parsers: readonly (CellParser | und
 }
 
 /** `\x`, then hexadecimal digits. */
+export function byteaOf(bytes: Uint8Array): string {
+  return `\\x${Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("hex")}`;
+}
+
 export function parseBytea(text: string): Buffer {
   return Buffer.from(text.slice(2), "hex");
 }

@@ -5,6 +5,7 @@ import { withRetries } from "../../storage/retry.js";
 import type { Position, ReadContext, Source, Split } from "../format.js";
 import { NativeRowReader, parsePlain, stringifyPlain } from "../plain/index.js";
 import { connect } from "./connect.js";
+import { byteaOf } from "./copy-parser.js";
 import type { ColumnKind, Database, Row } from "./database.js";
 import { decodeParameter, type StoredParameter } from "./stored-parameter.js";
 
@@ -109,6 +110,6 @@ class SqlSource implements Source {
 }
 
 function shown(value: unknown): Plain {
-  if (value instanceof Uint8Array) return `\\x${Buffer.from(value).toString("hex")}`;
+  if (value instanceof Uint8Array) return byteaOf(value);
   return typeof value === "number" && !Number.isFinite(value) ? String(value) : (value as Plain);
 }
