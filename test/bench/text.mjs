@@ -27,10 +27,25 @@ function row(zod, name, read, write) {
   const tree = readSchema(zod, name);
   return { zod, tree, shape: rowShapeOf(tree.root), columns: columnsOf(tree.root, name), read, write };
 }
-const none = row(z.null(), "key", () => null, () => {});
+const none = row(
+  z.null(),
+  "key",
+  () => null,
+  () => {},
+);
 const offset = row(z.int(), "key", (r) => r.int());
-const textKey = row(z.string(), "key", (r) => r.string(), (w, text) => w.string(text));
-const text = row(z.string(), "value", (r) => r.string(), (w, text) => w.string(text));
+const textKey = row(
+  z.string(),
+  "key",
+  (r) => r.string(),
+  (w, text) => w.string(text),
+);
+const text = row(
+  z.string(),
+  "value",
+  (r) => r.string(),
+  (w, text) => w.string(text),
+);
 const reading = row(
   z.object({ station: z.string(), celsius: z.number() }),
   "value",
@@ -64,11 +79,20 @@ const CASES = {
   lines: { format: "text", key: offset, value: text, line: sentence, to: "text" },
   "chinese-lines": { format: "text", key: offset, value: text, line: () => chinese(10 + below(40)), to: "text" },
   pairs: { format: "key-value", key: textKey, value: text, line: () => `${letters(10)}\t${letters(88)}`, to: "text" },
-  readings: { ...csv, value: reading, line: () => `${word(4 + below(10))};${((below(1999) - 999) / 10).toFixed(1)}`, to: "csv" },
+  readings: {
+    ...csv,
+    value: reading,
+    line: () => `${word(4 + below(10))};${((below(1999) - 999) / 10).toFixed(1)}`,
+    to: "csv",
+  },
   "chinese-readings": { ...csv, value: reading, line: () => `${chinese(2 + below(3))},${below(999) / 10}`, to: "csv" },
   orders: { ...csv, value: order, line: (id) => orderCells(id).join(","), to: "text" },
   "quoted-orders": { ...csv, value: order, line: (id) => `"${orderCells(id).join('","')}"` },
-  events: { ...csv, value: event, line: () => `${new Date(below(2e12)).toISOString()},${!below(2)},${below(1e9) / 7e5}` },
+  events: {
+    ...csv,
+    value: event,
+    line: () => `${new Date(below(2e12)).toISOString()},${!below(2)},${below(1e9) / 7e5}`,
+  },
   "gbk-lines": { format: "text", options: { encoding: "gbk" }, key: offset, value: text, line: sentence },
 };
 
@@ -113,7 +137,13 @@ async function report(name, bytes, work) {
     const { user, system } = process.cpuUsage(before);
     best = Math.min(best, user + system);
   }
-  console.log(JSON.stringify({ name, cpuNsPerRecord: Math.round((1000 * best) / records), mbPerCpuSecond: Math.round(bytes / best) }));
+  console.log(
+    JSON.stringify({
+      name,
+      cpuNsPerRecord: Math.round((1000 * best) / records),
+      mbPerCpuSecond: Math.round(bytes / best),
+    }),
+  );
   return records;
 }
 

@@ -7,9 +7,14 @@ import type { TextBlock } from "../lines/text-block.js";
 import { takesEmptyText } from "../text-cells/from-text.js";
 import { FIRST_MARK, TextCells } from "../text-cells/text-cells.js";
 import type { CsvLayout } from "./layout.js";
+import { QuickCells, suitsQuickCells } from "./quick-cells.js";
 import { isLineBreak, type QuoteState, QuoteTracker } from "./quote-tracker.js";
 import { CARRIAGE_RETURN, LINE_FEED, QUOTE, RowScanner } from "./row-scanner.js";
 import { isBlank, rowAt } from "./rows.js";
+
+/** Where quotes are dense, the search for a stretch without them is made only once in so many bytes. */
+const SURVEY_GAP = 1024;
+const NEVER = 2 ** 30 - 1;
 
 /** Where reading starts: at a row of a block that is loaded already, or somewhere in a row that another split owns. */
 export type Entry = { readonly index: number; readonly linesBefore: number } | { readonly state: QuoteState };
@@ -21,10 +26,15 @@ export class CsvSource extends RecordReader implements Source {
   private readonly cells: TextCells;
   private readonly scanner: RowScanner;
   private readonly valueDecoder: RowDecoder<unknown>;
-  /** Also the number of the key's columns, so 0 when the key is the offset. */
-  private readonly firstValueColumn: number;
+  private readonly quick: QuickCells;
+  private readonly suitsQuick: boolean;
+  private readonly keyIsOffset: boolean;
+  private readonly width: number;
   private readonly separatorByte: number;
   private preloaded: boolean;
+  /** Rows that start before this index have no quotes, and end in the block. */
+  private quickStop = 0;
+  private nextSurvey = 0;
   /** Set inside a row that is being passed over. */
   private tracker: QuoteTracker | undefined;
   /** The offset of that row, if it is this split's and too long. */
@@ -37,7 +47,10 @@ export class CsvSource extends RecordReader implements Source {
     this.cells = new TextCells(block, layout, layout.width);
     this.scanner = new RowScanner(block, layout.dialect, this.cells.marks);
     this.valueDecoder = ctx.value;
-    this.firstValueColumn = layout.columns.length - ctx.value.columns.length;
+    this.quick = new QuickCells(block, layout, this.cells, () => this.mark(this.start) && this.examine());
+    this.suitsQuick = suitsQuickCells(layout, this.cells.numbers);
+    this.keyIsOffset = layout.columns.length === ctx.value.columns.length;
+    this.width = layout.width;
     this.separatorByte = Buffer.from(layout.dialect.separator)[0];
     this.preloaded = "index" in entry;
     this.tracker = "state" in entry ? new QuoteTracker(layout.dialect, entry.state) : undefined;
@@ -47,44 +60,95 @@ export class CsvSource extends RecordReader implements Source {
   }
 
   override async fill(): Promise<boolean> {
+    this.quickStop = 0;
+    this.nextSurvey = this.suitsQuick ? 0 : NEVER;
     if (!this.preloaded) return super.fill();
     this.preloaded = false;
     return true;
   }
 
   next(): boolean {
-    const { block, scanner } = this;
-    while ((this.tracker === undefined || this.passRow(this.tracker)) && this.at < block.stop) {
-      const start = this.at;
-      this.line += scanner.quotedLineBreaks;
-      scanner.clear();
-      const end = scanner.scan(start);
-      if (end < 0) return this.unfinished();
-      this.start = start;
-      this.end = end;
-      this.at = scanner.next;
-      this.line++;
-      const first = block.bytes[start];
-      const fits = scanner.count === this.layout.width && scanner.flaw === undefined && end - start <= this.maxBytes;
-      if ((fits && block.valid && first > QUOTE && first !== this.separatorByte) || this.examine()) return true;
-    }
-    return false;
+    const { quick } = this;
+    const { bytes } = this.block;
+    if (quick.at < 0 || quick.column !== this.width) return this.nextCarefully();
+    const start = bytes[quick.at - 1] === CARRIAGE_RETURN && bytes[quick.at] === LINE_FEED ? quick.at + 1 : quick.at;
+    if (this.openQuickly(start)) return true;
+    quick.at = -1;
+    this.at = start;
+    return this.nextCarefully();
   }
 
   override key(): unknown {
-    if (this.firstValueColumn === 0) return super.key();
-    this.cells.column = 0;
-    return this.keyDecoder.read(this.cells);
+    return this.keyIsOffset ? super.key() : this.keyDecoder.read(this.quick);
   }
 
   value(): unknown {
-    this.cells.column = this.firstValueColumn;
-    return this.valueDecoder.read(this.cells);
+    return this.valueDecoder.read(this.quick);
+  }
+
+  override raw(): string {
+    if (this.quick.at >= 0) this.end = this.scanner.scan(this.start);
+    return super.raw();
   }
 
   protected override hasMore(): boolean {
     // A row that is too long must be seen to its end, as later splits rely on its having no quoted line break.
     return (this.longRow !== undefined && !this.block.ended) || super.hasMore();
+  }
+
+  /** Leaves the row to be scanned as it is read, if it is known to be one whole line and not empty. */
+  private openQuickly(start: number): boolean {
+    if (start >= this.quickStop || !this.startsWithText(start)) return false;
+    this.start = start;
+    this.line++;
+    this.quick.at = start;
+    this.quick.column = 0;
+    return true;
+  }
+
+  private startsWithText(start: number): boolean {
+    const first = this.block.bytes[start];
+    return first > QUOTE && first !== this.separatorByte;
+  }
+
+  private nextCarefully(): boolean {
+    const { block, scanner } = this;
+    if (this.quick.at >= 0) this.mark(this.start);
+    this.cells.column = 0;
+    while ((this.tracker === undefined || this.passRow(this.tracker)) && this.at < block.stop) {
+      const start = this.at;
+      this.line += scanner.quotedLineBreaks;
+      scanner.clear();
+      if (start >= this.nextSurvey) this.survey(start);
+      if (this.openQuickly(start)) return true;
+      if (!this.mark(start)) return this.unfinished();
+      this.line++;
+      const fits = scanner.count === this.width && scanner.flaw === undefined && this.end - start <= this.maxBytes;
+      if ((fits && block.valid && this.startsWithText(start)) || this.examine()) return true;
+    }
+    return false;
+  }
+
+  /** Marks the cells of the row at `start` and moves past it. False if the block is too short for that. */
+  private mark(start: number): boolean {
+    this.quick.at = -1;
+    const end = this.scanner.scan(start);
+    if (end < 0) return false;
+    this.start = start;
+    this.end = end;
+    this.at = this.scanner.next;
+    return true;
+  }
+
+  /** Finds how far from `start` the block has only whole lines without quotes. */
+  private survey(start: number): void {
+    const { block } = this;
+    const quote = this.layout.quotes ? block.find('"', start) : block.length;
+    const lastLineFeed = start + block.text.slice(start, quote).lastIndexOf("\n");
+    const trusted = block.valid && quote - start <= this.maxBytes;
+    this.quickStop = trusted ? Math.min(block.stop, lastLineFeed + 1) : 0;
+    this.quick.enders[this.width - 1] = block.bytes[lastLineFeed - 1] === CARRIAGE_RETURN ? CARRIAGE_RETURN : LINE_FEED;
+    this.nextSurvey = Math.max(quote + 1, start + SURVEY_GAP);
   }
 
   /** True for a record and false for an empty row. Throws for a bad record. */

@@ -109,9 +109,10 @@ class Head {
     return {
       ...shape,
       hasHeader,
+      quotes: dialect.quotes,
       separatorBytes: Buffer.byteLength(dialect.separator),
       spelling: { decimal: options.decimal, dateOrder: options.dateOrder, pointMayGroup },
-      likelyDecimal: marks.has(",") ? "," : ".",
+      likelyDecimal: marks.has(",") && dialect.separator !== "," ? "," : ".",
       unquote: options.escapeFormulas === false ? unquoted : (cell) => unescapeFormula(unquoted(cell)),
     };
   }

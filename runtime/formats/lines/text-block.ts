@@ -2,9 +2,10 @@ import { isAscii, isUtf8 } from "node:buffer";
 import { ByteBuffer, SLACK } from "../../codec/byte-buffer.js";
 import { BadRecordError } from "../../errors.js";
 import { type ByteStream, openBytes, type StoredFile } from "../files/bytes.js";
-import { firstFlagged, HIGH_BITS } from "../text-cells/words.js";
+import { firstFlagged, flagNonAscii } from "../text-cells/words.js";
 import { type Encoding, invalidBytesMessage, labelFor, loadEncoding } from "./encoding.js";
 import { type Bytes, resume, Transcoder } from "./transcoder.js";
+import { WideText } from "./wide-text.js";
 
 /** Small enough to stay in the cache, and for its string to be born in V8's young generation. */
 export const BLOCK_BYTES = 64 * 1024;
@@ -12,6 +13,9 @@ const LINE_FEED = 0x0a;
 const UTF8_MARK = "\xef\xbb\xbf";
 const LONGEST_MARK = 4;
 const MAX_SPARE_BUFFERS = 4;
+/** In bytes decoded: what a call of the decoder costs, and how much shows that a block is better decoded whole. */
+const CALL_COST = 16;
+const ENOUGH_TO_TELL = 2048;
 
 /** Kept between splits, so that a small file costs no allocation. */
 const spareBuffers: ByteBuffer[] = [];
@@ -60,6 +64,10 @@ export class TextBlock {
   /** The bytes from `asciiStart` up to `asciiEnd` are known to be ASCII. */
   private asciiStart = 0;
   private asciiEnd = 0;
+  /** `length`, less a last character that the block's end may have cut. */
+  private wholeLength = 0;
+  private decodingCost = 0;
+  private wide: WideText | undefined;
 
   static async open(file: StoredFile, options: BlockOptions): Promise<TextBlock> {
     return new TextBlock(await openBytes(file, options.from), options);
@@ -74,6 +82,7 @@ export class TextBlock {
     this.view = this.buffer.view;
     this.encoding = undefined;
     this.transcoder = undefined;
+    this.wide = undefined;
     this.base = options.from;
   }
 
@@ -103,8 +112,8 @@ export class TextBlock {
     this.survey();
     if (!this.started && this.options.from === 0 && this.text.startsWith(UTF8_MARK)) this.markBytes = UTF8_MARK.length;
     this.started = true;
-    this.stop = Math.min(this.length, this.rangeEnd());
-    return Math.max(0, this.markBytes - this.base);
+    this.stop = Math.max(0, Math.min(this.length, this.rangeEnd())) | 0;
+    return Math.max(0, this.markBytes - this.base) | 0;
   }
 
   /** The offset in the file of a record that starts at `index`. A byte order mark is part of the first record. */
@@ -116,6 +125,16 @@ export class TextBlock {
   /** ASCII comes as a slice of `text`, so a string that is kept for long should be copied. */
   decode(start: number, end: number): string {
     return end <= this.asciiEnd && start >= this.asciiStart ? this.text.slice(start, end) : this.decodeAny(start, end);
+  }
+
+  /** As `decode`, for a range that is known to need the decoder. */
+  decodeNonAscii(start: number, end: number): string {
+    if (this.wide !== undefined) return this.wide.slice(start, end);
+    this.decodingCost += CALL_COST + end - start;
+    if (this.decodingCost > Math.max(ENOUGH_TO_TELL, end / 2) && this.valid && end <= this.wholeLength) {
+      this.wide = new WideText(this.bytes, this.wholeLength);
+    }
+    return (this.bytes as Buffer & Slices).utf8Slice(start, end);
   }
 
   /** Throws `BadRecordError` unless a record is well encoded. Needed only when the block is not `valid`. */
@@ -160,7 +179,10 @@ export class TextBlock {
     const ascii = isAscii(bytes.subarray(0, length));
     this.asciiStart = 0;
     this.asciiEnd = ascii ? length : 0;
-    this.valid = ascii || isUtf8(bytes.subarray(0, this.ended ? length : lastCharacterStart(bytes, length)));
+    this.wholeLength = this.ended ? length : lastCharacterStart(bytes, length);
+    this.valid = ascii || isUtf8(bytes.subarray(0, this.wholeLength));
+    this.decodingCost = 0;
+    this.wide = undefined;
   }
 
   private rangeEnd(): number {
@@ -171,8 +193,7 @@ export class TextBlock {
   private decodeAny(start: number, end: number): string {
     this.asciiStart = start;
     this.asciiEnd = this.findNonAscii(start);
-    if (end <= this.asciiEnd) return this.text.slice(start, end);
-    return (this.bytes as Buffer & Slices).utf8Slice(start, end);
+    return end <= this.asciiEnd ? this.text.slice(start, end) : this.decodeNonAscii(start, end);
   }
 
   private findNonAscii(from: number): number {
@@ -180,10 +201,10 @@ export class TextBlock {
     let at = from;
     for (; at < length; at += 16) {
       const low = view.getInt32(at, true) | view.getInt32(at + 4, true);
-      if (((low | view.getInt32(at + 8, true) | view.getInt32(at + 12, true)) & HIGH_BITS) !== 0) break;
+      if (flagNonAscii(low | view.getInt32(at + 8, true) | view.getInt32(at + 12, true)) !== 0) break;
     }
     for (; at < length; at += 4) {
-      const flags = view.getInt32(at, true) & HIGH_BITS;
+      const flags = flagNonAscii(view.getInt32(at, true));
       if (flags !== 0) return at + firstFlagged(flags);
     }
     return length;

@@ -11,6 +11,9 @@ import { Ambiguity, type Spelling } from "./spelling.js";
 const TRUE = /^(?:true|t|yes|y|on|1)$/i;
 const FALSE = /^(?:false|f|no|n|off|0)$/i;
 const NULL_WORD = /^(?:null|none|#?n\/?a|\\n)?$/i;
+/** As programs write them. No such fraction could be a group of thousands. */
+const USUAL_INTEGER = /^-?\d{1,40}$/;
+const USUAL_FLOAT = /^-?\d+(?:\.\d{4,}|(?:\.\d+)?[eE][+-]?\d+)$/;
 const BASE64 = /^[\w+/-]*={0,2}$/;
 
 /** In a string every character counts. Elsewhere white space is empty, as is a word such as `NULL` for a scalar. */
@@ -30,15 +33,18 @@ export function intFromText(text: string, column: Column, spelling: Spelling): n
 }
 
 export function bigintFromText(text: string, column: Column, spelling: Spelling): bigint {
+  if (USUAL_INTEGER.test(text)) return BigInt(text);
   return asBigint(settled(standardNumber(text, spelling), text, column)) ?? refuse(text, column);
 }
 
 export function floatFromText(text: string, column: Column, spelling: Spelling): number {
-  const number = Number(settled(standardNumber(text, spelling), text, column));
+  const usual = spelling.decimal !== "," && USUAL_FLOAT.test(text);
+  const number = Number(usual ? text : settled(standardNumber(text, spelling), text, column));
   return Number.isFinite(number) ? number : refuse(text, column);
 }
 
 export function booleanFromText(text: string, column: Column): boolean {
+  if (text === "true" || text === "false") return text.length === 4;
   const word = text.trim();
   return TRUE.test(word) || (FALSE.test(word) ? false : refuse(text, column));
 }

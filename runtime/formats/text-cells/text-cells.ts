@@ -3,13 +3,12 @@ import type { CellReader } from "../../codec/cells.js";
 import type { TextBlock } from "../lines/text-block.js";
 import { mismatch } from "../plain/mismatch.js";
 import * as parse from "./from-text.js";
+import { NumberScanner } from "./number-scanner.js";
 import type { Spelling } from "./spelling.js";
 
 const ZERO = 0x30;
-const MINUS = 0x2d;
-/** So many digits make an exact double, and dividing it by an exact power of ten rounds correctly. */
-const EXACT_DIGITS = 15;
-const POWERS_OF_TEN = Float64Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
+const QUOTE = 0x22;
+const APOSTROPHE = 0x27;
 
 /** The index in `marks` of the mark before a row's first cell. The two marks before it stand for an absent cell. */
 export const FIRST_MARK = 2;
@@ -22,7 +21,9 @@ export interface RowLayout {
   readonly spelling: Spelling;
   /** The decimal mark that most numbers will have. A wrong guess costs only time. */
   readonly likelyDecimal?: "." | ",";
-  /** For a format with quoting: the text for which a cell stands. It must begin with an ASCII character up to `'`. */
+  /** True if a cell that starts with a quote is quoted, and well formed. */
+  readonly quotes?: boolean;
+  /** The text for which a cell stands, if it starts with a quote or an apostrophe. */
   readonly unquote?: (cell: string) => string;
 }
 
@@ -32,28 +33,22 @@ export class TextCells implements CellReader {
   readonly marks: Int32Array;
   /** The next column to be read. */
   column = 0;
+  readonly numbers: NumberScanner;
   private readonly block: TextBlock;
   private readonly layout: RowLayout;
   private readonly markOf: Int32Array;
   private readonly gap: number;
-  private readonly decimal: number;
-  /** A fraction of this many digits might be a group of thousands. */
-  private readonly doubtfulDigits: number;
-  /** A cell whose first byte is above this needs no unquoting. */
-  private readonly lastQuoteByte: number;
+  private readonly quote: number;
 
   /** `width` is the most cells that a scanner will mark. */
   constructor(block: TextBlock, layout: RowLayout, width: number) {
-    const { decimal, pointMayGroup } = layout.spelling;
-    const mark = decimal ?? layout.likelyDecimal ?? ".";
+    this.numbers = new NumberScanner(layout.spelling, layout.likelyDecimal);
     this.marks = new Int32Array(FIRST_MARK + width + 1);
     this.block = block;
     this.layout = layout;
     this.markOf = Int32Array.from(layout.places, (place) => (place < 0 ? 0 : FIRST_MARK + place));
     this.gap = layout.separatorBytes;
-    this.decimal = mark.charCodeAt(0);
-    this.doubtfulDigits = decimal === undefined && (mark === "," || pointMayGroup) ? 3 : -1;
-    this.lastQuoteByte = layout.unquote ? "'".charCodeAt(0) : -1;
+    this.quote = layout.quotes ? QUOTE : -1;
   }
 
   empty(): boolean {
@@ -72,39 +67,28 @@ export class TextCells implements CellReader {
     const mark = this.markOf[this.column++];
     const start = this.marks[mark] + this.gap;
     const end = this.marks[mark + 1];
-    if (start > end || this.block.bytes[start] <= this.lastQuoteByte) return this.textOf(this.column - 1);
-    return this.block.decode(start, end);
+    const first = this.block.bytes[start];
+    if (start <= end && first !== this.quote && first !== APOSTROPHE) return this.block.decode(start, end);
+    if (first === this.quote && start < end && this.block.bytes[start + 1] !== APOSTROPHE) {
+      const inner = this.block.decode(start + 1, end - 1);
+      if (!inner.includes('"')) return inner;
+    }
+    return this.textOf(this.column - 1);
   }
 
   int(): number {
-    const value = this.plainInteger();
-    return Number.isNaN(value) ? this.parseLast(parse.intFromText) : value;
+    const value = this.numbers.integer(this.block.bytes, this.numberStart());
+    return this.numberFilledCell() ? value : this.parseLast(parse.intFromText);
   }
 
   float(): number {
-    const mark = this.markOf[this.column++];
-    const start = this.marks[mark] + this.gap;
-    const end = this.marks[mark + 1];
-    const bytes = this.block.bytes;
-    const signBytes = +(bytes[start] === MINUS);
-    let at = start + signBytes;
-    let digits = 0;
-    let point = -1;
-    if (at >= end || end - at > EXACT_DIGITS) return this.longFloat(start, end);
-    for (; at < end; at++) {
-      const byte = bytes[at];
-      if (isDigit(byte)) digits = digits * 10 + (byte - ZERO);
-      else if (byte === this.decimal && point < 0) point = at;
-      else return this.longFloat(start, end);
-    }
-    const decimals = point < 0 ? 0 : end - point - 1;
-    if (decimals === this.doubtfulDigits || point === end - 1) return this.parseLast(parse.floatFromText);
-    return (digits / POWERS_OF_TEN[decimals]) * (1 - 2 * signBytes);
+    const value = this.numbers.decimal(this.block.bytes, this.numberStart());
+    return this.numberFilledCell() ? value : this.parseLast(parse.floatFromText);
   }
 
   bigint(): bigint {
-    const value = this.plainInteger();
-    return Number.isNaN(value) ? this.parseLast(parse.bigintFromText) : BigInt(value);
+    const value = this.numbers.integer(this.block.bytes, this.numberStart());
+    return this.numberFilledCell() ? BigInt(value) : this.parseLast(parse.bigintFromText);
   }
 
   boolean(): boolean {
@@ -127,32 +111,21 @@ export class TextCells implements CellReader {
     return this.parseLast(parse.plainFromText);
   }
 
-  /** Passes the next cell. NaN unless it is a few digits, with or without a minus. */
-  private plainInteger(): number {
-    const mark = this.markOf[this.column++];
-    const start = this.marks[mark] + this.gap;
-    const end = this.marks[mark + 1];
-    const bytes = this.block.bytes;
-    const negative = bytes[start] === MINUS;
-    let at = negative ? start + 1 : start;
-    if (at >= end || end - at > EXACT_DIGITS) return Number.NaN;
-    let value = 0;
-    for (; at < end; at++) {
-      const byte = bytes[at];
-      if (!isDigit(byte)) return Number.NaN;
-      value = value * 10 + (byte - ZERO);
-    }
-    return negative ? 0 - value : value;
+  /** Where the next cell's text starts, past any quote. An absent cell must not lead a scan out of the block. */
+  private numberStart(): number {
+    const start = Math.min(this.marks[this.markOf[this.column]] + this.gap, this.block.length);
+    return this.block.bytes[start] === this.quote ? start + 1 : start;
   }
 
-  /** Programs write 17 digits and exponents, so these skip the search for other spellings. */
-  private longFloat(start: number, end: number): number {
-    const text = this.block.text.slice(start, end);
-    if (this.layout.spelling.decimal !== "," && /^-?\d+(?:\.\d{4,}|(?:\.\d+)?[eE][+-]?\d\d?)$/.test(text)) {
-      const value = Number(text);
-      if (Number.isFinite(value)) return value;
-    }
-    return this.parseLast(parse.floatFromText);
+  /** Passes the cell that `numbers` has just scanned. */
+  private numberFilledCell(): boolean {
+    const end = this.marks[this.markOf[this.column++] + 1];
+    const scanned = this.numbers.end;
+    return scanned === end || (scanned === end - 1 && end > 0 && this.isQuoted(this.column - 1));
+  }
+
+  private isQuoted(index: number): boolean {
+    return this.block.bytes[this.marks[this.markOf[index]] + this.gap] === this.quote;
   }
 
   /** For the next cell, which has some bytes. A quoted empty string is a string. */

@@ -1,7 +1,7 @@
 /** Tests on four bytes at once, read as one little-endian word. The lowest flag that a test raises is always right. */
 
 const ONES = 0x01010101;
-export const HIGH_BITS = 0x80808080 | 0;
+const HIGH_BITS = 0x80808080 | 0;
 
 /** A word that holds `byte` four times. */
 export function repeated(byte: number): number {
@@ -17,6 +17,10 @@ export function flagEqual(word: number, pattern: number): number {
 /** Flags the bytes up to a carriage return: every line break, and some other control characters. */
 export function flagControls(word: number): number {
   return (word - 0x0e0e0e0e) & ~word & HIGH_BITS;
+}
+
+export function flagNonAscii(word: number): number {
+  return word & HIGH_BITS;
 }
 
 /** Which byte of the word has the lowest flag. */

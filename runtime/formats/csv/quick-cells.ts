@@ -1,0 +1,145 @@
+import type { CellReader } from "../../codec/cells.js";
+import type { TextBlock } from "../lines/text-block.js";
+import type { NumberScanner } from "../text-cells/number-scanner.js";
+import type { TextCells } from "../text-cells/text-cells.js";
+import { firstFlagged, flagControls, flagEqual, flagNonAscii, repeated } from "../text-cells/words.js";
+import type { CsvLayout } from "./layout.js";
+
+const APOSTROPHE = 0x27;
+const ZERO = 0x30;
+const QUICK_TYPES = ["string", "int", "float"];
+
+/** Whether rows are likely to be read to their end by `QuickCells`, and safe to be. */
+export function suitsQuickCells({ columns, places, width, dialect }: CsvLayout, numbers: NumberScanner): boolean {
+  return (
+    width === columns.length &&
+    columns.every(({ type }, index) => places[index] === index && QUICK_TYPES.includes(type)) &&
+    /^[^-\d\x80-\uffff]$/.test(dialect.separator) &&
+    dialect.separator !== numbers.decimalMark
+  );
+}
+
+/**
+ * Reads a row that has no quotes in one pass: each cell's end is found as its value is read.
+ * At the first thing that is out of the ordinary it has the row marked, and `TextCells` reads the rest.
+ */
+export class QuickCells implements CellReader {
+  /** Where the next cell starts, or -1 once the row is marked. */
+  at = -1;
+  /** The next column, while the row is not marked. */
+  column = 0;
+  /** The byte that must follow each column's cell. */
+  readonly enders: Uint8Array;
+  private readonly block: TextBlock;
+  private readonly marked: TextCells;
+  private readonly numbers: NumberScanner;
+  private readonly separators: number;
+  private readonly isString: readonly boolean[];
+  private readonly markRow: () => void;
+
+  /** `markRow` throws if the row is a bad record. */
+  constructor(block: TextBlock, layout: CsvLayout, marked: TextCells, markRow: () => void) {
+    const separator = layout.dialect.separator.charCodeAt(0);
+    this.enders = new Uint8Array(layout.width).fill(separator);
+    this.block = block;
+    this.marked = marked;
+    this.numbers = marked.numbers;
+    this.separators = repeated(separator);
+    this.isString = layout.columns.map(({ type }) => type === "string");
+    this.markRow = markRow;
+  }
+
+  empty(): boolean {
+    const { at, column } = this;
+    if (at >= 0) {
+      const first = this.block.bytes[at];
+      if (this.endsCell(at)) return true;
+      if (this.isString[column] || (first - ZERO) >>> 0 < 10 || first === "-".charCodeAt(0)) return false;
+    }
+    return this.careful().empty();
+  }
+
+  wasNull(): boolean {
+    return true;
+  }
+
+  string(): string {
+    const start = this.at;
+    if (start < 0) return this.marked.string();
+    const { view, bytes, text } = this.block;
+    let end = start;
+    let flags = 0;
+    for (; flags === 0; end += 4) {
+      const word = view.getInt32(end, true);
+      flags = flagEqual(word, this.separators) | flagControls(word) | flagNonAscii(word);
+    }
+    end += firstFlagged(flags) - 4;
+    return bytes[start] !== APOSTROPHE && this.endsCell(end) ? text.slice(start, end) : this.foreignString(start, end);
+  }
+
+  int(): number {
+    if (this.at >= 0) {
+      const value = this.numbers.integer(this.block.bytes, this.at);
+      if (this.numbers.end >= 0 && this.endsCell(this.numbers.end)) return value;
+    }
+    return this.careful().int();
+  }
+
+  float(): number {
+    if (this.at >= 0) {
+      const value = this.numbers.decimal(this.block.bytes, this.at);
+      if (this.numbers.end >= 0 && this.endsCell(this.numbers.end)) return value;
+    }
+    return this.careful().float();
+  }
+
+  bigint(): bigint {
+    return this.careful().bigint();
+  }
+
+  boolean(): boolean {
+    return this.careful().boolean();
+  }
+
+  date(): Date {
+    return this.careful().date();
+  }
+
+  bytes(): Uint8Array {
+    return this.careful().bytes();
+  }
+
+  plain(): unknown {
+    return this.careful().plain();
+  }
+
+  /** Moves to the next cell if this one ends at `end`. */
+  private endsCell(end: number): boolean {
+    if (this.block.bytes[end] !== this.enders[this.column]) return false;
+    this.at = end + 1;
+    this.column++;
+    return true;
+  }
+
+  /** For a cell that is ordinary up to `from`. */
+  private foreignString(start: number, from: number): string {
+    const { view, bytes } = this.block;
+    let end = from;
+    let flags = 0;
+    for (; flags === 0; end += 4) {
+      const word = view.getInt32(end, true);
+      flags = flagEqual(word, this.separators) | flagControls(word);
+    }
+    end += firstFlagged(flags) - 4;
+    if (bytes[start] === APOSTROPHE || !this.endsCell(end)) return this.careful().string();
+    return this.block.decodeNonAscii(start, end);
+  }
+
+  private careful(): TextCells {
+    if (this.at >= 0) {
+      this.marked.column = this.column;
+      this.markRow();
+    }
+    return this.marked;
+  }
+}
