@@ -7,7 +7,6 @@ import { looksLikeFormula } from "./formulas.js";
 const NEEDS_QUOTES = /["\r\n]|^\s|^$/;
 /** A reader works out the separator from a file's first row, so nothing there may look like another, or name one. */
 const MISLEADS_READERS = /[,;\t|]|^sep=/i;
-const LAST_LEAD = "@".charCodeAt(0);
 
 /** RFC 4180, with line feeds. An empty cell is null, and an empty string is quoted. */
 export class CsvWriter extends TextWriter {
@@ -23,10 +22,7 @@ export class CsvWriter extends TextWriter {
   }
 
   override string(value: string): void {
-    const first = value.charCodeAt(0);
-    // A letter or a digit starts most strings, and no formula.
-    const ordinary = first > LAST_LEAD ? first < 0x80 : first >= 0x30 && first <= 0x39;
-    if (ordinary && !this.firstRow) this.text(value);
+    if (startsHarmlessly(value.charCodeAt(0)) && !this.firstRow) this.text(value);
     else if (!this.escapesFormulas || !looksLikeFormula(value)) this.carefully(value);
     else {
       this.carefully(`'${value}`);
@@ -48,4 +44,10 @@ export class CsvWriter extends TextWriter {
       (this.firstRow && MISLEADS_READERS.test(text));
     this.verbatim(quoted ? `"${text.replaceAll('"', '""')}"` : text);
   }
+}
+
+/** Digits and the letters of most scripts: never white space, nor the start of a formula. */
+function startsHarmlessly(code: number): boolean {
+  if (code < 0x80) return code > 0x40 || (code >= 0x30 && code <= 0x39);
+  return (code > 0xa0 && code < 0x1680) || (code > 0x3000 && code < 0xfe00);
 }

@@ -1,19 +1,29 @@
 import type { Column } from "../../../dsl/columns.js";
 import type { ByteBuffer } from "../../codec/byte-buffer.js";
 import type { CellWriter, Plain } from "../../codec/cells.js";
+import { encodeWtf8 } from "../../codec/wtf8.js";
 import { BadRecordError } from "../../errors.js";
 import type { RecordWriter, WriteContext } from "../format.js";
 import { base64Of, stringifyNumber, stringifyPlain } from "../plain/stringify.js";
+import { writeDigits, writeThousandths } from "./digits.js";
 import { startsLikeJson } from "./from-text.js";
 import { flagControls, flagEqual, repeated } from "./words.js";
 
 const LINE_FEED = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
 const MINUS = 0x2d;
-const ZERO = 0x30;
-const LONGEST_INTEGER = 17;
+const LONGEST_NUMBER = 17;
+const HARMLESS_WORD = -1;
+export const BYTE_ORDER_MARK = "\ufeff";
 /** From this many characters, a native call beats a loop. */
-const NATIVE_LENGTH = 32;
+const NATIVE_LENGTH = 28;
+
+/** `write` without its checks, which cost more than encoding a short text. */
+interface Writes {
+  utf8Write(text: string, start: number): number;
+}
+
+export { writeDigits };
 
 /** Writes each record as one line of cells. A subclass says what becomes of a text that needs care. */
 export abstract class TextWriter implements RecordWriter, CellWriter {
@@ -35,7 +45,7 @@ export abstract class TextWriter implements RecordWriter, CellWriter {
     this.columns = [...ctx.key.columns, ...ctx.value.columns];
     this.separator = separator;
     this.separatorBytes = Buffer.byteLength(separator);
-    this.separatorByte = this.separatorBytes === 1 && !/[-\d]/.test(separator) ? separator.charCodeAt(0) : -1;
+    this.separatorByte = this.separatorBytes === 1 && !/[-.\d]/.test(separator) ? separator.charCodeAt(0) : -1;
     this.quoteByte = quote.charCodeAt(0);
   }
 
@@ -65,20 +75,17 @@ export abstract class TextWriter implements RecordWriter, CellWriter {
   }
 
   int(value: number): void {
-    if (this.separatorByte < 0) {
-      this.carefully(String(value));
-      return;
-    }
-    const out = this.out;
-    out.reserve(LONGEST_INTEGER + 1);
-    out.bytes[out.length] = MINUS;
-    const at = out.length + +(value < 0);
-    this.endCell(writeDigits(Math.abs(value), out.bytes, at));
+    if (this.separatorByte < 0) this.carefully(String(value));
+    else this.endCell(writeDigits(Math.abs(value), this.roomForNumber(), this.afterSign(value)));
   }
 
   float(value: number): void {
-    if (Number.isSafeInteger(value) && !Object.is(value, -0)) this.int(value);
-    else this.text(stringifyNumber(value));
+    const thousandths = Math.round(Math.abs(value) * 1000);
+    // With so few digits, the decimal that gives the number back is also its shortest.
+    const short = thousandths / 1000 === Math.abs(value) && thousandths < 1e15 && this.separatorByte >= 0;
+    if (!short || Object.is(value, -0)) this.text(stringifyNumber(value));
+    else if (Number.isInteger(value)) this.int(value);
+    else this.endCell(writeThousandths(thousandths, this.roomForNumber(), this.afterSign(value)));
   }
 
   bigint(value: bigint): void {
@@ -137,6 +144,17 @@ export abstract class TextWriter implements RecordWriter, CellWriter {
     else this.longText(text);
   }
 
+  private roomForNumber(): Buffer {
+    this.out.reserve(LONGEST_NUMBER + 1);
+    return this.out.bytes;
+  }
+
+  private afterSign(value: number): number {
+    const { bytes, length } = this.out;
+    bytes[length] = MINUS;
+    return length + +(value < 0);
+  }
+
   private shortText(text: string): void {
     const { out, separatorByte, quoteByte } = this;
     out.reserve(NATIVE_LENGTH);
@@ -144,7 +162,8 @@ export abstract class TextWriter implements RecordWriter, CellWriter {
     for (let index = 0; index < text.length; index++) {
       const code = text.charCodeAt(index);
       if (code >= 0x80 || code <= CARRIAGE_RETURN || code === separatorByte || code === quoteByte) {
-        this.carefully(text);
+        out.reserve(3 * NATIVE_LENGTH);
+        this.acceptEncoded(text, encodeWtf8(text, out.bytes, start));
         return;
       }
       bytes[start + index] = code;
@@ -153,18 +172,24 @@ export abstract class TextWriter implements RecordWriter, CellWriter {
   }
 
   private longText(text: string): void {
-    const out = this.out;
+    const { out } = this;
     out.reserve(3 * text.length + 1);
-    const { view, length: start } = out;
-    const end = start + out.bytes.write(text, start);
+    this.acceptEncoded(text, out.length + (out.bytes as Buffer & Writes).utf8Write(text, out.length));
+  }
+
+  /** Keeps the bytes up to `end` as the cell, unless `text` turns out to need care. */
+  private acceptEncoded(text: string, end: number): void {
+    const { view, length: start } = this.out;
     const separators = repeated(this.separatorByte);
     const quotes = repeated(this.quoteByte);
     let flags = 0;
+    view.setInt32(end, HARMLESS_WORD, true);
     for (let at = start; at < end; at += 4) {
-      const word = view.getInt32(Math.min(at, end - 4), true);
+      const word = view.getInt32(at, true);
       flags |= flagControls(word) | flagEqual(word, separators) | flagEqual(word, quotes);
     }
-    if (flags === 0 && end - start === text.length) this.endCell(end);
+    const encodable = end - start === text.length || (text.isWellFormed() && !text.startsWith(BYTE_ORDER_MARK));
+    if (flags === 0 && encodable) this.endCell(end);
     else this.carefully(text);
   }
 
@@ -172,28 +197,5 @@ export abstract class TextWriter implements RecordWriter, CellWriter {
     this.out.bytes[end] = this.separatorByte;
     this.out.length = end + 1;
     this.column++;
-  }
-}
-
-/** Writes a safe integer that is not negative, and returns where it ends. */
-export function writeDigits(value: number, bytes: Buffer, start: number): number {
-  if (value > 0x7fffffff) {
-    const high = Math.floor(value / 1e9);
-    const end = writeDigits(high, bytes, start) + 9;
-    fillDigits((value - high * 1e9) | 0, bytes, end - 9, end);
-    return end;
-  }
-  let end = start + 1;
-  for (let bound = 10; bound <= value; bound *= 10) end++;
-  fillDigits(value | 0, bytes, start, end);
-  return end;
-}
-
-function fillDigits(value: number, bytes: Buffer, start: number, end: number): void {
-  let rest = value;
-  for (let at = end - 1; at >= start; at--) {
-    const tens = (rest / 10) | 0;
-    bytes[at] = ZERO + rest - 10 * tens;
-    rest = tens;
   }
 }

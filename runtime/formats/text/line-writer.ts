@@ -1,7 +1,5 @@
 import { describeValue } from "../plain/mismatch.js";
-import { TextWriter } from "../text-cells/text-writer.js";
-
-const BYTE_ORDER_MARK = "\ufeff";
+import { BYTE_ORDER_MARK, TextWriter } from "../text-cells/text-writer.js";
 
 /** Writes only what `from.keyValue` reads back equal. */
 export class LineWriter extends TextWriter {
