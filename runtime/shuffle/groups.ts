@@ -1,0 +1,177 @@
+import type { Values } from "../../dsl/context.js";
+import { BinaryReader } from "../codec/binary-reader.js";
+import { ByteBuffer } from "../codec/byte-buffer.js";
+import type { KeyCodec, ValueCodec } from "../codec/wiring.js";
+import { MillraceError } from "../errors.js";
+import { commonBytes } from "./key-bytes.js";
+import { BLOCK_BYTES, keySize, RECORD_HEADER, type RecordBlocks, recordSize } from "./records.js";
+
+interface Codecs {
+  readonly key: KeyCodec<unknown, unknown>;
+  readonly value: ValueCodec<unknown>;
+}
+
+/** Walks sorted records group by group. A group's values stream: only one block is in memory. */
+export class Groups {
+  /** The number of the current group, counted from 1. */
+  count = 0;
+  /** The records passed in all groups. */
+  records = 0;
+  /** The current group's encoded key. */
+  readonly groupBytes = new ByteBuffer();
+  private readonly blocks: RecordBlocks;
+  private readonly codecs: Codecs;
+  private readonly onGroupEnd?: (groups: Groups, records: number) => void;
+  private readonly block = new ByteBuffer();
+  private readonly reader = new BinaryReader();
+  /** The first record not yet passed. */
+  private record = 0;
+  private recordsBeforeGroup = 0;
+  private inGroup = false;
+
+  constructor(blocks: RecordBlocks, codecs: Codecs, onGroupEnd?: (groups: Groups, records: number) => void) {
+    this.blocks = blocks;
+    this.codecs = codecs;
+    this.onGroupEnd = onGroupEnd;
+  }
+
+  /** Moves to the next group, past what is left of this one. */
+  next(): boolean {
+    while (this.hasValue()) this.pass();
+    if (this.record === this.block.length && !this.load()) return false;
+    this.count++;
+    return true;
+  }
+
+  /** Call it once after `next`, before reading values. */
+  key(): unknown {
+    const { reader, groupBytes } = this;
+    const start = this.record + RECORD_HEADER;
+    reader.at = start;
+    const key = this.codecs.key.readGroup(reader);
+    groupBytes.length = 0;
+    groupBytes.appendRange(reader.view, start, reader.at);
+    this.recordsBeforeGroup = this.records;
+    this.inGroup = true;
+    return key;
+  }
+
+  value(): Values<unknown, unknown> {
+    return new GroupValues(this);
+  }
+
+  /** Whether the group has a record left. */
+  hasValue(): boolean {
+    if (!this.inGroup) return false;
+    if (this.records === this.recordsBeforeGroup) return true;
+    if (this.record < this.block.length || this.load()) {
+      const { view, length } = this.groupBytes;
+      if (commonBytes(view, 0, this.block.view, this.record + RECORD_HEADER, length) === length) return true;
+    }
+    this.inGroup = false;
+    this.onGroupEnd?.(this, this.records - this.recordsBeforeGroup);
+    return false;
+  }
+
+  takeValue(): unknown {
+    this.reader.at = this.record + RECORD_HEADER + keySize(this.block.view, this.record);
+    this.pass();
+    return this.codecs.value.read(this.reader);
+  }
+
+  takeEntry(): [unknown, unknown] {
+    this.reader.at = this.record + RECORD_HEADER;
+    this.pass();
+    return [this.codecs.key.read(this.reader), this.codecs.value.read(this.reader)];
+  }
+
+  /**
+   * The current group's values, for a reducer that runs beside others. If they are not `whole`, the group is large and
+   * still streams from here, so they must be finished with before `next` is called.
+   */
+  detach(): { values: Values<unknown, unknown>; whole: boolean } {
+    const copy = (into: ByteBuffer): boolean => {
+      into.length = 0;
+      for (; into.length < BLOCK_BYTES && this.count === group && this.hasValue(); this.pass()) {
+        into.appendRange(this.block.view, this.record, this.record + recordSize(this.block.view, this.record));
+      }
+      return into.length > 0;
+    };
+    const group = this.count;
+    const alone = new Groups({ next: copy }, this.codecs);
+    alone.next();
+    alone.key();
+    return { values: alone.value(), whole: !this.hasValue() };
+  }
+
+  private pass(): void {
+    this.record += recordSize(this.block.view, this.record);
+    this.records++;
+  }
+
+  private load(): boolean {
+    this.record = 0;
+    const loaded = this.blocks.next(this.block);
+    this.reader.open(this.block);
+    return loaded;
+  }
+}
+
+class GroupValues implements Values<unknown, unknown> {
+  private readonly groups: Groups;
+  private readonly group: number;
+  private started = false;
+
+  constructor(groups: Groups) {
+    this.groups = groups;
+    this.group = groups.count;
+  }
+
+  [Symbol.iterator](): Iterator<unknown> {
+    if (this.started) throw secondPass();
+    this.started = true;
+    return this;
+  }
+
+  next(): IteratorResult<unknown> {
+    const done = !this.hasValue();
+    return { done, value: done ? undefined : this.groups.takeValue() } as IteratorResult<unknown>;
+  }
+
+  entries(): Iterable<[unknown, unknown]> {
+    return new GroupEntries(this, this.groups);
+  }
+
+  hasValue(): boolean {
+    if (this.groups.count !== this.group) throw usedLate();
+    return this.groups.hasValue();
+  }
+}
+
+class GroupEntries implements Iterable<[unknown, unknown]> {
+  private readonly values: GroupValues;
+  private readonly groups: Groups;
+
+  constructor(values: GroupValues, groups: Groups) {
+    this.values = values;
+    this.groups = groups;
+  }
+
+  [Symbol.iterator](): Iterator<[unknown, unknown]> {
+    this.values[Symbol.iterator]();
+    return this;
+  }
+
+  next(): IteratorResult<[unknown, unknown]> {
+    const done = !this.values.hasValue();
+    return { done, value: done ? undefined : this.groups.takeEntry() } as IteratorResult<[unknown, unknown]>;
+  }
+}
+
+function secondPass(): Error {
+  return new MillraceError("A group's values stream, and can be read only once. To keep them, use [...values].");
+}
+
+function usedLate(): Error {
+  return new MillraceError("A group's values were read after its reduce call had ended. To keep them, use [...values].");
+}

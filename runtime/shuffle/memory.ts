@@ -1,0 +1,27 @@
+import { ByteBuffer } from "../codec/byte-buffer.js";
+
+/** The part of a task's memory that holds records. Node itself, the heap and the outputs have the rest. */
+const SHUFFLE_SHARE = 0.375;
+/** Offsets are 32-bit integers. */
+const MAX_SHUFFLE_BYTES = 2 ** 30;
+
+export function shuffleBytesOf(taskMemory: number): number {
+  return Math.min(MAX_SHUFFLE_BYTES, Math.floor(taskMemory * SHUFFLE_SHARE));
+}
+
+/**
+ * The large buffers of a task. A process hands one workspace from task to task, because fresh pages are slow to touch,
+ * and because the collector frees old ones too late to keep memory flat.
+ */
+export class Workspace {
+  private readonly arenas = new Map<string, ByteBuffer>();
+
+  /** An empty buffer with room for `capacity` bytes, which take memory only once they are written. */
+  arena(use: "records" | "table", capacity: number): ByteBuffer {
+    const arena = this.arenas.get(use) ?? new ByteBuffer(capacity);
+    this.arenas.set(use, arena);
+    arena.length = 0;
+    arena.reserve(capacity);
+    return arena;
+  }
+}

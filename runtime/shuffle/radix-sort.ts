@@ -1,0 +1,103 @@
+import { commonBytes, wordAt } from "./key-bytes.js";
+import { keySize, RECORD_HEADER } from "./records.js";
+
+const INSERTION_SORT_RECORDS = 40;
+/** From this many records, three passes of 11 bits beat four of 8. */
+const WIDE_DIGIT_RECORDS = 4096;
+const SIGN = 1 << 31;
+
+/** Two 32-bit numbers a record: four bytes of its key, then its offset. */
+export type SortPairs = Int32Array;
+
+const counts = new Int32Array(1 << 11);
+
+/**
+ * Orders records by key. Equal keys keep their order.
+ *
+ * It sorts by four bytes of each key, then each stretch of ties by the next four in which they differ. The records stay
+ * where they are, and most are looked at once. `spare` must be as long as `pairs`.
+ */
+export function sortRecords(records: DataView, pairs: SortPairs, spare: SortPairs, count: number): void {
+  const stretches = count > 1 ? [0, 2 * count, 0] : [];
+  while (stretches.length > 0) {
+    const known = stretches.pop() as number;
+    const end = stretches.pop() as number;
+    const start = stretches.pop() as number;
+    const depth = firstDifference(records, pairs, start, end, known);
+    if (depth < 0) continue;
+    loadWords(records, pairs, start, end, depth);
+    if (end - start <= 2 * INSERTION_SORT_RECORDS) insertionSort(pairs, start, end);
+    else radixSort(pairs, spare, start, end);
+    for (let first = start, next = start + 2; first < end; first = next, next += 2) {
+      while (next < end && pairs[next] === pairs[first]) next += 2;
+      if (next - first > 2) stretches.push(first, next, depth + 4);
+    }
+  }
+}
+
+/** The first byte, from `known` on, in which some keys differ; -1 if all are equal. */
+function firstDifference(records: DataView, pairs: SortPairs, start: number, end: number, known: number): number {
+  const model = pairs[start + 1];
+  const rest = keySize(records, model) - known;
+  if (rest <= 0) return -1;
+  const skip = RECORD_HEADER + known;
+  let same = rest;
+  for (let at = start + 3; at < end && same > 0; at += 2) {
+    same = commonBytes(records, model + skip, records, pairs[at] + skip, same);
+  }
+  return same === rest ? -1 : known + same;
+}
+
+/** Words are stored with their top bit flipped, so that signed order is byte order. */
+function loadWords(records: DataView, pairs: SortPairs, start: number, end: number, depth: number): void {
+  for (let at = start; at < end; at += 2) {
+    const key = pairs[at + 1] + RECORD_HEADER;
+    pairs[at] = wordAt(records, key + depth, key + keySize(records, key - RECORD_HEADER)) ^ SIGN;
+  }
+}
+
+function insertionSort(pairs: SortPairs, start: number, end: number): void {
+  for (let next = start + 2; next < end; next += 2) {
+    const word = pairs[next];
+    const record = pairs[next + 1];
+    let at = next;
+    for (; at > start && pairs[at - 2] > word; at -= 2) {
+      pairs[at] = pairs[at - 2];
+      pairs[at + 1] = pairs[at - 1];
+    }
+    pairs[at] = word;
+    pairs[at + 1] = record;
+  }
+}
+
+/** Lowest digit first, passing over the bits that all words share. */
+function radixSort(pairs: SortPairs, spare: SortPairs, start: number, end: number): void {
+  let differing = 0;
+  for (let at = start; at < end; at += 2) differing |= pairs[at] ^ pairs[start];
+  const bits = end - start >= 2 * WIDE_DIGIT_RECORDS ? 11 : 8;
+  let from = pairs;
+  let to = spare;
+  for (let shift = 31 - Math.clz32(differing & -differing); shift < 32 && differing >>> shift !== 0; shift += bits) {
+    distribute(from, to, start, end, shift, (1 << bits) - 1);
+    [from, to] = [to, from];
+  }
+  if (from !== pairs) for (let at = start; at < end; at++) pairs[at] = from[at];
+}
+
+function distribute(from: SortPairs, to: SortPairs, start: number, end: number, shift: number, mask: number): void {
+  for (let digit = 0; digit <= mask; digit++) counts[digit] = 0;
+  for (let at = start; at < end; at += 2) counts[((from[at] ^ SIGN) >>> shift) & mask] += 2;
+  for (let digit = 0, place = start; digit <= mask; digit++) {
+    const size = counts[digit];
+    counts[digit] = place;
+    place += size;
+  }
+  for (let at = start; at < end; at += 2) {
+    const word = from[at];
+    const digit = ((word ^ SIGN) >>> shift) & mask;
+    const place = counts[digit];
+    counts[digit] = place + 2;
+    to[place] = word;
+    to[place + 1] = from[at + 1];
+  }
+}
