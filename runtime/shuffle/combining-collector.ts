@@ -5,7 +5,7 @@ import { MillraceError, messageOf } from "../errors.js";
 import { BATCH_BYTES, BATCH_RECORDS, type Collector, type PartitioningCollector } from "./collector.js";
 import type { Fuse } from "./fuse.js";
 import type { KeyTable } from "./key-table.js";
-import { showKey } from "./show-key.js";
+import { showValue } from "../show-value.js";
 
 /** A full table that saved less than this part of its pairs was not worth its time... */
 const WORTHWHILE_SAVING = 0.1;
@@ -27,7 +27,7 @@ export interface Accumulators {
 }
 
 export function combinerFailure(key: unknown, cause: unknown): Error {
-  return new MillraceError(`The combiner failed on the key ${showKey(key)}: ${messageOf(cause)}`, { cause });
+  return new MillraceError(`The combiner failed on the key ${showValue(key)}: ${messageOf(cause)}`, { cause });
 }
 
 /**

@@ -10,9 +10,13 @@ export class Fuse {
     try {
       return action();
     } catch (error) {
-      this.blown ??= { error };
-      throw error;
+      this.blow(error);
     }
+  }
+
+  blow(error: unknown): never {
+    this.blown ??= { error };
+    throw error;
   }
 
   check(): void {

@@ -3,6 +3,7 @@ import { BinaryReader } from "../codec/binary-reader.js";
 import { ByteBuffer } from "../codec/byte-buffer.js";
 import type { KeyCodec, ValueCodec } from "../codec/wiring.js";
 import { MillraceError } from "../errors.js";
+import type { HotKeys } from "./hot-keys.js";
 import { commonBytes } from "./key-bytes.js";
 import { BLOCK_BYTES, keySize, RECORD_HEADER, type RecordBlocks, recordSize } from "./records.js";
 
@@ -18,10 +19,10 @@ export class Groups {
   /** The records passed in all groups. */
   records = 0;
   /** The current group's encoded key. */
-  readonly groupBytes = new ByteBuffer();
+  private readonly groupBytes = new ByteBuffer();
   private readonly blocks: RecordBlocks;
   private readonly codecs: Codecs;
-  private readonly onGroupEnd?: (groups: Groups, records: number) => void;
+  private readonly hotKeys?: HotKeys;
   private readonly block = new ByteBuffer();
   private readonly reader = new BinaryReader();
   /** The first record not yet passed. */
@@ -29,10 +30,10 @@ export class Groups {
   private recordsBeforeGroup = 0;
   private inGroup = false;
 
-  constructor(blocks: RecordBlocks, codecs: Codecs, onGroupEnd?: (groups: Groups, records: number) => void) {
+  constructor(blocks: RecordBlocks, codecs: Codecs, hotKeys?: HotKeys) {
     this.blocks = blocks;
     this.codecs = codecs;
-    this.onGroupEnd = onGroupEnd;
+    this.hotKeys = hotKeys;
   }
 
   /** Moves to the next group, past what is left of this one. */
@@ -56,6 +57,13 @@ export class Groups {
     return key;
   }
 
+  /** The current group's key, however many of its values have been read. */
+  keyAgain(): unknown {
+    const reader = new BinaryReader();
+    reader.open(this.groupBytes);
+    return this.codecs.key.readGroup(reader);
+  }
+
   value(): Values<unknown, unknown> {
     return new GroupValues(this);
   }
@@ -69,7 +77,7 @@ export class Groups {
       if (commonBytes(view, 0, this.block.view, this.record + RECORD_HEADER, length) === length) return true;
     }
     this.inGroup = false;
-    this.onGroupEnd?.(this, this.records - this.recordsBeforeGroup);
+    this.hotKeys?.offer(this, this.records - this.recordsBeforeGroup);
     return false;
   }
 

@@ -7,7 +7,7 @@ import { ByteBuffer } from "../codec/byte-buffer.js";
 import type { KeyCodec } from "../codec/wiring.js";
 import { MillraceError, messageOf } from "../errors.js";
 import { compareKeys, hashKey, wordAt } from "./key-bytes.js";
-import { showKey } from "./show-key.js";
+import { showValue } from "../show-value.js";
 
 export interface Partitioner {
   /** Comes before the keys of a buffer whose contents are new. */
@@ -102,7 +102,7 @@ export function customPartitioner(
         if (Number.isInteger(partition) && partition >= 0 && partition < reducers) return partition;
         throw new RangeError(`it returned ${partition}, and must return a whole number from 0 to ${reducers - 1}`);
       } catch (cause) {
-        throw new MillraceError(`The partitioner failed on the key ${showKey(key)}: ${messageOf(cause)}`, { cause });
+        throw new MillraceError(`The partitioner failed on the key ${showValue(key)}: ${messageOf(cause)}`, { cause });
       }
     },
   };

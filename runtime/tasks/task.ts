@@ -15,6 +15,10 @@ export interface RunSettings {
   /** A task fails past this many. Whoever adds up the tasks applies the same limit to their sum. */
   readonly maxBadRecords: number;
   readonly side: Readonly<Record<string, readonly Split[]>>;
+  /** Each map stops after this many records. */
+  readonly recordLimit?: number;
+  /** For range partitions: the bytes of input that each sampled split stands for at least, and the keys to take. */
+  readonly sampling?: { readonly probeBytes: number; readonly keysPerProbe: number };
   /** Inputs and outputs, by name, that use this built-in format in place of the declared one. */
   readonly formats?: {
     readonly inputs?: Readonly<Record<string, string>>;

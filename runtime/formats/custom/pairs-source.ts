@@ -1,0 +1,58 @@
+import type * as z from "zod";
+import { BadRecordError } from "../../errors.js";
+import type { ReadContext, Source } from "../format.js";
+import { showValue } from "../../show-value.js";
+
+/** Pairs are taken in blocks of this many, or fewer when they come slowly. */
+const BLOCK_PAIRS = 256;
+const BLOCK_MILLISECONDS = 50;
+
+type Pair = readonly [key: unknown, value: unknown];
+
+/**
+ * The simplest way to open a split of a custom format: yield its pairs.
+ * Each is parsed with the input's schemas, and one that does not fit is a bad record.
+ */
+export function sourceOfPairs<Key, Value>(
+  pairs: Iterable<Pair> | AsyncIterable<Pair>,
+  ctx: ReadContext<Key, Value>,
+): Source<Key, Value> {
+  const iterator = Symbol.asyncIterator in pairs ? pairs[Symbol.asyncIterator]() : pairs[Symbol.iterator]();
+  let block: Pair[] = [];
+  let index = 0;
+  let row = 0;
+  return {
+    async fill() {
+      block = [];
+      index = -1;
+      const until = Date.now() + BLOCK_MILLISECONDS;
+      while (block.length === 0 || (block.length < BLOCK_PAIRS && Date.now() < until)) {
+        const step = await iterator.next();
+        if (step.done) break;
+        block.push(step.value);
+      }
+      return block.length > 0;
+    },
+    next() {
+      if (index + 1 === block.length) return false;
+      index++;
+      row++;
+      return true;
+    },
+    key: () => parse(ctx.key.zod, block[index][0], "K1") as Key,
+    value: () => parse(ctx.value.zod, block[index][1], "V1") as Value,
+    position: () => ({ row }),
+    raw: () => showValue(block[index], Infinity),
+    bytesRead: () => 0,
+    async close() {
+      await iterator.return?.();
+    },
+  };
+}
+
+function parse(schema: z.ZodType, value: unknown, label: string): unknown {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const [{ path, message }] = parsed.error.issues;
+  throw new BadRecordError(`${[label, ...path.map(String)].join(".")}: ${message}`);
+}

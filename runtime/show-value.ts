@@ -1,0 +1,12 @@
+import { inspect } from "node:util";
+
+const MESSAGE_LENGTH = 200;
+
+/** A key, a value or a record's text on one line, with control characters escaped. */
+export function showValue(value: unknown, maxLength = MESSAGE_LENGTH): string {
+  const text =
+    typeof value === "string"
+      ? JSON.stringify(value.slice(0, maxLength))
+      : inspect(value, { breakLength: Infinity, compact: true, depth: 8, maxArrayLength: maxLength, maxStringLength: maxLength });
+  return text.length > maxLength ? `${text.slice(0, maxLength).toWellFormed()}…` : text;
+}

@@ -1,0 +1,73 @@
+import type { Emitter, JobTypes, MapContext } from "../../../dsl/context.js";
+import { BadRecordError, MillraceError } from "../../errors.js";
+import type { TaskScope } from "../task-scope.js";
+import { HeldEffects } from "./held-effects.js";
+import type { Target } from "./target.js";
+
+export type SourceInfo = MapContext<JobTypes, unknown, unknown, unknown>["source"];
+type AnyContext = Omit<MapContext<JobTypes, unknown, unknown, unknown>, "source"> & { source?: SourceInfo };
+type Emit = Emitter<unknown, unknown>["emit"];
+
+/**
+ * A `ctx`, and whether it may be used now. Synchronous calls share one; each asynchronous call has its own.
+ * Its functions need no `this`, so that `ctx` can be destructured.
+ */
+export class Call {
+  open = false;
+  readonly ctx: AnyContext;
+  /** Present when effects wait for `apply`. */
+  readonly effects: HeldEffects | undefined;
+  private readonly scope: TaskScope;
+
+  constructor(scope: TaskScope, target: Target, state: unknown, holdEffects: boolean) {
+    this.scope = scope;
+    this.effects = holdEffects ? new HeldEffects(scope) : undefined;
+    const { params, env, side, task, signal, status } = scope.setupContext;
+    const count = this.emitTo(scope.counters);
+    this.ctx = {
+      emit: this.emitTo(target),
+      count: (counter, by = 1) => count(counter, by),
+      outputs: this.namedOutputs(),
+      file: (name, ...more) => ({ emit: this.emitTo(scope.outputs.namedFile(name, more)) }),
+      source: undefined,
+      state,
+      reject,
+      params,
+      env,
+      side,
+      task,
+      signal,
+      status,
+    };
+  }
+
+  private emitTo(target: Target): Emit {
+    const { effects } = this;
+    if (!effects) {
+      return (key, value) => {
+        if (!this.open) this.refuseLateUse();
+        target.emit(key, value);
+      };
+    }
+    const number = effects.numberOf(target);
+    return (key, value) => {
+      if (!this.open) this.refuseLateUse();
+      effects.add(number, key, value);
+    };
+  }
+
+  private namedOutputs(): Record<string, Emitter<unknown, unknown>> {
+    const outputs: Record<string, Emitter<unknown, unknown>> = {};
+    for (const name in this.scope.job.declaration.outputs) outputs[name] = { emit: this.emitTo(this.scope.outputs.fileOf(name)) };
+    return outputs;
+  }
+
+  private refuseLateUse(): never {
+    const advice = "Await everything that emits or counts: forEach(async …) does not wait, but for…of with await does.";
+    this.scope.fuse.blow(new MillraceError(`ctx was used after its call had ended. ${advice}`));
+  }
+}
+
+function reject(reason: string): never {
+  throw new BadRecordError(reason);
+}

@@ -1,0 +1,34 @@
+import type { WiredStage } from "../../codec/wiring.js";
+import type { Rejected } from "../outputs/rejected-format.js";
+
+/** Where a call's arguments came from. */
+export type Origin = Omit<Rejected, "reason">;
+
+/** The records of a block, or the groups of a partition, as arguments for the user's function. */
+export interface Feed {
+  /** These three may throw `BadRecordError`. */
+  next(): boolean;
+  key(): unknown;
+  value(): unknown;
+  origin(): Origin;
+  /** False when the current value is still read from the feed, which must then stay where it is until the call ends. */
+  canMoveOn(): boolean;
+  /**
+   * Calls `run` for all that is left, or until it returns a promise. What `run` throws is wrapped in a `Thrown`.
+   * Each feed has this loop to itself, so that the compiler sees one function called and can inline it.
+   */
+  callEach(run: WiredStage["run"], ctx: unknown): PromiseLike<unknown> | undefined;
+}
+
+/** What the user's function threw, as against what reading its arguments threw. */
+export class Thrown {
+  readonly error: unknown;
+
+  constructor(error: unknown) {
+    this.error = error;
+  }
+}
+
+export function isPromise(result: unknown): result is PromiseLike<unknown> {
+  return typeof (result as PromiseLike<unknown> | null | undefined)?.then === "function";
+}

@@ -1,0 +1,58 @@
+/** Joins each of a job's inputs and outputs with its format, its options and its generated codecs. */
+import { inputsOf, outputsOf } from "../../dsl/job.js";
+import type { Input, Output } from "../../dsl/ports.js";
+import type { WiredInput, WiredJob, WiredOutput } from "../codec/wiring.js";
+import type { InputFormat, OutputFormat, ReadContext, WriteContext } from "../formats/format.js";
+import { rowSchemaOf } from "../formats/row-schema.js";
+import type { RunSettings } from "./task.js";
+
+export interface BoundInput extends Pick<ReadContext, "key" | "value"> {
+  readonly format: InputFormat;
+  readonly options: object;
+}
+
+export interface BoundOutput extends Pick<WriteContext, "key" | "value"> {
+  readonly format: OutputFormat;
+  readonly options: object;
+}
+
+type Overrides = Pick<RunSettings, "formats">;
+
+export async function inputFormatOf(
+  job: WiredJob,
+  settings: Overrides,
+  role: "inputs" | "side",
+  name: string,
+): Promise<BoundInput> {
+  const declared = (role === "side" ? job.declaration.side : inputsOf(job.declaration))?.[name] as Input;
+  const wired = job[role]?.[name] as WiredInput;
+  const override = settings.formats?.[role]?.[name];
+  return {
+    format: override ? (await builtInFormat(override)).input : wired.format,
+    options: override ? {} : declared.options,
+    key: { ...rowSchemaOf(declared.key, "key"), read: wired.key.read },
+    value: { ...rowSchemaOf(declared.value, "value"), read: wired.value.read },
+  };
+}
+
+/** Keyed as `outputsOf(job.declaration)`. */
+export async function outputFormatsOf(job: WiredJob, settings: Overrides): Promise<Record<string, BoundOutput>> {
+  const outputs = Object.entries(outputsOf(job.declaration)).map(async ([name, declared]) => [
+    name,
+    await bindOutput(declared, job.outputs[name], settings.formats?.outputs?.[name]),
+  ]);
+  return Object.fromEntries(await Promise.all(outputs));
+}
+
+async function bindOutput(declared: Output, wired: WiredOutput, override: string | undefined): Promise<BoundOutput> {
+  return {
+    format: override ? (await builtInFormat(override)).output : wired.format,
+    options: override ? {} : declared.options,
+    key: { ...rowSchemaOf(declared.key, "key"), write: wired.key.write },
+    value: { ...rowSchemaOf(declared.value, "value"), write: wired.value.write },
+  };
+}
+
+function builtInFormat(name: string): Promise<{ input: InputFormat; output: OutputFormat }> {
+  return import(`millrace/formats/${name}`);
+}

@@ -1,0 +1,71 @@
+import type { Emitter } from "../../dsl/context.js";
+import { BinaryWriter } from "../codec/binary-writer.js";
+import type { WiredShuffle, WiredStage } from "../codec/wiring.js";
+import type { Split } from "../formats/format.js";
+import { StageRunner } from "./calls/stage-runner.js";
+import type { Target } from "./calls/target.js";
+import { type BoundInput, inputFormatOf } from "./formats.js";
+import { RecordFeed } from "./record-feed.js";
+import type { MapTask, SampleTask } from "./task.js";
+import type { TaskScope } from "./task-scope.js";
+
+const IDENTITY: WiredStage = {
+  run: (key, value, ctx) => (ctx as Emitter<unknown, unknown>).emit(key, value),
+};
+
+/** Runs an input's mapper over splits. */
+export class SplitMapper {
+  records = 0;
+  bytes = 0;
+  readonly runner: StageRunner;
+  private readonly scope: TaskScope<MapTask | SampleTask>;
+  private readonly input: BoundInput;
+  private readonly totalBytes: number;
+
+  private constructor(scope: TaskScope<MapTask | SampleTask>, input: BoundInput, target: Target) {
+    this.scope = scope;
+    this.input = input;
+    this.runner = new StageRunner(scope, "map", scope.job.inputs[scope.task.input].mapper ?? IDENTITY, target);
+    this.totalBytes = scope.task.splits.reduce((total, { length }) => total + length, 0);
+  }
+
+  /** Runs the mapper's `setup`. */
+  static async open(scope: TaskScope<MapTask | SampleTask>, target: Target): Promise<SplitMapper> {
+    const { job, task } = scope;
+    const mapper = new SplitMapper(scope, await inputFormatOf(job, task.settings, "inputs", task.input), target);
+    await mapper.runner.setUp();
+    return mapper;
+  }
+
+  /** Maps at most `limit` records of a split, and returns how many it did. */
+  async map(split: Split, limit: number): Promise<number> {
+    const { scope, runner } = this;
+    const { format, options, key, value } = this.input;
+    const { params, signal } = scope.setupContext;
+    const source = await format.open(split, options, { encoding: scope.task.settings.encoding, key, value, params, signal });
+    const feed = new RecordFeed(source, split, limit);
+    runner.enter({ path: split.path, start: split.start, length: split.length });
+    try {
+      while (feed.records < limit && (await source.fill())) {
+        await runner.consume(feed);
+        signal.throwIfAborted();
+        scope.moved(Math.min(1, (this.bytes + source.bytesRead()) / (this.totalBytes || 1)));
+      }
+      this.records += feed.records;
+      this.bytes += source.bytesRead();
+    } finally {
+      await source.close();
+    }
+    return feed.records;
+  }
+}
+
+/** A `Target.check` for K2 and V2. */
+export function shuffleCheck(shuffle: WiredShuffle): Target["check"] {
+  const unused = new BinaryWriter();
+  return (key, value) => {
+    unused.length = 0;
+    shuffle.key.write(unused, key);
+    shuffle.value.write(unused, value);
+  };
+}

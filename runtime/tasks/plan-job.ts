@@ -1,0 +1,110 @@
+import { inputsOf, type JobDeclaration } from "../../dsl/job.js";
+import type { WiredJob } from "../codec/wiring.js";
+import { UsageError } from "../errors.js";
+import { type FileSplit, packSplits } from "../formats/files/index.js";
+import type { Split } from "../formats/format.js";
+import { unknownName } from "../unknown-name.js";
+import { inputFormatOf } from "./formats.js";
+import { paramsOf } from "./params.js";
+import { planSamples } from "./ranges.js";
+import { defaultReducersFor, MAX_REDUCERS, mapBytesFor, type SplitSizes, splitSizesFor } from "./sizing.js";
+import type { Assignment, JobPlan, RunSettings } from "./task.js";
+
+/** A guess at how much a compressed file grows when it is read. */
+const COMPRESSION_RATIO = 4;
+const UNSPLIT: SplitSizes = { wantedSplits: 1, minSplitBytes: 2 ** 40, maxSplitBytes: 2 ** 40 };
+
+type Paths = Readonly<Record<string, readonly string[]>>;
+
+export interface PlanRequest
+  extends Pick<RunSettings, "params" | "encoding" | "taskMemory" | "maxBadRecords" | "formats"> {
+  /** Keyed as `inputsOf(job)`. */
+  readonly inputs: Paths;
+  readonly side: Paths;
+  readonly exclude: readonly string[];
+  /** The tasks that can run at once. */
+  readonly slots: number;
+  readonly reducers?: number;
+  readonly splitSize?: number;
+  /** Plans one map an input, which stops after this many records. */
+  readonly sample?: number;
+}
+
+/** Lists and splits a job's inputs, and fixes everything else that its output's bytes depend on. */
+export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobPlan> {
+  const { declaration } = job;
+  const { encoding, taskMemory, maxBadRecords, formats, splitSize, sample } = request;
+  const slots = Math.max(1, request.slots);
+  const params = paramsOf(job, request.params);
+  checkNames("input", request.inputs, inputsOf(declaration));
+  checkNames("side input", request.side, declaration.side ?? {});
+
+  const split = (role: "inputs" | "side", sizes: SplitSizes) =>
+    Promise.all(
+      Object.keys(job[role] ?? {}).map(async (input) => {
+        const { format, options, key, value } = await inputFormatOf(job, request, role, input);
+        const paths = request[role][input] ?? [];
+        if (paths.length === 0 && !declaresCustomFormat(declaration, role, input)) throw missingPaths(declaration, role, input);
+        const exclude = role === "inputs" ? request.exclude : [];
+        const splits = await format.plan(options, { paths, exclude, encoding, key, value, params, ...sizes });
+        const packs = (format.packs?.(options) ?? false) && (options as { pack?: boolean }).pack !== false;
+        return { input, splits, packs };
+      }),
+    );
+
+  const inputs = await split("inputs", splitSizesFor(declaration, slots, splitSize));
+  const side = Object.fromEntries((await split("side", UNSPLIT)).map(({ input, splits }) => [input, splits]));
+  const splits = inputs.flatMap((input) => input.splits);
+  const inputBytes = total(splits, ({ length }) => length);
+  const reducers = reducersFor(declaration, request.reducers, sample === undefined ? total(splits, expandedBytes) : 0);
+  const mapBytes = mapBytesFor(declaration, inputBytes, { slots, splitSize, reducers });
+  const maps = inputs.flatMap(({ input, splits, packs }): Assignment[] => {
+    if (sample !== undefined) return [{ input, splits }];
+    return (packs ? packSplits(splits, mapBytes) : splits.map((one) => [one])).map((splits) => ({ input, splits }));
+  });
+  const { samples, sampling } =
+    declaration.shuffle?.partition === "range" && reducers > 1
+      ? await planSamples(inputBytes, reducers, slots, (sizes) => split("inputs", sizes))
+      : { samples: [], sampling: undefined };
+  const settings = { params: request.params, encoding, reducers, taskMemory, maxBadRecords, side, formats, sampling };
+  return { settings: { ...settings, recordLimit: sample }, samples, maps };
+}
+
+function reducersFor(job: JobDeclaration, asked: number | undefined, inputBytes: number): number {
+  if (!job.shuffle) {
+    if (asked) throw new UsageError(`The job "${job.name}" has no shuffle, and so no reducers. Leave out --reducers.`);
+    return 0;
+  }
+  const fixed = job.shuffle.reducers;
+  if (asked !== undefined && fixed !== undefined && asked !== fixed) {
+    throw new UsageError(`The job "${job.name}" declares reducers: ${fixed}, but --reducers is ${asked}. Leave the flag out.`);
+  }
+  const reducers = asked ?? fixed ?? defaultReducersFor(job, inputBytes);
+  if (!Number.isInteger(reducers) || reducers < 1 || reducers > MAX_REDUCERS) {
+    throw new UsageError(`The number of reducers must be a whole number from 1 to ${MAX_REDUCERS}, not ${reducers}.`);
+  }
+  return reducers;
+}
+
+function checkNames(kind: string, given: Paths, declared: object): void {
+  const unknown = Object.keys(given).find((name) => !Object.hasOwn(declared, name));
+  if (unknown !== undefined) throw unknownName(kind, unknown, Object.keys(declared));
+}
+
+/** A custom format may need no path, as one that makes its own records does. */
+function declaresCustomFormat(job: JobDeclaration, role: "inputs" | "side", name: string): boolean {
+  return typeof (role === "side" ? job.side : inputsOf(job))?.[name].format === "object";
+}
+
+function missingPaths(job: JobDeclaration, role: "inputs" | "side", name: string): UsageError {
+  const flag = role === "side" ? `--side ${name}=PATH` : `--input ${job.input ? "" : `${name}=`}PATH`;
+  return new UsageError(`The job "${job.name}" needs ${flag}.`);
+}
+
+function expandedBytes({ length, compression }: Split & Partial<FileSplit>): number {
+  return compression ? length * COMPRESSION_RATIO : length;
+}
+
+function total(splits: readonly Split[], bytesOf: (split: Split) => number): number {
+  return splits.reduce((bytes, split) => bytes + bytesOf(split), 0);
+}

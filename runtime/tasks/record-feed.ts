@@ -1,0 +1,57 @@
+import type { WiredStage } from "../codec/wiring.js";
+import type { Source, Split } from "../formats/format.js";
+import { type Feed, isPromise, type Origin, Thrown } from "./calls/feed.js";
+
+/** The records of a split's current block. */
+export class RecordFeed implements Feed {
+  /** The records handed to the mapper. */
+  records = 0;
+  private readonly source: Source;
+  private readonly split: Split;
+  private readonly limit: number;
+
+  /** It ends after `limit` records. */
+  constructor(source: Source, split: Split, limit: number) {
+    this.source = source;
+    this.split = split;
+    this.limit = limit;
+  }
+
+  next(): boolean {
+    return this.records < this.limit && this.source.next();
+  }
+
+  key(): unknown {
+    return this.source.key();
+  }
+
+  value(): unknown {
+    const value = this.source.value();
+    this.records++;
+    return value;
+  }
+
+  origin(): Origin {
+    return { path: this.split.path, ...this.source.position(), raw: this.source.raw() };
+  }
+
+  canMoveOn(): boolean {
+    return true;
+  }
+
+  callEach(map: WiredStage["run"], ctx: unknown): PromiseLike<unknown> | undefined {
+    const { source, limit } = this;
+    while (this.records < limit && source.next()) {
+      const key = source.key();
+      const value = source.value();
+      this.records++;
+      try {
+        const result = map(key, value, ctx);
+        if (result !== undefined && isPromise(result)) return result;
+      } catch (error) {
+        throw new Thrown(error);
+      }
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,82 @@
+import type { JobTypes, SetupContext } from "../../dsl/context.js";
+import type { WiredJob } from "../codec/wiring.js";
+import { Fuse } from "../shuffle/fuse.js";
+import { ScratchFile } from "../shuffle/scratch-file.js";
+import { outputFormatsOf } from "./formats.js";
+import { JobCounters } from "./job-counters.js";
+import { TaskOutputs } from "./outputs/task-outputs.js";
+import { envOf, paramsOf } from "./params.js";
+import { sideInputsOf } from "./side-inputs.js";
+import { type Counters, type Task, type TaskHooks, type TaskResult, taskId } from "./task.js";
+
+/** What the parts of one attempt share. */
+export class TaskScope<Kind extends Task = Task> {
+  readonly job: WiredJob;
+  readonly task: Kind;
+  readonly signal: AbortSignal;
+  readonly fuse = new Fuse();
+  readonly scratch: ScratchFile;
+  readonly counters: JobCounters;
+  readonly setupContext: SetupContext<JobTypes>;
+  outputs!: TaskOutputs;
+  badRecords = 0;
+  private readonly hooks: TaskHooks;
+  private readonly failed = new AbortController();
+  private readonly formatCounters: Counters = {};
+  private fraction = 0;
+  private status?: string;
+
+  private constructor(job: WiredJob, task: Kind, hooks: TaskHooks) {
+    this.job = job;
+    this.task = task;
+    this.hooks = hooks;
+    this.signal = AbortSignal.any([hooks.signal, this.failed.signal]);
+    this.scratch = new ScratchFile(task.scratchFolder);
+    this.counters = new JobCounters(job.declaration.counters ?? []);
+    const params = paramsOf(job, task.settings.params);
+    this.setupContext = {
+      params,
+      env: envOf(job),
+      side: sideInputsOf(job, task.settings, { params, signal: this.signal, onBlock: () => this.moved() }),
+      task: { id: taskId(task.stage, task.index), index: task.index, attempt: task.attempt },
+      signal: this.signal,
+      count: (counter, by = 1) => this.counters.emit(counter, by),
+      status: (text) => {
+        this.status = String(text);
+        this.moved();
+      },
+    };
+  }
+
+  static async open<Kind extends Task>(job: WiredJob, task: Kind, hooks: TaskHooks): Promise<TaskScope<Kind>> {
+    const scope = new TaskScope(job, task, hooks);
+    const count = (counter: string, by = 1): void => {
+      scope.formatCounters[counter] = (scope.formatCounters[counter] ?? 0) + by;
+    };
+    const formats = await outputFormatsOf(job, task.settings);
+    scope.outputs = await TaskOutputs.open(task, formats, { params: scope.setupContext.params, count }, scope.fuse);
+    return scope;
+  }
+
+  /** Reports that the task is alive, and how far it is. */
+  moved(fraction = this.fraction): void {
+    this.fraction = fraction;
+    this.hooks.progress({ fraction, status: this.status });
+  }
+
+  /** Stages the task's files, and adds the counters that every stage has to its own. */
+  async finish(counters: Counters): Promise<TaskResult> {
+    this.fuse.check();
+    const lastStage = this.task.stage === (this.job.shuffle ? "reduce" : "map");
+    const written = await this.outputs.close(lastStage);
+    return {
+      files: written.files,
+      counters: { ...counters, ...written.counters, ...this.formatCounters, BAD_RECORDS: this.badRecords, ...this.counters.toCounters() },
+    };
+  }
+
+  /** Stops the calls that are still under way. */
+  abort(reason: unknown): void {
+    this.failed.abort(reason);
+  }
+}
