@@ -7,6 +7,12 @@ export function showValue(value: unknown, maxLength = MESSAGE_LENGTH): string {
   const text =
     typeof value === "string"
       ? JSON.stringify(value.slice(0, maxLength))
-      : inspect(value, { breakLength: Infinity, compact: true, depth: 8, maxArrayLength: maxLength, maxStringLength: maxLength });
+      : inspect(value, {
+          breakLength: Infinity,
+          compact: true,
+          depth: 8,
+          maxArrayLength: maxLength,
+          maxStringLength: maxLength,
+        });
   return text.length > maxLength ? `${text.slice(0, maxLength).toWellFormed()}…` : text;
 }

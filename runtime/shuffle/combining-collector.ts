@@ -2,10 +2,10 @@ import { BinaryReader } from "../codec/binary-reader.js";
 import { BinaryWriter } from "../codec/binary-writer.js";
 import type { KeyCodec } from "../codec/wiring.js";
 import { MillraceError, messageOf } from "../errors.js";
+import { showValue } from "../show-value.js";
 import { BATCH_BYTES, BATCH_RECORDS, type Collector, type PartitioningCollector } from "./collector.js";
 import type { Fuse } from "./fuse.js";
 import type { KeyTable } from "./key-table.js";
-import { showValue } from "../show-value.js";
 
 /** A full table that saved less than this part of its pairs was not worth its time... */
 const WORTHWHILE_SAVING = 0.1;

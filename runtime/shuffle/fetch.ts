@@ -27,7 +27,9 @@ export async function fetchPartition(
     const total = (field: keyof Segment): number => segments.reduce((sum, segment) => sum + segment[field], 0);
     bytes += total("bytes");
     if (total("bytes") <= sorter.room(total("records"))) await loadTogether(files, segments, sorter);
-    else for (const [at, file] of files.entries()) await loadInPieces(file, segments[at], sorter, () => onProgress(first + at));
+    else
+      for (const [at, file] of files.entries())
+        await loadInPieces(file, segments[at], sorter, () => onProgress(first + at));
     onProgress(first + files.length);
   }
   return bytes;

@@ -181,5 +181,7 @@ function secondPass(): Error {
 }
 
 function usedLate(): Error {
-  return new MillraceError("A group's values were read after its reduce call had ended. To keep them, use [...values].");
+  return new MillraceError(
+    "A group's values were read after its reduce call had ended. To keep them, use [...values].",
+  );
 }

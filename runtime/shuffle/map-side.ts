@@ -66,7 +66,10 @@ function partitionerFor({ declaration, shuffle, reducers, ranges, params }: MapS
   return new RangePartitioner((ranges ?? []).map((bound) => Buffer.from(bound, "base64")));
 }
 
-function accumulatorsFor({ declaration, shuffle, workspace }: MapSideOptions, budget: number): Accumulators | undefined {
+function accumulatorsFor(
+  { declaration, shuffle, workspace }: MapSideOptions,
+  budget: number,
+): Accumulators | undefined {
   const { key, value, numbers, combine } = shuffle;
   if (!combine) return undefined;
   const arena = workspace.arena("table", budget);

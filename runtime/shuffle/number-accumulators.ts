@@ -18,7 +18,11 @@ export class NumberAccumulators implements Accumulators {
   private readonly held: Float64Array;
   private keys: unknown[] = emptyKeys();
 
-  constructor(shuffle: Required<Pick<WiredShuffle, "numbers" | "value" | "combine">>, arena: ByteBuffer, budget: number) {
+  constructor(
+    shuffle: Required<Pick<WiredShuffle, "numbers" | "value" | "combine">>,
+    arena: ByteBuffer,
+    budget: number,
+  ) {
     this.numbers = shuffle.numbers;
     this.values = shuffle.value;
     this.combine = shuffle.combine;

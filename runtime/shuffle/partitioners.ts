@@ -1,13 +1,13 @@
-import type { ShuffleDeclaration } from "../../dsl/job.js";
 import { columnOf } from "../../dsl/columns.js";
+import type { ShuffleDeclaration } from "../../dsl/job.js";
 import { readSchema } from "../../dsl/read-schema.js";
 import { BinaryReader } from "../codec/binary-reader.js";
 import { ESCAPE, INT_ZERO } from "../codec/binary-writer.js";
 import { ByteBuffer } from "../codec/byte-buffer.js";
 import type { KeyCodec } from "../codec/wiring.js";
 import { MillraceError, messageOf } from "../errors.js";
-import { compareKeys, hashKey, wordAt } from "./key-bytes.js";
 import { showValue } from "../show-value.js";
+import { compareKeys, hashKey, wordAt } from "./key-bytes.js";
 
 export interface Partitioner {
   /** Comes before the keys of a buffer whose contents are new. */

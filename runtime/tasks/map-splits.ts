@@ -42,7 +42,13 @@ export class SplitMapper {
     const { scope, runner } = this;
     const { format, options, key, value } = this.input;
     const { params, signal } = scope.setupContext;
-    const source = await format.open(split, options, { encoding: scope.task.settings.encoding, key, value, params, signal });
+    const source = await format.open(split, options, {
+      encoding: scope.task.settings.encoding,
+      key,
+      value,
+      params,
+      signal,
+    });
     const feed = new RecordFeed(source, split, limit);
     runner.enter({ path: split.path, start: split.start, length: split.length });
     try {

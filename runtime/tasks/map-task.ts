@@ -16,7 +16,11 @@ export async function runMapTask(scope: TaskScope<MapTask>, workspace: Workspace
   return scope.finish({ ...read, MAP_OUTPUT_RECORDS: part.records });
 }
 
-async function mapToShuffle(scope: TaskScope<MapTask>, shuffle: WiredShuffle, workspace: Workspace): Promise<TaskResult> {
+async function mapToShuffle(
+  scope: TaskScope<MapTask>,
+  shuffle: WiredShuffle,
+  workspace: Workspace,
+): Promise<TaskResult> {
   const { task, scratch, fuse } = scope;
   const { collector, partitions, counters } = openMapSide({
     declaration: scope.job.declaration.shuffle as ShuffleDeclaration,

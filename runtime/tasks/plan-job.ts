@@ -44,7 +44,8 @@ export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobP
       Object.keys(job[role] ?? {}).map(async (input) => {
         const { format, options, key, value } = await inputFormatOf(job, request, role, input);
         const paths = request[role][input] ?? [];
-        if (paths.length === 0 && !declaresCustomFormat(declaration, role, input)) throw missingPaths(declaration, role, input);
+        if (paths.length === 0 && !declaresCustomFormat(declaration, role, input))
+          throw missingPaths(declaration, role, input);
         const exclude = role === "inputs" ? request.exclude : [];
         const splits = await format.plan(options, { paths, exclude, encoding, key, value, params, ...sizes });
         const packs = (format.packs?.(options) ?? false) && (options as { pack?: boolean }).pack !== false;
@@ -77,7 +78,9 @@ function reducersFor(job: JobDeclaration, asked: number | undefined, inputBytes:
   }
   const fixed = job.shuffle.reducers;
   if (asked !== undefined && fixed !== undefined && asked !== fixed) {
-    throw new UsageError(`The job "${job.name}" declares reducers: ${fixed}, but --reducers is ${asked}. Leave the flag out.`);
+    throw new UsageError(
+      `The job "${job.name}" declares reducers: ${fixed}, but --reducers is ${asked}. Leave the flag out.`,
+    );
   }
   const reducers = asked ?? fixed ?? defaultReducersFor(job, inputBytes);
   if (!Number.isInteger(reducers) || reducers < 1 || reducers > MAX_REDUCERS) {

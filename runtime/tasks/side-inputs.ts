@@ -18,7 +18,11 @@ interface Reading {
 const loaded = new WeakMap<object, { readonly identity: string; readonly pairs: readonly Pair[] }>();
 
 /** The value of `ctx.side`. Nothing is read until it is asked for. */
-export function sideInputsOf(job: WiredJob, settings: RunSettings, reading: Reading): Record<string, SideInput<unknown, unknown>> {
+export function sideInputsOf(
+  job: WiredJob,
+  settings: RunSettings,
+  reading: Reading,
+): Record<string, SideInput<unknown, unknown>> {
   const inputs = Object.entries(job.side ?? {}).map(([name, wired]) => {
     const blocks = (): AsyncGenerator<Pair[]> => readBlocks(job, settings, name, reading);
     const load = async (): Promise<Map<unknown, unknown>> => {
@@ -48,7 +52,12 @@ export function sideInputsOf(job: WiredJob, settings: RunSettings, reading: Read
   return Object.fromEntries(inputs);
 }
 
-async function* readBlocks(job: WiredJob, settings: RunSettings, name: string, reading: Reading): AsyncGenerator<Pair[]> {
+async function* readBlocks(
+  job: WiredJob,
+  settings: RunSettings,
+  name: string,
+  reading: Reading,
+): AsyncGenerator<Pair[]> {
   const { format, options, key, value } = await inputFormatOf(job, settings, "side", name);
   const ctx = { encoding: settings.encoding, key, value, params: reading.params, signal: reading.signal };
   for (const split of settings.side[name]) {

@@ -71,7 +71,13 @@ export class TaskScope<Kind extends Task = Task> {
     const written = await this.outputs.close(lastStage);
     return {
       files: written.files,
-      counters: { ...counters, ...written.counters, ...this.formatCounters, BAD_RECORDS: this.badRecords, ...this.counters.toCounters() },
+      counters: {
+        ...counters,
+        ...written.counters,
+        ...this.formatCounters,
+        BAD_RECORDS: this.badRecords,
+        ...this.counters.toCounters(),
+      },
     };
   }
 

@@ -1,7 +1,7 @@
 import type * as z from "zod";
 import { BadRecordError } from "../../errors.js";
-import type { ReadContext, Source } from "../format.js";
 import { showValue } from "../../show-value.js";
+import type { ReadContext, Source } from "../format.js";
 
 /** Pairs are taken in blocks of this many, or fewer when they come slowly. */
 const BLOCK_PAIRS = 256;

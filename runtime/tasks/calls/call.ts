@@ -58,13 +58,14 @@ export class Call {
 
   private namedOutputs(): Record<string, Emitter<unknown, unknown>> {
     const outputs: Record<string, Emitter<unknown, unknown>> = {};
-    for (const name in this.scope.job.declaration.outputs) outputs[name] = { emit: this.emitTo(this.scope.outputs.fileOf(name)) };
+    for (const name in this.scope.job.declaration.outputs)
+      outputs[name] = { emit: this.emitTo(this.scope.outputs.fileOf(name)) };
     return outputs;
   }
 
   private refuseLateUse(): never {
     const advice = "Await everything that emits or counts: forEach(async …) does not wait, but for…of with await does.";
-    this.scope.fuse.blow(new MillraceError(`ctx was used after its call had ended. ${advice}`));
+    return this.scope.fuse.blow(new MillraceError(`ctx was used after its call had ended. ${advice}`));
   }
 }
 

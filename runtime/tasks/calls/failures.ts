@@ -54,7 +54,10 @@ export class Failures {
     const what = badRecord && typeof origin === "object" ? "Bad record" : `The ${this.who} failed`;
     const lines =
       typeof origin === "object"
-        ? [`${what} ${placeOf(origin)}: ${messageOf(error)}`, ...(origin.raw === undefined ? [] : [`Record: ${showValue(origin.raw)}`])]
+        ? [
+            `${what} ${placeOf(origin)}: ${messageOf(error)}`,
+            ...(origin.raw === undefined ? [] : [`Record: ${showValue(origin.raw)}`]),
+          ]
         : [`${what} in ${origin}: ${messageOf(error)}`];
     const retry = isPassing(error) || (this.retried && !(error instanceof MillraceError));
     return new (retry ? TransientError : MillraceError)([...lines, ...advice].join("\n"), { cause: error });

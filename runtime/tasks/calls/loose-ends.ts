@@ -3,20 +3,20 @@ import { setImmediate, setTimeout } from "node:timers/promises";
 const POLL_MILLISECONDS = 5;
 
 /**
- * Work that user code started and did not await, such as a timer or a request. It may be about to emit, which must
- * fail the task and not go unseen after it. The wait is bounded, since it may as well be an idle connection.
+ * Watches for work that user code starts and does not await, such as a timer or a request. It may be about to emit,
+ * which must fail the task and not go unseen after it.
+ *
+ * Returns a function that waits for such work. The wait is bounded, since the work may as well be an idle connection.
  */
-export class LooseEnds {
-  private readonly before = process.getActiveResourcesInfo().length;
-
-  async wait(milliseconds: number): Promise<void> {
+export async function watchLooseEnds(): Promise<(milliseconds: number) => Promise<void>> {
+  const before = await activeResources();
+  return async (milliseconds) => {
     const deadline = performance.now() + milliseconds;
-    await setImmediate();
-    while (this.pending() > 0 && performance.now() < deadline) await setTimeout(POLL_MILLISECONDS);
-  }
+    while ((await activeResources()) > before && performance.now() < deadline) await setTimeout(POLL_MILLISECONDS);
+  };
+}
 
-  /** The timer that woke this call is still listed. */
-  private pending(): number {
-    return process.getActiveResourcesInfo().length - this.before - 1;
-  }
+async function activeResources(): Promise<number> {
+  await setImmediate();
+  return process.getActiveResourcesInfo().length;
 }

@@ -28,7 +28,11 @@ export class Snapshots {
 
 function gettersOf(instance: object): Record<string, unknown> {
   const values: Record<string, unknown> = {};
-  for (let type = Object.getPrototypeOf(instance); type && type !== Object.prototype; type = Object.getPrototypeOf(type)) {
+  for (
+    let type = Object.getPrototypeOf(instance);
+    type && type !== Object.prototype;
+    type = Object.getPrototypeOf(type)
+  ) {
     for (const [name, { get }] of Object.entries(Object.getOwnPropertyDescriptors(type))) {
       if (get) values[name] = Reflect.get(instance, name);
     }

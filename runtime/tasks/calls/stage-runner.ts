@@ -6,7 +6,7 @@ import type { TaskScope } from "../task-scope.js";
 import { Call, type SourceInfo } from "./call.js";
 import { Failures } from "./failures.js";
 import { type Feed, isPromise, type Origin, Thrown } from "./feed.js";
-import { LooseEnds } from "./loose-ends.js";
+import { watchLooseEnds } from "./loose-ends.js";
 import type { Target } from "./target.js";
 
 /** Calls that have ended wait for a slow one before them: this many for each that may run. */
@@ -36,7 +36,7 @@ export class StageRunner {
   private wake?: () => void;
   private state: unknown;
   private source?: SourceInfo;
-  private looseEnds?: LooseEnds;
+  private awaitLooseEnds?: (milliseconds: number) => Promise<void>;
   /** Undefined once the function is known to be asynchronous. */
   private shared?: Call;
 
@@ -55,7 +55,7 @@ export class StageRunner {
     } catch (error) {
       throw this.failures.failure(error, "setup");
     }
-    this.looseEnds = new LooseEnds();
+    this.awaitLooseEnds = await watchLooseEnds();
     if (!isAsyncFunction(this.stage.run) && this.concurrency === 1) this.shared = this.newCall();
   }
 
@@ -101,7 +101,7 @@ export class StageRunner {
       throw this.failures.failure(error, "cleanup");
     }
     call.open = false;
-    await this.looseEnds?.wait(LOOSE_ENDS_MILLISECONDS[this.shared ? "sync" : "async"]);
+    await this.awaitLooseEnds?.(LOOSE_ENDS_MILLISECONDS[this.shared ? "sync" : "async"]);
     this.scope.fuse.check();
   }
 

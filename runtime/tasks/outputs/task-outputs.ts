@@ -160,5 +160,7 @@ function isOnThisDisk(folder: string): boolean {
 }
 
 function tooManyFiles(): Error {
-  return new MillraceError(`One task named more than ${MAX_FILES} files. Name fewer, or spread them over more reducers.`);
+  return new MillraceError(
+    `One task named more than ${MAX_FILES} files. Name fewer, or spread them over more reducers.`,
+  );
 }
