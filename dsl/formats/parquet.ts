@@ -11,14 +11,21 @@ import {
 
 export type ParquetInputOptions = FileInputOptions;
 
+/** Reads the columns that the value's schema names. The key is the row's number in its file, from 0. */
 export function fromParquet<Key extends z.ZodType = z.ZodInt, Value extends z.ZodType = z.ZodType>(
   declared: Schemas<Key, Value> & ParquetInputOptions & { readonly value: Value },
 ): Input<NoInfer<Key>, NoInfer<Value>, ParquetInputOptions> {
   return declareInput<Key, Value, ParquetInputOptions>("parquet", declared, { key: z.int() });
 }
 
-export type ParquetOutputOptions = FileOutputOptions;
+export type ParquetCompression = "none" | "snappy" | "gzip" | "zstd" | "lz4";
 
+export interface ParquetOutputOptions extends Omit<FileOutputOptions, "compression"> {
+  /** Applied to each page inside the file. `snappy` by default. */
+  readonly compression?: ParquetCompression;
+}
+
+/** Writes the key's and the value's fields as columns. */
 export function toParquet<Key extends z.ZodType = z.ZodNull, Value extends z.ZodType = z.ZodType>(
   declared: Schemas<Key, Value> & ParquetOutputOptions & { readonly value: Value },
 ): Output<NoInfer<Key>, NoInfer<Value>, ParquetOutputOptions> {

@@ -1,6 +1,7 @@
 /** Conversions from a value of any type to a cell's type. Each gives undefined where something would be lost. */
 import { isUtf8 } from "node:buffer";
 import { MAX_INTEGER_DIGITS } from "./parse.js";
+import { parseUtcDate } from "./utc-date.js";
 
 const DECIMAL = /^([+-]?)(\d+)(?:\.(\d*))?(?:[eE]([+-]?\d+))?$/;
 const ISO_DATE = /^((?:\d{4}|[+-]\d{6})-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d(?::?\d\d)?)?)?$/;
@@ -42,7 +43,7 @@ export function asBoolean(value: unknown): boolean | undefined {
 
 /** A valid date, or ISO 8601 text, which is in UTC unless it names a zone. */
 export function asDate(value: unknown): Date | undefined {
-  const date = typeof value === "string" ? isoDate(value) : value;
+  const date = typeof value === "string" ? (parseUtcDate(value) ?? isoDate(value)) : value;
   return date instanceof Date && !Number.isNaN(date.getTime()) ? date : undefined;
 }
 

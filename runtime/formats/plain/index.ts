@@ -1,5 +1,7 @@
+export { namedColumns, type RowSchemas } from "./columns.js";
 export * from "./convert.js";
+export { getMember, setMember } from "./members.js";
 export { describeValue, mismatch } from "./mismatch.js";
 export { NativeRowReader, NativeRowWriter } from "./native-row.js";
 export { MAX_NESTING, parsePlain } from "./parse.js";
-export { base64Of, stringifyNumber, stringifyPlain } from "./stringify.js";
+export { base64Of, showPlain, stringifyNumber, stringifyPlain } from "./stringify.js";

@@ -25,6 +25,12 @@ export function parsePlain(text: string): Plain {
   return marked === undefined ? value : reviveBigIntegers(JSON.parse(marked));
 }
 
+/** `parsePlain` for a text that is known to be valid and within the limit. */
+export function parseCheckedPlain(text: string): Plain {
+  const marked = LONG_DIGITS.test(text) ? markBigIntegers(text) : undefined;
+  return marked === undefined ? JSON.parse(text) : reviveBigIntegers(JSON.parse(marked));
+}
+
 export function tooDeeplyNested(): BadRecordError {
   return new BadRecordError(`the value is nested more than ${MAX_NESTING} levels deep, which is the limit`);
 }

@@ -4,7 +4,12 @@ import { MAX_NESTING, tooDeeplyNested } from "./parse.js";
 
 /** JSON that `parsePlain` reads back: a bigint as its digits, a date in ISO 8601, bytes in base64, and `-0` as it is. */
 export function stringifyPlain(value: Plain): string {
-  return isOrdinary(value, 0) ? JSON.stringify(value) : stringify(value, 0);
+  return isOrdinary(value, 0) ? JSON.stringify(value) : stringify(value, 0, stringifyNumber);
+}
+
+/** For showing a bad record, which may hold NaN or an infinity. */
+export function showPlain(value: Plain): string {
+  return stringify(value, 0, String);
 }
 
 /** An unsafe integer gets an exponent, which keeps it apart from a bigint. */
@@ -33,16 +38,16 @@ function isOrdinary(value: Plain | undefined, depth: number): boolean {
   return true;
 }
 
-function stringify(value: Plain | undefined, depth: number): string {
-  if (typeof value === "number") return stringifyNumber(value);
+function stringify(value: Plain | undefined, depth: number, spell: (number: number) => string): string {
+  if (typeof value === "number") return spell(value);
   if (typeof value === "bigint") return String(value);
   if (value === undefined) return "null";
   if (typeof value !== "object" || value === null || value instanceof Date) return JSON.stringify(value);
   if (value instanceof Uint8Array) return `"${base64Of(value)}"`;
   if (depth >= MAX_NESTING) throw tooDeeplyNested();
-  if (Array.isArray(value)) return `[${value.map((item) => stringify(item, depth + 1)).join(",")}]`;
+  if (Array.isArray(value)) return `[${value.map((item) => stringify(item, depth + 1, spell)).join(",")}]`;
   const members = Object.entries(value)
     .filter(([, member]) => member !== undefined)
-    .map(([name, member]) => `${JSON.stringify(name)}:${stringify(member, depth + 1)}`);
+    .map(([name, member]) => `${JSON.stringify(name)}:${stringify(member, depth + 1, spell)}`);
   return `{${members.join(",")}}`;
 }

@@ -1,0 +1,36 @@
+import type { JsonlInputOptions, JsonlOutputOptions } from "../../../dsl/formats/jsonl.js";
+import { loadCompressor } from "../compression/index.js";
+import type { InputFormat, OutputFormat } from "../format.js";
+import { checkOffsetKey, type LineOptions, type LineSplit, openLines, planLines } from "../lines/index.js";
+import { JsonLinesSource } from "./source.js";
+import { JsonLinesWriter, layoutOf } from "./writer.js";
+
+/** In JSON a carriage return is white space, so only a line feed ends a line. */
+function lineOptions(options: JsonlInputOptions): LineOptions {
+  return { ...options, delimiter: "\n" };
+}
+
+export const input: InputFormat<JsonlInputOptions, LineSplit> = {
+  packs: () => true,
+  async plan(options, ctx) {
+    checkOffsetKey(ctx.key, "from.jsonl");
+    return planLines(ctx, lineOptions(options), false);
+  },
+  async open(split, options, ctx) {
+    return new JsonLinesSource(await openLines(split, lineOptions(options), ctx), options, ctx);
+  },
+};
+
+export const output: OutputFormat<JsonlOutputOptions> = {
+  async check({ compression }, ctx) {
+    layoutOf(ctx);
+    if (compression) await loadCompressor(compression);
+  },
+  async prepare({ compression }, ctx) {
+    const layout = layoutOf(ctx);
+    return {
+      ...(compression && (await loadCompressor(compression))),
+      open: (out) => new JsonLinesWriter(out, ctx, layout),
+    };
+  },
+};

@@ -1,0 +1,205 @@
+/** Matches a file's columns with the declared schema, and puts nested values together from their leaves. */
+import type { SchemaTree as FileNode } from "hyparquet";
+import { DEFAULT_PARSERS } from "hyparquet/src/convert.js";
+import { decodeVariantColumn } from "hyparquet/src/variant.js";
+import { columnOf } from "../../../dsl/columns.js";
+import { type FieldNode, resolveNode, type SchemaNode, type SchemaTree } from "../../../dsl/schema-node.js";
+import { UsageError } from "../../errors.js";
+import { parsePlain, setMember } from "../plain/index.js";
+import { conversionOf, READABLE_AS, type Wanted } from "./conversions.js";
+import type { Depth } from "./decode-page.js";
+import { LeafReader } from "./leaf-reader.js";
+import { layoutOf, leafTypeOf } from "./leaf-type.js";
+
+/** Reads the next value of one node, and moves all the leaves under it. */
+export type Read = () => unknown;
+
+/** Undefined where the schema does not say, and the file's own types are used. */
+type Declared = SchemaNode | undefined;
+
+export const ROOT: Depth = { definition: 0, repetition: 0 };
+/** Levels are kept in bytes. */
+const MAX_LEVEL = 255;
+const VARIANT_PARSERS = {
+  ...DEFAULT_PARSERS,
+  jsonFromBytes: (bytes: Uint8Array) => parsePlain(String(Buffer.from(bytes))),
+};
+
+const DECLARATIONS: Readonly<Record<Wanted, string>> = {
+  string: "z.string()",
+  int: "z.int()",
+  float: "z.number()",
+  bigint: "z.bigint()",
+  boolean: "z.boolean()",
+  date: "z.date()",
+  bytes: "z.instanceof(Uint8Array)",
+  nested: "an object or array, for JSON",
+  any: "a union",
+};
+
+export class Assembler {
+  /** The physical columns that the schema needs. */
+  readonly leaves: LeafReader[] = [];
+
+  constructor(
+    private readonly path: string,
+    private readonly tree: SchemaTree,
+  ) {}
+
+  /** The child with this name; failing that, the only one that differs just in letter case. */
+  findChild({ children }: FileNode, name: string): FileNode | undefined {
+    const alike = children.filter(({ element }) => element.name.toLowerCase() === name.toLowerCase());
+    return alike.length === 1 ? alike[0] : alike.find(({ element }) => element.name === name);
+  }
+
+  missing(parent: FileNode, name: string): UsageError {
+    const names = parent.children.map(({ element }) => element.name).join(", ");
+    return new UsageError(
+      `${this.path} has no column "${[...parent.path, name].join(".")}". It has: ${names}. ` +
+        "Correct the schema, or add .optional() to the field if some files lack it.",
+    );
+  }
+
+  field(node: FileNode, outer: Depth, declared: Declared): Read {
+    const { repetition_type: repetition } = node.element;
+    if (repetition === "REPEATED") {
+      const item = this.itemOf(node, declared);
+      return this.list(outer, (depth) => this.content(node, depth, item));
+    }
+    if (repetition !== "OPTIONAL") return this.content(node, outer, declared);
+    const depth = { ...outer, definition: outer.definition + 1 };
+    const [read, leaves] = this.withLeaves(() => this.content(node, depth, declared));
+    if (node.children.length === 0) return read;
+    return () => (leaves[0].reaches(depth.definition) ? read() : skip(leaves, null));
+  }
+
+  /** A value that is there. */
+  private content(node: FileNode, depth: Depth, declared: Declared): Read {
+    const layout = layoutOf(node);
+    const wanted = this.resolve(declared);
+    switch (layout.kind) {
+      case "leaf":
+        return this.leaf(node, depth, wanted);
+      case "struct":
+        return this.struct(node, depth, wanted);
+      case "variant": {
+        const read = this.struct(node, depth, undefined);
+        return () => decodeVariantColumn(read(), VARIANT_PARSERS);
+      }
+      case "list": {
+        const { item, repeated } = layout;
+        const items = this.itemOf(node, wanted);
+        return this.list(depth, (inner) =>
+          item === repeated ? this.content(item, inner, items) : this.field(item, inner, items),
+        );
+      }
+      case "map":
+        return this.map(node, layout.repeated, depth, wanted);
+    }
+  }
+
+  private leaf(node: FileNode, depth: Depth, declared: Declared): Read {
+    if (depth.definition > MAX_LEVEL) throw this.misfit(node, `more than ${MAX_LEVEL} levels`, "nothing: omit it");
+    const type = leafTypeOf(node.element);
+    const wanted = wantedBy(declared);
+    if (wanted !== "any" && !READABLE_AS[type.kind].includes(wanted)) {
+      throw this.misfit(
+        node,
+        `${type.kind} values`,
+        READABLE_AS[type.kind].map((fit) => DECLARATIONS[fit]).join(" or "),
+      );
+    }
+    const leaf = new LeafReader(node, depth, conversionOf(node.element, type, wanted));
+    this.leaves.push(leaf);
+    return () => leaf.next();
+  }
+
+  private list(outer: Depth, itemAt: (depth: Depth) => Read): () => unknown[] {
+    const depth = { definition: outer.definition + 1, repetition: outer.repetition + 1 };
+    const [read, leaves] = this.withLeaves(() => itemAt(depth));
+    const [first] = leaves;
+    return () => {
+      if (!first.reaches(depth.definition)) return skip(leaves, []);
+      const items = [read()];
+      while (first.continues(depth.repetition)) items.push(read());
+      return items;
+    };
+  }
+
+  private map(node: FileNode, { children: [key, value] }: FileNode, depth: Depth, declared: Declared): Read {
+    const typed = declared?.kind === "map" || declared?.kind === "record" ? declared : undefined;
+    if (declared && !typed && declared.kind !== "object") throw this.misfit(node, "maps", "z.record() or z.map()");
+    const pairs = this.list(depth, (inner) => {
+      const readKey = this.field(key, inner, typed?.kind === "map" ? typed.key : undefined);
+      const readValue = this.field(value, inner, typed?.value);
+      return () => [readKey(), readValue()];
+    });
+    const hasTextKeys = key.children.length === 0 && leafTypeOf(key.element).kind === "text";
+    if (typed?.kind === "map" || (declared === undefined && !hasTextKeys)) return pairs;
+    return () => Object.fromEntries(pairs() as [string, unknown][]);
+  }
+
+  private struct(node: FileNode, depth: Depth, declared: Declared): Read {
+    if (declared?.kind === "tuple" && declared.items.length === node.children.length) {
+      const items = node.children.map((child, index) => this.field(child, depth, declared.items[index]));
+      return () => items.map((read) => read());
+    }
+    const members = this.membersOf(node, declared);
+    const names = members.map(([name]) => name);
+    const reads = members.map(([, child, wanted]) => this.field(child, depth, wanted));
+    return () => {
+      const object = {};
+      for (let index = 0; index < reads.length; index++) setMember(object, names[index], reads[index]());
+      return object;
+    };
+  }
+
+  private membersOf(node: FileNode, declared: Declared): (readonly [string, FileNode, Declared])[] {
+    if (declared === undefined || declared.kind === "record") {
+      return node.children.map((child) => [child.element.name, child, declared?.value]);
+    }
+    if (declared.kind !== "object") throw this.misfit(node, "structs", "z.object()");
+    const members = declared.fields.flatMap(({ name, node: wanted }: FieldNode) => {
+      const child = this.findChild(node, name);
+      if (child === undefined && wanted.kind !== "maybe") throw this.missing(node, name);
+      return child === undefined ? [] : [[name, child, wanted] as const];
+    });
+    // Only a leaf can tell whether the struct is null.
+    return members.length > 0 ? members : this.membersOf(node, undefined).slice(0, 1);
+  }
+
+  private itemOf(node: FileNode, declared: Declared): Declared {
+    const wanted = this.resolve(declared);
+    if (wanted === undefined || wanted.kind === "tuple") return undefined;
+    if (wanted.kind === "array" || wanted.kind === "set") return wanted.item;
+    throw this.misfit(node, "lists", "z.array()");
+  }
+
+  private resolve(declared: Declared): Declared {
+    const node = declared && resolveNode(declared.kind === "maybe" ? declared.inner : declared, this.tree);
+    return node?.kind === "union" || node?.kind === "null" ? undefined : node;
+  }
+
+  private withLeaves(build: () => Read): [Read, LeafReader[]] {
+    const before = this.leaves.length;
+    return [build(), this.leaves.slice(before)];
+  }
+
+  private misfit(node: FileNode, holds: string, declaration: string): UsageError {
+    return new UsageError(
+      `${this.path}: column "${node.path.join(".")}" holds ${holds}, which do not fit the schema. ` +
+        `Declare it as ${declaration}.`,
+    );
+  }
+}
+
+function wantedBy(declared: Declared): Wanted {
+  const type = declared && columnOf(declared, "").type;
+  if (type === "plain") return declared?.kind === "enum" ? "any" : "nested";
+  return type === undefined || type === "null" ? "any" : type;
+}
+
+function skip<Value>(leaves: readonly LeafReader[], value: Value): Value {
+  for (const leaf of leaves) leaf.skip();
+  return value;
+}

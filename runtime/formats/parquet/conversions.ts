@@ -1,0 +1,170 @@
+/** From a column's physical values to the type that the schema declares, losing nothing that the type can hold. */
+import type { DecodedArray, SchemaElement, TimeUnit } from "hyparquet";
+import { DEFAULT_PARSERS, parseFloat16 } from "hyparquet/src/convert.js";
+import type { CellType } from "../../../dsl/columns.js";
+import { bufferOf } from "../compression/codec.js";
+import { parsePlain } from "../plain/index.js";
+import { textOf } from "./decode-page.js";
+import type { LeafType } from "./leaf-type.js";
+
+const DAY_MILLISECONDS = 86_400_000;
+const DAY_NANOSECONDS = 86_400_000_000_000n;
+const JULIAN_DAY_OF_1970 = 2_440_588n;
+const PLACES: Readonly<Record<TimeUnit, number>> = { MILLIS: 3, MICROS: 6, NANOS: 9 };
+/** Up to here a power of ten is exact as a double. */
+const EXACT_SCALE = 22;
+
+/** A declared cell type; `nested` for arrays and objects; `any` where the schema does not settle the type. */
+export type Wanted = Exclude<CellType, "plain" | "null"> | "nested" | "any";
+
+export interface Conversion {
+  /** Runs once a page or dictionary, so rows may share what it returns. `text` decodes UTF-8. */
+  readonly page: "text" | ((values: DecodedArray) => ArrayLike<unknown>);
+  /** Runs once a value, to make an object that the mapper may keep and change. It never throws. */
+  readonly fresh?: (value: never) => unknown;
+}
+
+/** The types that a kind of column can be declared as. The first is the natural one. */
+export const READABLE_AS: Readonly<Record<LeafType["kind"], readonly Wanted[]>> = {
+  boolean: ["boolean"],
+  integer: ["int", "bigint", "float"],
+  float: ["float", "int", "bigint"],
+  float16: ["float", "int", "bigint"],
+  decimal: ["string", "float", "int", "bigint"],
+  text: ["string", "bytes", "date", "nested"],
+  json: ["nested", "string", "boolean", "int", "float", "bigint", "date"],
+  bytes: ["bytes", "string"],
+  uuid: ["string", "bytes"],
+  date: ["date", "string"],
+  timestamp: ["date", "string", "bigint"],
+  time: ["string", "int", "bigint"],
+  null: ["string", "boolean", "int", "float", "bigint", "date", "bytes", "nested"],
+};
+
+const AS_THEY_ARE: Conversion = { page: (values) => values };
+const BYTES: Conversion = { ...AS_THEY_ARE, fresh: (bytes: Uint8Array) => new Uint8Array(bytes) };
+const JSON_TEXT: Conversion = { page: "text", fresh: parseIfJson };
+
+export function conversionOf(element: SchemaElement, type: LeafType, declared: Wanted): Conversion {
+  const wanted = declared === "any" ? READABLE_AS[type.kind][0] : declared;
+  if (wanted === "bytes") return BYTES;
+  switch (type.kind) {
+    case "text":
+    case "bytes":
+      return wanted === "nested" ? JSON_TEXT : { page: "text" };
+    case "json":
+      return wanted === "string" ? { page: "text" } : JSON_TEXT;
+    case "integer":
+      return { page: (values) => integersOf(values, type.unsigned, wanted) };
+    case "float16":
+      return each(parseFloat16);
+    case "uuid":
+      return each(DEFAULT_PARSERS.uuidFromBytes);
+    case "decimal":
+      return decimals(type.scale, wanted);
+    case "date":
+      if (wanted === "string") return each((days: number) => dateOfDays(days).toJSON()?.split("T")[0] ?? days);
+      return { ...AS_THEY_ARE, fresh: dateOfDays };
+    case "timestamp":
+      return timestamps(PLACES[type.unit], element.type === "INT96" ? nanosecondsOfInt96 : BigInt, wanted);
+    case "time":
+      if (wanted !== "string") return { page: (values) => integersOf(values, false, wanted) };
+      return each((ticks: number | bigint) => String(instantText(BigInt(ticks), PLACES[type.unit])).slice(11, -1));
+    default:
+      return AS_THEY_ARE;
+  }
+}
+
+function each<Physical>(convert: (value: Physical) => unknown): Conversion {
+  return { page: (values) => mapValues(values as ArrayLike<Physical>, convert) };
+}
+
+export function mapValues<From>(values: ArrayLike<From>, convert: (value: From) => unknown): unknown[] {
+  const converted = new Array(values.length);
+  for (let index = 0; index < values.length; index++) converted[index] = convert(values[index]);
+  return converted;
+}
+
+export function textsOf(values: DecodedArray): unknown[] {
+  return mapValues(values as Uint8Array[], textOf);
+}
+
+/** Numbers, with a bigint for each that is unsafe, unless bigints are wanted. */
+function integersOf(values: DecodedArray, unsigned: boolean, wanted: Wanted): ArrayLike<unknown> {
+  if (values instanceof Int32Array) return unsigned ? mapValues(values, (value) => value >>> 0) : values;
+  if (!(values instanceof BigInt64Array)) return values;
+  const wide = unsigned ? new BigUint64Array(values.buffer, values.byteOffset, values.length) : values;
+  if (wanted === "bigint") return wide;
+  const halves = new Int32Array(values.buffer, values.byteOffset, 2 * values.length);
+  const numbers = new Array(values.length);
+  for (let index = 0; index < numbers.length; index++) {
+    const high = halves[2 * index + 1];
+    const number = (unsigned ? high >>> 0 : high) * 2 ** 32 + (halves[2 * index] >>> 0);
+    numbers[index] = Number.isSafeInteger(number) ? number : wide[index];
+  }
+  return numbers;
+}
+
+/** A decimal that is not whole stays text where an integer is wanted, and is refused as such. */
+function decimals(scale: number, wanted: Wanted): Conversion {
+  const divisor = Number(`1e${scale}`);
+  const exactDivisor = 10n ** BigInt(scale);
+  const convert = (stored: number | bigint | Uint8Array): unknown => {
+    if (wanted === "float" && typeof stored === "number" && scale <= EXACT_SCALE) return stored / divisor;
+    const unscaled = stored instanceof Uint8Array ? signedOf(stored) : BigInt(stored);
+    if (wanted === "float") return Number(`${unscaled}e-${scale}`);
+    if (wanted === "string" || unscaled % exactDivisor !== 0n) return decimalText(unscaled, scale);
+    return unscaled / exactDivisor;
+  };
+  return { page: (values) => mapValues(integersOf(values, false, "int") as ArrayLike<number>, convert) };
+}
+
+function signedOf(bigEndian: Uint8Array): bigint {
+  return BigInt.asIntN(8 * bigEndian.length, BigInt(`0x0${bufferOf(bigEndian).toString("hex")}`));
+}
+
+function decimalText(unscaled: bigint, scale: number): string {
+  if (scale === 0) return String(unscaled);
+  const digits = String(unscaled < 0n ? -unscaled : unscaled).padStart(scale + 1, "0");
+  return `${unscaled < 0n ? "-" : ""}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
+}
+
+function timestamps(places: number, ticksOf: (stored: bigint) => bigint, wanted: Wanted): Conversion {
+  if (wanted === "bigint") return each(ticksOf);
+  if (wanted === "string") return each((stored: bigint) => instantText(ticksOf(stored), places));
+  const perMillisecond = 10n ** BigInt(places - 3);
+  return {
+    ...each((stored: bigint) => Number(floorDivide(ticksOf(stored), perMillisecond))),
+    fresh: (milliseconds: number) => new Date(milliseconds),
+  };
+}
+
+/** ISO 8601 with every stored digit. An instant that no Date can hold gives an invalid one. */
+function instantText(ticks: bigint, places: number): string | Date {
+  const perSecond = 10n ** BigInt(places);
+  const seconds = floorDivide(ticks, perSecond);
+  const date = new Date(Number(seconds) * 1000);
+  const fraction = String(ticks - seconds * perSecond).padStart(places, "0");
+  return Number.isNaN(date.getTime()) ? date : `${date.toISOString().slice(0, -4)}${fraction}Z`;
+}
+
+function nanosecondsOfInt96(stored: bigint): bigint {
+  return ((stored >> 64n) - JULIAN_DAY_OF_1970) * DAY_NANOSECONDS + BigInt.asIntN(64, stored);
+}
+
+function floorDivide(dividend: bigint, divisor: bigint): bigint {
+  return (dividend < 0n ? dividend - divisor + 1n : dividend) / divisor;
+}
+
+function dateOfDays(days: number): Date {
+  return new Date(days * DAY_MILLISECONDS);
+}
+
+/** Anything else is left for the schema to refuse, once the whole row has been read. */
+function parseIfJson(text: unknown): unknown {
+  try {
+    return typeof text === "string" ? parsePlain(text) : text;
+  } catch {
+    return text;
+  }
+}

@@ -1,0 +1,56 @@
+import { type ColumnMetaData, type FileMetaData, parquetMetadata } from "hyparquet";
+import { MillraceError, messageOf, UsageError } from "../../errors.js";
+import { openStored, type StoredFile } from "../files/index.js";
+
+export const MAGIC = "PAR1";
+const ENCRYPTED_MAGIC = "PARE";
+/** The footer's length and the magic. */
+const TAIL_BYTES = 8;
+/** Most footers fit in this, and so take one request. */
+const FIRST_READ_BYTES = 64 * 1024;
+const MAX_FOOTER_BYTES = 256 * 1024 * 1024;
+
+export async function readFooter(file: StoredFile): Promise<FileMetaData> {
+  const { path, size } = file;
+  if (file.sequential) {
+    throw new UsageError(
+      `${path} can be read only from its start, and Parquet is read from its end. Download it first.`,
+    );
+  }
+  let tail = await readTail(file, Math.min(size, FIRST_READ_BYTES));
+  const magic = tail.toString("latin1", tail.length - MAGIC.length);
+  if (magic === ENCRYPTED_MAGIC) throw new UsageError(`${path} is encrypted, and Millrace cannot decrypt Parquet.`);
+  if (magic !== MAGIC || size < MAGIC.length + TAIL_BYTES) {
+    throw new UsageError(`${path} is not a Parquet file, or is cut short. If it is no input, use --exclude.`);
+  }
+  const length = tail.readUInt32LE(tail.length - TAIL_BYTES) + TAIL_BYTES;
+  if (length > Math.min(size, MAX_FOOTER_BYTES)) throw unreadable(path, `its footer claims to have ${length} bytes`);
+  if (length > tail.length) tail = await readTail(file, length);
+  try {
+    return parquetMetadata(tail, { geoparquet: false });
+  } catch (cause) {
+    throw unreadable(path, messageOf(cause), cause);
+  }
+}
+
+/** Each range is a request of its own, so that many columns can be read side by side. */
+export async function readInto(file: StoredFile, into: Uint8Array, start: number): Promise<void> {
+  const opened = await openStored({ ...file, start, length: into.length });
+  const count = await opened.read(into, start).finally(() => opened.close());
+  if (count < into.length) throw unreadable(file.path, "it ends too soon");
+}
+
+/** Where a column's first page is. Some writers give 0 for the dictionary that they do not have. */
+export function startOfChunk({ dictionary_page_offset, data_page_offset }: ColumnMetaData): number {
+  return Number(dictionary_page_offset || data_page_offset);
+}
+
+export function unreadable(path: string, reason: string, cause?: unknown): MillraceError {
+  return new MillraceError(`${path} is damaged, or is Parquet that Millrace cannot read: ${reason}.`, { cause });
+}
+
+async function readTail(file: StoredFile, length: number): Promise<Buffer> {
+  const tail = Buffer.allocUnsafeSlow(length);
+  await readInto(file, tail, file.size - length);
+  return tail;
+}

@@ -1,0 +1,134 @@
+import type { ColumnMetaData, Encoding, SchemaTree } from "hyparquet";
+import { messageOf } from "../../errors.js";
+import type { StoredFile } from "../files/index.js";
+import { type Decompress, loadDecompress } from "./codecs.js";
+import { type Conversion, textsOf } from "./conversions.js";
+import { type DataPage, type Depth, decodeTexts, decodeValues, inflate, lookUp, splitPage } from "./decode-page.js";
+import { unreadable } from "./footer.js";
+import { PageStream, type StoredPage } from "./page-stream.js";
+
+/** A cursor over the levels and values of one physical column, which holds about a page at a time. */
+export class LeafReader {
+  /** The whole rows that can be read before the next `load`. Whoever reads them counts them off. */
+  rows = 0;
+  private definitions: Uint8Array = new Uint8Array(0);
+  private repetitions: Uint8Array = this.definitions;
+  private values: ArrayLike<unknown> = [];
+  private level = 0;
+  private value = 0;
+  private dictionary: ArrayLike<unknown> = [];
+  /** The levels of this row group that are not loaded yet. */
+  private unloaded = 0;
+  private chunk: { pages: PageStream; decompress: Decompress; path: string } | undefined = undefined;
+  private readonly fresh: ((value: unknown) => unknown) | undefined;
+  private readonly highest: number;
+
+  constructor(
+    readonly column: SchemaTree,
+    private readonly depth: Depth,
+    private readonly conversion: Conversion,
+  ) {
+    this.fresh = conversion.fresh as typeof this.fresh;
+    this.highest = depth.definition;
+  }
+
+  /** Starts on a row group. */
+  async start(file: StoredFile, chunk: ColumnMetaData, readBytes: number): Promise<void> {
+    const decompress = await loadDecompress(chunk.codec);
+    if (decompress === undefined) throw unreadable(file.path, `its compression is ${chunk.codec}`);
+    this.chunk = { pages: new PageStream(file, chunk, readBytes), decompress, path: file.path };
+    this.unloaded = Number(chunk.num_values);
+    this.rows = 0;
+    this.level = this.repetitions.length;
+    this.value = this.values.length;
+    this.dictionary = [];
+  }
+
+  /** Loads pages until there is a whole row. */
+  async load(): Promise<void> {
+    while (this.rows === 0 && this.chunk !== undefined) {
+      const { pages, decompress, path } = this.chunk;
+      const name = `column "${this.column.path.join(".")}"`;
+      if (this.unloaded <= 0) throw unreadable(path, `${name} has too few rows`);
+      const page = await pages.next();
+      try {
+        this.decode(page, decompress);
+      } catch (cause) {
+        throw unreadable(path, `in ${name}, ${messageOf(cause)}`, cause);
+      }
+    }
+  }
+
+  /** The next value, or null. */
+  next(): unknown {
+    const level = this.level++;
+    if (this.highest > 0 && this.definitions[level] !== this.highest) return null;
+    const value = this.values[this.value++];
+    return this.fresh === undefined ? value : this.fresh(value);
+  }
+
+  /** Whether the next value's ancestor at this definition level is there. */
+  reaches(definition: number): boolean {
+    return this.definitions[this.level] >= definition;
+  }
+
+  /** Whether the next value goes on with the list at this repetition level. */
+  continues(repetition: number): boolean {
+    return this.level < this.repetitions.length && this.repetitions[this.level] === repetition;
+  }
+
+  /** Passes the mark of an ancestor that is null or empty. */
+  skip(): void {
+    this.level++;
+  }
+
+  private decode(stored: StoredPage, decompress: Decompress): void {
+    const { dictionary_page_header: dictionary, uncompressed_page_size: size } = stored.header;
+    if (dictionary)
+      this.dictionary = this.convert(inflate(stored.bytes, size, decompress), dictionary.num_values, "PLAIN");
+    const page = splitPage(stored, this.depth, decompress);
+    if (page === undefined) return;
+    this.unloaded -= page.count;
+    const count = this.highest === 0 ? page.count : countOf(page.definitions, this.highest);
+    const values = this.convert(page.bytes, count, page.encoding);
+    if (this.depth.repetition > 0) this.append(page, values);
+    else {
+      this.definitions = page.definitions;
+      this.values = values;
+      this.rows = page.count;
+    }
+    this.level = 0;
+    this.value = 0;
+  }
+
+  /** A row with a list may go on in the next page, so the last is whole only in the last page. */
+  private append(page: DataPage, values: ArrayLike<unknown>): void {
+    this.definitions = joinLevels(this.definitions.subarray(this.level), page.definitions);
+    this.repetitions = joinLevels(this.repetitions.subarray(this.level), page.repetitions);
+    const left: unknown[] = Array.prototype.slice.call(this.values, this.value);
+    this.values = left.length === 0 ? values : left.concat(Array.isArray(values) ? values : Array.from(values));
+    this.rows = Math.max(0, countOf(this.repetitions, 0) - (this.unloaded > 0 ? 1 : 0));
+  }
+
+  private convert(bytes: Uint8Array, count: number, encoding: Encoding): ArrayLike<unknown> {
+    if (count === 0) return [];
+    if (encoding.endsWith("_DICTIONARY")) return lookUp(bytes, count, this.dictionary);
+    const { element } = this.column;
+    const { page } = this.conversion;
+    if (page === "text" && encoding === "PLAIN" && element.type === "BYTE_ARRAY") return decodeTexts(bytes, count);
+    return (page === "text" ? textsOf : page)(decodeValues(bytes, count, encoding, element));
+  }
+}
+
+function countOf(levels: Uint8Array, level: number): number {
+  let count = 0;
+  for (let index = 0; index < levels.length; index++) if (levels[index] === level) count++;
+  return count;
+}
+
+function joinLevels(first: Uint8Array, second: Uint8Array): Uint8Array {
+  const joined = new Uint8Array(first.length + second.length);
+  joined.set(first);
+  joined.set(second, first.length);
+  return joined;
+}

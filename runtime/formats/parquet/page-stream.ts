@@ -1,0 +1,86 @@
+import { crc32 } from "node:zlib";
+import type { ColumnMetaData, PageHeader } from "hyparquet";
+import { parquetHeader } from "hyparquet/src/column.js";
+import { viewOf } from "../../codec/byte-buffer.js";
+import type { StoredFile } from "../files/index.js";
+import { readInto, startOfChunk, unreadable } from "./footer.js";
+
+/** A header is longer than the first size only if it holds the statistics of long strings. */
+const HEADER_SIZES = [1024, 256 * 1024, 16 * 1024 * 1024];
+/** Whether compressed or not. */
+const MAX_PAGE_BYTES = 1024 * 1024 * 1024;
+
+export interface StoredPage {
+  readonly header: PageHeader;
+  /** Never overwritten. */
+  readonly bytes: Uint8Array;
+}
+
+/** The pages of one column in one row group, with no more in memory than a page or `readBytes`. */
+export class PageStream {
+  private held: Uint8Array = new Uint8Array(0);
+  /** Where the first byte that is not yet held is. */
+  private position: number;
+  private readonly end: number;
+
+  constructor(
+    private readonly file: StoredFile,
+    chunk: ColumnMetaData,
+    private readonly readBytes: number,
+  ) {
+    this.position = startOfChunk(chunk);
+    this.end = this.position + Number(chunk.total_compressed_size);
+    if (this.position < 0 || this.end > file.size) throw unreadable(file.path, "a column lies outside the file");
+  }
+
+  async next(): Promise<StoredPage> {
+    const header = await this.nextHeader();
+    const size = header.compressed_page_size;
+    if (![size, header.uncompressed_page_size].every((bytes) => bytes >= 0 && bytes <= MAX_PAGE_BYTES)) {
+      throw this.damaged(`has a size that is not between 0 and the limit of ${MAX_PAGE_BYTES} bytes`);
+    }
+    await this.hold(size);
+    if (this.held.length < size) throw this.damaged("is cut short");
+    const bytes = this.held.subarray(0, size);
+    if (header.crc !== undefined && header.crc >>> 0 !== crc32(bytes)) throw this.damaged("fails its checksum");
+    this.held = this.held.subarray(size);
+    return { header, bytes };
+  }
+
+  private async nextHeader(): Promise<PageHeader> {
+    for (const size of HEADER_SIZES) {
+      await this.hold(size);
+      const parsed = parseHeader(this.held);
+      if (parsed === undefined || (parsed.length === this.held.length && this.position < this.end)) continue;
+      this.held = this.held.subarray(parsed.length);
+      return parsed.header;
+    }
+    throw this.damaged("has no valid header");
+  }
+
+  /** Holds `count` bytes, or all that are left. */
+  private async hold(count: number): Promise<void> {
+    const { held } = this;
+    if (held.length >= count || this.position >= this.end) return;
+    const more = Math.min(Math.max(count - held.length + HEADER_SIZES[0], this.readBytes), this.end - this.position);
+    this.held = Buffer.allocUnsafeSlow(held.length + more);
+    this.held.set(held);
+    await readInto(this.file, this.held.subarray(held.length), this.position);
+    this.position += more;
+  }
+
+  private damaged(problem: string): Error {
+    return unreadable(this.file.path, `the page near offset ${this.position - this.held.length} ${problem}`);
+  }
+}
+
+/** Undefined if the bytes end inside the header, or are no header. */
+function parseHeader(bytes: Uint8Array): { header: PageHeader; length: number } | undefined {
+  const reader = { view: viewOf(bytes), offset: 0 };
+  try {
+    const header = parquetHeader(reader);
+    return reader.offset <= bytes.length ? { header, length: reader.offset } : undefined;
+  } catch {
+    return undefined;
+  }
+}

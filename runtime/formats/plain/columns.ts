@@ -1,0 +1,18 @@
+import type { Column } from "../../../dsl/columns.js";
+import { UsageError } from "../../errors.js";
+import type { RowSchema } from "../format.js";
+
+export interface RowSchemas {
+  readonly key: RowSchema;
+  readonly value: RowSchema;
+}
+
+/** The key's columns and then the value's, for a format that knows columns by name. */
+export function namedColumns({ key, value }: RowSchemas, format: string): Column[] {
+  const clash = key.columns.find(({ name }) => value.columns.some((column) => column.name === name));
+  if (clash === undefined) return [...key.columns, ...value.columns];
+  throw new UsageError(
+    `${format} puts the key's and the value's fields side by side, and both have one called "${clash.name}". ` +
+      "Rename one of them, or leave the key out.",
+  );
+}
