@@ -37,7 +37,7 @@ export function commit(options: SqlOutputOptions, ctx: CommitContext): Promise<v
         // Not TRUNCATE: that commits in MySQL, and in PostgreSQL shows readers an empty table.
         await run(database, sql`delete from ${table}`);
       }
-      await loadRows(database, target, stagedBlocks(ctx.parts, STAGED_ROWS));
+      await loadRows(database, target, () => stagedBlocks(ctx.parts, STAGED_ROWS));
       await run(database, sql`commit`);
     } catch (error) {
       if (!(error instanceof MillraceError)) throw error;

@@ -49,7 +49,7 @@ export interface Database {
   stream(statement: Statement, kinds: readonly ColumnKind[]): AsyncGenerator<Row[]>;
   /** For a table or view that exists. */
   factsOf(table: TableName): Promise<TableFacts>;
-  /** Runs a `COPY ... FROM STDIN`, where there is one. */
+  /** Runs a statement that reads rows from the client: PostgreSQL's COPY or MySQL's LOAD DATA LOCAL. */
   copy?(statement: Statement, blocks: AsyncIterable<Buffer>): Promise<void>;
   /** Rolls back whatever is open, and never fails. */
   close(): Promise<void>;
@@ -82,4 +82,15 @@ export function keysOf(rows: readonly Row[]): Pick<TableFacts, "primaryKey" | "u
     primaryKey: rows.filter((row) => Number(row[2]) === 1).map((row) => row[1] as string),
     uniqueKeys: [...indexes.values()].filter((columns): columns is string[] => !columns.includes(null)),
   };
+}
+
+/** False if the database refuses. A failure that may pass is no answer, and is thrown. */
+export async function succeeds(statement: Promise<unknown>): Promise<boolean> {
+  try {
+    await statement;
+    return true;
+  } catch (error) {
+    if (error instanceof MillraceError) return false;
+    throw error;
+  }
 }

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { sql } from "kysely";
 import { MillraceError, UsageError } from "../../errors.js";
 import { compile, run, type Sql, tableId } from "./builder.js";
-import type { Database, TableName } from "./database.js";
+import { type Database, succeeds, type TableName } from "./database.js";
 
 /** The name carries the version of the table's layout. */
 const LEDGER = "millrace_commits_v1";
@@ -50,15 +50,4 @@ export async function beginOnce(database: Database, target: TableName, commitId:
 
 function ledgerOf({ schema }: TableName): Sql {
   return tableId({ schema, name: LEDGER });
-}
-
-/** False if the database refuses. A failure that may pass is no answer, and is thrown. */
-async function succeeds(statement: Promise<unknown>): Promise<boolean> {
-  try {
-    await statement;
-    return true;
-  } catch (error) {
-    if (error instanceof MillraceError) return false;
-    throw error;
-  }
 }

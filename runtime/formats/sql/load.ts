@@ -4,7 +4,7 @@ import type { CellType } from "../../../dsl/columns.js";
 import { MillraceError } from "../../errors.js";
 import { compile, idList, run, type Sql, tableId } from "./builder.js";
 import { type CellParser, parseBytea, parseCopyRows } from "./copy-parser.js";
-import type { Database, Dialect } from "./database.js";
+import { type Database, type Dialect, succeeds } from "./database.js";
 import { isJsonArray } from "./match-columns.js";
 import type { Target } from "./target.js";
 
@@ -14,9 +14,28 @@ const MAX_BATCH_ROWS = { mysql: 1024, sqlite: 64 };
 
 const OTHER_ROW_MATCHED = "Subquery returns more than 1 row";
 
-export function loadRows(database: Database, target: Target, blocks: AsyncIterable<Buffer>): Promise<void> {
-  if (database.dialect === "postgres") return copyRows(database, target, blocks);
-  return insertBatches(database, database.dialect, target, blocks);
+export async function loadRows(database: Database, target: Target, blocks: () => AsyncIterable<Buffer>): Promise<void> {
+  if (database.dialect === "postgres") return copyRows(database, target, blocks());
+  if (database.dialect === "mysql" && (await loadData(database, target, blocks()))) return;
+  return insertBatches(database, database.dialect, target, blocks());
+}
+
+/**
+ * MySQL's fast way in. A server may forbid it, and it skips or alters a bad row with only a warning.
+ * In either case it is undone and gives false, so that inserts can load the rows or say what is wrong with them.
+ */
+async function loadData(database: Database, target: Target, blocks: AsyncIterable<Buffer>): Promise<boolean> {
+  const binary = target.columns.some(({ kind }) => kind === "bytes" || kind === "bits");
+  if (binary || target.matchOn !== undefined) return false;
+  const load = sql`load data local infile 'rows' into table ${tableId(target.table)} character set utf8mb4
+    fields terminated by x'09' escaped by x'5c' lines terminated by x'0a' (${idList(target.columns.map(({ name }) => name))})`;
+  await run(database, sql`savepoint before_load`);
+  if (database.copy && (await succeeds(database.copy(compile("mysql", load), blocks)))) {
+    const [[warnings]] = await run(database, sql`show count(*) warnings`);
+    if (Number(warnings) === 0) return true;
+  }
+  await run(database, sql`rollback to savepoint before_load`);
+  return false;
 }
 
 /** COPY can neither upsert nor make an array of JSON. For those the rows pass through a temporary table. */

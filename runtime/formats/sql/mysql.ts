@@ -1,3 +1,4 @@
+import { Readable } from "node:stream";
 import type { Connection, FieldPacket, QueryError } from "mysql2";
 import { loadOptional } from "../../storage/optional.js";
 import {
@@ -17,6 +18,7 @@ import {
 
 /** Strict mode refuses a value that would be cut to fit. The time limits allow for slow mappers and long loads. */
 const SESSION = `set time_zone = '+00:00', net_write_timeout = 86400, innodb_lock_wait_timeout = 3600, autocommit = 1,
+  sql_notes = 0,
   sql_mode = concat_ws(',', nullif(@@sql_mode, ''), 'STRICT_ALL_TABLES', 'NO_AUTO_VALUE_ON_ZERO')`;
 
 /** By the protocol's type numbers. The rest are strings, of text or of bytes. */
@@ -125,6 +127,11 @@ class Mysql implements Database {
     }
   }
 
+  async copy({ sql }: Statement, blocks: AsyncIterable<Buffer>): Promise<void> {
+    const stream = Readable.from(inPackets(blocks), { objectMode: false });
+    await this.query({ sql }, () => stream).finally(() => stream.destroy());
+  }
+
   async factsOf({ schema, name }: TableName): Promise<TableFacts> {
     const parameters = [schema ?? null, name];
     const keys = await this.run({
@@ -153,11 +160,14 @@ class Mysql implements Database {
   }
 
   /** Only `execute` binds on the server: `query` would paste the values into the text. */
-  private query({ sql, parameters = [] }: Statement): Promise<{ rows: Row[] | object; fields: FieldPacket[] }> {
+  private query(
+    { sql, parameters = [] }: Statement,
+    infileStreamFactory?: () => Readable,
+  ): Promise<{ rows: Row[] | object; fields: FieldPacket[] }> {
     return new Promise((resolve, reject) => {
       const done = (error: QueryError | null, rows: object, fields: FieldPacket[]): void =>
         error ? reject(this.errorOf(error)) : resolve({ rows, fields });
-      if (parameters.length === 0) this.connection.query(sql, done);
+      if (parameters.length === 0) this.connection.query({ sql, infileStreamFactory }, done);
       else this.connection.execute(sql, parameters as Parameters, done);
     });
   }
@@ -166,6 +176,13 @@ class Mysql implements Database {
     const { errno = 0, message } = error as QueryError;
     const transient = errno > 0 ? TRANSIENT_NUMBERS.includes(errno) : !/SSL|secure|certificate|plugin/i.test(message);
     return databaseError(this.label, error, transient);
+  }
+}
+
+/** A block may be one huge row, and the server refuses a packet past its `max_allowed_packet`. */
+async function* inPackets(blocks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  for await (const block of blocks) {
+    for (let at = 0; at < block.length; at += BLOCK_BYTES) yield block.subarray(at, at + BLOCK_BYTES);
   }
 }
 
