@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { type AddressInfo, connect, createServer, type Socket } from "node:net";
+import { type AddressInfo, connect, createServer, type Server, type Socket } from "node:net";
 
 /** A connection is cut when the client sends something that matches `when`, read as Latin-1. */
 export interface Cut {
@@ -25,8 +25,13 @@ export interface FaultyProxy {
   stop(): Promise<void>;
 }
 
-/** A TCP proxy to a loopback port that drops connections and loses replies on cue. */
-export async function startProxy(targetPort: number): Promise<FaultyProxy> {
+const REDIRECT = /^(HTTP\/1\.1 30\d .*?\r\nLocation: http:\/\/)(?:localhost|127\.0\.0\.1):(\d+)/is;
+
+/**
+ * A TCP proxy to a loopback port that drops connections and loses replies on cue.
+ * With `followRedirects`, an HTTP redirect to another loopback port leads through it too.
+ */
+export async function startProxy(targetPort: number, { followRedirects = false } = {}): Promise<FaultyProxy> {
   const clients = new Set<Socket>();
   let planned: (Cut & { seen: number })[] = [];
   let requests: string[] = [];
@@ -39,8 +44,28 @@ export async function startProxy(targetPort: number): Promise<FaultyProxy> {
       return turn >= 0 && turn < (cut.times ?? 1);
     });
 
-  const listener = createServer({ noDelay: true }, (client) => {
-    const server = connect({ port: targetPort, host: "127.0.0.1", noDelay: true });
+  const listeners = new Map<number, Promise<Server>>();
+  const portFor = async (port: number): Promise<number> => {
+    if (!listeners.has(port)) {
+      const listener = createServer({ noDelay: true }, (client) => relay(client, port)).listen(0, "127.0.0.1");
+      listeners.set(
+        port,
+        once(listener, "listening").then(() => listener),
+      );
+    }
+    const listener = (await listeners.get(port)) as Server;
+    return (listener.address() as AddressInfo).port;
+  };
+
+  const redirected = async (chunk: Buffer): Promise<Buffer> => {
+    const match = REDIRECT.exec(chunk.toString("latin1"));
+    if (!match) return chunk;
+    const head = `${match[1]}127.0.0.1:${await portFor(Number(match[2]))}`;
+    return Buffer.concat([Buffer.from(head, "latin1"), chunk.subarray(match[0].length)]);
+  };
+
+  const relay = (client: Socket, port: number): void => {
+    const server = connect({ port, host: "127.0.0.1", noDelay: true });
     let allowance = Number.POSITIVE_INFINITY;
     const sever = (last: Buffer): void => {
       cuts++;
@@ -56,7 +81,8 @@ export async function startProxy(targetPort: number): Promise<FaultyProxy> {
       allowance = after ?? allowance;
       server.write(chunk);
     });
-    server.on("data", (chunk: Buffer) => {
+    server.on("data", async (received: Buffer) => {
+      const chunk = followRedirects ? await redirected(received) : received;
       if (chunk.length > allowance) return sever(chunk.subarray(0, allowance));
       allowance -= chunk.length;
       if (!client.write(chunk)) server.pause();
@@ -68,14 +94,13 @@ export async function startProxy(targetPort: number): Promise<FaultyProxy> {
       server.destroy();
     });
     for (const socket of [client, server]) socket.on("error", () => socket.destroy());
-  }).listen(0, "127.0.0.1");
-  await once(listener, "listening");
+  };
 
   const dropConnections = (): void => {
     for (const client of clients) client.destroy();
   };
   return {
-    port: (listener.address() as AddressInfo).port,
+    port: await portFor(targetPort),
     cut: (cut) => void planned.push({ ...cut, seen: 0 }),
     cuts: () => cuts,
     requests: () => requests,
@@ -87,7 +112,7 @@ export async function startProxy(targetPort: number): Promise<FaultyProxy> {
     },
     async stop() {
       dropConnections();
-      await once(listener.close(), "close");
+      for (const listener of listeners.values()) await once((await listener).close(), "close");
     },
   };
 }

@@ -1,0 +1,114 @@
+import { STATUS_CODES } from "node:http";
+import { pipeline, Readable, type Transform } from "node:stream";
+import { createBrotliDecompress, createUnzip } from "node:zlib";
+import { MillraceError, TransientError } from "../../errors.js";
+import { isTransientStatus } from "../connection.js";
+import type { RangeReply } from "../ranged-file.js";
+import { missingError, parseContentRange, rangeHeader } from "../remote.js";
+import { discard, type HttpReply, parseUrl, redirectOf, send } from "./request.js";
+
+export interface Download extends RangeReply {
+  readonly version: string;
+  /** Whether the server honoured the range. If not, the body is the whole file. */
+  readonly ranges: boolean;
+}
+
+const MAX_REDIRECTS = 10;
+const DECODERS = new Map<string, () => Transform>([
+  ["gzip", createUnzip],
+  ["x-gzip", createUnzip],
+  ["deflate", createUnzip],
+  ["br", createBrotliDecompress],
+]);
+
+/** One attempt at a file's bytes. It is always a GET, since a signed URL allows no other method. */
+export async function download(path: string, range?: { start: number; end: number }): Promise<Download> {
+  const label = labelOf(path);
+  const reply = await get(path, range ? { range: rangeHeader(range.start, range.end) } : {});
+  const { statusCode, headers, body } = reply;
+  const encoding = encodingOf(reply, path);
+
+  if (range && statusCode === 416) {
+    await discard(reply);
+    if (range.start === 0) return download(path);
+    const size = /\/(\d+)$/.exec(String(headers["content-range"]))?.[1];
+    return { ...range, body: Readable.from([]), version: `${size ?? ""}||`, ranges: true };
+  }
+  if (range && statusCode === 206) {
+    const covered = parseContentRange(headers["content-range"]);
+    if (covered && covered.start <= range.start && covered.end > range.start && !encoding) {
+      return { ...covered, body, version: versionOf(reply, covered.size), ranges: true };
+    }
+    await discard(reply);
+    return download(path);
+  }
+  if (statusCode !== 200) {
+    await discard(reply);
+    throw statusError(label, statusCode);
+  }
+  const size = encoding || headers["content-length"] === undefined ? undefined : Number(headers["content-length"]);
+  const whole = { start: 0, end: Number.POSITIVE_INFINITY, size, version: versionOf(reply, size), ranges: false };
+  return { ...whole, body: encoding ? decode(body, encoding, label) : body };
+}
+
+/** A URL as errors show it, without the parts that may be secret. */
+export function labelOf(url: string): string {
+  if (!URL.canParse(url)) return "The HTTP address";
+  const { origin, pathname } = new URL(url);
+  return origin + pathname;
+}
+
+/** A version is a size, a date and an entity tag. Only those that both replies gave are compared. */
+export function isSameVersion(first: string, second: string): boolean {
+  const others = second.split("|");
+  return first.split("|").every((field, index) => !field || !others[index] || field === others[index]);
+}
+
+/** Whether the version would show an edit that keeps the size. */
+export function isValidated(version: string): boolean {
+  return !version.endsWith("||");
+}
+
+function versionOf({ headers }: HttpReply, size: number | undefined): string {
+  const modified = Date.parse(String(headers["last-modified"]));
+  // Servers date generated content with the time of the request.
+  const generated = Math.abs(Date.parse(String(headers.date)) - modified) <= 1000;
+  return [size, generated || Number.isNaN(modified) ? "" : modified, headers.etag].join("|");
+}
+
+async function get(path: string, headers: Record<string, string>): Promise<HttpReply> {
+  const label = labelOf(path);
+  let url = parseUrl(path, label);
+  for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+    const common = { "accept-encoding": "identity", "user-agent": "millrace" };
+    const reply = await send(url, { label, headers: { ...common, ...headers } });
+    const next = await redirectOf(reply, url, label);
+    if (!next) return reply;
+    url = next;
+  }
+  throw new MillraceError(`${label} redirects more than ${MAX_REDIRECTS} times.`);
+}
+
+/** Some servers call a `.gz` file's own compression an encoding. That is left for its reader to undo. */
+function encodingOf({ headers }: HttpReply, path: string): string | undefined {
+  const encoding = String(headers["content-encoding"] ?? "identity").toLowerCase();
+  const ownCompression = encoding.endsWith("gzip") && /\.gz$/i.test(new URL(path).pathname);
+  return encoding === "identity" || ownCompression ? undefined : encoding;
+}
+
+function decode(body: Readable, encoding: string, label: string): Readable {
+  const createDecoder = DECODERS.get(encoding);
+  if (createDecoder) return pipeline(body, createDecoder(), () => {});
+  body.destroy();
+  throw new MillraceError(`${label} is sent with Content-Encoding "${encoding}". Only gzip, deflate and br are read.`);
+}
+
+function statusError(label: string, status: number): Error {
+  if (status === 404 || status === 410) return missingError(label);
+  const message = `${label}: the server answered ${status} ${STATUS_CODES[status] ?? ""}.`;
+  if (isTransientStatus(status)) return new TransientError(message);
+  if (status !== 401 && status !== 403) return new MillraceError(message);
+  return new MillraceError(
+    `${message} Put a URL with a valid user and password, or signature, in an environment variable, and give env:NAME.`,
+  );
+}

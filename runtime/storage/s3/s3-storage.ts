@@ -1,0 +1,152 @@
+import { randomUUID } from "node:crypto";
+import type { Readable } from "node:stream";
+import type { S3 } from "@aws-sdk/client-s3";
+import { MillraceError, TransientError } from "../../errors.js";
+import { childOf } from "../location.js";
+import { type FetchRange, RangedFile, readWholeFile } from "../ranged-file.js";
+import { chunksOfFile, namesOf, parseContentRange, partsOf, rangeHeader, wholeIfSmall } from "../remote.js";
+import type { Chunks, FileInfo, OpenOptions, ReadableFile, Storage } from "../storage.js";
+import { addressOf, connect, explain, ignoring, prefixOf, request } from "./client.js";
+import { createInFolder, deleteKeys, keysOf, markFolders, pagesOf, someKeys } from "./keys.js";
+import { abortRecorded, complete, partSize, RECORD_SUFFIX, upload, WRITER, writerOf } from "./multipart.js";
+
+const ABORTS_AT_ONCE = 32;
+const REMOVAL_PASSES = 10;
+
+/** Reads the SDK's settings from the environment as it is now. */
+export async function createS3Storage(): Promise<Storage> {
+  return new S3Storage(await connect());
+}
+
+class S3Storage implements Storage {
+  private readonly s3: S3;
+
+  constructor(s3: S3) {
+    this.s3 = s3;
+  }
+
+  async stat(path: string): Promise<FileInfo | undefined> {
+    const address = addressOf(path);
+    if (address.Key !== "" && !path.endsWith("/")) {
+      const head = await request(path, () => this.s3.headObject(address).catch(ignoring(404)));
+      if (head) return { path, folder: false, size: head.ContentLength ?? 0, version: head.ETag ?? "" };
+    }
+    const keys = await someKeys(this.s3, path);
+    return keys.length > 0 || address.Key === "" ? folderInfo(path) : undefined;
+  }
+
+  async list(folder: string): Promise<FileInfo[]> {
+    const { length } = prefixOf(addressOf(folder));
+    const children: FileInfo[] = [];
+    for await (const page of pagesOf(this.s3, folder, { Delimiter: "/" })) {
+      for (const { Prefix = "" } of page.CommonPrefixes ?? []) {
+        const name = Prefix.slice(length, -1);
+        if (name !== "") children.push(folderInfo(childOf(folder, name)));
+      }
+      for (const { Key = "", Size = 0, ETag = "" } of page.Contents ?? []) {
+        if (Key.endsWith("/") || Key.endsWith(RECORD_SUFFIX)) continue;
+        children.push({ path: childOf(folder, Key.slice(length)), folder: false, size: Size, version: ETag });
+      }
+    }
+    return children;
+  }
+
+  async names(folder: string): Promise<string[]> {
+    return namesOf(await this.list(folder));
+  }
+
+  async open(path: string, { version, end }: OpenOptions = {}): Promise<ReadableFile> {
+    return new RangedFile(path, this.rangesOf(path, version), end);
+  }
+
+  read(path: string): Promise<Buffer | undefined> {
+    return readWholeFile(path, this.rangesOf(path));
+  }
+
+  async write(path: string, chunks: Chunks): Promise<void> {
+    const Body = await wholeIfSmall(partsOf(chunks, partSize));
+    if (Buffer.isBuffer(Body)) {
+      await createInFolder(this.s3, path, () => request(path, () => this.s3.putObject({ ...addressOf(path), Body })));
+    } else {
+      await complete(this.s3, path, await upload(this.s3, path, path, Body));
+      await request(path, () => this.s3.deleteObject(addressOf(path + RECORD_SUFFIX)));
+    }
+  }
+
+  publish(path: string, bytes: Uint8Array): Promise<boolean> {
+    const writer = randomUUID();
+    const object = { ...addressOf(path), Body: bytes, IfNoneMatch: "*", Metadata: { [WRITER]: writer } };
+    return createInFolder(this.s3, path, () =>
+      request(path, async (attempt) => {
+        if (await this.s3.putObject(object).catch(ignoring(412))) return true;
+        return attempt > 0 && (await writerOf(this.s3, path)) === writer;
+      }),
+    );
+  }
+
+  makeFolder(path: string): Promise<void> {
+    return markFolders(this.s3, path);
+  }
+
+  async remove(path: string): Promise<void> {
+    const { Bucket, Key } = addressOf(path);
+    if (Key === "") throw new MillraceError(`${path} is a whole bucket, which Millrace never empties.`);
+    for (let pass = 0; await this.removeContents(path); pass++) {
+      if (pass === REMOVAL_PASSES) throw new TransientError(`${path} could not be emptied.`);
+    }
+    const file = `s3://${Bucket}/${Key}`;
+    await abortRecorded(this.s3, file + RECORD_SUFFIX);
+    await deleteKeys(this.s3, path, [Key, Key + RECORD_SUFFIX]);
+  }
+
+  async removeIfEmpty(folder: string): Promise<void> {
+    const keys = await someKeys(this.s3, folder);
+    if (keys.length === 1 && keys[0] === prefixOf(addressOf(folder))) await deleteKeys(this.s3, folder, keys);
+  }
+
+  async stage(localFile: string, staged: string, final: string): Promise<string> {
+    return JSON.stringify(await upload(this.s3, staged, final, partsOf(chunksOfFile(localFile), partSize)));
+  }
+
+  place(token: string, final: string): Promise<void> {
+    return complete(this.s3, final, JSON.parse(token));
+  }
+
+  /** Every range comes from one version of the object: the given one, or else the first that is read. */
+  private rangesOf(path: string, version?: string): FetchRange {
+    let IfMatch = version;
+    return async (start, end) => {
+      const Range = start === 0 && !Number.isFinite(end) ? undefined : rangeHeader(start, end);
+      const reply = await this.s3
+        .getObject({ ...addressOf(path), Range, IfMatch })
+        .catch(ignoring(416))
+        .catch((error) => Promise.reject(explain(path, error)));
+      if (!reply) return undefined;
+      if (Range) IfMatch ??= reply.ETag;
+      const covered = parseContentRange(reply.ContentRange);
+      return { body: reply.Body as Readable, ...(covered ?? { start: 0, end: Infinity, size: reply.ContentLength }) };
+    };
+  }
+
+  /** False if there were none. */
+  private async removeContents(folder: string): Promise<boolean> {
+    const { Bucket } = addressOf(folder);
+    let found = false;
+    for await (const page of pagesOf(this.s3, folder)) {
+      const keys = keysOf(page);
+      const records = keys.filter((key) => key.endsWith(RECORD_SUFFIX));
+      while (records.length > 0) {
+        await Promise.all(
+          records.splice(0, ABORTS_AT_ONCE).map((key) => abortRecorded(this.s3, `s3://${Bucket}/${key}`)),
+        );
+      }
+      await deleteKeys(this.s3, folder, keys);
+      found ||= keys.length > 0;
+    }
+    return found;
+  }
+}
+
+function folderInfo(path: string): FileInfo {
+  return { path, folder: true, size: 0, version: "" };
+}

@@ -1,0 +1,204 @@
+import { randomUUID } from "node:crypto";
+import { codeOf, MillraceError, messageOf, TransientError } from "../../errors.js";
+import { discard, type HttpRequest } from "../http/request.js";
+import { childOf } from "../location.js";
+import { type FetchRange, RangedFile, readWholeFile } from "../ranged-file.js";
+import { changedError, chunksOfFile, missingError, namesOf, parentOf, partsOf, wholeIfSmall } from "../remote.js";
+import { withRetries } from "../retry.js";
+import type { FileInfo, Storage } from "../storage.js";
+import { addressOf, call, type Parameters, transfer } from "./client.js";
+
+interface FileStatus {
+  readonly type: "FILE" | "DIRECTORY" | "SYMLINK";
+  readonly pathSuffix: string;
+  readonly length: number;
+  readonly blockSize: number;
+  readonly modificationTime: number;
+  readonly fileId?: number;
+}
+
+interface Listing {
+  readonly partialListing: { readonly FileStatuses: { readonly FileStatus: FileStatus[] } };
+  readonly remainingEntries: number;
+}
+
+interface BlockLocation {
+  readonly offset: number;
+  readonly length: number;
+  readonly hosts: string[];
+  readonly cachedHosts: string[];
+}
+
+/** A file up to this size is held in memory, so that writing it can be retried. */
+const RETRIED_WRITE_BYTES = 8 * 1024 * 1024;
+const STREAMED_PART_BYTES = 1024 * 1024;
+
+export const webHdfsStorage: Storage = {
+  stat,
+  list,
+  names: async (folder) => namesOf(await list(folder)),
+  makeFolder,
+  remove,
+
+  async blocks({ path, size }) {
+    type Reply = { BlockLocations: { BlockLocation: BlockLocation[] } };
+    const reply = await ask<Reply>("GET", path, { op: "GETFILEBLOCKLOCATIONS" }).catch(
+      ignoring("IllegalArgumentException"),
+    );
+    // A server that lacks the operation still tells the block size.
+    const located = reply?.BlockLocations.BlockLocation ?? evenBlocks(size, (await stat(path))?.blockSize || size);
+    return located.map(({ offset, length, hosts, cachedHosts }) => ({ start: offset, length, hosts, cachedHosts }));
+  },
+
+  /** A read cannot name a version, so the file is compared before and after. */
+  async open(path, { version, end } = {}) {
+    if (version === undefined) return new RangedFile(path, rangesOf(path), end);
+    const checkedSize = async (): Promise<number> => {
+      const info = await stat(path);
+      if (!info) throw missingError(path);
+      if (info.version !== version) throw changedError(path);
+      return info.size;
+    };
+    const file = new RangedFile(path, rangesOf(path, await checkedSize()), end);
+    return {
+      read: (into, position) => file.read(into, position),
+      async close() {
+        await file.close();
+        await checkedSize();
+      },
+    };
+  },
+
+  read: (path) => readWholeFile(path, rangesOf(path)),
+
+  async write(path, chunks) {
+    const parts = partsOf(chunks, (index) => (index === 0 ? RETRIED_WRITE_BYTES : STREAMED_PART_BYTES));
+    const contents = await wholeIfSmall(parts);
+    await (Buffer.isBuffer(contents) ? withRetries(() => create(path, contents)) : createFrom(path, contents));
+  },
+
+  async publish(path, bytes, { durable = false } = {}) {
+    const temporary = childOf(parentOf(path), `.${randomUUID()}.tmp`);
+    await withRetries(() => create(temporary, bytes, durable));
+    const query = { op: "RENAME", destination: addressOf(path).file };
+    if ((await ask<{ boolean: boolean }>("PUT", temporary, query)).boolean) return true;
+    // Either another was first, or this rename had worked and its reply was lost, or the folder is gone.
+    if (await stat(temporary)) {
+      await remove(temporary);
+      return false;
+    }
+    if (await stat(path)) return true;
+    throw missingError(parentOf(path));
+  },
+
+  async removeIfEmpty(folder) {
+    if (!(await stat(folder))?.folder) return;
+    await ask("DELETE", folder, { op: "DELETE", recursive: false }).catch(ignoring("PathIsNotEmptyDirectoryException"));
+  },
+
+  async stage(localFile, staged) {
+    await withRetries(() => createFrom(staged, chunksOfFile(localFile), true));
+    return staged;
+  },
+
+  async place(staged, final) {
+    await makeFolder(parentOf(final));
+    const query = { op: "RENAME", destination: addressOf(final).file, renameoptions: "OVERWRITE" };
+    const reply = await ask<{ boolean?: boolean }>("PUT", staged, query).catch(ignoring("ENOENT"));
+    if (reply && reply.boolean !== false) return;
+    if (await stat(staged)) throw new MillraceError(`HDFS refused to move ${staged} to ${final}.`);
+    if (!(await stat(final))) throw missingError(staged);
+  },
+};
+
+async function stat(path: string): Promise<FileInfo | undefined> {
+  const reply = await ask<{ FileStatus: FileStatus }>("GET", path, { op: "GETFILESTATUS" }).catch(ignoring("ENOENT"));
+  return reply && infoOf(path, reply.FileStatus);
+}
+
+async function list(folder: string): Promise<FileInfo[]> {
+  const children: FileInfo[] = [];
+  for (let startAfter = ""; ; ) {
+    const query = { op: "LISTSTATUS_BATCH", ...(startAfter && { startAfter }) };
+    const reply = await ask<{ DirectoryListing: Listing }>("GET", folder, query).catch(ignoring("ENOENT"));
+    if (!reply) return [];
+    for (const status of reply.DirectoryListing.partialListing.FileStatuses.FileStatus) {
+      startAfter = status.pathSuffix;
+      // Listing a file gives the file itself, with no name.
+      if (startAfter !== "") children.push(infoOf(childOf(folder, startAfter), status));
+    }
+    if (reply.DirectoryListing.remainingEntries === 0) return children;
+  }
+}
+
+async function makeFolder(path: string, options?: { readonly private?: boolean }): Promise<void> {
+  await ask("PUT", path, { op: "MKDIRS", ...(options?.private && { permission: "770" }) });
+}
+
+async function remove(path: string): Promise<void> {
+  await ask("DELETE", path, { op: "DELETE", recursive: true });
+}
+
+async function create(path: string, body: HttpRequest["body"], durable = false): Promise<void> {
+  const flags = { createparent: false, createflag: `create,overwrite${durable ? ",sync_block" : ""}` };
+  try {
+    await discard(await transfer(path, { op: "CREATE", overwrite: true, ...flags }, body));
+  } catch (error) {
+    // A data node that refuses a file hangs up, and its reason can be lost with the connection.
+    if (error instanceof TransientError && !(await stat(parentOf(path)))) throw missingError(parentOf(path));
+    throw error;
+  }
+}
+
+/** If the chunks fail, their error is the one thrown, and not that of the connection which it breaks. */
+async function createFrom(path: string, chunks: AsyncIterable<Uint8Array>, durable = false): Promise<void> {
+  let failure: unknown;
+  async function* watched(): AsyncGenerator<Uint8Array> {
+    try {
+      yield* chunks;
+    } catch (error) {
+      failure = error;
+      throw error;
+    }
+  }
+  await create(path, watched(), durable).catch((error) => Promise.reject(failure ?? error));
+}
+
+function rangesOf(path: string, size?: number): FetchRange {
+  return async (start, end) => {
+    try {
+      const { body } = await transfer(path, {
+        op: "OPEN",
+        offset: start,
+        ...(Number.isFinite(end) && { length: end - start }),
+      });
+      return { body, start, end, size };
+    } catch (error) {
+      if (/Offset=\d+ out of the range|Cannot seek after EOF/.test(messageOf(error))) return undefined;
+      throw error;
+    }
+  };
+}
+
+function ask<Result>(method: HttpRequest["method"], path: string, query: Parameters): Promise<Result> {
+  return withRetries(() => call<Result>(method, path, query));
+}
+
+/** For `catch`: undefined for a failure with this code, and any other thrown on. */
+function ignoring(code: string): (error: unknown) => undefined {
+  return (error) => {
+    if (codeOf(error) !== code) throw error;
+  };
+}
+
+function infoOf(path: string, { type, length, blockSize, modificationTime, fileId }: FileStatus): FileInfo {
+  const version = [length, modificationTime, fileId].join("-");
+  return { path, folder: type === "DIRECTORY", size: length, version, ...(blockSize > 0 && { blockSize }) };
+}
+
+function evenBlocks(size: number, blockSize: number): BlockLocation[] {
+  return Array.from({ length: Math.ceil(size / blockSize) }, (_, index) => {
+    const offset = index * blockSize;
+    return { offset, length: Math.min(blockSize, size - offset), hosts: [], cachedHosts: [] };
+  });
+}

@@ -1,0 +1,153 @@
+import { inspect } from "node:util";
+import { ListMultipartUploadsCommand, PutObjectCommand } from "@aws-sdk/client-s3";
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { createS3Storage } from "../../../runtime/storage/s3/s3-storage.js";
+import { MB, newFolder, noise, readInOrder, stageBytes, storageContract, textAt } from "../../storage/contract.js";
+import { type FaultyProxy, startProxy } from "../support/proxy.js";
+import { type S3Server, s3Environment, startS3 } from "../support/s3.js";
+import { faultContract } from "./faults.js";
+
+const root = "s3://millrace/tests";
+let server: S3Server;
+let proxy: FaultyProxy;
+
+beforeAll(async () => {
+  server = await startS3();
+  proxy = await startProxy(server.port);
+  Object.assign(process.env, s3Environment(proxy.port));
+});
+beforeEach(() => proxy.reset());
+afterAll(() => Promise.all([proxy?.stop(), server?.stop()]));
+
+const keyOf = (path) => path.replace("s3://millrace/", "");
+
+async function uploadsUnder(folder) {
+  const { Uploads = [] } = await server.client.send(new ListMultipartUploadsCommand({ Bucket: server.bucket }));
+  return Uploads.filter(({ Key }) => Key?.includes(keyOf(folder)));
+}
+
+function storageWith(variables) {
+  onTestFinished(() => void vi.unstubAllEnvs());
+  for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value as string);
+  return createS3Storage();
+}
+
+describe("the contract", () => storageContract(() => root));
+describe("faults", () =>
+  faultContract(
+    () => root,
+    () => proxy,
+  ));
+
+test("a folder that another tool wrote, longer than a page, is listed and removed whole", async () => {
+  const { storage, folder } = await newFolder(root);
+  const names = Array.from({ length: 1030 }, (_, index) => `part-${String(index).padStart(5, "0")}`);
+  for (let from = 0; from < names.length; from += 50) {
+    const keys = names.slice(from, from + 50).map((name) => keyOf(`${folder}/many/${name}`));
+    const put = (Key) => server.client.send(new PutObjectCommand({ Bucket: server.bucket, Key, Body: noise(1) }));
+    await Promise.all(keys.map(put));
+  }
+  expect(await storage.stat(`${folder}/many`)).toMatchObject({ folder: true });
+  expect(await storage.names(`${folder}/many`)).toEqual(names);
+  await storage.remove(`${folder}/many`);
+  expect(await storage.names(folder)).toEqual([]);
+});
+
+test("removing a staging folder aborts the uploads that were staged in it, and no others", async () => {
+  const { storage, folder } = await newFolder(root);
+  for (const name of [".mine", ".theirs"]) {
+    await storage.makeFolder(`${folder}/${name}`);
+    await stageBytes(name, `${folder}/${name}/attempt`, `${folder}/part`);
+  }
+  expect(await uploadsUnder(folder)).toHaveLength(2);
+  await storage.remove(`${folder}/.mine`);
+  expect(await uploadsUnder(folder)).toHaveLength(1);
+  await storage.remove(`${folder}/.theirs/attempt`);
+  expect(await uploadsUnder(folder)).toEqual([]);
+});
+
+test("an upload that was aborted is not taken as placed because an older file has its name", async () => {
+  const { storage, folder } = await newFolder(root);
+  await storage.write(`${folder}/part`, [Buffer.from("old")]);
+  const token = await stageBytes("new", `${folder}/.attempt`, `${folder}/part`);
+  await storage.remove(`${folder}/.attempt`);
+  await expect(storage.place(token, `${folder}/part`)).rejects.toThrow("The staged upload of");
+  expect(await textAt(`${folder}/part`)).toBe("old");
+});
+
+test("a writer that is under way when its folder is removed leaves nothing", async () => {
+  const { storage, folder } = await newFolder(root);
+  async function* chunks() {
+    yield noise(25 * MB);
+    await storage.remove(folder);
+    yield noise(MB);
+  }
+  await expect(storage.write(`${folder}/map-output`, chunks())).rejects.toMatchObject({ code: "ENOENT" });
+  expect(await storage.stat(folder)).toBeUndefined();
+  expect(await uploadsUnder(folder)).toEqual([]);
+});
+
+test("publishers that race a folder's removal leave nothing", async () => {
+  for (let round = 0; round < 10; round++) {
+    const { storage, folder } = await newFolder(root);
+    const publisher = async () => {
+      for (let index = 0; index < 5; index++) await storage.publish(`${folder}/${index}`, noise(1));
+    };
+    await Promise.all([publisher().catch((error) => expect(error.code).toBe("ENOENT")), storage.remove(folder)]);
+    expect(await storage.stat(folder)).toBeUndefined();
+  }
+});
+
+test("a part of a large upload is sent again when its reply is lost", async () => {
+  const { storage, folder } = await newFolder(root);
+  proxy.cut({ when: /^PUT \S*partNumber=2/, after: 0 });
+  await storage.write(`${folder}/big`, [noise(17 * MB)]);
+  expect((await readInOrder(`${folder}/big`)).equals(noise(17 * MB))).toBe(true);
+  expect(proxy.cuts()).toBe(1);
+});
+
+test("a small ranged read costs one request, and so does a split read in order", async () => {
+  const { storage, folder } = await newFolder(root);
+  await storage.write(`${folder}/file`, [noise(2 * MB)]);
+  proxy.reset();
+  const file = await storage.open(`${folder}/file`);
+  await file.read(Buffer.alloc(16), MB);
+  await file.close();
+  expect(proxy.requests()).toHaveLength(1);
+  await readInOrder(`${folder}/file`, { end: 2 * MB });
+  expect(proxy.requests()).toHaveLength(2);
+});
+
+test("a missing bucket is named, and never taken for a missing file", async () => {
+  const storage = await createS3Storage();
+  const path = "s3://absent/folder/file";
+  for (const action of [storage.stat, storage.list, storage.read, storage.remove]) {
+    await expect(action.call(storage, path)).rejects.toThrow("the bucket absent does not exist");
+  }
+});
+
+test.each([
+  [{ AWS_SECRET_ACCESS_KEY: "canary-wrong" }, /403.*AWS_SECRET_ACCESS_KEY/],
+  [{ AWS_ACCESS_KEY_ID: "canary-unknown", AWS_SESSION_TOKEN: "canary-token" }, /40\d.*AWS_ACCESS_KEY_ID/],
+])("wrong credentials fail at once, and the error holds none of them (%#)", async (variables, reason) => {
+  const storage = await storageWith(variables);
+  for (const action of [storage.stat, storage.list, storage.read]) {
+    const error = await action.call(storage, `${root}/file`).catch((thrown) => thrown);
+    expect(error).toMatchObject({ name: "MillraceError", message: expect.stringMatching(reason) });
+    expect(inspect(error)).not.toMatch(/canary|Signature=/);
+  }
+});
+
+test("a custom endpoint's host name is used as it is, with the bucket in the path", async () => {
+  const storage = await storageWith({ AWS_ENDPOINT_URL: `http://localhost:${proxy.port}` });
+  expect(await storage.stat("s3a://millrace/ready")).toMatchObject({ folder: false });
+  expect(proxy.requests()).toEqual(["HEAD /millrace/ready"]);
+});
+
+test("keys written into an address are refused without being shown, and a bucket is never emptied", async () => {
+  const storage = await createS3Storage();
+  expect(inspect(await storage.stat("s3://key:canary@millrace/a").catch((error) => error))).toMatch(
+    /^(?!.*canary).*BUCKET/s,
+  );
+  await expect(storage.remove("s3://millrace/")).rejects.toThrow("whole bucket");
+});

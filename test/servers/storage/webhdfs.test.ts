@@ -1,0 +1,104 @@
+import { execFile } from "node:child_process";
+import { inspect, promisify } from "node:util";
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
+import { storageFor } from "../../../runtime/storage/index.js";
+import { MB, newFolder, noise, storageContract, textAt } from "../../storage/contract.js";
+import { startWebServer } from "../../storage/web-server.js";
+import { type HdfsServer, startHdfs } from "../support/hdfs.js";
+import { type FaultyProxy, startProxy } from "../support/proxy.js";
+import { freePorts } from "../support/server.js";
+import { faultContract } from "./faults.js";
+
+let server: HdfsServer;
+let proxy: FaultyProxy;
+let root: string;
+
+beforeAll(async () => {
+  server = await startHdfs(MB);
+  proxy = await startProxy(server.port, { followRedirects: true });
+  root = `webhdfs://127.0.0.1:${server.port}/tests`;
+});
+beforeEach(() => proxy.reset());
+afterEach(() => void vi.unstubAllEnvs());
+afterAll(() => Promise.all([proxy?.stop(), server?.stop()]));
+
+describe("the contract", () => storageContract(() => root));
+describe("faults, at the name node and the data node", () =>
+  faultContract(
+    () => `webhdfs://127.0.0.1:${proxy.port}/tests`,
+    () => proxy,
+  ));
+
+test("a file's blocks come with their hosts", async () => {
+  const { storage, folder } = await newFolder(root);
+  await storage.write(`${folder}/file`, [noise(2.5 * MB)]);
+  const [file] = await storage.list(folder);
+  const where = { hosts: [expect.stringMatching(/^(127\.0\.0\.1|localhost)$/)], cachedHosts: [] };
+  expect(file.blockSize).toBe(MB);
+  expect(await storage.blocks?.(file)).toEqual([
+    { start: 0, length: MB, ...where },
+    { start: MB, length: MB, ...where },
+    { start: 2 * MB, length: MB / 2, ...where },
+  ]);
+});
+
+test("a folder longer than a page is listed whole", async () => {
+  const { storage, folder } = await newFolder(root);
+  const names = Array.from({ length: 230 }, (_, index) => `a+b &${String(index).padStart(3, "0")}`);
+  for (const name of names) await storage.makeFolder(`${folder}/${name}`);
+  expect(await storage.names(folder)).toEqual(names);
+});
+
+test("a file replaced while it is read fails the read", async () => {
+  const { storage, folder } = await newFolder(root);
+  await storage.write(`${folder}/file`, [noise(100)]);
+  const [{ path, version }] = await storage.list(folder);
+  const file = await storage.open(path, { version });
+  await storage.write(path, [noise(100, 1)]);
+  await file.read(Buffer.alloc(100), 0);
+  await expect(file.close()).rejects.toThrow("has changed");
+});
+
+test("a private folder keeps another user out, with an error that says how to name the user", async () => {
+  const storage = await storageFor(root);
+  const as = (user) => `webhdfs://${user}127.0.0.1:${server.port}/ann`;
+  await storage.makeFolder(as("ann@"), { private: true });
+  await storage.publish(`${as("ann@")}/plan`, Buffer.from("mine"));
+  await expect(textAt(`${as("bob@")}/plan`)).rejects.toThrow(/Permission denied.*HADOOP_USER_NAME/);
+  vi.stubEnv("HADOOP_USER_NAME", "ann");
+  expect(await textAt(`${as("")}/plan`)).toBe("mine");
+});
+
+test("a delegation token is sent, and shows in no error", async () => {
+  await (await storageFor(root)).makeFolder(`${root}/closed`, { private: true });
+  vi.stubEnv("MILLRACE_WEBHDFS_TOKEN", "canary-token");
+  const error = await textAt(`webhdfs://127.0.0.1:${proxy.port}/tests/closed/plan`).catch((thrown) => thrown);
+  expect(proxy.requests()[0]).toContain("delegation=canary-token");
+  expect(error).toBeInstanceOf(Error);
+  expect(inspect(error)).not.toContain("canary");
+});
+
+test("when one name node is down, the next is asked", async () => {
+  const [closed] = await freePorts(1);
+  const { storage, folder } = await newFolder(`webhdfs://127.0.0.1:${closed},127.0.0.1:${server.port}/tests`);
+  expect(await storage.publish(`${folder}/file`, noise(1))).toBe(true);
+});
+
+test("a port that is not WebHDFS is not taken for an empty file system", async () => {
+  const web = await startWebServer();
+  await expect(textAt(`webhdfs://127.0.0.1:${web.port}/file`)).rejects.toThrow("does not speak WebHDFS");
+  await web.stop();
+});
+
+test("swebhdfs reads and writes over TLS, once the certificate is trusted", async () => {
+  const path = `swebhdfs://127.0.0.1:${server.tlsPort}/over-tls`;
+  await expect(textAt(path)).rejects.toThrow("NODE_EXTRA_CA_CERTS");
+  const script = `
+    const { storageFor } = await import("./dist/runtime/storage/index.js");
+    const storage = await storageFor("${path}");
+    await storage.publish("${path}", Buffer.from("secure"));
+    process.stdout.write(await storage.read("${path}"));`;
+  const env = { ...process.env, NODE_EXTRA_CA_CERTS: server.certificate };
+  const { stdout } = await promisify(execFile)(process.execPath, ["--input-type=module", "-e", script], { env });
+  expect(stdout).toBe("secure");
+});

@@ -1,0 +1,70 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { CreateBucketCommand, PutObjectCommand, S3Client } from "@aws-sdk/client-s3";
+import { installCondaProgram } from "./install.js";
+import { freePorts, startServer } from "./server.js";
+
+const CREDENTIALS = { accessKeyId: "millrace-test", secretAccessKey: "canary-secret-key" };
+const PORT_FLAGS = ["s3", "master", "volume", "filer"].flatMap((part) => [`-${part}.port`, `-${part}.port.grpc`]);
+
+export interface S3Server {
+  readonly port: number;
+  readonly bucket: string;
+  readonly client: S3Client;
+  stop(): Promise<void>;
+}
+
+/** The variables that point the AWS SDK at a loopback port, and at nothing else. */
+export function s3Environment(port: number): Record<string, string> {
+  return {
+    AWS_ENDPOINT_URL: `http://127.0.0.1:${port}`,
+    AWS_ACCESS_KEY_ID: CREDENTIALS.accessKeyId,
+    AWS_SECRET_ACCESS_KEY: CREDENTIALS.secretAccessKey,
+    AWS_EC2_METADATA_DISABLED: "true",
+    AWS_CONFIG_FILE: "/dev/null",
+    AWS_SHARED_CREDENTIALS_FILE: "/dev/null",
+    AWS_IGNORE_CONFIGURED_ENDPOINT_URLS: "false",
+  };
+}
+
+/** Starts SeaweedFS with one empty bucket. */
+export async function startS3(): Promise<S3Server> {
+  const weed = await installCondaProgram("seaweedfs", "4.18", "weed");
+  const folder = mkdtempSync(join(tmpdir(), "millrace-s3-"));
+  const ports = await freePorts(PORT_FLAGS.length);
+  const [port] = ports;
+  const bucket = "millrace";
+  const credentials = [{ accessKey: CREDENTIALS.accessKeyId, secretKey: CREDENTIALS.secretAccessKey }];
+  const identities = [{ name: "test", credentials, actions: ["Admin", "Read", "Write", "List"] }];
+  writeFileSync(join(folder, "s3.json"), JSON.stringify({ identities }));
+  const client = new S3Client({
+    endpoint: `http://127.0.0.1:${port}`,
+    region: "us-east-1",
+    forcePathStyle: true,
+    credentials: { ...CREDENTIALS },
+  });
+  const flags = [
+    ...["-s3", "-s3.config=s3.json", `-dir=${folder}`, "-ip=127.0.0.1", "-ip.bind=127.0.0.1"],
+    ...["-master.telemetry=false", "-s3.port.iceberg=0", "-master.volumeSizeLimitMB=512", "-volume.max=40"],
+    ...PORT_FLAGS.map((flag, index) => `${flag}=${ports[index]}`),
+  ];
+  const server = await startServer(weed, ["server", ...flags], {
+    cwd: folder,
+    async ready() {
+      await client.send(new CreateBucketCommand({ Bucket: bucket })).catch(() => {});
+      await client.send(new PutObjectCommand({ Bucket: bucket, Key: "ready", Body: Buffer.alloc(4096) }));
+      return true;
+    },
+  });
+  return {
+    port,
+    bucket,
+    client,
+    async stop() {
+      client.destroy();
+      await server.stop();
+      rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}
