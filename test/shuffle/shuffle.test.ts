@@ -1,0 +1,144 @@
+import { mkdtempSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import fc from "fast-check";
+import { afterAll, expect, test } from "vitest";
+import * as z from "zod";
+import { LostMapOutputError } from "../../runtime/errors.js";
+import { fetchPartition } from "../../runtime/shuffle/fetch.js";
+import { Fuse } from "../../runtime/shuffle/fuse.js";
+import { Groups } from "../../runtime/shuffle/groups.js";
+import { openMapSide } from "../../runtime/shuffle/map-side.js";
+import { Workspace } from "../../runtime/shuffle/memory.js";
+import { ScratchFile } from "../../runtime/shuffle/scratch-file.js";
+import { Sorter } from "../../runtime/shuffle/sorter.js";
+import { localStorage } from "../../runtime/storage/local.js";
+
+const folder = mkdtempSync(join(tmpdir(), "millrace-shuffle-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+const key = {
+  write(writer, text) {
+    writer.keyString(text);
+    return writer.length;
+  },
+  read: (reader) => reader.keyString(),
+  readGroup: (reader) => reader.keyString(),
+};
+const text = { write: (writer, value) => writer.string(value), read: (reader) => reader.string() };
+const int = { write: (writer, value) => writer.int(value), read: (reader) => reader.int() };
+const numbers = {
+  width: 1,
+  store: (slots, at, value) => slots.fill(value, at, at + 1),
+  load: (slots, at) => slots[at],
+};
+
+/** Neither combiner is commutative, so a value out of order shows. */
+const shuffles = {
+  plain: { key, value: text },
+  lists: { key, value: text, combine: (_key, values) => values.join("") },
+  numbers: { key, value: int, numbers, combine: (_key, values) => values.at(-1) },
+};
+
+async function writeMaps(shuffle, maps, reducers, budget) {
+  const workspace = new Workspace();
+  const paths = [];
+  for (const [index, pairs] of maps.entries()) {
+    const scratch = new ScratchFile(folder);
+    const declaration = { key: z.string(), value: z.string() };
+    const side = openMapSide({
+      declaration,
+      shuffle,
+      reducers,
+      params: {},
+      budget,
+      workspace,
+      scratch,
+      fuse: new Fuse(),
+    });
+    for (const [name, value] of pairs) side.collector.emit(name, value);
+    side.collector.flush();
+    expect(side.counters().MAP_OUTPUT_RECORDS).toBe(pairs.length);
+    paths.push(join(folder, `map-${index}`));
+    await localStorage.write(paths[index], side.partitions.file());
+    scratch.dispose();
+  }
+  return paths;
+}
+
+async function readPartition(shuffle, paths, partition, budget) {
+  const scratch = new ScratchFile(folder);
+  try {
+    const sorter = new Sorter(new Workspace(), budget, scratch, () => {});
+    await fetchPartition(paths, partition, sorter, () => {});
+    const groups = new Groups(sorter.sorted(), shuffle);
+    const found = [];
+    while (groups.next()) found.push([groups.key(), [...groups.value()]]);
+    return found;
+  } finally {
+    scratch.dispose();
+  }
+}
+
+const byBytes = ([left], [right]) => Buffer.compare(Buffer.from(left), Buffer.from(right));
+
+test("any pairs, under any memory budget, are grouped in key order with values in input order", async () => {
+  const shape = fc.record({
+    kind: fc.constantFrom(...Object.keys(shuffles)),
+    counts: fc.array(fc.oneof(fc.nat(30), fc.nat(9000)), { maxLength: 4 }),
+    distinct: fc.constantFrom(1, 7, 300, 1e9),
+    prefix: fc.constantFrom("", "\0", "a long prefix that all keys share/", "词"),
+    hugeValue: fc.constantFrom(0, 0, 300, 100_000),
+    reducers: fc.constantFrom(1, 2, 5, 40),
+    budget: fc.constantFrom(2000, 50_000, 400_000, 50_000_000),
+    seed: fc.integer(),
+  });
+  const property = fc.asyncProperty(
+    shape,
+    async ({ kind, counts, distinct, prefix, hugeValue, reducers, budget, seed }) => {
+      const shuffle = shuffles[kind];
+      let state = seed;
+      const next = () => {
+        state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+        return state >>> 4;
+      };
+      const valueOf = (at) =>
+        kind === "numbers" ? next() : `${next()},${at % 1000 === 5 ? "x".repeat(hugeValue) : ""}`;
+      const maps = counts.map((count) =>
+        Array.from({ length: count }, (_, at) => [prefix + (next() % distinct).toString(7), valueOf(at)]),
+      );
+      const paths = await writeMaps(shuffle, maps, reducers, budget);
+      const groups = [];
+      for (let partition = 0; partition < reducers; partition++) {
+        const found = await readPartition(shuffle, paths, partition, budget);
+        expect(found.map(([name]) => name)).toEqual(found.toSorted(byBytes).map(([name]) => name));
+        groups.push(...found);
+      }
+      const model = new Map();
+      for (const [name, value] of maps.flat()) model.get(name)?.push(value) ?? model.set(name, [value]);
+      const summary = (all) =>
+        JSON.stringify(
+          all.toSorted(byBytes).map(([name, values]) => [name, shuffle.combine?.(name, values) ?? values]),
+        );
+      expect(summary(groups) === summary([...model])).toBe(true);
+    },
+  );
+  await fc.assert(property, { seed: 3, numRuns: 120 });
+});
+
+test.each([2000, 1_000_000])(
+  "a flipped byte or a cut anywhere in a map's output is noticed (budget %i)",
+  async (budget) => {
+    const pairs = Array.from({ length: 60 }, (_, at) => [`key ${at % 9}`, `value ${at}`]);
+    const [path] = await writeMaps(shuffles.plain, [pairs], 1, 2000);
+    const whole = readFileSync(path);
+    for (let at = 0; at < whole.length; at++) {
+      writeFileSync(path, whole.with(at, whole[at] ^ 0x10));
+      await expect(readPartition(shuffles.plain, [path], 0, budget)).rejects.toThrow(LostMapOutputError);
+      truncateSync(path, at);
+      await expect(readPartition(shuffles.plain, [path], 0, budget)).rejects.toThrow(LostMapOutputError);
+    }
+    rmSync(path);
+    await expect(readPartition(shuffles.plain, [null, path], 0, budget)).rejects.toMatchObject({ map: 1 });
+  },
+);
