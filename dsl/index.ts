@@ -3,5 +3,6 @@ export * from "./formats/writable.js";
 export * as from from "./from.js";
 export * from "./helpers.js";
 export { defineJob, type JobDeclaration, type ShuffleDeclaration, type StageOptions } from "./job.js";
+export type { CounterOf, StateOf } from "./job-types.js";
 export type { Compression, Input, Output } from "./ports.js";
 export * as to from "./to.js";

@@ -49,7 +49,11 @@ export function isOptional(node: SchemaNode): boolean {
   return node.kind === "maybe" && node.optional;
 }
 
+export function isIdentifier(name: string): boolean {
+  return /^[A-Za-z_$][\w$]*$/.test(name);
+}
+
 /** Such as `V2.count` or `V2["a-b"]`. */
 export function fieldPath(path: string, name: string): string {
-  return /^[A-Za-z_$][\w$]*$/.test(name) ? `${path}.${name}` : `${path}[${JSON.stringify(name)}]`;
+  return isIdentifier(name) ? `${path}.${name}` : `${path}[${JSON.stringify(name)}]`;
 }

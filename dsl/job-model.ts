@@ -1,0 +1,119 @@
+/** A checked declaration as plain data: all that generated code depends on, and nothing else. */
+import { createHash } from "node:crypto";
+import type * as z from "zod";
+import { checkDeclaration } from "./check-declaration.js";
+import { checkModel } from "./check-model.js";
+import { DeclarationError } from "./declaration-error.js";
+import { inputsOf, type JobDeclaration, MAIN_INPUT, MAIN_OUTPUT, outputsOf, type ShuffleDeclaration } from "./job.js";
+import type { Input, Output } from "./ports.js";
+import { readSchema } from "./read-schema.js";
+import { fieldPath, type SchemaTree } from "./schema-node.js";
+
+/** Raise it with every change to the code that the generator writes. */
+export const GENERATOR_REVISION = 1;
+
+export interface SchemaModel {
+  /** How messages name it: `V2`, or `side.stopWords.key`. */
+  readonly label: string;
+  /** The properties that lead to it from the declaration. */
+  readonly address: readonly string[];
+  readonly tree: SchemaTree;
+}
+
+export interface PairModel {
+  readonly key: SchemaModel;
+  readonly value: SchemaModel;
+}
+
+export interface PortModel extends PairModel {
+  readonly name: string;
+  readonly address: readonly string[];
+  /** A built-in format's name. Absent for a custom one. */
+  readonly format?: string;
+}
+
+export interface ShuffleModel extends PairModel, Pick<ShuffleDeclaration, "groupBy" | "order"> {
+  readonly combine: boolean;
+  readonly customPartition: boolean;
+}
+
+export interface JobModel {
+  readonly name: string;
+  readonly inputs: readonly PortModel[];
+  /** Declared with `inputs`, so that each has its mapper in `mappers/`. */
+  readonly namedInputs: boolean;
+  readonly side: readonly PortModel[];
+  readonly shuffle?: ShuffleModel;
+  /** The main output comes first. */
+  readonly outputs: readonly PortModel[];
+  readonly params?: SchemaModel;
+  readonly env?: SchemaModel;
+  readonly hasMapper: boolean;
+  readonly hasReducer: boolean;
+}
+
+/** Throws a `DeclarationError` for a declaration that cannot run. */
+export function modelOf(declaration: unknown): JobModel {
+  try {
+    checkDeclaration(declaration);
+    const model = describeJob(declaration);
+    checkModel(model);
+    return model;
+  } catch (error) {
+    const name = (declaration as { name?: unknown } | undefined)?.name;
+    if (error instanceof DeclarationError && typeof name === "string")
+      error.message = `Job "${name}": ${error.message}`;
+    throw error;
+  }
+}
+
+/** Changes when the generated code must. */
+export function fingerprintOf(model: JobModel): string {
+  const text = JSON.stringify([GENERATOR_REVISION, model], (_, value) =>
+    typeof value === "bigint" ? { bigint: String(value) } : value,
+  );
+  return createHash("sha256").update(text).digest("hex").slice(0, 16);
+}
+
+function describeJob(job: JobDeclaration): JobModel {
+  const { shuffle } = job;
+  return {
+    name: job.name,
+    inputs: Object.entries(inputsOf(job)).map(([name, port]) =>
+      job.input ? describePort(port, name, [MAIN_INPUT], ["K1", "V1"]) : describePort(port, name, ["inputs", name]),
+    ),
+    namedInputs: job.input === undefined,
+    side: Object.entries(job.side ?? {}).map(([name, port]) => describePort(port, name, ["side", name])),
+    shuffle: shuffle && {
+      key: { label: "K2", address: ["shuffle", "key"], tree: readSchema(shuffle.key, "K2", "filled") },
+      value: { label: "V2", address: ["shuffle", "value"], tree: readSchema(shuffle.value, "V2", "filled") },
+      groupBy: shuffle.groupBy,
+      order: shuffle.order,
+      combine: shuffle.combine === true,
+      customPartition: shuffle.partition === "custom",
+    },
+    outputs: Object.entries(outputsOf(job)).map(([name, port]) =>
+      name === MAIN_OUTPUT
+        ? describePort(port, name, [name], ["K3", "V3"])
+        : describePort(port, name, ["outputs", name]),
+    ),
+    params: job.params && describeSchema(job.params, ["params"]),
+    env: job.env && describeSchema(job.env, ["env"]),
+    hasMapper: job.map !== "identity",
+    hasReducer: shuffle !== undefined && job.reduce !== "identity",
+  };
+}
+
+function describePort(port: Input | Output, name: string, address: string[], labels: string[] = []): PortModel {
+  return {
+    name,
+    address,
+    format: typeof port.format === "string" ? port.format : undefined,
+    key: describeSchema(port.key, [...address, "key"], labels[0]),
+    value: describeSchema(port.value, [...address, "value"], labels[1]),
+  };
+}
+
+function describeSchema(schema: z.ZodType, address: string[], label = address.reduce(fieldPath)): SchemaModel {
+  return { label, address, tree: readSchema(schema, label) };
+}

@@ -1,0 +1,127 @@
+/** generated/codecs.ts. Encoders trust nothing about what they are given, so they take `unknown`. */
+import type { JobModel, SchemaModel, ShuffleModel } from "../dsl/job-model.js";
+import { fieldPath } from "../dsl/schema-node.js";
+import { typeText } from "../dsl/type-text.js";
+import { readBinaryRoot } from "./emit/binary-read.js";
+import { writeBinaryRoot } from "./emit/binary-write.js";
+import { readRow, writeRow } from "./emit/cells.js";
+import { keyCode } from "./emit/key.js";
+import { numberCode } from "./emit/numbers.js";
+import { Helpers, Place } from "./emit/place.js";
+import { returning } from "./emit/shapes.js";
+import { camelCase } from "./names.js";
+import { constantOf, type Import, parameterName, printFile, type Statement } from "./source-file.js";
+
+export const NUMBER_CODEC = "v2Numbers";
+
+const IMPORTS: readonly Import[] = [
+  {
+    from: "millrace/codec",
+    values: ["Choices", "check", "is", "mismatch", "ownField", "plain", "Rules", "setField", "trimTuple"],
+    types: [
+      "BinaryReader",
+      "BinaryWriter",
+      "KeyCodec",
+      "NumberCodec",
+      "Plain",
+      "RowDecoder",
+      "RowEncoder",
+      "ValueCodec",
+    ],
+  },
+  { from: "../job.js", default: "job" },
+];
+
+/** The name under which codecs.ts exports a schema's codec. */
+export function codecName(schema: SchemaModel): string {
+  return camelCase(schema.label);
+}
+
+/** An expression for a part of the declaration. */
+export function declared(address: readonly string[]): string {
+  return address.reduce(fieldPath, "job");
+}
+
+export function hasNumberCodec(shuffle: ShuffleModel): boolean {
+  return shuffle.combine && numberCode("value", new Place(new Helpers(), shuffle.value.tree, "V2")) !== undefined;
+}
+
+export function codecsFile(model: JobModel, header: string): string {
+  const file = new CodecsFile();
+  for (const { key, value } of [...model.inputs, ...model.side])
+    for (const schema of [key, value]) file.decoder(schema);
+  if (model.shuffle) file.shuffle(model.shuffle);
+  for (const { key, value } of model.outputs) for (const schema of [key, value]) file.encoder(schema);
+  for (const schema of [model.params, model.env]) if (schema) file.decoder(schema);
+  const { constants, functions } = file.helpers;
+  return printFile(header, IMPORTS, [constants, ...file.codecs.map((codec) => [codec]), functions]);
+}
+
+function method(name: string, parameters: readonly string[], body: readonly string[]): string {
+  return `${name}(${parameters.map((parameter) => parameterName(parameter, body)).join(", ")}) {\n${body.join("\n")}\n}`;
+}
+
+class CodecsFile {
+  readonly helpers = new Helpers();
+  readonly codecs: Statement[] = [];
+
+  decoder(schema: SchemaModel): void {
+    const { statements, result } = readRow(this.placeOf(schema));
+    const body = returning({ statements, result: this.throughZod(schema, result) });
+    this.add(schema, "RowDecoder", [method("read", ["reader"], body)]);
+  }
+
+  encoder(schema: SchemaModel): void {
+    const { statements, value } = this.accepted(schema, "value");
+    const body = [...statements, ...writeRow(value, this.placeOf(schema))];
+    this.add(schema, "RowEncoder", [method("write", ["writer", "value"], body)]);
+  }
+
+  shuffle(shuffle: ShuffleModel): void {
+    const key = this.accepted(shuffle.key, "key");
+    const code = keyCode(shuffle, key.value, this.placeOf(shuffle.key));
+    this.add(shuffle.key, "KeyCodec", [
+      method("write", ["writer", "key"], [...key.statements, ...code.write]),
+      method("read", ["reader"], code.read),
+      method("readGroup", ["reader"], code.readGroup),
+    ]);
+
+    const { statements, value } = this.accepted(shuffle.value, "value");
+    const place = this.placeOf(shuffle.value);
+    this.add(shuffle.value, "ValueCodec", [
+      method("write", ["writer", "value"], [...statements, ...writeBinaryRoot(value, place, "value")]),
+      method("read", ["reader"], readBinaryRoot(place, "value")),
+    ]);
+
+    const numbers = shuffle.combine && numberCode(value, place);
+    if (!numbers) return;
+    const members = [
+      `width: ${numbers.width}`,
+      method("store", ["slots", "at", "value"], [...statements, ...numbers.store]),
+      method("load", ["slots", "at"], numbers.load),
+    ];
+    this.add(shuffle.value, "NumberCodec", members, NUMBER_CODEC);
+  }
+
+  private placeOf(schema: SchemaModel): Place {
+    return new Place(this.helpers, schema.tree, schema.label);
+  }
+
+  private add(schema: SchemaModel, type: string, members: readonly string[], name = codecName(schema)): void {
+    const doc = `${schema.label}: ${typeText(schema.tree.root)}`;
+    this.codecs.push(constantOf(name, `{\n${members.join(",\n")},\n}`, { type: `${type}<unknown>`, doc }));
+  }
+
+  private throughZod(schema: SchemaModel, value: string): string {
+    if (!schema.tree.needsZod) return value;
+    const place = this.placeOf(schema);
+    const rules = place.constant(schema, "Rules", `new Rules(${declared(schema.address)}, ${place.label})`);
+    return `${rules}.${schema.tree.rewrites ? "parse" : "check"}(${value})`;
+  }
+
+  /** The statements that put a parameter through zod, and the name of what comes out. */
+  private accepted(schema: SchemaModel, parameter: string): { statements: string[]; value: string } {
+    if (!schema.tree.needsZod) return { statements: [], value: parameter };
+    return { statements: [`const valid = ${this.throughZod(schema, parameter)};`], value: "valid" };
+  }
+}

@@ -1,0 +1,82 @@
+/** Code that reads from a `BinaryReader` what `binary-write.ts` wrote. */
+import type { SchemaNode } from "../../dsl/schema-node.js";
+import { literalText } from "../../dsl/type-text.js";
+import { emptiesOf, methodOf, type Role } from "./binary-write.js";
+import type { Place } from "./place.js";
+import { block, buildObject, buildTuple, choicesOf, isLeaf, returning, switchOn, unexpected } from "./shapes.js";
+
+const ROUTINE = {
+  verb: "read",
+  parameters: [["reader", "BinaryReader"]],
+  returns: "unknown",
+  countsDepth: false,
+} as const;
+
+/** An expression. */
+export function readBinary(node: SchemaNode, place: Place, role: Role): string {
+  if (isLeaf(node)) {
+    const method = methodOf(node, role);
+    if (method === undefined) return node.kind === "enum" ? literalText(node.values[0]) : "null";
+    if (node.kind === "enum" && method === "tag") return `${choicesOf(node, place)}.values[reader.tag()]`;
+    return `reader.${method}()`;
+  }
+  if (node.kind === "maybe" && node.optional !== node.nullable) {
+    return `reader.tag() === 0 ? ${emptiesOf(node)[0]} : ${readBinary(node.inner, place, role)}`;
+  }
+  return place.call(ROUTINE, node, ["reader"], (target, inside) => readParts(target, inside, role));
+}
+
+/** Statements that return the value. */
+export function readBinaryRoot(place: Place, role: Role): string[] {
+  const { root, definitions } = place.tree;
+  const isFlat = (root.kind === "object" || root.kind === "tuple") && definitions.length === 0;
+  return isFlat ? readParts(root, place, role) : [`return ${readBinary(root, place, role)};`];
+}
+
+function readParts(node: SchemaNode, place: Place, role: Role): string[] {
+  const read = (part: SchemaNode, at: Place) => readBinary(part, at, role);
+  const each = (statement: string) => block("while (reader.item())", [statement]);
+  const collect = (empty: string, statement: string) => [`const result${empty};`, each(statement), "return result;"];
+  switch (node.kind) {
+    case "maybe":
+      return [
+        switchOn(
+          "reader.tag()",
+          [...emptiesOf(node), read(node.inner, place)].map((value) => [`return ${value};`]),
+        ),
+      ];
+    case "object":
+      return returning(
+        buildObject(node.fields.map((field) => ({ ...field, value: read(field.node, place.field(field.name)) }))),
+      );
+    case "tuple": {
+      const items = node.items.map((item, index) => read(item, place.item(index)));
+      return returning(buildTuple(node, items, node.rest && each(`result.push(${read(node.rest, place.item())});`)));
+    }
+    case "array":
+      return collect(": unknown[] = []", `result.push(${read(node.item, place.item())});`);
+    case "set":
+      return collect(" = new Set<unknown>()", `result.add(${read(node.item, place.item())});`);
+    case "record": {
+      const name = read({ kind: "string" }, place);
+      return collect(
+        ": Record<string, unknown> = {}",
+        `setField(result, ${name}, ${read(node.value, place.entryValue())});`,
+      );
+    }
+    case "map":
+      return collect(
+        " = new Map<unknown, unknown>()",
+        `result.set(${read(node.key, place.entryKey())}, ${read(node.value, place.entryValue())});`,
+      );
+    case "union":
+      return [
+        switchOn(
+          "reader.tag()",
+          node.options.map((option, index) => [`return ${read(option, place.option(index))};`]),
+        ),
+      ];
+    default:
+      return unexpected(node);
+  }
+}

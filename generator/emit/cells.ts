@@ -1,0 +1,61 @@
+/** Code that reads and writes a row, with one call a cell in the order of `columnsOf`. */
+import { columnOf } from "../../dsl/columns.js";
+import type { SchemaNode } from "../../dsl/schema-node.js";
+import { fieldOf } from "../names.js";
+import type { Place } from "./place.js";
+import { convert } from "./plain.js";
+import { type Built, buildObject, buildTuple, checked, isLeaf, opened, testName } from "./shapes.js";
+
+export function readRow(place: Place): Built {
+  const { root } = place.tree;
+  if (root.kind === "object") {
+    return buildObject(
+      root.fields.map((field) => ({ ...field, value: readCell(field.node, place.field(field.name)) })),
+    );
+  }
+  if (root.kind === "tuple" && !root.rest) {
+    return buildTuple(
+      root,
+      root.items.map((item, index) => readCell(item, place.item(index))),
+    );
+  }
+  return { statements: [], result: root.kind === "null" ? "null" : readCell(root, place) };
+}
+
+export function writeRow(value: string, place: Place): string[] {
+  const { root } = place.tree;
+  if (root.kind === "object") {
+    const cells = root.fields.map(({ name, node }) => writeCell(node, fieldOf("fields", name), place.field(name)));
+    return [opened(root, "fields", value, place), ...cells];
+  }
+  if (root.kind === "tuple" && !root.rest) {
+    const cells = root.items.map((item, index) => writeCell(item, `items[${index}]`, place.item(index)));
+    return [opened(root, "items", value, place), ...cells];
+  }
+  return [root.kind === "null" ? `${checked(root, value, place)};` : writeCell(root, value, place)];
+}
+
+function readCell(node: SchemaNode, place: Place): string {
+  const { type, mayBeEmpty, node: inner } = columnOf(node, "");
+  let present = `reader.${type}()`;
+  if (type === "plain" || inner.kind === "null") present = convert(inner, "reader.plain()", place, "fromPlain");
+  else if (inner.kind === "enum" || (isLeaf(inner) && testName(inner) !== type))
+    present = checked(inner, present, place);
+  if (!mayBeEmpty) return present;
+  let empty = "null";
+  if (node.kind === "maybe" && node.optional)
+    empty = node.nullable ? "(reader.wasNull() ? null : undefined)" : "undefined";
+  return `reader.empty() ? ${empty} : ${present}`;
+}
+
+function writeCell(node: SchemaNode, value: string, place: Place): string {
+  const { type, node: inner } = columnOf(node, "");
+  const converted = convert(inner, value, place, "toPlain");
+  const present = type === "null" ? `${converted};\nwriter.null();` : `writer.${type}(${converted});`;
+  if (node.kind !== "maybe") return present;
+  return [
+    ...(node.optional ? [`if (${value} === undefined) writer.missing();`] : []),
+    ...(node.nullable ? [`if (${value} === null) writer.null();`] : []),
+    type === "null" ? `{\n${present}\n}` : present,
+  ].join("\nelse ");
+}

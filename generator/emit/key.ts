@@ -1,0 +1,74 @@
+/** Code for K2: the grouped fields first, then those that `order` names, then the rest. */
+import type { ShuffleModel } from "../../dsl/job-model.js";
+import type { FieldNode } from "../../dsl/schema-node.js";
+import { fieldOf, Names } from "../names.js";
+import { readBinary, readBinaryRoot } from "./binary-read.js";
+import { writeBinary, writeBinaryRoot } from "./binary-write.js";
+import type { Place } from "./place.js";
+import { buildObject, localName, opened, returning } from "./shapes.js";
+
+/** The bodies of a `KeyCodec`'s methods. */
+export interface KeyCode {
+  readonly write: string[];
+  readonly read: string[];
+  readonly readGroup: string[];
+}
+
+export function keyCode({ groupBy, order }: ShuffleModel, key: string, place: Place): KeyCode {
+  const { root } = place.tree;
+  if (root.kind !== "object" || (groupBy === undefined && typeof order !== "object"))
+    return wholeKey(order === "desc", key, place);
+
+  const directions = new Map(typeof order === "object" ? Object.entries(order) : []);
+  const descends = (field: FieldNode) => (directions.get(field.name) ?? order) === "desc";
+  const sequence = [...new Set([...(groupBy ?? []), ...directions.keys(), ...root.fields.map((field) => field.name)])];
+  const stored = root.fields.toSorted((a, b) => sequence.indexOf(a.name) - sequence.indexOf(b.name));
+  const grouped = stored.slice(0, groupBy?.length);
+
+  const starts = new Names();
+  const write = (field: FieldNode): string[] => {
+    const statements = writeBinary(field.node, fieldOf("fields", field.name), place.field(field.name), "key");
+    return descends(field) ? inverted(statements, localName(starts, field.name, "Start")) : statements;
+  };
+  const read = (fields: readonly FieldNode[]): string[] => {
+    const names = new Names();
+    const locals = new Map(fields.map((field) => [field, localName(names, field.name)]));
+    const statements = fields.flatMap((field) => {
+      const statement = `const ${locals.get(field)} = ${readBinary(field.node, place.field(field.name), "key")};`;
+      return descends(field) ? ["reader.invert();", statement, "reader.invert();"] : [statement];
+    });
+    const declared = root.fields.filter((field) => locals.has(field));
+    return [
+      ...statements,
+      ...returning(buildObject(declared.map((field) => ({ ...field, value: `${locals.get(field)}` })))),
+    ];
+  };
+  return {
+    write: [
+      opened(root, "fields", key, place),
+      ...grouped.flatMap(write),
+      "const groupEnd = writer.length;",
+      ...stored.slice(grouped.length).flatMap(write),
+      "return groupEnd;",
+    ],
+    read: read(stored),
+    readGroup: read(grouped),
+  };
+}
+
+function wholeKey(descends: boolean, key: string, place: Place): KeyCode {
+  const write = writeBinaryRoot(key, place, "key");
+  const read = descends
+    ? [
+        "reader.invert();",
+        `const key = ${readBinary(place.tree.root, place, "key")};`,
+        "reader.invert();",
+        "return key;",
+      ]
+    : readBinaryRoot(place, "key");
+  return { write: [...(descends ? inverted(write, "start") : write), "return writer.length;"], read, readGroup: read };
+}
+
+function inverted(statements: readonly string[], start: string): string[] {
+  return [`const ${start} = writer.length;`, ...statements, `writer.invert(${start});`];
+}

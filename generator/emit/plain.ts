@@ -1,0 +1,129 @@
+/** Code that checks a nested value while it converts it to or from a `Plain` one. */
+import { columnOf } from "../../dsl/columns.js";
+import type { SchemaNode } from "../../dsl/schema-node.js";
+import { fieldOf } from "../names.js";
+import type { Place } from "./place.js";
+import {
+  block,
+  buildObject,
+  buildTuple,
+  checked,
+  choicesOf,
+  isLeaf,
+  type Leaf,
+  type NodeOf,
+  opened,
+  returning,
+  switchOn,
+  unexpected,
+} from "./shapes.js";
+import { optionOf } from "./union-option.js";
+
+export type Direction = "toPlain" | "fromPlain";
+
+/** An expression. `value` may be evaluated more than once only for a `maybe`. */
+export function convert(node: SchemaNode, value: string, place: Place, direction: Direction): string {
+  if (isLeaf(node)) return checked(node, direction === "toPlain" ? value : respelled(node, value, place), place);
+  if (node.kind === "maybe") {
+    const inner = convert(node.inner, value, place, direction);
+    const ifNull = node.nullable ? "null" : "undefined";
+    const ifMissing = node.optional ? "undefined" : "null";
+    if (direction === "toPlain") {
+      return `${node.optional ? `${value} === undefined ? undefined : ` : ""}${node.nullable ? `${value} === null ? null : ` : ""}${inner}`;
+    }
+    // Few formats tell null from missing, so either stands for whichever the schema has.
+    if (ifNull === ifMissing) return `${value} === null || ${value} === undefined ? ${ifNull} : ${inner}`;
+    return `${value} === null ? null : ${value} === undefined ? undefined : ${inner}`;
+  }
+  const returns = direction === "toPlain" ? "Plain" : "unknown";
+  const routine = { verb: direction, parameters: [["value", "unknown"]] as const, returns, countsDepth: true };
+  return place.call(routine, node, [value], (target, inside) => convertParts(target, inside, direction));
+}
+
+function respelled(node: Leaf, value: string, place: Place): string {
+  if (node.kind === "null") return `${value} ?? null`;
+  if (node.kind === "enum") {
+    return columnOf(node, "").type === "string" ? value : `${choicesOf(node, place)}.fromPlain(${value})`;
+  }
+  return node.kind === "string" ? value : `plain.${node.kind}(${value})`;
+}
+
+/** A plain list or record has no undefined in it. */
+function convertItem(node: SchemaNode, value: string, place: Place, direction: Direction): string {
+  if (direction === "fromPlain" || node.kind !== "maybe" || !node.optional)
+    return convert(node, value, place, direction);
+  return `${value} === undefined ? null : ${convert({ ...node, optional: false }, value, place, direction)}`;
+}
+
+function convertParts(node: SchemaNode, place: Place, direction: Direction): string[] {
+  const type = direction === "toPlain" ? "Plain" : "unknown";
+  const item = (part: SchemaNode, value: string, at: Place) => convertItem(part, value, at, direction);
+  switch (node.kind) {
+    case "object": {
+      const fields = node.fields.map(({ name, node }) => ({
+        name,
+        node,
+        value: convert(node, fieldOf("fields", name), place.field(name), direction),
+      }));
+      return [opened(node, "fields", "value", place), ...returning(buildObject(fields, type))];
+    }
+    case "tuple": {
+      const items = node.items.map((part, index) => item(part, `items[${index}]`, place.item(index)));
+      const loop = `for (let index = ${items.length}; index < items.length; index++)`;
+      const rest = node.rest && block(loop, [`result.push(${item(node.rest, "items[index]", place.item())});`]);
+      return [opened(node, "items", "value", place), ...returning(buildTuple(node, items, rest, type))];
+    }
+    case "array":
+    case "set": {
+      const makesSet = node.kind === "set" && direction === "fromPlain";
+      const loop = `for (const item of check.${makesSet ? "array" : node.kind}(value, ${place.label}))`;
+      return [
+        makesSet ? "const result = new Set<unknown>();" : `const result: ${type}[] = [];`,
+        block(loop, [`result.${makesSet ? "add" : "push"}(${item(node.item, "item", place.item())});`]),
+        "return result;",
+      ];
+    }
+    case "record":
+      return [
+        `const fields = check.record(value, ${place.label});`,
+        `const result: Record<string, ${type}> = {};`,
+        block("for (const name of Object.keys(fields))", [
+          `setField(result, name, ${item(node.value, "fields[name]", place.entryValue())});`,
+        ]),
+        "return result;",
+      ];
+    case "map":
+      return [...(direction === "toPlain" ? mapToPlain(node, place) : mapFromPlain(node, place)), "return result;"];
+    case "union": {
+      const option = optionOf(node, "value", place, direction === "toPlain" ? "typed" : "plain");
+      const cases = node.options.map((part, index) => [
+        `return ${convert(part, "value", place.option(index), direction)};`,
+      ]);
+      return [switchOn(option, cases)];
+    }
+    default:
+      return unexpected(node);
+  }
+}
+
+function mapToPlain(node: NodeOf<"map">, place: Place): string[] {
+  const key = convertItem(node.key, "key", place.entryKey(), "toPlain");
+  const item = convertItem(node.value, "item", place.entryValue(), "toPlain");
+  const loop = `for (const [key, item] of check.map(value, ${place.label}))`;
+  const { type, mayBeEmpty } = columnOf(node.key, "");
+  return type === "string" && !mayBeEmpty
+    ? ["const result: Record<string, Plain> = {};", block(loop, [`setField(result, ${key}, ${item});`])]
+    : ["const result: Plain[] = [];", block(loop, [`result.push([${key}, ${item}]);`])];
+}
+
+function mapFromPlain(node: NodeOf<"map">, place: Place): string[] {
+  const key = convert(node.key, "key", place.entryKey(), "fromPlain");
+  const item = convert(node.value, "item", place.entryValue(), "fromPlain");
+  return [
+    "const result = new Map<unknown, unknown>();",
+    block(`for (const pair of check.array(plain.pairs(value), ${place.label}))`, [
+      `const [key, item] = check.tuple(pair, 2, 2, ${place.item().label});`,
+      `result.set(${key}, ${item});`,
+    ]),
+  ];
+}

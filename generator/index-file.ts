@@ -1,0 +1,68 @@
+/** generated/index.ts: joins the declaration, its formats, its codecs and the user's functions. */
+import type { JobModel, PortModel } from "../dsl/job-model.js";
+import { codecName, declared, hasNumberCodec, NUMBER_CODEC } from "./codecs-file.js";
+import { camelCase, propertyName } from "./names.js";
+import { type Import, printFile } from "./source-file.js";
+import { mapperNamesOf } from "./stages.js";
+
+const WIRING = ["customInput", "customOutput", "wireMapper", "wireReducer"];
+
+export function indexFile(model: JobModel, header: string): string {
+  const { shuffle } = model;
+  const mappers = mapperNamesOf(model).map((names) => ({ ...names, local: camelCase(`${names.prefix}Mapper`) }));
+  const formats = new Map<string, Set<string>>();
+
+  const portOf = (port: PortModel, direction: "input" | "output", more: readonly string[] = []): string => {
+    let format = `${camelCase(`custom-${direction}`)}(${declared(port.address)})`;
+    if (port.format !== undefined) {
+      format = camelCase(`${port.format}-${direction}`);
+      formats.set(port.format, (formats.get(port.format) ?? new Set<string>()).add(`${direction} as ${format}`));
+    }
+    const members = [
+      `format: ${format}`,
+      `key: codecs.${codecName(port.key)}`,
+      `value: codecs.${codecName(port.value)}`,
+      ...more,
+    ];
+    return `${propertyName(port.name)}: ${objectOf(members)}`;
+  };
+
+  const inputs = mappers.map(({ input, prefix, local }) => {
+    const types = `types.${prefix}Mapper, types.${prefix}MapCleanup, types.SetupContext`;
+    return portOf(input, "input", model.hasMapper ? [`mapper: wireMapper<${types}>(${local})`] : []);
+  });
+  const members = [
+    "declaration: job",
+    `inputs: ${objectOf(inputs)}`,
+    model.side.length > 0 && `side: ${objectOf(model.side.map((port) => portOf(port, "input")))}`,
+    shuffle &&
+      `shuffle: ${objectOf([
+        `key: codecs.${codecName(shuffle.key)}`,
+        `value: codecs.${codecName(shuffle.value)}`,
+        hasNumberCodec(shuffle) && `numbers: codecs.${NUMBER_CODEC}`,
+        shuffle.combine && "combine: combine satisfies types.Combiner",
+        shuffle.customPartition && "partition: partition satisfies types.Partitioner",
+      ])}`,
+    model.hasReducer && "reducer: wireReducer<types.Reducer, types.ReduceCleanup, types.SetupContext>(reducer)",
+    `outputs: ${objectOf(model.outputs.map((port) => portOf(port, "output")))}`,
+    model.params && `params: codecs.${codecName(model.params)}`,
+    model.env && `env: codecs.${codecName(model.env)}`,
+  ];
+
+  const imports: Import[] = [
+    { from: "millrace/codec", values: WIRING, types: ["WiredJob"] },
+    ...[...formats].map(([name, values]) => ({ from: `millrace/formats/${name}`, values: [...values] })),
+    { from: "../combiner.js", values: ["combine"] },
+    { from: "../job.js", default: "job" },
+    ...mappers.map(({ module, local }) => ({ from: `../${module}.js`, namespace: local })),
+    { from: "../partitioner.js", values: ["partition"] },
+    { from: "../reducer.js", namespace: "reducer" },
+    { from: "./codecs.js", namespace: "codecs" },
+    { from: "./types.js", namespace: "types", typeOnly: true },
+  ];
+  return printFile(header, imports, [[`export default ${objectOf(members)} satisfies WiredJob;`]]);
+}
+
+function objectOf(members: readonly (string | false | undefined)[]): string {
+  return `{\n${members.filter(Boolean).join(",\n")},\n}`;
+}

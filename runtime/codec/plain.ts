@@ -1,0 +1,36 @@
+/** Undoes the spellings of JSON and of databases. What does not convert is returned as it is, for `check` to refuse. */
+import { asBigint, asBoolean, asDate, asFloat, asInt } from "../formats/plain/convert.js";
+import * as is from "./is.js";
+
+const BASE64 = /^[A-Za-z0-9+/_-]*={0,2}$/;
+
+export function int(value: unknown): unknown {
+  return typeof value === "number" ? value : (asInt(value) ?? value);
+}
+
+export function float(value: unknown): unknown {
+  return typeof value === "number" ? value : (asFloat(value) ?? value);
+}
+
+export function bigint(value: unknown): unknown {
+  return asBigint(value) ?? value;
+}
+
+export function boolean(value: unknown): unknown {
+  return asBoolean(value) ?? value;
+}
+
+export function date(value: unknown): unknown {
+  return asDate(value) ?? value;
+}
+
+export function bytes(value: unknown): unknown {
+  if (value instanceof Uint8Array) return new Uint8Array(value);
+  if (typeof value !== "string" || value.length % 4 === 1 || !BASE64.test(value)) return value;
+  return new Uint8Array(Buffer.from(value, "base64"));
+}
+
+/** A map's pairs. */
+export function pairs(value: unknown): unknown {
+  return is.record(value) ? Object.entries(value) : value;
+}

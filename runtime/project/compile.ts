@@ -1,0 +1,76 @@
+/** The only code that calls esbuild. */
+import { isBuiltin } from "node:module";
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { type BuildFailure, build, type Message } from "esbuild";
+import { UsageError } from "../errors.js";
+import { shownPath } from "./files.js";
+import { LINKED_PACKAGES } from "./link.js";
+
+const ENTRY = "millrace-entry.ts";
+/** CommonJS dependencies call `require`, which an ES module lacks. */
+const REQUIRE =
+  'import { createRequire as millraceCreateRequire } from "node:module"; const require = millraceCreateRequire(import.meta.url);';
+
+export interface Compiled {
+  readonly code: string;
+  /** The absolute path of every file that went in. */
+  readonly inputs: readonly string[];
+  /** The packages that the code imports as it loads. */
+  readonly packages: readonly string[];
+}
+
+export interface CompileOptions {
+  /** The packages to leave out. */
+  readonly external: readonly string[] | "all";
+  readonly firstLine?: string;
+}
+
+/** Bundles `entry`, the text of a module in `folder`. The same files give the same bytes from any working directory. */
+export async function compile(
+  folder: string,
+  entry: string,
+  { external, firstLine = "" }: CompileOptions,
+): Promise<Compiled> {
+  const { outputFiles, metafile } = await build({
+    stdin: { contents: entry, resolveDir: folder, sourcefile: ENTRY, loader: "ts" },
+    absWorkingDir: folder,
+    outfile: join(folder, "bundle.mjs"),
+    write: false,
+    bundle: true,
+    metafile: true,
+    format: "esm",
+    platform: "node",
+    target: "node20.19",
+    packages: external === "all" ? "external" : "bundle",
+    external: [...LINKED_PACKAGES, ...(external === "all" ? [] : external)],
+    banner: { js: `${firstLine}\n${REQUIRE}` },
+    sourcemap: "inline",
+    sourceRoot: `${pathToFileURL(folder).href}/`,
+    logLevel: "silent",
+  }).catch((error: Partial<BuildFailure>) => {
+    if (!error.errors) throw error;
+    throw new UsageError(error.errors.map((message) => describe(message, folder)).join("\n"));
+  });
+  const imports = Object.values(metafile.outputs).flatMap((output) => output.imports);
+  const needed = imports.filter(({ path, kind }) => kind === "import-statement" && !isBuiltin(path));
+  return {
+    code: outputFiles[0].text,
+    inputs: Object.keys(metafile.inputs)
+      .filter((path) => path !== ENTRY)
+      .map((path) => resolve(folder, path)),
+    packages: needed.map(({ path }) => path.split("/", path.startsWith("@") ? 2 : 1).join("/")),
+  };
+}
+
+function describe({ text, location }: Message, folder: string): string {
+  const place = location
+    ? `${shownPath(resolve(folder, location.file))}:${location.line}:${location.column + 1}: `
+    : "";
+  let advice = "";
+  if (text.includes('".node" files')) advice = ". Name its package in the job's `external`.";
+  else if (location?.file.startsWith("generated/") && text.startsWith('Could not resolve "../')) {
+    advice = ". Run `millrace generate` to scaffold it.";
+  }
+  return place + text + advice;
+}

@@ -1,0 +1,58 @@
+/** What `millrace generate` does, without its printing. */
+import { join } from "node:path";
+import { MillraceError } from "../errors.js";
+import { shownPath } from "./files.js";
+import { type JobFolder, PIPELINE_FILE } from "./folders.js";
+import { outdatedFiles, writeGenerated, writeScaffolds } from "./generated-files.js";
+import { jobFoldersOf, loadJob } from "./load-job.js";
+
+export interface GenerateOptions {
+  /** Writes nothing, and counts stale code as a problem. */
+  readonly check?: boolean;
+  /** `false` leaves out the compiler. */
+  readonly typeCheck?: boolean;
+}
+
+export interface GenerateReport {
+  readonly jobs: number;
+  readonly created: readonly string[];
+  readonly updated: readonly string[];
+  /** Each starts with its file, and with its line where there is one. */
+  readonly problems: readonly string[];
+}
+
+/** One job's problem does not stop the others. */
+export async function generate(folders: readonly JobFolder[], options: GenerateOptions = {}): Promise<GenerateReport> {
+  const created: string[] = [];
+  const updated: string[] = [];
+  const problems: string[] = [];
+  const orProblem = <Result>(work: Promise<Result>): Promise<Result | undefined> =>
+    work.catch((error) => {
+      if (!(error instanceof MillraceError)) throw error;
+      problems.push(error.message);
+      return undefined;
+    });
+
+  const jobFolders = new Set(
+    (await Promise.all(folders.map((folder) => orProblem(jobFoldersOf(folder))))).flatMap((list) => list ?? []),
+  );
+  const jobs = (await Promise.all([...jobFolders].map((folder) => orProblem(loadJob(folder))))).filter(
+    (job) => job !== undefined,
+  );
+  const entries = folders.filter(({ kind }) => kind === "pipeline").map(({ path }) => join(path, PIPELINE_FILE));
+  for (const job of jobs) {
+    if (options.check) {
+      const stale = await outdatedFiles(job);
+      problems.push(...stale.map(([path]) => `${shownPath(path)} is out of date. Run \`millrace generate\`.`));
+      if (stale.length > 0) continue;
+    } else {
+      created.push(...(await writeScaffolds(job)));
+      updated.push(...(await writeGenerated(job)));
+    }
+    entries.push(join(job.folder, "generated", "index.ts"));
+  }
+  problems.sort();
+  if (options.typeCheck !== false && entries.length > 0)
+    problems.push(...(await import("./type-check.js")).typeCheck(entries));
+  return { jobs: jobFolders.size, created, updated, problems };
+}

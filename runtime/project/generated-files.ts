@@ -1,0 +1,46 @@
+/** Keeps a job's generated/ folder and its scaffolds on disk. The generator is loaded only when it has work to do. */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { createFile, readIfPresent, replaceFile } from "./files.js";
+import type { LoadedJob } from "./load-job.js";
+
+const GENERATED_FILES = ["types.ts", "codecs.ts", "index.ts"];
+export const TEST_FILE = "job.test.ts";
+
+const generator = () => import("../../generator/index.js");
+
+/** Judges by the fingerprint in each file's first line. */
+export function isStale({ folder, fingerprint }: LoadedJob): boolean {
+  return GENERATED_FILES.some(
+    (name) =>
+      !readIfPresent(join(folder, "generated", name))
+        ?.split("\n", 1)[0]
+        .includes(fingerprint),
+  );
+}
+
+/** The files whose text is not what the generator writes, with that text. Line ends that git changed do not count. */
+export async function outdatedFiles({ folder, model }: LoadedJob): Promise<[path: string, text: string][]> {
+  return [...(await generator()).generateFiles(model)]
+    .map(([name, text]): [string, string] => [join(folder, "generated", name), text])
+    .filter(([path, text]) => readIfPresent(path)?.replaceAll("\r\n", "\n") !== text);
+}
+
+/** Returns the paths that changed. */
+export async function writeGenerated(job: LoadedJob): Promise<string[]> {
+  const outdated = await outdatedFiles(job);
+  for (const [path, text] of outdated) replaceFile(path, text);
+  return outdated.map(([path]) => path);
+}
+
+/** Creates the functions' files that are missing. A test comes only with the first of them, so a deleted one stays so. */
+export async function writeScaffolds({ folder, model }: LoadedJob): Promise<string[]> {
+  const { scaffoldsOf, testScaffold } = await generator();
+  const scaffolds = scaffoldsOf(model);
+  const isMissing = (name: string) => !existsSync(join(folder, name));
+  if (isMissing("generated") && [...scaffolds.keys()].every(isMissing))
+    scaffolds.set(TEST_FILE, () => testScaffold(model));
+  return [...scaffolds]
+    .filter(([name, text]) => isMissing(name) && createFile(join(folder, name), text()))
+    .map(([name]) => join(folder, name));
+}

@@ -1,0 +1,39 @@
+/** Imports bundled code with the packages that were left out of it, through a cached folder of links. */
+import { mkdirSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { codeOf, MillraceError } from "../errors.js";
+import { cacheFolder, findPackage, readIfPresent, replaceFile, sha256 } from "./files.js";
+import { packageRoot } from "./package-info.js";
+
+/** Always the running Millrace's own: two copies of either would break `instanceof`. */
+export const LINKED_PACKAGES: readonly string[] = ["millrace", "zod"];
+
+/** Finds each package from the job's folder, then the working directory, then Millrace's own folder. */
+export async function importLinked(code: string, folder: string, packages: readonly string[]): Promise<unknown> {
+  const links = [...new Set([...LINKED_PACKAGES, ...packages])].map((name) => [name, locate(name, folder)]);
+  const linked = join(cacheFolder(), `links-${sha256(JSON.stringify(links)).slice(0, 16)}`);
+  for (const [name, target] of links) link(join(linked, "node_modules", name), target);
+  const file = join(linked, `${sha256(code).slice(0, 32)}.mjs`);
+  if (readIfPresent(file) !== code) replaceFile(file, code);
+  process.setSourceMapsEnabled(true);
+  return (await import(pathToFileURL(file).href)).default;
+}
+
+function locate(name: string, folder: string): string {
+  if (name === "millrace") return packageRoot;
+  const found = findPackage(name, name === "zod" ? [packageRoot] : [folder, process.cwd(), packageRoot]);
+  if (found) return found;
+  throw new MillraceError(
+    `The job needs the package "${name}", which is not installed here. Run \`npm install ${name}\`.`,
+  );
+}
+
+function link(path: string, target: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    symlinkSync(target, path, "junction");
+  } catch (error) {
+    if (codeOf(error) !== "EEXIST") throw error;
+  }
+}

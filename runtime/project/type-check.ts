@@ -1,0 +1,80 @@
+/** Type-checks files and all that they import, against the running Millrace's own types. Never on the run path. */
+import { dirname, join, sep } from "node:path";
+import { getCompilerOptionsFromTsConfig, Project, type ResolutionHostFactory, ts } from "ts-morph";
+import { messageOf } from "../errors.js";
+import { findPackage, findUp, shownPath } from "./files.js";
+import { LINKED_PACKAGES } from "./link.js";
+import { packageRoot } from "./package-info.js";
+
+/** Where a project's tsconfig.json says nothing. */
+const DEFAULTS: ts.CompilerOptions = { target: ts.ScriptTarget.ES2023, lib: ["lib.es2024.d.ts"] };
+
+/** Whatever it says: imports resolve as the bundler resolves them, and a job's types rely on `strict`. */
+const FIXED: ts.CompilerOptions = {
+  strict: true,
+  noEmit: true,
+  skipLibCheck: true,
+  module: ts.ModuleKind.Preserve,
+  moduleResolution: ts.ModuleResolutionKind.Bundler,
+  allowImportingTsExtensions: true,
+  resolveJsonModule: true,
+  noPropertyAccessFromIndexSignature: false,
+  isolatedDeclarations: false,
+  declaration: false,
+  composite: false,
+  rootDir: undefined,
+  outDir: undefined,
+};
+
+/** Returns each error as `file:line:column: message`. Files that share a tsconfig.json are checked together. */
+export function typeCheck(files: readonly string[]): string[] {
+  const groups = new Map<string | undefined, string[]>();
+  for (const file of files) {
+    const config = findUp(dirname(file), "tsconfig.json");
+    groups.set(config, [...(groups.get(config) ?? []), file]);
+  }
+  return [...groups].flatMap(([config, group]) => checkTogether(group, config));
+}
+
+function checkTogether(files: readonly string[], config: string | undefined): string[] {
+  let own: ts.CompilerOptions;
+  try {
+    own = config ? getCompilerOptionsFromTsConfig(config).options : {};
+  } catch (error) {
+    return [`${shownPath(config ?? "")}: ${messageOf(error)}`];
+  }
+  const project = new Project({ compilerOptions: { ...DEFAULTS, ...own, ...FIXED }, resolutionHost });
+  const nodeTypes = findPackage("@types/node", [dirname(files[0]), packageRoot]);
+  for (const file of nodeTypes ? [...files, join(nodeTypes, "index.d.ts")] : files) project.addSourceFileAtPath(file);
+  const program = project.getProgram().compilerObject;
+  const errors = program
+    .getSourceFiles()
+    .filter((file) => !file.isDeclarationFile && !program.isSourceFileFromExternalLibrary(file))
+    .flatMap((file) => [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)]);
+  return withoutEchoes(errors).map(describe);
+}
+
+const resolutionHost: ResolutionHostFactory = (host, options) => {
+  const cache = ts.createModuleResolutionCache(process.cwd(), (name) => name);
+  return {
+    resolveModuleNames: (names, importer) =>
+      names.map((name) => {
+        const from = LINKED_PACKAGES.includes(name.split("/")[0]) ? join(packageRoot, "index.ts") : importer;
+        return ts.resolveModuleName(name, from, options(), host, cache).resolvedModule;
+      }),
+  };
+};
+
+/** A mistake in a user's file can also fail the generated code beside it, which would only distract. */
+function withoutEchoes(errors: readonly ts.Diagnostic[]): ts.Diagnostic[] {
+  const folderOf = (error: ts.Diagnostic) => dirname(error.file?.fileName ?? "");
+  const mistaken = new Set(errors.map(folderOf));
+  return errors.filter((error) => !(folderOf(error).endsWith("/generated") && mistaken.has(dirname(folderOf(error)))));
+}
+
+function describe({ file, start = 0, messageText }: ts.Diagnostic): string {
+  const message = ts.flattenDiagnosticMessageText(messageText, "\n");
+  if (!file) return message;
+  const { line, character } = file.getLineAndCharacterOfPosition(start);
+  return `${shownPath(file.fileName.replaceAll("/", sep))}:${line + 1}:${character + 1}: ${message}`;
+}

@@ -1,0 +1,39 @@
+import { watch } from "node:fs";
+
+/** Editors save a file in several steps. */
+const QUIET_MS = 100;
+const SOURCE_FILE = /\.([cm]?[jt]sx?|json)$/;
+const NOT_SOURCE = /(^|[\\/])(generated|node_modules|\.[^\\/]+)[\\/]/;
+
+/** Runs `work` now and after each change to a source file under `folders`, one run at a time, until `signal` aborts. */
+export async function watchSources(
+  folders: readonly string[],
+  work: () => Promise<void>,
+  signal?: AbortSignal,
+): Promise<void> {
+  let changed = true;
+  let wake = (): void => {};
+  let timer: NodeJS.Timeout | undefined;
+  const notice = (_: string, name: string | null): void => {
+    if (name !== null && (!SOURCE_FILE.test(name) || NOT_SOURCE.test(name))) return;
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      changed = true;
+      wake();
+    }, QUIET_MS);
+  };
+  // A folder that is deleted while it is being scanned is an error, and a change.
+  for (const folder of folders) watch(folder, { recursive: true, signal }, notice).on("error", () => notice("", null));
+  signal?.addEventListener("abort", () => wake());
+  while (!signal?.aborted) {
+    if (changed) {
+      changed = false;
+      await work();
+    } else {
+      await new Promise<void>((resolve) => {
+        wake = resolve;
+      });
+    }
+  }
+  clearTimeout(timer);
+}

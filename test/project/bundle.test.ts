@@ -1,0 +1,147 @@
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect, test, vi } from "vitest";
+import { BinaryWriter } from "../../runtime/codec/binary-writer.js";
+import { BadRecordError, UsageError } from "../../runtime/errors.js";
+import { bundleJob, loadBundle, loadPipelineBundle, packageRoot } from "../../runtime/project/index.js";
+import { jobSource, makeFolder, makeJob, wireJob, writeFiles } from "../support/project.js";
+
+const copy = (value = "z.string()", more = "") =>
+  jobSource(`input: from.text(), output: to.text({ value: ${value} }), ${more}`);
+const mapper = (body: string) => `export const map = () => ${body};`;
+
+async function mapped(folder: string) {
+  const { code, hash } = await bundleJob(folder);
+  return (await loadBundle(code, hash)).inputs.input.mapper.run(0, "", {});
+}
+
+/** Runs a script in a new process, with `project` imported. */
+function inNode(script: string, cwd: string): string {
+  const url = pathToFileURL(join(packageRoot, "dist/runtime/project/index.js"));
+  const source = `import * as project from "${url}"; ${script}`;
+  return execFileSync(process.execPath, ["--input-type=module", "-e", source], { cwd, encoding: "utf8" }).trim();
+}
+
+test("a job with no node_modules above it runs on this Millrace's own classes", async () => {
+  const job = await wireJob({
+    "job.ts": jobSource(`input: from.text(), shuffle: { key: z.string(), value: z.int().min(1) }, reduce: "identity",
+      output: to.text({ key: z.string(), value: z.int() })`),
+    "mapper.ts": mapper("{}"),
+  });
+  expect(() => job.shuffle.value.write(new BinaryWriter(), 0)).toThrow(BadRecordError);
+});
+
+test("an edit to any imported file reaches the next bundle, even one of the same size", async () => {
+  const folder = makeJob({
+    "job.ts": copy(),
+    "mapper.ts": `import { n } from "./n.js"; ${mapper("n")}`,
+    "n.ts": "export const n = 0;",
+  });
+  for (let n = 1; n < 5; n++) {
+    await bundleJob(folder);
+    writeFiles(folder, { "n.ts": `export const n = ${n};` });
+    expect(await mapped(folder)).toBe(n);
+  }
+});
+
+test("a changed schema is regenerated, and an unchanged job's folder is left alone", async () => {
+  const folder = makeJob({ "job.ts": copy(), "mapper.ts": mapper("1") });
+  const stamps = () =>
+    readdirSync(folder, { recursive: true }).map((name) => [name, statSync(join(folder, name)).mtimeMs]);
+  await bundleJob(folder);
+  const before = stamps();
+  await bundleJob(folder);
+  expect(stamps()).toEqual(before);
+  writeFiles(folder, { "job.ts": copy("z.boolean()") });
+  await bundleJob(folder);
+  expect(readFileSync(join(folder, "generated/codecs.ts"), "utf8")).toContain("check.boolean");
+});
+
+test("an unchanged job is bundled without loading esbuild or ts-morph", async () => {
+  const folder = makeJob({ "job.ts": copy(), "mapper.ts": mapper("1") });
+  const { hash } = await bundleJob(folder);
+  const script = `import { createRequire } from "node:module";
+    const { hash } = await project.bundleJob(${JSON.stringify(folder)});
+    const loaded = Object.keys(createRequire(process.cwd() + "/").cache).filter((path) => /esbuild|ts-morph/.test(path));
+    console.log(hash, loaded.length);`;
+  await vi.waitFor(() => expect(inNode(script, packageRoot)).toBe(`${hash} 0`), { timeout: 60_000 });
+});
+
+test("a stack trace names the TypeScript file and line", async () => {
+  const folder = makeJob({ "job.ts": copy(), "mapper.ts": `type A = 1;\n\n${mapper("new Error().stack")}` });
+  const script = `const { code, hash } = await project.bundleJob(".");
+    console.log((await project.loadBundle(code, hash)).inputs.input.mapper.run());`;
+  expect(inNode(script, folder)).toContain(`${join(folder, "mapper.ts")}:3:`);
+});
+
+test("a bundle loads from a file, and is refused when it is not what its hash says", async () => {
+  const { code, hash } = await bundleJob(makeJob({ "job.ts": copy(), "mapper.ts": mapper("1") }));
+  const folder = makeFolder({ "whole.mjs": code, "cut.mjs": code.slice(0, -1) });
+  expect((await loadBundle(join(folder, "whole.mjs"), hash)).declaration.name).toBe("test");
+  await expect(loadBundle(join(folder, "cut.mjs"), hash)).rejects.toThrow(/damaged/);
+});
+
+const greeter = (text: string) => ({
+  "node_modules/greeter/package.json": '{ "name": "greeter" }',
+  "node_modules/greeter/index.js": `exports.text = require("node:path").basename("/${text}");`,
+});
+const greeting = `import { text } from "greeter"; ${mapper("text")}`;
+
+test("a CommonJS dependency travels in the bundle", async () => {
+  const folder = makeJob({ "job.ts": copy(), "mapper.ts": greeting, ...greeter("bundled") });
+  expect((await bundleJob(folder)).code).toContain("/bundled");
+  expect(await mapped(folder)).toBe("bundled");
+});
+
+test("an external package comes from the project, or else from the worker's working directory", async () => {
+  const files = { "job.ts": copy("z.string()", 'external: ["greeter"]'), "mapper.ts": greeting };
+  expect(await mapped(makeJob({ ...files, ...greeter("project") }))).toBe("project");
+  const bare = makeJob(files);
+  await expect(mapped(bare)).rejects.toThrow(/npm install greeter/);
+  const script = `const { code, hash } = await project.bundleJob(${JSON.stringify(bare)});
+    console.log((await project.loadBundle(code, hash)).inputs.input.mapper.run());`;
+  expect(inNode(script, makeFolder(greeter("worker")))).toBe("worker");
+});
+
+test("a job whose schemas differ where it is loaded is refused", async () => {
+  const folder = makeJob({ "job.ts": copy("process.env.OTHER ? z.int() : z.string()"), "mapper.ts": mapper("1") });
+  const script = `const { code, hash } = await project.bundleJob(".");
+    process.env.OTHER = "1";
+    await project.loadBundle(code, hash).catch((error) => console.log(error.message));`;
+  expect(inNode(script, folder)).toMatch(/declares other schemas here/);
+});
+
+test("a pipeline's bundle holds each job that it imports", async () => {
+  const folder = makeFolder({
+    "both/pipeline.ts": 'import a from "../a/job.js"; import b from "./b/job.js"; export default { steps: [a, b] };',
+    "a/job.ts": copy(),
+    "a/mapper.ts": mapper("1"),
+    "both/b/job.ts": copy("z.int()"),
+    "both/b/mapper.ts": mapper("2"),
+  });
+  const { code, hash, kind } = await bundleJob(join(folder, "both"));
+  const { pipeline, jobs } = await loadPipelineBundle(code, hash);
+  expect(kind).toBe("pipeline");
+  expect(pipeline.steps.map((step) => jobs.find((job) => job.declaration === step).inputs.input.mapper.run())).toEqual([
+    1, 2,
+  ]);
+});
+
+test.each([
+  ["no job.ts", {}, /not a folder with a job\.ts/],
+  ["no mapper", { "job.ts": copy() }, /mapper\.js.*millrace generate/],
+  [
+    "no map export",
+    { "job.ts": copy(), "mapper.ts": "export const mapper = () => {};" },
+    /mapper\.ts must export.* map/,
+  ],
+  ["a syntax error", { "job.ts": copy(), "mapper.ts": "\nexport const = 1;" }, /mapper\.ts:2:14: /],
+  ["no default export", { "job.ts": "export const job = 1;" }, /export default defineJob/],
+  ["a job.ts that throws", { "job.ts": '\n\nthrow new Error("no luck");' }, /job\.ts(:3:7)?: no luck/],
+])("a folder with %s is a usage error that says so", async (_, files, message) => {
+  const error = await bundleJob(makeJob(files)).catch((error) => error);
+  expect(error).toBeInstanceOf(UsageError);
+  expect(error.message).toMatch(message);
+});
