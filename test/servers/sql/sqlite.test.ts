@@ -1,0 +1,41 @@
+import { expect, test } from "vitest";
+import * as z from "zod";
+import { from } from "../../../dsl/index.js";
+import { planInput, readInput, rowsOf } from "../../support/connectors.js";
+import { describeReading } from "./reading.js";
+import { numbers, useDatabase } from "./subject.js";
+import { describeWriting } from "./writing.js";
+
+const subject = useDatabase("sqlite");
+const { database } = subject;
+
+describeReading(subject);
+describeWriting(subject);
+
+test("a table of text with no key, as .import makes, is split by row id and read by the schema", async () => {
+  await database().sql(
+    `create table imported (n text); insert into imported values ${numbers(100).map((n) => `('${n}')`)}`,
+  );
+  const input = from.sql({ table: "imported", value: z.int() });
+  const path = database().url.slice("sqlite:".length);
+  expect(await planInput(input, path, 4)).toHaveLength(4);
+  expect(await readInput(input, `sqlite://${path}`, 4)).toEqual(rowsOf(...numbers(100)));
+});
+
+test("a split column that mixes types still gives every row once", async () => {
+  const mixed = (id: number) => [`${id}`, `${id}.5`, `'${id}'`, `x'${id % 10}0'`, "null"][id % 5];
+  await database().sql(
+    `create table mixed (id, part); insert into mixed values ${numbers(200).map((id) => `(${id}, ${mixed(id)})`)}`,
+  );
+  const rows = await readInput(
+    from.sql({ table: "mixed", splitBy: "part", value: z.object({ id: z.int() }) }),
+    database().url,
+    9,
+  );
+  expect(rows.map(([, value]) => (value as { id: number }).id).sort((a, b) => a - b)).toEqual(numbers(200));
+});
+
+test("a file that is not a database is named", async () => {
+  const input = from.sql({ table: "t", value: z.int() });
+  await expect(planInput(input, import.meta.filename)).rejects.toThrow(/sqlite\.test\.ts: file is not a database/);
+});

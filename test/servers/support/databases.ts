@@ -1,0 +1,156 @@
+/** Throwaway PostgreSQL, MariaDB and SQLite databases, each with the server's own client to look into it. */
+import { execFile, execFileSync } from "node:child_process";
+import {
+  chownSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir, userInfo } from "node:os";
+import { dirname, join } from "node:path";
+import { promisify } from "node:util";
+import { cachePath, installDebianPackages } from "./install.js";
+import { freePorts, startServer } from "./server.js";
+
+const run = promisify(execFile);
+
+export const PASSWORD = "canary-7f3a9c";
+
+export interface TestDatabase {
+  /** With the password. */
+  readonly url: string;
+  /** Absent for SQLite. */
+  readonly port?: number;
+  /** The client's command line, which takes statements on standard input and prints tab-separated rows. */
+  readonly client: readonly [string, ...string[]];
+  /** Runs statements in the client, in UTC, and returns the lines that it prints. */
+  sql(statements: string): Promise<string[]>;
+  stop(): Promise<void>;
+}
+
+/** Its defaults for time zone, dates, floats and bytes are unusual, to show that nothing depends on them. */
+export async function startPostgres(): Promise<TestDatabase> {
+  await installDebianPackages("postgresql");
+  const version = Math.max(...readdirSync("/usr/lib/postgresql").map(Number));
+  const program = (name: string): string => `/usr/lib/postgresql/${version}/bin/${name}`;
+  const folder = mkdtempSync(join(tmpdir(), "millrace-postgres-"));
+  const idOf = (flag: string): number => Number(execFileSync("id", [flag, "postgres"]));
+  const { uid, gid } = userInfo().uid === 0 ? { uid: idOf("-u"), gid: idOf("-g") } : userInfo();
+  const owner = { uid, gid, cwd: folder };
+  chownSync(folder, uid, gid);
+  writeFileSync(join(folder, "password"), PASSWORD);
+  const login = ["--username=millrace", "--pwfile=password", "--auth=scram-sha-256"];
+  await run(program("initdb"), ["--pgdata=data", "--encoding=UTF8", "--locale=C", "--no-sync", ...login], owner);
+
+  const [port] = await freePorts(1);
+  const settings = [
+    `port=${port}`,
+    "listen_addresses=127.0.0.1",
+    "unix_socket_directories=",
+    "fsync=off",
+    "timezone=Asia/Kathmandu",
+    "datestyle=German",
+    "extra_float_digits=-3",
+    "bytea_output=escape",
+  ];
+  const server = await startServer(program("postgres"), ["-D", "data", ...settings.map((setting) => `--${setting}`)], {
+    ...owner,
+    ready: (output) => output.includes("ready to accept connections"),
+  });
+  const url = `postgres://millrace:${PASSWORD}@127.0.0.1:${port}/postgres`;
+  const client = [program("psql"), "-XqAt", "-F\t", "-Pnull=NULL", "-vON_ERROR_STOP=1", url] as const;
+  const session =
+    "set timezone = 'UTC'; set datestyle = 'ISO'; set extra_float_digits = 1; set client_encoding = 'UTF8';";
+  return databaseOf({ url, port, client }, session, folder, async () => {
+    await run(program("pg_ctl"), ["stop", "--pgdata=data", "--mode=immediate"], owner);
+    await server.stop();
+  });
+}
+
+/** It is not in strict mode, nor in UTC. Its client takes names in double quotes, as the others do. */
+export async function startMariadb(): Promise<TestDatabase> {
+  await installDebianPackages("mariadb-server", "mariadb-client");
+  const folder = mkdtempSync(join(tmpdir(), "millrace-mariadb-"));
+  const common = ["--no-defaults", `--datadir=${folder}/data`, `--user=${userInfo().username}`, "--skip-name-resolve"];
+  await run("mariadb-install-db", [...common, "--skip-test-db"]);
+  writeFileSync(
+    join(folder, "init.sql"),
+    `create database test character set utf8mb4;
+    create user millrace@'127.0.0.1' identified by '${PASSWORD}';
+    grant all on *.* to millrace@'127.0.0.1' with grant option;`,
+  );
+  const [port] = await freePorts(1);
+  const files = [`--socket=${folder}/socket`, `--init-file=${folder}/init.sql`];
+  const settings = [`--port=${port}`, "--bind-address=127.0.0.1", "--default-time-zone=+05:45", "--sql-mode="];
+  const server = await startServer("/usr/sbin/mariadbd", [...common, ...files, ...settings], {
+    ready: (output) => output.includes("ready for connections"),
+  });
+  const url = `mysql://millrace:${PASSWORD}@127.0.0.1:${port}/test`;
+  const login = ["-h127.0.0.1", `-P${port}`, "-umillrace", `-p${PASSWORD}`];
+  const client = [
+    "mariadb",
+    "--no-defaults",
+    ...login,
+    "--default-character-set=utf8mb4",
+    "--local-infile",
+    "-qrBN",
+    "test",
+  ] as const;
+  const session = "set time_zone = '+00:00', sql_mode = 'ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES';";
+  return databaseOf({ url, port, client }, session, folder, server.stop);
+}
+
+export async function startSqlite(): Promise<TestDatabase> {
+  await installDebianPackages("sqlite3");
+  await installSqliteDriver();
+  const folder = mkdtempSync(join(tmpdir(), "millrace-sqlite-"));
+  const path = join(folder, "test.db");
+  writeFileSync(path, "");
+  const client = ["sqlite3", "-bail", "-tabs", "-nullvalue", "NULL", path] as const;
+  return databaseOf({ url: `sqlite:${path}`, client }, ".timeout 60000\n", folder, async () => {});
+}
+
+/** The driver needs a compiler, so it is no dependency of the project: it is built in the cache, and linked in. */
+async function installSqliteDriver(): Promise<void> {
+  const link = join(import.meta.dirname, "../../../node_modules/better-sqlite3");
+  if (existsSync(link)) return;
+  const prefix = cachePath(`better-sqlite3-node-${process.versions.modules}`);
+  const driver = join(prefix, "node_modules/better-sqlite3");
+  if (!existsSync(join(driver, "build/Release/better_sqlite3.node"))) {
+    await installDebianPackages("g++", "make", "python3");
+    mkdirSync(prefix, { recursive: true });
+    const manifest = { dependencies: { "better-sqlite3": "12.11.1" }, allowScripts: { "better-sqlite3": true } };
+    writeFileSync(join(prefix, "package.json"), JSON.stringify(manifest));
+    const nodeFolder = dirname(dirname(process.execPath));
+    const headers = existsSync(join(nodeFolder, "include/node")) ? { npm_config_nodedir: nodeFolder } : {};
+    const env = { ...process.env, ...headers, npm_config_build_from_source: "true", JOBS: "max" };
+    await run("npm", ["install", "--no-audit", "--no-fund", `--prefix=${prefix}`], { cwd: prefix, env });
+  }
+  rmSync(link, { force: true });
+  symlinkSync(driver, link);
+}
+
+function databaseOf(
+  access: Pick<TestDatabase, "url" | "port" | "client">,
+  session: string,
+  folder: string,
+  stop: () => Promise<void>,
+): TestDatabase {
+  return {
+    ...access,
+    async sql(statements) {
+      const [command, ...args] = access.client;
+      const running = run(command, args, { maxBuffer: 2 ** 28 });
+      running.child.stdin?.end(`${session}${statements};`);
+      return (await running).stdout.split("\n").slice(0, -1);
+    },
+    async stop() {
+      await stop();
+      rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    },
+  };
+}
