@@ -1,0 +1,189 @@
+import { DuckDBInstance } from "@duckdb/node-api";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import * as z from "zod";
+import { from, to } from "../../dsl/index.js";
+import { fileOf, read, readFile, upTo, valuesOf, write } from "./support.js";
+
+const value = z.object({ orderId: z.int(), city: z.string(), price: z.number(), note: z.string().nullable() });
+const orders = from.csv({ value });
+const CLEAN = "orderId,city,price,note\n1,Köln,12.5,\n2,Oslo,1200,late\n";
+const ORDERS = [
+  { orderId: 1, city: "Köln", price: 12.5, note: null },
+  { orderId: 2, city: "Oslo", price: 1200, note: "late" },
+];
+
+describe("files as they are saved", () => {
+  test.each(
+    Object.entries({
+      "nothing unusual": CLEAN,
+      "semicolons and decimal commas": "orderId;city;price;note\r\n1;Köln;12,5;\r\n2;Oslo;1.200,00;late",
+      tabs: CLEAN.replaceAll(",", "\t"),
+      bars: CLEAN.replaceAll(",", "|"),
+      "a sep= line": `sep=^\r\n${CLEAN.replaceAll(",", "^")}`,
+      "titles above the header": `Orders; "March,,,\ncity\n,,,\n\n${CLEAN}`,
+      "empty rows": CLEAN.replaceAll("\n", '\n\n,,,\n  \n"","","",""\n'),
+      "other spellings of the names": CLEAN.replace(/.*/, " Order ID ,CITY,Price , note"),
+      "columns reordered and added": ',note,price,x,city,order_id\n0,,12.5,"a,\nb",Köln,1\n1,late,1200,,Oslo,2\n',
+      "every cell quoted": '"orderId","city","price","note"\n"1","Köln","12.5",\n"2","Oslo","1,200.00","late"\n',
+      "a separator after each row": "orderId,city,price,note\n1,Köln,12.5,,\n2,Oslo,1200,late,\n",
+      "a separator after the header": CLEAN.replace("\n", ",,\n"),
+      "carriage returns": CLEAN.replaceAll("\n", "\r"),
+      "a byte order mark": `\ufeff${CLEAN}`,
+      "UTF-16": Buffer.from(`\ufeff${CLEAN.replaceAll(",", "\t")}`, "utf16le"),
+    }),
+  )("a file with %s gives the clean result", async (_, content) => {
+    for (const splitSize of [7, 1e9]) expect(await valuesOf(orders, content, { splitSize })).toEqual(ORDERS);
+  });
+
+  test("a file with nothing in it, or only a header, has no records", async () => {
+    for (const content of ["", "\ufeff", "\n,,\n", "orderId,city,price"]) expect(await read(orders, content)).toEqual([]);
+  });
+
+  test("a column that may be empty may be absent", async () => {
+    expect(await valuesOf(orders, "orderId,city,price\n1,Köln,12.5\n")).toEqual([ORDERS[0]]);
+  });
+
+  test("a header that does not fit is an error at submit that says what was found", async () => {
+    await expect(read(orders, "orderId,town,price\n")).rejects.toThrow(/column "city".*"town".*columns: \{/);
+    await expect(read(orders, "1,Köln,12.5,\n")).rejects.toThrow(/header: false/);
+    await expect(read(orders, "orderId,city,price,city\n")).rejects.toThrow(/more than one column called "city"/);
+    await expect(read(orders, Buffer.from(CLEAN, "utf16le"))).rejects.toThrow(/encoding option/);
+  });
+
+  test("columns renames a heading, or names every column", async () => {
+    const renamed = from.csv({ value, columns: { price: "Price (€)" } });
+    expect(await valuesOf(renamed, CLEAN.replace("price", "price (€)"))).toEqual(ORDERS);
+    const columns = ["price", "", "city", "orderId"];
+    expect(await valuesOf(from.csv({ value, columns }), "12.5;x;Köln;1")).toEqual([ORDERS[0]]);
+    expect(await valuesOf(from.csv({ value, columns, header: true }), "a;b;c;d\n12.5;x;Köln;1")).toEqual([ORDERS[0]]);
+  });
+
+  test("with no header, the separator is the one that fits, and two that fit are an error", async () => {
+    const readings = from.csv({ header: false, value: z.tuple([z.string(), z.number()]) });
+    expect(await valuesOf(readings, "a;1,5\nb;2\n")).toEqual([["a", 1.5], ["b", 2]]);
+    await expect(read(readings, "a;1,5\n")).rejects.toThrow(/"," or by ";". Declare its delimiter/);
+  });
+
+  test("1.200 is ambiguous in a file that may use points for thousands", async () => {
+    const prices = from.csv({ value: z.object({ price: z.number() }) });
+    const ambiguous = expect.stringMatching(/"1.200" is ambiguous.*decimal/);
+    expect(await valuesOf(prices, "price;x\n1.200;\n3;\n")).toEqual([ambiguous, 3].map((v) => (v === 3 ? { price: 3 } : v)));
+    expect(await valuesOf(prices, "price\tx\n1.200\t\n3,5\t\n")).toEqual([ambiguous, { price: 3.5 }]);
+    expect(await valuesOf(prices, "price;x\n1.200;\n3.5;\n")).toEqual([{ price: 1.2 }, { price: 3.5 }]);
+  });
+
+  test("a quote inside a cell is text, and with quote: false so is one at its start", async () => {
+    const options = { header: false, value: z.tuple([z.string(), z.string()]) };
+    expect(await valuesOf(from.csv(options), '5" disk\tx\n')).toEqual([['5" disk', "x"]]);
+    const unquoted = from.csv({ ...options, quote: false });
+    expect(await valuesOf(unquoted, '"Hi" she said\t"\na\tb', { splitSize: 3 })).toEqual([['"Hi" she said', '"'], ["a", "b"]]);
+  });
+
+  test("thousands of columns are read", async () => {
+    const content = [upTo(20_000).map((n) => `c${n}`), upTo(20_000)].join("\n");
+    expect(await valuesOf(from.csv({ value: z.object({ c19999: z.int() }) }), content)).toEqual([{ c19999: 19_999 }]);
+  });
+});
+
+test("a bad row says where it is and why, and the rows after it are read", async () => {
+  const rows = ['1,"a\r\nb",1,', "2,b,,", "3,c,1,5,x", "4,d", '5,"e"f,1,', "6,\xff,1,", "x,g,1,", "8,h,1,", '9,"i,1,\n10'];
+  const content = `title\norderId,city,price,note\n${rows.join("\n")}\n`;
+  const bad = (index, message, raw = rows[index]) => ({
+    bad: expect.stringMatching(message),
+    offset: content.indexOf(rows[index]),
+    line: index + 4,
+    raw,
+  });
+  expect(await read(orders, Buffer.from(content, "latin1"))).toEqual([
+    [30, { orderId: 1, city: "a\r\nb", price: 1, note: null }],
+    bad(1, /"price": expected a finite number, found nothing/),
+    bad(2, /has 5 cells separated by ",", but the header has 4.*must be quoted/),
+    bad(3, /has 2 cells/),
+    bad(4, /text after a closing quote.*quote: false/),
+    bad(5, /not valid UTF-8/, "6,\ufffd,1,"),
+    bad(6, /"orderId": expected an integer, found "x"/),
+    [content.indexOf("8,h"), { orderId: 8, city: "h", price: 1, note: null }],
+    bad(8, /never closed/, `${rows[8]}\n`),
+  ]);
+});
+
+test("a row that fails a check is shown whole", async () => {
+  const declared = from.csv({ header: false, value: z.tuple([z.enum(["a"]), z.int().min(1)]) });
+  const records = await read(declared, "b,1\na,0\na,1\n");
+  expect(records).toMatchObject([{ raw: "b,1", line: 1 }, { raw: "a,0", line: 2 }, [8, ["a", 1]]]);
+});
+
+describe("writing", () => {
+  const units = ["a", "é", "😀", ",", ";", "\t", "|", '"', "'", "=", "-", "(", "\n", "\r", " ", "\ufeff", "sep=;", "1"];
+  const strings = fc.string({ unit: fc.constantFrom(...units), maxLength: 4 });
+  const longStrings = fc.tuple(strings, strings).map(([a, b]) => a + "x".repeat(30) + b);
+  const texts = fc.oneof(strings, strings, longStrings);
+  const everything = z.object({
+    "a,b": z.string().nullable(),
+    x: z.number().optional(),
+    flag: z.boolean(),
+    data: z.instanceof(Uint8Array).nullable(),
+    tags: z.array(z.string()),
+  });
+  const anything = fc.record({
+    "a,b": fc.option(texts),
+    x: fc.option(fc.double({ noNaN: true, noDefaultInfinity: true }), { nil: undefined }),
+    flag: fc.boolean(),
+    data: fc.option(fc.uint8Array()),
+    tags: fc.array(strings, { maxLength: 2 }),
+  });
+
+  test.each([
+    ["every type", z.string(), texts, everything, anything],
+    ["one string", z.null(), fc.constant(null), z.string(), texts],
+    ["one string or null", z.null(), fc.constant(null), z.string().nullable(), fc.option(texts)],
+    ["two strings or nulls", z.string().nullable(), fc.option(texts), z.string().nullable(), fc.option(texts)],
+  ])("rows of %s read back equal", async (_, key, keys, value, values) => {
+    const delimiters = fc.constantFrom(undefined, ";", "\t", "::", "，", "-");
+    const property = fc.asyncProperty(fc.array(fc.tuple(keys, values)), delimiters, fc.boolean(), async (...given) => {
+      const [records, delimiter, header] = given;
+      const { bytes } = await write(to.csv({ key, value, delimiter, header }), records);
+      expect(await read(from.csv({ key, value, delimiter, header }), bytes, { splitSize: 50 })).toEqual(records);
+    });
+    await fc.assert(property, { seed: 10, numRuns: 200 });
+  });
+
+  test("the key's cells come first, and an integer key is read from its column only if it is declared", async () => {
+    const schemas = { key: z.int(), value: z.object({ city: z.string().nullable() }) };
+    const records = [[7, { city: "" }], [8, { city: null }]];
+    const { text } = await write(to.csv(schemas), records);
+    expect(text).toBe('key,city\n7,""\n8,\n');
+    expect(await read(from.csv(schemas), text)).toEqual(records);
+    expect((await read(from.csv({ value: schemas.value }), text)).map(([offset]) => offset)).toEqual([9, 14]);
+  });
+
+  test("a formula stays text and is counted, and ordinary values are untouched", async () => {
+    const formulas = ["=1+1", "+SUM(A1)", "-2+3", "@SUM(A1)", "-A1", "+cmd|x!A0", "＝1", "'=1"];
+    const ordinary = ["-5", "+44 20 7946", "+1 (555) 123-4567", "@name", "-", "=", "-1e+5", "- item", "a=b", "'tis"];
+    const declared = { value: z.string(), header: false };
+    const records = [...formulas, ...ordinary, "\t=1"].map((text) => [null, text]);
+    const { text, counters } = await write(to.csv(declared), records);
+    expect(text.split("\n")).toEqual([...formulas.map((formula) => `'${formula}`), ...ordinary, "'\t=1", ""]);
+    expect(counters).toEqual({ CSV_FORMULAS_ESCAPED: formulas.length + 1 });
+    const asIs = await write(to.csv({ ...declared, escapeFormulas: false }), [[null, "=1+1"], [null, "'=1"]]);
+    expect([asIs.text, asIs.counters]).toEqual(["=1+1\n'=1\n", {}]);
+    expect(await valuesOf(from.csv({ ...declared, escapeFormulas: false }), asIs.text)).toEqual(["=1+1", "'=1"]);
+  });
+
+  test("DuckDB reads what is written, and writes what is read", async () => {
+    const schema = z.object({ id: z.int64(), at: z.date(), ok: z.boolean(), x: z.number(), s: z.string().nullable() });
+    const records = ['a,"b"\nc', "", null, " 统计 "].map((s, index) => [
+      null,
+      { id: 2n ** 62n + BigInt(index), at: new Date(1.7e12 + 250 * index), ok: index > 1, x: 10 ** (9 * index - 8) / 3, s },
+    ]);
+    const ours = fileOf((await write(to.csv({ value: schema }), records)).bytes, "ours.csv");
+    const theirs = fileOf("", "theirs.csv");
+    const database = await DuckDBInstance.create(":memory:", { autoinstall_known_extensions: "false" });
+    const connection = await database.connect();
+    await connection.run(`COPY (FROM read_csv('${ours}', allow_quoted_nulls = false)) TO '${theirs}'`);
+    connection.closeSync();
+    database.closeSync();
+    expect(await readFile(from.csv({ key: z.null(), value: schema }), theirs)).toEqual(records);
+  });
+});
