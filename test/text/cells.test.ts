@@ -8,7 +8,9 @@ import { rowsOf, valuesOf, write } from "./support.js";
 /** Reads each text as a line and as a CSV cell, which must agree. */
 async function expectReadings(value, readings, options = {}) {
   const texts = readings.map(([text]) => text);
-  const expected = readings.map(([, reading]) => (reading instanceof RegExp ? expect.stringMatching(reading) : reading));
+  const expected = readings.map(([, reading]) =>
+    reading instanceof RegExp ? expect.stringMatching(reading) : reading,
+  );
   expect(await valuesOf(from.text({ value, ...options }), texts.join("\n"))).toEqual(expected);
   const csv = from.csv({ value, header: false, delimiter: "\t", ...options });
   expect(await valuesOf(csv, `${texts.join("\n")}\n`)).toEqual(expected);
@@ -22,12 +24,29 @@ const NEEDS_DECIMAL = /ambiguous.*decimal: "\." .*decimal: ","/;
 describe("numbers", () => {
   test("every spelling with one meaning is read", async () => {
     await expectReadings(z.number(), [
-      ["1.234", 1.234], ["-0", -0], [" +5 ", 5], [".5", 0.5], ["5.", 5], ["1E3", 1000], ["007", 7], ["−2.5", -2.5],
-      ["(2.5)", -2.5], ["１２", 12], ["0.30000000000000004", 0.1 + 0.2],
+      ["1.234", 1.234],
+      ["-0", -0],
+      [" +5 ", 5],
+      [".5", 0.5],
+      ["5.", 5],
+      ["1E3", 1000],
+      ["007", 7],
+      ["−2.5", -2.5],
+      ["(2.5)", -2.5],
+      ["１２", 12],
+      ["0.30000000000000004", 0.1 + 0.2],
     ]);
     await expectReadings(z.number(), [
-      ["1,234.5", 1234.5], ["1.234,5", 1234.5], ["1,234,567", 1234567], ["1.234.567", 1234567], ["1 234,5", 1234.5],
-      ["1\u202f234", 1234], ["1'234.5", 1234.5], ["12,34,567", 1234567], ["12,5", 12.5], ["0,125", 0.125],
+      ["1,234.5", 1234.5],
+      ["1.234,5", 1234.5],
+      ["1,234,567", 1234567],
+      ["1.234.567", 1234567],
+      ["1 234,5", 1234.5],
+      ["1\u202f234", 1234],
+      ["1'234.5", 1234.5],
+      ["12,34,567", 1234567],
+      ["12,5", 12.5],
+      ["0,125", 0.125],
     ]);
   });
 
@@ -42,28 +61,62 @@ describe("numbers", () => {
   test("1,234 needs the decimal option, which then rules", async () => {
     await expectReadings(z.number(), [["1,234", NEEDS_DECIMAL]]);
     await expectReadings(z.int(), [["-1,000", NEEDS_DECIMAL]]);
-    await expectReadings(z.number(), [["1,234", 1234], ["1.234", 1.234], ["1,5", NOT_A_NUMBER]], { decimal: "." });
-    await expectReadings(z.number(), [["1,234", 1.234], ["1.234", 1234], ["1.5", NOT_A_NUMBER]], { decimal: "," });
+    await expectReadings(
+      z.number(),
+      [
+        ["1,234", 1234],
+        ["1.234", 1.234],
+        ["1,5", NOT_A_NUMBER],
+      ],
+      { decimal: "." },
+    );
+    await expectReadings(
+      z.number(),
+      [
+        ["1,234", 1.234],
+        ["1.234", 1234],
+        ["1.5", NOT_A_NUMBER],
+      ],
+      { decimal: "," },
+    );
   });
 
   test("integers are exact or refused", async () => {
     await expectReadings(z.int(), [
-      ["-0", 0], ["3.0", 3], ["1.5e3", 1500], ["9007199254740991", 2 ** 53 - 1], ["9007199254740993", /z\.int64/],
-      ["3.5", NOT_AN_INTEGER], ["1.00000000000000000001", NOT_AN_INTEGER], ["1e999999999", NOT_AN_INTEGER],
+      ["-0", 0],
+      ["3.0", 3],
+      ["1.5e3", 1500],
+      ["9007199254740991", 2 ** 53 - 1],
+      ["9007199254740993", /z\.int64/],
+      ["3.5", NOT_AN_INTEGER],
+      ["1.00000000000000000001", NOT_AN_INTEGER],
+      ["1e999999999", NOT_AN_INTEGER],
     ]);
-    await expectReadings(z.int64(), [["-9223372036854775808", -(2n ** 63n)], ["12", 12n], ["1 000", 1000n]]);
+    await expectReadings(z.int64(), [
+      ["-9223372036854775808", -(2n ** 63n)],
+      ["12", 12n],
+      ["1 000", 1000n],
+    ]);
   });
 
   test("decimals are rounded as Number rounds them", async () => {
     const texts = fc.sample(fc.stringMatching(/^-?[0-9]{1,12}(\.[0-9]{1,12})?$/), { seed: 3, numRuns: 5000 });
-    await expectReadings(z.number(), texts.map((text) => [text, Number(text)]));
+    await expectReadings(
+      z.number(),
+      texts.map((text) => [text, Number(text)]),
+    );
   });
 
   test("numbers are written as JavaScript spells them", async () => {
     const scaled = fc.tuple(fc.maxSafeInteger(), fc.nat(15), fc.nat(4));
-    const numbers = fc.sample(scaled, { seed: 4, numRuns: 5000 }).map(([n, cut, e]) => Math.trunc(n / 10 ** cut) / 10 ** e + 0);
+    const numbers = fc
+      .sample(scaled, { seed: 4, numRuns: 5000 })
+      .map(([n, cut, e]) => Math.trunc(n / 10 ** cut) / 10 ** e + 0);
     numbers.push(0, 9, 10, 9999, 10_000, 1e8 - 1, 1e8, 2 ** 53 - 1, 0.001, 999_999_999_999.999);
-    const { text } = await write(to.text({ value: z.number() }), numbers.map((number) => [null, number]));
+    const { text } = await write(
+      to.text({ value: z.number() }),
+      numbers.map((number) => [null, number]),
+    );
     expect(text).toBe(`${numbers.join("\n")}\n`);
   });
 });
@@ -82,18 +135,34 @@ describe("dates", () => {
 
   test("03/04/2026 needs the dateOrder option, and a day that does not exist is refused", async () => {
     await expectReadings(z.date(), [
-      ["03/04/2026", /ambiguous.*dateOrder/], ["25/03/26", /four digits/], ["2026-02-29", /expected a date/],
-      ["31/04/2026", /expected a date/], ["2026-03-25 25:00", /expected a date/], ["46106", /expected a date/],
+      ["03/04/2026", /ambiguous.*dateOrder/],
+      ["25/03/26", /four digits/],
+      ["2026-02-29", /expected a date/],
+      ["31/04/2026", /expected a date/],
+      ["2026-03-25 25:00", /expected a date/],
+      ["46106", /expected a date/],
       ["2024-02-29", new Date("2024-02-29")],
     ]);
-    await expectReadings(z.date(), [["03/04/2026", new Date("2026-04-03")], ["3/25/2026", /a date/]], { dateOrder: "dmy" });
+    await expectReadings(
+      z.date(),
+      [
+        ["03/04/2026", new Date("2026-04-03")],
+        ["3/25/2026", /a date/],
+      ],
+      { dateOrder: "dmy" },
+    );
     await expectReadings(z.date(), [["03/04/2026", new Date("2026-03-04")]], { dateOrder: "mdy" });
   });
 
   test("every date is read back as it was written", async () => {
     const dates = fc.sample(fc.date({ noInvalidDate: true }), { seed: 5, numRuns: 300 });
-    dates.push(...fc.sample(fc.integer({ min: -4e13, max: 4e13 }), { seed: 5, numRuns: 2000 }).map((ms) => new Date(ms)));
-    await expectReadings(z.date(), dates.map((date) => [date.toISOString(), date]));
+    dates.push(
+      ...fc.sample(fc.integer({ min: -4e13, max: 4e13 }), { seed: 5, numRuns: 2000 }).map((ms) => new Date(ms)),
+    );
+    await expectReadings(
+      z.date(),
+      dates.map((date) => [date.toISOString(), date]),
+    );
   });
 });
 
@@ -106,15 +175,27 @@ test("booleans are read in their usual spellings", () =>
 
 test("a word such as NULL is null for a number, and itself for a string", async () => {
   const words = ["NULL", "NA", "#N/A", "\\N"];
-  await expectReadings(z.number().nullable(), words.map((word) => [word, null]));
-  await expectReadings(z.string().nullable(), words.map((word) => [word, word]));
-  await expectReadings(z.number(), words.map((word) => [word, NOT_A_NUMBER]));
+  await expectReadings(
+    z.number().nullable(),
+    words.map((word) => [word, null]),
+  );
+  await expectReadings(
+    z.string().nullable(),
+    words.map((word) => [word, word]),
+  );
+  await expectReadings(
+    z.number(),
+    words.map((word) => [word, NOT_A_NUMBER]),
+  );
 });
 
 test("a choice of types keeps a string apart from the number that it spells", async () => {
   const value = z.union([z.string(), z.int()]);
   const values = ["auto", "12", 12, "", "true", '"'];
-  const { text } = await write(to.text({ value }), values.map((each) => [null, each]));
+  const { text } = await write(
+    to.text({ value }),
+    values.map((each) => [null, each]),
+  );
   expect(text).toBe('auto\n"12"\n12\n""\n"true"\n"\\""\n');
   expect(await valuesOf(from.text({ value }), text)).toEqual(values);
 });

@@ -13,11 +13,14 @@ const noise = textOf(["a", "a", "é", ",", ",", '"', '"', '""', "\n", "\n", "\r\
 const settings = fc.record({ splitSize: fc.integer({ min: 1, max: 30 }), blockBytes: fc.integer({ min: 1, max: 20 }) });
 const quoted = (cell) => `"${cell.replaceAll('"', '""')}"`;
 const hasText = (row) => row.some((cell) => cell.trim() !== "");
-const byCsvParse = (content) => parse(content, { bom: true, record_delimiter: ["\r\n", "\n", "\r"], skip_empty_lines: true });
+const byCsvParse = (content) =>
+  parse(content, { bom: true, record_delimiter: ["\r\n", "\n", "\r"], skip_empty_lines: true });
 
 test("a well-formed file gives csv-parse's rows, wherever it is cut", async () => {
   const cell = fc.oneof(textOf(["a", "é", " ", "1", "\t"], 9), textOf(["a", ",", '"', "\n", "\r\n"], 6).map(quoted));
-  const row = fc.tuple(cell, cell, fc.constantFrom("\n", "\n", "\r\n", "\r", "\n\n")).map(([a, b, end]) => `${a},${b}${end}`);
+  const row = fc
+    .tuple(cell, cell, fc.constantFrom("\n", "\n", "\r\n", "\r", "\n\n"))
+    .map(([a, b, end]) => `${a},${b}${end}`);
   const files = fc.tuple(fc.constantFrom("", "\ufeff"), fc.array(row), fc.constantFrom("", "x,y", 'x,"y"'));
   const property = fc.asyncProperty(files, settings, async ([mark, rows, last], setting) => {
     const content = mark + rows.join("") + last;
@@ -46,10 +49,15 @@ test("any bytes give csv-parse's rows or a refusal", async () => {
 
 test("a malformed file fails, or gives the same records, at every split size", async () => {
   const outcome = (...given) => read(...given).then(comparable, (error) => error.name);
-  const property = fc.asyncProperty(noise, settings, fc.integer({ min: 2, max: 30 }), async (content, setting, limit) => {
-    const declared = pairs({ maxLineBytes: limit });
-    expect(await outcome(declared, content, setting)).toEqual(await outcome(declared, content));
-  });
+  const property = fc.asyncProperty(
+    noise,
+    settings,
+    fc.integer({ min: 2, max: 30 }),
+    async (content, setting, limit) => {
+      const declared = pairs({ maxLineBytes: limit });
+      expect(await outcome(declared, content, setting)).toEqual(await outcome(declared, content));
+    },
+  );
   await fc.assert(property, { seed: 8, numRuns: 1000 });
 });
 
@@ -60,15 +68,24 @@ test("numbers and gaps read in one pass equal those read from marked cells", asy
   const declared = from.csv({ key: z.null(), value: schema, header: false, delimiter: "," });
   const outcomes = async (content) => (await read(declared, content)).map((record) => record.line ?? record);
   const property = fc.asyncProperty(rows, async (given) => {
-    const spelled = (spell) => given.map(([row, end]) => row.map((cell) => cell && spell(cell)).join(",") + end).join("");
+    const spelled = (spell) =>
+      given.map(([row, end]) => row.map((cell) => cell && spell(cell)).join(",") + end).join("");
     expect(await outcomes(spelled(String))).toEqual(await outcomes(spelled(quoted)));
   });
   await fc.assert(property, { seed: 9, numRuns: 500 });
 });
 
 test("quoted text that looks like rows is never taken for rows, however long", async () => {
-  const fake = upTo(30_000).map((n) => `${n},fake\n`).join("");
-  const rows = [["1", "before"], ["2", fake], ["3", ""], ["4", `${fake}"`], ["5", "after"]];
+  const fake = upTo(30_000)
+    .map((n) => `${n},fake\n`)
+    .join("");
+  const rows = [
+    ["1", "before"],
+    ["2", fake],
+    ["3", ""],
+    ["4", `${fake}"`],
+    ["5", "after"],
+  ];
   const content = `title\nvalue1,value2\n${rows.map(([id, text]) => `${id},${quoted(text)}\n`).join("")}`;
   expect(await valuesOf(from.csv({ value }), content, { splitSize: 50_000 })).toEqual(rows);
 });
@@ -77,14 +94,18 @@ test("quotes that make sense either way round are traced to the start of the fil
   const content = '"\n",",\n"\n'.repeat(40);
   const whole = await read(pairs(), content);
   expect(whole).toHaveLength(40);
-  for (const splitSize of upTo(25)) expect(await read(pairs({ maxLineBytes: 12 }), content, { splitSize })).toEqual(whole);
+  for (const splitSize of upTo(25))
+    expect(await read(pairs({ maxLineBytes: 12 }), content, { splitSize })).toEqual(whole);
 });
 
 test("the header applies to every split, in GBK too, even when a cut falls above it", async () => {
   const declared = from.csv({ value: z.object({ 数: z.int(), 名: z.string() }), encoding: "gbk" });
   const path = fileOf(iconv.encode('报表 "一\r\n\r\n名;x;数\r\n"億\n;";;1\r\n乙;;2\r\n', "gbk"));
   for (const splitSize of upTo(40)) {
-    expect(await readFile(declared, path, { splitSize })).toEqual([[21, { 数: 1, 名: "億\n;" }], [32, { 数: 2, 名: "乙" }]]);
+    expect(await readFile(declared, path, { splitSize })).toEqual([
+      [21, { 数: 1, 名: "億\n;" }],
+      [32, { 数: 2, 名: "乙" }],
+    ]);
   }
   expect((await readSplits(declared, path, { splitSize: 10 })).length).toBeGreaterThan(1);
 });

@@ -37,7 +37,8 @@ describe("files as they are saved", () => {
   });
 
   test("a file with nothing in it, or only a header, has no records", async () => {
-    for (const content of ["", "\ufeff", "\n,,\n", "orderId,city,price"]) expect(await read(orders, content)).toEqual([]);
+    for (const content of ["", "\ufeff", "\n,,\n", "orderId,city,price"])
+      expect(await read(orders, content)).toEqual([]);
   });
 
   test("a column that may be empty may be absent", async () => {
@@ -61,14 +62,19 @@ describe("files as they are saved", () => {
 
   test("with no header, the separator is the one that fits, and two that fit are an error", async () => {
     const readings = from.csv({ header: false, value: z.tuple([z.string(), z.number()]) });
-    expect(await valuesOf(readings, "a;1,5\nb;2\n")).toEqual([["a", 1.5], ["b", 2]]);
+    expect(await valuesOf(readings, "a;1,5\nb;2\n")).toEqual([
+      ["a", 1.5],
+      ["b", 2],
+    ]);
     await expect(read(readings, "a;1,5\n")).rejects.toThrow(/"," or by ";". Declare its delimiter/);
   });
 
   test("1.200 is ambiguous in a file that may use points for thousands", async () => {
     const prices = from.csv({ value: z.object({ price: z.number() }) });
     const ambiguous = expect.stringMatching(/"1.200" is ambiguous.*decimal/);
-    expect(await valuesOf(prices, "price;x\n1.200;\n3;\n")).toEqual([ambiguous, 3].map((v) => (v === 3 ? { price: 3 } : v)));
+    expect(await valuesOf(prices, "price;x\n1.200;\n3;\n")).toEqual(
+      [ambiguous, 3].map((v) => (v === 3 ? { price: 3 } : v)),
+    );
     expect(await valuesOf(prices, "price\tx\n1.200\t\n3,5\t\n")).toEqual([ambiguous, { price: 3.5 }]);
     expect(await valuesOf(prices, "price;x\n1.200;\n3.5;\n")).toEqual([{ price: 1.2 }, { price: 3.5 }]);
   });
@@ -77,7 +83,10 @@ describe("files as they are saved", () => {
     const options = { header: false, value: z.tuple([z.string(), z.string()]) };
     expect(await valuesOf(from.csv(options), '5" disk\tx\n')).toEqual([['5" disk', "x"]]);
     const unquoted = from.csv({ ...options, quote: false });
-    expect(await valuesOf(unquoted, '"Hi" she said\t"\na\tb', { splitSize: 3 })).toEqual([['"Hi" she said', '"'], ["a", "b"]]);
+    expect(await valuesOf(unquoted, '"Hi" she said\t"\na\tb', { splitSize: 3 })).toEqual([
+      ['"Hi" she said', '"'],
+      ["a", "b"],
+    ]);
   });
 
   test("thousands of columns are read", async () => {
@@ -87,7 +96,17 @@ describe("files as they are saved", () => {
 });
 
 test("a bad row says where it is and why, and the rows after it are read", async () => {
-  const rows = ['1,"a\r\nb",1,', "2,b,,", "3,c,1,5,x", "4,d", '5,"e"f,1,', "6,\xff,1,", "x,g,1,", "8,h,1,", '9,"i,1,\n10'];
+  const rows = [
+    '1,"a\r\nb",1,',
+    "2,b,,",
+    "3,c,1,5,x",
+    "4,d",
+    '5,"e"f,1,',
+    "6,\xff,1,",
+    "x,g,1,",
+    "8,h,1,",
+    '9,"i,1,\n10',
+  ];
   const content = `title\norderId,city,price,note\n${rows.join("\n")}\n`;
   const bad = (index, message, raw = rows[index]) => ({
     bad: expect.stringMatching(message),
@@ -151,7 +170,10 @@ describe("writing", () => {
 
   test("the key's cells come first, and an integer key is read from its column only if it is declared", async () => {
     const schemas = { key: z.int(), value: z.object({ city: z.string().nullable() }) };
-    const records = [[7, { city: "" }], [8, { city: null }]];
+    const records = [
+      [7, { city: "" }],
+      [8, { city: null }],
+    ];
     const { text } = await write(to.csv(schemas), records);
     expect(text).toBe('key,city\n7,""\n8,\n');
     expect(await read(from.csv(schemas), text)).toEqual(records);
@@ -166,7 +188,10 @@ describe("writing", () => {
     const { text, counters } = await write(to.csv(declared), records);
     expect(text.split("\n")).toEqual([...formulas.map((formula) => `'${formula}`), ...ordinary, "'\t=1", ""]);
     expect(counters).toEqual({ CSV_FORMULAS_ESCAPED: formulas.length + 1 });
-    const asIs = await write(to.csv({ ...declared, escapeFormulas: false }), [[null, "=1+1"], [null, "'=1"]]);
+    const asIs = await write(to.csv({ ...declared, escapeFormulas: false }), [
+      [null, "=1+1"],
+      [null, "'=1"],
+    ]);
     expect([asIs.text, asIs.counters]).toEqual(["=1+1\n'=1\n", {}]);
     expect(await valuesOf(from.csv({ ...declared, escapeFormulas: false }), asIs.text)).toEqual(["=1+1", "'=1"]);
   });
@@ -175,7 +200,13 @@ describe("writing", () => {
     const schema = z.object({ id: z.int64(), at: z.date(), ok: z.boolean(), x: z.number(), s: z.string().nullable() });
     const records = ['a,"b"\nc', "", null, " 统计 "].map((s, index) => [
       null,
-      { id: 2n ** 62n + BigInt(index), at: new Date(1.7e12 + 250 * index), ok: index > 1, x: 10 ** (9 * index - 8) / 3, s },
+      {
+        id: 2n ** 62n + BigInt(index),
+        at: new Date(1.7e12 + 250 * index),
+        ok: index > 1,
+        x: 10 ** (9 * index - 8) / 3,
+        s,
+      },
     ]);
     const ours = fileOf((await write(to.csv({ value: schema }), records)).bytes, "ours.csv");
     const theirs = fileOf("", "theirs.csv");

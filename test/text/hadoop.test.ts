@@ -19,7 +19,9 @@ describe.each(lineCases.filter((each) => !isLimited(each)))("$file", (each) => {
   test("gives Hadoop's lines once at every split size and every buffer size", async () => {
     const settings = sizes.flatMap((size) => [{ splitSize: size, blockBytes: 1 + (size % 5) }, { blockBytes: size }]);
     for (const setting of settings) {
-      expect(comparable(await readFile(declared, path, setting)), JSON.stringify(setting)).toEqual(asOurs(each.records));
+      expect(comparable(await readFile(declared, path, setting)), JSON.stringify(setting)).toEqual(
+        asOurs(each.records),
+      );
     }
   });
 

@@ -21,15 +21,21 @@ describe("lines", () => {
   test("any delimiter, even one that overlaps itself, gives the same records at every cut", async () => {
     const delimiters = textOf(["a", "b", "é"], 4).filter(Boolean);
     const limits = fc.integer({ min: 1, max: 30 });
-    const property = fc.asyncProperty(textOf(["a", "a", "b", "é"], 40), delimiters, limits, settings, async (...given) => {
-      const [content, delimiter, maxLineBytes, setting] = given;
-      const lines = content.split(delimiter);
-      if (lines.at(-1) === "") lines.pop();
-      const expected = withOffsets(lines, delimiter).map(([offset, line]) =>
-        Buffer.byteLength(line) > maxLineBytes ? { badAt: offset } : [offset, line],
-      );
-      expect(comparable(await read(from.text({ delimiter, maxLineBytes }), content, setting))).toEqual(expected);
-    });
+    const property = fc.asyncProperty(
+      textOf(["a", "a", "b", "é"], 40),
+      delimiters,
+      limits,
+      settings,
+      async (...given) => {
+        const [content, delimiter, maxLineBytes, setting] = given;
+        const lines = content.split(delimiter);
+        if (lines.at(-1) === "") lines.pop();
+        const expected = withOffsets(lines, delimiter).map(([offset, line]) =>
+          Buffer.byteLength(line) > maxLineBytes ? { badAt: offset } : [offset, line],
+        );
+        expect(comparable(await read(from.text({ delimiter, maxLineBytes }), content, setting))).toEqual(expected);
+      },
+    );
     await fc.assert(property, { seed: 1, numRuns: 500 });
   });
 
@@ -96,19 +102,26 @@ describe("encodings", () => {
     expect(splits.flatMap((split) => split.records)).toEqual(withOffsets(lines, "\n", (text) => text.length + 2));
   });
 
-  test.each(["utf-8", "utf-16le", "utf-16be", "utf-32le"])("a %s byte order mark overrides the label", async (label) => {
-    const content = iconv.encode("é\n统计\nz", label, { addBOM: true });
-    for (const options of [{}, { encoding: "gbk" }, { linesPerTask: 2 }]) {
-      expect(await valuesOf(from.text(options), content, { splitSize: 3 })).toEqual(["é", "统计", "z"]);
-    }
-  });
+  test.each(["utf-8", "utf-16le", "utf-16be", "utf-32le"])(
+    "a %s byte order mark overrides the label",
+    async (label) => {
+      const content = iconv.encode("é\n统计\nz", label, { addBOM: true });
+      for (const options of [{}, { encoding: "gbk" }, { linesPerTask: 2 }]) {
+        expect(await valuesOf(from.text(options), content, { splitSize: 3 })).toEqual(["é", "统计", "z"]);
+      }
+    },
+  );
 
   test("invalid bytes make only their own line a bad record, which names the option", async () => {
     const bad = (label) => expect.stringMatching(new RegExp(`not valid ${label}.*encoding option`));
     const content = Buffer.from("a\nb\x81\nc\n\xc4", "latin1");
     expect(await valuesOf(from.text(), content)).toEqual(["a", bad("UTF-8"), "c", bad("UTF-8")]);
     expect(await valuesOf(from.text({ encoding: "gbk" }), content)).toEqual(["a", bad("gbk"), "c", bad("gbk")]);
-    expect(await valuesOf(from.text(), Buffer.from("\ufeffa\n\ud800\nc", "utf16le"))).toEqual(["a", bad("utf-16le"), "c"]);
+    expect(await valuesOf(from.text(), Buffer.from("\ufeffa\n\ud800\nc", "utf16le"))).toEqual([
+      "a",
+      bad("utf-16le"),
+      "c",
+    ]);
   });
 });
 
@@ -128,7 +141,13 @@ describe("fields", () => {
 
   test("a record that would not read back is refused, and leaves nothing behind", async () => {
     const declared = to.text({ key: z.string(), value: z.string().nullable() });
-    const records = [["a\tb", "c"], ["a", "b\nc"], ["a", ""], ["a", "\ud800"], ["ok", null]];
+    const records = [
+      ["a\tb", "c"],
+      ["a", "b\nc"],
+      ["a", ""],
+      ["a", "\ud800"],
+      ["ok", null],
+    ];
     const { text, refusals } = await write(declared, records);
     expect(text).toBe("ok\t\n");
     expect(refusals).toEqual([
@@ -141,7 +160,10 @@ describe("fields", () => {
 
   test("whatever is written reads back equal, with any separator", async () => {
     const strings = fc.oneof(textOf(["a", "é", "😀", "\ufeff", " ", ":"], 3), textOf([..."abcdefg统\t\r,"], 40));
-    const schemas = { key: z.string(), value: z.tuple([z.int(), z.number().optional(), z.int64(), z.string().nullable()]) };
+    const schemas = {
+      key: z.string(),
+      value: z.tuple([z.int(), z.number().optional(), z.int64(), z.string().nullable()]),
+    };
     const numbers = fc.option(fc.double({ noNaN: true, noDefaultInfinity: true }), { nil: undefined });
     const values = fc.tuple(fc.maxSafeInteger(), numbers, fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n), fc.option(strings));
     const separators = fc.constantFrom("\t", ",", "::", "，", "-", "1", ".", " ", "e");

@@ -30,8 +30,7 @@ async function rowOf(zod, role) {
   const schema = rowSchemaOf(zod, role);
   const id = schema.tree.needsZod ? zod : JSON.stringify(schema.tree);
   if (!codecs.has(id)) codecs.set(id, await codecsFor(zod));
-  const { decoder, encoder } = codecs.get(id);
-  return { ...schema, ...decoder, ...encoder };
+  return { ...schema, ...codecs.get(id) };
 }
 
 export async function rowsOf({ key, value }) {
@@ -48,7 +47,11 @@ export async function readSplits(declared, path, { splitSize = 2 ** 40, blockByt
   for (const planned of await input.plan(options, { ...ctx, ...sizes, paths: [path], exclude: [] })) {
     const split = JSON.parse(JSON.stringify(planned));
     const source = await input.open(split, options, ctx);
-    splits.push({ start: split.start, length: split.length, records: await drain(source).finally(() => source.close()) });
+    splits.push({
+      start: split.start,
+      length: split.length,
+      records: await drain(source).finally(() => source.close()),
+    });
   }
   return splits;
 }

@@ -3,8 +3,6 @@ import { asDate } from "../plain/convert.js";
 import { Ambiguity, type Spelling } from "./spelling.js";
 
 const LONGEST_DATE = 80;
-const USUAL =
-  /^[12]\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])(?:[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{3})?Z?)?$/;
 const MONTHS = "january february march april may june july august september october november december".split(" ");
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /;
 const TIME =
@@ -19,25 +17,7 @@ const SHORT_YEAR = /^\d\d?[-/. ](?:\d\d?|[a-z]{3,})[-/. ]\d\d$/;
 type Day = readonly [year: string, month: string, day: string];
 
 export function parseDate(text: string, spelling: Spelling): Date | Ambiguity | undefined {
-  return usualDate(text) ?? asDate(text) ?? (text.length <= LONGEST_DATE ? parseLooseDate(text, spelling) : undefined);
-}
-
-/** Quicker than `asDate`, for what programs write. */
-function usualDate(text: string): Date | undefined {
-  if (!USUAL.test(text)) return undefined;
-  const year = digitsAt(text, 0, 4);
-  const month = digitsAt(text, 5, 2) - 1;
-  const day = digitsAt(text, 8, 2);
-  if (day > 28 && Date.UTC(year, month, day) >= Date.UTC(year, month + 1, 1)) return undefined;
-  if (text.length === 10) return new Date(Date.UTC(year, month, day));
-  const seconds = 3600 * digitsAt(text, 11, 2) + 60 * digitsAt(text, 14, 2) + digitsAt(text, 17, 2);
-  return new Date(Date.UTC(year, month, day) + 1000 * seconds + (text.length > 20 ? digitsAt(text, 20, 3) : 0));
-}
-
-function digitsAt(text: string, start: number, count: number): number {
-  let value = 0;
-  for (let at = start; at < start + count; at++) value = 10 * value + text.charCodeAt(at) - 0x30;
-  return value;
+  return asDate(text) ?? (text.length <= LONGEST_DATE ? parseLooseDate(text, spelling) : undefined);
 }
 
 function parseLooseDate(text: string, spelling: Spelling): Date | Ambiguity | undefined {
