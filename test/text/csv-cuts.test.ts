@@ -34,7 +34,7 @@ test("a well-formed file gives csv-parse's rows, wherever it is cut", async () =
 test("any bytes give csv-parse's rows or a refusal", async () => {
   const property = fc.asyncProperty(noise, async (content) => {
     const ours = await valuesOf(pairs(), content);
-    let theirs;
+    let theirs = [];
     try {
       theirs = byCsvParse(content);
     } catch {
@@ -62,9 +62,26 @@ test("a malformed file fails, or gives the same records, at every split size", a
 });
 
 test("numbers and gaps read in one pass equal those read from marked cells", async () => {
-  const cells = fc.constantFrom("1", "-2.5", "", " 3", "x", "é", "'=a", "1e2", "12345678901234567", "NULL", "4\t", "-");
-  const rows = fc.array(fc.tuple(fc.array(cells, { minLength: 2, maxLength: 4 }), fc.constantFrom("\n", "\r\n", "\r")));
-  const schema = z.object({ a: z.string().optional(), b: z.number().nullable(), c: z.int() });
+  const cells = fc.constantFrom(
+    "1",
+    "2",
+    "3",
+    "-4",
+    "-2.5",
+    "",
+    "",
+    " 3",
+    "x",
+    "é",
+    "'=a",
+    "1e2",
+    "12345678901234567",
+    "NULL",
+    "4\t",
+    "-",
+  );
+  const rows = fc.array(fc.tuple(fc.array(cells, { minLength: 3, maxLength: 5 }), fc.constantFrom("\n", "\r\n", "\r")));
+  const schema = z.object({ a: z.string().optional(), b: z.number().nullable(), c: z.int(), d: z.string().nullable() });
   const declared = from.csv({ key: z.null(), value: schema, header: false, delimiter: "," });
   const outcomes = async (content) => (await read(declared, content)).map((record) => record.line ?? record);
   const property = fc.asyncProperty(rows, async (given) => {

@@ -72,9 +72,7 @@ describe("files as they are saved", () => {
   test("1.200 is ambiguous in a file that may use points for thousands", async () => {
     const prices = from.csv({ value: z.object({ price: z.number() }) });
     const ambiguous = expect.stringMatching(/"1.200" is ambiguous.*decimal/);
-    expect(await valuesOf(prices, "price;x\n1.200;\n3;\n")).toEqual(
-      [ambiguous, 3].map((v) => (v === 3 ? { price: 3 } : v)),
-    );
+    expect(await valuesOf(prices, "price;x\n1.200;\n3;\n")).toEqual([ambiguous, { price: 3 }]);
     expect(await valuesOf(prices, "price\tx\n1.200\t\n3,5\t\n")).toEqual([ambiguous, { price: 3.5 }]);
     expect(await valuesOf(prices, "price;x\n1.200;\n3.5;\n")).toEqual([{ price: 1.2 }, { price: 3.5 }]);
   });

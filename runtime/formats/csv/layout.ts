@@ -42,12 +42,11 @@ export interface CsvLayout extends Shape, RowLayout {
 /** `block` is a new one, opened at the file's start. Nothing is dropped from it. */
 export async function readLayout(block: TextBlock, path: string, options: CsvInputOptions, schemas: Schemas) {
   const maxBytes = options.maxLineBytes ?? DEFAULT_MAX_ROW_BYTES;
-  const hasHeader = options.header ?? !Array.isArray(options.columns);
   for (;;) {
     const head = new Head(block, await block.load(0), path, options, schemas);
     const isAll = block.ended || block.length > maxBytes;
-    const shape = hasHeader ? head.withHeader(isAll) : head.withoutHeader(isAll);
-    if (shape !== undefined) return head.complete(shape, hasHeader);
+    const shape = hasHeader(options) ? head.withHeader(isAll) : head.withoutHeader(isAll);
+    if (shape !== undefined) return head.complete(shape);
   }
 }
 
@@ -62,7 +61,9 @@ class Head {
 
   constructor(block: TextBlock, start: number, path: string, options: CsvInputOptions, schemas: Schemas) {
     SEPARATOR_LINE.lastIndex = start;
-    const named = SEPARATOR_LINE.exec(block.text);
+    const line = SEPARATOR_LINE.exec(block.text);
+    // Quoted, and with no header to follow, it is a row.
+    const named = line?.[1] && !hasHeader(options) ? null : line;
     const known = options.delimiter ?? named?.[2];
     this.block = block;
     this.start = start + (named?.[0].length ?? 0);
@@ -99,7 +100,7 @@ class Head {
     return dialect && { ...named, dialect, width, fewest: width, dataStart: this.start };
   }
 
-  complete(shape: Shape, hasHeader: boolean): CsvLayout {
+  complete(shape: Shape): CsvLayout {
     const { options } = this;
     const { dialect } = shape;
     const marks = options.decimal === undefined ? this.decimalMarks(shape) : new Set();
@@ -108,7 +109,7 @@ class Head {
     const unquoted = dialect.quotes ? unquote : (cell: string) => cell;
     return {
       ...shape,
-      hasHeader,
+      hasHeader: hasHeader(options),
       quotes: dialect.quotes,
       separatorBytes: Buffer.byteLength(dialect.separator),
       spelling: { decimal: options.decimal, dateOrder: options.dateOrder, pointMayGroup },
@@ -156,7 +157,9 @@ class Head {
     const scores = samples.map((rows) => rows.filter((row) => hasWidth(row, width)).length);
     const best = Math.max(...scores);
     if (width === 1 || best === 0) return this.dialects[0];
-    const [dialect, rival] = this.dialects.filter((_, index) => scores[index] === best);
+    // The wrong separator leaves quotes in the middle of cells.
+    const quotes = samples.map((rows, index) => (scores[index] === best ? quotesIn(rows) : Number.POSITIVE_INFINITY));
+    const [dialect, rival] = this.dialects.filter((_, index) => quotes[index] === Math.min(...quotes));
     if (rival === undefined) return dialect;
     const [one, other] = [dialect, rival].map(({ separator }) => JSON.stringify(separator));
     throw new UsageError(`The cells of ${this.path} may be separated by ${one} or by ${other}. Declare its delimiter.`);
@@ -172,8 +175,21 @@ class Head {
   }
 }
 
+function hasHeader({ header, columns }: CsvInputOptions): boolean {
+  return header ?? !Array.isArray(columns);
+}
+
 function keyMayBeOffset({ key }: Schemas): boolean {
   return key.shape === "single" && (key.columns[0].type === "int" || key.columns[0].type === "bigint");
+}
+
+function quotesIn(rows: readonly Row[]): number {
+  return (
+    rows
+      .flatMap((row) => row.cells)
+      .join("")
+      .split('"').length - 1
+  );
 }
 
 function hasWidth({ cells, flawed }: Row, width: number): boolean {

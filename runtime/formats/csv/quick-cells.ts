@@ -4,8 +4,10 @@ import type { NumberScanner } from "../text-cells/number-scanner.js";
 import type { TextCells } from "../text-cells/text-cells.js";
 import { firstFlagged, flagControls, flagEqual, flagNonAscii, repeated } from "../text-cells/words.js";
 import type { CsvLayout } from "./layout.js";
+import { CARRIAGE_RETURN } from "./row-scanner.js";
 
 const APOSTROPHE = 0x27;
+const MINUS = 0x2d;
 const ZERO = 0x30;
 const QUICK_TYPES = ["string", "int", "float"];
 
@@ -54,7 +56,8 @@ export class QuickCells implements CellReader {
     if (at >= 0) {
       const first = this.block.bytes[at];
       if (this.endsCell(at)) return true;
-      if (this.isString[column] || (first - ZERO) >>> 0 < 10 || first === "-".charCodeAt(0)) return false;
+      const isText = first > CARRIAGE_RETURN && first !== (this.separators & 0xff);
+      if (this.isString[column] ? isText : (first - ZERO) >>> 0 < 10 || first === MINUS) return false;
     }
     return this.careful().empty();
   }

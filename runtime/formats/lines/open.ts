@@ -11,7 +11,7 @@ interface LineContext {
 
 export async function openLines(split: LineSplit, options: LineOptions, ctx: LineContext): Promise<LineReader> {
   const { delimiter, blockBytes } = options;
-  const [first, last] = ownedOffsets(split);
+  const [first, last] = ownedOffsets(split, delimiter);
   const block = await TextBlock.open(split, {
     from: split.fromStart || first === 0 ? 0 : await searchStart(split, first, delimiter),
     last,

@@ -19,10 +19,15 @@ export interface LineSplit extends FileSplit {
   readonly lines?: readonly [first: number, last: number];
 }
 
-/** The first and last offsets at which a split's records may start. As in Hadoop, it owns its end and not its start. */
-export function ownedOffsets(split: LineSplit): readonly [first: number, last: number] {
+/**
+ * The first and last offsets at which a split's records may start.
+ * As in Hadoop, a record belongs to the split in which the terminator before it starts, or for CRLF, ends.
+ */
+export function ownedOffsets(split: LineSplit, delimiter = "\n"): readonly [first: number, last: number] {
   const { start, length, size, lines } = split;
-  return lines ?? [start === 0 ? 0 : start + 1, start + length >= size ? Number.MAX_SAFE_INTEGER : start + length];
+  const reach = Buffer.byteLength(delimiter);
+  const last = start + length >= size ? Number.MAX_SAFE_INTEGER : start + length + reach - 1;
+  return lines ?? [start === 0 ? 0 : start + reach, last];
 }
 
 export function endsAtLineBreaks({ delimiter }: LineOptions): boolean {

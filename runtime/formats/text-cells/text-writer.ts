@@ -5,6 +5,7 @@ import { encodeWtf8 } from "../../codec/wtf8.js";
 import { BadRecordError } from "../../errors.js";
 import type { RecordWriter, WriteContext } from "../format.js";
 import { base64Of, stringifyNumber, stringifyPlain } from "../plain/stringify.js";
+import { ISO_DATE_BYTES, writeIsoDate } from "../plain/utc-date.js";
 import { writeDigits, writeThousandths } from "./digits.js";
 import { startsLikeJson } from "./from-text.js";
 import { flagControls, flagEqual, repeated } from "./words.js";
@@ -34,7 +35,7 @@ export abstract class TextWriter implements RecordWriter, CellWriter {
   /** The column being written. */
   protected column = 0;
   private readonly separatorBytes: number;
-  /** The separator if it is one byte that no number holds, or else -1. */
+  /** The separator if it is one byte that no number or date holds, or else -1. */
   private readonly separatorByte: number;
   private readonly quoteByte: number;
 
@@ -45,7 +46,7 @@ export abstract class TextWriter implements RecordWriter, CellWriter {
     this.columns = [...ctx.key.columns, ...ctx.value.columns];
     this.separator = separator;
     this.separatorBytes = Buffer.byteLength(separator);
-    this.separatorByte = this.separatorBytes === 1 && !/[-.\d]/.test(separator) ? separator.charCodeAt(0) : -1;
+    this.separatorByte = this.separatorBytes === 1 && !/[-.:\dTZ]/.test(separator) ? separator.charCodeAt(0) : -1;
     this.quoteByte = quote.charCodeAt(0);
   }
 
@@ -97,7 +98,10 @@ export abstract class TextWriter implements RecordWriter, CellWriter {
   }
 
   date(value: Date): void {
-    this.text(value.toISOString());
+    const { out } = this;
+    out.reserve(ISO_DATE_BYTES + 1);
+    if (!writeIsoDate(value, out.bytes, out.length) || this.separatorByte < 0) this.text(value.toISOString());
+    else this.endCell(out.length + ISO_DATE_BYTES);
   }
 
   bytes(value: Uint8Array): void {

@@ -6,6 +6,8 @@ import { asLatin1 } from "../lines/text-block.js";
 import { takesEmptyText } from "../text-cells/from-text.js";
 import { FIRST_MARK, TextCells } from "../text-cells/text-cells.js";
 
+const SPACE = 0x20;
+
 export interface FieldOptions extends SpellingOptions {
   readonly separator?: string;
 }
@@ -23,7 +25,9 @@ export class LineSource implements Source {
   private readonly firstValueColumn: number;
   /** Added to the marks of absent fields. As in Hadoop, a lone key has an empty value. */
   private readonly absentBytes: number;
+  /** A line is skipped only if no record could be written as it. */
   private readonly skipsBlankLines: boolean;
+  private readonly skipsWhiteSpace: boolean;
   /** Where the next separator is in the block, so that lines without one do not each search to its end. */
   private nextSeparator = -1;
 
@@ -41,7 +45,8 @@ export class LineSource implements Source {
     this.firstValueColumn = columns.length - ctx.value.columns.length;
     const isPair = key === "fields" && ctx.key.shape === "single" && ctx.value.shape === "single";
     this.absentBytes = isPair ? separatorBytes : 0;
-    this.skipsBlankLines = !(isPair || columns.length <= 1) || !columns.every(takesEmptyText);
+    this.skipsWhiteSpace = !columns.every(takesEmptyText);
+    this.skipsBlankLines = this.skipsWhiteSpace || (columns.length > 1 && !isPair);
   }
 
   fill(): Promise<boolean> {
@@ -87,7 +92,10 @@ export class LineSource implements Source {
   }
 
   private isBlank(): boolean {
-    return this.lines.start === this.lines.end;
+    const { block, start, end } = this.lines;
+    let at = start;
+    if (this.skipsWhiteSpace) while (at < end && block.bytes[at] <= SPACE) at++;
+    return at === end;
   }
 
   private markFields(start: number, end: number): void {
