@@ -102,10 +102,10 @@ test("any pairs, under any memory budget, are grouped in key order with values i
         state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
         return state >>> 4;
       };
-      const valueOf = (at) =>
+      const valueAt = (at) =>
         kind === "numbers" ? next() : `${next()},${at % 1000 === 5 ? "x".repeat(hugeValue) : ""}`;
       const maps = counts.map((count) =>
-        Array.from({ length: count }, (_, at) => [prefix + (next() % distinct).toString(7), valueOf(at)]),
+        Array.from({ length: count }, (_, at) => [prefix + (next() % distinct).toString(7), valueAt(at)]),
       );
       const paths = await writeMaps(shuffle, maps, reducers, budget);
       const groups = [];

@@ -1,0 +1,54 @@
+// Generated from job.ts (4505299464a305d1). Do not edit; run `millrace generate`.
+import { check, type KeyCodec, type RowDecoder, type RowEncoder, type ValueCodec } from "millrace/codec";
+
+/** K1: string */
+export const k1: RowDecoder<unknown> = {
+  read(reader) {
+    return reader.string();
+  },
+};
+
+/** V1: string */
+export const v1: RowDecoder<unknown> = {
+  read(reader) {
+    return reader.string();
+  },
+};
+
+/** K2: string */
+export const k2: KeyCodec<unknown> = {
+  write(writer, key) {
+    writer.keyString(check.string(key, "K2"));
+    return writer.length;
+  },
+  read(reader) {
+    return reader.keyString();
+  },
+  readGroup(reader) {
+    return reader.keyString();
+  },
+};
+
+/** V2: string */
+export const v2: ValueCodec<unknown> = {
+  write(writer, value) {
+    writer.string(check.string(value, "V2"));
+  },
+  read(reader) {
+    return reader.string();
+  },
+};
+
+/** K3: string */
+export const k3: RowEncoder<unknown> = {
+  write(writer, value) {
+    writer.string(check.string(value, "K3"));
+  },
+};
+
+/** V3: string */
+export const v3: RowEncoder<unknown> = {
+  write(writer, value) {
+    writer.string(check.string(value, "V3"));
+  },
+};

@@ -1,0 +1,36 @@
+// Generated from job.ts (445d07268f11029f). Do not edit; run `millrace generate`.
+import { wireMapper, wireReducer, type WiredJob } from "millrace/codec";
+import { input as csvInput } from "millrace/formats/csv";
+import { output as textOutput } from "millrace/formats/text";
+import { combine } from "../combiner.js";
+import job from "../job.js";
+import * as mapper from "../mapper.js";
+import * as reducer from "../reducer.js";
+import * as codecs from "./codecs.js";
+import type * as types from "./types.js";
+
+export default {
+  declaration: job,
+  inputs: {
+    input: {
+      format: csvInput,
+      key: codecs.k1,
+      value: codecs.v1,
+      mapper: wireMapper<types.Mapper, types.MapCleanup, types.SetupContext>(mapper),
+    },
+  },
+  shuffle: {
+    key: codecs.k2,
+    value: codecs.v2,
+    numbers: codecs.v2Numbers,
+    combine: combine satisfies types.Combiner,
+  },
+  reducer: wireReducer<types.Reducer, types.ReduceCleanup, types.SetupContext>(reducer),
+  outputs: {
+    output: {
+      format: textOutput,
+      key: codecs.k3,
+      value: codecs.v3,
+    },
+  },
+} satisfies WiredJob;

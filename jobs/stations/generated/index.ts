@@ -1,0 +1,31 @@
+// Generated from job.ts (28167d5c87be963e). Do not edit; run `millrace generate`.
+import { wireReducer, type WiredJob } from "millrace/codec";
+import { input as keyValueInput } from "millrace/formats/key-value";
+import { output as textOutput } from "millrace/formats/text";
+import job from "../job.js";
+import * as reducer from "../reducer.js";
+import * as codecs from "./codecs.js";
+import type * as types from "./types.js";
+
+export default {
+  declaration: job,
+  inputs: {
+    input: {
+      format: keyValueInput,
+      key: codecs.k1,
+      value: codecs.v1,
+    },
+  },
+  shuffle: {
+    key: codecs.k2,
+    value: codecs.v2,
+  },
+  reducer: wireReducer<types.Reducer, types.ReduceCleanup, types.SetupContext>(reducer),
+  outputs: {
+    output: {
+      format: textOutput,
+      key: codecs.k3,
+      value: codecs.v3,
+    },
+  },
+} satisfies WiredJob;
