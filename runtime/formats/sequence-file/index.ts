@@ -1,0 +1,2 @@
+export { input } from "./input.js";
+export { output } from "./output.js";

@@ -1,0 +1,162 @@
+import type { SequenceFileInputOptions } from "../../../dsl/formats/sequence-file.js";
+import type { RowDecoder } from "../../codec/wiring.js";
+import { MillraceError, messageOf, UsageError } from "../../errors.js";
+import { DamagedDataError } from "../compression/index.js";
+import { inBatches } from "../files/batches.js";
+import { type FileSplit, type InputFile, listFiles, splitFiles } from "../files/index.js";
+import type { InputFormat, Position, ReadContext, RowSchema, Source } from "../format.js";
+import { NativeRowReader } from "../plain/native-row.js";
+import { layoutToRead, requireCell, type Side } from "./bind.js";
+import { describe, readAsText } from "./java-text.js";
+import { type Layout, layoutOf, standardLayout } from "./layout.js";
+import { headerOf, openRecords } from "./open.js";
+import type { Records } from "./records.js";
+import { finished, type WritableReader } from "./writable-reader.js";
+
+/** The distance between Hadoop's sync markers: a smaller split would often hold none. */
+const MIN_SPLIT_BYTES = 100 * 1024;
+
+type As = SequenceFileInputOptions["as"];
+
+export const input: InputFormat<SequenceFileInputOptions, FileSplit> = {
+  packs: () => true,
+
+  async plan(options, ctx) {
+    const listed = await listFiles(ctx, options);
+    const files = withoutIndexes(listed).map((file) => ({ ...file, compression: undefined }));
+    await inBatches(files, async (file) => {
+      const { keyClass, valueClass } = await headerOf(file);
+      sideLayout(file.path, "key", keyClass, ctx.key, options.as);
+      sideLayout(file.path, "value", valueClass, ctx.value, options.as);
+    });
+    const sizes = { ...ctx, minSplitBytes: Math.max(ctx.minSplitBytes, MIN_SPLIT_BYTES) };
+    return splitFiles(files, sizes, () => options.splittable !== false);
+  },
+
+  async open(split, options, ctx) {
+    return new SequenceSource(await openRecords(split), split, options.as, ctx);
+  },
+};
+
+/** A MapFile is a folder of two SequenceFiles, `data` and `index`, of which only the first holds records. */
+function withoutIndexes(files: InputFile[]): InputFile[] {
+  const paths = new Set(files.map((file) => file.path));
+  return files.filter(({ path }) => !path.endsWith("/index") || !paths.has(path.replace(/index$/, "data")));
+}
+
+const declaredLayouts = new WeakMap<object, Layout>();
+
+/** Undefined for bytes that are given as they are. */
+function sideLayout(path: string, side: Side, className: string, schema: RowSchema, as: As): Layout | undefined {
+  if (as === undefined) {
+    const declared = declaredLayouts.get(schema) ?? layoutOf(schema.zod, side);
+    declaredLayouts.set(schema, declared);
+    return layoutToRead(path, side, className, schema, declared);
+  }
+  requireCell(side, schema, as);
+  if (as === "bytes") return undefined;
+  const standard = standardLayout(className);
+  if (standard) return standard;
+  throw new UsageError(
+    `${path} holds ${side}s of class ${className}, whose text only Java can give. ` +
+      `Describe it with writable("${className}", { ...its fields }), or read the file with as: "bytes".`,
+  );
+}
+
+/** Turns one side's bytes into cells, and those into its value. */
+class SideDecoder {
+  private readonly cells: NativeRowReader;
+  private readonly row: unknown[] = [null];
+  private readonly parts: readonly Layout[] | undefined;
+
+  constructor(
+    readonly layout: Layout | undefined,
+    private readonly asText: boolean,
+    private readonly schema: RowSchema & RowDecoder<unknown>,
+  ) {
+    this.cells = new NativeRowReader(schema.columns);
+    this.parts = layout && "parts" in layout ? layout.parts : undefined;
+  }
+
+  decode(reader: WritableReader): unknown {
+    const { row, parts, layout } = this;
+    if (parts) for (let at = 0; at < parts.length; at++) row[at] = reader.read(parts[at]);
+    else if (layout) row[0] = this.asText ? readAsText(reader, layout) : reader.read(layout);
+    else row[0] = reader.slice(reader.end - reader.at);
+    return this.schema.read(this.cells.open(finished(reader, row)));
+  }
+}
+
+class SequenceSource implements Source {
+  private readonly keys: SideDecoder;
+  private readonly values: SideDecoder;
+
+  constructor(
+    private readonly records: Records,
+    private readonly split: FileSplit,
+    as: As,
+    ctx: ReadContext,
+  ) {
+    const { keyClass, valueClass } = records.header;
+    this.keys = new SideDecoder(sideLayout(split.path, "key", keyClass, ctx.key, as), as === "text", ctx.key);
+    this.values = new SideDecoder(sideLayout(split.path, "value", valueClass, ctx.value, as), as === "text", ctx.value);
+  }
+
+  fill(): Promise<boolean> {
+    return this.records.fill().catch((error) => Promise.reject(this.records.explain(error)));
+  }
+
+  next(): boolean {
+    try {
+      return this.records.next();
+    } catch (error) {
+      throw this.records.explain(error);
+    }
+  }
+
+  key(): unknown {
+    try {
+      return this.keys.decode(this.records.key());
+    } catch (error) {
+      throw this.explain(error, this.keys);
+    }
+  }
+
+  value(): unknown {
+    try {
+      return this.values.decode(this.records.value());
+    } catch (error) {
+      throw this.explain(error, this.values);
+    }
+  }
+
+  position(): Position {
+    return { offset: this.records.offset };
+  }
+
+  raw(): string {
+    const { records } = this;
+    try {
+      const key = describe(records.key(), records.header.keyClass);
+      return `${key}\t${describe(records.value(), records.header.valueClass)}`;
+    } catch (error) {
+      throw records.explain(error);
+    }
+  }
+
+  bytesRead(): number {
+    const { start, length, sequential } = this.split;
+    return sequential ? this.records.reached : Math.max(0, Math.min(this.records.reached - start, length));
+  }
+
+  close(): Promise<void> {
+    return this.records.close();
+  }
+
+  private explain(cause: unknown, { layout }: SideDecoder): unknown {
+    const explained = this.records.explain(cause);
+    if (!(cause instanceof DamagedDataError) || !layout?.className) return explained;
+    const advice = `Or the fields given for ${layout.className} are not those that its write method writes.`;
+    return new MillraceError(`${messageOf(explained)} ${advice}`, { cause });
+  }
+}

@@ -1,0 +1,67 @@
+import { cutShort } from "../compression/codec.js";
+import { loadCodec } from "../compression/index.js";
+import type { FileSplit, StoredFile } from "../files/index.js";
+import { type Header, MARKER_BYTES, readHeader, SYNC_BYTES } from "./header.js";
+import { BlockRecords, explain, type Opened, READ_BYTES, type Records, SingleRecords } from "./records.js";
+import { FileWindow } from "./window.js";
+import { OverrunError } from "./writable-reader.js";
+
+const HEADER_BYTES = 1024;
+const MAX_HEADER_BYTES = 64 << 20;
+
+export async function headerOf(file: StoredFile): Promise<Header> {
+  const { header, window } = await openHeader({ ...file, start: 0, length: HEADER_BYTES });
+  await window.close();
+  return header;
+}
+
+export async function openRecords(split: FileSplit): Promise<Records> {
+  const first = split.start === 0;
+  let opened = await openHeader(first ? split : { ...split, start: 0, length: HEADER_BYTES });
+  const end = split.sequential ? Number.POSITIVE_INFINITY : split.start + split.length;
+  try {
+    const { compression, blocks } = opened.header;
+    const codec = compression && (await loadCodec(compression));
+    if (split.start > opened.window.offset) {
+      await opened.window.close();
+      opened = { ...opened, window: await FileWindow.open(split, split.start) };
+      await seekSync(opened, end);
+    }
+    return codec && blocks ? new BlockRecords(opened, end, codec) : new SingleRecords(opened, end, codec);
+  } catch (error) {
+    await opened.window.close();
+    throw error;
+  }
+}
+
+async function openHeader(file: StoredFile): Promise<Opened> {
+  const { path } = file;
+  const window = await FileWindow.open(file, 0);
+  for (let wanted = HEADER_BYTES; ; wanted *= 4) {
+    try {
+      await window.extend(wanted);
+      const header = readHeader(window.reader, path);
+      const marker = Buffer.from(window.reader.slice(MARKER_BYTES));
+      window.at = window.reader.at;
+      return { path, header, marker, window };
+    } catch (error) {
+      if (error instanceof OverrunError && !window.ended && wanted < MAX_HEADER_BYTES) continue;
+      await window.close();
+      throw explain(error instanceof OverrunError ? cutShort() : error, path, 0);
+    }
+  }
+}
+
+/** Moves to the first sync marker, or else to somewhere at or past `end`. */
+async function seekSync({ window, marker }: Opened, end: number): Promise<void> {
+  while (window.offset < end) {
+    await window.extend(READ_BYTES);
+    const found = window.bytes.indexOf(marker, SYNC_BYTES - MARKER_BYTES);
+    if (found >= 0 || window.ended) {
+      window.at = found >= 0 ? found - (SYNC_BYTES - MARKER_BYTES) : window.bytes.length;
+      return;
+    }
+    window.at = window.bytes.length - (SYNC_BYTES - 1);
+  }
+}
+
