@@ -1,24 +1,6 @@
 /** Schemas that also say how Hadoop lays their values out. They are ordinary zod schemas everywhere else. */
 import * as z from "zod";
-
-/** How one scalar is written. `utf` is `DataOutput.writeUTF`; the others are Hadoop's standard Writables. */
-export type WritableScalar =
-  | "text"
-  | "utf"
-  | "byte"
-  | "short"
-  | "int"
-  | "long"
-  | "vint"
-  | "vlong"
-  | "float"
-  | "double"
-  | "boolean"
-  | "bytes"
-  | "null";
-
-/** What `w` and `writable` have said of a schema. A refined copy keeps it. */
-export const writableMarks = z.registry<{ scalar?: WritableScalar; className?: string }>();
+import { type WritableScalar, writableMarks } from "./writable-marks.js";
 
 function scalar<Schema extends z.ZodType>(schema: Schema, name: WritableScalar): Schema {
   writableMarks.add(schema, { scalar: name });

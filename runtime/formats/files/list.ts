@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import type { FileInputOptions } from "../../../dsl/ports.js";
 import { codeOf, UsageError } from "../../errors.js";
+import { refuseUncommitted } from "../../run/uncommitted.js";
 import { storageFor } from "../../storage/index.js";
 import { childOf, isLocal, schemeOf } from "../../storage/location.js";
 import type { FileInfo, Storage } from "../../storage/storage.js";
@@ -12,6 +13,11 @@ import { expandGlob, type GlobWalk, globMatcher, isGlob, nameOf } from "./glob.j
 
 export type ListContext = Pick<PlanContext, "paths" | "exclude">;
 
+export interface ListOptions extends FileInputOptions {
+  /** Lets a path name a hidden file or folder outright. */
+  readonly hidden?: boolean;
+}
+
 /** A file whose `path` is safe to store and show. Open it with `openBytes` or `openStored`. */
 export interface InputFile extends FileInfo {
   /** What its extension says. */
@@ -22,14 +28,14 @@ export interface InputFile extends FileInfo {
  * The files of an input: paths in the order given, and what each holds in name order, each file once.
  * Folders are read at any depth. Names that start with `.` or `_` are skipped.
  */
-export async function listFiles(ctx: ListContext, options: FileInputOptions = {}): Promise<InputFile[]> {
+export async function listFiles(ctx: ListContext, options: ListOptions = {}): Promise<InputFile[]> {
   const excluded = await exclusionOf(ctx.exclude);
   const seen = new Set<string>();
   const files: InputFile[] = [];
   for (const given of ctx.paths) {
     const { address, label } = inputPathOf(given);
-    const walk = new Walk(await storageFor(address), excluded, seen);
-    const matches = await walk.matches(address, label(address));
+    const walk = new Walk(await storageFor(address), label, excluded, seen);
+    const matches = await walk.matches(address, options.hidden);
     for (const file of await walk.filesIn(matches)) {
       const path = label(file.path);
       if (options.filter && !options.filter(path)) continue;
@@ -44,14 +50,16 @@ class Walk implements GlobWalk {
 
   constructor(
     readonly storage: Storage,
+    private readonly label: (found: string) => string,
     private readonly excluded: (path: string) => boolean,
     private readonly seen: Set<string>,
   ) {}
 
   /** What one path names. A path that exists as it is spelled is never a pattern. */
-  async matches(address: string, shown: string): Promise<FileInfo[]> {
+  async matches(address: string, hidden = false): Promise<FileInfo[]> {
+    const shown = this.label(address);
     const literal = await this.storage.stat(address).catch(unlessNameTooLong);
-    if (literal && isHidden(literal.path) && !isWebAddress(address)) throw hiddenPathError(shown, literal);
+    if (literal && !hidden && isHidden(literal.path) && !isWebAddress(address)) throw hiddenPathError(shown, literal);
     if (literal) return this.excluded(literal.path) ? [] : [literal];
     if (!isGlob(address) || isWebAddress(address)) throw new UsageError(`The input ${shown} does not exist.`);
     const matches = (await expandGlob(address, this)).filter((match) => !isHidden(match.path));
@@ -73,6 +81,7 @@ class Walk implements GlobWalk {
 
   async children(folder: string): Promise<FileInfo[]> {
     const children = await this.storage.list(folder);
+    refuseUncommitted(this.label(folder), children.map((child) => nameOf(child.path)));
     return children.filter((child) => !isHidden(child.path) && !this.excluded(child.path)).sort(byPath);
   }
 

@@ -1,5 +1,5 @@
 /** Matches schemas with the classes in a header, and says what is wrong when they disagree. */
-import { writableMarks } from "../../../dsl/formats/writable.js";
+import { writableMarks } from "../../../dsl/formats/writable-marks.js";
 import { UsageError } from "../../errors.js";
 import type { RowSchema } from "../format.js";
 import { classNameOf, type Layout, layoutOf, standardLayout } from "./layout.js";

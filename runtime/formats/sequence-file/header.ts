@@ -1,6 +1,7 @@
 /** The header of a version 6 SequenceFile. */
-import { DamagedDataError, type CompressionName } from "../compression/index.js";
+
 import { MillraceError } from "../../errors.js";
+import { type CompressionName, DamagedDataError } from "../compression/index.js";
 import { HADOOP_IO } from "./layout.js";
 import type { WritableReader } from "./writable-reader.js";
 import type { WritableWriter } from "./writable-writer.js";
@@ -54,7 +55,10 @@ export function readHeader(reader: WritableReader, path: string): Header {
   return { keyClass, valueClass, compression, blocks: blocks === 1, metadata: Object.fromEntries(metadata) };
 }
 
-export function writeHeader(out: WritableWriter, { keyClass, valueClass, compression, blocks, metadata }: Header): void {
+export function writeHeader(
+  out: WritableWriter,
+  { keyClass, valueClass, compression, blocks, metadata }: Header,
+): void {
   out.append(MAGIC);
   out.text(keyClass);
   out.text(valueClass);

@@ -1,7 +1,7 @@
 /** How a value lies in bytes, as a schema declares it or as a standard class's name implies it. */
 import * as z from "zod";
 import { columnOf } from "../../../dsl/columns.js";
-import { type WritableScalar, writableMarks } from "../../../dsl/formats/writable.js";
+import { type WritableScalar, writableMarks } from "../../../dsl/formats/writable-marks.js";
 import { readSchema } from "../../../dsl/read-schema.js";
 import type { SchemaNode } from "../../../dsl/schema-node.js";
 
@@ -78,7 +78,8 @@ export function classNameOf({ className, kind }: Layout): string | undefined {
 /** `within` holds the schemas above this one: a Writable cannot hold itself. */
 export function layoutOf(schema: z.ZodType, path: string, within: readonly z.ZodType[] = []): Layout {
   if (within.includes(schema)) return { kind: "none", path };
-  const inner = (child: unknown, step: string): Layout => layoutOf(child as z.ZodType, path + step, [...within, schema]);
+  const inner = (child: unknown, step: string): Layout =>
+    layoutOf(child as z.ZodType, path + step, [...within, schema]);
   const { scalar, className } = writableMarks.get(schema) ?? {};
   const layout = scalar ? { kind: scalar } : unmarkedLayout(schema, path, inner);
   return className === undefined ? layout : { ...layout, className };

@@ -64,4 +64,3 @@ async function seekSync({ window, marker }: Opened, end: number): Promise<void> 
     window.at = window.bytes.length - (SYNC_BYTES - 1);
   }
 }
-

@@ -59,9 +59,9 @@ export class WritableWriter extends ByteBuffer {
   /** `WritableUtils.writeVLong`. */
   vlong(value: number | bigint): void {
     if (value >= -112 && value <= 127) {
- this.byte(Number(value));
- return;
-}
+      this.byte(Number(value));
+      return;
+    }
     const negative = value < 0;
     const magnitude = !negative ? value : typeof value === "bigint" ? ~value : -value - 1;
     const first = this.length;
@@ -145,7 +145,8 @@ export class WritableWriter extends ByteBuffer {
       this.map(layout.key, layout.value, Array.isArray(value) ? value : Object.entries(value as object));
     } else if ("parts" in layout) {
       const parts = value as Record<string, unknown>;
-      for (const [at, part] of layout.parts.entries()) this.write(part, parts["names" in layout ? layout.names[at] : at]);
+      for (const [at, part] of layout.parts.entries())
+        this.write(part, parts["names" in layout ? layout.names[at] : at]);
     }
   }
 

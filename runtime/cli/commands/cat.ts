@@ -1,0 +1,55 @@
+import { pipeline } from "node:stream/promises";
+import type { Command } from "commander";
+import { codeOf } from "../../errors.js";
+import { readChunk } from "../../formats/compression/codec.js";
+import { type InputFile, listFiles, openBytes, wholeSplitOf } from "../../formats/files/index.js";
+import { MAGIC } from "../../formats/sequence-file/header.js";
+
+const CHUNK_BYTES = 256 * 1024;
+
+export function register(program: Command): void {
+  program
+    .command("cat")
+    .description("print files: text decompressed, and SequenceFiles as key<TAB>value lines")
+    .argument("<path...>", "files, folders, globs, URLs or env:NAME")
+    .action(async (paths: string[]) => {
+      try {
+        await pipeline(contentsOf(paths), process.stdout, { end: false });
+      } catch (error) {
+        // The reader, such as `head`, has all it wants.
+        if (codeOf(error) !== "EPIPE") throw error;
+      }
+    });
+}
+
+async function* contentsOf(paths: string[]): AsyncGenerator<Uint8Array | string> {
+  for (const path of paths) {
+    for (const file of await listFiles({ paths: [path], exclude: [] }, { hidden: true })) {
+      yield* (await isSequenceFile(file)) ? recordsOf(file) : bytesOf(file);
+    }
+  }
+}
+
+/** SequenceFiles have no extension of their own. */
+async function isSequenceFile(file: InputFile): Promise<boolean> {
+  const stream = await openBytes({ ...file, compression: undefined, length: MAGIC.length });
+  return MAGIC.equals(await readChunk(stream, MAGIC.length).finally(() => stream.close()));
+}
+
+async function* recordsOf(file: InputFile): AsyncGenerator<string> {
+  const { sequenceFileText } = await import("../../formats/sequence-file/print.js");
+  yield* sequenceFileText(wholeSplitOf({ ...file, compression: undefined }));
+}
+
+async function* bytesOf(file: InputFile): AsyncGenerator<Uint8Array> {
+  const stream = await openBytes(wholeSplitOf(file));
+  try {
+    for (;;) {
+      const chunk = await readChunk(stream, CHUNK_BYTES);
+      if (chunk.length === 0) return;
+      yield chunk;
+    }
+  } finally {
+    await stream.close();
+  }
+}
