@@ -18,4 +18,3 @@ export type WritableScalar =
 
 /** What `w` and `writable` have said of a schema. A refined copy keeps it. */
 export const writableMarks = z.registry<{ scalar?: WritableScalar; className?: string }>();
-

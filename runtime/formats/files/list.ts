@@ -81,7 +81,10 @@ class Walk implements GlobWalk {
 
   async children(folder: string): Promise<FileInfo[]> {
     const children = await this.storage.list(folder);
-    refuseUncommitted(this.label(folder), children.map((child) => nameOf(child.path)));
+    refuseUncommitted(
+      this.label(folder),
+      children.map((child) => nameOf(child.path)),
+    );
     return children.filter((child) => !isHidden(child.path) && !this.excluded(child.path)).sort(byPath);
   }
 

@@ -111,7 +111,8 @@ function decodeCell(schema: ReadContext["value"], cell: unknown): unknown {
 
 /** A byte order mark is dropped. */
 function textOf(bytes: Buffer, encoding: Encoding | undefined): string {
-  const invalid = (cause?: unknown): Error => new BadRecordError(`the file ${invalidBytesMessage(encoding)}`, { cause });
+  const invalid = (cause?: unknown): Error =>
+    new BadRecordError(`the file ${invalidBytesMessage(encoding)}`, { cause });
   if (!encoding) {
     if (!isUtf8(bytes)) throw invalid();
     return bytes.toString().replace(/^\ufeff/, "");
