@@ -1,4 +1,4 @@
-import type { Literal, SchemaNode } from "./schema-node.js";
+import type { SchemaNode } from "./schema-node.js";
 
 /** The cursor method that carries a column. `plain` covers everything nested or of mixed type. */
 export type CellType = "string" | "int" | "float" | "bigint" | "boolean" | "date" | "bytes" | "null" | "plain";
@@ -48,15 +48,13 @@ function cellTypeOf(node: SchemaNode): CellType {
     case "null":
       return node.kind;
     case "enum": {
-      const [type = "plain", other] = new Set(node.values.map(cellTypeOfLiteral));
+      if (node.values.every((value) => typeof value === "number")) {
+        return node.values.every(Number.isSafeInteger) ? "int" : "float";
+      }
+      const [type = "plain", other] = new Set(node.values.map((value) => typeof value as CellType));
       return other === undefined ? type : "plain";
     }
     default:
       return "plain";
   }
-}
-
-function cellTypeOfLiteral(value: Literal): CellType {
-  if (typeof value === "number") return Number.isSafeInteger(value) ? "int" : "float";
-  return typeof value as "string" | "boolean" | "bigint";
 }

@@ -10,7 +10,7 @@ import { readSchema } from "./read-schema.js";
 import { fieldPath, type SchemaTree } from "./schema-node.js";
 
 /** Raise it with every change to the code that the generator writes. */
-export const GENERATOR_REVISION = 1;
+export const GENERATOR_REVISION = 2;
 
 export interface SchemaModel {
   /** How messages name it: `V2`, or `side.stopWords.key`. */

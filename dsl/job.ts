@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import type { Mistakes } from "./mistakes.js";
 import type { Input, Output } from "./ports.js";
 
 /** How the tasks of one stage run. */
@@ -47,7 +48,7 @@ export interface JobDeclaration {
 }
 
 /** Declares a job. Make the result the default export of its `job.ts`. */
-export function defineJob<const Job extends JobDeclaration>(job: Job): Job {
+export function defineJob<const Job extends JobDeclaration>(job: Job & NoInfer<Mistakes<Job>>): Job {
   return job;
 }
 

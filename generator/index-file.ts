@@ -5,7 +5,7 @@ import { camelCase, propertyName } from "./names.js";
 import { type Import, printFile } from "./source-file.js";
 import { mapperNamesOf } from "./stages.js";
 
-const WIRING = ["customInput", "customOutput", "wireMapper", "wireReducer"];
+const WIRING = ["customInput", "customOutput", "wireStage"];
 
 export function indexFile(model: JobModel, header: string): string {
   const { shuffle } = model;
@@ -29,7 +29,7 @@ export function indexFile(model: JobModel, header: string): string {
 
   const inputs = mappers.map(({ input, prefix, local }) => {
     const types = `types.${prefix}Mapper, types.${prefix}MapCleanup, types.SetupContext`;
-    return portOf(input, "input", model.hasMapper ? [`mapper: wireMapper<${types}>(${local})`] : []);
+    return portOf(input, "input", model.hasMapper ? [`mapper: wireStage<${types}>(${local}.map, ${local})`] : []);
   });
   const members = [
     "declaration: job",
@@ -43,7 +43,8 @@ export function indexFile(model: JobModel, header: string): string {
         shuffle.combine && "combine: combine satisfies types.Combiner",
         shuffle.customPartition && "partition: partition satisfies types.Partitioner",
       ])}`,
-    model.hasReducer && "reducer: wireReducer<types.Reducer, types.ReduceCleanup, types.SetupContext>(reducer)",
+    model.hasReducer &&
+      "reducer: wireStage<types.Reducer, types.ReduceCleanup, types.SetupContext>(reducer.reduce, reducer)",
     `outputs: ${objectOf(model.outputs.map((port) => portOf(port, "output")))}`,
     model.params && `params: codecs.${codecName(model.params)}`,
     model.env && `env: codecs.${codecName(model.env)}`,

@@ -1,8 +1,8 @@
 /**
  * Code that tells which option of a union a value belongs to.
  *
- * A discriminator decides where there is one. Otherwise the first option that fits exactly wins, and failing that
- * the first that fits with extra fields or in another spelling, so that no declared field is dropped.
+ * A discriminator decides where there is one. Otherwise the first option that fits with the least leeway wins, so
+ * that no declared field is dropped. Leeway 1 allows JSON's spellings of numbers, and 2 allows extra fields too.
  */
 import { resolveNode, type SchemaNode } from "../../dsl/schema-node.js";
 import { literalText, typeText } from "../../dsl/type-text.js";
@@ -66,8 +66,8 @@ function byFit(union: NodeOf<"union">, place: Place, spelling: Spelling): string
     const test = isAlone ? `is.${family}(value)` : fits(option, "value", place.option(index), spelling);
     return `if (${test}) return ${index};`;
   });
-  const passes = mentions(tests.join("\n"), "exact")
-    ? [block("for (let pass = 0; pass < 2; pass++)", ["const exact = pass === 0;", ...tests])]
+  const passes = mentions(tests.join("\n"), "leeway")
+    ? [block(`for (let leeway = ${spelling === "plain" ? 0 : 1}; leeway <= 2; leeway++)`, tests)]
     : tests;
   return [...passes, `return mismatch(value, ${place.label}, ${quote(commentText(typeText(union)))});`];
 }
@@ -97,12 +97,12 @@ function fits(node: SchemaNode, value: string, place: Place, spelling: Spelling)
   const verb = spelling === "plain" ? "plainFits" : "fits";
   const parameters = [
     ["value", "unknown"],
-    ["exact", "boolean"],
+    ["leeway", "number"],
   ] as const;
   return place.call(
     { verb, parameters, returns: "boolean", countsDepth: true },
     node,
-    [value, "exact"],
+    [value, "leeway"],
     (target, inside) => containerFits(target, inside, spelling),
   );
 }
@@ -111,12 +111,12 @@ function leafFits(node: Leaf, value: string, place: Place, spelling: Spelling): 
   if (node.kind === "null") return `${spelling === "plain" ? `(${value} ?? null)` : value} === null`;
   if (node.kind === "enum") {
     const choices = choicesOf(node, place);
-    return `${choices}.has(${spelling === "plain" ? `exact ? ${value} : ${choices}.fromPlain(${value})` : value})`;
+    return `${choices}.has(${spelling === "plain" ? `leeway === 0 ? ${value} : ${choices}.fromPlain(${value})` : value})`;
   }
   if (spelling === "typed" || node.kind === "string") return `is.${testName(node)}(${value})`;
   // JSON has no dates or bytes of its own, so their spellings count as exact.
   const respelled = `plain.${node.kind}(${value})`;
-  return `is.${testName(node)}(${node.kind === "date" || node.kind === "bytes" ? respelled : `exact ? ${value} : ${respelled}`})`;
+  return `is.${testName(node)}(${node.kind === "date" || node.kind === "bytes" ? respelled : `leeway === 0 ? ${value} : ${respelled}`})`;
 }
 
 function containerFits(node: SchemaNode, place: Place, spelling: Spelling): string[] {
@@ -127,19 +127,16 @@ function containerFits(node: SchemaNode, place: Place, spelling: Spelling): stri
   ];
   switch (node.kind) {
     case "object": {
-      const names = place.constant(
-        node,
-        "Names",
-        listOf(
-          node.fields.map((field) => quote(field.name)),
-          "[]",
-        ) + (node.fields.length === 0 ? " as string[]" : ""),
+      const list = listOf(
+        node.fields.map((field) => quote(field.name)),
+        "[]",
       );
+      const names = node.fields.length === 0 ? list : place.constant(node, "Names", list);
       const cheapFirst = node.fields.toSorted((a, b) => Number(isLeaf(b.node)) - Number(isLeaf(a.node)));
       const fields = cheapFirst.map(({ name, node }) =>
         fits(node, fieldOf("value", name), place.field(name), spelling),
       );
-      return [all(["is.record(value)", `(!exact || is.within(value, ${names}))`, ...fields])];
+      return [all(["is.record(value)", `(leeway === 2 || is.within(value, ${names}))`, ...fields])];
     }
     case "tuple": {
       const guard = `is.tuple(value, ${tupleBounds(node)})`;

@@ -9,5 +9,5 @@ export { ownField, setField, trimTuple } from "./fields.js";
 export * as is from "./is.js";
 export * as plain from "./plain.js";
 export { Rules } from "./rules.js";
-export { customInput, customOutput, wireMapper, wireReducer } from "./wire.js";
+export { customInput, customOutput, wireStage } from "./wire.js";
 export type * from "./wiring.js";

@@ -5,18 +5,14 @@ import type { WiredStage } from "./wiring.js";
 interface StageModule<Cleanup, SetupContext> {
   readonly setup?: (ctx: SetupContext) => unknown;
   readonly cleanup?: Cleanup;
+  readonly [name: string]: unknown;
 }
 
-export function wireMapper<Mapper, Cleanup, SetupContext>(
-  module: StageModule<Cleanup, SetupContext> & { readonly map: Mapper },
+export function wireStage<Run, Cleanup, SetupContext>(
+  run: Run,
+  module: StageModule<Cleanup, SetupContext>,
 ): WiredStage {
-  return { setup: module.setup, run: module.map, cleanup: module.cleanup } as WiredStage;
-}
-
-export function wireReducer<Reducer, Cleanup, SetupContext>(
-  module: StageModule<Cleanup, SetupContext> & { readonly reduce: Reducer },
-): WiredStage {
-  return { setup: module.setup, run: module.reduce, cleanup: module.cleanup } as WiredStage;
+  return { setup: module.setup, run, cleanup: module.cleanup } as WiredStage;
 }
 
 /** The generator has seen that the format has an input's methods. */

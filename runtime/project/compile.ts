@@ -32,7 +32,7 @@ export async function compile(
   entry: string,
   { external, firstLine = "" }: CompileOptions,
 ): Promise<Compiled> {
-  const { outputFiles, metafile } = await build({
+  const { outputFiles, metafile, warnings } = await build({
     stdin: { contents: entry, resolveDir: folder, sourcefile: ENTRY, loader: "ts" },
     absWorkingDir: folder,
     outfile: join(folder, "bundle.mjs"),
@@ -52,6 +52,8 @@ export async function compile(
     if (!error.errors) throw error;
     throw new UsageError(error.errors.map((message) => describe(message, folder)).join("\n"));
   });
+  const unwired = warnings.filter((warning) => warning.id === "import-is-undefined" && isInWiring(warning));
+  if (unwired.length > 0) throw new UsageError(unwired.map((message) => describe(message, folder)).join("\n"));
   const imports = Object.values(metafile.outputs).flatMap((output) => output.imports);
   const needed = imports.filter(({ path, kind }) => kind === "import-statement" && !isBuiltin(path));
   return {
@@ -63,14 +65,22 @@ export async function compile(
   };
 }
 
-function describe({ text, location }: Message, folder: string): string {
-  const place = location
-    ? `${shownPath(resolve(folder, location.file))}:${location.line}:${location.column + 1}: `
-    : "";
-  let advice = "";
-  if (text.includes('".node" files')) advice = ". Name its package in the job's `external`.";
-  else if (location?.file.startsWith("generated/") && text.startsWith('Could not resolve "../')) {
-    advice = ". Run `millrace generate` to scaffold it.";
+function isInWiring({ location }: Message): boolean {
+  return location?.file.endsWith("generated/index.ts") ?? false;
+}
+
+/** What goes wrong in generated wiring is a mistake in the file that it imports, so the message names that file. */
+function describe(message: Message, folder: string): string {
+  const { text, location } = message;
+  const file = resolve(folder, location?.file ?? "");
+  if (isInWiring(message)) {
+    const missing = /^Could not resolve "(\.\.\/.*)\.js"/.exec(text)?.[1];
+    if (missing)
+      return `${shownPath(resolve(file, "..", `${missing}.ts`))} is missing. Run \`millrace generate\` to scaffold it.`;
+    const module = /matching export in "(.*?)"/.exec(text)?.[1];
+    const name = /[Ii]mport "(\w+)"/.exec(text)?.[1];
+    if (module && name) return `${shownPath(resolve(folder, module))} must export a function named ${name}.`;
   }
-  return place + text + advice;
+  const place = location ? `${shownPath(file)}:${location.line}:${location.column + 1}: ` : "";
+  return `${place}${text}${text.includes('".node" files') ? ". Name its package in the job's `external`." : ""}`;
 }

@@ -131,7 +131,7 @@ test("a pipeline's bundle holds each job that it imports", async () => {
 
 test.each([
   ["no job.ts", {}, /not a folder with a job\.ts/],
-  ["no mapper", { "job.ts": copy() }, /mapper\.js.*millrace generate/],
+  ["no mapper", { "job.ts": copy() }, /mapper\.ts is missing.*millrace generate/],
   [
     "no map export",
     { "job.ts": copy(), "mapper.ts": "export const mapper = () => {};" },

@@ -1,4 +1,4 @@
-// Generated from job.ts (f6fcea4dbbadd5d9). Do not edit; run `millrace generate`.
+// Generated from job.ts (b6d40c167fbde05f). Do not edit; run `millrace generate`.
 import {
   check,
   type KeyCodec,

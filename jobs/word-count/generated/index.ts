@@ -1,5 +1,5 @@
-// Generated from job.ts (f6fcea4dbbadd5d9). Do not edit; run `millrace generate`.
-import { wireMapper, wireReducer, type WiredJob } from "millrace/codec";
+// Generated from job.ts (b6d40c167fbde05f). Do not edit; run `millrace generate`.
+import { wireStage, type WiredJob } from "millrace/codec";
 import { input as textInput, output as textOutput } from "millrace/formats/text";
 import { combine } from "../combiner.js";
 import job from "../job.js";
@@ -15,7 +15,7 @@ export default {
       format: textInput,
       key: codecs.k1,
       value: codecs.v1,
-      mapper: wireMapper<types.Mapper, types.MapCleanup, types.SetupContext>(mapper),
+      mapper: wireStage<types.Mapper, types.MapCleanup, types.SetupContext>(mapper.map, mapper),
     },
   },
   shuffle: {
@@ -24,7 +24,7 @@ export default {
     numbers: codecs.v2Numbers,
     combine: combine satisfies types.Combiner,
   },
-  reducer: wireReducer<types.Reducer, types.ReduceCleanup, types.SetupContext>(reducer),
+  reducer: wireStage<types.Reducer, types.ReduceCleanup, types.SetupContext>(reducer.reduce, reducer),
   outputs: {
     output: {
       format: textOutput,
