@@ -1,4 +1,4 @@
-// Generated from job.ts (0fe42c4a205e68cb). Do not edit; run `millrace generate`.
+// Generated from job.ts (b438f94992370ef2). Do not edit; run `millrace generate`.
 import {
   Choices,
   check,

@@ -1,5 +1,5 @@
-// Generated from job.ts (0fe42c4a205e68cb). Do not edit; run `millrace generate`.
-import { wireMapper, wireReducer, type WiredJob } from "millrace/codec";
+// Generated from job.ts (b438f94992370ef2). Do not edit; run `millrace generate`.
+import { wireStage, type WiredJob } from "millrace/codec";
 import { input as csvInput } from "millrace/formats/csv";
 import { output as textOutput } from "millrace/formats/text";
 import job from "../job.js";
@@ -16,20 +16,20 @@ export default {
       format: csvInput,
       key: codecs.inputsCustomersKey,
       value: codecs.inputsCustomersValue,
-      mapper: wireMapper<types.CustomersMapper, types.CustomersMapCleanup, types.SetupContext>(customersMapper),
+      mapper: wireStage<types.CustomersMapper, types.CustomersMapCleanup, types.SetupContext>(customersMapper.map, customersMapper),
     },
     orders: {
       format: csvInput,
       key: codecs.inputsOrdersKey,
       value: codecs.inputsOrdersValue,
-      mapper: wireMapper<types.OrdersMapper, types.OrdersMapCleanup, types.SetupContext>(ordersMapper),
+      mapper: wireStage<types.OrdersMapper, types.OrdersMapCleanup, types.SetupContext>(ordersMapper.map, ordersMapper),
     },
   },
   shuffle: {
     key: codecs.k2,
     value: codecs.v2,
   },
-  reducer: wireReducer<types.Reducer, types.ReduceCleanup, types.SetupContext>(reducer),
+  reducer: wireStage<types.Reducer, types.ReduceCleanup, types.SetupContext>(reducer.reduce, reducer),
   outputs: {
     output: {
       format: textOutput,

@@ -1,5 +1,5 @@
-// Generated from job.ts (445d07268f11029f). Do not edit; run `millrace generate`.
-import { wireMapper, wireReducer, type WiredJob } from "millrace/codec";
+// Generated from job.ts (8ef8ecf8d319c327). Do not edit; run `millrace generate`.
+import { wireStage, type WiredJob } from "millrace/codec";
 import { input as csvInput } from "millrace/formats/csv";
 import { output as textOutput } from "millrace/formats/text";
 import { combine } from "../combiner.js";
@@ -16,7 +16,7 @@ export default {
       format: csvInput,
       key: codecs.k1,
       value: codecs.v1,
-      mapper: wireMapper<types.Mapper, types.MapCleanup, types.SetupContext>(mapper),
+      mapper: wireStage<types.Mapper, types.MapCleanup, types.SetupContext>(mapper.map, mapper),
     },
   },
   shuffle: {
@@ -25,7 +25,7 @@ export default {
     numbers: codecs.v2Numbers,
     combine: combine satisfies types.Combiner,
   },
-  reducer: wireReducer<types.Reducer, types.ReduceCleanup, types.SetupContext>(reducer),
+  reducer: wireStage<types.Reducer, types.ReduceCleanup, types.SetupContext>(reducer.reduce, reducer),
   outputs: {
     output: {
       format: textOutput,

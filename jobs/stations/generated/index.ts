@@ -1,5 +1,5 @@
-// Generated from job.ts (28167d5c87be963e). Do not edit; run `millrace generate`.
-import { wireReducer, type WiredJob } from "millrace/codec";
+// Generated from job.ts (8fb6492c40d50448). Do not edit; run `millrace generate`.
+import { wireStage, type WiredJob } from "millrace/codec";
 import { input as keyValueInput } from "millrace/formats/key-value";
 import { output as textOutput } from "millrace/formats/text";
 import job from "../job.js";
@@ -20,7 +20,7 @@ export default {
     key: codecs.k2,
     value: codecs.v2,
   },
-  reducer: wireReducer<types.Reducer, types.ReduceCleanup, types.SetupContext>(reducer),
+  reducer: wireStage<types.Reducer, types.ReduceCleanup, types.SetupContext>(reducer.reduce, reducer),
   outputs: {
     output: {
       format: textOutput,

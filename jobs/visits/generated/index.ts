@@ -1,5 +1,5 @@
-// Generated from job.ts (f8f1b5c23101fea5). Do not edit; run `millrace generate`.
-import { wireMapper, wireReducer, type WiredJob } from "millrace/codec";
+// Generated from job.ts (e849c1355a8dd3f9). Do not edit; run `millrace generate`.
+import { wireStage, type WiredJob } from "millrace/codec";
 import { input as jsonlInput } from "millrace/formats/jsonl";
 import { output as textOutput } from "millrace/formats/text";
 import job from "../job.js";
@@ -15,14 +15,14 @@ export default {
       format: jsonlInput,
       key: codecs.k1,
       value: codecs.v1,
-      mapper: wireMapper<types.Mapper, types.MapCleanup, types.SetupContext>(mapper),
+      mapper: wireStage<types.Mapper, types.MapCleanup, types.SetupContext>(mapper.map, mapper),
     },
   },
   shuffle: {
     key: codecs.k2,
     value: codecs.v2,
   },
-  reducer: wireReducer<types.Reducer, types.ReduceCleanup, types.SetupContext>(reducer),
+  reducer: wireStage<types.Reducer, types.ReduceCleanup, types.SetupContext>(reducer.reduce, reducer),
   outputs: {
     output: {
       format: textOutput,
