@@ -33,6 +33,7 @@ describe("numbers", () => {
       ["007", 7],
       ["−2.5", -2.5],
       ["(2.5)", -2.5],
+      ["2.5-", -2.5],
       ["１２", 12],
       ["0.30000000000000004", 0.1 + 0.2],
     ]);
@@ -140,7 +141,7 @@ describe("dates", () => {
       ["2026-02-29", /expected a date/],
       ["31/04/2026", /expected a date/],
       ["2026-03-25 25:00", /expected a date/],
-      ["46106", /expected a date/],
+      ["46106", /spreadsheet/],
       ["2024-02-29", new Date("2024-02-29")],
     ]);
     await expectReadings(
@@ -171,6 +172,14 @@ test("booleans are read in their usual spellings", () =>
     ...["true", "TRUE", "Yes", "y", "1", " t"].map((text) => [text, true]),
     ...["false", "False", "NO", "n", "0", "off"].map((text) => [text, false]),
     ["2", /expected a boolean/],
+  ]));
+
+test("an enum's member may be padded or in another case, unless that makes it like two", () =>
+  expectReadings(z.enum(["paid", "a", "A"]), [
+    [" PAID ", "paid"],
+    ["A", "A"],
+    ["a ", /expected one of/],
+    ["pay", /expected one of/],
   ]));
 
 test("a word such as NULL is null for a number, and itself for a string", async () => {

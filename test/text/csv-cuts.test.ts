@@ -115,6 +115,17 @@ test("quotes that make sense either way round are traced to the start of the fil
     expect(await read(pairs({ maxLineBytes: 12 }), content, { splitSize })).toEqual(whole);
 });
 
+test("quotes after padding hide line breaks at every cut", async () => {
+  const content = `value1, value2\n${'a,   "b\n1, 2"\nc, d  "\n'.repeat(6)}`;
+  const rows = upTo(6).flatMap(() => [
+    ["a", "b\n1, 2"],
+    ["c", 'd  "'],
+  ]);
+  for (const splitSize of upTo(30)) {
+    expect(await valuesOf(from.csv({ value, maxLineBytes: 20 }), content, { splitSize, blockBytes: 2 })).toEqual(rows);
+  }
+});
+
 test("the header applies to every split, in GBK too, even when a cut falls above it", async () => {
   const declared = from.csv({ value: z.object({ 数: z.int(), 名: z.string() }), encoding: "gbk" });
   const path = fileOf(iconv.encode('报表 "一\r\n\r\n名;x;数\r\n"億\n;";;1\r\n乙;;2\r\n', "gbk"));

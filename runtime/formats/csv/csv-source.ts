@@ -244,12 +244,12 @@ export class CsvSource extends RecordReader implements Source {
   }
 
   private wrongWidth(): BadRecordError {
-    const { width, hasHeader, dialect } = this.layout;
+    const { width, header, dialect } = this.layout;
     const { count } = this.scanner;
     const separator = JSON.stringify(dialect.separator);
     const found = `has ${count} ${count === 1 ? "cell" : "cells"} separated by ${separator}`;
-    const expected = hasHeader ? `the header has ${width}` : `${width} ${width === 1 ? "is" : "are"} declared`;
-    const extra = hasHeader ? "" : ", and extra columns must be named in the columns option";
+    const expected = header ? `the header has ${width}` : `${width} ${width === 1 ? "is" : "are"} declared`;
+    const extra = header ? "" : ", and extra columns must be named in the columns option";
     const advice = count > width ? `. A cell that holds ${separator} must be quoted${extra}` : "";
     return new BadRecordError(`${found}, but ${expected}${advice}`);
   }

@@ -4,9 +4,9 @@ import type { CsvInputOptions } from "../../../dsl/formats/csv.js";
 import { UsageError } from "../../errors.js";
 import type { RowSchema } from "../format.js";
 import type { TextBlock } from "../lines/text-block.js";
-import { provenDecimalMark } from "../text-cells/numbers.js";
 import type { RowLayout } from "../text-cells/text-cells.js";
 import { unescapeFormula } from "./formulas.js";
+import { decimalMarks, padsCells, quotesNulls } from "./habits.js";
 import { findHeader, fits, missingHeaderError } from "./header.js";
 import { matchColumns, type Wanted } from "./match-columns.js";
 import type { Dialect } from "./row-scanner.js";
@@ -16,7 +16,6 @@ export const DEFAULT_MAX_ROW_BYTES = 8 * 1024 * 1024;
 const SEPARATORS = [",", ";", "\t", "|"];
 const SEPARATOR_LINE = /("?)sep=([^\r\n"])\1[ \t,;]*(?:\r\n?|\n)/iy;
 const SAMPLE_ROWS = 32;
-const NUMBER_TYPES = ["int", "float", "bigint"];
 
 export interface Schemas {
   readonly key: RowSchema;
@@ -33,11 +32,10 @@ interface Shape {
   readonly fewest: number;
   /** Where the first record starts in the head block. */
   readonly dataStart: number;
+  readonly header?: Row;
 }
 
-export interface CsvLayout extends Shape, RowLayout {
-  readonly hasHeader: boolean;
-}
+export interface CsvLayout extends Shape, RowLayout {}
 
 /** `block` is a new one, opened at the file's start. Nothing is dropped from it. */
 export async function readLayout(block: TextBlock, path: string, options: CsvInputOptions, schemas: Schemas) {
@@ -87,7 +85,7 @@ class Head {
     const { dialect, row } = header;
     const named = this.named(row.cells);
     const fewest = row.cells.findLastIndex((cell) => cell.trim() !== "") + 1;
-    return { ...named, dialect, width: row.cells.length, fewest, dataStart: row.next };
+    return { ...named, dialect, width: row.cells.length, fewest, dataStart: row.next, header: row };
   }
 
   withoutHeader(isAll: boolean): Shape | undefined {
@@ -101,15 +99,23 @@ class Head {
   }
 
   complete(shape: Shape): CsvLayout {
-    const { options } = this;
-    const { dialect } = shape;
-    const marks = options.decimal === undefined ? this.decimalMarks(shape) : new Set();
+    const { options, block } = this;
+    const { separator } = shape.dialect;
+    const sample = (dialect: Dialect) => rowsFrom(block, dialect, shape.dataStart, SAMPLE_ROWS);
+    const withHeader = (rows: Row[]) => (shape.header ? [shape.header, ...rows] : rows);
+    let rows = sample(shape.dialect);
+    const padded = options.delimiter === undefined && padsCells(withHeader(rows), separator);
+    const dialect = { ...shape.dialect, padded };
+    if (padded) rows = sample(dialect);
+    const marks = decimalMarks(options.decimal === undefined ? rows : [], shape.columns, shape.places);
     const guessedSemicolon = dialect.separator === ";" && options.delimiter === undefined;
     const pointMayGroup = marks.has(",") || (guessedSemicolon && !marks.has("."));
     const unquoted = dialect.quotes ? unquote : (cell: string) => cell;
     return {
       ...shape,
-      hasHeader: hasHeader(options),
+      dialect,
+      padded,
+      quotesNulls: dialect.quotes && quotesNulls(withHeader(rows), separator),
       quotes: dialect.quotes,
       separatorBytes: Buffer.byteLength(dialect.separator),
       spelling: { decimal: options.decimal, dateOrder: options.dateOrder, pointMayGroup },
@@ -122,7 +128,7 @@ class Head {
   private belowFirstRow(isAll: boolean): Shape | undefined {
     const shape = this.withoutHeader(isAll);
     const [header] = shape ? rowsFrom(this.block, shape.dialect, this.start, 1) : [];
-    return shape && (header || isAll) ? { ...shape, dataStart: header?.next ?? this.start } : undefined;
+    return shape && (header || isAll) ? { ...shape, header, dataStart: header?.next ?? this.start } : undefined;
   }
 
   private wanted(keyColumns: readonly Column[]): Wanted[] {
@@ -163,15 +169,6 @@ class Head {
     if (rival === undefined) return dialect;
     const [one, other] = [dialect, rival].map(({ separator }) => JSON.stringify(separator));
     throw new UsageError(`The cells of ${this.path} may be separated by ${one} or by ${other}. Declare its delimiter.`);
-  }
-
-  /** The decimal marks that the first rows show beyond doubt. */
-  private decimalMarks({ dialect, columns, places, dataStart }: Shape): Set<string | undefined> {
-    const numeric = places.filter((_, index) => NUMBER_TYPES.includes(columns[index].type));
-    const rows = numeric.length > 0 ? rowsFrom(this.block, dialect, dataStart, SAMPLE_ROWS) : [];
-    const cells = rows.flatMap((row) => numeric.map((place) => row.cells[place] ?? ""));
-    const telling = dialect.separator === ";" ? /[.,]/ : /,/;
-    return new Set(cells.filter((cell) => telling.test(cell)).map(provenDecimalMark));
   }
 }
 

@@ -9,13 +9,14 @@ import { CARRIAGE_RETURN } from "./row-scanner.js";
 const APOSTROPHE = 0x27;
 const MINUS = 0x2d;
 const ZERO = 0x30;
-const QUICK_TYPES = ["string", "int", "float"];
+const QUICK_KINDS = ["string", "int", "float"];
 
 /** Whether rows are likely to be read to their end by `QuickCells`, and safe to be. */
 export function suitsQuickCells({ columns, places, width, dialect }: CsvLayout, numbers: NumberScanner): boolean {
   return (
     width === columns.length &&
-    columns.every(({ type }, index) => places[index] === index && QUICK_TYPES.includes(type)) &&
+    !dialect.padded &&
+    columns.every(({ node }, index) => places[index] === index && QUICK_KINDS.includes(node.kind)) &&
     /^[^-\d\x80-\uffff]$/.test(dialect.separator) &&
     dialect.separator !== numbers.decimalMark
   );

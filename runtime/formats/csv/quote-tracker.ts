@@ -1,5 +1,7 @@
 import { CARRIAGE_RETURN, type Dialect, LINE_FEED, QUOTE } from "./row-scanner.js";
 
+const SPACE = 0x20;
+
 /** Where a byte is in a row. "closing" is after a quote in a quoted cell: a second one would keep it open. */
 export type QuoteState = "cell start" | "unquoted" | "quoted" | "closing";
 
@@ -10,10 +12,12 @@ export class QuoteTracker {
   hasClosed = false;
   private readonly separatorByte: number;
   private readonly quotes: boolean;
+  private readonly padded: boolean;
 
-  constructor({ separator, quotes }: Dialect, state: QuoteState) {
+  constructor({ separator, quotes, padded = false }: Dialect, state: QuoteState) {
     this.separatorByte = Buffer.from(separator).at(-1) as number;
     this.quotes = quotes;
+    this.padded = padded;
     this.state = state;
   }
 
@@ -24,15 +28,19 @@ export class QuoteTracker {
       const quote = found < 0 ? bytes.length : found;
       if (quote > at && this.state !== "quoted") {
         this.hasClosed ||= this.state === "closing";
-        this.state = this.endsCell(bytes[quote - 1]) ? "cell start" : "unquoted";
+        this.state = this.endsAtCellStart(bytes, at, quote) ? "cell start" : "unquoted";
       }
       if (found >= 0 && this.state !== "unquoted") this.state = this.state === "quoted" ? "closing" : "quoted";
       at = quote + 1;
     }
   }
 
-  private endsCell(byte: number): boolean {
-    return byte === this.separatorByte || isLineBreak(byte);
+  /** For bytes outside quotes, with no quote among them. */
+  private endsAtCellStart(bytes: Buffer, start: number, end: number): boolean {
+    let last = end - 1;
+    if (this.padded) while (last >= start && bytes[last] === SPACE) last--;
+    if (last < start) return this.state === "cell start";
+    return bytes[last] === this.separatorByte || isLineBreak(bytes[last]);
   }
 }
 

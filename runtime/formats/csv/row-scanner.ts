@@ -11,6 +11,8 @@ export interface Dialect {
   readonly separator: string;
   /** False when a quote is a character like any other. */
   readonly quotes: boolean;
+  /** True when spaces at the start of a cell are not part of it. */
+  readonly padded?: boolean;
 }
 
 /** Something that is wrong with a row, although its end is known. */
@@ -35,13 +37,15 @@ export class RowScanner {
   private readonly separatorByte: number;
   private readonly separators: number;
   private readonly quote: number;
+  private readonly padded: boolean;
 
-  constructor(block: TextBlock, { separator, quotes }: Dialect, marks: Int32Array) {
+  constructor(block: TextBlock, { separator, quotes, padded = false }: Dialect, marks: Int32Array) {
     this.block = block;
     this.marks = marks;
     this.separator = asLatin1(separator);
     this.separatorByte = this.separator.charCodeAt(0);
     this.separators = repeated(this.separatorByte);
+    this.padded = padded;
     this.quote = quotes ? QUOTE : -1;
   }
 
@@ -54,7 +58,7 @@ export class RowScanner {
     let at = start - gap;
     marks[mark] = at;
     do {
-      at += gap;
+      at = this.afterPadding(at + gap);
       at = bytes[at] === this.quote ? this.findQuotedEnd(at) : this.findCellEnd(at);
       if (++mark < marks.length) marks[mark] = at;
     } while (bytes[at] === separatorByte);
@@ -63,6 +67,10 @@ export class RowScanner {
     if (this.next <= length) return at;
     this.next = length;
     return ended ? at : -1;
+  }
+
+  afterPadding(cellStart: number): number {
+    return this.padded ? this.block.afterSpaces(cellStart) : cellStart;
   }
 
   clear(): void {

@@ -8,6 +8,8 @@ const marks = new Int32Array(FIRST_MARK + MAX_COLUMNS + 1);
 
 export interface Row {
   readonly cells: readonly string[];
+  /** As it is in the file. */
+  readonly text: string;
   /** Where it starts in the block, and where the next does. */
   readonly start: number;
   readonly next: number;
@@ -18,14 +20,21 @@ export interface Row {
 /** Undefined if the block ends first. */
 export function rowAt(block: TextBlock, dialect: Dialect, start: number): Row | undefined {
   const scanner = new RowScanner(block, dialect, marks);
-  if (start >= block.length || scanner.scan(start) < 0) return undefined;
+  const end = start < block.length ? scanner.scan(start) : -1;
+  if (end < 0) return undefined;
   const gap = Buffer.byteLength(dialect.separator);
   const cells: string[] = [];
   for (let mark = FIRST_MARK; cells.length < Math.min(scanner.count, MAX_COLUMNS); mark++) {
-    const cell = block.decode(marks[mark] + gap, marks[mark + 1]);
+    const cell = block.decode(scanner.afterPadding(marks[mark] + gap), marks[mark + 1]);
     cells.push(dialect.quotes ? unquote(cell) : cell);
   }
-  return { cells, start, next: scanner.next, flawed: scanner.flaw !== undefined || scanner.count > MAX_COLUMNS };
+  return {
+    cells,
+    text: block.decode(start, end),
+    start,
+    next: scanner.next,
+    flawed: scanner.flaw !== undefined || scanner.count > MAX_COLUMNS,
+  };
 }
 
 /** Up to `count` rows that are not blank, from those that the block holds. */

@@ -10,6 +10,7 @@ import { WideText } from "./wide-text.js";
 /** Small enough to stay in the cache, and for its string to be born in V8's young generation. */
 export const BLOCK_BYTES = 64 * 1024;
 const LINE_FEED = 0x0a;
+const SPACE = 0x20;
 const UTF8_MARK = "\xef\xbb\xbf";
 const LONGEST_MARK = 4;
 const MAX_SPARE_BUFFERS = 4;
@@ -146,6 +147,12 @@ export class TextBlock {
   find(needle: string, from: number): number {
     const index = this.text.indexOf(needle, from);
     return index < 0 ? this.length : index;
+  }
+
+  afterSpaces(from: number): number {
+    let at = from;
+    while (this.bytes[at] === SPACE) at++;
+    return at;
   }
 
   async close(): Promise<void> {

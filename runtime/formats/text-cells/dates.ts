@@ -13,6 +13,7 @@ const YEAR_LAST = /^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4})$/;
 const DAY_THEN_NAME = /^(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?([a-z]{3,})\.?,?[-/ ]?(\d{4})$/;
 const NAME_THEN_DAY = /^([a-z]{3,})\.?[-/ ](\d\d?)(?:st|nd|rd|th)?,?[-/ ](\d{4})$/;
 const SHORT_YEAR = /^\d\d?[-/. ](?:\d\d?|[a-z]{3,})[-/. ]\d\d$/;
+const SERIAL = /^\d{5}(?:\.\d+)?$/;
 
 type Day = readonly [year: string, month: string, day: string];
 
@@ -36,6 +37,7 @@ function parseDay(text: string, { dateOrder }: Spelling): Day | Ambiguity | unde
   match = NAME_THEN_DAY.exec(text);
   if (match) return [match[3], monthNumber(match[1]), match[2]];
   if (SHORT_YEAR.test(text)) return new Ambiguity("Write its year with four digits");
+  if (SERIAL.test(text)) return new Ambiguity("If it is a spreadsheet's count of days, format its column as dates");
   match = YEAR_LAST.exec(text);
   if (match === null) return undefined;
   const [, first, second, year] = match;

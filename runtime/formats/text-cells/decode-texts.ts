@@ -40,7 +40,7 @@ class NamedTexts implements CellReader {
   }
 
   string(): string {
-    return this.take((text) => text);
+    return this.take(parse.stringFromText);
   }
 
   int(): number {

@@ -26,6 +26,14 @@ export function takesEmptyText({ type, mayBeEmpty }: Column): boolean {
   return mayBeEmpty || type === "string" || type === "bytes";
 }
 
+/** A member of an enum may be padded or in another case, as long as only one member is like it. */
+export function stringFromText(text: string, { node }: Column): string {
+  if (node.kind !== "enum" || node.values.includes(text)) return text;
+  const fold = (member: unknown): string => String(member).normalize("NFKC").trim().toLowerCase();
+  const [member, another] = node.values.filter((value) => fold(value) === fold(text));
+  return member === undefined || another !== undefined ? text : String(member);
+}
+
 export function intFromText(text: string, column: Column, spelling: Spelling): number {
   const exact = bigintFromText(text, column, spelling);
   if (!Number.isSafeInteger(Number(exact))) throw mismatch(column.name, "int", exact);

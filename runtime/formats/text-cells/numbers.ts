@@ -30,14 +30,15 @@ export function provenDecimalMark(text: string): "." | "," | undefined {
   return asPoint === undefined ? "," : ".";
 }
 
-/** Plain digits, signs and spaces for their typographic forms, and a minus for an accountant's brackets. */
+/** Plain digits, signs and spaces for their typographic forms, and a leading minus for an accountant's. */
 function tidy(text: string): string {
   return text
     .replace(/[\u00a0\u2009\u202f\uff01-\uff5e]/g, (character) => character.normalize("NFKC"))
     .replace(/[\u2212\u2013]/g, "-")
     .replaceAll("\u2019", "'")
     .trim()
-    .replace(/^\((\d.*)\)$/, "-$1");
+    .replace(/^\((\d.*)\)$/, "-$1")
+    .replace(/^(\d.*)-$/, "-$1");
 }
 
 /** The last mark, unless it is repeated, as only a group's can be. */

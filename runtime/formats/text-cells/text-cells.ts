@@ -23,6 +23,10 @@ export interface RowLayout {
   readonly likelyDecimal?: "." | ",";
   /** True if a cell that starts with a quote is quoted, and well formed. */
   readonly quotes?: boolean;
+  /** True if `""` is null, where the schema allows, and not an empty string. */
+  readonly quotesNulls?: boolean;
+  /** True if spaces at the start of a cell are not part of it. */
+  readonly padded?: boolean;
   /** The text for which a cell stands, if it starts with a quote or an apostrophe. */
   readonly unquote?: (cell: string) => string;
 }
@@ -39,6 +43,8 @@ export class TextCells implements CellReader {
   private readonly markOf: Int32Array;
   private readonly gap: number;
   private readonly quote: number;
+  private readonly padded: boolean;
+  private readonly hasEnums: boolean;
 
   /** `width` is the most cells that a scanner will mark. */
   constructor(block: TextBlock, layout: RowLayout, width: number) {
@@ -48,12 +54,14 @@ export class TextCells implements CellReader {
     this.layout = layout;
     this.markOf = Int32Array.from(layout.places, (place) => (place < 0 ? 0 : FIRST_MARK + place));
     this.gap = layout.separatorBytes;
+    this.padded = layout.padded === true;
+    this.hasEnums = layout.columns.some(({ node }) => node.kind === "enum");
     this.quote = layout.quotes ? QUOTE : -1;
   }
 
   empty(): boolean {
     const mark = this.markOf[this.column];
-    const start = this.marks[mark] + this.gap;
+    const start = this.startOf(mark);
     if (start < this.marks[mark + 1] && (isDigit(this.block.bytes[start]) || !this.spellsNothing())) return false;
     this.column++;
     return true;
@@ -64,16 +72,8 @@ export class TextCells implements CellReader {
   }
 
   string(): string {
-    const mark = this.markOf[this.column++];
-    const start = this.marks[mark] + this.gap;
-    const end = this.marks[mark + 1];
-    const first = this.block.bytes[start];
-    if (start <= end && first !== this.quote && first !== APOSTROPHE) return this.block.decode(start, end);
-    if (first === this.quote && start < end && this.block.bytes[start + 1] !== APOSTROPHE) {
-      const inner = this.block.decode(start + 1, end - 1);
-      if (!inner.includes('"')) return inner;
-    }
-    return this.textOf(this.column - 1);
+    const text = this.nextText();
+    return this.hasEnums ? parse.stringFromText(text, this.layout.columns[this.column - 1]) : text;
   }
 
   int(): number {
@@ -111,9 +111,27 @@ export class TextCells implements CellReader {
     return this.parseLast(parse.plainFromText);
   }
 
+  private nextText(): string {
+    const mark = this.markOf[this.column++];
+    const start = this.startOf(mark);
+    const end = this.marks[mark + 1];
+    const first = this.block.bytes[start];
+    if (start <= end && first !== this.quote && first !== APOSTROPHE) return this.block.decode(start, end);
+    if (first === this.quote && start < end && this.block.bytes[start + 1] !== APOSTROPHE) {
+      const inner = this.block.decode(start + 1, end - 1);
+      if (!inner.includes('"')) return inner;
+    }
+    return this.textOf(this.column - 1);
+  }
+
+  private startOf(mark: number): number {
+    const start = this.marks[mark] + this.gap;
+    return this.padded ? this.block.afterSpaces(start) : start;
+  }
+
   /** Where the next cell's text starts, past any quote. An absent cell must not lead a scan out of the block. */
   private numberStart(): number {
-    const start = Math.min(this.marks[this.markOf[this.column]] + this.gap, this.block.length);
+    const start = Math.min(this.startOf(this.markOf[this.column]), this.block.length);
     return this.block.bytes[start] === this.quote ? start + 1 : start;
   }
 
@@ -125,13 +143,14 @@ export class TextCells implements CellReader {
   }
 
   private isQuoted(index: number): boolean {
-    return this.block.bytes[this.marks[this.markOf[index]] + this.gap] === this.quote;
+    return this.block.bytes[this.startOf(this.markOf[index])] === this.quote;
   }
 
-  /** For the next cell, which has some bytes. A quoted empty string is a string. */
+  /** For the next cell, which has some bytes. */
   private spellsNothing(): boolean {
     const column = this.layout.columns[this.column];
-    if (column.type === "string" || column.type === "bytes") return false;
+    const takesAnyText = column.type === "string" || column.type === "bytes";
+    if (takesAnyText && !this.layout.quotesNulls) return false;
     return parse.isEmptyText(this.textOf(this.column), column);
   }
 
@@ -142,7 +161,7 @@ export class TextCells implements CellReader {
 
   private textOf(index: number): string {
     const mark = this.markOf[index];
-    const start = this.marks[mark] + this.gap;
+    const start = this.startOf(mark);
     const end = this.marks[mark + 1];
     if (start > end) {
       const { name, type } = this.layout.columns[index];
