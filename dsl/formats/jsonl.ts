@@ -16,11 +16,12 @@ export interface JsonlInputOptions extends TextFileInputOptions {
   readonly dateOrder?: "dmy" | "mdy";
 }
 
-/** Reads one JSON value from each line. The key is the line's byte offset. */
+/** Reads one JSON value from each line. The key is the line's byte offset, unless it is declared as fields. */
 export function fromJsonl<Key extends z.ZodType = z.ZodInt, Value extends z.ZodType = z.ZodType>(
   declared: Schemas<Key, Value> & JsonlInputOptions & { readonly value: Value },
 ): Input<NoInfer<Key>, NoInfer<Value>, JsonlInputOptions> {
-  return declareInput<Key, Value, JsonlInputOptions>("jsonl", declared, { key: z.int() });
+  const options = declared.key === undefined ? declared : { ...declared, keyDeclared: true };
+  return declareInput<Key, Value, JsonlInputOptions>("jsonl", options, { key: z.int() });
 }
 
 export type JsonlOutputOptions = FileOutputOptions;

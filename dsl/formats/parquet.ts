@@ -11,11 +11,12 @@ import {
 
 export type ParquetInputOptions = FileInputOptions;
 
-/** Reads the columns that the value's schema names. The key is the row's number in its file, from 0. */
+/** Reads the declared columns. The key is the row's number in its file, from 0, unless it is declared as columns. */
 export function fromParquet<Key extends z.ZodType = z.ZodInt, Value extends z.ZodType = z.ZodType>(
   declared: Schemas<Key, Value> & ParquetInputOptions & { readonly value: Value },
 ): Input<NoInfer<Key>, NoInfer<Value>, ParquetInputOptions> {
-  return declareInput<Key, Value, ParquetInputOptions>("parquet", declared, { key: z.int() });
+  const options = declared.key === undefined ? declared : { ...declared, keyDeclared: true };
+  return declareInput<Key, Value, ParquetInputOptions>("parquet", options, { key: z.int() });
 }
 
 export type ParquetCompression = "none" | "snappy" | "gzip" | "zstd" | "lz4";

@@ -13,8 +13,8 @@ import type { Dialect } from "./row-scanner.js";
 import { type Row, rowsFrom, unquote } from "./rows.js";
 
 export const DEFAULT_MAX_ROW_BYTES = 8 * 1024 * 1024;
-const SEPARATORS = [",", ";", "\t", "|"];
-const SEPARATOR_LINE = /("?)sep=([^\r\n"])\1[ \t,;]*(?:\r\n?|\n)/iy;
+export const SEPARATORS = [",", ";", "\t", "|"];
+export const SEPARATOR_LINE = /("?)sep=([^\r\n"])\1[ \t,;]*(?:\r\n?|\n)/iy;
 const SAMPLE_ROWS = 32;
 
 export interface Schemas {

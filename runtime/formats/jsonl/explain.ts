@@ -17,7 +17,7 @@ const SIGNS: readonly (readonly [sign: RegExp, advice: string])[] = [
 const EXAMINED_CHARACTERS = 2000;
 
 /** Says why the scanner refused a line. */
-export function explainLine(line: string, { shape, columns }: RowSchema): BadRecordError {
+export function explainLine(line: string, { shape, columns }: Pick<RowSchema, "shape" | "columns">): BadRecordError {
   let value: unknown;
   try {
     value = parsePlain(line);

@@ -1,7 +1,8 @@
 import type { JsonlInputOptions, JsonlOutputOptions } from "../../../dsl/formats/jsonl.js";
 import { loadCompressor } from "../compression/index.js";
 import type { InputFormat, OutputFormat } from "../format.js";
-import { checkOffsetKey, type LineOptions, type LineSplit, openLines, planLines } from "../lines/index.js";
+import { type LineOptions, type LineSplit, openLines, planLines } from "../lines/index.js";
+import { keyOriginOf, namedColumns } from "../plain/index.js";
 import { JsonLinesSource } from "./source.js";
 import { JsonLinesWriter, layoutOf } from "./writer.js";
 
@@ -13,7 +14,7 @@ function lineOptions(options: JsonlInputOptions): LineOptions {
 export const input: InputFormat<JsonlInputOptions, LineSplit> = {
   packs: () => true,
   async plan(options, ctx) {
-    checkOffsetKey(ctx.key, "from.jsonl");
+    if (keyOriginOf(ctx, options) === "fields") namedColumns(ctx, "from.jsonl");
     return planLines(ctx, lineOptions(options), false);
   },
   async open(split, options, ctx) {

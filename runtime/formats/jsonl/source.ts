@@ -1,25 +1,40 @@
+import type { Column, RowShape } from "../../../dsl/columns.js";
 import type { JsonlInputOptions } from "../../../dsl/formats/jsonl.js";
 import type { Position, ReadContext, Source } from "../format.js";
 import type { LineReader } from "../lines/index.js";
+import { keyOriginOf } from "../plain/index.js";
 import { JsonCellReader } from "./cell-reader.js";
 import { explainLine, explainUnreadLine } from "./explain.js";
-import { LineScanner } from "./scanner.js";
+import { LineScanner, MISSING } from "./scanner.js";
 import { BROKEN, skipSpace } from "./skip.js";
 
 const BYTE_ORDER_MARK = "\xef\xbb\xbf";
 
 export class JsonLinesSource implements Source {
   private readonly lines: LineReader;
-  private readonly schema: ReadContext["value"];
+  private readonly ctx: ReadContext;
+  /** What a line holds. The key's columns come first, if it has any there. */
+  private readonly line: { readonly shape: RowShape; readonly columns: readonly Column[] };
+  private readonly keyWidth: number;
+  private readonly keyMayBeOffset: boolean;
   private readonly scanner: LineScanner;
   private readonly cells: JsonCellReader;
 
-  constructor(lines: LineReader, options: JsonlInputOptions, { value }: ReadContext) {
-    const names = value.columns.map(({ name }) => name);
+  constructor(lines: LineReader, options: JsonlInputOptions, ctx: ReadContext) {
+    const origin = keyOriginOf(ctx, options);
+    const hasKey = origin === "fields" || (origin === "either" && ctx.value.shape === "object");
+    const columns = [...(hasKey ? ctx.key.columns : []), ...ctx.value.columns];
     this.lines = lines;
-    this.schema = value;
-    this.scanner = new LineScanner(lines.block, value.shape, names);
-    this.cells = new JsonCellReader(this.scanner, lines.block, value.columns, { dateOrder: options.dateOrder });
+    this.ctx = ctx;
+    this.line = { shape: hasKey ? "object" : ctx.value.shape, columns };
+    this.keyWidth = columns.length - ctx.value.columns.length;
+    this.keyMayBeOffset = origin !== "fields";
+    this.scanner = new LineScanner(
+      lines.block,
+      this.line.shape,
+      columns.map(({ name }) => name),
+    );
+    this.cells = new JsonCellReader(this.scanner, lines.block, columns, { dateOrder: options.dateOrder });
   }
 
   fill(): Promise<boolean> {
@@ -37,12 +52,14 @@ export class JsonLinesSource implements Source {
   }
 
   key(): unknown {
-    return this.lines.key();
+    if (this.keyMayBeOffset && (this.keyWidth === 0 || this.scanner.slots[0] === MISSING)) return this.lines.key();
+    this.cells.slot = 0;
+    return this.ctx.key.read(this.cells);
   }
 
   value(): unknown {
-    this.cells.slot = 0;
-    return this.schema.read(this.cells);
+    this.cells.slot = this.keyWidth;
+    return this.ctx.value.read(this.cells);
   }
 
   position(): Position {
@@ -68,7 +85,7 @@ export class JsonLinesSource implements Source {
       // Files that were joined end to end have their marks at the starts of lines.
       const from = block.text.startsWith(BYTE_ORDER_MARK, start) ? start + BYTE_ORDER_MARK.length : start;
       if (skipSpace(block.view, from) >= end) continue;
-      if (this.scanner.scan(from) === BROKEN) throw explainLine(block.decode(from, end), this.schema);
+      if (this.scanner.scan(from) === BROKEN) throw explainLine(block.decode(from, end), this.line);
       return true;
     }
     return false;

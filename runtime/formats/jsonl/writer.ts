@@ -3,6 +3,7 @@ import { copyRange, SLACK, viewOf } from "../../codec/byte-buffer.js";
 import type { CellWriter, Plain } from "../../codec/cells.js";
 import type { RecordWriter, WriteContext } from "../format.js";
 import { base64Of, namedColumns, type RowSchemas, stringifyNumber, stringifyPlain } from "../plain/index.js";
+import { ISO_DATE_BYTES, writeIsoDate } from "../plain/utc-date.js";
 import { writeDigits } from "../text-cells/text-writer.js";
 import { BACKSLASH, COMMA, MINUS, QUOTE, SPACE } from "./skip.js";
 
@@ -98,7 +99,15 @@ export class JsonLinesWriter implements RecordWriter, CellWriter {
   }
 
   date(value: Date): void {
-    this.string(value.toISOString());
+    const start = this.startCell(ISO_DATE_BYTES + 2);
+    const { bytes } = this.out;
+    if (!writeIsoDate(value, bytes, start + 1)) {
+      this.json(JSON.stringify(value), start);
+      return;
+    }
+    bytes[start] = QUOTE;
+    bytes[start + ISO_DATE_BYTES + 1] = QUOTE;
+    this.endCell(start + ISO_DATE_BYTES + 2);
   }
 
   bytes(value: Uint8Array): void {

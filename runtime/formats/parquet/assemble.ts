@@ -46,12 +46,6 @@ export class Assembler {
     private readonly tree: SchemaTree,
   ) {}
 
-  /** The child with this name; failing that, the only one that differs just in letter case. */
-  findChild({ children }: FileNode, name: string): FileNode | undefined {
-    const alike = children.filter(({ element }) => element.name.toLowerCase() === name.toLowerCase());
-    return alike.length === 1 ? alike[0] : alike.find(({ element }) => element.name === name);
-  }
-
   missing(parent: FileNode, name: string): UsageError {
     const names = parent.children.map(({ element }) => element.name).join(", ");
     return new UsageError(
@@ -160,7 +154,7 @@ export class Assembler {
     }
     if (declared.kind !== "object") throw this.misfit(node, "structs", "z.object()");
     const members = declared.fields.flatMap(({ name, node: wanted }: FieldNode) => {
-      const child = this.findChild(node, name);
+      const child = findChild(node, name);
       if (child === undefined && wanted.kind !== "maybe") throw this.missing(node, name);
       return child === undefined ? [] : [[name, child, wanted] as const];
     });
@@ -191,6 +185,12 @@ export class Assembler {
         `Declare it as ${declaration}.`,
     );
   }
+}
+
+/** The child with this name; failing that, the only one that differs just in letter case. */
+export function findChild({ children }: FileNode, name: string): FileNode | undefined {
+  const alike = children.filter(({ element }) => element.name.toLowerCase() === name.toLowerCase());
+  return alike.length === 1 ? alike[0] : alike.find(({ element }) => element.name === name);
 }
 
 function wantedBy(declared: Declared): Wanted {

@@ -1,7 +1,7 @@
 import type { Column } from "../../../dsl/columns.js";
 import type { ParquetInputOptions, ParquetOutputOptions } from "../../../dsl/formats/parquet.js";
 import { UsageError } from "../../errors.js";
-import type { InputFormat, OutputFormat, RowSchema } from "../format.js";
+import type { InputFormat, OutputFormat } from "../format.js";
 import { namedColumns, type RowSchemas } from "../plain/index.js";
 import { loadPageCompressor } from "./codecs.js";
 import { readFooter } from "./footer.js";
@@ -10,12 +10,9 @@ import { ParquetSource } from "./source.js";
 
 export const input: InputFormat<ParquetInputOptions, ParquetSplit> = {
   packs: () => true,
-  async plan(options, ctx) {
-    checkKey(ctx.key);
-    return planRowGroups(options, ctx);
-  },
-  async open(split, _options, ctx) {
-    return new ParquetSource(split, await readFooter(split), ctx);
+  plan: planRowGroups,
+  async open(split, options, ctx) {
+    return new ParquetSource(split, await readFooter(split), options, ctx);
   },
 };
 
@@ -31,13 +28,6 @@ export const output: OutputFormat<ParquetOutputOptions> = {
     return { extension: ".parquet", open: (out) => new ParquetFileWriter(out, ctx, columns, compressor) };
   },
 };
-
-function checkKey({ shape, columns }: RowSchema): void {
-  if (shape === "none" || (shape === "single" && ["int", "bigint", "float"].includes(columns[0].type))) return;
-  throw new UsageError(
-    "The key of from.parquet is the row's number. Declare it as z.int() or z.null(), or leave it out.",
-  );
-}
 
 function columnsToWrite(schemas: RowSchemas): Column[] {
   const columns = namedColumns(schemas, "to.parquet");

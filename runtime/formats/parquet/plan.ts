@@ -19,7 +19,7 @@ export async function planRowGroups(options: ParquetInputOptions, ctx: PlanConte
   const goal = options.splittable === false ? Number.POSITIVE_INFINITY : Math.max(even, ctx.minSplitBytes);
   const planned = await inBatches(files, async (file) => {
     const footer = await readFooter(file);
-    rowReaderOf(file.path, footer, ctx.value);
+    rowReaderOf(file.path, footer, options, ctx);
     return splitsOf(file, footer.row_groups, goal);
   });
   return planned.flat();

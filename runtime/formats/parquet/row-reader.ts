@@ -2,29 +2,40 @@ import { unescape as unescapePath } from "node:querystring";
 import { type FileMetaData, type SchemaTree as FileNode, parquetSchema } from "hyparquet";
 import type { Column } from "../../../dsl/columns.js";
 import type { RowSchema } from "../format.js";
-import { Assembler, type Read, ROOT } from "./assemble.js";
+import { keyOriginOf, namedColumns, type RowSchemas } from "../plain/index.js";
+import { Assembler, findChild, type Read, ROOT } from "./assemble.js";
 import type { LeafReader } from "./leaf-reader.js";
 
 const NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
 
 export interface RowReader {
-  /** One for each declared column. */
+  /** The key's columns, unless the key is the row's number, and then the value's. */
+  readonly columns: readonly Column[];
   readonly cells: readonly Read[];
   readonly leaves: readonly LeafReader[];
 }
 
-/** Reads nothing yet. Throws `UsageError` if the file's columns do not fit the schema. */
-export function rowReaderOf(path: string, footer: FileMetaData, schema: RowSchema): RowReader {
+/** Reads nothing yet. Throws `UsageError` if the file's columns do not fit the schemas. */
+export function rowReaderOf(path: string, footer: FileMetaData, options: object, schemas: RowSchemas): RowReader {
   const root = parquetSchema(footer);
-  const assembler = new Assembler(path, schema.tree);
-  const cellOf = ({ name, node, mayBeEmpty }: Column, index: number): Read => {
-    const column = assembler.findChild(root, name) ?? byPosition(root, schema, index);
-    if (column !== undefined) return assembler.field(column, ROOT, node);
-    const partition = partitionsOf(path).get(name);
-    if (partition === undefined && !mayBeEmpty) throw assembler.missing(root, name);
-    return () => partition;
+  const origin = keyOriginOf(schemas, options);
+  const hasKey = origin === "fields" || (origin === "either" && findChild(root, "key") !== undefined);
+  const rows = (hasKey ? [schemas.key, schemas.value] : [schemas.value]).map((schema) => {
+    const assembler = new Assembler(path, schema.tree);
+    const cells = schema.columns.map(({ name, node, mayBeEmpty }, index): Read => {
+      const column = findChild(root, name) ?? (hasKey ? undefined : byPosition(root, schema, index));
+      if (column !== undefined) return assembler.field(column, ROOT, node);
+      const partition = partitionsOf(path).get(name);
+      if (partition === undefined && !mayBeEmpty) throw assembler.missing(root, name);
+      return () => partition;
+    });
+    return { cells, leaves: assembler.leaves };
+  });
+  return {
+    columns: hasKey ? namedColumns(schemas, "from.parquet") : schemas.value.columns,
+    cells: rows.flatMap(({ cells }) => cells),
+    leaves: rows.flatMap(({ leaves }) => leaves),
   };
-  return { cells: schema.columns.map(cellOf), leaves: assembler.leaves };
 }
 
 /** A tuple or a single value has no names, so it may stand for all of a file's columns. */

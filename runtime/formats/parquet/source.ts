@@ -1,4 +1,5 @@
 import type { FileMetaData, RowGroup } from "hyparquet";
+import type { Column } from "../../../dsl/columns.js";
 import type { Plain } from "../../codec/cells.js";
 import type { Position, ReadContext, Source } from "../format.js";
 import { OffsetCell } from "../lines/offset-cell.js";
@@ -15,6 +16,8 @@ const LEAST_READ_BYTES = 64 * 1024;
 const BLOCK_ROWS = 8192;
 
 export class ParquetSource implements Source {
+  private readonly columns: readonly Column[];
+  private readonly keyWidth: number;
   private readonly reads: readonly Read[];
   private readonly leaves: readonly LeafReader[];
   private readonly groups: RowGroup[];
@@ -30,14 +33,17 @@ export class ParquetSource implements Source {
   constructor(
     private readonly split: ParquetSplit,
     footer: FileMetaData,
+    options: object,
     private readonly ctx: ReadContext,
   ) {
-    const { cells, leaves } = rowReaderOf(split.path, footer, ctx.value);
+    const { columns, cells, leaves } = rowReaderOf(split.path, footer, options, ctx);
+    this.columns = columns;
+    this.keyWidth = columns.length - ctx.value.columns.length;
     this.reads = cells;
     this.leaves = leaves;
     this.groups = footer.row_groups.slice(...split.groups);
     this.row = cells.map(() => undefined);
-    this.cells = new NativeRowReader(ctx.value.columns);
+    this.cells = new NativeRowReader(columns);
     this.rowsBefore = rowsIn(footer.row_groups.slice(0, split.groups[0]));
     this.rows = rowsIn(this.groups);
     this.number.offset = this.rowsBefore - 1;
@@ -68,11 +74,11 @@ export class ParquetSource implements Source {
   }
 
   key(): unknown {
-    return this.ctx.key.read(this.number);
+    return this.ctx.key.read(this.keyWidth === 0 ? this.number : this.cells.open(this.row));
   }
 
   value(): unknown {
-    return this.ctx.value.read(this.cells.open(this.row));
+    return this.ctx.value.read(this.cells.open(this.row, this.keyWidth));
   }
 
   position(): Position {
@@ -80,7 +86,7 @@ export class ParquetSource implements Source {
   }
 
   raw(): string {
-    const row = Object.fromEntries(this.ctx.value.columns.map(({ name }, index) => [name, this.row[index]]));
+    const row = Object.fromEntries(this.columns.map(({ name }, index) => [name, this.row[index]]));
     return showPlain(row as Plain);
   }
 

@@ -7,6 +7,17 @@ export interface RowSchemas {
   readonly value: RowSchema;
 }
 
+/**
+ * Where an input's keys come from: each record's position, its own fields, or, for an integer that the user declared,
+ * the field called `key` if there is one.
+ */
+export function keyOriginOf({ key, value }: RowSchemas, options: object): "position" | "fields" | "either" {
+  if (key.shape === "none") return "position";
+  if (key.shape !== "single" || !["int", "bigint", "float"].includes(key.columns[0].type)) return "fields";
+  const isFree = !value.columns.some(({ name }) => name === key.columns[0].name);
+  return "keyDeclared" in options && isFree ? "either" : "position";
+}
+
 /** The key's columns and then the value's, for a format that knows columns by name. */
 export function namedColumns({ key, value }: RowSchemas, format: string): Column[] {
   const clash = key.columns.find(({ name }) => value.columns.some((column) => column.name === name));

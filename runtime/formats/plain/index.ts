@@ -1,4 +1,4 @@
-export { namedColumns, type RowSchemas } from "./columns.js";
+export { keyOriginOf, namedColumns, type RowSchemas } from "./columns.js";
 export * from "./convert.js";
 export { getMember, setMember } from "./members.js";
 export { describeValue, mismatch } from "./mismatch.js";
