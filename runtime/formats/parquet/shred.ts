@@ -167,6 +167,6 @@ export class Shredder {
 
 function integer(bitWidth: 32 | 64, unsigned: boolean): Annotations {
   const type = `INT${bitWidth}` as const;
-  if (!unsigned) return { type };
-  return { type, converted_type: `UINT_${bitWidth}`, logical_type: { type: "INTEGER", bitWidth, isSigned: false } };
+  // Only the older annotation: the library gives the newer one's width a Thrift type that readers refuse.
+  return unsigned ? { type, converted_type: `UINT_${bitWidth}` } : { type };
 }
