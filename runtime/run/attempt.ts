@@ -43,6 +43,7 @@ interface Finished {
 
 export interface Manifest extends Finished, TaskResult {
   readonly claim: string;
+  readonly speculative?: boolean;
 }
 
 export interface FailedAttempt extends Finished {

@@ -24,6 +24,8 @@ export interface Fleet {
   enqueue(run: RunAddress): Promise<void>;
   /** Resolves when the run is no longer active, in whatever state. */
   watch(run: RunAddress, watch: Watch): Promise<RunReport>;
+  /** Why the run is waiting, if it is: the fleet has no workers, or they decline it. */
+  explain(run: RunAddress): Promise<string | undefined>;
   /** The work directories of the runs that Redis knows. */
   workDirs(): Promise<string[]>;
   /** Drops what Redis holds of a run that has ended, and stops its attempts. */

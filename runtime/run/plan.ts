@@ -48,6 +48,8 @@ export interface RunPlan extends JobPlan {
   /** Keyed as `Task.outputs`. */
   readonly destinations: Readonly<Record<string, Destination>>;
   readonly overwrite: Overwrite;
+  /** The output folders that did not exist. A run that leaves one empty removes it. */
+  readonly newFolders: readonly string[];
   /** The environment variables that stand for URLs with passwords, each with its URL, redacted. */
   readonly secrets: Readonly<Record<string, string>>;
 }
@@ -56,4 +58,13 @@ export interface RunPlan extends JobPlan {
 export function foldersOf(plan: Pick<RunPlan, "destinations">): string[] {
   const folders = Object.values(plan.destinations).flatMap((place) => ("folder" in place ? [place.folder] : []));
   return [...new Set(folders)].sort();
+}
+
+/** In the order in which they run. */
+export function stagesOf(plan: JobPlan): StageName[] {
+  return (["sample", "map", "reduce"] as const).filter((name) => name === "map" || tasksIn(plan, name) > 0);
+}
+
+export function tasksIn(plan: JobPlan, stage: StageName): number {
+  return { sample: plan.samples.length, map: plan.maps.length, reduce: plan.settings.reducers }[stage];
 }

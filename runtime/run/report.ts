@@ -100,3 +100,25 @@ export function summaryOf({ inputs, attempts, partitions, failures, ...summary }
 export function isActive(state: RunState): boolean {
   return state === "waiting" || state === "running" || state === "committing";
 }
+
+/** The report of a run that leaves off now. */
+export function ending(report: RunReport, state: RunState, failure?: TaskFailure): RunReport {
+  const endedAt = Date.now();
+  const kept = state === "succeeded" || state === "committing";
+  return {
+    ...report,
+    state,
+    failure,
+    endedAt,
+    seconds: (endedAt - report.submittedAt) / 1000,
+    outputs: kept ? report.outputs : [],
+    rejected: kept ? report.rejected : undefined,
+    stages: report.stages.map((stage) => ({ ...stage, running: 0 })),
+    attempts: report.attempts.map((one) => (one.state === "running" ? { ...one, state: "stopped", endedAt } : one)),
+  };
+}
+
+/** The report of a run that a failure or an interruption has stopped. */
+export function stopped(report: RunReport, failure: TaskFailure): RunReport {
+  return ending(report, failure.kind === "interrupted" ? "interrupted" : "failed", failure);
+}

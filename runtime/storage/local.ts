@@ -68,7 +68,10 @@ export const localStorage: Storage = {
     fs.mkdirSync(path, { recursive: true, mode: options?.private ? 0o770 : 0o777 });
   },
 
-  remove: (path) => rm(path, { recursive: true, force: true, maxRetries: 3 }),
+  async remove(path, { via } = {}) {
+    if (via === undefined) await rm(path, { recursive: true, force: true, maxRetries: 5, retryDelay: 20 });
+    else unlessMissing(() => fs.renameSync(path, join(via, randomUUID())));
+  },
 
   async removeIfEmpty(folder) {
     try {
@@ -84,11 +87,15 @@ export const localStorage: Storage = {
   },
 
   async place(staged, final) {
-    if (!fs.existsSync(staged) && fs.existsSync(final)) return;
-    fs.mkdirSync(dirname(final), { recursive: true });
-    await flush(staged);
-    fs.renameSync(staged, final);
+    if (fs.existsSync(staged)) fs.mkdirSync(dirname(final), { recursive: true });
+    try {
+      fs.renameSync(staged, final);
+    } catch (error) {
+      if (codeOf(error) !== "ENOENT" || !fs.existsSync(final)) throw error;
+    }
   },
+
+  flush,
 };
 
 /** Reads until `into` is full or the file ends, and returns the count. */
@@ -129,7 +136,7 @@ function unlessMissing<Result>(action: () => Result): Result | undefined {
   try {
     return action();
   } catch (error) {
-    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
+    if (["ENOENT", "ENOTDIR", "ELOOP"].includes(codeOf(error) ?? "")) return undefined;
     throw error;
   }
 }

@@ -54,8 +54,11 @@ export interface Storage {
   publish(path: string, bytes: Uint8Array, options?: { readonly durable?: boolean }): Promise<boolean>;
   /** Makes a folder and its parents. `private` keeps it to its owner and group. */
   makeFolder(path: string, options?: { readonly private?: boolean }): Promise<void>;
-  /** Removes a file, or a folder with all in it and all staged in it. Removing nothing is fine. */
-  remove(path: string): Promise<void>;
+  /**
+   * Removes a file, or a folder with all in it and all staged in it. Removing nothing is fine.
+   * Given `via`, a storage that can rename moves the file into that folder, and does nothing once the folder is gone.
+   */
+  remove(path: string, options?: { readonly via?: string }): Promise<void>;
   /** Removes a folder only if it is empty. */
   removeIfEmpty(folder: string): Promise<void>;
   /**
@@ -63,6 +66,8 @@ export interface Storage {
    * Returns the token that `place` needs. On local disk the file is written at `staged` from the start.
    */
   stage(localFile: string, staged: string, final: string): Promise<string>;
-  /** Makes a staged file appear at `final`, durably, replacing what is there. Repeating it is harmless. */
+  /** Makes a staged file appear at `final`, replacing what is there. Repeating it is harmless. */
   place(token: string, final: string): Promise<void>;
+  /** Where a finished write can still be lost in a power cut: makes a file, or a folder's list of names, last. */
+  flush?(path: string): Promise<void>;
 }

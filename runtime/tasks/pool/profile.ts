@@ -1,6 +1,6 @@
 /** How a task process is started: its V8 flags, its limits, its time zone and its locale. */
 import { readlinkSync } from "node:fs";
-import { memoryLimit } from "./machine.js";
+import { availableMemory } from "./capacity.js";
 
 const MB = 2 ** 20;
 export const DEFAULT_TASK_MEMORY = 256 * MB;
@@ -24,7 +24,7 @@ export function currentProfile(memory?: number): ProcessProfile {
 
 /** Without `--task-memory`, the job's own objects may grow into the slot's share of the machine. */
 export function heapLimit(profile: ProcessProfile, slots: number): number {
-  const share = (0.6 * memoryLimit()) / slots - PROCESS_OVERHEAD;
+  const share = (0.6 * availableMemory()) / slots - PROCESS_OVERHEAD;
   return profile.memory ?? Math.min(MAX_DEFAULT_HEAP, Math.max(DEFAULT_TASK_MEMORY, share));
 }
 

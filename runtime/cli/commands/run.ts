@@ -1,0 +1,48 @@
+import type { Command } from "commander";
+import type { RunOptions } from "../../run/options.js";
+import { run } from "../../run/start.js";
+import { type FollowFlags, follow } from "../follow.js";
+import { assignment, repeated, wholeNumber, withDriving, withExamples } from "../options.js";
+
+interface Flags extends Omit<RunOptions, "job" | "params">, FollowFlags {
+  readonly param?: Readonly<Record<string, string>>;
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command("run")
+    .description("run a job or a pipeline, on local processes or on a fleet")
+    .argument("<job>", "the folder of a job or a pipeline")
+    .usage("<job> --input <path...> --output <path> [options]")
+    .option("-i, --input <[name=]path...>", "files, folders, globs, URLs or env:NAME")
+    .option("-o, --output <[name=]path...>", "a folder, or a database's URL")
+    .option("--param <name=value>", "a parameter of the job; repeat for more", assignment)
+    .option("--side <name=path>", "a side input; repeat for more", repeated)
+    .option("--exclude <glob>", "input files to skip; repeat for more", repeated)
+    .option("--encoding <label>", "the encoding of text inputs, such as gbk (default: as declared)")
+    .option(
+      "--max-bad-records <n>",
+      "set up to n bad records aside in _rejected/ (default: 0)",
+      wholeNumber("--max-bad-records"),
+    )
+    .option(
+      "--sample <n>",
+      "try the job on its first n records, print the result, and write nothing",
+      wholeNumber("--sample"),
+    )
+    .option("--reducers <n>", "the number of reduce tasks (default: by the input's size)", wholeNumber("--reducers"))
+    .option("--split-size <size>", "the input of one map task, such as 64MB (default: keeps every core busy)")
+    .option("--task-memory <size>", "the memory of one task (default: 256MB)")
+    .option("--overwrite", "replace an earlier run's output")
+    .option("--overwrite-folders", "replace only the subfolders that this run writes")
+    .option("--run-id <id>", "a name for the run (default: the job's name and the time)");
+  withExamples(
+    withDriving(command),
+    "run jobs/word-count --input books/ --output counts/",
+    "run jobs/word-count --input 'logs/*.gz' --sample 100",
+    "run jobs/join --input customers=c.csv --input orders=orders/ --output joined/",
+    "run jobs/sort --input s3://data/in --output s3://data/out --work-dir s3://data/work --redis redis://queue --detach",
+  ).action((job: string, { param, ...flags }: Flags) =>
+    follow(flags, (watch) => run({ ...flags, ...watch, job, params: param })),
+  );
+}

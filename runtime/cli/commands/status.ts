@@ -1,0 +1,57 @@
+import type { Command } from "commander";
+import type { RunReport, RunSummary } from "../../run/report.js";
+import { stageBars } from "../display.js";
+import type { FollowFlags } from "../follow.js";
+import { withExamples, withJson, withPlace } from "../options.js";
+import { counterLines, summaryLines } from "../summary.js";
+import { duration, printJson, printLines, table } from "../text.js";
+
+const SHOWN_ATTEMPTS = 20;
+
+export function register(program: Command): void {
+  const command = program.command("status").description("list the runs, or show one").argument("[run]", "a run's id");
+  withExamples(withJson(withPlace(command)), "status", "status nightly-42 --json").action(
+    async (id: string | undefined, flags: FollowFlags) => {
+      const { runs, status } = await import("../../run/operations.js");
+      const found = await (id === undefined ? runs(flags) : status(id, flags));
+      if (flags.json) printJson(found);
+      else printLines(Array.isArray(found) ? listLines(found) : await detailLines(found));
+    },
+  );
+}
+
+function listLines(runs: readonly RunSummary[]): string[] {
+  if (runs.length === 0) return ["There are no runs."];
+  const rows = runs.map(({ runId, job, state, stages, submittedAt, seconds }) => [
+    runId,
+    job,
+    state,
+    stages.map(({ name, done, tasks }) => `${name} ${done}/${tasks}`).join(", "),
+    new Date(submittedAt).toISOString().replace(/\..*/, "Z"),
+    duration(seconds),
+  ]);
+  return table([["RUN", "JOB", "STATE", "TASKS", "SUBMITTED", "TIME"], ...rows]);
+}
+
+async function detailLines(report: RunReport): Promise<string[]> {
+  if (report.state === "succeeded") return [`Run ${report.runId}`, ...summaryLines(report)];
+  const { explain } = await import("../../run/drive.js");
+  const running = report.failure
+    ? []
+    : report.attempts.filter(({ state }) => state === "running").slice(0, SHOWN_ATTEMPTS);
+  return [
+    `Run ${report.runId} of ${report.job}: ${report.state}, ${duration(report.seconds)}`,
+    ...stageBars(report.stages),
+    ...table(
+      running.map(({ task, worker, fraction = 0, status = "" }) => [
+        `  ${task}`,
+        worker,
+        `${Math.floor(100 * fraction)}%`,
+        status,
+      ]),
+    ),
+    ...counterLines(report),
+    ...report.notes.map((note) => `Note: ${note}`),
+    ...(report.failure ? [explain(report)] : []),
+  ];
+}

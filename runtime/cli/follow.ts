@@ -1,0 +1,55 @@
+/** What `run` and `resume` share: progress, Ctrl-C, the closing summary and the exit status. */
+import type { RunFailedError } from "../run/drive.js";
+import type { Watch } from "../run/driver.js";
+import { type Place, redisOf } from "../run/options.js";
+import type { RunSummary } from "../run/report.js";
+import { Display } from "./display.js";
+import { EXIT_FAILED, EXIT_INTERRUPTED, exitWhenWritten } from "./exit.js";
+import { summaryLines } from "./summary.js";
+import { printable, printJson, printLines } from "./text.js";
+
+export interface FollowFlags extends Place {
+  readonly json?: boolean;
+}
+
+export async function follow(flags: FollowFlags, action: (watch: Watch) => Promise<RunSummary>): Promise<void> {
+  const display = new Display();
+  const interrupt = new AbortController();
+  // A fleet's run outlives its submitter, unless the user interrupts it.
+  for (const signal of redisOf(flags) ? ["SIGINT"] : ["SIGINT", "SIGTERM"]) {
+    process.on(signal, () => (interrupt.signal.aborted ? process.exit(EXIT_INTERRUPTED) : interrupt.abort()));
+  }
+  // The job's modules are loaded here too, and standard output is for the result alone.
+  for (const name of ["log", "info", "debug"] as const) console[name] = (...values) => console.error(...values);
+  try {
+    const { onProgress, onLog, onNotice } = display;
+    const summary = await action({ signal: interrupt.signal, onProgress, onLog, onNotice }).finally(() =>
+      display.close(),
+    );
+    if (flags.json) printJson(summary);
+    else if (summary.sample) printSample(summary.sample);
+    if (summary.state === "succeeded") printLines(summaryLines(summary), process.stderr);
+    else if (!flags.json) printDetached(summary);
+  } catch (error) {
+    if (error instanceof Error && error.name === "RunFailedError") {
+      const { summary, message } = error as RunFailedError;
+      if (flags.json) printJson(summary);
+      printLines([message], process.stderr);
+      process.exitCode = summary.state === "interrupted" && interrupt.signal.aborted ? EXIT_INTERRUPTED : EXIT_FAILED;
+    } else {
+      process.exitCode = (await import("./show-error.js")).showError(error);
+    }
+  }
+  exitWhenWritten();
+}
+
+function printSample(sample: NonNullable<RunSummary["sample"]>): void {
+  const named = sample.some(({ file }) => !/^part-[mr]-/.test(file));
+  const text = sample.map(({ file, text }) => (named ? `==> ${file} <==\n${text}` : text)).join("");
+  process.stdout.write(process.stdout.isTTY ? printable(text.replaceAll("\r\n", "\n")) : text);
+}
+
+function printDetached({ runId }: RunSummary): void {
+  printLines([runId]);
+  printLines([`The fleet has the run. To see how far it is: millrace status ${runId}`], process.stderr);
+}

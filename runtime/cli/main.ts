@@ -1,0 +1,65 @@
+#!/usr/bin/env node
+/** The `millrace` command. Only the module of the command that is invoked gets loaded. */
+import { readdirSync } from "node:fs";
+import { createRequire } from "node:module";
+import type { Command } from "commander";
+import { codeOf } from "../errors.js";
+import { EXIT_USAGE } from "./exit.js";
+
+/** The order of the help. */
+const ORDER = [
+  "init",
+  "new",
+  "generate",
+  "run",
+  "verify",
+  "cat",
+  "worker",
+  "status",
+  "logs",
+  "cancel",
+  "resume",
+  "clean",
+  "ui",
+];
+
+// Importing a CommonJS package from a module would parse it twice.
+const commander: typeof import("commander") = createRequire(import.meta.url)("commander");
+
+async function main(): Promise<void> {
+  const program = new commander.Command("millrace")
+    .description("Typed MapReduce for TypeScript, on local processes or on a BullMQ fleet.")
+    .showSuggestionAfterError()
+    .showHelpAfterError("(add --help to see the usage)")
+    .addHelpText(
+      "after",
+      `
+Examples:
+  millrace init
+  millrace run jobs/word-count --input books/ --output counts/
+  millrace status
+  millrace help run`,
+    )
+    .exitOverride();
+  const files = readdirSync(new URL("./commands/", import.meta.url));
+  const all = ORDER.filter((name) => files.includes(`${name}.js`));
+  const invoked = all.filter((name) => name === process.argv[2]);
+  if (invoked.length === 0) program.version((await import("../project/package-info.js")).version);
+  for (const name of invoked.length > 0 ? invoked : all) {
+    const command: { register(program: Command): void } = await import(`./commands/${name}.js`);
+    command.register(program);
+  }
+  await program.parseAsync();
+}
+
+process.on("uncaughtException", (error) => {
+  // The reader, such as `head`, has all it wants.
+  if (codeOf(error) !== "EPIPE") void fail(error).then(() => process.exit());
+});
+
+async function fail(error: unknown): Promise<void> {
+  if (error instanceof commander.CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE;
+  else process.exitCode = (await import("./show-error.js")).showError(error);
+}
+
+await main().catch(fail);

@@ -1,0 +1,49 @@
+/** Flags that several commands share. */
+import type { Command } from "commander";
+import { UsageError } from "../errors.js";
+
+export function withPlace(command: Command): Command {
+  return command
+    .option(
+      "--work-dir <path>",
+      "where runs keep their files (default: $MILLRACE_WORK_DIR, or .millrace in the project)",
+    )
+    .option("--redis <url>", "the Redis of a fleet of workers (default: $MILLRACE_REDIS_URL)");
+}
+
+export function withJson(command: Command): Command {
+  return command.option("--json", "print the result as JSON, on standard output");
+}
+
+export function withDriving(command: Command): Command {
+  return withJson(withPlace(command))
+    .option(
+      "--concurrency <n>",
+      "tasks at once in a local run (default: one for each core)",
+      wholeNumber("--concurrency"),
+    )
+    .option("--detach", "leave the run to the fleet, and print its id");
+}
+
+export function withExamples(command: Command, ...examples: string[]): Command {
+  return command.addHelpText("after", `\nExamples:\n${examples.map((example) => `  millrace ${example}`).join("\n")}`);
+}
+
+export function wholeNumber(flag: string): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text)) return Number(text);
+    throw new UsageError(`${flag} takes a whole number, not "${text}".`);
+  };
+}
+
+/** For a flag that may be given many times. */
+export function repeated(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}
+
+/** For `--param K=V`. */
+export function assignment(text: string, earlier: Readonly<Record<string, string>> = {}): Record<string, string> {
+  const equals = text.indexOf("=");
+  if (equals < 1) throw new UsageError(`--param takes NAME=VALUE, not "${text}".`);
+  return { ...earlier, [text.slice(0, equals)]: text.slice(equals + 1) };
+}

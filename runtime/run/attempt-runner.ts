@@ -1,0 +1,222 @@
+/** Runs one attempt, in the same way locally and on a worker, and publishes what came of it. */
+import { randomBytes } from "node:crypto";
+import { version } from "../project/package-info.js";
+import { childOf, isLocal } from "../storage/location.js";
+import { type Failure, failureOf } from "../tasks/pool/failure.js";
+import type { TaskPool, Tenant } from "../tasks/pool/pool.js";
+import { type OutputPlace, type Task, type TaskProgress, type TaskResult, taskId } from "../tasks/task.js";
+import type { Attempt, FailedAttempt, Manifest, Outcome } from "./attempt.js";
+import { AttemptLog } from "./attempt-log.js";
+import { folderWithoutClaim } from "./claim.js";
+import { latestDecision } from "./decisions.js";
+import type { RunAddress } from "./driver.js";
+import { Files } from "./files.js";
+import { redact } from "./redact.js";
+import type { TaskLog } from "./report.js";
+import { FIRST_BASIS } from "./results.js";
+import { findEnded, findRun, type RunStore, type Seal } from "./run-store.js";
+import { sweep } from "./settle.js";
+import { locationVariables, tenantOf } from "./tenant.js";
+
+const CACHED_RUNS = 16;
+
+export interface RunnerOptions {
+  readonly worker: string;
+  /** The names by which splits know this machine. */
+  readonly hosts?: readonly string[];
+  readonly files?: Files;
+}
+
+export interface RunnerHooks {
+  readonly signal: AbortSignal;
+  onStart?(worker: string): void;
+  onProgress?(progress: TaskProgress): void;
+  onLog?(log: TaskLog): void;
+}
+
+interface OpenRun {
+  readonly store: RunStore;
+  tenant?: Tenant;
+  seal?: Seal & { readonly basis: string };
+}
+
+export class AttemptRunner {
+  private readonly pool: Pick<TaskPool, "perform">;
+  private readonly options: RunnerOptions;
+  private readonly files: Files;
+  private readonly runs = new Map<string, OpenRun>();
+
+  constructor(pool: Pick<TaskPool, "perform">, options: RunnerOptions) {
+    this.pool = pool;
+    this.options = options;
+    this.files = options.files ?? new Files();
+  }
+
+  /** Saves reading the plan of a run that the caller has open. */
+  remember(store: RunStore): OpenRun {
+    const run = { store };
+    this.runs.set(store.plan.nonce, run);
+    if (this.runs.size > CACHED_RUNS) this.runs.delete(this.runs.keys().next().value as string);
+    return run;
+  }
+
+  /** Never rejects. */
+  async run(attempt: Attempt, hooks: RunnerHooks): Promise<Outcome> {
+    const startedAt = Date.now();
+    let run: OpenRun | undefined;
+    try {
+      const opened = await this.open(attempt);
+      if ("kind" in opened) return opened;
+      run = opened;
+      const outcome = await this.execute(run, attempt, hooks);
+      return (await this.sweepIfEnded(run.store)) ? { kind: "stopped" } : outcome;
+    } catch (error) {
+      return this.fail(run?.store, attempt, startedAt, failureOf(error));
+    }
+  }
+
+  private async open(attempt: Attempt): Promise<OpenRun | Outcome> {
+    const address = { workDir: attempt.workDir, id: attempt.run };
+    if (attempt.version !== version) return { kind: "declined", reason: otherVersion(attempt.version) };
+    const store = this.runs.get(attempt.nonce)?.store ?? (await findRun(address, this.files));
+    if (store?.plan.nonce !== attempt.nonce) {
+      const ended = await findEnded(address, this.files);
+      return ended ? { kind: "stopped" } : { kind: "declined", reason: unseenWorkDir(address) };
+    }
+    const [ended, folder, filled] = await Promise.all([
+      store.hasEnded(),
+      folderWithoutClaim(store, attempt.claim),
+      this.files.exists(store.manifestPath(attempt)),
+    ]);
+    if (ended) return { kind: "stopped" };
+    if (filled) return { kind: "done" };
+    if (folder) return { kind: "declined", reason: unseenOutput(folder) };
+    return this.runs.get(attempt.nonce) ?? this.remember(store);
+  }
+
+  private async execute(run: OpenRun, attempt: Attempt, hooks: RunnerHooks): Promise<Outcome> {
+    const { store } = run;
+    const { plan } = store;
+    const { worker, hosts = [] } = this.options;
+    const { basis, number } = attempt;
+    run.tenant ??= await tenantOf(store);
+    const seal =
+      run.seal?.basis === basis ? run.seal : { basis, ...(basis !== FIRST_BASIS && (await store.readSeal(basis))) };
+    run.seal = seal;
+
+    const task = taskId(attempt.stage, attempt.index);
+    // A queue may run one attempt twice, and each execution needs files of its own.
+    const attemptId = `${task}-${randomBytes(6).toString("hex")}`;
+    const log = new AttemptLog(this.files, store.path("logs", `${task}.${number}.${attemptId.slice(-6)}.log`));
+    let startedAt = Date.now();
+    const work = (scratchFolder: string) => ({
+      job: plan.bundle.job,
+      task: taskOf(store, attempt, seal, { attemptId, scratchFolder }),
+    });
+    const end = await this.pool.perform(run.tenant, work, {
+      signal: hooks.signal,
+      timeoutMs: plan.policies[attempt.stage].timeoutMs,
+      hidden: locationVariables(plan),
+      fresh: number > 1,
+      scratchRoot: !plan.fleet && isLocal(store.folder) ? store.folder : undefined,
+      onProgress: hooks.onProgress,
+      onStart() {
+        startedAt = Date.now();
+        hooks.onStart?.(worker);
+      },
+      onLog(text) {
+        log.add(text);
+        hooks.onLog?.({ task, attempt: number, text });
+      },
+    });
+    if ("failure" in end)
+      log.add([`Failed: ${end.failure.message}`, ...(end.failure.stack ?? [])].join("\n    at ").concat("\n"));
+    await log.save();
+    if ("stopped" in end) return { kind: "stopped" };
+    if ("failure" in end) return this.fail(store, attempt, startedAt, end.failure);
+
+    const result = end.result as TaskResult;
+    const placed = attempt.stage === "map" && attempt.hosts.length > 0;
+    const locality = placed ? { DATA_LOCAL_MAPS: Number(attempt.hosts.some((host) => hosts.includes(host))) } : {};
+    const manifest: Manifest = {
+      ...result,
+      ...this.finished(attempt, startedAt),
+      counters: { ...result.counters, ...locality } as TaskResult["counters"],
+      claim: attempt.claim,
+      speculative: attempt.copyOf !== undefined || undefined,
+    };
+    return (await this.files.publish(store.manifestPath(attempt), manifest))
+      ? { kind: "done", manifest }
+      : { kind: "done" };
+  }
+
+  private async fail(
+    store: RunStore | undefined,
+    attempt: Attempt,
+    startedAt: number,
+    cause: Failure,
+  ): Promise<Outcome> {
+    const failure = { ...cause, message: redact(cause.message) };
+    const failed: FailedAttempt = { ...this.finished(attempt, startedAt), session: attempt.session, failure };
+    const stored = await store?.files.publish(store.failurePath(attempt, attempt.id), failed).catch(() => false);
+    if (store && (await this.sweepIfEnded(store).catch(() => false))) return { kind: "stopped" };
+    return { kind: "failed", failed, stored: stored ?? false };
+  }
+
+  private finished({ id, number }: Attempt, startedAt: number): Omit<FailedAttempt, "session" | "failure"> {
+    return { attempt: id, number, worker: this.options.worker, startedAt, endedAt: Date.now() };
+  }
+
+  /** On storage with no real folders, a late attempt can write into a run that has been cleaned up. */
+  private async sweepIfEnded(store: RunStore): Promise<boolean> {
+    const ended = await findEnded(store.address, this.files);
+    if (ended?.nonce === store.plan.nonce) await sweep(this.files, store.address, ended.claims);
+    return ended !== undefined;
+  }
+}
+
+/** Why this process cannot serve a run, if it cannot. */
+export async function refusalOf(address: RunAddress, files: Files = new Files()): Promise<string | undefined> {
+  const store = await findRun(address, files);
+  if (!store) return (await findEnded(address, files)) ? undefined : unseenWorkDir(address);
+  if (store.plan.version !== version) return otherVersion(store.plan.version);
+  const { decision } = await latestDecision(store);
+  if (decision.kind === "stop" || decision.kind === "cancel") return undefined;
+  const folder = await folderWithoutClaim(store, decision.claim);
+  return folder === undefined || (await store.hasEnded()) ? undefined : unseenOutput(folder);
+}
+
+function taskOf(store: RunStore, attempt: Attempt, seal: Seal, own: Pick<Task, "attemptId" | "scratchFolder">): Task {
+  const { plan } = store;
+  const { stage, index } = attempt;
+  const dataFolder = store.path("data");
+  const places = Object.entries(plan.destinations).map(([name, place]): [string, OutputPlace] => [
+    name,
+    "folder" in place
+      ? { folder: place.folder, staging: childOf(place.folder, attempt.claim) }
+      : { staging: dataFolder },
+  ]);
+  const outputs = Object.fromEntries(places);
+  const common = { ...own, index, attempt: attempt.number, settings: plan.settings, dataFolder, outputs };
+  if (stage === "sample") return { ...common, ...plan.samples[index], stage };
+  if (stage === "map") return { ...common, ...plan.maps[index], stage, ranges: seal.ranges };
+  return { ...common, stage, mapOutputs: seal.mapOutputs ?? [] };
+}
+
+function otherVersion(wanted: string): string {
+  return `The run needs Millrace version ${wanted}, and this is version ${version}. Use the same version everywhere.`;
+}
+
+function unseenWorkDir({ workDir }: RunAddress): string {
+  return (
+    `The worker cannot see the run in the work directory ${workDir}. ` +
+    `Mount it at the same path on every worker, or give a --work-dir on storage that they share.`
+  );
+}
+
+function unseenOutput(folder: string): string {
+  return (
+    `The worker cannot see the output folder ${folder}. ` +
+    `Mount it at the same path on every worker, or give an --output on storage that they share.`
+  );
+}

@@ -1,0 +1,93 @@
+/** Decides where each output goes, and refuses a place where it could harm something. */
+import { MAIN_OUTPUT } from "../../dsl/job.js";
+import { UsageError } from "../errors.js";
+import { storageFor } from "../storage/index.js";
+import { childOf, isEnvReference, isLocal, resolveEnv } from "../storage/location.js";
+import type { BoundOutput } from "../tasks/formats.js";
+import { type JobPlan, REJECTED_OUTPUT } from "../tasks/task.js";
+import type { RunAddress } from "./driver.js";
+import { isWithin, realFolder, realPath, type Secrets } from "./locations.js";
+import type { Destination } from "./plan.js";
+import { endedFolder } from "./run-store.js";
+
+interface Request {
+  readonly outputs: Readonly<Record<string, BoundOutput>>;
+  readonly given: Readonly<Record<string, readonly string[]>>;
+  readonly keepsBadRecords: boolean;
+  readonly address: RunAddress;
+  readonly secrets: Secrets;
+}
+
+export function destinationsOf({
+  outputs,
+  given,
+  keepsBadRecords,
+  address,
+  secrets,
+}: Request): Record<string, Destination> {
+  const one = (name: string): string | undefined => {
+    if (given[name]?.length > 1) throw new UsageError(`${flagOf(name)} is given more than once. It takes one place.`);
+    return given[name]?.[0];
+  };
+  const shared = outputs[MAIN_OUTPUT].format.commit ? undefined : one(MAIN_OUTPUT);
+  const destinations: Record<string, Destination> = {};
+  for (const [name, { format }] of Object.entries(outputs)) {
+    if (format.discards) continue;
+    const location = one(name) ?? (format.commit ? undefined : shared);
+    if (location === undefined) throw new UsageError(`The job needs ${flagOf(name)}.`);
+    destinations[name] = format.commit
+      ? { target: secrets.storable(location) }
+      : { folder: realFolder(location, "--output") };
+  }
+  if (keepsBadRecords) {
+    const lasting = childOf(address.workDir, "rejected", address.id);
+    destinations[REJECTED_OUTPUT] = { folder: shared === undefined ? lasting : realFolder(shared, "--output") };
+  }
+  return destinations;
+}
+
+interface Surroundings {
+  readonly inputs: readonly string[];
+  readonly plan: JobPlan;
+  readonly workDir: string;
+  readonly jobFolder?: string;
+}
+
+/** Says whether the folder exists. */
+export async function checkFolder(
+  folder: string,
+  { inputs, plan, workDir, jobFolder }: Surroundings,
+): Promise<boolean> {
+  const refuse = (reason: string): never => {
+    throw new UsageError(`The output folder ${folder} ${reason}. Choose another.`);
+  };
+  const info = await (await storageFor(folder)).stat(folder);
+  if (info && !info.folder) throw new UsageError(`The output ${folder} is a file. --output takes a folder.`);
+  for (const input of inputs.map(realInput)) {
+    if (isWithin(input, folder)) refuse(input === folder ? "is also an input" : `holds the input ${input}`);
+    // Readers skip what is under a name that starts with . or _.
+    const read = isWithin(folder, input) && !/\/[._]/.test(folder.slice(childOf(input).length));
+    if (read) refuse(`is inside the input ${input}, so a later run would read it`);
+  }
+  if (jobFolder !== undefined && isWithin(realPath(jobFolder), folder)) refuse("holds the job's own code");
+  if (isWithin(workDir, folder)) refuse(`holds the work directory ${workDir}`);
+  if (isWithin(folder, endedFolder(workDir))) refuse("is part of the work directory");
+  if (!info) return false;
+  // A pattern or a link can lead into the folder from anywhere.
+  const splits = [...plan.maps.flatMap((map) => map.splits), ...Object.values(plan.settings.side).flat()];
+  for (const path of new Set(splits.map((split) => split.path))) {
+    if (path.includes("/") && isWithin(isLocal(path) && path[0] === "/" ? realPath(path) : path, folder))
+      refuse(`holds the input ${path}`);
+  }
+  return true;
+}
+
+function realInput(location: string): string {
+  const path = isEnvReference(location) ? resolveEnv(location) : location;
+  if (isLocal(path)) return realPath(path.replace(/^sqlite:/, ""));
+  return childOf(path);
+}
+
+function flagOf(output: string): string {
+  return `--output ${output === MAIN_OUTPUT ? "" : `${output}=`}PATH`;
+}

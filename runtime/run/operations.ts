@@ -1,0 +1,150 @@
+/** What `millrace status`, `logs`, `cancel`, `resume` and `clean` do. */
+import { UsageError } from "../errors.js";
+import { cancel, cancelRun, restart, withSinks } from "./control.js";
+import { conclude, driveLocally, driveOnFleet } from "./drive.js";
+import type { Fleet, RunAddress } from "./driver.js";
+import { Files } from "./files.js";
+import { workDirOf } from "./locations.js";
+import { type DriveOptions, type Place, redisOf } from "./options.js";
+import { failedForGood } from "./prune.js";
+import { listRuns, noSuchRun, readLogs, readRun, runIds } from "./read-run.js";
+import { isActive, type RunReport, type RunSummary, summaryOf, type TaskLog } from "./report.js";
+import { endedPath, findEnded, findRun, runFolder } from "./run-store.js";
+import { type Sinks, sweep } from "./settle.js";
+import { sinksOn } from "./sinks.js";
+import { connect, withEngine } from "./start.js";
+import { checkRunId } from "./submit.js";
+
+export interface CleanOptions extends Place {
+  /** Also gives up the runs that could be resumed, and forgets those that have ended. */
+  readonly all?: boolean;
+}
+
+export interface Cleaned {
+  /** The runs whose files were removed. */
+  readonly removed: readonly string[];
+  /** The runs that are active, or worth resuming. */
+  readonly kept: readonly string[];
+}
+
+/** Every run, the newest first. */
+export function runs(place: Place = {}): Promise<RunSummary[]> {
+  return withFleet(place, async (fleet) => {
+    const reports = await Promise.all((await workDirsOf(place, fleet)).map((workDir) => listRuns(workDir)));
+    return reports
+      .flat()
+      .sort((a, b) => b.submittedAt - a.submittedAt)
+      .map(summaryOf);
+  });
+}
+
+export function status(id: string, place: Place = {}): Promise<RunReport> {
+  return withFleet(place, async (fleet) => {
+    const { address, report } = await locate(id, place, fleet);
+    const obstacle = report.fleet && isActive(report.state) ? await fleet?.explain(address) : undefined;
+    return obstacle ? { ...report, notes: [obstacle, ...report.notes] } : report;
+  });
+}
+
+export function logs(id: string, place: Place = {}): Promise<readonly TaskLog[]> {
+  return withFleet(place, async (fleet) => readLogs((await locate(id, place, fleet)).address));
+}
+
+/** Ends a run for good, and removes all that it has written. Cancelling twice is harmless. */
+export function cancelById(id: string, place: Place = {}): Promise<RunSummary> {
+  return withFleet(place, async (fleet) => {
+    const { address } = await locate(id, place, fleet);
+    const report = await cancelRun(address);
+    await fleet?.forget(address);
+    if (report.state === "succeeded")
+      throw new UsageError(`Run ${id} has already succeeded, so there is nothing to cancel.`);
+    return summaryOf(report);
+  });
+}
+
+/** Continues a run with its stored bundle and plan: on the fleet if `redis` is given, and otherwise here. */
+export function resume(id: string, options: DriveOptions = {}): Promise<RunSummary> {
+  return withEngine(options, undefined, async ({ pool, fleet: opening }) => {
+    const fleet = await opening;
+    const { address, report } = await locate(id, options, fleet);
+    const store = await findRun(address);
+    if (!store || (await store.hasEnded())) {
+      if (report.state === "succeeded") return summaryOf(report);
+      throw new UsageError(
+        `Run ${id} was ${report.state === "cancelled" ? "cancelled" : "cleaned up"}, so it cannot be resumed.`,
+      );
+    }
+    if (!report.fleet && isActive(report.state)) throw new UsageError(`Run ${id} is still running.`);
+    for (const [name, url] of Object.entries(store.plan.secrets)) {
+      if (!process.env[name])
+        throw new UsageError(
+          `Passwords are not stored. Set the environment variable ${name} to ${url}, with the password, and resume again.`,
+        );
+    }
+    await restart(store, sinksOn(pool), fleet !== undefined);
+    return conclude(await (fleet ? driveOnFleet(store, fleet, options) : driveLocally(store, pool, options)), options);
+  });
+}
+
+/** Removes what ended runs have left, and the work of runs that failed for good. */
+export function clean(options: CleanOptions = {}): Promise<Cleaned> {
+  return withFleet(options, (fleet) =>
+    withSinks(async (sinks) => {
+      const files = new Files();
+      const cleaned = { removed: [] as string[], kept: [] as string[] };
+      for (const workDir of await workDirsOf(options, fleet)) {
+        for (const id of await runIds(workDir, files)) {
+          const fate = await cleanRun({ workDir, id }, files, sinks, options.all ?? false);
+          if (fate) cleaned[fate].push(id);
+          if (fate !== "kept") await fleet?.forget({ workDir, id });
+        }
+      }
+      return cleaned;
+    }),
+  );
+}
+
+async function cleanRun(
+  address: RunAddress,
+  files: Files,
+  sinks: Sinks,
+  all: boolean,
+): Promise<keyof Cleaned | undefined> {
+  const report = await readRun(address, files);
+  if (report?.parent !== undefined && (await files.exists(runFolder({ ...address, id: report.parent })))) return "kept";
+  const hadFolder = await files.exists(runFolder(address));
+  const store = await findRun(address, files);
+  if (store && report && !(await store.hasEnded())) {
+    if (isActive(report.state) || !(all || failedForGood(report))) return "kept";
+    const committing = await cancel(store, sinks, true).then(
+      () => false,
+      (error) => error instanceof UsageError || Promise.reject(error),
+    );
+    if (committing) return "kept";
+  }
+  const ended = await findEnded(address, files);
+  // With no record and no plan, this is what a submit that died, or a late attempt, has left.
+  await sweep(files, address, ended?.claims ?? []);
+  if (all) await files.remove(endedPath(address));
+  return hadFolder || all ? "removed" : undefined;
+}
+
+async function withFleet<Result>(place: Place, action: (fleet?: Fleet) => Promise<Result>): Promise<Result> {
+  const redis = redisOf(place);
+  const fleet = redis === undefined ? undefined : await connect(redis);
+  return action(fleet).finally(() => fleet?.close());
+}
+
+async function workDirsOf(place: Place, fleet: Fleet | undefined): Promise<string[]> {
+  const known = fleet && place.workDir === undefined ? await fleet.workDirs() : [];
+  return [...new Set([workDirOf(place), ...known])];
+}
+
+async function locate(id: string, place: Place, fleet?: Fleet): Promise<{ address: RunAddress; report: RunReport }> {
+  checkRunId(id);
+  for (const workDir of await workDirsOf(place, fleet)) {
+    const report = await readRun({ workDir, id });
+    if (report) return { address: { workDir, id }, report };
+  }
+  throw noSuchRun({ workDir: workDirOf(place), id });
+}

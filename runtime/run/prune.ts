@@ -1,0 +1,30 @@
+/** Keeps a work directory from growing with every run. */
+import { cancel } from "./control.js";
+import { Files } from "./files.js";
+import { listRuns } from "./read-run.js";
+import type { RunReport } from "./report.js";
+import { endedFolder, endedPath, findRun, runsFolder } from "./run-store.js";
+import type { Sinks } from "./settle.js";
+
+const KEPT_RECORDS = 100;
+const KEPT_FAILED_RUNS = 5;
+
+/** The same bundle would only fail again in the same way, so its work is not worth much room. */
+export function failedForGood({ state, failure }: RunReport): boolean {
+  return state === "failed" && (failure?.kind === "job" || failure?.kind === "memory");
+}
+
+/** Does its work in batches, so that most calls cost two listings. */
+export async function prune(workDir: string, sinks: Sinks, files: Files = new Files()): Promise<void> {
+  const [live, ended] = await Promise.all([files.names(runsFolder(workDir)), files.names(endedFolder(workDir))]);
+  if (ended.length <= 2 * KEPT_RECORDS && live.length <= 2 * KEPT_FAILED_RUNS) return;
+  const unended = new Set(live);
+  const runs = (await listRuns(workDir, files)).filter(({ parent }) => parent === undefined || !unended.has(parent));
+  const failed = runs.filter((report) => unended.has(report.runId) && failedForGood(report));
+  for (const { runId: id } of failed.slice(KEPT_FAILED_RUNS)) {
+    const store = await findRun({ workDir, id }, files);
+    if (store) await cancel(store, sinks, true);
+  }
+  const records = runs.filter(({ runId }) => !unended.has(runId)).sort((a, b) => (b.endedAt ?? 0) - (a.endedAt ?? 0));
+  for (const { runId: id } of records.slice(KEPT_RECORDS)) await files.remove(endedPath({ workDir, id }));
+}

@@ -1,0 +1,121 @@
+/** Reads runs, live or ended, from any process. Nothing here writes. */
+import { UsageError } from "../errors.js";
+import { type LogEntry, latestDecision } from "./decisions.js";
+import type { RunAddress } from "./driver.js";
+import { eachLimited } from "./each-limited.js";
+import { Files } from "./files.js";
+import { type Heartbeat, isBeating } from "./heartbeat.js";
+import { stagesOf, tasksIn } from "./plan.js";
+import type { RunReport, TaskLog } from "./report.js";
+import { endedFolder, findEnded, findRun, type RunStore, runsFolder } from "./run-store.js";
+
+/** What `progress.json` holds. */
+export interface Progress {
+  readonly beat?: Heartbeat;
+  readonly report: RunReport;
+}
+
+/** Everything that is known of a run, or undefined if the work directory has no such run. */
+export async function readRun(address: RunAddress, files: Files = new Files()): Promise<RunReport | undefined> {
+  const live = await whileLive(address, files, async (store) => liveReport(store, await latestDecision(store)));
+  return live ?? (await findEnded(address, files))?.report;
+}
+
+/** The newest first. */
+export async function listRuns(workDir: string, files: Files = new Files()): Promise<RunReport[]> {
+  const reports: RunReport[] = [];
+  await eachLimited(await runIds(workDir, files), async (id) => {
+    const report = await readRun({ workDir, id }, files);
+    if (report) reports.push(report);
+  });
+  return reports.sort((a, b) => b.submittedAt - a.submittedAt);
+}
+
+export async function runIds(workDir: string, files: Files): Promise<string[]> {
+  const live = await files.names(runsFolder(workDir));
+  const ended = (await files.names(endedFolder(workDir))).map((name) => name.replace(/\.json$/, ""));
+  return [...new Set([...live, ...ended])].filter((id) => !id.startsWith("."));
+}
+
+/** What the run's attempts have printed, in task order. */
+export async function readLogs(address: RunAddress, files: Files = new Files()): Promise<readonly TaskLog[]> {
+  const logs =
+    (await whileLive(address, files, (store) => storedLogs(store, Number.POSITIVE_INFINITY))) ??
+    (await findEnded(address, files))?.logs;
+  if (!logs) throw noSuchRun(address);
+  return logs;
+}
+
+export function noSuchRun({ workDir, id }: RunAddress): UsageError {
+  return new UsageError(
+    `There is no run ${id} in ${workDir}. "millrace status" lists the runs; --work-dir names another work directory.`,
+  );
+}
+
+/** Undefined if the run had ended by the time that `read` had: what it saw may then be half removed. */
+async function whileLive<Value>(
+  address: RunAddress,
+  files: Files,
+  read: (store: RunStore) => Promise<Value>,
+): Promise<Value | undefined> {
+  const store = await findRun(address, files);
+  if (!store) return undefined;
+  const [result] = await Promise.allSettled([read(store)]);
+  if (await store.hasEnded()) return undefined;
+  if (result.status === "rejected") throw result.reason;
+  return result.value;
+}
+
+export async function liveReport(store: RunStore, { decision }: LogEntry): Promise<RunReport> {
+  if (decision.kind === "stop" || decision.kind === "cancel") return decision.report;
+  const progress = await store.files.readChanging<Progress>(store.path("progress.json"));
+  const report = decision.kind === "start" ? (progress?.report ?? blankReport(store)) : decision.report;
+  const seconds = (Date.now() - report.submittedAt) / 1000;
+  const active = { ...report, seconds, endedAt: undefined, failure: undefined };
+  if (isBeating(progress?.beat)) return { ...active, state: decision.kind === "start" ? "running" : "committing" };
+  if (store.plan.fleet) return { ...active, state: "waiting" };
+  const message = `The process that drove the run has gone${decision.kind === "start" ? "" : ", in mid-commit"}.`;
+  const stages = report.stages.map((stage) => ({ ...stage, running: 0 }));
+  return { ...report, stages, state: "interrupted", failure: { kind: "interrupted", message } };
+}
+
+export function blankReport({ plan, address }: RunStore): RunReport {
+  return {
+    runId: plan.id,
+    job: plan.job,
+    parent: plan.parent,
+    state: "running",
+    workDir: address.workDir,
+    fleet: plan.fleet,
+    submittedAt: plan.submittedAt,
+    seconds: (Date.now() - plan.submittedAt) / 1000,
+    stages: stagesOf(plan).map((name) => ({ name, tasks: tasksIn(plan, name), done: 0, running: 0, fraction: 0 })),
+    counters: {},
+    outputs: [],
+    hotKeys: [],
+    notes: [],
+    inputs: plan.inputs,
+    attempts: [],
+    partitions: [],
+    failures: [],
+  };
+}
+
+/** Stops reading at about `maxChars`, and says so in a last entry. */
+export async function storedLogs(store: RunStore, maxChars: number): Promise<TaskLog[]> {
+  const order = (name: string): string => name.replace(/^s/, "a").replace(/\d+/g, (digits) => digits.padStart(9, "0"));
+  const names = (await store.files.names(store.path("logs"))).sort((a, b) => (order(a) < order(b) ? -1 : 1));
+  const logs: TaskLog[] = [];
+  let chars = 0;
+  for (const [position, name] of names.entries()) {
+    const [task, attempt] = name.split(".");
+    const full = chars > maxChars;
+    const text = full
+      ? `[The logs of this attempt and ${names.length - position - 1} more were not kept.]\n`
+      : ((await store.files.readBytes(store.path("logs", name)))?.toString() ?? "");
+    logs.push({ task, attempt: Number(attempt), text });
+    chars += text.length + 100;
+    if (full) break;
+  }
+  return logs;
+}

@@ -1,0 +1,50 @@
+/** Takes a job's folder through bundling, planning and driving. */
+import { randomUUID } from "node:crypto";
+import { resolve } from "node:path";
+import { bundleJob, loadBundle } from "../project/index.js";
+import type { ProcessProfile } from "../tasks/pool/profile.js";
+import { conclude, driveLocally, driveOnFleet } from "./drive.js";
+import { workDirOf } from "./locations.js";
+import type { RunOptions } from "./options.js";
+import { prune } from "./prune.js";
+import { hasPassword } from "./redact.js";
+import type { RunSummary } from "./report.js";
+import { sinksOn } from "./sinks.js";
+import type { Engine } from "./start.js";
+import { newRunId, submit } from "./submit.js";
+
+/** A fleet with no workers yet will have some, so its run is not planned as one task. */
+const SLOTS_OF_EMPTY_FLEET = 8;
+
+export async function runFolder(
+  options: RunOptions,
+  engine: Engine,
+  start: { readonly profile: ProcessProfile; readonly submittedAt: number },
+): Promise<RunSummary> {
+  const { pool } = engine;
+  const group = randomUUID();
+  const bundle = await bundleJob(options.job);
+  // A password is handed over with the bundle, and is not known yet.
+  const locations = JSON.stringify([options.input, options.side, options.output]);
+  if (!hasPassword(locations)) pool.preload({ ...bundle, group, profile: start.profile, environment: {} });
+  const job = await loadBundle(bundle.code, bundle.hash);
+  const fleet = await engine.fleet;
+  const submission = {
+    ...start,
+    address: { workDir: workDirOf(options), id: options.runId ?? newRunId(job.declaration.name) },
+    job,
+    bundle,
+    jobFolder: resolve(options.job),
+    options,
+    slots: fleet ? (await fleet.slots()) || SLOTS_OF_EMPTY_FLEET : pool.slots,
+    fleet: fleet !== undefined,
+    sinks: sinksOn(pool),
+    group,
+  };
+  if (options.sample !== undefined) return (await import("./sample.js")).runSample(submission, pool, options);
+  const store = await submit(submission);
+  const report = await (fleet ? driveOnFleet(store, fleet, options) : driveLocally(store, pool, options));
+  pool.release(group);
+  await prune(store.address.workDir, submission.sinks).catch(() => {});
+  return conclude(report, options);
+}

@@ -1,0 +1,77 @@
+/** The first moments of `run`: task processes start to boot before anything else is even imported. */
+import { readdirSync, statSync } from "node:fs";
+import { UsageError } from "../errors.js";
+import { defaultSlots } from "../tasks/pool/capacity.js";
+import { TaskPool } from "../tasks/pool/pool.js";
+import { currentProfile, DEFAULT_TASK_MEMORY } from "../tasks/pool/profile.js";
+import type { Fleet } from "./driver.js";
+import { countOf, type DriveOptions, type RunOptions, redisOf, taskMemoryOf } from "./options.js";
+import type { RunSummary } from "./report.js";
+
+/** An input below this is one task. */
+const SMALL_INPUT_BYTES = 4 * 2 ** 20;
+const SMALL_INPUT_FILES = 64;
+/** More are started when the plan shows that they are needed. */
+const MAX_EARLY_PROCESSES = 8;
+
+/** What a run is driven with. The pool of a fleet run starts no process unless a dead run's commit must be finished. */
+export interface Engine {
+  readonly pool: TaskPool;
+  readonly fleet?: Promise<Fleet>;
+}
+
+/**
+ * Runs a job or a pipeline, as `millrace run` does.
+ * Rejects with `UsageError` if nothing ran, and with `RunFailedError` if the run failed or was stopped.
+ */
+export async function run(given: RunOptions): Promise<RunSummary> {
+  const submittedAt = Date.now();
+  const options: RunOptions = given.sample === undefined ? given : { ...given, redis: false };
+  if (typeof options.job !== "string") throw new UsageError('run() needs "job", the folder of a job or a pipeline.');
+  const profile = currentProfile(taskMemoryOf(options));
+  return withEngine(options, profile.memory, async (engine) => {
+    if (!engine.fleet) engine.pool.warm(profile, looksSmall(options) ? 1 : MAX_EARLY_PROCESSES);
+    const { runFolder } = await import("./run-folder.js");
+    return runFolder(options, engine, { profile, submittedAt });
+  });
+}
+
+export async function withEngine<Result>(
+  options: DriveOptions,
+  taskMemory: number | undefined,
+  action: (engine: Engine) => Promise<Result>,
+): Promise<Result> {
+  const redis = redisOf(options);
+  if (options.detach && !redis) throw new UsageError("--detach leaves a run to a fleet, so it needs --redis.");
+  const slots = countOf(options.concurrency, "--concurrency", 1) ?? defaultSlots(taskMemory ?? DEFAULT_TASK_MEMORY);
+  const pool = new TaskPool({ slots });
+  const fleet = redis === undefined ? undefined : connect(redis);
+  fleet?.catch(() => {});
+  try {
+    return await action({ pool, fleet });
+  } finally {
+    await Promise.all([pool.close(), fleet?.then((open) => open.close()).catch(() => {})]);
+  }
+}
+
+export async function connect(redis: string): Promise<Fleet> {
+  const module = "../fleet/index.js";
+  return (await import(module)).openFleet(redis);
+}
+
+/** A guess, which only decides how many processes start early. */
+function looksSmall({ input, sample }: RunOptions): boolean {
+  const paths = typeof input === "string" ? [input] : Object.values(input ?? {}).flat();
+  let bytes = 0;
+  try {
+    for (let next = 0; next < paths.length; next++) {
+      if (paths.length > SMALL_INPUT_FILES) return false;
+      const stats = statSync(paths[next]);
+      if (stats.isDirectory()) paths.push(...readdirSync(paths[next]).map((name) => `${paths[next]}/${name}`));
+      else bytes += stats.size;
+    }
+  } catch {
+    bytes = Number.POSITIVE_INFINITY;
+  }
+  return sample !== undefined || bytes < SMALL_INPUT_BYTES;
+}

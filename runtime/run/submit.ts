@@ -1,0 +1,220 @@
+/** Plans a run of a loaded job, stores the plan, and claims the output folders. Nothing runs until it is driven. */
+import { randomBytes } from "node:crypto";
+import { inputsOf, type JobDeclaration, MAIN_OUTPUT, stageOptionsOf } from "../../dsl/job.js";
+import type { Plain } from "../codec/cells.js";
+import type { WiredJob } from "../codec/wiring.js";
+import { UsageError } from "../errors.js";
+import { stringifyPlain } from "../formats/plain/stringify.js";
+import type { Bundle } from "../project/bundle.js";
+import { version } from "../project/package-info.js";
+import { childOf } from "../storage/location.js";
+import { outputFormatsOf } from "../tasks/formats.js";
+import { paramsOf } from "../tasks/params.js";
+import { planJob } from "../tasks/plan-job.js";
+import { currentProfile, DEFAULT_TASK_MEMORY, type ProcessProfile } from "../tasks/pool/profile.js";
+import type { RunSettings } from "../tasks/task.js";
+import { claimFolders } from "./claim.js";
+import { claimName } from "./decisions.js";
+import { checkFolder, destinationsOf } from "./destinations.js";
+import type { RunAddress } from "./driver.js";
+import { Files } from "./files.js";
+import { heartbeat } from "./heartbeat.js";
+import { byName, makeWorkDir, Secrets } from "./locations.js";
+import { bytesOf, countOf, type JobOptions, millisecondsOf, taskMemoryOf } from "./options.js";
+import { foldersOf, type RunPlan, type StagePolicy, WORK_FORMAT } from "./plan.js";
+import { blankReport, type Progress } from "./read-run.js";
+import { hideVariables } from "./redact.js";
+import { endedPath, RunStore, runFolder } from "./run-store.js";
+import { releaseClaims, type Sinks } from "./settle.js";
+import { locationVariables } from "./tenant.js";
+
+const DEFAULT_ATTEMPTS = 4;
+const DEFAULT_TIMEOUT = "10m";
+
+export interface Submission {
+  readonly address: RunAddress;
+  readonly job: WiredJob;
+  readonly bundle: Bundle;
+  /** The job's place among a pipeline bundle's `jobs`. */
+  readonly jobIndex?: number;
+  /** No output may hold this folder. */
+  readonly jobFolder?: string;
+  readonly options: JobOptions;
+  /** The tasks that will run at once. */
+  readonly slots: number;
+  readonly fleet: boolean;
+  /** For finishing the commit of a dead run that had the same output folder. */
+  readonly sinks: Sinks;
+  readonly formats?: RunSettings["formats"];
+  readonly parent?: string;
+  /** Runs of one group may share task processes. By default a run shares with none. */
+  readonly group?: string;
+  readonly profile?: ProcessProfile;
+  readonly submittedAt?: number;
+}
+
+export function newRunId(job: string): string {
+  const time = new Date()
+    .toISOString()
+    .replace(/[-:]|\..*/g, "")
+    .replace("T", "-");
+  return `${
+    job
+      .replace(/[^A-Za-z0-9]+/g, "-")
+      .replace(/^-|-$/g, "")
+      .slice(0, 40) || "run"
+  }-${time}-${randomBytes(2).toString("hex")}`;
+}
+
+export function checkRunId(id: string): string {
+  if (/^[A-Za-z0-9][\w.-]{0,199}$/.test(id)) return id;
+  throw new UsageError(
+    `A run id is letters, digits, "-", "_" and ".", and starts with a letter or digit: not "${id}".`,
+  );
+}
+
+export async function submit(submission: Submission): Promise<RunStore> {
+  const { address, bundle, sinks } = submission;
+  const files = new Files();
+  checkRunId(address.id);
+  await refuseUsedId(files, address);
+  const plan = await planRun(submission);
+  await makeWorkDir(address.workDir);
+  const store = new RunStore(address, plan, files);
+  await storeRun(store, bundle.code, sinks);
+  return store;
+}
+
+/** Leaves nothing behind if it fails. */
+export async function storeRun(store: RunStore, code: string, sinks: Sinks): Promise<void> {
+  const { files, plan, folder } = store;
+  const storage = await files.at(folder);
+  await storage.makeFolder(folder, { private: true });
+  if (!(await files.publish(store.path("plan.json"), plan))) throw usedId(store.address);
+  try {
+    await store.makeSubfolders();
+    await storage.write(plan.bundle.path, [Buffer.from(code)]);
+    const progress: Progress = { beat: plan.fleet ? undefined : heartbeat(false), report: blankReport(store) };
+    await files.write(store.path("progress.json"), progress);
+    await claimFolders(store, claimName(plan.nonce, 0), sinks);
+  } catch (error) {
+    await Promise.allSettled([releaseClaims(store, 1), files.remove(folder)]);
+    throw error;
+  }
+}
+
+async function planRun(submission: Submission): Promise<RunPlan> {
+  const { address, job, bundle, options, fleet, formats, jobFolder } = submission;
+  const { declaration } = job;
+  if (options.overwrite && options.overwriteFolders)
+    throw new UsageError("Give --overwrite or --overwrite-folders, not both.");
+  const secrets = new Secrets(fleet);
+  const storable = (named: Record<string, string[]>): Record<string, string[]> =>
+    Object.fromEntries(
+      Object.entries(named).map(([name, paths]) => [name, paths.map((path) => secrets.storable(path))]),
+    );
+  const inputNames = Object.keys(inputsOf(declaration));
+  const inputs = storable(
+    byName(options.input, "input", inputNames, inputNames.length === 1 ? inputNames[0] : undefined),
+  );
+  const side = storable(byName(options.side, "side input", Object.keys(declaration.side ?? {})));
+  const outputs = await outputFormatsOf(job, { formats });
+  const maxBadRecords = countOf(options.maxBadRecords, "--max-bad-records", 0) ?? 0;
+  const given = byName(options.output, "output", Object.keys(outputs), MAIN_OUTPUT);
+  const destinations = destinationsOf({ outputs, given, keepsBadRecords: maxBadRecords > 0, address, secrets });
+  const locations = [...Object.values(inputs), ...Object.values(side)].flat();
+  hideVariables(locationVariables({ inputs: locations, destinations, secrets: secrets.variables }));
+
+  const memory = taskMemoryOf(options);
+  const params = textsOf(options.params ?? {});
+  const plan = await planJob(job, {
+    inputs,
+    side,
+    params,
+    formats,
+    maxBadRecords,
+    exclude: [options.exclude ?? []].flat(),
+    encoding: options.encoding,
+    slots: submission.slots,
+    reducers: options.reducers,
+    splitSize: bytesOf(options.splitSize, "--split-size"),
+    taskMemory: memory ?? DEFAULT_TASK_MEMORY,
+    sample: countOf(options.sample, "--sample", 1),
+  });
+
+  const newFolders: string[] = [];
+  for (const folder of foldersOf({ destinations })) {
+    if (!(await checkFolder(folder, { inputs: locations, plan, workDir: address.workDir, jobFolder })))
+      newFolders.push(folder);
+  }
+  for (const [name, { format, options, key, value }] of Object.entries(outputs)) {
+    const place = destinations[name];
+    const target = place && ("target" in place ? place.target : place.folder);
+    if (target) await format.check?.(options, { target, key, value, params: paramsOf(job, params) });
+  }
+  const nonce = randomBytes(8).toString("hex");
+  const mapPolicy = policyOf(declaration, "map");
+  return {
+    format: WORK_FORMAT,
+    id: address.id,
+    nonce,
+    job: declaration.name,
+    parent: submission.parent,
+    group: submission.group ?? nonce,
+    submittedAt: submission.submittedAt ?? Date.now(),
+    version,
+    bundle: { hash: bundle.hash, path: childOf(runFolder(address), "bundle.mjs"), job: submission.jobIndex },
+    fleet,
+    profile: submission.profile ?? currentProfile(memory),
+    policies: { sample: mapPolicy, map: mapPolicy, reduce: policyOf(declaration, "reduce") },
+    inputs: locations,
+    destinations,
+    overwrite: options.overwrite ? "all" : options.overwriteFolders ? "folders" : "nothing",
+    newFolders,
+    secrets: secrets.variables,
+    ...plan,
+  };
+}
+
+function policyOf(job: JobDeclaration, stage: "map" | "reduce"): StagePolicy {
+  const {
+    attempts = DEFAULT_ATTEMPTS,
+    timeout = DEFAULT_TIMEOUT,
+    speculate = true,
+    maxTasks,
+  } = stageOptionsOf(job, stage);
+  return { attempts, timeoutMs: millisecondsOf(timeout, `The job's ${stage}.timeout`), speculate, maxTasks };
+}
+
+/** Each parameter as `--param` would give it. */
+export function textsOf(params: Readonly<Record<string, unknown>>): Record<string, string> {
+  const text = (value: unknown): string => {
+    if (value instanceof Date) return value.toISOString();
+    if (value instanceof Uint8Array) return Buffer.from(value).toString("base64");
+    if (value === null) return "";
+    return typeof value === "object" ? stringifyPlain(plainOf(value) as Plain) : String(value);
+  };
+  const given = Object.entries(params).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(given.map(([name, value]) => [name, text(value)]));
+}
+
+/** Maps and sets as JSON spells them. */
+function plainOf(value: unknown): unknown {
+  if (value instanceof Set || Array.isArray(value)) return [...value].map(plainOf);
+  if (value instanceof Map) {
+    return plainOf([...value.keys()].every((key) => typeof key === "string") ? Object.fromEntries(value) : [...value]);
+  }
+  if (typeof value !== "object" || value === null || value instanceof Date || value instanceof Uint8Array) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, plainOf(field)]));
+}
+
+async function refuseUsedId(files: Files, address: RunAddress): Promise<void> {
+  const paths = [endedPath(address), childOf(runFolder(address), "plan.json")];
+  if ((await Promise.all(paths.map((path) => files.exists(path)))).includes(true)) throw usedId(address);
+}
+
+function usedId({ id, workDir }: RunAddress): UsageError {
+  return new UsageError(
+    `A run with the id ${id} already exists in ${workDir}. Choose another --run-id, or continue it with "millrace resume ${id}".`,
+  );
+}

@@ -1,0 +1,57 @@
+/** `_SUCCESS`: marks an output folder as complete, and lists the only files that a later run may replace. */
+import { UsageError } from "../errors.js";
+import { childOf } from "../storage/location.js";
+import type { Files } from "./files.js";
+import type { Overwrite } from "./plan.js";
+import { CLAIM_PREFIX, SUCCESS_FILE } from "./uncommitted.js";
+
+export const SUCCESS_FORMAT = 1;
+
+export interface ListedFile {
+  readonly name: string;
+  readonly bytes: number;
+  readonly records: number;
+}
+
+export interface Success {
+  readonly millrace: typeof SUCCESS_FORMAT;
+  readonly job: string;
+  readonly files: readonly ListedFile[];
+}
+
+/** The files of the output that is in `folder` now. Throws unless `overwrite` allows a run to write there. */
+export async function earlierOutput(
+  files: Files,
+  folder: string,
+  overwrite: Overwrite,
+): Promise<readonly ListedFile[]> {
+  const names = (await files.names(folder)).filter((name) => !isIgnored(name));
+  if (names.length === 0) return [];
+  const success = names.includes(SUCCESS_FILE) ? await files.read<Success>(childOf(folder, SUCCESS_FILE)) : undefined;
+  if (!isOurs(success)) {
+    throw new UsageError(
+      `The output folder ${folder} already holds files that Millrace did not write, such as ${names.sort()[0]}. ` +
+        `Millrace never replaces those, even with --overwrite. Choose a new or empty folder.`,
+    );
+  }
+  if (overwrite === "nothing") {
+    throw new UsageError(
+      `The output folder ${folder} already exists, and holds the complete output of an earlier run. ` +
+        `Add --overwrite to replace it, or choose another folder.`,
+    );
+  }
+  return success.files;
+}
+
+/** Our staging folders, and what the system or git puts in a folder that people think of as empty. */
+function isIgnored(name: string): boolean {
+  return name.startsWith(CLAIM_PREFIX) || [".DS_Store", ".gitkeep", ".gitignore", "lost+found"].includes(name);
+}
+
+function isOurs(success: Success | undefined): success is Success {
+  return success?.millrace === SUCCESS_FORMAT && Array.isArray(success.files) && success.files.every(staysInside);
+}
+
+function staysInside(file: ListedFile | null): boolean {
+  return typeof file?.name === "string" && file.name.split(/[/\\]/).every((part) => !["", ".", ".."].includes(part));
+}

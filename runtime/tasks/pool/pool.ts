@@ -1,0 +1,183 @@
+import { mkdirSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Load, Work } from "./messages.js";
+import { OrphanGuard } from "./orphan-guard.js";
+import { currentProfile, type ProcessProfile } from "./profile.js";
+import { TaskProcess, type WorkEnd, type WorkHooks } from "./task-process.js";
+
+/** A process that has served a run and had no work for this long is ended. */
+const IDLE_MS = 5000;
+
+/** What a process must be, to do a piece of work. */
+export interface Tenant extends Load {
+  /** A process serves one group of runs, and then exits. */
+  readonly group: string;
+  readonly profile: ProcessProfile;
+}
+
+export interface PoolHooks extends WorkHooks {
+  /** Asks for a process that has done no work. */
+  readonly fresh?: boolean;
+  /** An existing local folder in which to spill. The system's temporary folder by default. */
+  readonly scratchRoot?: string;
+  /** Called when the work has its slot. */
+  onStart?(): void;
+}
+
+/** Runs at most `slots` pieces of work at once, each in a forked process, and the rest in order of arrival. */
+export class TaskPool {
+  readonly slots: number;
+  private readonly temporary = join(tmpdir(), `millrace-${process.pid}-${Math.random().toString(36).slice(2)}`);
+  private readonly guard = new OrphanGuard(this.temporary);
+  private readonly processes = new Set<TaskProcess>();
+  private readonly resting = new Map<TaskProcess, NodeJS.Timeout | undefined>();
+  private readonly scratch = new Map<TaskProcess, string>();
+  private readonly waiting = new Set<() => void>();
+  private busy = 0;
+  private closed = false;
+
+  constructor(options: { readonly slots: number }) {
+    this.slots = options.slots;
+  }
+
+  /** The slots that have no work. */
+  get idle(): number {
+    return this.slots - this.busy;
+  }
+
+  /** Starts processes ahead of need, until `count` are blank or every slot has one. */
+  warm(profile: ProcessProfile = currentProfile(), count: number = this.slots): void {
+    const blank = [...this.resting.keys()].filter((child) => child.owner === undefined).length;
+    const wanted = this.closed ? 0 : Math.min(count - blank, this.idle - this.resting.size);
+    for (let started = 0; started < wanted; started++) this.resting.set(this.fork(profile), undefined);
+  }
+
+  /** Has the blank processes load a bundle while its run is still being planned. */
+  preload(tenant: Tenant): void {
+    for (const child of this.resting.keys()) if (isBlankFor(child, tenant)) load(child, tenant);
+  }
+
+  /** `work` is given the process's scratch folder. */
+  async perform(tenant: Tenant, work: (scratchFolder: string) => Work, hooks: PoolHooks): Promise<WorkEnd> {
+    if (!(await this.takeSlot(hooks.signal))) return { stopped: true };
+    let child: TaskProcess | undefined;
+    let succeeded = false;
+    try {
+      if (this.closed || hooks.signal?.aborted) return { stopped: true };
+      child = this.processFor(tenant, hooks.fresh);
+      hooks.onStart?.();
+      const end = await child.perform(work(this.scratchOf(child, hooks.scratchRoot)), hooks);
+      succeeded = "result" in end;
+      return this.closed && !succeeded ? { stopped: true } : end;
+    } finally {
+      if (child && succeeded && child.alive) this.rest(child);
+      else child?.kill();
+      this.freeSlot();
+    }
+  }
+
+  /** Ends the resting processes of a group of runs. */
+  release(group: string): void {
+    for (const child of this.resting.keys()) if (child.owner?.startsWith(`${group} `)) this.dismiss(child);
+  }
+
+  /** Kills every process, and resolves when they have gone. */
+  async close(): Promise<void> {
+    this.closed = true;
+    for (const child of this.processes) this.dismiss(child);
+    await Promise.all([...this.processes].map((child) => child.exited));
+    this.guard.close();
+    rmSync(this.temporary, { recursive: true, force: true });
+  }
+
+  private takeSlot(signal?: AbortSignal): boolean | Promise<boolean> {
+    if (signal?.aborted) return false;
+    if (this.busy < this.slots) {
+      this.busy++;
+      return true;
+    }
+    return new Promise((resolve) => {
+      const leave = (): void => resolve(!this.waiting.delete(enter));
+      const enter = (): void => {
+        signal?.removeEventListener("abort", leave);
+        resolve(true);
+      };
+      signal?.addEventListener("abort", leave, { once: true });
+      this.waiting.add(enter);
+    });
+  }
+
+  private freeSlot(): void {
+    const [next] = this.waiting;
+    if (!next) this.busy--;
+    else if (this.waiting.delete(next)) next();
+  }
+
+  private processFor(tenant: Tenant, fresh = false): TaskProcess {
+    const resting = [...this.resting.keys()].filter((child) => child.alive);
+    const own = resting.filter((child) => child.owner === ownerOf(tenant) && !(fresh && this.scratch.has(child)));
+    // The latest to rest has the warmest code.
+    const child = own.at(-1) ?? resting.find((other) => isBlankFor(other, tenant)) ?? this.fork(tenant.profile);
+    this.wake(child);
+    // Two runs that take turns in a slot each keep a process, so that neither starts one for every task.
+    if (this.resting.size + this.busy > 2 * this.slots) this.dismiss([...this.resting.keys()][0]);
+    if (child.owner === undefined) load(child, tenant);
+    return child;
+  }
+
+  private fork(profile: ProcessProfile): TaskProcess {
+    const child = new TaskProcess(profile, this.slots, this.guard);
+    this.processes.add(child);
+    void child.exited.then(() => {
+      this.wake(child);
+      this.processes.delete(child);
+      const folder = this.scratch.get(child);
+      this.scratch.delete(child);
+      if (folder) rmSync(folder, { recursive: true, force: true });
+    });
+    return child;
+  }
+
+  /** The process may last have served another run of its group, under another root. */
+  private scratchOf(child: TaskProcess, root: string | undefined): string {
+    const known = this.scratch.get(child);
+    if (known?.startsWith(`${root ?? this.temporary}/`)) return known;
+    if (known) rmSync(known, { recursive: true, force: true });
+    const folder = `${root ?? this.temporary}/scratch-${Math.random().toString(36).slice(2)}`;
+    mkdirSync(folder, { recursive: root === undefined, mode: 0o700 });
+    this.scratch.set(child, folder);
+    return folder;
+  }
+
+  private rest(child: TaskProcess): void {
+    this.resting.set(child, setTimeout(() => this.dismiss(child), IDLE_MS).unref());
+  }
+
+  private wake(child: TaskProcess): void {
+    clearTimeout(this.resting.get(child));
+    this.resting.delete(child);
+  }
+
+  private dismiss(child: TaskProcess): void {
+    this.wake(child);
+    child.kill();
+  }
+}
+
+function ownerOf({ group, hash, profile }: Tenant): string {
+  return `${group} ${hash} ${profileKey(profile)}`;
+}
+
+function profileKey({ memory, timeZone, locale }: ProcessProfile): string {
+  return `${memory} ${timeZone} ${locale}`;
+}
+
+function isBlankFor(child: TaskProcess, tenant: Tenant): boolean {
+  return child.owner === undefined && profileKey(child.profile) === profileKey(tenant.profile);
+}
+
+function load(child: TaskProcess, tenant: Tenant): void {
+  const { code, hash, kind, environment } = tenant;
+  child.load(ownerOf(tenant), { code, hash, kind, environment });
+}
