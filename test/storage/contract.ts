@@ -209,6 +209,18 @@ export function storageContract(root: () => string): void {
     expect(await storage.names(`${folder}/run-2`)).toEqual(["c"]);
   });
 
+  test("removing a file by way of a folder works only while that folder exists", async () => {
+    const { storage, folder } = await newFolder(root());
+    const via = `${folder}/trash`;
+    await storage.makeFolder(via);
+    for (const name of ["old", "new"]) await storage.write(`${folder}/${name}`, [noise(1)]);
+    await storage.remove(`${folder}/old`, { via });
+    await storage.remove(`${folder}/old`, { via });
+    await storage.remove(via);
+    await storage.remove(`${folder}/new`, { via });
+    expect(await storage.names(folder)).toEqual(["new"]);
+  });
+
   test("removeIfEmpty takes only an empty folder", async () => {
     const { storage, folder } = await newFolder(root());
     for (const name of ["empty", "full", "parent/child"]) await storage.makeFolder(`${folder}/${name}`);

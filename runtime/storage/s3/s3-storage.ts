@@ -88,8 +88,9 @@ class S3Storage implements Storage {
     return markFolders(this.s3, path);
   }
 
-  async remove(path: string): Promise<void> {
+  async remove(path: string, { via }: { readonly via?: string } = {}): Promise<void> {
     const { Bucket, Key } = addressOf(path);
+    if (via !== undefined) return this.removeFile(path, via);
     if (Key === "") throw new MillraceError(`${path} is a whole bucket, which Millrace never empties.`);
     for (let pass = 0; await this.removeContents(path); pass++) {
       if (pass === REMOVAL_PASSES) throw new TransientError(`${path} could not be emptied.`);
@@ -126,6 +127,13 @@ class S3Storage implements Storage {
       const covered = parseContentRange(reply.ContentRange);
       return { body: reply.Body as Readable, ...(covered ?? { start: 0, end: Infinity, size: reply.ContentLength }) };
     };
+  }
+
+  /** S3 cannot move a file into `via`. The nearest thing is to look for that folder just before each try. */
+  private removeFile(path: string, via: string): Promise<void> {
+    return request(path, async () => {
+      if ((await someKeys(this.s3, via)).length > 0) await this.s3.deleteObject(addressOf(path));
+    });
   }
 
   /** False if there were none. */

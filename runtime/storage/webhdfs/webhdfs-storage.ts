@@ -135,8 +135,9 @@ async function makeFolder(path: string, options?: { readonly private?: boolean }
   await ask("PUT", path, { op: "MKDIRS", ...(options?.private && { permission: "770" }) });
 }
 
-async function remove(path: string): Promise<void> {
-  await ask("DELETE", path, { op: "DELETE", recursive: true });
+async function remove(path: string, { via }: { readonly via?: string } = {}): Promise<void> {
+  if (via === undefined) await ask("DELETE", path, { op: "DELETE", recursive: true });
+  else await ask("PUT", path, { op: "RENAME", destination: addressOf(childOf(via, randomUUID())).file });
 }
 
 async function create(path: string, body: HttpRequest["body"], durable = false): Promise<void> {
