@@ -67,7 +67,8 @@ describe("files as they are saved", () => {
       ["a", 1.5],
       ["b", 2],
     ]);
-    await expect(read(readings, "a;1,5\n")).rejects.toThrow(/"," or by ";". Declare its delimiter/);
+    expect(await valuesOf(readings, "a;1,5\n")).toEqual([["a", 1.5]]);
+    await expect(read(readings, "a;b,5\n")).rejects.toThrow(/"," or by ";". Declare its delimiter/);
   });
 
   test("1.200 is ambiguous in a file that may use points for thousands", async () => {

@@ -177,7 +177,7 @@ describe("fields", () => {
   test("a missing or empty number is a bad record, and a blank line is no record", async () => {
     expect(await valuesOf(from.keyValue({ value: z.int() }), "a\t1\n\nb\nc\t\nd\t 2 \r\n \t\n")).toEqual([
       1,
-      expect.stringMatching(/"value": expected an integer, found nothing/),
+      expect.stringMatching(/"value": expected an integer, found nothing.*separator option/),
       expect.stringMatching(/found nothing/),
       2,
     ]);

@@ -15,6 +15,7 @@ import { type Row, rowsFrom, unquote } from "./rows.js";
 export const DEFAULT_MAX_ROW_BYTES = 8 * 1024 * 1024;
 export const SEPARATORS = [",", ";", "\t", "|"];
 export const SEPARATOR_LINE = /("?)sep=([^\r\n"])\1[ \t,;]*(?:\r\n?|\n)/iy;
+const NOT_DECIMAL_COMMA = /(?<!\d),|,(?!\d)/;
 const SAMPLE_ROWS = 32;
 
 export interface Schemas {
@@ -167,6 +168,7 @@ class Head {
     const quotes = samples.map((rows, index) => (scores[index] === best ? quotesIn(rows) : Number.POSITIVE_INFINITY));
     const [dialect, rival] = this.dialects.filter((_, index) => quotes[index] === Math.min(...quotes));
     if (rival === undefined) return dialect;
+    if (dialect.separator === "," && !samples[0].some((row) => NOT_DECIMAL_COMMA.test(row.text))) return rival;
     const [one, other] = [dialect, rival].map(({ separator }) => JSON.stringify(separator));
     throw new UsageError(`The cells of ${this.path} may be separated by ${one} or by ${other}. Declare its delimiter.`);
   }

@@ -1,7 +1,8 @@
 import type { Column } from "../../../dsl/columns.js";
 import type { CellReader } from "../../codec/cells.js";
+import { BadRecordError } from "../../errors.js";
 import type { TextBlock } from "../lines/text-block.js";
-import { mismatch } from "../plain/mismatch.js";
+import { EXPECTED } from "../plain/mismatch.js";
 import * as parse from "./from-text.js";
 import { NumberScanner } from "./number-scanner.js";
 import type { Spelling } from "./spelling.js";
@@ -21,6 +22,8 @@ export interface RowLayout {
   readonly spelling: Spelling;
   /** The decimal mark that most numbers will have. A wrong guess costs only time. */
   readonly likelyDecimal?: "." | ",";
+  /** What to say of a row that lacks a required cell. */
+  readonly absentAdvice?: string;
   /** True if a cell that starts with a quote is quoted, and well formed. */
   readonly quotes?: boolean;
   /** True if `""` is null, where the schema allows, and not an empty string. */
@@ -165,7 +168,8 @@ export class TextCells implements CellReader {
     const end = this.marks[mark + 1];
     if (start > end) {
       const { name, type } = this.layout.columns[index];
-      throw mismatch(name, type, undefined);
+      const advice = this.layout.absentAdvice ?? "Its row ends before it";
+      throw new BadRecordError(`field "${name}": expected ${EXPECTED[type]}, found nothing. ${advice}`);
     }
     const text = this.block.decode(start, end);
     return this.layout.unquote === undefined ? text : this.layout.unquote(text);

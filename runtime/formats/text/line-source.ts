@@ -35,16 +35,20 @@ export class LineSource implements Source {
     const columns = key === "fields" ? [...ctx.key.columns, ...ctx.value.columns] : ctx.value.columns;
     const places = columns.map((_, index) => index);
     this.lines = lines;
-    this.separator = asLatin1(options.separator ?? "\t");
+    const { separator = "\t" } = options;
+    this.separator = asLatin1(separator);
     const separatorBytes = this.separator.length;
+    const absentAdvice = `The line has too few fields separated by ${JSON.stringify(separator)}. ${
+      key === "fields" ? "Check the separator option" : "For another separator, use from.csv"
+    }`;
     const width = Math.max(1, columns.length);
-    this.cells = new TextCells(lines.block, { columns, places, separatorBytes, spelling: options }, width);
+    this.cells = new TextCells(lines.block, { columns, places, separatorBytes, spelling: options, absentAdvice }, width);
     this.keyDecoder = key === "fields" ? ctx.key : undefined;
     this.valueDecoder = ctx.value;
     this.lastMark = FIRST_MARK + width;
     this.firstValueColumn = columns.length - ctx.value.columns.length;
     const isPair = key === "fields" && ctx.key.shape === "single" && ctx.value.shape === "single";
-    this.absentBytes = isPair ? separatorBytes : 0;
+    this.absentBytes = isPair && takesEmptyText(columns[1]) ? separatorBytes : 0;
     this.skipsWhiteSpace = !columns.every(takesEmptyText);
     this.skipsBlankLines = this.skipsWhiteSpace || (columns.length > 1 && !isPair);
   }
