@@ -21,10 +21,11 @@ export const output: OutputFormat<TextOutputOptions> = {
   async check({ separator }) {
     checkSeparator("separator", separator);
   },
-  async prepare({ separator = "\t", compression }, ctx) {
+  async prepare({ separator = "\t", compression, raw }, ctx) {
+    const Writer = raw ? (await import("./raw-writer.js")).RawWriter : LineWriter;
     return {
       ...(compression && (await loadCompressor(compression))),
-      open: (out) => new LineWriter(out, ctx, separator),
+      open: (out) => new Writer(out, ctx, separator),
     };
   },
 };

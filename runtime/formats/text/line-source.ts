@@ -42,7 +42,11 @@ export class LineSource implements Source {
       key === "fields" ? "Check the separator option" : "For another separator, use from.csv"
     }`;
     const width = Math.max(1, columns.length);
-    this.cells = new TextCells(lines.block, { columns, places, separatorBytes, spelling: options, absentAdvice }, width);
+    this.cells = new TextCells(
+      lines.block,
+      { columns, places, separatorBytes, spelling: options, absentAdvice },
+      width,
+    );
     this.keyDecoder = key === "fields" ? ctx.key : undefined;
     this.valueDecoder = ctx.value;
     this.lastMark = FIRST_MARK + width;
