@@ -1,15 +1,25 @@
 /** Refuses at run time the shapes that `defineJob` refuses at compile time, and values that types cannot rule out. */
 import { DeclarationError } from "./declaration-error.js";
-import { type JobDeclaration, MAIN_OUTPUT, type ShuffleDeclaration, type StageOptions } from "./job.js";
+import {
+  JOB_NAME,
+  JOB_NAME_RULE,
+  type JobDeclaration,
+  MAIN_OUTPUT,
+  type ShuffleDeclaration,
+  type StageOptions,
+} from "./job.js";
 import { isSchema } from "./read-schema.js";
 
 type Rule = (value: unknown, path: string) => void;
 type Fields = Record<string, unknown>;
 
-const JOB_NAME = /^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,99}$/u;
 const PORT_NAME = /^[A-Za-z][\w-]*$/;
 const DURATION = /^\d+(\.\d+)?\s*(ms|s|m|h)$/;
 const PACKAGE_NAME = /^(@[\w~-][\w.~-]*\/)?[\w~-][\w.~-]*$/;
+const BUILT_IN_COUNTER =
+  /^((MAP|COMBINE|REDUCE)_(INPUT|OUTPUT|SHUFFLE)_\w+|(BAD|SPILLED|NAMED_FILE)_RECORDS|BYTES_(READ|WRITTEN)|(SHUFFLED|DATA_LOCAL)_MAPS|outputs\..*|__proto__)$/;
+/** The main output's name, and that of its files. */
+const RESERVED_OUTPUTS = [MAIN_OUTPUT, "part"];
 const CUSTOM_METHODS = { input: ["plan", "open"], output: ["prepare"] };
 
 function refuse(message: string): never {
@@ -121,10 +131,7 @@ const shuffle = options<ShuffleDeclaration>(
 
 const job = options<JobDeclaration>(
   {
-    name: rule(
-      "up to 100 letters, digits, dots, _ and -",
-      (value) => typeof value === "string" && JOB_NAME.test(value),
-    ),
+    name: rule(JOB_NAME_RULE, (value) => typeof value === "string" && JOB_NAME.test(value)),
     input: port("input"),
     inputs: ports("input"),
     side: ports("input"),
@@ -144,9 +151,12 @@ const job = options<JobDeclaration>(
 export function checkDeclaration(value: unknown): asserts value is JobDeclaration {
   if (!isObject(value)) refuse("job.ts must end with `export default defineJob({ … })`.");
   job(value, "");
-  const { input, inputs, outputs, shuffle, reduce } = value as unknown as JobDeclaration;
+  const { input, inputs, outputs, shuffle, reduce, counters } = value as unknown as JobDeclaration;
   if (input && inputs) refuse("give either input or inputs, not both.");
   if (!input && Object.keys(inputs ?? {}).length === 0) refuse("input is missing.");
-  if (outputs && MAIN_OUTPUT in outputs) refuse(`outputs.${MAIN_OUTPUT} has the main output's name. Rename it.`);
+  const reserved = Object.keys(outputs ?? {}).find((name) => RESERVED_OUTPUTS.includes(name));
+  if (reserved) refuse(`outputs.${reserved} has the main output's name. Rename it.`);
+  const builtIn = counters?.find((name) => BUILT_IN_COUNTER.test(name));
+  if (builtIn) refuse(`counters: Millrace keeps the name ${builtIn} for itself. Choose another.`);
   if (reduce && !shuffle) refuse("reduce needs a shuffle. A job without one is map-only.");
 }

@@ -52,6 +52,9 @@ export function defineJob<const Job extends JobDeclaration>(job: Job & NoInfer<M
   return job;
 }
 
+export const JOB_NAME = /^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,99}$/u;
+export const JOB_NAME_RULE = "up to 100 letters, digits, dots, _ and -";
+
 /** The name under which a job's only input is known. */
 export const MAIN_INPUT = "input";
 /** The name under which `output` is known beside the named outputs. */

@@ -6,6 +6,7 @@ export const packageRoot: string = resolve(import.meta.dirname, "../../..");
 
 interface Manifest {
   readonly version: string;
+  readonly dependencies: Readonly<Record<string, string>>;
   readonly peerDependencies: Readonly<Record<string, string>>;
   readonly devDependencies: Readonly<Record<string, string>>;
 }

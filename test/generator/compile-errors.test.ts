@@ -108,6 +108,7 @@ describe("a declaration", () => {
     [`${TEXT} outputs: { "../up": to.text() }`, /must start with a letter/],
     [`${TEXT} outputs: { "a-b": to.text(), aB: to.text() }`, /too like/],
     [`${TEXT} map: { timeout: "soon" }`, /map\.timeout must be/],
+    [`${TEXT} counters: ["BAD_RECORDS"]`, /keeps the name BAD_RECORDS/],
     [`${TEXT} map: () => {}`, /goes in its own file/],
     [`${TEXT} shuffle: { ${PAIRS}, reducers: 0 }`, /shuffle\.reducers must be a whole number/],
     [`${TEXT} params: z.string()`, /params must be a z\.object/],

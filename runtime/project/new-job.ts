@@ -1,0 +1,73 @@
+/** Adds a job that runs as it stands: it counts its input's records. */
+import { existsSync, readdirSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { JOB_NAME, JOB_NAME_RULE } from "../../dsl/job.js";
+import { testScaffold } from "../../generator/index.js";
+import { UsageError } from "../errors.js";
+import { createFile, findUp, shownPath } from "./files.js";
+import { JOB_FILE, openFolder } from "./folders.js";
+import { type GenerateReport, generate } from "./generate.js";
+import { TEST_FILE } from "./generated-files.js";
+import { loadJob } from "./load-job.js";
+
+const TEXT_INPUT = "from.text({ key: z.int(), value: z.string() })";
+
+const FUNCTIONS = {
+  "mapper.ts": `import type { Mapper } from "./generated/types.js";
+
+export const map: Mapper = (_key, _value, ctx) => {
+  ctx.emit("records", 1);
+};
+`,
+  "combiner.ts": `import { sum } from "millrace";
+import type { Combiner } from "./generated/types.js";
+
+export const combine: Combiner = (_key, values) => sum(values);
+`,
+  "reducer.ts": `import { sum } from "millrace";
+import type { Reducer } from "./generated/types.js";
+
+export const reduce: Reducer = (key, values, ctx) => {
+  ctx.emit(key, sum(values));
+};
+`,
+};
+
+function declarationOf(name: string, input: string): string {
+  return `import { defineJob, from, to } from "millrace";
+import * as z from "zod";
+
+export default defineJob({
+  name: ${JSON.stringify(name)},
+  input: ${input.replaceAll("\n", "\n  ")},
+  shuffle: { key: z.string(), value: z.int(), combine: true },
+  output: to.text({ key: z.string(), value: z.int() }),
+});
+`;
+}
+
+/** A bare name goes in the project's jobs/ folder, and a path is taken as it is. */
+export function newJobFolder(name: string): string {
+  if (/[\\/]/.test(name)) return resolve(name);
+  return join(dirname(findUp(process.cwd(), "package.json") ?? resolve("package.json")), "jobs", name);
+}
+
+/** With `sample`, the input's format and schema are drafted from that file. */
+export async function newJob(folder: string, sample?: string): Promise<GenerateReport> {
+  const name = basename(folder);
+  if (!JOB_NAME.test(name)) throw new UsageError(`A job's name must be ${JOB_NAME_RULE}, which "${name}" is not.`);
+  if (existsSync(folder) && [JOB_FILE, ...Object.keys(FUNCTIONS)].some((file) => readdirSync(folder).includes(file))) {
+    throw new UsageError(`${shownPath(folder)} already holds a job. Choose another name.`);
+  }
+  const input =
+    sample === undefined ? TEXT_INPUT : (await (await import("../formats/infer/index.js")).inferSchema(sample)).source;
+  const created: string[] = [];
+  const create = (file: string, text: string): void => {
+    if (createFile(join(folder, file), text)) created.push(join(folder, file));
+  };
+  create(JOB_FILE, declarationOf(name, input));
+  for (const [file, text] of Object.entries(FUNCTIONS)) create(file, text);
+  const opened = openFolder(folder);
+  create(TEST_FILE, testScaffold((await loadJob(opened.path)).model));
+  return { ...(await generate([opened])), created };
+}
