@@ -2,17 +2,17 @@
  * Learns what stands between the values of a file's objects. Lines mostly repeat their names, so comparing a few words
  * with what came next last time both checks the syntax and tells which field follows.
  */
-import { BROKEN, CLOSE_BRACE, COMMA, LINE_FEED, OPEN_BRACE, skipName, skipSpace } from "./skip.js";
+import { BROKEN, CLOSE_BRACE, COMMA, OPEN_BRACE, skipName, skipSpace } from "./skip.js";
 
-/** The slot of the gap that ends a line. */
-export const LINE_END = -1;
+/** The slot of the gap that ends an object. */
+export const OBJECT_END = -1;
 
 /** Files whose names are data have no end of different gaps. Those past these limits are parsed each time. */
-const MAX_GAPS = 4096;
+const MAX_GAPS = 1024;
 const MAX_GAP_BYTES = 256;
 const HEAD_BYTES = 12;
 
-/** The bytes before a value, such as `{"id":` or `, "name": `, or those after the last one, with the line feed. */
+/** The bytes before a value, such as `{"id":` or `, "name": `, or those after the last one. */
 export class Gap {
   readonly length: number;
   /** Where the value that follows is kept. */
@@ -66,11 +66,11 @@ function maskOf(bytes: number): number {
   return bytes >= 4 ? -1 : (1 << (8 * Math.max(bytes, 0))) - 1;
 }
 
-const NOWHERE = new Gap("", LINE_END);
+const NOWHERE = new Gap("", OBJECT_END);
 
 export class Gaps {
-  /** Stands before each line's first gap. */
-  readonly lineStart = new Gap("", LINE_END, NOWHERE);
+  /** Stands before each object's first gap. */
+  readonly first = new Gap("", OBJECT_END, NOWHERE);
   private readonly known = new Map<string, Gap>();
   private readonly slots: ReadonlyMap<string, number>;
 
@@ -89,10 +89,9 @@ export class Gaps {
   }
 
   private parse(previous: Gap, view: DataView, latin1: string, start: number): Gap | undefined {
-    const end = skipGap(view, start, previous === this.lineStart);
+    const end = skipGap(view, start, previous === this.first);
     if (end === BROKEN) return undefined;
-    // The line feed after a block's last byte is not in its text.
-    const text = latin1.slice(start, end).padEnd(end - start, "\n");
+    const text = latin1.slice(start, end);
     return this.known.get(text) ?? this.learn(text);
   }
 
@@ -106,7 +105,7 @@ export class Gaps {
   }
 
   private forget(): void {
-    for (const gap of [this.lineStart, ...this.known.values()]) {
+    for (const gap of [this.first, ...this.known.values()]) {
       gap.next = NOWHERE;
       gap.other = NOWHERE;
     }
@@ -114,7 +113,7 @@ export class Gaps {
   }
 
   private slotAfter(gap: string): number {
-    if (gap.endsWith("\n")) return LINE_END;
+    if (!gap.includes('"')) return OBJECT_END;
     const name = JSON.parse(gap.slice(gap.indexOf('"'), gap.lastIndexOf('"') + 1));
     return this.slots.get(name) ?? this.slots.size;
   }
@@ -126,10 +125,7 @@ function skipGap(view: DataView, start: number, isFirst: boolean): number {
     if (view.getUint8(at) !== OPEN_BRACE) return BROKEN;
     at = skipSpace(view, at + 1);
   }
-  if (view.getUint8(at) === CLOSE_BRACE) {
-    at = skipSpace(view, at + 1);
-    return view.getUint8(at) === LINE_FEED ? at + 1 : BROKEN;
-  }
+  if (view.getUint8(at) === CLOSE_BRACE) return at + 1;
   if (!isFirst && view.getUint8(at++) !== COMMA) return BROKEN;
   at = skipName(view, at);
   return at === BROKEN ? BROKEN : skipSpace(view, at);

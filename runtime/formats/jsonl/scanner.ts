@@ -1,68 +1,51 @@
 /** One pass over a line, which checks all of it and notes where the declared values are. */
 import type { RowShape } from "../../../dsl/columns.js";
+import type { FieldNode, SchemaNode } from "../../../dsl/schema-node.js";
+import type { Plain } from "../../codec/cells.js";
 import type { TextBlock } from "../lines/index.js";
-import { type Gap, Gaps, LINE_END } from "./gaps.js";
-import {
-  BROKEN,
-  CLOSE_BRACKET,
-  COMMA,
-  isExponent,
-  LINE_FEED,
-  MINUS,
-  OPEN_BRACKET,
-  POINT,
-  QUOTE,
-  skipOrdinaryText,
-  skipRestOfString,
-  skipSpace,
-  skipValue,
-  ZERO,
-} from "./skip.js";
+import { setMember } from "../plain/index.js";
+import { type Gap, Gaps, OBJECT_END } from "./gaps.js";
+import { BROKEN, CLOSE_BRACKET, COMMA, LINE_FEED, OPEN_BRACE, OPEN_BRACKET, QUOTE, skipSpace, ZERO } from "./skip.js";
+import { BUILT, MISSING, Slots } from "./slots.js";
 
-/** What a slot holds. */
-export const MISSING = 0;
-/** A string of ASCII with no escapes. */
-export const SIMPLE_STRING = 1;
-/** An integer, or a number with a fraction, that is in `numbers`. */
-export const SHORT_INTEGER = 2;
-export const SHORT_DECIMAL = 3;
-/** Any other valid JSON. */
-export const OTHER = 4;
-
-/** Each slot takes this many places in `slots`: its kind, its start, its end, and one spare. */
-export const SLOT_SIZE = 4;
-/** A number of up to this many digits is exact as a double, so one division rounds it correctly. */
-const EXACT_DIGITS = 15;
-const POWERS_OF_TEN = Float64Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
-
-export class LineScanner {
-  readonly slots: Int32Array;
-  readonly numbers: Float64Array;
+/**
+ * Scans the fields of a line, or of one declared object or array within it. Those within are built in the same pass,
+ * with only their declared fields. Records, unions and recursive types are checked, and parsed when they are asked for.
+ * A method that takes a `start` returns the index after what it scanned, or `BROKEN`.
+ */
+export class Scanner {
+  /** One for each field, and a last one for all that are not declared. An array's items take turns in the first. */
+  readonly slots: Slots;
   private readonly block: TextBlock;
-  private readonly shape: RowShape;
-  private readonly width: number;
+  private readonly shape: RowShape | "array";
+  private readonly names: readonly string[];
   private readonly gaps: Gaps;
+  private readonly inner: readonly (Scanner | undefined)[];
+  private built: Plain | undefined = undefined;
 
-  /** `names` are an object's fields. A tuple has as many items. */
-  constructor(block: TextBlock, shape: RowShape, names: readonly string[]) {
-    this.slots = new Int32Array((names.length + 1) * SLOT_SIZE);
-    this.numbers = new Float64Array(names.length + 1);
+  /** `outerDepth` counts the arrays and objects around this one. */
+  constructor(block: TextBlock, shape: RowShape | "array", fields: readonly FieldNode[], outerDepth = 0) {
+    const depth = shape === "single" || shape === "none" ? outerDepth : outerDepth + 1;
+    this.slots = new Slots(block, fields.length + 1, depth);
     this.block = block;
     this.shape = shape;
-    this.width = names.length;
-    this.gaps = new Gaps(names);
+    this.names = fields.map(({ name }) => name);
+    this.gaps = new Gaps(this.names);
+    this.inner = [...fields.map(({ node }) => scannerOf(block, node, depth)), undefined];
   }
 
   /** Returns the index of the line's line feed, or `BROKEN` if the line is not JSON of the declared shape. */
-  scan(start: number): number {
-    const slots = this.slots;
-    for (let slot = 0; slot < this.width; slot++) slots[slot * SLOT_SIZE] = MISSING;
-    return this.shape === "object" ? this.object(start) : this.unnamed(start);
+  line(start: number): number {
+    const view = this.block.view;
+    const end = this.shape === "object" ? this.object(view, start) : this.unnamed(view, start);
+    if (end === BROKEN || view.getUint8(end) === LINE_FEED) return end;
+    const at = skipSpace(view, end);
+    return view.getUint8(at) === LINE_FEED ? at : BROKEN;
   }
 
-  private object(start: number): number {
-    const view = this.block.view;
-    let previous = this.gaps.lineStart;
+  private object(view: DataView, start: number): number {
+    this.clear();
+    let previous = this.gaps.first;
     for (let at = start; ; ) {
       let gap: Gap | undefined = previous.next;
       if (!gap.isAt(view, at)) {
@@ -71,28 +54,65 @@ export class LineScanner {
       }
       at = (at + gap.length) | 0;
       const slot = gap.slot;
-      if (slot === LINE_END) return at - 1;
-      at = view.getUint8(at) === QUOTE ? this.string(view, at, slot) : this.number(view, at, slot);
+      if (slot === OBJECT_END) return at;
+      at = this.value(view, at, slot);
       if (at === BROKEN) return BROKEN;
       previous = gap;
     }
   }
 
-  private unnamed(start: number): number {
-    const view = this.block.view;
-    let at = this.shape === "tuple" ? this.items(view, start) : this.value(view, start, 0);
-    if (at === BROKEN) return BROKEN;
-    at = skipSpace(view, at);
-    return view.getUint8(at) === LINE_FEED ? at : BROKEN;
+  private value(view: DataView, start: number, slot: number): number {
+    const first = view.getUint8(start);
+    if (first === QUOTE) return this.slots.string(view, start, slot);
+    return first <= ZERO + 9 ? this.slots.number(view, start, slot) : this.nested(view, start, slot);
   }
 
-  private items(view: DataView, start: number): number {
-    let at = skipSpace(view, start);
+  private nested(view: DataView, start: number, slot: number): number {
+    const inner = this.inner[slot];
+    if (inner === undefined || view.getUint8(start) !== (inner.shape === "array" ? OPEN_BRACKET : OPEN_BRACE)) {
+      return this.slots.other(view, start, slot);
+    }
+    const end = inner.shape === "array" ? inner.buildArray(view, start) : inner.buildObject(view, start);
+    this.slots.built[slot] = inner.built;
+    return this.slots.note(slot, BUILT, start, end);
+  }
+
+  private buildObject(view: DataView, start: number): number {
+    const end = this.object(view, start);
+    if (end === BROKEN) return BROKEN;
+    const { names, slots } = this;
+    const members = {};
+    for (let slot = 0; slot < names.length; slot++) {
+      if (slots.kindOf(slot) !== MISSING) setMember(members, names[slot], slots.plainOf(slot));
+    }
+    this.built = members;
+    return end;
+  }
+
+  private buildArray(view: DataView, start: number): number {
+    const items: Plain[] = [];
+    this.built = items;
+    let at = skipSpace(view, start + 1);
+    if (view.getUint8(at) === CLOSE_BRACKET) return at + 1;
+    for (;;) {
+      at = this.value(view, at, 0);
+      if (at === BROKEN) return BROKEN;
+      items.push(this.slots.plainOf(0) as Plain);
+      at = skipSpace(view, at);
+      if (view.getUint8(at) !== COMMA) return view.getUint8(at) === CLOSE_BRACKET ? at + 1 : BROKEN;
+      at = skipSpace(view, at + 1);
+    }
+  }
+
+  private unnamed(view: DataView, from: number): number {
+    let at = skipSpace(view, from);
+    if (this.shape !== "tuple") return this.value(view, at, 0);
     if (view.getUint8(at) !== OPEN_BRACKET) return BROKEN;
+    this.clear();
     const first = skipSpace(view, at + 1);
     if (view.getUint8(first) === CLOSE_BRACKET) return first + 1;
-    for (let slot = 0; slot < this.width; slot++) {
-      at = this.value(view, at + 1, slot);
+    for (let slot = 0; slot < this.names.length; slot++) {
+      at = this.value(view, skipSpace(view, at + 1), slot);
       if (at === BROKEN) return BROKEN;
       at = skipSpace(view, at);
       if (view.getUint8(at) !== COMMA) break;
@@ -100,74 +120,14 @@ export class LineScanner {
     return view.getUint8(at) === CLOSE_BRACKET ? at + 1 : BROKEN;
   }
 
-  private value(view: DataView, from: number, slot: number): number {
-    const start = skipSpace(view, from);
-    return view.getUint8(start) === QUOTE ? this.string(view, start, slot) : this.number(view, start, slot);
-  }
-
-  private string(view: DataView, start: number, slot: number): number {
-    const at = skipOrdinaryText(view, (start + 1) | 0);
-    if (view.getUint8(at) === QUOTE) return this.note(slot, SIMPLE_STRING, start, (at + 1) | 0);
-    return this.note(slot, OTHER, start, skipRestOfString(view, at));
-  }
-
-  /** Also the way in for every value that is not a string. */
-  private number(view: DataView, start: number, slot: number): number {
-    const negative = view.getUint8(start) === MINUS;
-    const first = negative ? (start + 1) | 0 : start;
-    let at = first;
-    let whole = 0;
-    for (let word = view.getInt32(at, true); areDigits(word); word = view.getInt32(at, true)) {
-      whole = whole * 10000 + fourDigits(word);
-      at = (at + 4) | 0;
-    }
-    let byte = view.getUint8(at);
-    for (; (byte - ZERO) >>> 0 <= 9; byte = view.getUint8(at)) {
-      whole = whole * 10 + (byte - ZERO);
-      at = (at + 1) | 0;
-    }
-    const digits = at - first;
-    if (digits === 0 || digits > EXACT_DIGITS || isExponent(byte) || (digits > 1 && view.getUint8(first) === ZERO)) {
-      return this.other(view, start, slot);
-    }
-    if (byte === POINT) return this.fraction(view, start, slot, at, whole, digits);
-    this.numbers[slot] = negative ? -whole : whole;
-    return this.note(slot, SHORT_INTEGER, start, at);
-  }
-
-  private fraction(view: DataView, start: number, slot: number, point: number, whole: number, digits: number): number {
-    let scaled = whole;
-    let at = point + 1;
-    let byte = view.getUint8(at);
-    for (; (byte - ZERO) >>> 0 <= 9; byte = view.getUint8(++at)) scaled = scaled * 10 + (byte - ZERO);
-    const places = at - point - 1;
-    if (places === 0 || digits + places > EXACT_DIGITS || isExponent(byte)) return this.other(view, start, slot);
-    this.numbers[slot] = (view.getUint8(start) === MINUS ? -scaled : scaled) / POWERS_OF_TEN[places];
-    return this.note(slot, SHORT_DECIMAL, start, at);
-  }
-
-  private other(view: DataView, from: number, slot: number): number {
-    const start = skipSpace(view, from);
-    return this.note(slot, OTHER, start, skipValue(view, start, this.shape === "single" ? 0 : 1));
-  }
-
-  private note(slot: number, kind: number, start: number, end: number): number {
-    const slots = this.slots;
-    const at = slot * SLOT_SIZE;
-    slots[at] = kind;
-    slots[at + 1] = start;
-    slots[at + 2] = end;
-    return end;
+  private clear(): void {
+    for (let slot = 0; slot < this.names.length; slot++) this.slots.clear(slot);
   }
 }
 
-function areDigits(word: number): boolean {
-  return (((word + 0x46464646) | (word - 0x30303030)) & 0x80808080) === 0;
-}
-
-/** The first digit is the lowest byte. */
-function fourDigits(word: number): number {
-  const digits = word & 0x0f0f0f0f;
-  const pairs = (Math.imul(digits, 10) + (digits >> 8)) & 0x00ff00ff;
-  return (pairs & 0xff) * 100 + (pairs >> 16);
+function scannerOf(block: TextBlock, node: SchemaNode, outerDepth: number): Scanner | undefined {
+  if (node.kind === "maybe") return scannerOf(block, node.inner, outerDepth);
+  if (node.kind === "object") return new Scanner(block, "object", node.fields, outerDepth);
+  if (node.kind !== "array" && node.kind !== "set") return undefined;
+  return new Scanner(block, "array", [{ name: "item", node: node.item }], outerDepth);
 }

@@ -19,6 +19,9 @@ export const COLON = 0x3a;
 export const OPEN_BRACKET = 0x5b;
 export const BACKSLASH = 0x5c;
 export const CLOSE_BRACKET = 0x5d;
+export const LETTER_F = 0x66;
+export const LETTER_N = 0x6e;
+export const LETTER_T = 0x74;
 export const OPEN_BRACE = 0x7b;
 export const CLOSE_BRACE = 0x7d;
 const PLUS = 0x2b;
@@ -115,7 +118,7 @@ export function skipScalar(view: DataView, at: number): number {
   if (view.getUint8(at) <= ZERO + 9) return skipNumber(view, at);
   const word = view.getInt32(at, true);
   if (word === TRUE || word === NULL) return at + 4;
-  return (word & 0xff) === 0x66 && view.getInt32(at + 1, true) === ALSE ? at + 5 : BROKEN;
+  return (word & 0xff) === LETTER_F && view.getInt32(at + 1, true) === ALSE ? at + 5 : BROKEN;
 }
 
 export function isExponent(byte: number): boolean {

@@ -5,8 +5,9 @@ import type { LineReader } from "../lines/index.js";
 import { keyOriginOf } from "../plain/index.js";
 import { JsonCellReader } from "./cell-reader.js";
 import { explainLine, explainUnreadLine } from "./explain.js";
-import { LineScanner, MISSING } from "./scanner.js";
+import { Scanner } from "./scanner.js";
 import { BROKEN, skipSpace } from "./skip.js";
+import { MISSING } from "./slots.js";
 
 const BYTE_ORDER_MARK = "\xef\xbb\xbf";
 
@@ -17,7 +18,7 @@ export class JsonLinesSource implements Source {
   private readonly line: { readonly shape: RowShape; readonly columns: readonly Column[] };
   private readonly keyWidth: number;
   private readonly keyMayBeOffset: boolean;
-  private readonly scanner: LineScanner;
+  private readonly scanner: Scanner;
   private readonly cells: JsonCellReader;
 
   constructor(lines: LineReader, options: JsonlInputOptions, ctx: ReadContext) {
@@ -29,12 +30,8 @@ export class JsonLinesSource implements Source {
     this.line = { shape: hasKey ? "object" : ctx.value.shape, columns };
     this.keyWidth = columns.length - ctx.value.columns.length;
     this.keyMayBeOffset = origin !== "fields";
-    this.scanner = new LineScanner(
-      lines.block,
-      this.line.shape,
-      columns.map(({ name }) => name),
-    );
-    this.cells = new JsonCellReader(this.scanner, lines.block, columns, { dateOrder: options.dateOrder });
+    this.scanner = new Scanner(lines.block, this.line.shape, columns);
+    this.cells = new JsonCellReader(this.scanner.slots, columns, { dateOrder: options.dateOrder });
   }
 
   fill(): Promise<boolean> {
@@ -45,14 +42,15 @@ export class JsonLinesSource implements Source {
   next(): boolean {
     const lines = this.lines;
     const start = lines.peek();
-    const end = start < 0 ? BROKEN : this.scanner.scan(start);
+    const end = start < 0 ? BROKEN : this.scanner.line(start);
     if (end === BROKEN) return this.nextCarefully();
     lines.take(end);
     return true;
   }
 
   key(): unknown {
-    if (this.keyMayBeOffset && (this.keyWidth === 0 || this.scanner.slots[0] === MISSING)) return this.lines.key();
+    if (this.keyMayBeOffset && (this.keyWidth === 0 || this.scanner.slots.kindOf(0) === MISSING))
+      return this.lines.key();
     this.cells.slot = 0;
     return this.ctx.key.read(this.cells);
   }
@@ -85,7 +83,7 @@ export class JsonLinesSource implements Source {
       // Files that were joined end to end have their marks at the starts of lines.
       const from = block.text.startsWith(BYTE_ORDER_MARK, start) ? start + BYTE_ORDER_MARK.length : start;
       if (skipSpace(block.view, from) >= end) continue;
-      if (this.scanner.scan(from) === BROKEN) throw explainLine(block.decode(from, end), this.line);
+      if (this.scanner.line(from) === BROKEN) throw explainLine(block.decode(from, end), this.line);
       return true;
     }
     return false;
