@@ -6,6 +6,8 @@ import { from, to } from "../../dsl/index.js";
 import { MillraceError } from "../../runtime/errors.js";
 import { startProxy } from "../servers/support/proxy.js";
 import { checkOutput, planInput, readInput, stageOutput } from "../support/connectors.js";
+import { jobSource } from "../support/project.js";
+import { runJob } from "../support/run.js";
 import { FakeGateway, type PageFault } from "./fake-gateway.js";
 
 let gateway: FakeGateway;
@@ -246,4 +248,14 @@ test("a password reaches the gateway, and neither splits nor errors", async () =
   expect(error).toBeInstanceOf(MillraceError);
   expect(error.message).toMatch(/another user or password/);
   expect(inspect(error)).not.toContain("canary");
+});
+
+test("a job copies a table, region by region, into another", async () => {
+  const rows = fillLetters("row20", "row30");
+  gateway.createTable("copy", ["g"]);
+  const value = "z.object({ a: z.string(), b: z.string(), c: z.string().optional() })";
+  const members = `input: from.hbase({ table: "letters", value: ${value} }), map: "identity",
+    output: to.hbase({ table: "copy", value: ${value} })`;
+  await runJob({ "job.ts": jobSource(members) }, { input: gateway.url, output: gateway.url });
+  expect(await readInput(from.hbase({ table: "copy", value: letters }), gateway.url)).toEqual(rows);
 });

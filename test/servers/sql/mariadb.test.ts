@@ -3,6 +3,7 @@ import * as z from "zod";
 import { from, to } from "../../../dsl/index.js";
 import { checkOutput, planInput, readInput, rowsOf, stageOutput } from "../../support/connectors.js";
 import { describeConnections } from "./connections.js";
+import { describeJobs } from "./jobs.js";
 import { describeReading } from "./reading.js";
 import { useDatabase } from "./subject.js";
 import { counts, describeWriting } from "./writing.js";
@@ -12,6 +13,7 @@ const { database } = subject;
 
 describeReading(subject);
 describeWriting(subject);
+describeJobs(subject);
 describeConnections(subject);
 
 test("unsigned integers, bits, Latin-1 text, old dates and an id of 0 go in and come out the same", async () => {

@@ -2,7 +2,10 @@ import { expect, test } from "vitest";
 import * as z from "zod";
 import { from, to } from "../../../dsl/index.js";
 import { checkOutput, readInput, rowsOf, stageOutput } from "../../support/connectors.js";
+import { jobSource, makeFolder } from "../../support/project.js";
+import { runJob } from "../../support/run.js";
 import { describeConnections } from "./connections.js";
+import { describeJobs } from "./jobs.js";
 import { describeReading } from "./reading.js";
 import { numbers, useDatabase } from "./subject.js";
 import { counts, describeWriting } from "./writing.js";
@@ -12,6 +15,7 @@ const { database } = subject;
 
 describeReading(subject);
 describeWriting(subject);
+describeJobs(subject);
 describeConnections(subject);
 
 test("UUIDs, enums, domains, arrays and microseconds are read, from a table in another schema", async () => {
@@ -82,4 +86,40 @@ test("a user who lacks a privilege hears at submit, and needs none to create tab
   );
   await (await stageOutput(output, url, rowsOf({ id: 7, n: 1 }))).commit();
   expect(await database().sql("select * from guarded.t")).toEqual(["7\t1"]);
+});
+
+test("a job joins a CSV file with a table and upserts the result", async () => {
+  await database().sql(`create table customers (id int primary key, name text not null);
+    insert into customers select n, 'customer ' || n from generate_series(1, 500) n;
+    create table spending (customer_id int primary key, name text not null, cents bigint not null, note text);
+    insert into spending values (1, 'old', 1, 'kept'), (999, 'gone', 9, null)`);
+  const job = {
+    "job.ts": jobSource(`
+      inputs: {
+        customers: from.sql({ table: "customers", value: z.object({ id: z.int(), name: z.string() }) }),
+        orders: from.csv({ value: z.object({ customer: z.int(), cents: z.int() }) }),
+      },
+      shuffle: { key: z.int(), value: z.object({ name: z.string().optional(), cents: z.int() }) },
+      output: to.sql({
+        table: "spending",
+        mode: "upsert",
+        key: z.object({ customerId: z.int() }),
+        value: z.object({ name: z.string(), cents: z.int() }),
+      })`),
+    "mappers/customers.ts": "export const map = (_, { id, name }, ctx) => ctx.emit(id, { name, cents: 0 });",
+    "mappers/orders.ts": "export const map = (_, { customer, cents }, ctx) => ctx.emit(customer, { cents });",
+    "reducer.ts": `export const reduce = (customerId, values, ctx) => {
+      let name, cents = 0;
+      for (const value of values) { name ??= value.name; cents += value.cents; }
+      if (name !== undefined && cents > 0) ctx.emit({ customerId }, { name, cents });
+    };`,
+  };
+  const orders = makeFolder({ "orders.csv": "customer,cents\n1,100\n500,7\n1,250\n777,5\n" });
+  const { url } = database();
+  await runJob(job, { input: { customers: url, orders }, output: url, splitSize: 4000, reducers: 3 });
+  expect(await database().sql("select * from spending order by 1")).toEqual([
+    "1\tcustomer 1\t350\tkept",
+    "500\tcustomer 500\t7\tNULL",
+    "999\tgone\t9\tNULL",
+  ]);
 });

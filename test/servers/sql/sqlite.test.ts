@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import * as z from "zod";
 import { from } from "../../../dsl/index.js";
 import { planInput, readInput, rowsOf } from "../../support/connectors.js";
+import { describeJobs } from "./jobs.js";
 import { describeReading } from "./reading.js";
 import { numbers, useDatabase } from "./subject.js";
 import { describeWriting } from "./writing.js";
@@ -11,6 +12,7 @@ const { database } = subject;
 
 describeReading(subject);
 describeWriting(subject);
+describeJobs(subject);
 
 test("a table of text with no key, as .import makes, is split by row id and read by the schema", async () => {
   await database().sql(
