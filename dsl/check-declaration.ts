@@ -14,7 +14,7 @@ type Rule = (value: unknown, path: string) => void;
 type Fields = Record<string, unknown>;
 
 const PORT_NAME = /^[A-Za-z][\w-]*$/;
-const DURATION = /^\d+(\.\d+)?\s*(ms|s|m|h)$/;
+const DURATION = /^\d+(\.\d+)?\s*(ms|s|m|h|d)$/;
 const PACKAGE_NAME = /^(@[\w~-][\w.~-]*\/)?[\w~-][\w.~-]*$/;
 const BUILT_IN_COUNTER =
   /^((MAP|COMBINE|REDUCE)_(INPUT|OUTPUT|SHUFFLE)_\w+|(BAD|SPILLED|NAMED_FILE)_RECORDS|BYTES_(READ|WRITTEN)|(SHUFFLED|DATA_LOCAL)_MAPS|outputs\..*|__proto__)$/;

@@ -1,0 +1,79 @@
+/** Millrace as a user gets it, outside this repository. These tests need npm's registry. */
+import { execFile } from "node:child_process";
+import { cpSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
+import { expect, test } from "vitest";
+import { packageRoot } from "../../runtime/project/index.js";
+import { makeFolder, writeFiles } from "../support/project.js";
+
+/** A user's shell has nothing of the npm script and the test runner that started this file. */
+const env = {
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_|INIT_CWD|VITEST|NODE_ENV)/.test(name))),
+  PATH: process.env.PATH?.replace(/[^:]*node_modules\/\.bin:/g, ""),
+  NO_COLOR: "1",
+  npm_config_prefer_offline: "true",
+  npm_config_audit: "false",
+};
+
+async function shell(cwd: string, command: string, ...args: string[]): Promise<string> {
+  const { stdout, stderr } = await promisify(execFile)(command, args, { cwd, env }).catch((error) => {
+    throw new Error(`${error.message}\n${error.stdout}`);
+  });
+  return stdout + stderr;
+}
+
+/** A repository whose one commit is this working tree. */
+async function snapshot(): Promise<string> {
+  const folder = makeFolder();
+  const listed = await shell(packageRoot, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard");
+  for (const path of listed.split("\0")) {
+    if (path !== "" && existsSync(join(packageRoot, path))) cpSync(join(packageRoot, path), join(folder, path));
+  }
+  await shell(folder, "git", "init", "-q");
+  await shell(folder, "git", "add", "-A");
+  await shell(folder, "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", "Snapshot");
+  return folder;
+}
+
+async function expectWorkingProject(project: string): Promise<void> {
+  const millrace = (...args: string[]) => shell(project, "npx", "--no", "--", "millrace", ...args);
+  expect(await shell(project, "npm", "start")).toContain("\nriver\t5\n");
+  writeFiles(project, { "sales.csv": "id,city\n1,Oslo\n2,Lima\n" });
+  await millrace("new", "sales", "--from", "sales.csv");
+  await millrace("run", "jobs/sales", "--input", "sales.csv", "--output", "output/sales");
+  expect(await millrace("cat", "output/sales")).toBe("records\t2\n");
+  await millrace("generate", "--check");
+  await shell(project, "npx", "--no", "--", "tsc");
+  expect(await shell(project, "npm", "test")).toMatch(/Test Files +2 passed/);
+}
+
+test("from a tarball, init makes a working project in a new folder", async () => {
+  const folder = makeFolder();
+  const [{ filename }] = JSON.parse(
+    await shell(packageRoot, "npm", "pack", "--json", "--silent", "--pack-destination", folder),
+  );
+  const tools = makeFolder({ "package.json": "{}" });
+  await shell(tools, "npm", "install", join(folder, filename));
+  await shell(folder, join(tools, "node_modules/.bin/millrace"), "init", "my jobs");
+  await expectWorkingProject(join(folder, "my jobs"));
+});
+
+test("from a git URL, init makes an existing npm folder a working project", async () => {
+  const project = makeFolder();
+  await shell(project, "npm", "init", "-y");
+  const url = `git+${pathToFileURL(await snapshot())}`;
+  await shell(project, "npm", "install", url);
+  await shell(project, "npx", "--no", "--", "millrace", "init");
+  expect(JSON.parse(readFileSync(join(project, "package.json"), "utf8")).dependencies.millrace).toContain(url);
+  await expectWorkingProject(project);
+});
+
+test("on a fresh clone npm start alone counts words, again and again, and leaves the tree clean", async () => {
+  const clone = await snapshot();
+  expect(await shell(clone, "npm", "start")).toContain("\nriver\t5\n");
+  const own = join(makeFolder({ "my words.txt": "to be or not to be" }), "my words.txt");
+  expect(await shell(clone, "npm", "start", "--", own)).toContain("\nbe\t2\nto\t2\nnot\t1\nor\t1\n");
+  expect(await shell(clone, "git", "status", "--porcelain")).toBe("");
+});
