@@ -1,0 +1,69 @@
+/** The fleet as a command or a program sees it. It loads no BullMQ, so that submitting stays quick. */
+import { MillraceError, messageOf } from "../errors.js";
+import { version } from "../project/package-info.js";
+import type { Fleet, RunAddress, Watch } from "../run/driver.js";
+import type { RunReport } from "../run/report.js";
+import { refuseEviction } from "./connection.js";
+import type { Link } from "./link.js";
+import { listWorkers, obstacleTo, slotsOf, type WorkerInfo } from "./presence.js";
+import { findEntry, keyOf, listEntries, listWorkDirs, newEntry, register, unregister } from "./registry.js";
+import { RunWatcher } from "./run-watcher.js";
+
+export class FleetClient implements Fleet {
+  private readonly link: Link;
+
+  constructor(link: Link) {
+    this.link = link;
+  }
+
+  workers(): Promise<WorkerInfo[]> {
+    return this.ask(listWorkers(this.link));
+  }
+
+  /** The runs that the fleet is working on, or has yet to. */
+  async runs(): Promise<RunAddress[]> {
+    return (await this.ask(listEntries(this.link))).map(({ workDir, id }) => ({ workDir, id }));
+  }
+
+  /** Asked before a run is planned, so an evicting Redis is refused before anything is written. */
+  async slots(): Promise<number> {
+    const { redis, settings } = this.link;
+    const [workers] = await Promise.all([this.workers(), this.ask(refuseEviction(redis, settings))]);
+    return slotsOf(workers.filter((worker) => worker.version === version));
+  }
+
+  enqueue(run: RunAddress): Promise<void> {
+    const advice = ` Run ${run.id} is stored, and "millrace resume ${run.id}" hands it to the fleet.`;
+    return this.ask(register(this.link, newEntry(run, version)), advice);
+  }
+
+  async explain(run: RunAddress): Promise<string | undefined> {
+    const entry = await this.ask(findEntry(this.link, keyOf(run)));
+    if (entry) return (await this.ask(obstacleTo(this.link, entry.dispatch)))?.message;
+    return `Redis at ${this.link.settings.label} does not know this run. If it stays so: millrace resume ${run.id}`;
+  }
+
+  watch(run: RunAddress, watch: Watch): Promise<RunReport> {
+    return new RunWatcher(this.link, run, watch).follow();
+  }
+
+  workDirs(): Promise<string[]> {
+    return this.ask(listWorkDirs(this.link));
+  }
+
+  async forget(run: RunAddress): Promise<void> {
+    await this.ask(unregister(this.link, keyOf(run)));
+  }
+
+  async close(): Promise<void> {
+    this.link.close();
+  }
+
+  private ask<Answer>(request: Promise<Answer>, advice = ""): Promise<Answer> {
+    return request.catch((error) => {
+      if (error instanceof MillraceError) throw error;
+      const problem = messageOf(error).replace(/\.$/, "");
+      throw new MillraceError(`A request to Redis at ${this.link.settings.label} failed: ${problem}.${advice}`);
+    });
+  }
+}

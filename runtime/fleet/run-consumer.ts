@@ -1,0 +1,133 @@
+/** Keeps one BullMQ job for each registered run, and coordinates the runs whose jobs this worker gets. */
+import { setTimeout as sleep } from "node:timers/promises";
+import { DelayedError, type Job, Queue, WaitingError } from "bullmq";
+import { haltRun } from "../run/control.js";
+import { coordinate } from "../run/coordinate.js";
+import { redact } from "../run/redact.js";
+import type { RunReport } from "../run/report.js";
+import { failureOf } from "../tasks/pool/failure.js";
+import { Consumer, putBack } from "./consumer.js";
+import { RUNS_QUEUE } from "./link.js";
+import { newsOf } from "./messages.js";
+import { QueueExecutor } from "./queue-executor.js";
+import { findEntry, keepRegistered, listEntries, type RunEntry, recordBacklog, unregister } from "./registry.js";
+import { queueOptions } from "./task-queue.js";
+import { repeat } from "./timing.js";
+import type { WorkerContext } from "./worker-context.js";
+
+/** A coordinator mostly waits, so it takes no task slot. */
+const MAX_COORDINATORS = 1000;
+/** How long a declined run stays out of the queue before another worker may try it. */
+const DECLINED_DELAY_MS = 100;
+/** The pauses before a coordinator that has thrown is opened again, in ticks. */
+const RETRY_PAUSES = [0.1, 0.5, 1, 2, 4];
+
+export class RunConsumer extends Consumer<RunEntry> {
+  readonly queue: Queue<RunEntry>;
+  private readonly context: WorkerContext;
+
+  constructor(context: WorkerContext) {
+    super(context, {
+      queue: RUNS_QUEUE,
+      concurrency: MAX_COORDINATORS,
+      maxStalls: Number.MAX_SAFE_INTEGER,
+      process: (job, signal) => this.take(job, signal),
+      onFailed: (job, error) => context.log.error({ run: job.data.id, error }, "dropped the run's job"),
+    });
+    this.context = context;
+    this.queue = new Queue(RUNS_QUEUE, queueOptions(context.link));
+  }
+
+  /** Every worker may call this for the same run: BullMQ ignores an id that it already holds. */
+  async enqueue(key: string): Promise<void> {
+    const entry = await findEntry(this.context.link, key);
+    if (!entry) return;
+    this.abort("unwanted", ({ data }) => data.key === key && data.dispatch !== entry.dispatch);
+    await this.add([entry]);
+  }
+
+  /** Covers runs that were submitted while no worker was listening. One worker a tick does it. */
+  async sweep(): Promise<void> {
+    const { link, tick, id } = this.context;
+    if (await link.redis.set(link.key("sweeper"), id, "PX", tick, "NX")) await this.add(await listEntries(link));
+  }
+
+  private async add(entries: readonly RunEntry[]): Promise<void> {
+    await this.queue.addBulk(entries.map((data) => ({ name: "run", data, opts: { jobId: data.dispatch } })));
+  }
+
+  private async take(job: Job<RunEntry>, signal: AbortSignal): Promise<void> {
+    const { link, admission } = this.context;
+    const entry = job.data;
+    if ((await findEntry(link, entry.key))?.dispatch !== entry.dispatch) return;
+    if (await admission.accepts(entry)) {
+      if (await this.coordinate(entry, signal)) return void (await unregister(link, entry.key, entry.dispatch));
+      if (signal.reason === "leaving") await putBack(job);
+      if (signal.reason !== "lost") return;
+      await keepRegistered(link, entry);
+      throw new WaitingError();
+    }
+    await job.moveToDelayed(Date.now() + DECLINED_DELAY_MS, job.token);
+    throw new DelayedError();
+  }
+
+  /** True if the fleet is done with the run, for better or worse. */
+  private async coordinate(entry: RunEntry, signal: AbortSignal): Promise<boolean> {
+    const log = this.context.log.child({ run: entry.id });
+    log.info({ workDir: entry.workDir }, "coordinating");
+    for (let failures = 0; !signal.aborted; failures++) {
+      try {
+        const { state } = await this.drive(entry, signal);
+        log.info({ state }, "run ended");
+        return true;
+      } catch (error) {
+        if (signal.aborted) break;
+        log.warn({ error }, "the coordinator failed");
+        if (failures === RETRY_PAUSES.length) return this.giveUp(entry, error);
+        await sleep(RETRY_PAUSES[failures] * this.context.tick, undefined, { signal }).catch(() => {});
+      }
+    }
+    log.info({ reason: signal.reason }, "stepped down");
+    return false;
+  }
+
+  private async drive(entry: RunEntry, stepDown: AbortSignal): Promise<RunReport> {
+    const { link, log, tick, lease, pool } = this.context;
+    const executor = new QueueExecutor(this.context, entry);
+    let backlog = 1;
+    const check = async (): Promise<void> => {
+      const [standing] = await Promise.all([
+        keepRegistered(link, entry),
+        executor.check(),
+        recordBacklog(link, entry.key, backlog, lease),
+      ]);
+      if (standing.dispatch !== entry.dispatch) this.abort("unwanted", (job) => job.id === entry.dispatch);
+    };
+    const checks = repeat(tick, check, (error) => log.warn({ run: entry.id, error }, "could not check on tasks"));
+    try {
+      const adopted = await executor.open();
+      const onProgress = (report: RunReport): void => {
+        backlog = backlogIn(report);
+      };
+      return await coordinate(entry, executor, { pool, stepDown, adopted, onProgress });
+    } finally {
+      executor.close();
+      await checks.stop();
+    }
+  }
+
+  /** Storage may be what is wrong, so whoever watches is told directly too. */
+  private async giveUp(entry: RunEntry, error: unknown): Promise<true> {
+    const { kind, message } = failureOf(error);
+    const failure = { kind, message: redact(message) };
+    await haltRun(entry, failure).catch(() => {});
+    await this.context.link.publish(newsOf(entry.key), { failure });
+    return true;
+  }
+}
+
+/** Later stages cannot start yet, so more workers would not help them. */
+function backlogIn(report: RunReport): number {
+  const current = report.stages.find((stage) => stage.done < stage.tasks);
+  return current ? current.tasks - current.done : 0;
+}

@@ -1,0 +1,128 @@
+/** Follows a run from outside. Its state is read from storage: Redis only says when to look, and why nothing moves. */
+import { MillraceError } from "../errors.js";
+import { version } from "../project/package-info.js";
+import { haltRun } from "../run/control.js";
+import type { RunAddress, Watch } from "../run/driver.js";
+import { noSuchRun, readRun } from "../run/read-run.js";
+import { isActive, type RunReport } from "../run/report.js";
+import type { Failure } from "../tasks/pool/failure.js";
+import type { Link } from "./link.js";
+import { newsOf } from "./messages.js";
+import { obstacleTo } from "./presence.js";
+import { findEntry, keepRegistered, keyOf, newEntry, unregister } from "./registry.js";
+import { Alarm, repeat } from "./timing.js";
+
+const PROGRESS_INTERVAL_MS = 250;
+const CHECK_INTERVAL_MS = 500;
+/** Workers that would accept may be only just starting, or coming back with Redis. */
+const REFUSALS_BEFORE_GIVING_UP = 4;
+/** How long a run that has been decided is given to clean up after itself. */
+const CLEAN_UP_MS = 10_000;
+
+export class RunWatcher {
+  private readonly link: Link;
+  private readonly run: RunAddress;
+  private readonly key: string;
+  private readonly watch: Watch;
+  private readonly alarm = new Alarm();
+  private failure?: Failure;
+  private notice?: string;
+  private refusals = 0;
+
+  constructor(link: Link, run: RunAddress, watch: Watch) {
+    this.link = link;
+    this.run = run;
+    this.key = keyOf(run);
+    this.watch = watch;
+  }
+
+  async follow(): Promise<RunReport> {
+    const { signal } = this.watch;
+    const subscribed = this.link
+      .subscribe(newsOf(this.key), ({ failure }) => {
+        this.failure ??= failure;
+        this.alarm.ring();
+      })
+      .catch(() => undefined);
+    signal?.addEventListener("abort", this.alarm.ring);
+    try {
+      const report = await this.untilStopped();
+      if (isActive(report.state)) return await this.halt();
+      await this.untilCleanedUp();
+      return report;
+    } finally {
+      signal?.removeEventListener("abort", this.alarm.ring);
+      void subscribed.then((unsubscribe) => unsubscribe?.());
+    }
+  }
+
+  /** The report is still active if the run must be halted. */
+  private async untilStopped(): Promise<RunReport> {
+    const { signal, onProgress } = this.watch;
+    const checks = repeat(
+      CHECK_INTERVAL_MS,
+      () => this.check(),
+      () => this.notifyOfOutage(),
+    );
+    try {
+      for (;;) {
+        const report = await this.read();
+        // A commit cannot be interrupted.
+        if (!isActive(report.state) || this.failure || (signal?.aborted && report.state !== "committing"))
+          return report;
+        onProgress?.(report);
+        await this.alarm.wait(PROGRESS_INTERVAL_MS);
+      }
+    } finally {
+      void checks.stop();
+    }
+  }
+
+  private async check(): Promise<void> {
+    if (!this.link.connected) return this.notifyOfOutage();
+    const { dispatch } = await keepRegistered(this.link, newEntry(this.run, version));
+    const obstacle = await obstacleTo(this.link, dispatch);
+    this.refusals = obstacle?.refused ? this.refusals + 1 : 0;
+    if (!obstacle?.refused) this.notify(obstacle?.message);
+    else if (this.refusals >= REFUSALS_BEFORE_GIVING_UP) this.failure = { kind: "job", message: obstacle.message };
+  }
+
+  /** The coordinator removes the run's entry once its staged files are gone. */
+  private async untilCleanedUp(): Promise<void> {
+    const deadline = Date.now() + CLEAN_UP_MS;
+    while (this.link.connected && Date.now() < deadline && !this.watch.signal?.aborted) {
+      if (!(await findEntry(this.link, this.key).catch(() => undefined))) return;
+      await this.alarm.wait(PROGRESS_INTERVAL_MS);
+    }
+  }
+
+  private async halt(): Promise<RunReport> {
+    const failure: Failure = this.failure ?? { kind: "interrupted", message: "The run was interrupted." };
+    const halted = await haltRun(this.run, failure).then(
+      () => this.read(),
+      () => undefined,
+    );
+    if (!halted || isActive(halted.state)) {
+      throw new MillraceError(
+        `${failure.message}\nRun ${this.run.id} has not finished: "millrace resume" continues it.`,
+      );
+    }
+    if (this.link.connected) await unregister(this.link, this.key).catch(() => {});
+    return halted;
+  }
+
+  private async read(): Promise<RunReport> {
+    const report = await readRun(this.run);
+    if (!report) throw noSuchRun(this.run);
+    return report;
+  }
+
+  private notifyOfOutage(): void {
+    this.notify(`Redis at ${this.link.settings.label} is not answering. The run goes on when it is back.`);
+  }
+
+  private notify(message: string | undefined): void {
+    if (message !== undefined && message !== this.notice) this.watch.onNotice?.(message);
+    this.notice = message;
+  }
+}

@@ -1,0 +1,133 @@
+/** Takes attempts from the queue, runs them in the pool, and tells each run's coordinator how they went. */
+import { setTimeout as sleep } from "node:timers/promises";
+import { WaitingError } from "bullmq";
+import type { Attempt, Outcome, RunEvent } from "../run/attempt.js";
+import type { AttemptRunner } from "../run/attempt-runner.js";
+import { redact } from "../run/redact.js";
+import { taskId } from "../tasks/task.js";
+import { Consumer, putBack } from "./consumer.js";
+import { TASKS_QUEUE } from "./link.js";
+import { eventsOf } from "./messages.js";
+import { slotsOf } from "./presence.js";
+import { findEntry } from "./registry.js";
+import { runKeyOf, type TaskJob } from "./task-queue.js";
+import type { WorkerContext } from "./worker-context.js";
+
+export interface TaskConsumerOptions {
+  readonly runner: AttemptRunner;
+  readonly slots: number;
+  readonly host?: string;
+  onEnded(attempt: Attempt, outcome: Outcome, seconds: number): void;
+}
+
+const MAX_STALLS = 2;
+/** How long a slot rests after putting back a job, so that another worker gets to it first. */
+const STEP_ASIDE_MS = 100;
+/** How often a speculative copy is passed on by the worker that runs its original. */
+const COPY_PASSES = 3;
+/** Another worker may fetch the local job that this one has just moved to the front. */
+const TRADES_IN_A_ROW = 4;
+const PROGRESS_INTERVAL_MS = 500;
+
+export class TaskConsumer extends Consumer<Attempt> {
+  busy = 0;
+  private readonly context: WorkerContext;
+  private readonly options: TaskConsumerOptions;
+  private trades = 0;
+
+  constructor(context: WorkerContext, options: TaskConsumerOptions) {
+    super(context, {
+      queue: TASKS_QUEUE,
+      concurrency: options.slots,
+      maxStalls: MAX_STALLS,
+      process: (job, signal) => this.take(job, signal),
+      onFailed: (job, error) => {
+        const died = `${job.stalledCounter} workers died or fell silent while running it. Check their logs and memory limits.`;
+        const message = job.stalledCounter > MAX_STALLS ? died : redact(error.message);
+        void this.tell(job.data, { kind: "crashed", id: job.data.id, message });
+      },
+    });
+    this.context = context;
+    this.options = options;
+  }
+
+  private async take(job: TaskJob, signal: AbortSignal): Promise<void> {
+    const { link, admission, tasks, id } = this.context;
+    const attempt = job.data;
+    const entry = await findEntry(link, runKeyOf(attempt));
+    if (!entry) {
+      // Its coordinator may not know yet that the run is over, and would send it straight back.
+      const stopped = { kind: "ended", id: attempt.id, outcome: { kind: "stopped" } } as const;
+      return void setTimeout(() => void this.tell(attempt, stopped), STEP_ASIDE_MS);
+    }
+    if (!(await admission.accepts(entry))) return this.stepAside(job);
+    if (attempt.copyOf === id && job.attemptsStarted <= COPY_PASSES) return this.stepAside(job);
+    await this.tradeForLocal(job);
+    await tasks.unindex(job);
+
+    const outcome = await this.run(attempt, signal);
+    // BullMQ has queued the job again, or Redis has lost it and the coordinator will notice.
+    if (signal.reason === "lost" && outcome.kind === "stopped") throw new WaitingError();
+    if (outcome.kind === "declined") {
+      admission.decline(entry, outcome.reason);
+      return this.stepAside(job);
+    }
+    if (signal.reason === "leaving" && outcome.kind === "stopped") return putBack(job, () => tasks.reindex(job));
+    // Not awaited: BullMQ's commands follow on the same connection, and fetch the next job meanwhile.
+    void this.tell(attempt, { kind: "ended", id: attempt.id, outcome: withoutRecords(outcome) });
+  }
+
+  private async run(attempt: Attempt, signal: AbortSignal): Promise<Outcome> {
+    const { id: worker, log } = this.context;
+    const { id } = attempt;
+    const startedAt = Date.now();
+    let reportedAt = startedAt;
+    this.busy++;
+    const outcome = await this.options.runner.run(attempt, {
+      signal,
+      onStart: () => void this.tell(attempt, { kind: "started", id, worker }),
+      onProgress: (progress) => {
+        if (Date.now() - reportedAt < PROGRESS_INTERVAL_MS) return;
+        reportedAt = Date.now();
+        void this.tell(attempt, { kind: "progress", id, progress });
+      },
+    });
+    this.busy--;
+    const seconds = (Date.now() - startedAt) / 1000;
+    const fields = { run: attempt.run, task: taskId(attempt.stage, attempt.index), attempt: attempt.number, seconds };
+    if (outcome.kind === "failed") log.warn({ ...fields, cause: outcome.failed?.failure.kind }, "task failed");
+    else log.info(fields, `task ${outcome.kind}`);
+    this.options.onEnded(attempt, outcome, seconds);
+    return outcome;
+  }
+
+  private stepAside(job: TaskJob): Promise<never> {
+    return putBack(job, () => Promise.all([this.context.tasks.reindex(job), sleep(STEP_ASIDE_MS)]));
+  }
+
+  /**
+   * Gives a job whose data is elsewhere back for a waiting one whose data is here. With no such job it is run here,
+   * so nobody idles. A job that a whole window of others has passed is not passed again.
+   */
+  private async tradeForLocal(job: TaskJob): Promise<void> {
+    const { host, slots } = this.options;
+    const { tasks } = this.context;
+    const { hosts } = job.data;
+    const remote = host !== undefined && hosts.length > 0 && !hosts.includes(host);
+    const window = 2 * Math.max(slots, slotsOf(this.context.peers()));
+    const patient = this.trades < TRADES_IN_A_ROW * slots && job.attemptsStarted <= TRADES_IN_A_ROW * window;
+    const local = remote && patient ? await tasks.waitingAt(host) : undefined;
+    this.trades = local ? this.trades + 1 : 0;
+    if (local) await putBack(job, () => Promise.allSettled([local.changePriority({ lifo: true }), tasks.reindex(job)]));
+  }
+
+  private tell(attempt: Attempt, event: RunEvent): Promise<void> {
+    return this.context.link.publish(eventsOf(runKeyOf(attempt)), event);
+  }
+}
+
+/** Manifests and failures may quote records. The coordinator reads them from storage. */
+function withoutRecords(outcome: Outcome): Outcome {
+  if (outcome.kind === "done") return { kind: "done" };
+  return outcome.kind === "failed" && outcome.stored ? { kind: "failed", stored: true } : outcome;
+}
