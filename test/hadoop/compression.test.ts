@@ -5,12 +5,12 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { loadBlockCodec, loadCompressor } from "../../runtime/formats/compression/index.js";
 import { listFiles, openBytes } from "../../runtime/formats/files/index.js";
-import { decompressed, golden, goldenPath, sampleText, scratchFolders } from "./golden.js";
+import { makeFolder } from "../support/project.js";
+import { decompressed, golden, goldenPath, sampleText } from "./golden.js";
 
-const folderOf = scratchFolders();
 const WRITTEN = ["gzip", "deflate", "zstd", "snappy", "lz4"] as const;
 const text = sampleText(3_000_000);
-const read = (name, bytes, from = 0) => decompressed(join(folderOf({ [name]: bytes }), name), from);
+const read = (name, bytes, from = 0) => decompressed(join(makeFolder({ [name]: bytes }), name), from);
 
 async function compressed(name, bytes, blockBytes = 1 << 20) {
   const { extension, compress } = await loadCompressor(name);
@@ -58,7 +58,7 @@ describe.each(WRITTEN)("%s", (name) => {
 
   test("a reader may stop early", async () => {
     const [name_, bytes] = await compressed(name, text);
-    const [file] = await listFiles({ paths: [folderOf({ [name_]: bytes })], exclude: [] });
+    const [file] = await listFiles({ paths: [makeFolder({ [name_]: bytes })], exclude: [] });
     const stream = await openBytes(file);
     expect(await stream.read(Buffer.alloc(10))).toBe(10);
     await stream.close();

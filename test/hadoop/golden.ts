@@ -1,8 +1,6 @@
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { afterAll } from "vitest";
 import { listFiles, openBytes, readAll } from "../../runtime/formats/files/index.js";
 
 export function goldenPath(...names) {
@@ -11,20 +9,6 @@ export function goldenPath(...names) {
 
 export function golden(...names) {
   return JSON.parse(readFileSync(goldenPath(...names), "utf8"));
-}
-
-/** Gives a function that makes a folder of files, removed after the test file. A name ending in `/` is a folder. */
-export function scratchFolders() {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), "millrace-hadoop-")));
-  afterAll(() => rmSync(root, { recursive: true, force: true }));
-  return (files: Record<string, string | Uint8Array> = {}) => {
-    const folder = mkdtempSync(join(root, "case-"));
-    for (const [name, content] of Object.entries(files)) {
-      mkdirSync(join(folder, name.endsWith("/") ? name : dirname(name)), { recursive: true });
-      if (!name.endsWith("/")) writeFileSync(join(folder, name), content);
-    }
-    return folder;
-  };
 }
 
 export async function decompressed(path, from = 0) {
@@ -41,4 +25,25 @@ export function sampleText(bytes) {
     lines.push(`station-${state % 997}\t${state.toString(36)} reading\n`);
   }
   return Buffer.from(lines.join("")).subarray(0, bytes);
+}
+
+export const HADOOP_IO = "org.apache.hadoop.io.";
+
+/** A value as the golden files and the oracle spell it, as the schema `w` has for its class gives it. */
+export function fromJson(className, json) {
+  if (/LongWritable$/.test(className)) return BigInt(json);
+  if (className.endsWith("FloatWritable")) return Math.fround(Number(json));
+  if (className.endsWith("DoubleWritable")) return Number(json);
+  if (className.endsWith("BytesWritable")) return bytesOf(json);
+  if (!className.endsWith("MapWritable")) return json;
+  return new Map(json.map((entry) => [fromJson(entry.keyClass, entry.key), fromJson(entry.valueClass, entry.value)]));
+}
+
+/** The name in `w` of a standard class. */
+export function shortNameOf(className) {
+  return className.slice(HADOOP_IO.length).replace("Writable", "").toLowerCase();
+}
+
+export function bytesOf(hex) {
+  return new Uint8Array(Buffer.from(hex, "hex"));
 }

@@ -1,14 +1,15 @@
-import { appendFileSync, rmSync, symlinkSync } from "node:fs";
+import { appendFileSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { addressOf, inputPathOf } from "../../runtime/formats/files/env-path.js";
 import { listFiles, openBytes } from "../../runtime/formats/files/index.js";
-import { golden, scratchFolders } from "./golden.js";
+import { makeFolder } from "../support/project.js";
+import { golden } from "./golden.js";
 
-const folderOf = scratchFolders();
-const treeOf = (...names) => folderOf(Object.fromEntries(names.map((name) => [name, "x\n"])));
+const treeOf = (...names) => makeFolder(Object.fromEntries(names.map((name) => [name, "x\n"])));
 const { tree, cases } = golden("listing.json");
-const root = treeOf(...tree);
+const root = treeOf(...tree.filter((name) => name !== "empty/"));
+mkdirSync(join(root, "empty"));
 
 async function list(folder, paths, { exclude = [], filter = undefined } = {}) {
   const files = await listFiles({ paths: paths.map((path) => `${folder}/${path}`), exclude }, { filter });

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { compressionOf } from "../../runtime/formats/compression/index.js";
 import { packSplits, planFileSplits, splitFiles } from "../../runtime/formats/files/index.js";
-import { golden, scratchFolders } from "./golden.js";
+import { makeFolder } from "../support/project.js";
+import { golden } from "./golden.js";
 
 const { oldApi, newApi, combine } = golden("splits.json");
-const folderOf = scratchFolders();
 const ranges = (splits) => splits.map(({ path, start, length }) => [path.slice(1), start, length]);
 
 function filesOf(sizes, blockSize) {
@@ -28,7 +28,7 @@ test.each([...oldApi, ...newApi])("splits are Hadoop's, case %#", async (expecte
 });
 
 test("splittable: false gives each file whole", async () => {
-  const paths = [folderOf({ "a.txt": "x".repeat(100) })];
+  const paths = [makeFolder({ "a.txt": "x".repeat(100) })];
   const ctx = { paths, exclude: [], wantedSplits: 10, minSplitBytes: 1, maxSplitBytes: 10 };
   expect(await planFileSplits(ctx)).toHaveLength(10);
   expect(await planFileSplits(ctx, { splittable: false })).toMatchObject([{ start: 0, length: 100 }]);
