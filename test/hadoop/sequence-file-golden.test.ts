@@ -27,12 +27,8 @@ describe.each(golden("seq/cases.json"))("$file", ({ file, header, records, reads
   const schemas = { key: schemaOf(keyClass), value: schemaOf(valueClass) };
   const typed = records.map(([key, value]) => [fromJson(keyClass, key), fromJson(valueClass, value)]);
   const serialized = expected.asBinary.map((record) => record.map(bytesOf));
-  // Hadoop's AsBinary loses the values of this one file. Each is a short Text: its length, then its bytes.
-  if (file.endsWith("record-bzip2.seq")) {
-    for (const [at, [, text]] of records.entries()) {
-      serialized[at][1] = Uint8Array.of(Buffer.byteLength(text), ...Buffer.from(text));
-    }
-  }
+  // Hadoop's AsBinary gives no bytes for this file's first value, which its other readers give as "hadoop of".
+  if (file.endsWith("record-bzip2.seq")) serialized[0][1] = Uint8Array.of(9, ...Buffer.from(records[0][1]));
   const finite = typed.flat().every((value) => typeof value !== "number" || Number.isFinite(value));
 
   test("reads as Hadoop's records", async () => {
