@@ -1,4 +1,5 @@
 import { ByteBuffer } from "../codec/byte-buffer.js";
+import { BATCH_RECORDS } from "./collector.js";
 import { commonBytes, hashKey } from "./key-bytes.js";
 
 /** A key of up to this many bytes lies in its entry's four words, with its size in the last byte. */
@@ -19,6 +20,11 @@ const MASKS = Int32Array.from({ length: (INLINE_KEY_BYTES + 1) * KEY_WORDS }, (_
   return 2 ** (8 * bytes) - 1;
 });
 
+/** The keys of the batch that is being looked up: their words, their hashes, and those that a first try missed. */
+const probes = new Int32Array(KEY_WORDS * BATCH_RECORDS);
+const hashes = new Int32Array(BATCH_RECORDS);
+const misses = new Int32Array(BATCH_RECORDS);
+
 /**
  * The combiner's hash table, from encoded keys to a few numbers each.
  *
@@ -37,15 +43,17 @@ export class KeyTable {
   private readonly longKeys = new ByteBuffer();
   private index = new Int32Array(FIRST_INDEX_SLOTS);
 
-  /** Each entry has `width` numbers. The table takes `budget` bytes, and `margin` more entries once it is full. */
-  constructor(arena: ByteBuffer, width: number, budget: number, margin: number) {
+  /** Each entry has `width` numbers. The table takes `budget` bytes, and one more batch once it is full. */
+  constructor(arena: ByteBuffer, width: number, budget: number) {
     this.stride = KEY_WORDS + 2 * width;
     this.budget = budget;
-    const capacity = Math.ceil(budget / (4 * this.stride + INDEX_BYTES_PER_ENTRY)) + margin;
+    const capacity = Math.ceil(budget / (4 * this.stride + INDEX_BYTES_PER_ENTRY)) + BATCH_RECORDS + 1;
     arena.reserve(4 * this.stride * capacity);
     this.entries = arena.view;
     this.words = new Int32Array(arena.bytes.buffer, 0, this.stride * capacity);
     this.slots = new Float64Array(arena.bytes.buffer, 0, (this.stride / 2) * capacity);
+    // Empty index slots lead to this first entry, which matches no inline key.
+    this.words[3] = LONG_KEY;
   }
 
   get full(): boolean {
@@ -55,48 +63,33 @@ export class KeyTable {
 
   /** Where an entry's numbers start in `slots`. */
   slotOf(entry: number): number {
-    return (entry * this.stride + KEY_WORDS) >> 1;
+    return ((entry + 1) * this.stride + KEY_WORDS) >> 1;
   }
 
   /**
    * Finds or adds `count` keys, of which key `n` lies in `view` from `ends[n]` to `ends[n + 1]`.
    * `found[n]` becomes where its numbers start, negated if the key is new.
+   *
+   * Each pass asks memory for one thing a key, with no branch on the answer, so the waits overlap.
    */
   lookUp(view: DataView, ends: Int32Array, count: number, found: Int32Array): void {
-    while ((this.size + count) * (this.index.length < SPARSE_INDEX_SLOTS ? 8 : 2) > this.index.length) this.growIndex();
-    const { index, words, stride } = this;
+    const slotsPerEntry = this.index.length < SPARSE_INDEX_SLOTS ? 8 : 2;
+    while ((this.size + count) * slotsPerEntry > this.index.length) this.growIndex();
+    loadProbes(view, ends, count);
+    const { index, stride } = this;
     const mask = index.length - 1;
-    for (let key = 0; key < count; key++) {
-      const start = ends[key];
-      const size = ends[key + 1] - start;
-      if (size > INLINE_KEY_BYTES) {
-        found[key] = this.lookUpLong(view, start, size);
-        continue;
-      }
-      const first = view.getInt32(start, true) & MASKS[4 * size];
-      const second = view.getInt32(start + 4, true) & MASKS[4 * size + 1];
-      const third = view.getInt32(start + 8, true) & MASKS[4 * size + 2];
-      const last = (view.getInt32(start + 12, true) & MASKS[4 * size + 3]) | (size << 24);
-      const hash = hashOfWords(first, second, third, last);
-      for (let slot = hash & mask; ; slot = (slot + 1) & mask) {
-        const held = index[slot];
-        if (held === 0) {
-          found[key] = -this.add(slot, hash, first, second, third, last);
-          break;
-        }
-        if ((held ^ hash) >>> 24 !== 0) continue;
-        const at = Math.imul((held & ENTRY_MASK) - 1, stride);
-        if (((words[at] ^ first) | (words[at + 1] ^ second) | (words[at + 2] ^ third) | (words[at + 3] ^ last)) === 0) {
-          found[key] = (at + KEY_WORDS) >> 1;
-          break;
-        }
-      }
+    for (let key = 0; key < count; key++) found[key] = Math.imul(index[hashes[key] & mask] & ENTRY_MASK, stride);
+    const missed = this.matchFirstTries(count, found);
+    for (let miss = 0; miss < missed; miss++) {
+      const key = misses[miss];
+      const isLong = probes[KEY_WORDS * key + 3] === LONG_KEY;
+      found[key] = isLong ? this.lookUpLong(view, ends[key], ends[key + 1] - ends[key], key) : this.lookUpInline(key);
     }
   }
 
   appendKey(entry: number, to: ByteBuffer): void {
     const { words } = this;
-    const at = entry * this.stride;
+    const at = (entry + 1) * this.stride;
     if (words[at + 3] === LONG_KEY) to.appendRange(this.longKeys.view, words[at + 2], words[at + 2] + words[at + 1]);
     else to.appendRange(this.entries, 4 * at, 4 * at + (words[at + 3] >>> 24));
   }
@@ -107,28 +100,59 @@ export class KeyTable {
     this.index.fill(0);
   }
 
-  private lookUpLong(view: DataView, start: number, size: number): number {
-    const { index, words, longKeys } = this;
+  /** `found` comes with each key's likeliest entry. Keys that are not there go to `misses`; returns how many. */
+  private matchFirstTries(count: number, found: Int32Array): number {
+    const { words } = this;
+    for (let key = 0; key < count; key++) {
+      const at = found[key];
+      const difference = differenceOf(words, at, key << 2);
+      found[key] = (at + KEY_WORDS) >> 1;
+      // A long key's last word is negative: its words say too little.
+      misses[key] = (difference | (0 - difference) | probes[(key << 2) | 3]) >>> 31;
+    }
+    // A loop of its own, since loads wait for a store whose place is not yet known.
+    let missed = 0;
+    for (let key = 0; key < count; key++) {
+      const miss = misses[key];
+      misses[missed] = key;
+      missed += miss;
+    }
+    return missed;
+  }
+
+  private lookUpInline(key: number): number {
+    const { index, words, stride } = this;
     const mask = index.length - 1;
-    const hash = hashKey(view, start, start + size);
+    const hash = hashes[key];
     let slot = hash & mask;
     for (; index[slot] !== 0; slot = (slot + 1) & mask) {
       if ((index[slot] ^ hash) >>> 24 !== 0) continue;
-      const at = ((index[slot] & ENTRY_MASK) - 1) * this.stride;
+      const at = Math.imul(index[slot] & ENTRY_MASK, stride);
+      if (differenceOf(words, at, KEY_WORDS * key) === 0) return (at + KEY_WORDS) >> 1;
+    }
+    return -this.add(slot, key);
+  }
+
+  private lookUpLong(view: DataView, start: number, size: number, key: number): number {
+    const { index, words, longKeys } = this;
+    const mask = index.length - 1;
+    const hash = hashes[key];
+    let slot = hash & mask;
+    for (; index[slot] !== 0; slot = (slot + 1) & mask) {
+      if ((index[slot] ^ hash) >>> 24 !== 0) continue;
+      const at = Math.imul(index[slot] & ENTRY_MASK, this.stride);
       if (words[at + 3] !== LONG_KEY || words[at] !== hash || words[at + 1] !== size) continue;
       if (commonBytes(view, start, longKeys.view, words[at + 2], size) === size) return (at + KEY_WORDS) >> 1;
     }
+    probes[KEY_WORDS * key + 2] = longKeys.length;
     longKeys.appendRange(view, start, start + size);
-    return -this.add(slot, hash, hash, size, longKeys.length - size, LONG_KEY);
+    return -this.add(slot, key);
   }
 
-  private add(slot: number, hash: number, first: number, second: number, third: number, last: number): number {
-    const at = this.size * this.stride;
-    this.words[at] = first;
-    this.words[at + 1] = second;
-    this.words[at + 2] = third;
-    this.words[at + 3] = last;
-    this.index[slot] = (hash & ~ENTRY_MASK) | ++this.size;
+  private add(slot: number, key: number): number {
+    const at = ++this.size * this.stride;
+    for (let word = 0; word < KEY_WORDS; word++) this.words[at + word] = probes[KEY_WORDS * key + word];
+    this.index[slot] = (hashes[key] & ~ENTRY_MASK) | this.size;
     return (at + KEY_WORDS) >> 1;
   }
 
@@ -136,15 +160,46 @@ export class KeyTable {
     const { words } = this;
     const index = new Int32Array(2 * this.index.length);
     const mask = index.length - 1;
-    for (let entry = 0, at = 0; entry < this.size; entry++, at += this.stride) {
+    for (let entry = 1, at = this.stride; entry <= this.size; entry++, at += this.stride) {
       const last = words[at + 3];
       const hash = last === LONG_KEY ? words[at] : hashOfWords(words[at], words[at + 1], words[at + 2], last);
       let slot = hash & mask;
       while (index[slot] !== 0) slot = (slot + 1) & mask;
-      index[slot] = (hash & ~ENTRY_MASK) | (entry + 1);
+      index[slot] = (hash & ~ENTRY_MASK) | entry;
     }
     this.index = index;
   }
+}
+
+function loadProbes(view: DataView, ends: Int32Array, count: number): void {
+  for (let key = 0; key < count; key++) {
+    const start = ends[key];
+    const size = (ends[key + 1] - start) | 0;
+    const at = key << 2;
+    if (size > INLINE_KEY_BYTES) {
+      hashes[key] = hashKey(view, start, start + size);
+      probes[at] = hashes[key];
+      probes[at + 1] = size;
+      probes[at + 3] = LONG_KEY;
+      continue;
+    }
+    const masks = size << 2;
+    const first = view.getInt32(start, true) & MASKS[masks];
+    const second = view.getInt32(start + 4, true) & MASKS[masks | 1];
+    const third = view.getInt32(start + 8, true) & MASKS[masks | 2];
+    const last = (view.getInt32(start + 12, true) & MASKS[masks | 3]) | (size << 24);
+    probes[at] = first;
+    probes[at | 1] = second;
+    probes[at | 2] = third;
+    probes[at | 3] = last;
+    hashes[key] = hashOfWords(first, second, third, last);
+  }
+}
+
+/** Zero if the entry at `at` has the words of the probe at `probe`. */
+function differenceOf(words: Int32Array, at: number, probe: number): number {
+  const front = (words[at] ^ probes[probe]) | (words[at + 1] ^ probes[probe | 1]);
+  return front | (words[at + 2] ^ probes[probe | 2]) | (words[at + 3] ^ probes[probe | 3]);
 }
 
 function hashOfWords(first: number, second: number, third: number, last: number): number {

@@ -36,7 +36,7 @@ export class ListAccumulators implements Accumulators {
   constructor(shuffle: CombiningShuffle, arena: ByteBuffer, budget: number) {
     this.shuffle = shuffle;
     this.budget = budget / 4;
-    this.table = new KeyTable(arena, 1, budget / 2, BATCH_RECORDS);
+    this.table = new KeyTable(arena, 1, budget / 2);
   }
 
   get full(): boolean {

@@ -28,7 +28,7 @@ export class NumberAccumulators implements Accumulators {
     this.combine = shuffle.combine;
     this.width = shuffle.numbers.width;
     this.held = new Float64Array(BATCH_RECORDS * this.width);
-    this.table = new KeyTable(arena, this.width, budget, BATCH_RECORDS);
+    this.table = new KeyTable(arena, this.width, budget);
   }
 
   get full(): boolean {
