@@ -16,8 +16,20 @@ export function words(text: string): string[] {
   return found;
 }
 
+/** A sum of integers is exact whenever it is a safe integer, even if a total on the way to it was not. */
 export function sum(numbers: Iterable<number>): number {
   let total = 0;
-  for (const number of numbers) total += number;
-  return total;
+  let lost = 0;
+  for (const number of numbers) {
+    const next = total + number;
+    if (Math.abs(next) > Number.MAX_SAFE_INTEGER) lost += roundingOf(total, number, next);
+    total = next;
+  }
+  return total + lost;
+}
+
+/** What the addition of two numbers lost. */
+function roundingOf(left: number, right: number, rounded: number): number {
+  if (!Number.isFinite(rounded)) return 0;
+  return Math.abs(left) >= Math.abs(right) ? left - rounded + right : right - rounded + left;
 }

@@ -2,6 +2,7 @@
 import { inputsOf, outputsOf } from "../../dsl/job.js";
 import type { Input, Output } from "../../dsl/ports.js";
 import type { WiredInput, WiredJob, WiredOutput } from "../codec/wiring.js";
+import { withChecks } from "../formats/custom/checked-output.js";
 import type { InputFormat, OutputFormat, ReadContext, WriteContext } from "../formats/format.js";
 import { rowSchemaOf } from "../formats/row-schema.js";
 import type { RunSettings } from "./task.js";
@@ -45,8 +46,9 @@ export async function outputFormatsOf(job: WiredJob, settings: Overrides): Promi
 }
 
 async function bindOutput(declared: Output, wired: WiredOutput, override: string | undefined): Promise<BoundOutput> {
+  const format = typeof declared.format === "object" ? withChecks(wired.format) : wired.format;
   return {
-    format: override ? (await builtInFormat(override)).output : wired.format,
+    format: override ? (await builtInFormat(override)).output : format,
     options: override ? {} : declared.options,
     key: { ...rowSchemaOf(declared.key, "key"), write: wired.key.write },
     value: { ...rowSchemaOf(declared.value, "value"), write: wired.value.write },

@@ -3,7 +3,7 @@ import { MAIN_OUTPUT } from "../../../dsl/job.js";
 import { MillraceError } from "../../errors.js";
 import { inBatches } from "../../formats/files/batches.js";
 import type { PartFormat, WriteContext } from "../../formats/format.js";
-import { IGNORED_CELLS } from "../../formats/nothing/ignored-cells.js";
+import { pairCheck } from "../../formats/pair-check.js";
 import { showValue } from "../../show-value.js";
 import type { Fuse } from "../../shuffle/fuse.js";
 import { storageFor } from "../../storage/index.js";
@@ -67,10 +67,7 @@ export class TaskOutputs {
       prepared.set(name, {
         format: await format.prepare(options, { ...ctx, key, value }),
         eager: (options as { lazy?: boolean }).lazy === false,
-        check(keyToCheck, valueToCheck) {
-          key.write(IGNORED_CELLS, keyToCheck);
-          value.write(IGNORED_CELLS, valueToCheck);
-        },
+        check: pairCheck({ key, value }),
       });
     }
     prepared.set(REJECTED_OUTPUT, { format: REJECTED_FORMAT, eager: false, check() {} });
