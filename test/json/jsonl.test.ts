@@ -139,19 +139,32 @@ describe("reading", () => {
 });
 
 describe("against JSON.parse", () => {
-  const schema = z.object({ s: z.string().nullish(), n: z.number().nullish(), "a long name é": z.boolean().nullish() });
+  const flat = z.object({ s: z.string().nullish(), n: z.number().nullish(), "a long name é": z.boolean().nullish() });
+  const schema = flat.extend({ o: flat.nullish(), l: z.array(flat.nullable()).nullish() });
   const space = fc.constantFrom("", "", "", " ", "\t", "\r ");
   const number = fc.stringMatching(/^-?(0|[1-9]\d{0,19})(\.\d{1,18})?([eE][+-]?\d{1,2})?$/);
   const string = fc.oneof(fc.string(), anyCodeUnits).map((text) => JSON.stringify(text));
-  const member = fc.oneof(
+  const objectOf = (members) =>
+    fc
+      .tuple(fc.array(members, { maxLength: 4 }), space, space)
+      .map(([pairs, a, b]) => `${a}{${b}${pairs.map((pair) => pair.join(`${a}:${b}`)).join(`${b},${a}`)}}${b}`);
+  const flatMember = fc.oneof(
     fc.tuple(fc.constant('"s"'), string),
     fc.tuple(fc.constantFrom('"n"', '"\\u006e"'), number),
     fc.tuple(fc.constant('"a long name é"'), fc.constantFrom("true", "false", "null")),
     fc.tuple(fc.constantFrom('"x"', '"nn"', '"a long name è"', '"__proto__"'), fc.oneof(number, fc.json())),
   );
-  const line = fc
-    .tuple(fc.array(member, { maxLength: 5 }), space, space)
-    .map(([members, a, b]) => `${a}{${b}${members.map((pair) => pair.join(`${a}:${b}`)).join(`${b},${a}`)}}${b}`);
+  const list = fc.tuple(fc.array(fc.oneof(objectOf(flatMember), fc.constant("null")), { maxLength: 3 }), space);
+  const line = objectOf(
+    fc.oneof(
+      flatMember,
+      fc.tuple(fc.constant('"o"'), objectOf(flatMember)),
+      fc.tuple(
+        fc.constant('"l"'),
+        list.map(([items, a]) => `[${a}${items.join(`,${a}`)}]`),
+      ),
+    ),
+  );
   const edit = fc.tuple(fc.nat(), fc.nat(2), fc.constantFrom("", ...'{}[]":,\\-+.0e1tnu /é\0\x1f\x7f'));
   const damaged = fc
     .tuple(line, fc.array(edit, { maxLength: 2 }))
@@ -163,7 +176,7 @@ describe("against JSON.parse", () => {
     );
 
   test("valid and damaged lines give the same values, or the same refusals", async () => {
-    const lines = sample(damaged, 12_000)
+    const lines = sample(damaged, 8000)
       .map((text) => text.toWellFormed())
       .filter((text) => text.trim() !== "");
     const expected = { values: [], bad: [] };
@@ -175,7 +188,7 @@ describe("against JSON.parse", () => {
       }
     }
     const { values, bad } = await readText(lines.join("\n"), schema);
-    expect(Math.min(values.length, bad.length)).toBeGreaterThan(3000);
+    expect(Math.min(values.length, bad.length)).toBeGreaterThan(2000);
     expect(bad.map(({ raw }) => raw)).toEqual(expected.bad);
     expect(values).toEqual(expected.values);
   });

@@ -55,7 +55,10 @@ export class Scanner {
       at = (at + gap.length) | 0;
       const slot = gap.slot;
       if (slot === OBJECT_END) return at;
-      at = this.value(view, at, slot);
+      // As `value`, which V8 finds too large to inline: a call for each field costs a fifth of the scan.
+      const first = view.getUint8(at);
+      if (first === QUOTE) at = this.slots.string(view, at, slot);
+      else at = first <= ZERO + 9 ? this.slots.number(view, at, slot) : this.nested(view, at, slot);
       if (at === BROKEN) return BROKEN;
       previous = gap;
     }
