@@ -37,17 +37,23 @@ export async function splitFiles(
   const blocks = await blocksOf(files);
   const splits: FileSplit[] = [];
   for (const file of files) {
-    const add = (start: number, length: number): void => {
-      const block = blocks.get(file)?.find((candidate) => start < candidate.start + candidate.length);
-      const split = splitOf(file, start, length);
-      splits.push(block ? { ...split, hosts: block.hosts, cachedHosts: block.cachedHosts } : split);
-    };
+    const cut = !file.compression && !file.sequential && splittable(file);
+    const wanted = Math.floor(Math.max(1, sizes.minSplitBytes, Math.min(goal, file.blockSize ?? goal)));
+    const size = cut ? wanted : Number.POSITIVE_INFINITY;
+    const own = blocks.get(file) ?? [];
+    // Splits smaller than a block are cut from each block alone, so that one host has all of each.
+    const ends = own.length > 0 && size < Number(file.blockSize) ? own.slice(1).map((block) => block.start) : [];
     let start = 0;
-    if (!file.compression && !file.sequential && splittable(file)) {
-      const size = Math.floor(Math.max(1, sizes.minSplitBytes, Math.min(goal, file.blockSize ?? goal)));
-      for (; (file.size - start) / size > SPLIT_SLOP; start += size) add(start, size);
+    let blockIndex = 0;
+    for (const end of [...ends, file.size]) {
+      do {
+        const length = (end - start) / size > SPLIT_SLOP ? size : end - start;
+        while (own[blockIndex + 1]?.start <= start) blockIndex++;
+        const [split, block] = [splitOf(file, start, length), own[blockIndex]];
+        splits.push(block ? { ...split, hosts: block.hosts, cachedHosts: block.cachedHosts } : split);
+        start += length;
+      } while (start < end);
     }
-    add(start, file.size - start);
   }
   return splits;
 }
