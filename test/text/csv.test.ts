@@ -28,7 +28,7 @@ describe("files as they are saved", () => {
       "every cell quoted": '"orderId","city","price","note"\n"1","Köln","12.5",""\n"2","Oslo","1,200.00","late"\n',
       "a separator after each row": "orderId,city,price,note\n1,Köln,12.5,,\n2,Oslo,1200,late,\n",
       "a separator after the header": CLEAN.replace("\n", ",,\n"),
-      "a space after each separator": 'orderId, city, price, note\n1, "Köln", 12.5, \n2, Oslo, "1,200.0", late\n',
+      "a space after each separator": 'orderId, city, price, note\n1, "Köln", 12.5, \n2, Oslo, "1,200.0","late"\n',
       "carriage returns": CLEAN.replaceAll("\n", "\r"),
       "a byte order mark": `\ufeff${CLEAN}`,
       "UTF-16": Buffer.from(`\ufeff${CLEAN.replaceAll(",", "\t")}`, "utf16le"),
@@ -87,6 +87,13 @@ describe("files as they are saved", () => {
       ['"Hi" she said', '"'],
       ["a", "b"],
     ]);
+  });
+
+  test("cells that are not ASCII come out whole, in any order of columns", async () => {
+    const rows = upTo(4000).map((n) => ({ a: `甲😀${n}`, b: "é词".repeat(n % 5) }));
+    const declared = from.csv({ value: z.object({ a: z.string(), b: z.string() }) });
+    expect(await valuesOf(declared, `\ufeffa,b\n${rows.map(({ a, b }) => `${a},${b}\n`).join("")}`)).toEqual(rows);
+    expect(await valuesOf(declared, `b,x,a\n${rows.map(({ a, b }) => `${b},丙,${a}\n`).join("")}`)).toEqual(rows);
   });
 
   test("thousands of columns are read", async () => {

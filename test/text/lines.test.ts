@@ -48,6 +48,7 @@ describe("lines", () => {
   test("lines of any script come out whole, however they mix in a block", async () => {
     const lines = upTo(6000).map((n) => ["统计词语", "plain", "é😀𠮷x", "жд\ufffd"][n % 4].repeat(n % 9));
     expect(await read(from.text(), `${lines.join("\n")}\n`)).toEqual(withOffsets(lines, "\n"));
+    expect(await valuesOf(from.text(), `\ufeff${lines.join("\r\n")}`)).toEqual(lines);
   });
 
   test("a line far longer than a block is read, and one past the limit is refused with its place", async () => {

@@ -35,6 +35,7 @@ export async function stateAtCut(
       for (const tracker of new Set([outside, inside])) tracker.pass(bytes);
       followed += bytes.length;
     }
+    if (!aligned && window > maxRowBytes) return "long line";
     if (aligned && inside.state === outside.state) return outside.state;
     if (!inside.hasClosed && followed > maxRowBytes) return outside.state;
   }

@@ -7,13 +7,11 @@ const NUMBER_TYPES = ["int", "float", "bigint"];
 const QUOTED_WORD = /^"\p{L}[\p{L}\d_ ]*"$/u;
 const QUOTED = /"[^"]*"/g;
 
-/** Whether every separator has a space after it, as in `1, "Oslo", 12.5`. */
+/** Whether each separator has a space after it, as in `1, Oslo, 12.5`, or else a quote. */
 export function padsCells(rows: readonly Row[], separator: string): boolean {
-  const isPadded = (row: Row): boolean => {
-    const [, ...later] = outline(row).split(separator);
-    return later.length > 0 && later.every((cell) => cell.startsWith(" ") || cell === "") && later[0] !== "";
-  };
-  return separator !== " " && rows.length > 0 && rows.every(isPadded);
+  const later = rows.flatMap((row) => outline(row).split(separator).slice(1));
+  const bare = later.filter((cell) => cell !== "" && !cell.startsWith('"'));
+  return separator !== " " && bare.length > 0 && bare.every((cell) => cell.startsWith(" "));
 }
 
 /** A program that quotes plain words, and never leaves a cell bare, has only `""` for null. */
@@ -36,7 +34,7 @@ export function decimalMarks(
   return new Set(cells.map(markOf));
 }
 
-/** The row with a letter in place of whatever is quoted. */
+/** The row without what is between its quotes. */
 function outline(row: Row): string {
-  return row.text.replace(QUOTED, "q");
+  return row.text.replace(QUOTED, '""');
 }

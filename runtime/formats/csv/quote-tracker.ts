@@ -2,8 +2,11 @@ import { CARRIAGE_RETURN, type Dialect, LINE_FEED, QUOTE } from "./row-scanner.j
 
 const SPACE = 0x20;
 
-/** Where a byte is in a row. "closing" is after a quote in a quoted cell: a second one would keep it open. */
-export type QuoteState = "cell start" | "unquoted" | "quoted" | "closing";
+/**
+ * Where a byte is in a row. "closing" is after a quote in a quoted cell: a second one would keep it open.
+ * "long line" is somewhere in a line past the limit, whose row either ends with it or fails the run.
+ */
+export type QuoteState = "cell start" | "unquoted" | "quoted" | "closing" | "long line";
 
 /** Follows `RowScanner`'s grammar through bytes that are not kept. */
 export class QuoteTracker {
@@ -23,6 +26,7 @@ export class QuoteTracker {
 
   /** Moves past `bytes`, from quote to quote. */
   pass(bytes: Buffer): void {
+    if (this.state === "long line") return;
     for (let at = 0; at < bytes.length; ) {
       const found = this.quotes ? bytes.indexOf(QUOTE, at) : -1;
       const quote = found < 0 ? bytes.length : found;
