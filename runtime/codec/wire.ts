@@ -1,4 +1,5 @@
 /** Erases a job's own types, once the compiler has checked its functions against them. */
+import { UsageError } from "../errors.js";
 import type { InputFormat, OutputFormat } from "../formats/format.js";
 import type { WiredStage } from "./wiring.js";
 
@@ -12,6 +13,9 @@ export function wireStage<Run, Cleanup, SetupContext>(
   run: Run,
   module: StageModule<Cleanup, SetupContext>,
 ): WiredStage {
+  // Ignoring one of these would lose its work without a word.
+  const misspelt = Object.keys(module).find((name) => /^(set|clean)_?up$/i.test(name) && !/^[a-z]+$/.test(name));
+  if (misspelt) throw new UsageError(`A mapper or reducer exports ${misspelt}. The names are setup and cleanup.`);
   return { setup: module.setup, run, cleanup: module.cleanup } as WiredStage;
 }
 

@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { GENERATOR_REVISION } from "../../dsl/job-model.js";
 import type { Bundle } from "./bundle.js";
-import { cacheFolder, findUp, readIfPresent, replaceFile, sha256 } from "./files.js";
+import { addToCache, cacheFolder, findUp, readIfPresent, sha256 } from "./files.js";
 import { openFolder } from "./folders.js";
 import { packageRoot, version } from "./package-info.js";
 
@@ -46,7 +46,7 @@ export async function bundleJob(folder: string): Promise<Bundle> {
   // A file that changed during the build may have been read before the change.
   const isSettled = (path: string) =>
     (statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0) < started - CLOCK_TICK_MS;
-  if (paths.every(isSettled)) replaceFile(file, JSON.stringify({ bundle, stamps } satisfies CacheEntry));
+  if (paths.every(isSettled)) addToCache(file, JSON.stringify({ bundle, stamps } satisfies CacheEntry));
   return bundle;
 }
 

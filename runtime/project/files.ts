@@ -1,9 +1,23 @@
 /** Small file operations, and the private folder in which bundles are cached. */
 import { createHash } from "node:crypto";
-import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, renameSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { codeOf, MillraceError } from "../errors.js";
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const CACHE_DAYS = 7;
+const SWEPT = ".swept";
 
 export function sha256(content: string | Uint8Array): string {
   return createHash("sha256").update(content).digest("hex");
@@ -57,6 +71,18 @@ export function findPackage(name: string, folders: readonly string[]): string | 
 export function shownPath(path: string): string {
   const near = relative(process.cwd(), path);
   return near.startsWith("..") ? path : near || ".";
+}
+
+/** Adds a file to the cache. About once a day, it also drops the old files beside it. */
+export function addToCache(path: string, text: string): void {
+  replaceFile(path, text);
+  const folder = dirname(path);
+  const ageOf = (name: string) => Date.now() - (lstatSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0);
+  if (ageOf(SWEPT) < DAY_MS) return;
+  replaceFile(join(folder, SWEPT), "");
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    if (entry.isFile() && ageOf(entry.name) > CACHE_DAYS * DAY_MS) rmSync(join(folder, entry.name), { force: true });
+  }
 }
 
 /** Code is run from this folder, so it must be one that nobody else can write to. */

@@ -3,7 +3,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { codeOf, MillraceError } from "../errors.js";
-import { cacheFolder, findPackage, readIfPresent, replaceFile, sha256 } from "./files.js";
+import { addToCache, cacheFolder, findPackage, readIfPresent, sha256 } from "./files.js";
 import { packageRoot } from "./package-info.js";
 
 /** Always the running Millrace's own: two copies of either would break `instanceof`. */
@@ -15,7 +15,7 @@ export async function importLinked(code: string, folder: string, packages: reado
   const linked = join(cacheFolder(), `links-${sha256(JSON.stringify(links)).slice(0, 16)}`);
   for (const [name, target] of links) link(join(linked, "node_modules", name), target);
   const file = join(linked, `${sha256(code).slice(0, 32)}.mjs`);
-  if (readIfPresent(file) !== code) replaceFile(file, code);
+  if (readIfPresent(file) !== code) addToCache(file, code);
   process.setSourceMapsEnabled(true);
   return (await import(pathToFileURL(file).href)).default;
 }

@@ -1,10 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test, vi } from "vitest";
 import { BinaryWriter } from "../../runtime/codec/binary-writer.js";
 import { BadRecordError, UsageError } from "../../runtime/errors.js";
+import { addToCache } from "../../runtime/project/files.js";
 import { bundleJob, loadBundle, loadPipelineBundle, packageRoot } from "../../runtime/project/index.js";
 import { jobSource, makeFolder, makeJob, wireJob, writeFiles } from "../support/project.js";
 
@@ -111,6 +112,18 @@ test("a job whose schemas differ where it is loaded is refused", async () => {
     process.env.OTHER = "1";
     await project.loadBundle(code, hash).catch((error) => console.log(error.message));`;
   expect(inNode(script, folder)).toMatch(/declares other schemas here/);
+});
+
+test("a misspelt cleanup is refused, not ignored", async () => {
+  const files = { "job.ts": copy(), "mapper.ts": `${mapper("1")} export const cleanUp = () => {};` };
+  await expect(wireJob(files)).rejects.toThrow(/exports cleanUp. The names are setup and cleanup/);
+});
+
+test("the cache drops files that are over a week old", () => {
+  const folder = makeFolder({ old: "", recent: "" });
+  utimesSync(join(folder, "old"), 0, 0);
+  addToCache(join(folder, "new"), "");
+  expect(readdirSync(folder).sort()).toEqual([".swept", "new", "recent"]);
 });
 
 test("a pipeline's bundle holds each job that it imports", async () => {
