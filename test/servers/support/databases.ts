@@ -2,12 +2,13 @@
 import { execFile, execFileSync } from "node:child_process";
 import {
   chownSync,
+  cpSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
+  renameSync,
   rmSync,
-  symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { tmpdir, userInfo } from "node:os";
@@ -114,10 +115,10 @@ export async function startSqlite(): Promise<TestDatabase> {
   return databaseOf({ url: `sqlite:${path}`, client }, ".timeout 60000\n", folder, async () => {});
 }
 
-/** The driver needs a compiler, so it is no dependency of the project: it is built in the cache, and linked in. */
+/** The driver needs a compiler, so it is no dependency of the project: it is built in the cache, and copied in. */
 async function installSqliteDriver(): Promise<void> {
-  const link = join(import.meta.dirname, "../../../node_modules/better-sqlite3");
-  if (existsSync(link)) return;
+  const installed = join(import.meta.dirname, "../../../node_modules/better-sqlite3");
+  if (existsSync(installed)) return;
   const prefix = cachePath(`better-sqlite3-node-${process.versions.modules}`);
   const driver = join(prefix, "node_modules/better-sqlite3");
   if (!existsSync(join(driver, "build/Release/better_sqlite3.node"))) {
@@ -130,8 +131,14 @@ async function installSqliteDriver(): Promise<void> {
     const env = { ...process.env, ...headers, npm_config_build_from_source: "true", JOBS: "max" };
     await run("npm", ["install", "--no-audit", "--no-fund", `--prefix=${prefix}`], { cwd: prefix, env });
   }
-  rmSync(link, { force: true });
-  symlinkSync(driver, link);
+  const partial = `${installed}.${process.pid}`;
+  for (const part of ["package.json", "lib", "build/Release/better_sqlite3.node"]) {
+    cpSync(join(driver, part), join(partial, part), { recursive: true });
+  }
+  for (const name of ["bindings", "file-uri-to-path"]) {
+    cpSync(join(driver, "..", name), join(partial, "node_modules", name), { recursive: true });
+  }
+  renameSync(partial, installed);
 }
 
 function databaseOf(
