@@ -5,6 +5,7 @@ import { run, type Sql } from "./builder.js";
 import type { Database } from "./database.js";
 
 const SAMPLES_PER_RANGE = 200;
+const MAX_SAMPLES = 200_000;
 
 export interface SplitColumn {
   readonly from: Sql;
@@ -39,7 +40,7 @@ async function evenSteps(database: Database, split: SplitColumn, ranges: number)
 
 /** From a seeded sample, so that the same rows give the same plan. */
 async function quantiles(database: Database, { from, column, rows }: SplitColumn, ranges: number): Promise<unknown[]> {
-  const share = Math.min(1, (ranges * SAMPLES_PER_RANGE) / rows);
+  const share = Math.min(1, Math.min(ranges * SAMPLES_PER_RANGE, MAX_SAMPLES) / rows);
   const random = { postgres: sql`random()`, mysql: sql`rand(0)`, sqlite: sql`millrace_random()` }[database.dialect];
   const sampled = sql`${random} < ${sql.lit(share)}`;
   if (database.dialect === "postgres") await run(database, sql`select setseed(0)`);

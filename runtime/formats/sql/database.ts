@@ -35,6 +35,8 @@ export interface TableFacts {
   /** The columns that no insert may leave out. */
   readonly required: readonly string[];
   readonly transactional: boolean;
+  /** True for a PostgreSQL view, or a table under row security. */
+  readonly refusesCopy?: boolean;
 }
 
 /** One connection, set to UTC. A failure is a `TransientError` if it may pass, and otherwise a `MillraceError`. */

@@ -38,13 +38,13 @@ async function loadData(database: Database, target: Target, blocks: AsyncIterabl
   return false;
 }
 
-/** COPY can neither upsert nor make an array of JSON. For those the rows pass through a temporary table. */
+/** Where COPY will not do, as for an upsert or an array that is staged as JSON, the rows pass through a temporary table. */
 async function copyRows(database: Database, target: Target, blocks: AsyncIterable<Buffer>): Promise<void> {
   const table = tableId(target.table);
   const columns = idList(target.columns.map(({ name }) => name));
   const copyInto = async (into: Sql): Promise<void> =>
     database.copy?.(compile("postgres", sql`copy ${into} (${columns}) from stdin`), blocks);
-  if (target.matchOn === undefined && !target.columns.some(isJsonArray)) return copyInto(table);
+  if (target.matchOn === undefined && !target.refusesCopy && !target.columns.some(isJsonArray)) return copyInto(table);
 
   const each = (forJson: (name: string) => Sql): Sql =>
     sql.join(target.columns.map((column) => (isJsonArray(column) ? forJson(column.name) : sql.id(column.name))));

@@ -174,7 +174,8 @@ class Mysql implements Database {
 
   private errorOf(error: unknown): Error {
     const { errno = 0, message } = error as QueryError;
-    const transient = errno > 0 ? TRANSIENT_NUMBERS.includes(errno) : !/SSL|secure|certificate|plugin/i.test(message);
+    const transient =
+      errno > 0 ? TRANSIENT_NUMBERS.includes(errno) : !/SSL|support secure|certificate|plugin/i.test(message);
     return databaseError(this.label, error, transient);
   }
 }

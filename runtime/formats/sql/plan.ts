@@ -82,8 +82,9 @@ async function planOne(
 /** The columns that tell a table's rows apart, if any do. */
 async function rowKeyOf(database: Database, table: TableName, relation: Relation): Promise<SqlColumn[]> {
   const { primaryKey } = await database.factsOf(table);
-  if (primaryKey.length > 0 || database.dialect !== "sqlite")
-    return primaryKey.map((name) => columnNamed(relation, name, ""));
+  const key = primaryKey.flatMap((name) => relation.columns.find((column) => column.name === name) ?? []);
+  // MySQL can hide a column of the key from `select *`.
+  if (key.length > 0 || database.dialect !== "sqlite") return key.length === primaryKey.length ? key : [];
   const found = await run(database, sql`select 1 from pragma_table_list(${table.name}) where type = 'table'`);
   return found.length > 0 ? [{ name: "_rowid_", kind: "integer" }] : [];
 }

@@ -147,7 +147,16 @@ class Postgres implements Database {
         order by attnum`,
       parameters,
     });
-    return { ...keysOf(keys), required: required.flat() as string[], transactional: true };
+    const [[refusesCopy]] = await this.run({
+      sql: `select relkind = 'v' or row_security_active(oid) from pg_class where oid = ${TABLE}`,
+      parameters,
+    });
+    return {
+      ...keysOf(keys),
+      required: required.flat() as string[],
+      transactional: true,
+      refusesCopy: refusesCopy === "t",
+    };
   }
 
   close(): Promise<void> {

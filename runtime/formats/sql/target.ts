@@ -7,13 +7,12 @@ import { compile, tableId, tableLabel, tableNameOf } from "./builder.js";
 import type { Database, TableFacts, TableName } from "./database.js";
 import { type MatchedColumn, matchColumns } from "./match-columns.js";
 
-export interface Target {
+export interface Target extends TableFacts {
   readonly table: TableName;
   /** In the order of the staged cells. */
   readonly columns: readonly MatchedColumn[];
   /** The columns on which an upsert matches rows. Absent for the other modes. */
   readonly matchOn?: readonly string[];
-  readonly uniqueKeys: TableFacts["uniqueKeys"];
 }
 
 export async function inspectTarget(
@@ -46,7 +45,7 @@ export async function inspectTarget(
   }
   const keyColumns = names.slice(0, ctx.key.columns.length);
   const matchOn = mode === "upsert" ? upsertKey(label, facts, columns, keyColumns) : undefined;
-  return { table, columns, matchOn, uniqueKeys: facts.uniqueKeys };
+  return { ...facts, table, columns, matchOn };
 }
 
 function upsertKey(

@@ -78,6 +78,27 @@ export function describeJobs({ dialect, types, database }: Subject): void {
       expect(await database().sql("select count(*) from blocked")).toEqual(["9"]);
     });
 
+    test("one database serves a job's sampled input, its side input and two outputs, with a bad row set aside", async () => {
+      await database().sql(`create table facts (id integer primary key, n integer); create table wanted (n integer);
+        create table odd (id integer, n integer); create table even (id integer, n integer);
+        insert into facts values ${numbers(600).map((id) => `(${id}, ${id % 3})`)}, (601, null); insert into wanted values (1)`);
+      const job = {
+        "job.ts": jobSource(`input: from.sql({ table: "facts", value: ${COUNTS} }),
+          side: { wanted: from.sql({ table: "wanted", value: z.int() }) },
+          shuffle: { key: z.int(), value: z.int(), partition: "range" },
+          output: to.sql({ table: "odd", value: ${COUNTS} }), outputs: { even: to.sql({ table: "even", value: ${COUNTS} }) }`),
+        "mapper.ts": `export const setup = async (ctx) => { for await (const [, n] of ctx.side.wanted) return n; };
+          export const map = (_, { id, n }, ctx) => { if (n === ctx.state) ctx.emit(id, n); };`,
+        "reducer.ts":
+          "export const reduce = (id, [n], ctx) => (id % 2 ? ctx : ctx.outputs.even).emit(null, { id, n });",
+      };
+      const { url } = database();
+      const locations = { input: url, side: { wanted: url }, output: [url, `even=${url}`] };
+      const { summary } = await runJob(job, { ...locations, reducers: 3, maxBadRecords: 1 });
+      expect(summary.counters).toMatchObject({ BAD_RECORDS: 1 });
+      expect(await database().sql("select count(*) from odd; select count(*) from even")).toEqual(["100", "100"]);
+    });
+
     if (dialect === "sqlite") return;
 
     test("a run killed just after the database commits loads nothing more when resumed, and stores no password", async () => {

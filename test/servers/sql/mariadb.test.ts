@@ -88,3 +88,10 @@ test.each([0, 1])(
     expect(await readInput(from.sql({ table: "bulk", value }), database().url)).toEqual(rows);
   },
 );
+
+test("a table whose key is invisible is read whole", async () => {
+  await database().sql(
+    "create table hidden (id int invisible auto_increment primary key, n int); insert into hidden values (2), (1)",
+  );
+  expect(await readInput(from.sql({ table: "hidden", value: z.int() }), database().url, 2)).toEqual(rowsOf(1, 2));
+});

@@ -123,3 +123,16 @@ test("a job joins a CSV file with a table and upserts the result", async () => {
     "999\tgone\t9\tNULL",
   ]);
 });
+
+test("a view, a partitioned table and a table under row security take rows too", async () => {
+  await database().sql(`create table parted (id int primary key, n int) partition by range (id);
+    create table parted_all partition of parted default; create view seen as select * from parted;
+    alter table parted enable row level security; create policy small on parted using (id < 9)`);
+  const load = async (table: string, url: string, id: number) =>
+    (await stageOutput(to.sql({ table, value: counts }), url, rowsOf({ id, n: 0 }))).commit();
+  await load("parted", database().url, 1);
+  await load("seen", database().url, 2);
+  await database().sql("create user tenant password 'tenant'; grant all on parted, millrace_commits_v1 to tenant");
+  await load("parted", database().url.replace(/\/\/.*@/, "//tenant:tenant@"), 3);
+  expect(await database().sql("select id from parted order by 1")).toEqual(["1", "2", "3"]);
+});
