@@ -8,8 +8,6 @@ export type AbortReason = "lost" | "leaving" | "unwanted";
 export interface ConsumerOptions<Data> {
   readonly queue: string;
   readonly concurrency: number;
-  /** How many workers a job may outlive before it fails. */
-  readonly maxStalls: number;
   process(job: Job<Data>, signal: AbortSignal): Promise<void>;
   onFailed?(job: Job<Data>, error: Error): void;
 }
@@ -26,7 +24,8 @@ export class Consumer<Data> {
       concurrency: options.concurrency,
       lockDuration: lease,
       stalledInterval: tick,
-      maxStalledCount: options.maxStalls,
+      // Processors read `stalledCounter` themselves: word of a job that BullMQ fails could be lost.
+      maxStalledCount: Number.MAX_SAFE_INTEGER,
       runRetryDelay: tick,
       drainDelay: lease / 2000,
     });

@@ -30,7 +30,6 @@ export class RunConsumer extends Consumer<RunEntry> {
     super(context, {
       queue: RUNS_QUEUE,
       concurrency: MAX_COORDINATORS,
-      maxStalls: Number.MAX_SAFE_INTEGER,
       process: (job, signal) => this.take(job, signal),
       onFailed: (job, error) => context.log.error({ run: job.data.id, error }, "dropped the run's job"),
     });

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { WaitingError } from "bullmq";
 import type { Attempt, Outcome, RunEvent } from "../run/attempt.js";
 import type { AttemptRunner } from "../run/attempt-runner.js";
+import { haltRun } from "../run/control.js";
 import { redact } from "../run/redact.js";
 import { taskId } from "../tasks/task.js";
 import { Consumer, putBack } from "./consumer.js";
@@ -20,7 +21,8 @@ export interface TaskConsumerOptions {
   onEnded(attempt: Attempt, outcome: Outcome, seconds: number): void;
 }
 
-const MAX_STALLS = 2;
+/** High enough for bad luck, and for Redis outages, each of which counts as one. */
+const MAX_LOST_WORKERS = 8;
 /** How long a slot rests after putting back a job, so that another worker gets to it first. */
 const STEP_ASIDE_MS = 100;
 /** How often a speculative copy is passed on by the worker that runs its original. */
@@ -39,13 +41,9 @@ export class TaskConsumer extends Consumer<Attempt> {
     super(context, {
       queue: TASKS_QUEUE,
       concurrency: options.slots,
-      maxStalls: MAX_STALLS,
       process: (job, signal) => this.take(job, signal),
-      onFailed: (job, error) => {
-        const died = `${job.stalledCounter} workers died or fell silent while running it. Check their logs and memory limits.`;
-        const message = job.stalledCounter > MAX_STALLS ? died : redact(error.message);
-        void this.tell(job.data, { kind: "crashed", id: job.data.id, message });
-      },
+      onFailed: ({ data }, error) =>
+        void this.tell(data, { kind: "crashed", id: data.id, message: redact(error.message) }),
     });
     this.context = context;
     this.options = options;
@@ -55,12 +53,13 @@ export class TaskConsumer extends Consumer<Attempt> {
     const { link, admission, tasks, id } = this.context;
     const attempt = job.data;
     const entry = await findEntry(link, runKeyOf(attempt));
-    if (!entry) {
-      // Its coordinator may not know yet that the run is over, and would send it straight back.
-      const stopped = { kind: "ended", id: attempt.id, outcome: { kind: "stopped" } } as const;
-      return void setTimeout(() => void this.tell(attempt, stopped), STEP_ASIDE_MS);
-    }
+    if (!entry) return this.drop(attempt);
     if (!(await admission.accepts(entry))) return this.stepAside(job);
+    if (job.stalledCounter >= MAX_LOST_WORKERS) {
+      const message = `${job.stalledCounter} workers died or fell silent while they ran one task. Check their logs and memory limits.`;
+      await haltRun(entry, { kind: "passing", message, task: taskId(attempt.stage, attempt.index) });
+      return this.drop(attempt);
+    }
     if (attempt.copyOf === id && job.attemptsStarted <= COPY_PASSES) return this.stepAside(job);
     await this.tradeForLocal(job);
     await tasks.unindex(job);
@@ -99,6 +98,12 @@ export class TaskConsumer extends Consumer<Attempt> {
     else log.info(fields, `task ${outcome.kind}`);
     this.options.onEnded(attempt, outcome, seconds);
     return outcome;
+  }
+
+  /** For an attempt whose run is over. Its coordinator may not know that yet, and would send it straight back. */
+  private drop(attempt: Attempt): void {
+    const stopped = { kind: "ended", id: attempt.id, outcome: { kind: "stopped" } } as const;
+    setTimeout(() => void this.tell(attempt, stopped), STEP_ASIDE_MS);
   }
 
   private stepAside(job: TaskJob): Promise<never> {

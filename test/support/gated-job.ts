@@ -1,6 +1,7 @@
 /** A word count whose tasks note each start, and can be held at their start for as long as a test likes. */
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { eventually } from "./fleet.js";
 
 export interface GatedJobOptions {
   /** One input file each. 4 by default. */
@@ -11,6 +12,8 @@ export interface GatedJobOptions {
   readonly pause?: number;
   /** The options of both stages. Without `speculate: true`, only a fault makes a task start twice. */
   readonly stage?: object;
+  /** Where to keep the job's own folder, if not beside its data. */
+  readonly jobs?: string;
 }
 
 export interface Start {
@@ -50,13 +53,13 @@ export class GatedJob {
   private readonly control: string;
   private readonly options: Required<GatedJobOptions>;
 
-  constructor(parent: string, { maps = 4, reducers = 2, pause = 0, stage = {} }: GatedJobOptions = {}) {
-    this.options = { maps, reducers, pause, stage };
+  constructor(parent: string, { maps = 4, reducers = 2, pause = 0, stage = {}, jobs = parent }: GatedJobOptions = {}) {
+    this.options = { maps, reducers, pause, stage, jobs };
     const root = mkdtempSync(join(parent, "gated-"));
     [this.input, this.control, this.output] = ["input", "control", "output"].map((name) => join(root, name));
     for (const folder of [this.input, this.control]) mkdirSync(folder);
     // Jobs with the same options share a folder, and so generate their code once.
-    this.folder = join(parent, `job${JSON.stringify(stage).replace(/\W+/g, "-")}`);
+    this.folder = join(jobs, `job${JSON.stringify(stage).replace(/\W+/g, "-")}`);
     if (mkdirSync(this.folder, { recursive: true })) {
       for (const [name, text] of Object.entries(sources(stage))) writeFileSync(join(this.folder, name), text);
     }
@@ -90,6 +93,11 @@ export class GatedJob {
     const path = join(this.control, "starts");
     const lines = existsSync(path) ? readFileSync(path, "utf8").split("\n").slice(0, -1) : [];
     return lines.map((line): Start => JSON.parse(line)).filter((start) => start.task.startsWith(prefix));
+  }
+
+  /** Waits until so many tasks whose ids begin with `prefix` have started. */
+  started(prefix = "", count = 1): Promise<Start[]> {
+    return eventually(() => (this.starts(prefix).length >= count ? this.starts(prefix) : undefined));
   }
 
   /** Everything in an output folder but `_SUCCESS`, which must be there. */
