@@ -88,9 +88,12 @@ class S3Storage implements Storage {
     return markFolders(this.s3, path);
   }
 
-  async remove(path: string, { via }: { readonly via?: string } = {}): Promise<void> {
+  async remove(
+    path: string,
+    { via, version }: { readonly via?: string; readonly version?: string } = {},
+  ): Promise<void> {
     const { Bucket, Key } = addressOf(path);
-    if (via !== undefined) return this.removeFile(path, via);
+    if (via !== undefined) return this.removeFile(path, via, version);
     if (Key === "") throw new MillraceError(`${path} is a whole bucket, which Millrace never empties.`);
     for (let pass = 0; await this.removeContents(path); pass++) {
       if (pass === REMOVAL_PASSES) throw new TransientError(`${path} could not be emptied.`);
@@ -129,10 +132,16 @@ class S3Storage implements Storage {
     };
   }
 
-  /** S3 cannot move a file into `via`. The nearest thing is to look for that folder just before each try. */
-  private removeFile(path: string, via: string): Promise<void> {
+  /** S3 cannot move a file into `via`. The nearest thing is to look for that folder just before, and name the version. */
+  private removeFile(path: string, via: string, IfMatch?: string): Promise<void> {
     return request(path, async () => {
-      if ((await someKeys(this.s3, via)).length > 0) await this.s3.deleteObject(addressOf(path));
+      if ((await someKeys(this.s3, via)).length === 0) return;
+      const conditional = this.s3
+        .deleteObject({ ...addressOf(path), IfMatch })
+        .catch(ignoring(404))
+        .catch(ignoring(412));
+      // A server that lacks conditional deletes answers 501.
+      if (!(await conditional.then(() => true, ignoring(501)))) await this.s3.deleteObject(addressOf(path));
     });
   }
 

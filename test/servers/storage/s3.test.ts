@@ -1,11 +1,15 @@
 import { inspect } from "node:util";
 import { ListMultipartUploadsCommand, PutObjectCommand } from "@aws-sdk/client-s3";
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { run } from "../../../runtime/index.js";
 import { createS3Storage } from "../../../runtime/storage/s3/s3-storage.js";
 import { MB, newFolder, noise, readInOrder, stageBytes, storageContract, textAt } from "../../storage/contract.js";
+import { TestFleet } from "../../support/fleet.js";
+import { millrace } from "../../support/run.js";
 import { type FaultyProxy, startProxy } from "../support/proxy.js";
 import { type S3Server, s3Environment, startS3 } from "../support/s3.js";
 import { faultContract } from "./faults.js";
+import { jobContract, remoteRun, SORT, sortInput, treeOf } from "./jobs.js";
 
 const root = "s3://millrace/tests";
 let server: S3Server;
@@ -38,6 +42,57 @@ describe("faults", () =>
     () => root,
     () => proxy,
   ));
+
+describe("jobs", () => {
+  jobContract(() => root, uploadsUnder);
+
+  test("a run that loses replies of every kind gives the output of an undisturbed one", async () => {
+    const { options } = await remoteRun(root, sortInput(10_000));
+    const sort = (output) => run({ job: SORT, ...options, output, reducers: 2, splitSize: "400KB" });
+    const calm = await sort(`${options.output}-calm`);
+    for (const when of [/^PUT/, /^GET/, /^POST \S*uploadId/]) {
+      for (let skip = 0; skip < 300; skip += 7) proxy.cut({ when, after: 0, skip });
+    }
+    expect((await sort(options.output)).counters).toEqual(calm.counters);
+    expect(await treeOf(options.output)).toEqual(await treeOf(`${options.output}-calm`));
+    expect(proxy.cuts()).toBeGreaterThan(5);
+  });
+
+  test("a fleet whose workers share no disk sorts wholly on S3", async () => {
+    const text = sortInput(30_000);
+    const { options } = await remoteRun(root, text);
+    const fleet = await TestFleet.start({ env: { MILLRACE_WORK_DIR: options.workDir } });
+    onTestFinished(() => fleet.stop());
+    // Each worker mounts an empty disk over the folder where all of them, and the command, keep their files.
+    const ownDisk = 'mount -t tmpfs none "$TEST_FLEET" && mkdir "$TMPDIR" && cd "$TEST_FLEET" && exec "$@"';
+    const wrapper = ["unshare", "--map-root-user", "--mount", "sh", "-c", ownDisk, "sh"];
+    const env = { HOME: fleet.folder, XDG_CACHE_HOME: fleet.folder };
+    await Promise.all(["one", "two"].map((name) => fleet.addWorker(["--name", name], { wrapper, env })));
+
+    const shape = ["--reducers", "4", "--split-size", "400KB"];
+    const { runId } = await fleet.json("run", SORT, "--input", options.input, "--output", options.output, ...shape);
+    const { _SUCCESS, ...parts } = await treeOf(options.output);
+    expect(
+      Object.values(parts).join("") ===
+        text
+          .split(/(?<=\n)/)
+          .sort()
+          .join(""),
+    ).toBe(true);
+    const { attempts } = await fleet.json("status", runId);
+    expect(new Set(attempts.map(({ worker }) => worker)).size).toBe(2);
+  });
+
+  test.each([
+    ["s3://absent/out", {}, "the bucket absent does not exist"],
+    [`${root}/out`, { AWS_SECRET_ACCESS_KEY: "canary-wrong" }, "AWS_SECRET_ACCESS_KEY"],
+  ])("the command says in one line why it cannot write %s", async (output, env, reason) => {
+    const { status, stderr } = await millrace(["run", SORT, "--input", `${SORT}/job.ts`, "--output", output], { env });
+    expect(status).not.toBe(0);
+    expect(stderr.trim().split("\n")).toEqual([expect.stringContaining(reason)]);
+    expect(stderr).not.toContain("canary");
+  });
+});
 
 test("a folder that another tool wrote, longer than a page, is listed and removed whole", async () => {
   const { storage, folder } = await newFolder(root);
@@ -73,6 +128,15 @@ test("an upload that was aborted is not taken as placed because an older file ha
   await storage.remove(`${folder}/.attempt`);
   await expect(storage.place(token, `${folder}/part`)).rejects.toThrow("The staged upload of");
   expect(await textAt(`${folder}/part`)).toBe("old");
+});
+
+test("an overwrite deletes an old file only in the version that it saw", async () => {
+  const { storage, folder } = await newFolder(root);
+  await storage.write(`${folder}/part`, [Buffer.from("old")]);
+  const [old] = await storage.list(folder);
+  await storage.write(old.path, [Buffer.from("new")]);
+  await storage.remove(old.path, { via: folder, version: old.version });
+  expect(await textAt(old.path)).toBe("new");
 });
 
 test("a writer that is under way when its folder is removed leaves nothing", async () => {

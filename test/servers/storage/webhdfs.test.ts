@@ -1,13 +1,17 @@
 import { execFile } from "node:child_process";
 import { inspect, promisify } from "node:util";
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { storageFor } from "../../../runtime/storage/index.js";
 import { MB, newFolder, noise, storageContract, textAt } from "../../storage/contract.js";
 import { startWebServer } from "../../storage/web-server.js";
+import { TestFleet } from "../../support/fleet.js";
+import { jobSource } from "../../support/project.js";
+import { runJob } from "../../support/run.js";
 import { type HdfsServer, startHdfs } from "../support/hdfs.js";
 import { type FaultyProxy, startProxy } from "../support/proxy.js";
 import { freePorts } from "../support/server.js";
 import { faultContract } from "./faults.js";
+import { jobContract, remoteRun, SORT, sortInput } from "./jobs.js";
 
 let server: HdfsServer;
 let proxy: FaultyProxy;
@@ -29,11 +33,42 @@ describe("faults, at the name node and the data node", () =>
     () => proxy,
   ));
 
+describe("jobs", () => {
+  jobContract(() => root);
+
+  test("splits follow the blocks, and every line is read once", async () => {
+    const { options } = await remoteRun(root, sortInput(25_000));
+    const job = {
+      "job.ts": jobSource(`input: from.text({ pack: false }), shuffle: { key: z.int(), value: z.int() },
+        output: to.text({ key: z.int(), value: z.int() })`),
+      "mapper.ts": "export const map = (_offset, _line, ctx) => ctx.emit(ctx.source.start, 1);",
+      "reducer.ts": "export const reduce = (start, ones, ctx) => ctx.emit(start, [...ones].length);",
+    };
+    const { lines } = await runJob(job, { input: options.input, reducers: 1, splitSize: "700KB" });
+    const splits = lines.map((line) => line.split("\t").map(Number));
+    expect(splits.map(([start]) => start / 1024)).toEqual([0, 700, 1024, 1724, 2048]);
+    expect(splits.reduce((sum, [, count]) => sum + count, 0)).toBe(25_000);
+  });
+
+  test.each([
+    ["127.0.0.1", 3],
+    ["elsewhere", 0],
+  ])("a worker started with --host %s runs all the maps, and counts %i as local", async (host, local) => {
+    const { options } = await remoteRun(root, sortInput(25_000));
+    const fleet = await TestFleet.start({ env: { MILLRACE_WORK_DIR: options.workDir } });
+    onTestFinished(() => fleet.stop());
+    await fleet.addWorker(["--host", host]);
+    const paths = ["--input", options.input, "--output", options.output];
+    const { counters } = await fleet.json("run", SORT, ...paths, "--split-size", "1MB", "--reducers", "1");
+    expect(counters).toMatchObject({ DATA_LOCAL_MAPS: local, REDUCE_OUTPUT_RECORDS: 25_000 });
+  });
+});
+
 test("a file's blocks come with their hosts", async () => {
   const { storage, folder } = await newFolder(root);
   await storage.write(`${folder}/file`, [noise(2.5 * MB)]);
   const [file] = await storage.list(folder);
-  const where = { hosts: [expect.stringMatching(/^(127\.0\.0\.1|localhost)$/)], cachedHosts: [] };
+  const where = { hosts: ["127.0.0.1"], cachedHosts: [] };
   expect(file.blockSize).toBe(MB);
   expect(await storage.blocks?.(file)).toEqual([
     { start: 0, length: MB, ...where },
