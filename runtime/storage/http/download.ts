@@ -30,9 +30,9 @@ export async function download(path: string, range?: { start: number; end: numbe
 
   if (range && statusCode === 416) {
     await discard(reply);
-    if (range.start === 0) return download(path);
     const size = /\/(\d+)$/.exec(String(headers["content-range"]))?.[1];
-    return { ...range, body: Readable.from([]), version: `${size ?? ""}||`, ranges: true };
+    if (range.start === 0 || size === undefined) return download(path);
+    return { ...range, body: Readable.from([]), version: `${size}||`, ranges: true };
   }
   if (range && statusCode === 206) {
     const covered = parseContentRange(headers["content-range"]);

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { statSync } from "node:fs";
 import type { Readable } from "node:stream";
 import type { S3 } from "@aws-sdk/client-s3";
 import { MillraceError, TransientError } from "../../errors.js";
@@ -20,6 +21,8 @@ export async function createS3Storage(): Promise<Storage> {
 
 class S3Storage implements Storage {
   private readonly s3: S3;
+  /** Large files are staged in turn, since each holds several parts in memory. */
+  private lastLargeUpload: Promise<unknown> = Promise.resolve();
 
   constructor(s3: S3) {
     this.s3 = s3;
@@ -28,7 +31,11 @@ class S3Storage implements Storage {
   async stat(path: string): Promise<FileInfo | undefined> {
     const address = addressOf(path);
     if (address.Key !== "" && !path.endsWith("/")) {
-      const head = await request(path, () => this.s3.headObject(address).catch(ignoring(404)));
+      const head = await request(path, () => this.s3.headObject(address).catch(ignoring(404))).catch(async (error) => {
+        // The reply to a HEAD has no body, and so no reason. That of a listing has.
+        if (error instanceof MillraceError) await someKeys(this.s3, path);
+        throw error;
+      });
       if (head) return { path, folder: false, size: head.ContentLength ?? 0, version: head.ETag ?? "" };
     }
     const keys = await someKeys(this.s3, path);
@@ -109,7 +116,12 @@ class S3Storage implements Storage {
   }
 
   async stage(localFile: string, staged: string, final: string): Promise<string> {
-    return JSON.stringify(await upload(this.s3, staged, final, partsOf(chunksOfFile(localFile), partSize)));
+    const send = async (): Promise<string> =>
+      JSON.stringify(await upload(this.s3, staged, final, partsOf(chunksOfFile(localFile), partSize)));
+    if (statSync(localFile).size <= partSize(0)) return send();
+    const token = this.lastLargeUpload.then(send);
+    this.lastLargeUpload = token.catch(() => {});
+    return token;
   }
 
   place(token: string, final: string): Promise<void> {

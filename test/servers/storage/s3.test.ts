@@ -67,7 +67,7 @@ describe("jobs", () => {
     const ownDisk = 'mount -t tmpfs none "$TEST_FLEET" && mkdir "$TMPDIR" && cd "$TEST_FLEET" && exec "$@"';
     const wrapper = ["unshare", "--map-root-user", "--mount", "sh", "-c", ownDisk, "sh"];
     const env = { HOME: fleet.folder, XDG_CACHE_HOME: fleet.folder };
-    await Promise.all(["one", "two"].map((name) => fleet.addWorker(["--name", name], { wrapper, env })));
+    await Promise.all([1, 2].map(() => fleet.addWorker([], { wrapper, env })));
 
     const shape = ["--reducers", "4", "--split-size", "400KB"];
     const { runId } = await fleet.json("run", SORT, "--input", options.input, "--output", options.output, ...shape);
@@ -191,7 +191,7 @@ test("a missing bucket is named, and never taken for a missing file", async () =
 });
 
 test.each([
-  [{ AWS_SECRET_ACCESS_KEY: "canary-wrong" }, /403.*AWS_SECRET_ACCESS_KEY/],
+  [{ AWS_SECRET_ACCESS_KEY: "canary-wrong" }, /SignatureDoesNotMatch.*AWS_SECRET_ACCESS_KEY/],
   [{ AWS_ACCESS_KEY_ID: "canary-unknown", AWS_SESSION_TOKEN: "canary-token" }, /40\d.*AWS_ACCESS_KEY_ID/],
 ])("wrong credentials fail at once, and the error holds none of them (%#)", async (variables, reason) => {
   const storage = await storageWith(variables);
