@@ -5,16 +5,25 @@ import * as is from "./is.js";
 /** How many times a recursive type may hold itself. */
 export const MAX_DEPTH = 1000;
 
+// The three commonest do without `is` and without a message, which would use up the optimiser's inlining budget.
+
 export function string(value: unknown, path: string): string {
-  return is.string(value) ? value : mismatch(value, path, "a string");
+  if (typeof value === "string") return value;
+  return notString(value, path);
+}
+
+export function int(value: unknown, path: string): number {
+  if (Number.isSafeInteger(value)) return value as number;
+  return notInt(value, path);
+}
+
+export function float(value: unknown, path: string): number {
+  if (Number.isFinite(value)) return value as number;
+  return notFloat(value, path);
 }
 
 export function boolean(value: unknown, path: string): boolean {
   return is.boolean(value) ? value : mismatch(value, path, "true or false");
-}
-
-export function int(value: unknown, path: string): number {
-  return is.int(value) ? value : mismatch(value, path, "a safe integer");
 }
 
 export function int32(value: unknown, path: string): number {
@@ -23,10 +32,6 @@ export function int32(value: unknown, path: string): number {
 
 export function uint32(value: unknown, path: string): number {
   return is.uint32(value) ? value : mismatch(value, path, "an unsigned 32-bit integer");
-}
-
-export function float(value: unknown, path: string): number {
-  return is.float(value) ? value : mismatch(value, path, "a finite number");
 }
 
 export function float32(value: unknown, path: string): number {
@@ -89,4 +94,16 @@ export function deeper(depth: number, path: string): number {
 function describeTuple(least: number, most: number): string {
   if (least === most) return `an array of length ${least}`;
   return `an array of length ${least} ${most === Number.POSITIVE_INFINITY ? "or more" : `to ${most}`}`;
+}
+
+function notString(value: unknown, path: string): never {
+  return mismatch(value, path, "a string");
+}
+
+function notInt(value: unknown, path: string): never {
+  return mismatch(value, path, "a safe integer");
+}
+
+function notFloat(value: unknown, path: string): never {
+  return mismatch(value, path, "a finite number");
 }
