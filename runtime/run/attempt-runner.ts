@@ -10,6 +10,8 @@ import { AttemptLog } from "./attempt-log.js";
 import { folderWithoutClaim } from "./claim.js";
 import { latestDecision } from "./decisions.js";
 import type { RunAddress } from "./driver.js";
+import { eachLimited } from "./each-limited.js";
+import { foldersOf } from "./plan.js";
 import { Files } from "./files.js";
 import { redact } from "./redact.js";
 import type { TaskLog } from "./report.js";
@@ -131,6 +133,7 @@ export class AttemptRunner {
     });
     if ("failure" in end)
       log.add([`Failed: ${end.failure.message}`, ...(end.failure.stack ?? [])].join("\n    at ").concat("\n"));
+    if ("failure" in end && end.failure.kind === "disk") await this.makeRoom(store, attempt, attemptId);
     await log.save();
     if ("stopped" in end) return { kind: "stopped" };
     if ("failure" in end) return this.fail(store, attempt, startedAt, end.failure);
@@ -165,6 +168,14 @@ export class AttemptRunner {
 
   private finished({ id, number }: Attempt, startedAt: number): Omit<FailedAttempt, "session" | "failure"> {
     return { attempt: id, number, worker: this.options.worker, startedAt, endedAt: Date.now() };
+  }
+
+  /** Removes what an attempt wrote before the disk filled up, so that the run can record why it stops. */
+  private async makeRoom(store: RunStore, { claim }: Attempt, attemptId: string): Promise<void> {
+    for (const folder of [store.path("data"), ...foldersOf(store.plan).map((output) => childOf(output, claim))]) {
+      const own = (await this.files.names(folder)).filter((name) => name.startsWith(attemptId));
+      await eachLimited(own, (name) => this.files.remove(childOf(folder, name)));
+    }
   }
 
   /** On storage with no real folders, a late attempt can write into a run that has been cleaned up. */

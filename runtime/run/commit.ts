@@ -188,9 +188,8 @@ async function removeOld(storage: Storage, { folder, old, trash }: FolderCommit)
   const open = childOf(trash, "open");
   const remove = async ({ name, version }: FolderCommit["old"][number]): Promise<void> => {
     const path = childOf(folder, name);
-    // A storage that cannot rename has only these two checks.
     if ((await storage.stat(path))?.version !== version || !(await storage.stat(open))) return;
-    await storage.remove(path, { via: trash });
+    await storage.remove(path, { via: trash, version });
   };
   if (await storage.stat(open)) {
     await remove(old[0]);

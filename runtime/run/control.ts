@@ -54,7 +54,7 @@ export async function restart(store: RunStore, sinks: Sinks, fleet: boolean): Pr
   const { index, decision } = await steer(store, async ({ index, decision: last }): Promise<Decision | undefined> => {
     if (last.kind !== "start" && last.kind !== "stop") return undefined;
     reclaim = (last.kind === "stop" && last.discard) || (await folderWithoutClaim(store, last.claim)) !== undefined;
-    return { kind: "start", claim: reclaim ? claimName(plan.nonce, index + 1) : last.claim };
+    return { kind: "start", fleet, claim: reclaim ? claimName(plan.nonce, index + 1) : last.claim };
   });
   if (decision.kind !== "start" || (await store.hasEnded())) return;
   try {

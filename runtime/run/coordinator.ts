@@ -66,24 +66,29 @@ export class Coordinator {
     const over = [...this.results.abandoned.splice(0), ...(this.decided && stage ? [stage] : [])];
     for (const left of over) this.recall([...left.flights.values()], left);
     const start = this.decided || !stage ? [] : this.dispatch(stage, capacity);
-    const wakeAt = Math.min(this.tickedAt + TICK_MS, stage?.nextRetry() ?? Number.POSITIVE_INFINITY);
+    const wakeAt = Math.min(this.tickedAt + TICK_MS, stage?.nextRetry(this.now()) ?? Number.POSITIVE_INFINITY);
     return { start, stop: this.unwanted.splice(0), wakeIn: Math.max(0, wakeAt - this.now()), decided: this.decided };
   }
 
   report(): RunReport {
-    return buildReport(this.store, this.results.stages, this.timeline);
+    return { ...buildReport(this.store, this.results.stages, this.timeline), fleet: this.onFleet };
   }
 
   /** Shows that the run is being driven. `step` does it too; call it from time to time while settling. */
   async beat(): Promise<void> {
-    const { files, plan } = this.store;
-    const beat = heartbeat(plan.fleet);
+    const { files } = this.store;
+    const beat = heartbeat(this.onFleet);
     const report = this.results.stages.length > 0 ? this.report() : await liveReport(this.store, this.start);
     await files.write(this.store.path("progress.json"), { beat, report } satisfies Progress);
     if (this.now() - this.claimBeatAt < CLAIM_BEAT_MS) return;
     this.claimBeatAt = this.now();
     await this.checkClaim();
     for (const path of heartbeatPaths(this.store, this.start.decision.claim)) await files.write(path, beat);
+  }
+
+  private get onFleet(): boolean {
+    const { decision } = this.start;
+    return decision.kind === "start" ? decision.fleet : decision.report.fleet;
   }
 
   private async update(events: readonly RunEvent[]): Promise<void> {
@@ -120,6 +125,7 @@ export class Coordinator {
         this.declinedSince = undefined;
         return;
       case "progress":
+        if (event.progress.fraction !== flight.fraction) flight.movedAt = this.now();
         Object.assign(flight, event.progress);
         return;
       case "ended":
@@ -149,6 +155,7 @@ export class Coordinator {
       }
       case "stopped":
         this.retire(flight, stage);
+        this.decided = await isOvertaken(this.store, this.start.index);
         return stage.retry(task, now);
       case "declined":
         stage.land(flight);

@@ -9,7 +9,7 @@ import type { RunStore } from "./run-store.js";
 import { CLAIM_PREFIX } from "./uncommitted.js";
 
 export type Decision = { readonly claim: string } & (
-  | { readonly kind: "start" }
+  | { readonly kind: "start"; readonly fleet: boolean }
   /** Resumable. `discard` gives up the staging folders. */
   | { readonly kind: "stop"; readonly discard: boolean; readonly report: RunReport }
   | { readonly kind: "cancel"; readonly report: RunReport }
@@ -35,7 +35,7 @@ export async function latestDecision(store: RunStore): Promise<LogEntry> {
     0,
     ...names.filter((name) => /^\d+\.json$/.test(name)).map((name) => Number.parseInt(name, 10)),
   );
-  if (index === 0) return { index, decision: { kind: "start", claim: claimName(store.plan.nonce, 0) } };
+  if (index === 0) return { index, decision: { kind: "start", fleet: store.plan.fleet, claim: claimName(store.plan.nonce, 0) } };
   const decision = await store.files.read<Decision>(pathOf(store, index));
   if (!decision) throw new MillraceError(`${pathOf(store, index)} is missing or damaged.`);
   return { index, decision };

@@ -69,11 +69,12 @@ async function whileLive<Value>(
 export async function liveReport(store: RunStore, { decision }: LogEntry): Promise<RunReport> {
   if (decision.kind === "stop" || decision.kind === "cancel") return decision.report;
   const progress = await store.files.readChanging<Progress>(store.path("progress.json"));
-  const report = decision.kind === "start" ? (progress?.report ?? blankReport(store)) : decision.report;
+  const report =
+    decision.kind === "start" ? { ...(progress?.report ?? blankReport(store)), fleet: decision.fleet } : decision.report;
   const seconds = (Date.now() - report.submittedAt) / 1000;
   const active = { ...report, seconds, endedAt: undefined, failure: undefined };
   if (isBeating(progress?.beat)) return { ...active, state: decision.kind === "start" ? "running" : "committing" };
-  if (store.plan.fleet) return { ...active, state: "waiting" };
+  if (report.fleet) return { ...active, state: "waiting" };
   const message = `The process that drove the run has gone${decision.kind === "start" ? "" : ", in mid-commit"}.`;
   const stages = report.stages.map((stage) => ({ ...stage, running: 0 }));
   return { ...report, stages, state: "interrupted", failure: { kind: "interrupted", message } };

@@ -1,6 +1,6 @@
 /** Takes a job's folder through bundling, planning and driving. */
 import { randomUUID } from "node:crypto";
-import { resolve } from "node:path";
+import { openFolder } from "../project/folders.js";
 import { bundleJob, loadBundle } from "../project/index.js";
 import type { ProcessProfile } from "../tasks/pool/profile.js";
 import { conclude, driveLocally, driveOnFleet } from "./drive.js";
@@ -34,7 +34,7 @@ export async function runFolder(
     address: { workDir: workDirOf(options), id: options.runId ?? newRunId(job.declaration.name) },
     job,
     bundle,
-    jobFolder: resolve(options.job),
+    jobFolder: openFolder(options.job).path,
     options,
     slots: fleet ? (await fleet.slots()) || SLOTS_OF_EMPTY_FLEET : pool.slots,
     fleet: fleet !== undefined,

@@ -15,6 +15,8 @@ export interface Flight {
   readonly attempt: Attempt;
   worker?: string;
   startedAt?: number;
+  /** When `fraction` last changed. */
+  movedAt?: number;
   fraction: number;
   status?: string;
 }
@@ -119,9 +121,9 @@ export class Stage {
     this.delayed.set(task, notBefore);
   }
 
-  /** When the first task that is backing off may start. */
-  nextRetry(): number {
-    return Math.min(...this.delayed.values());
+  /** When the next task that is still backing off may start. */
+  nextRetry(now: number): number {
+    return Math.min(...[...this.delayed.values()].filter((notBefore) => notBefore > now));
   }
 
   /** The next task that needs an attempt, if `maxTasks` allows one. */
@@ -143,11 +145,11 @@ export class Stage {
     if (old.length === 0) return undefined;
     const durations = this.durations.filter(Number.isFinite).sort((a, b) => a - b);
     const typical = durations[durations.length >> 1];
-    return old.find(({ attempt, startedAt = now, fraction }) => {
+    return old.find(({ attempt, startedAt = now, movedAt = startedAt, fraction }) => {
       const { flights, copies } = this.tasks[attempt.index];
       const elapsed = now - startedAt;
       const left = (elapsed * (1 - fraction)) / fraction;
-      const slow = elapsed > SLOW_FACTOR * typical && (left > typical || elapsed > MIN_STRAGGLER_MS + 4 * typical);
+      const slow = elapsed > SLOW_FACTOR * typical && (left > typical + MIN_STRAGGLER_MS || now - movedAt > MIN_STRAGGLER_MS);
       return slow && flights.length === 1 && copies < MAX_COPIES;
     });
   }

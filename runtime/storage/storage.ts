@@ -57,8 +57,9 @@ export interface Storage {
   /**
    * Removes a file, or a folder with all in it and all staged in it. Removing nothing is fine.
    * Given `via`, a storage that can rename moves the file into that folder, and does nothing once the folder is gone.
+   * One that cannot removes the file only if it is still at `version`.
    */
-  remove(path: string, options?: { readonly via?: string }): Promise<void>;
+  remove(path: string, options?: { readonly via?: string; readonly version?: string }): Promise<void>;
   /** Removes a folder only if it is empty. */
   removeIfEmpty(folder: string): Promise<void>;
   /**

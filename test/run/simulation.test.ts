@@ -1,0 +1,113 @@
+import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { EXPECTED_COUNTERS, Scenario } from "./simulation/scenario.js";
+import { FAULTS, type Fault, World } from "./simulation/world.js";
+
+/** Raise it to search further. */
+const SCHEDULES = Number(process.env.SIMULATION_SCHEDULES ?? 300);
+
+beforeEach(() => {
+  vi.useFakeTimers({ toFake: ["Date", "setTimeout", "clearTimeout", "setInterval", "clearInterval"] });
+});
+afterEach(() => {
+  vi.useRealTimers();
+});
+
+async function simulate(label: string, world: World, story: (scenario: Scenario) => Promise<void>): Promise<void> {
+  try {
+    await world.until(story(new Scenario(world)));
+  } catch (error) {
+    error.message = `${label}: ${error.message}`;
+    throw error;
+  } finally {
+    vi.clearAllTimers();
+  }
+}
+
+/** A later run replaces the output, and only then does whatever was frozen wake up. */
+async function overwriteAndWake(scenario: Scenario): Promise<void> {
+  scenario.world.faultAt = () => undefined;
+  scenario.lossRate = 0;
+  vi.setSystemTime(Date.now() + 60_000);
+  const later = await scenario.submit("later");
+  await scenario.finish(later, 0);
+  await scenario.wakeZombies();
+  scenario.expectOutputOf(later);
+}
+
+function randomFaults(world: World, rate: number, most: number): () => Fault | undefined {
+  let left = most;
+  return () => (world.random() < rate && left-- > 0 ? world.pick(FAULTS) : undefined);
+}
+
+describe.each([
+  ["a disk", true],
+  ["an object store", false],
+])("on %s", (_, disk) => {
+  test.each(FAULTS)("a fault (%s) at any one storage operation leaves the output and counters exact", async (fault) => {
+    for (let at = 0, struck = true; struck; at++) {
+      const world = new World(1, disk);
+      struck = false;
+      world.faultAt = (operation) => {
+        struck ||= operation === at;
+        return operation === at ? fault : undefined;
+      };
+      await simulate(`operation ${at}`, world, async (scenario) => {
+        const id = await scenario.submit("run");
+        expect((await scenario.finish(id)).counters).toEqual(EXPECTED_COUNTERS);
+        scenario.expectOutputOf(id);
+        if (fault !== "freeze") return;
+        await overwriteAndWake(scenario);
+        expect(scenario.leftovers(id)).toEqual([]);
+      });
+    }
+  });
+
+  test("rival coordinators, lost map outputs and many faults at once leave the output and counters exact", async () => {
+    for (let seed = 0; seed < SCHEDULES; seed++) {
+      const world = new World(seed, disk);
+      world.faultAt = randomFaults(world, 0.02, 8);
+      await simulate(`seed ${seed}`, world, async (scenario) => {
+        scenario.lossRate = 0.2;
+        const id = await scenario.submit("run");
+        const reports = await Promise.all([scenario.finish(id), scenario.finish(id)]);
+        expect(reports.map(({ counters }) => counters)).toEqual([EXPECTED_COUNTERS, EXPECTED_COUNTERS]);
+        scenario.expectOutputOf(id);
+        await overwriteAndWake(scenario);
+      });
+    }
+  });
+
+  test("a cancel that races a commit leaves either the old output or the whole new one", async () => {
+    const states = new Set();
+    for (let seed = 0; seed < SCHEDULES; seed++) {
+      const world = new World(seed, disk);
+      await simulate(`seed ${seed}`, world, async (scenario) => {
+        const id = await scenario.submit("run");
+        const at = world.operations + Math.floor(world.random() * 130);
+        const faults = randomFaults(world, 0.01, 3);
+        world.faultAt = (operation) => {
+          if (operation === at) void scenario.cancel(id);
+          return faults();
+        };
+        const { state } = await scenario.finish(id);
+        states.add(state);
+        world.faultAt = () => undefined;
+        await scenario.wakeZombies();
+        if (state === "succeeded") scenario.expectOutputOf(id);
+        else expect(scenario.success().job).toBe("old");
+      });
+    }
+    expect(states).toEqual(new Set(["succeeded", "cancelled"]));
+  });
+
+  test("runs that race for one output folder never mix their files", async () => {
+    for (let seed = 0; seed < SCHEDULES / 2; seed++) {
+      const world = new World(seed, disk);
+      world.faultAt = randomFaults(world, 0.005, 3);
+      await simulate(`seed ${seed}`, world, async (scenario) => {
+        await Promise.all(["a", "b"].map(async (name) => scenario.finish(await scenario.submit(name), 1)));
+        await overwriteAndWake(scenario);
+      });
+    }
+  });
+});
