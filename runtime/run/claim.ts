@@ -46,7 +46,7 @@ async function claimFolder(store: RunStore, folder: string, claim: string, sinks
     (await files.names(folder)).filter((name) => name.startsWith(CLAIM_PREFIX) && !name.includes(plan.nonce));
   for (let race = 1; ; race++) {
     for (const name of await rivals()) await evict(store, folder, childOf(folder, name), sinks);
-    await earlierOutput(files, folder, plan.overwrite);
+    await earlierOutput(files, folder, plan);
     const made = await stake(store, staging);
     if (made && (await rivals()).length === 0 && (await files.exists(childOf(staging, CLAIM_FILE)))) break;
     await files.remove(staging);
@@ -54,7 +54,7 @@ async function claimFolder(store: RunStore, folder: string, claim: string, sinks
     await new Promise((done) => setTimeout(done, Math.random() * 20 * race));
   }
   // A whole run may have come and gone since the first look.
-  await earlierOutput(files, folder, plan.overwrite);
+  await earlierOutput(files, folder, plan);
 }
 
 /** False if a rival, finding the folder still empty, took it for a leftover. */

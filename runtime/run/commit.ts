@@ -83,11 +83,7 @@ async function prepareFolder(
   fresh: readonly StagedFile[],
 ): Promise<FolderCommit> {
   const storage = await files.at(folder);
-  const earlier = await earlierOutput(files, folder, plan.overwrite).catch((error) => {
-    // An output folder inside this one is no stranger's.
-    if (foldersOf(plan).some((other) => other.startsWith(`${folder}/`)) && error instanceof MillraceError) return [];
-    throw error;
-  });
+  const earlier = await earlierOutput(files, folder, plan);
   const written = new Set(fresh.map((file) => groupOf(file.name)));
   const goes = (file: ListedFile): boolean => plan.overwrite !== "folders" || written.has(groupOf(file.name));
   const replaced = earlier.filter(goes).map((file) => file.name);

@@ -35,7 +35,8 @@ export async function latestDecision(store: RunStore): Promise<LogEntry> {
     0,
     ...names.filter((name) => /^\d+\.json$/.test(name)).map((name) => Number.parseInt(name, 10)),
   );
-  if (index === 0) return { index, decision: { kind: "start", fleet: store.plan.fleet, claim: claimName(store.plan.nonce, 0) } };
+  if (index === 0)
+    return { index, decision: { kind: "start", fleet: store.plan.fleet, claim: claimName(store.plan.nonce, 0) } };
   const decision = await store.files.read<Decision>(pathOf(store, index));
   if (!decision) throw new MillraceError(`${pathOf(store, index)} is missing or damaged.`);
   return { index, decision };

@@ -2,11 +2,11 @@
 import { MAIN_OUTPUT } from "../../dsl/job.js";
 import { UsageError } from "../errors.js";
 import { storageFor } from "../storage/index.js";
-import { childOf, isEnvReference, isLocal, resolveEnv } from "../storage/location.js";
+import { childOf, isEnvReference, isLocal, isWithin, resolveEnv } from "../storage/location.js";
 import type { BoundOutput } from "../tasks/formats.js";
 import { type JobPlan, REJECTED_OUTPUT } from "../tasks/task.js";
 import type { RunAddress } from "./driver.js";
-import { isWithin, realFolder, realPath, type Secrets } from "./locations.js";
+import { realFolder, realPath, type Secrets } from "./locations.js";
 import type { Destination } from "./plan.js";
 import { endedFolder } from "./run-store.js";
 

@@ -112,7 +112,3 @@ export async function makeWorkDir(workDir: string): Promise<void> {
   await (await storageFor(workDir)).makeFolder(workDir);
   if (isNew) writeFileSync(join(workDir, ".gitignore"), "*\n");
 }
-
-export function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(childOf(folder, ""));
-}

@@ -70,7 +70,9 @@ export async function liveReport(store: RunStore, { decision }: LogEntry): Promi
   if (decision.kind === "stop" || decision.kind === "cancel") return decision.report;
   const progress = await store.files.readChanging<Progress>(store.path("progress.json"));
   const report =
-    decision.kind === "start" ? { ...(progress?.report ?? blankReport(store)), fleet: decision.fleet } : decision.report;
+    decision.kind === "start"
+      ? { ...(progress?.report ?? blankReport(store)), fleet: decision.fleet }
+      : decision.report;
   const seconds = (Date.now() - report.submittedAt) / 1000;
   const active = { ...report, seconds, endedAt: undefined, failure: undefined };
   if (isBeating(progress?.beat)) return { ...active, state: decision.kind === "start" ? "running" : "committing" };

@@ -149,7 +149,8 @@ export class Stage {
       const { flights, copies } = this.tasks[attempt.index];
       const elapsed = now - startedAt;
       const left = (elapsed * (1 - fraction)) / fraction;
-      const slow = elapsed > SLOW_FACTOR * typical && (left > typical + MIN_STRAGGLER_MS || now - movedAt > MIN_STRAGGLER_MS);
+      const slow =
+        elapsed > SLOW_FACTOR * typical && (left > typical + MIN_STRAGGLER_MS || now - movedAt > MIN_STRAGGLER_MS);
       return slow && flights.length === 1 && copies < MAX_COPIES;
     });
   }

@@ -1,8 +1,8 @@
 /** `_SUCCESS`: marks an output folder as complete, and lists the only files that a later run may replace. */
 import { UsageError } from "../errors.js";
-import { childOf } from "../storage/location.js";
+import { childOf, isWithin } from "../storage/location.js";
 import type { Files } from "./files.js";
-import type { Overwrite } from "./plan.js";
+import { foldersOf, type RunPlan } from "./plan.js";
 import { CLAIM_PREFIX, SUCCESS_FILE } from "./uncommitted.js";
 
 export const SUCCESS_FORMAT = 1;
@@ -19,13 +19,11 @@ export interface Success {
   readonly files: readonly ListedFile[];
 }
 
-/** The files of the output that is in `folder` now. Throws unless `overwrite` allows a run to write there. */
-export async function earlierOutput(
-  files: Files,
-  folder: string,
-  overwrite: Overwrite,
-): Promise<readonly ListedFile[]> {
-  const names = (await files.names(folder)).filter((name) => !isIgnored(name));
+/** The files of the output that is in `folder` now. Throws unless the run may write there. */
+export async function earlierOutput(files: Files, folder: string, plan: RunPlan): Promise<readonly ListedFile[]> {
+  const isOutputToo = (name: string): boolean =>
+    foldersOf(plan).some((other) => isWithin(other, childOf(folder, name)));
+  const names = (await files.names(folder)).filter((name) => !isIgnored(name) && !isOutputToo(name));
   if (names.length === 0) return [];
   const success = names.includes(SUCCESS_FILE) ? await files.read<Success>(childOf(folder, SUCCESS_FILE)) : undefined;
   if (!isOurs(success)) {
@@ -34,7 +32,7 @@ export async function earlierOutput(
         `Millrace never replaces those, even with --overwrite. Choose a new or empty folder.`,
     );
   }
-  if (overwrite === "nothing") {
+  if (plan.overwrite === "nothing") {
     throw new UsageError(
       `The output folder ${folder} already exists, and holds the complete output of an earlier run. ` +
         `Add --overwrite to replace it, or choose another folder.`,

@@ -16,6 +16,11 @@ export function childOf(folder: string, ...names: string[]): string {
   return [folder.replace(/\/+$/, ""), ...names].join("/");
 }
 
+/** True for the folder itself too. */
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(childOf(folder, ""));
+}
+
 export function isEnvReference(location: string): boolean {
   return location.startsWith(ENV_PREFIX);
 }

@@ -23,7 +23,9 @@ function expectUndisturbed(bench: Bench, { counters }): void {
 /** Runs one task at a time, and interrupts the run once `task` has started. */
 async function interruptAt(bench: Bench, task: string): Promise<void> {
   const interrupt = new AbortController();
-  const running = run(bench.script(task, "await hold()").options({ runId: "a", concurrency: 1, signal: interrupt.signal }));
+  const running = run(
+    bench.script(task, "await hold()").options({ runId: "a", concurrency: 1, signal: interrupt.signal }),
+  );
   await bench.untilStarted(task);
   interrupt.abort();
   await expect(running).rejects.toMatchObject({ summary: { state: "interrupted" } });
@@ -48,7 +50,9 @@ describe("a task that fails", () => {
   });
 
   test("is not tried again when the job's code throws, and stops the rest", async () => {
-    const bench = new Bench(job).script("m-00000", "await hold()").script("m-00001", "await hold('fail'); throw new Error('no luck')");
+    const bench = new Bench(job)
+      .script("m-00000", "await hold()")
+      .script("m-00001", "await hold('fail'); throw new Error('no luck')");
     const running = run(bench.options({ concurrency: 2 }));
     const held = await bench.untilStarted("m-00000");
     bench.release("fail");
@@ -89,12 +93,18 @@ describe("a task that fails", () => {
   });
 
   test("may keep more than the default task memory in its own objects, where the machine has room", async () => {
-    const bench = new Bench(job).script("m-00000", "const kept = []; while (kept.length < 400) kept.push(new Array(1e5).fill(0.5));");
+    const bench = new Bench(job).script(
+      "m-00000",
+      "const kept = []; while (kept.length < 400) kept.push(new Array(1e5).fill(0.5));",
+    );
     expectUndisturbed(bench, await run(bench.options({ concurrency: 1 })));
   });
 
   test("fails the run when bad records pass the limit in sum, though no one task has too many", async () => {
-    const rejecting = { "job.ts": jobSource("input: from.text({ pack: false }), output: to.text()"), "mapper.ts": `export const map = (_, line, ctx) => { ctx.reject("no " + line); };` };
+    const rejecting = {
+      "job.ts": jobSource("input: from.text({ pack: false }), output: to.text()"),
+      "mapper.ts": `export const map = (_, line, ctx) => { ctx.reject("no " + line); };`,
+    };
     const files = { a: "1\n2\n", b: "3\n4\n" };
     await expect(runJob(rejecting, { files, maxBadRecords: 3 })).rejects.toThrow(/4 bad records.*allows 3/);
     const { summary, output } = await runJob(rejecting, { files, maxBadRecords: 4 });
@@ -116,9 +126,17 @@ describe("scheduling", () => {
     const { runId } = await run(bench.options({ concurrency: 3 }));
     const { attempts } = await status(runId, bench.options());
     for (const [position, { endedAt }] of attempts.slice(0, 3).entries()) {
-      for (const later of attempts.slice(position + 1)) expect(later.startedAt).toBeGreaterThanOrEqual(endedAt as number);
+      for (const later of attempts.slice(position + 1))
+        expect(later.startedAt).toBeGreaterThanOrEqual(endedAt as number);
     }
-    expect(new Set(bench.started().slice(0, 3).map(({ pid }) => pid)).size).toBe(1);
+    expect(
+      new Set(
+        bench
+          .started()
+          .slice(0, 3)
+          .map(({ pid }) => pid),
+      ).size,
+    ).toBe(1);
   });
 });
 
@@ -126,7 +144,11 @@ describe("a lost map output", () => {
   const damages = {
     deleted: (path: string) => rmSync(path),
     "cut short": (path: string) => truncateSync(path, 5),
-    garbled: (path: string) => writeFileSync(path, readFileSync(path).map((byte) => byte ^ 1)),
+    garbled: (path: string) =>
+      writeFileSync(
+        path,
+        readFileSync(path).map((byte) => byte ^ 1),
+      ),
   };
 
   test.each(Object.keys(damages))("is made again when it is %s after one reducer has finished", async (damage) => {
@@ -136,7 +158,11 @@ describe("a lost map output", () => {
     await interruptAt(bench, "r-00001");
     damages[damage](mapOutputOf(bench, "m-00001"));
     const { counters } = await resume("a", bench.options());
-    expect([linesOf(readOutput(bench.output)).length, counters.MAP_OUTPUT_RECORDS, counters.REDUCE_INPUT_RECORDS]).toEqual([450, 450, 450]);
+    expect([
+      linesOf(readOutput(bench.output)).length,
+      counters.MAP_OUTPUT_RECORDS,
+      counters.REDUCE_INPUT_RECORDS,
+    ]).toEqual([450, 450, 450]);
     expect(["m-00000", "m-00001", "r-00000"].map((task) => bench.attemptsOf(task))).toEqual([1, 2, 2]);
   });
 
@@ -144,7 +170,9 @@ describe("a lost map output", () => {
     const bench = new Bench(job);
     const data = JSON.stringify(join(bench.workDir, "runs/a/data"));
     const wipe = `const fs = process.getBuiltinModule("fs"); for (const name of fs.readdirSync(${data})) if (name.startsWith("m-00000")) fs.rmSync(${data} + "/" + name);`;
-    await expect(run(bench.script("r-00000", wipe).options({ runId: "a", concurrency: 1 }))).rejects.toThrow(/m-00000 was run again 3 times/);
+    await expect(run(bench.script("r-00000", wipe).options({ runId: "a", concurrency: 1 }))).rejects.toThrow(
+      /m-00000 was run again 3 times/,
+    );
     expect(bench.attemptsOf("m-00000")).toBe(4);
   });
 });
@@ -164,7 +192,12 @@ describe("resume", () => {
     expect((await status("a", bench.options())).state).toBe("interrupted");
     const { stdout } = await bench.script("r-00001", "").command(["resume", "a", "--json"]);
     expectUndisturbed(bench, JSON.parse(stdout));
-    expect(bench.started().map(({ task }) => task).join(" ")).toBe("m-00000 m-00001 m-00002 r-00000 r-00001 r-00001");
+    expect(
+      bench
+        .started()
+        .map(({ task }) => task)
+        .join(" "),
+    ).toBe("m-00000 m-00001 m-00002 r-00000 r-00001 r-00001");
   });
 
   test("uses the stored code, whatever the job's folder holds now", async () => {

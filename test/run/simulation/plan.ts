@@ -1,5 +1,5 @@
-import { version } from "../../../runtime/project/index.js";
 import { sha256 } from "../../../runtime/project/files.js";
+import { version } from "../../../runtime/project/index.js";
 import type { RunPlan } from "../../../runtime/run/plan.js";
 
 export const CODE = "// the job";

@@ -75,7 +75,8 @@ export class Scenario {
     const executor = {
       capacity: () => ({ limit: 3, idle: 1 }),
       execute: async (attempt, hooks) => {
-        const run = (actor) => new AttemptRunner(this.poolOf(actor, id), { worker: "w", files: actor.files }).run(attempt, hooks);
+        const run = (actor) =>
+          new AttemptRunner(this.poolOf(actor, id), { worker: "w", files: actor.files }).run(attempt, hooks);
         const outcome = await this.as(run);
         if (!outcome) throw new Error("The worker has gone.");
         return outcome.kind === "done" && this.world.random() < 0.5 ? { kind: "done" } : outcome;
@@ -103,7 +104,9 @@ export class Scenario {
     const { job, files } = this.success();
     expect(job).toBe(id);
     expect(files.flatMap(({ name }) => this.linesOf(name)).sort()).toEqual(expectedLines(id, true));
-    const visible = [...this.world.memory.files.keys()].filter((path) => path.startsWith(`${this.out}/`) && !path.includes("/."));
+    const visible = [...this.world.memory.files.keys()].filter(
+      (path) => path.startsWith(`${this.out}/`) && !path.includes("/."),
+    );
     const names = ["_SUCCESS", "notes.txt", ...files.map(({ name }) => name)];
     expect(visible.sort()).toEqual(names.map((name) => `${this.out}/${name}`).sort());
     expect([...this.loaded.values()].filter(([row]) => row.startsWith(`${id} `))).toEqual([expectedLines(id, false)]);
@@ -213,14 +216,20 @@ export class Scenario {
   }
 }
 
-export const EXPECTED_COUNTERS = { MAP_INPUT_RECORDS: MAPS * RECORDS_A_MAP, REDUCE_OUTPUT_RECORDS: MAPS * RECORDS_A_MAP };
+export const EXPECTED_COUNTERS = {
+  MAP_INPUT_RECORDS: MAPS * RECORDS_A_MAP,
+  REDUCE_OUTPUT_RECORDS: MAPS * RECORDS_A_MAP,
+};
 
 function recordsOf(id: string, map: number): string[] {
   return Array.from({ length: RECORDS_A_MAP }, (_, record) => `${id} ${map}.${record}`);
 }
 
 function expectedLines(id: string, withSeen: boolean): string[] {
-  const maps = Array.from({ length: MAPS }, (_, map) => [...recordsOf(id, map), ...(withSeen ? [`${id} seen ${map}`] : [])]);
+  const maps = Array.from({ length: MAPS }, (_, map) => [
+    ...recordsOf(id, map),
+    ...(withSeen ? [`${id} seen ${map}`] : []),
+  ]);
   return maps.flat().sort();
 }
 

@@ -21,8 +21,10 @@ export class Actor {
   fallSilent = () => {};
 
   constructor(world: World) {
-    const call = (method) => (...args) =>
-      new Promise((resolve, reject) => world.pending.push({ actor: this, method, args, resolve, reject }));
+    const call =
+      (method) =>
+      (...args) =>
+        new Promise((resolve, reject) => world.pending.push({ actor: this, method, args, resolve, reject }));
     this.storage = Object.fromEntries(METHODS.map((method) => [method, call(method)]));
     this.silent = new Promise((resolve) => {
       this.fallSilent = () => resolve(undefined);
