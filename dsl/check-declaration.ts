@@ -1,5 +1,6 @@
 /** Refuses at run time the shapes that `defineJob` refuses at compile time, and values that types cannot rule out. */
 import { DeclarationError } from "./declaration-error.js";
+import { DERIVED_OPTIONS, FORMAT_OPTIONS } from "./format-options.js";
 import {
   JOB_NAME,
   JOB_NAME_RULE,
@@ -24,6 +25,10 @@ const CUSTOM_METHODS = { input: ["plan", "open"], output: ["prepare"] };
 
 function refuse(message: string): never {
   throw new DeclarationError(message);
+}
+
+function refuseOption(path: string, known: readonly string[]): never {
+  refuse(`${path} is no option. The options are ${known.join(", ")}.`);
 }
 
 function isObject(value: unknown): value is Fields {
@@ -56,8 +61,7 @@ function options<Options>(rules: Record<keyof Options, Rule>, required: readonly
     if (!isObject(value)) refuse(`${path} must be an object.`);
     const prefix = path === "" ? "" : `${path}.`;
     for (const [name, option] of Object.entries(value)) {
-      const check =
-        known.get(name) ?? refuse(`${prefix}${name} is no option. The options are ${[...known.keys()].join(", ")}.`);
+      const check = known.get(name) ?? refuseOption(prefix + name, [...known.keys()]);
       if (option !== undefined) check(option, prefix + name);
     }
     for (const name of required) if (value[name] === undefined) refuse(`${prefix}${name} is missing.`);
@@ -69,7 +73,13 @@ function port(direction: "input" | "output"): Rule {
   return (value, path) => {
     if (!isObject(value) || value.direction !== direction)
       refuse(`${path} must be made by ${maker}.text(), ${maker}.csv() or the like.`);
-    if (typeof value.format === "string") return;
+    if (typeof value.format === "string") {
+      const known = FORMAT_OPTIONS[direction][value.format];
+      const given = Object.keys(value.options ?? {}).filter((name) => !DERIVED_OPTIONS.includes(name));
+      const stranger = known && given.find((name) => !known.includes(name));
+      if (stranger) refuseOption(`${path}.${stranger}`, ["key", "value", ...known]);
+      return;
+    }
     const missing = CUSTOM_METHODS[direction].find((name) => typeof (value.format as Fields)?.[name] !== "function");
     if (missing) refuse(`${path} has a custom format with no ${missing}() method.`);
   };

@@ -1,7 +1,6 @@
 /** Type-checks files and all that they import, against the running Millrace's own types. Never on the run path. */
 import { dirname, join, sep } from "node:path";
-import { getCompilerOptionsFromTsConfig, Project, type ResolutionHostFactory, ts } from "ts-morph";
-import { messageOf } from "../errors.js";
+import { Project, type ResolutionHostFactory, ts } from "ts-morph";
 import { findPackage, findUp, shownPath } from "./files.js";
 import { LINKED_PACKAGES } from "./link.js";
 import { packageRoot } from "./package-info.js";
@@ -37,15 +36,16 @@ export function typeCheck(files: readonly string[]): string[] {
 }
 
 function checkTogether(files: readonly string[], config: string | undefined): string[] {
-  let own: ts.CompilerOptions;
-  try {
-    own = config ? getCompilerOptionsFromTsConfig(config).options : {};
-  } catch (error) {
-    return [`${shownPath(config ?? "")}: ${messageOf(error)}`];
-  }
-  const project = new Project({ compilerOptions: { ...DEFAULTS, ...own, ...FIXED }, resolutionHost });
+  const faults: ts.Diagnostic[] = [];
+  const host = { ...ts.sys, onUnRecoverableConfigFileDiagnostic: (fault: ts.Diagnostic) => faults.push(fault) };
+  const own = config === undefined ? undefined : ts.getParsedCommandLineOfConfigFile(config, {}, host);
+  if (faults.length > 0) return faults.map(describe);
+  const project = new Project({ compilerOptions: { ...DEFAULTS, ...own?.options, ...FIXED }, resolutionHost });
   const nodeTypes = findPackage("@types/node", [dirname(files[0]), packageRoot]);
-  for (const file of nodeTypes ? [...files, join(nodeTypes, "index.d.ts")] : files) project.addSourceFileAtPath(file);
+  // Nothing imports ambient declarations, such as those that give an untyped package its types.
+  const ambient = (own?.fileNames ?? []).filter((file) => file.endsWith(".d.ts"));
+  if (nodeTypes) ambient.push(join(nodeTypes, "index.d.ts"));
+  for (const file of [...files, ...ambient]) project.addSourceFileAtPath(file);
   const program = project.getProgram().compilerObject;
   const errors = program
     .getSourceFiles()

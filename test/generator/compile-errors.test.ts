@@ -20,6 +20,13 @@ const declarations = [
     "combiner",
     /combiner is no option/,
   ],
+  [
+    "an unknown format option",
+    'output: to.text(), input: from.text({ $: "|" })',
+    "delimiter",
+    "delimeter",
+    /'delimeter' does not exist|input\.delimeter is no option/,
+  ],
   ["an unknown stage option", `${TEXT} map: { attempts: 2, $: 2 }`, "maxTasks", "retries", /retries is no option/],
   [
     "grouping by no field",

@@ -76,6 +76,20 @@ describe("generate", () => {
     expect(readOutput(cwd)).toEqual(before);
   });
 
+  test("a project's path aliases and ambient types apply, and its pipelines are type-checked", async () => {
+    const folder = makeFolder({
+      "tsconfig.json": '{ "compilerOptions": { "paths": { "@shared/*": ["./shared/*"] } } }',
+      "shared/count.ts": 'import * as z from "zod"; export const count = z.int();',
+      "shared/untyped.d.ts": 'declare module "untyped" { export const text: string; }',
+      "node_modules/untyped/index.js": 'exports.text = "a";',
+      "jobs/a/job.ts": `import { count } from "@shared/count";\n${counting("count")}`,
+      "jobs/a/mapper.ts": 'import { text } from "untyped"; export const map = () => void text.trim();',
+      "jobs/flow/pipeline.ts": 'import a from "../a/job.js";\nexport default a.nmae;',
+    });
+    const { problems } = await generateIn(join(folder, "jobs/flow"), { typeCheck: true });
+    expect(problems).toEqual([expect.stringMatching(/flow\/pipeline\.ts:2:18: Property 'nmae' does not exist/)]);
+  });
+
   test("one wrong job does not stop the others", async () => {
     const folder = makeFolder({ "a/job.ts": counting("z.any()"), "b/job.ts": counting("z.int()") });
     expect((await generateIn(folder)).problems).toEqual([
