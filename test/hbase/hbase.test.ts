@@ -215,6 +215,14 @@ describe("to.hbase", () => {
     ]);
   });
 
+  test("a null that was written is read back as null", async () => {
+    gateway.createTable("out", ["f"]);
+    await (await stageOutput(output, gateway.url, [["k", { a: null, b: "1" }]])).commit();
+    expect(await readInput(from.hbase({ table: "out", value: output.value }), gateway.url)).toEqual([
+      ["k", { a: null, b: "1" }],
+    ]);
+  });
+
   test("a record that HBase cannot hold is refused", async () => {
     gateway.createTable("out", ["f"]);
     const records: [string, object][] = [

@@ -11,6 +11,7 @@ import type { InputFormat, OutputFormat, Split } from "../../runtime/formats/for
 import * as hbase from "../../runtime/formats/hbase/index.js";
 import { rowSchemaOf } from "../../runtime/formats/row-schema.js";
 import * as sql from "../../runtime/formats/sql/index.js";
+import { SPLITS_PER_RANGE } from "../../runtime/formats/sql/plan.js";
 import { codecsFor } from "./project.js";
 
 type Pair = [key: unknown, value: unknown];
@@ -32,8 +33,8 @@ async function codecsOf(port: Input | Output) {
 }
 
 /** The splits, after a trip through JSON. */
-export async function planInput(input: Input, location: string, wantedSplits = 1, params = {}): Promise<Split[]> {
-  const sizes = { wantedSplits, minSplitBytes: 1, maxSplitBytes: 2 ** 40 };
+export async function planInput(input: Input, location: string, ranges = 1, params = {}): Promise<Split[]> {
+  const sizes = { wantedSplits: ranges * SPLITS_PER_RANGE, minSplitBytes: 1, maxSplitBytes: 2 ** 40 };
   const ctx = { paths: [location], exclude: [], params, ...schemasOf(input), ...sizes };
   return JSON.parse(JSON.stringify(await formatOf(input).input.plan(input.options, ctx)));
 }
@@ -65,8 +66,8 @@ export async function readSplit(input: Input, split: Split): Promise<Pair[]> {
   return pairs;
 }
 
-export async function readInput(input: Input, location: string, wantedSplits = 1, params = {}): Promise<Pair[]> {
-  const splits = await planInput(input, location, wantedSplits, params);
+export async function readInput(input: Input, location: string, ranges = 1, params = {}): Promise<Pair[]> {
+  const splits = await planInput(input, location, ranges, params);
   const pairs: Pair[][] = [];
   for (const split of splits) pairs.push(await readSplit(input, split));
   return pairs.flat();

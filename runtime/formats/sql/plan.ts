@@ -18,6 +18,9 @@ const SOURCE = "millrace_source";
 const NUMBER_BYTES = 10;
 const OTHER_BYTES = 30;
 
+/** A range costs a connection and a query, so ranges are coarser than the splits of files. */
+export const SPLITS_PER_RANGE = 4;
+
 interface Range {
   readonly where: Sql;
   readonly rows: number;
@@ -106,7 +109,8 @@ function splitColumnOf(
 }
 
 function rangeCount(bytes: number, { wantedSplits, minSplitBytes, maxSplitBytes }: PlanContext): number {
-  return Math.max(1, Math.min(wantedSplits, Math.floor(bytes / minSplitBytes)), Math.ceil(bytes / maxSplitBytes));
+  const wanted = Math.ceil(wantedSplits / SPLITS_PER_RANGE);
+  return Math.max(1, Math.min(wanted, Math.floor(bytes / minSplitBytes)), Math.ceil(bytes / maxSplitBytes));
 }
 
 /** The first and last ranges are open, and nulls come last in a range of their own. */

@@ -4,7 +4,7 @@ import type { from, to } from "pg-copy-streams";
 import { codeOf } from "../../errors.js";
 import { loadOptional } from "../../storage/optional.js";
 import { wholeLines } from "../staged-lines.js";
-import { type CellParser, parseBytea, parseCopyRows } from "./copy-parser.js";
+import { type CellParser, parseBytea, parseCopyRows, parseInteger } from "./copy-parser.js";
 import {
   CONNECT_LIMIT_MS,
   type ColumnKind,
@@ -41,11 +41,8 @@ const KINDS: Readonly<Record<string, ColumnKind>> = {
   jsonb: "json",
 };
 
-/** Any 15 digits make a safe integer. */
-const SAFE_DIGITS = 15;
-
 const PARSERS: Partial<Record<ColumnKind, CellParser>> = {
-  integer: (text) => (text.length <= SAFE_DIGITS ? Number(text) : BigInt(text)),
+  integer: parseInteger,
   float: Number,
   boolean: (text) => text === "t",
   bytes: parseBytea,

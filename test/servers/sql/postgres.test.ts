@@ -1,9 +1,12 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import * as z from "zod";
 import { from, to } from "../../../dsl/index.js";
 import { checkOutput, readInput, rowsOf, stageOutput } from "../../support/connectors.js";
-import { jobSource, makeFolder } from "../../support/project.js";
-import { runJob } from "../../support/run.js";
+import { TestFleet } from "../../support/fleet.js";
+import { jobSource, makeFolder, makeJob } from "../../support/project.js";
+import { lacksRedis } from "../../support/redis.js";
+import { readOutput, runJob } from "../../support/run.js";
+import { PASSWORD } from "../support/databases.js";
 import { describeConnections } from "./connections.js";
 import { describeJobs } from "./jobs.js";
 import { describeReading } from "./reading.js";
@@ -136,3 +139,22 @@ test("a view, a partitioned table and a table under row security take rows too",
   await load("parted", database().url.replace(/\/\/.*@/, "//tenant:tenant@"), 3);
   expect(await database().sql("select id from parted order by 1")).toEqual(["1", "2", "3"]);
 });
+
+test.skipIf(lacksRedis("a fleet that copies a table"))(
+  "workers in unlike time zones copy a table exactly, and keep no password",
+  async () => {
+    await database().sql(`create table clocks as select n as id, timestamp '2024-03-10' + n * interval '1 min' as moment
+    from generate_series(1, 1440) n; create table copied (like clocks)`);
+    const fleet = await TestFleet.start({ env: { SHOP: database().url } });
+    onTestFinished(() => fleet.stop());
+    await Promise.all(["America/New_York", "Asia/Tokyo"].map((TZ) => fleet.addWorker([], { env: { TZ } })));
+    const value = "z.object({ id: z.int(), moment: z.date() })";
+    const members = `input: from.sql({ table: "clocks", splitBy: "moment", value: ${value} }), map: "identity",
+    output: to.sql({ table: "copied", value: ${value} })`;
+    const job = makeJob({ "job.ts": jobSource(members) });
+    const summary = await fleet.json("run", job, "--input=env:SHOP", "--output=env:SHOP", "--split-size=8KB");
+    expect(await database().sql("select count(*) from clocks natural join copied")).toEqual(["1440"]);
+    const logs = fleet.workers.map(({ stdout, stderr }) => stdout + stderr);
+    expect(JSON.stringify([summary, logs, readOutput(fleet.workDir)])).not.toContain(PASSWORD);
+  },
+);

@@ -62,7 +62,10 @@ export function describeWriting({ dialect, types, bytes, database }: Subject): v
       const record = fc.record({
         big,
         price: fc.bigInt(-(10n ** 19n), 10n ** 19n).map((whole) => `${whole}.0000000001`),
-        ratio: fc.double({ noNaN: true, noDefaultInfinity: true }).map((ratio) => ratio + 0),
+        ratio: fc.oneof(
+          fc.double({ noNaN: true, noDefaultInfinity: true }).map((ratio) => ratio + 0),
+          fc.nat().map((n) => n / 1000),
+        ),
         moment: fc.date({ min: new Date("1971-01-01"), max: new Date("2037-01-01"), noInvalidDate: true }),
         data: fc.uint8Array(),
         note: fc.option(text),
