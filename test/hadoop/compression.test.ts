@@ -108,6 +108,14 @@ test("a zstd frame too long to hold is streamed, and its checksum checked", asyn
   await expect(read(file, flipped(bytes, bytes.length - 1))).rejects.toThrow("incorrect data check");
 });
 
+test.each(["snappy", "lz4"])("%s frees its memory in a task that never waits", async (name) => {
+  const { compress, decompress } = await loadBlockCodec(name);
+  const block = text.subarray(0, 1 << 17);
+  const before = process.memoryUsage.rss();
+  for (let round = 0; round < 3000; round++) decompress(compress(block), block.length);
+  expect(process.memoryUsage.rss() - before).toBeLessThan(150 << 20);
+});
+
 test("a file from the lz4 command is refused with the reason", async () => {
   await expect(read("a.lz4", Buffer.from("04224d186440a700000000055dcc02", "hex"))).rejects.toThrow("not Hadoop's");
 });
