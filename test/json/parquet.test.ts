@@ -127,6 +127,16 @@ test("columns of many small pages of the second version stay in step", async () 
   expect(values).toEqual(items.map(({ id, name }) => ({ id, name })));
 });
 
+test("a file without checksums that is damaged anywhere is read or refused by name", async () => {
+  const bytes = readFileSync(await parquetOf(`${ITEMS} LIMIT 30`, "COMPRESSION uncompressed"));
+  for (let at = 0; at < bytes.length; at += 7) {
+    const damaged = Buffer.from(bytes);
+    damaged[at] ^= [0x01, 0x10, 0x80, 0xff][at % 4];
+    const path = fileOf(damaged);
+    await read(input, path, { value: item }).catch((error) => expect(error.message).toContain(path));
+  }
+});
+
 describe("what we write", () => {
   test("is read back equal, and again after DuckDB has copied it", async () => {
     const records = sample(everythingOf(), 300);

@@ -93,6 +93,10 @@ export class JsonCellReader implements CellReader {
   }
 
   private refuse(slot: number, type: CellType): never {
-    throw mismatch(this.columns[slot].name, type, this.slots.plainOf(slot));
+    const found = this.slots.plainOf(slot);
+    const error = mismatch(this.columns[slot].name, type, found);
+    const isQuoted = (type === "int" || type === "float") && typeof found === "string" && asFloat(found) !== undefined;
+    if (!isQuoted) throw error;
+    throw new BadRecordError(`${error.message}. For a number in quotes, declare z.string().regex(z.regexes.number).transform(Number)`);
   }
 }

@@ -1,10 +1,9 @@
 /** From a column's physical values to the type that the schema declares, losing nothing that the type can hold. */
-import type { DecodedArray, SchemaElement, TimeUnit } from "hyparquet";
+import type { SchemaElement, TimeUnit } from "hyparquet";
 import { DEFAULT_PARSERS, parseFloat16 } from "hyparquet/src/convert.js";
 import type { CellType } from "../../../dsl/columns.js";
 import { bufferOf } from "../compression/codec.js";
 import { parsePlain } from "../plain/index.js";
-import { textOf } from "./decode-page.js";
 import type { LeafType } from "./leaf-type.js";
 
 const DAY_MILLISECONDS = 86_400_000;
@@ -18,10 +17,10 @@ const EXACT_SCALE = 22;
 export type Wanted = Exclude<CellType, "plain" | "null"> | "nested" | "any";
 
 export interface Conversion {
-  /** Runs once a page or dictionary, so rows may share what it returns. `text` decodes UTF-8. */
-  readonly page: "text" | ((values: DecodedArray) => ArrayLike<unknown>);
-  /** Runs once a value, to make an object that the mapper may keep and change. It never throws. */
-  readonly fresh?: (value: never) => unknown;
+  /** `text` decodes UTF-8. `signed` and `unsigned` make numbers of 64-bit integers where they are safe. */
+  readonly stored: "text" | "signed" | "unsigned" | "raw";
+  /** Runs once a value, so that rows share no object. It never throws. */
+  readonly convert?: (value: never) => unknown;
 }
 
 /** The types that a kind of column can be declared as. The first is the natural one. */
@@ -41,21 +40,23 @@ export const READABLE_AS: Readonly<Record<LeafType["kind"], readonly Wanted[]>> 
   null: ["string", "boolean", "int", "float", "bigint", "date", "bytes", "nested"],
 };
 
-const AS_THEY_ARE: Conversion = { page: (values) => values };
-const BYTES: Conversion = { ...AS_THEY_ARE, fresh: (bytes: Uint8Array) => new Uint8Array(bytes) };
-const JSON_TEXT: Conversion = { page: "text", fresh: parseIfJson };
+const TEXT: Conversion = { stored: "text" };
+const JSON_TEXT: Conversion = { stored: "text", convert: parseIfJson };
+
+type Integer = number | bigint;
 
 export function conversionOf(element: SchemaElement, type: LeafType, declared: Wanted): Conversion {
   const wanted = declared === "any" ? READABLE_AS[type.kind][0] : declared;
-  if (wanted === "bytes") return BYTES;
+  if (wanted === "bytes") return each((bytes: Uint8Array) => new Uint8Array(bytes));
   switch (type.kind) {
     case "text":
     case "bytes":
-      return wanted === "nested" ? JSON_TEXT : { page: "text" };
+      return wanted === "nested" ? JSON_TEXT : TEXT;
     case "json":
-      return wanted === "string" ? { page: "text" } : JSON_TEXT;
+      return wanted === "string" ? TEXT : JSON_TEXT;
     case "integer":
-      return { page: (values) => integersOf(values, type.unsigned, wanted) };
+      if (!type.unsigned) return { stored: wanted === "bigint" ? "raw" : "signed" };
+      return element.type === "INT32" ? each((value: number) => value >>> 0) : { stored: "unsigned" };
     case "float16":
       return each(parseFloat16);
     case "uuid":
@@ -63,60 +64,32 @@ export function conversionOf(element: SchemaElement, type: LeafType, declared: W
     case "decimal":
       return decimals(type.scale, wanted);
     case "date":
-      if (wanted === "string") return each((days: number) => dateOfDays(days).toJSON()?.split("T")[0] ?? days);
-      return { ...AS_THEY_ARE, fresh: dateOfDays };
+      return each(wanted === "string" ? (days: number) => dateOfDays(days).toJSON()?.split("T")[0] ?? dateOfDays(days) : dateOfDays);
     case "timestamp":
-      return timestamps(PLACES[type.unit], element.type === "INT96" ? nanosecondsOfInt96 : BigInt, wanted);
+      return timestamps(PLACES[type.unit], element.type === "INT96", wanted);
     case "time":
-      if (wanted !== "string") return { page: (values) => integersOf(values, false, wanted) };
-      return each((ticks: number | bigint) => String(instantText(BigInt(ticks), PLACES[type.unit])).slice(11, -1));
+      if (wanted !== "string") return { stored: "signed" };
+      return each((ticks: Integer) => String(instantText(BigInt(ticks), PLACES[type.unit])).slice(11, -1));
     default:
-      return AS_THEY_ARE;
+      return { stored: "raw" };
   }
 }
 
-function each<Physical>(convert: (value: Physical) => unknown): Conversion {
-  return { page: (values) => mapValues(values as ArrayLike<Physical>, convert) };
-}
-
-export function mapValues<From>(values: ArrayLike<From>, convert: (value: From) => unknown): unknown[] {
-  const converted = new Array(values.length);
-  for (let index = 0; index < values.length; index++) converted[index] = convert(values[index]);
-  return converted;
-}
-
-export function textsOf(values: DecodedArray): unknown[] {
-  return mapValues(values as Uint8Array[], textOf);
-}
-
-/** Numbers, with a bigint for each that is unsafe, unless bigints are wanted. */
-function integersOf(values: DecodedArray, unsigned: boolean, wanted: Wanted): ArrayLike<unknown> {
-  if (values instanceof Int32Array) return unsigned ? mapValues(values, (value) => value >>> 0) : values;
-  if (!(values instanceof BigInt64Array)) return values;
-  const wide = unsigned ? new BigUint64Array(values.buffer, values.byteOffset, values.length) : values;
-  if (wanted === "bigint") return wide;
-  const halves = new Int32Array(values.buffer, values.byteOffset, 2 * values.length);
-  const numbers = new Array(values.length);
-  for (let index = 0; index < numbers.length; index++) {
-    const high = halves[2 * index + 1];
-    const number = (unsigned ? high >>> 0 : high) * 2 ** 32 + (halves[2 * index] >>> 0);
-    numbers[index] = Number.isSafeInteger(number) ? number : wide[index];
-  }
-  return numbers;
+function each(convert: (value: never) => unknown): Conversion {
+  return { stored: "signed", convert };
 }
 
 /** A decimal that is not whole stays text where an integer is wanted, and is refused as such. */
 function decimals(scale: number, wanted: Wanted): Conversion {
   const divisor = Number(`1e${scale}`);
   const exactDivisor = 10n ** BigInt(scale);
-  const convert = (stored: number | bigint | Uint8Array): unknown => {
+  return each((stored: Integer | Uint8Array) => {
     if (wanted === "float" && typeof stored === "number" && scale <= EXACT_SCALE) return stored / divisor;
     const unscaled = stored instanceof Uint8Array ? signedOf(stored) : BigInt(stored);
     if (wanted === "float") return Number(`${unscaled}e-${scale}`);
     if (wanted === "string" || unscaled % exactDivisor !== 0n) return decimalText(unscaled, scale);
     return unscaled / exactDivisor;
-  };
-  return { page: (values) => mapValues(integersOf(values, false, "int") as ArrayLike<number>, convert) };
+  });
 }
 
 function signedOf(bigEndian: Uint8Array): bigint {
@@ -129,14 +102,15 @@ function decimalText(unscaled: bigint, scale: number): string {
   return `${unscaled < 0n ? "-" : ""}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
 }
 
-function timestamps(places: number, ticksOf: (stored: bigint) => bigint, wanted: Wanted): Conversion {
+function timestamps(places: number, isInt96: boolean, wanted: Wanted): Conversion {
+  const ticksOf = (stored: Integer) => (isInt96 ? nanosecondsOfInt96(BigInt(stored)) : BigInt(stored));
   if (wanted === "bigint") return each(ticksOf);
-  if (wanted === "string") return each((stored: bigint) => instantText(ticksOf(stored), places));
-  const perMillisecond = 10n ** BigInt(places - 3);
-  return {
-    ...each((stored: bigint) => Number(floorDivide(ticksOf(stored), perMillisecond))),
-    fresh: (milliseconds: number) => new Date(milliseconds),
-  };
+  if (wanted === "string") return each((stored: Integer) => instantText(ticksOf(stored), places));
+  const perMillisecond = 10 ** (places - 3);
+  return each((stored: Integer) => {
+    if (typeof stored === "number") return new Date(Math.floor(stored / perMillisecond));
+    return new Date(Number(floorDivide(ticksOf(stored), BigInt(perMillisecond))));
+  });
 }
 
 /** ISO 8601 with every stored digit. An instant that no Date can hold gives an invalid one. */

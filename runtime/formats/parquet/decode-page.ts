@@ -1,16 +1,12 @@
-/** Turns a page into levels and values. The library decodes; this file only feeds it in the cheapest way. */
-import { isUtf8 } from "node:buffer";
+/** Turns a page into levels and values. The library knows the encodings. */
 import type { DataReader, DecodedArray, Encoding, SchemaElement } from "hyparquet";
 import { readDataPage } from "hyparquet/src/datapage.js";
 import { readRleBitPackedHybrid } from "hyparquet/src/encoding.js";
 import type { ColumnDecoder } from "hyparquet/src/types.js";
 import { viewOf } from "../../codec/byte-buffer.js";
-import { bufferOf } from "../compression/codec.js";
 import type { Decompress } from "./codecs.js";
 import type { StoredPage } from "./page-stream.js";
 
-/** ASCII strings are slices of one string made from this many bytes. A slice that is kept pins it. */
-const WINDOW_BYTES = 32 * 1024;
 const NO_LEVELS = new Uint8Array(0);
 
 /** The highest levels that a column's values can have. */
@@ -30,12 +26,13 @@ export interface DataPage {
   readonly bytes: Uint8Array;
 }
 
-/** Undefined for a page that holds no rows. */
-export function splitPage(page: StoredPage, depth: Depth, decompress: Decompress): DataPage | undefined {
+/** Undefined for a page that holds no rows. `most` is how many values and nulls the column has left. */
+export function splitPage(page: StoredPage, depth: Depth, most: number, decompress: Decompress): DataPage | undefined {
   const { data_page_header: first, data_page_header_v2: second, uncompressed_page_size: size } = page.header;
   const header = first ?? second;
   if (header === undefined) return undefined;
   const { num_values: count, encoding } = header;
+  if (!(count >= 0 && count <= most)) throw new Error("a page has more values than its column");
   const bytes = second ? page.bytes : inflate(page.bytes, size, decompress);
   const reader = { view: viewOf(bytes), offset: 0 };
   const repetitions = readLevels(reader, depth.repetition, count, second?.repetition_levels_byte_length);
@@ -65,56 +62,9 @@ export function decodeValues(bytes: Uint8Array, count: number, encoding: Encodin
     definition_level_encoding: "RLE",
     repetition_level_encoding: "RLE",
   } as const;
-  return readDataPage(bytes, header, decoder).dataPage;
-}
-
-export function lookUp(bytes: Uint8Array, count: number, dictionary: ArrayLike<unknown>): unknown[] {
-  const indexes = new Int32Array(count);
-  if (bytes[0] > 0) readRleBitPackedHybrid({ view: viewOf(bytes), offset: 1 }, bytes[0], indexes, bytes.length - 1);
-  const values = new Array(count);
-  for (let at = 0; at < count; at++) {
-    if (indexes[at] >= dictionary.length) throw new Error("a value is not in its column's dictionary");
-    values[at] = dictionary[indexes[at]];
-  }
+  const values = readDataPage(bytes, header, decoder).dataPage;
+  if (values.length < count) throw new Error("a page has too few values");
   return values;
-}
-
-/** Plainly encoded strings, without a view and a call of the decoder for each. */
-export function decodeTexts(page: Uint8Array, count: number): unknown[] {
-  const bytes = bufferOf(page);
-  const view = viewOf(page);
-  const texts = new Array(count);
-  let window = "";
-  let windowStart = 0;
-  for (let index = 0, end = 0; index < count; index++) {
-    const start = end + 4;
-    end = start + view.getUint32(end, true);
-    if (end > bytes.length) throw new Error("a string runs past the end of its page");
-    if (!isAsciiRange(view, start, end)) {
-      texts[index] = textOf(bytes.subarray(start, end));
-      continue;
-    }
-    if (end > windowStart + window.length) {
-      windowStart = start;
-      window = bytes.toString("latin1", start, Math.max(end, start + WINDOW_BYTES));
-    }
-    texts[index] = window.slice(start - windowStart, end - windowStart);
-  }
-  return texts;
-}
-
-/** Bytes that are not UTF-8 stay bytes, which makes their row a bad record. */
-export function textOf(bytes: Uint8Array): string | Uint8Array {
-  const text = bufferOf(bytes).toString();
-  return text.includes("\ufffd") && !isUtf8(bytes) ? bytes : text;
-}
-
-function isAsciiRange(view: DataView, start: number, end: number): boolean {
-  let seen = 0;
-  let at = start;
-  for (; at + 4 <= end; at += 4) seen |= view.getInt32(at, true);
-  for (; at < end; at++) seen |= view.getUint8(at);
-  return (seen & 0x80808080) === 0;
 }
 
 /** In the first version of a page, levels start with their length. */

@@ -1,4 +1,5 @@
-import { type ColumnMetaData, type FileMetaData, parquetMetadata } from "hyparquet";
+import type { ColumnMetaData, FileMetaData, RowGroup, SchemaElement } from "hyparquet";
+import { parquetMetadata, parquetSchema } from "hyparquet/src/metadata.js";
 import { MillraceError, messageOf, UsageError } from "../../errors.js";
 import { openStored, type StoredFile } from "../files/index.js";
 
@@ -8,6 +9,7 @@ const ENCRYPTED_MAGIC = "PARE";
 const TAIL_BYTES = 8;
 /** Most footers fit in this, and so take one request. */
 const FIRST_READ_BYTES = 64 * 1024;
+const MAX_SCALE = 1000;
 const MAX_FOOTER_BYTES = 256 * 1024 * 1024;
 
 export async function readFooter(file: StoredFile): Promise<FileMetaData> {
@@ -27,7 +29,9 @@ export async function readFooter(file: StoredFile): Promise<FileMetaData> {
   if (length > Math.min(size, MAX_FOOTER_BYTES)) throw unreadable(path, `its footer claims to have ${length} bytes`);
   if (length > tail.length) tail = await readTail(file, length);
   try {
-    return parquetMetadata(tail, { geoparquet: false });
+    const footer = parquetMetadata(tail, { geoparquet: false });
+    checkFooter(footer);
+    return footer;
   } catch (cause) {
     throw unreadable(path, messageOf(cause), cause);
   }
@@ -47,6 +51,17 @@ export function startOfChunk({ dictionary_page_offset, data_page_offset }: Colum
 
 export function unreadable(path: string, reason: string, cause?: unknown): MillraceError {
   return new MillraceError(`${path} is damaged, or is Parquet that Millrace cannot read: ${reason}.`, { cause });
+}
+
+function checkFooter(footer: FileMetaData): void {
+  parquetSchema(footer);
+  const isSound = ({ name, scale = 0 }: SchemaElement) => typeof name === "string" && scale >= 0 && scale <= MAX_SCALE;
+  if (!footer.schema.every(isSound)) throw new Error("its schema is not valid");
+  if (rowsIn(footer.row_groups) !== Number(footer.num_rows)) throw new Error("its row groups do not add up to its rows");
+}
+
+export function rowsIn(groups: readonly RowGroup[]): number {
+  return groups.reduce((sum, group) => sum + Number(group.num_rows), 0);
 }
 
 async function readTail(file: StoredFile, length: number): Promise<Buffer> {

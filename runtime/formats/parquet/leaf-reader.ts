@@ -2,10 +2,11 @@ import type { ColumnMetaData, Encoding, SchemaTree } from "hyparquet";
 import { messageOf } from "../../errors.js";
 import type { StoredFile } from "../files/index.js";
 import { type Decompress, loadDecompress } from "./codecs.js";
-import { type Conversion, textsOf } from "./conversions.js";
-import { type DataPage, type Depth, decodeTexts, decodeValues, inflate, lookUp, splitPage } from "./decode-page.js";
+import type { Conversion } from "./conversions.js";
+import { type DataPage, type Depth, decodeValues, inflate, splitPage } from "./decode-page.js";
 import { unreadable } from "./footer.js";
 import { PageStream, type StoredPage } from "./page-stream.js";
+import { DictionaryValues, ListedTexts, ListedValues, PlainTexts, type Values, WideIntegers } from "./values.js";
 
 /** A cursor over the levels and values of one physical column, which holds about a page at a time. */
 export class LeafReader {
@@ -13,14 +14,16 @@ export class LeafReader {
   rows = 0;
   private definitions: Uint8Array = new Uint8Array(0);
   private repetitions: Uint8Array = this.definitions;
-  private values: ArrayLike<unknown> = [];
   private level = 0;
-  private value = 0;
-  private dictionary: ArrayLike<unknown> = [];
+  private values: Values = new ListedValues([]);
+  private valuesLeft = 0;
+  /** The values of pages that were loaded before the current one ran out. */
+  private queued: { values: Values; count: number }[] = [];
+  private dictionary: readonly unknown[] = [];
   /** The levels of this row group that are not loaded yet. */
   private unloaded = 0;
   private chunk: { pages: PageStream; decompress: Decompress; path: string } | undefined = undefined;
-  private readonly fresh: ((value: unknown) => unknown) | undefined;
+  private readonly convert: ((value: unknown) => unknown) | undefined;
   private readonly highest: number;
 
   constructor(
@@ -28,7 +31,7 @@ export class LeafReader {
     private readonly depth: Depth,
     private readonly conversion: Conversion,
   ) {
-    this.fresh = conversion.fresh as typeof this.fresh;
+    this.convert = conversion.convert as typeof this.convert;
     this.highest = depth.definition;
   }
 
@@ -40,7 +43,8 @@ export class LeafReader {
     this.unloaded = Number(chunk.num_values);
     this.rows = 0;
     this.level = this.repetitions.length;
-    this.value = this.values.length;
+    this.valuesLeft = 0;
+    this.queued = [];
     this.dictionary = [];
   }
 
@@ -63,8 +67,10 @@ export class LeafReader {
   next(): unknown {
     const level = this.level++;
     if (this.highest > 0 && this.definitions[level] !== this.highest) return null;
-    const value = this.values[this.value++];
-    return this.fresh === undefined ? value : this.fresh(value);
+    if (this.valuesLeft === 0) this.turnPage();
+    this.valuesLeft--;
+    const value = this.values.next();
+    return this.convert === undefined ? value : this.convert(value);
   }
 
   /** Whether the next value's ancestor at this definition level is there. */
@@ -82,41 +88,48 @@ export class LeafReader {
     this.level++;
   }
 
+  private turnPage(): void {
+    const page = this.queued.shift();
+    if (page === undefined) throw unreadable(this.chunk?.path ?? "", "its columns' levels disagree");
+    this.values = page.values;
+    this.valuesLeft = page.count;
+  }
+
   private decode(stored: StoredPage, decompress: Decompress): void {
     const { dictionary_page_header: dictionary, uncompressed_page_size: size } = stored.header;
-    if (dictionary)
-      this.dictionary = this.convert(inflate(stored.bytes, size, decompress), dictionary.num_values, "PLAIN");
-    const page = splitPage(stored, this.depth, decompress);
+    if (dictionary) {
+      const values = this.valuesOf(inflate(stored.bytes, size, decompress), dictionary.num_values, "PLAIN");
+      this.dictionary = Array.from({ length: dictionary.num_values }, () => values.next());
+    }
+    const page = splitPage(stored, this.depth, this.unloaded, decompress);
     if (page === undefined) return;
     this.unloaded -= page.count;
     const count = this.highest === 0 ? page.count : countOf(page.definitions, this.highest);
-    const values = this.convert(page.bytes, count, page.encoding);
-    if (this.depth.repetition > 0) this.append(page, values);
+    if (count > 0) this.queued.push({ values: this.valuesOf(page.bytes, count, page.encoding), count });
+    if (this.depth.repetition > 0) this.appendLevels(page);
     else {
       this.definitions = page.definitions;
-      this.values = values;
       this.rows = page.count;
     }
     this.level = 0;
-    this.value = 0;
   }
 
   /** A row with a list may go on in the next page, so the last is whole only in the last page. */
-  private append(page: DataPage, values: ArrayLike<unknown>): void {
+  private appendLevels(page: DataPage): void {
     this.definitions = joinLevels(this.definitions.subarray(this.level), page.definitions);
     this.repetitions = joinLevels(this.repetitions.subarray(this.level), page.repetitions);
-    const left: unknown[] = Array.prototype.slice.call(this.values, this.value);
-    this.values = left.length === 0 ? values : left.concat(Array.isArray(values) ? values : Array.from(values));
     this.rows = Math.max(0, countOf(this.repetitions, 0) - (this.unloaded > 0 ? 1 : 0));
   }
 
-  private convert(bytes: Uint8Array, count: number, encoding: Encoding): ArrayLike<unknown> {
-    if (count === 0) return [];
-    if (encoding.endsWith("_DICTIONARY")) return lookUp(bytes, count, this.dictionary);
+  private valuesOf(bytes: Uint8Array, count: number, encoding: Encoding): Values {
+    if (encoding.endsWith("_DICTIONARY")) return new DictionaryValues(bytes, count, this.dictionary);
     const { element } = this.column;
-    const { page } = this.conversion;
-    if (page === "text" && encoding === "PLAIN" && element.type === "BYTE_ARRAY") return decodeTexts(bytes, count);
-    return (page === "text" ? textsOf : page)(decodeValues(bytes, count, encoding, element));
+    const { stored } = this.conversion;
+    if (stored === "text" && encoding === "PLAIN" && element.type === "BYTE_ARRAY") return new PlainTexts(bytes, count);
+    const values = decodeValues(bytes, count, encoding, element);
+    if (stored === "text") return new ListedTexts(values as Uint8Array[]);
+    if (stored === "raw" || !(values instanceof BigInt64Array)) return new ListedValues(values);
+    return new WideIntegers(values, stored === "unsigned");
   }
 }
 

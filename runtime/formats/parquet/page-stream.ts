@@ -30,7 +30,7 @@ export class PageStream {
   ) {
     this.position = startOfChunk(chunk);
     this.end = this.position + Number(chunk.total_compressed_size);
-    if (this.position < 0 || this.end > file.size) throw unreadable(file.path, "a column lies outside the file");
+    if (!(this.position >= 0 && this.end <= file.size)) throw unreadable(file.path, "a column lies outside the file");
   }
 
   async next(): Promise<StoredPage> {

@@ -1,5 +1,6 @@
 import { unescape as unescapePath } from "node:querystring";
-import { type FileMetaData, type SchemaTree as FileNode, parquetSchema } from "hyparquet";
+import type { FileMetaData, SchemaTree as FileNode } from "hyparquet";
+import { parquetSchema } from "hyparquet/src/metadata.js";
 import type { Column } from "../../../dsl/columns.js";
 import type { RowSchema } from "../format.js";
 import { keyOriginOf, namedColumns, type RowSchemas } from "../plain/index.js";

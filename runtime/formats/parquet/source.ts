@@ -5,7 +5,7 @@ import type { Position, ReadContext, Source } from "../format.js";
 import { OffsetCell } from "../lines/offset-cell.js";
 import { NativeRowReader, showPlain } from "../plain/index.js";
 import type { Read } from "./assemble.js";
-import { unreadable } from "./footer.js";
+import { rowsIn, unreadable } from "./footer.js";
 import type { LeafReader } from "./leaf-reader.js";
 import { chunksOf, type ParquetSplit } from "./plan.js";
 import { rowReaderOf } from "./row-reader.js";
@@ -108,8 +108,4 @@ export class ParquetSource implements Source {
     }
     this.leftInGroup = Number(group.num_rows);
   }
-}
-
-function rowsIn(groups: readonly RowGroup[]): number {
-  return groups.reduce((sum, group) => sum + Number(group.num_rows), 0);
 }
