@@ -44,8 +44,8 @@ describe("reading", () => {
   test.each([
     ['{"user":"a","ts":1.5}', /"ts": expected an integer, found 1.5/],
     ['{"user":"a","ts":"1"}', /"ts": expected an integer, found "1". For a number in quotes/],
-['{"user":"a","ts":1,}', /no comma before/],
-["// exported today", /no comments/],
+    ['{"user":"a","ts":1,}', /no comma before/],
+    ["// exported today", /no comments/],
     ['{"user":"a","ts":9007199254740993}', /z\.int64\(\)/],
     ['{"user":1,"ts":1}', /"user": expected a string, found 1/],
     ['{"user":null,"ts":1}', /"user": expected a string, found null/],

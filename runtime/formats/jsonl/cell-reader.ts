@@ -97,6 +97,8 @@ export class JsonCellReader implements CellReader {
     const error = mismatch(this.columns[slot].name, type, found);
     const isQuoted = (type === "int" || type === "float") && typeof found === "string" && asFloat(found) !== undefined;
     if (!isQuoted) throw error;
-    throw new BadRecordError(`${error.message}. For a number in quotes, declare z.string().regex(z.regexes.number).transform(Number)`);
+    throw new BadRecordError(
+      `${error.message}. For a number in quotes, declare z.string().regex(z.regexes.number).transform(Number)`,
+    );
   }
 }

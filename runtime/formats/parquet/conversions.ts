@@ -64,7 +64,11 @@ export function conversionOf(element: SchemaElement, type: LeafType, declared: W
     case "decimal":
       return decimals(type.scale, wanted);
     case "date":
-      return each(wanted === "string" ? (days: number) => dateOfDays(days).toJSON()?.split("T")[0] ?? dateOfDays(days) : dateOfDays);
+      return each(
+        wanted === "string"
+          ? (days: number) => dateOfDays(days).toJSON()?.split("T")[0] ?? dateOfDays(days)
+          : dateOfDays,
+      );
     case "timestamp":
       return timestamps(PLACES[type.unit], element.type === "INT96", wanted);
     case "time":

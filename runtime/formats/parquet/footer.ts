@@ -57,7 +57,8 @@ function checkFooter(footer: FileMetaData): void {
   parquetSchema(footer);
   const isSound = ({ name, scale = 0 }: SchemaElement) => typeof name === "string" && scale >= 0 && scale <= MAX_SCALE;
   if (!footer.schema.every(isSound)) throw new Error("its schema is not valid");
-  if (rowsIn(footer.row_groups) !== Number(footer.num_rows)) throw new Error("its row groups do not add up to its rows");
+  if (rowsIn(footer.row_groups) !== Number(footer.num_rows))
+    throw new Error("its row groups do not add up to its rows");
 }
 
 export function rowsIn(groups: readonly RowGroup[]): number {
