@@ -19,17 +19,17 @@ export function paramsOf(job: WiredJob, texts: Readonly<Record<string, string>>)
 }
 
 /** The value of `ctx.env`. Its errors name the variable and never show its value. */
-export function envOf(job: WiredJob): unknown {
+export function envOf(job: WiredJob, variables: Readonly<Record<string, string | undefined>> = process.env): unknown {
   if (!job.declaration.env || !job.env) return {};
   const { columns } = rowSchemaOf(job.declaration.env, "value");
   try {
-    return decodeTexts(job.env, columns, process.env);
+    return decodeTexts(job.env, columns, variables);
   } catch (error) {
     if (!(error instanceof BadRecordError)) throw error;
     const mentioned = (name: string): boolean => error.message.split(/\W+/).includes(name);
     const name = columns.find((column) => mentioned(column.name))?.name;
     if (name === undefined) throw new MillraceError("The environment variables do not fit the job's env schema.");
-    const fault = process.env[name] === undefined ? "is not set" : "does not fit its schema";
+    const fault = variables[name] === undefined ? "is not set" : "does not fit its schema";
     throw new MillraceError(`The environment variable ${name} ${fault}. Set it wherever the job's tasks run.`);
   }
 }

@@ -1,0 +1,61 @@
+import { readFileSync } from "node:fs";
+import { ByteBuffer } from "../codec/byte-buffer.js";
+import type { OutputFormat, RecordWriter, RowSchema, WriteContext } from "../formats/format.js";
+import { pairCheck } from "../formats/pair-check.js";
+import { Snapshots } from "../tasks/calls/snapshot.js";
+import type { StagedFile } from "../tasks/task.js";
+
+export interface CapturedFile {
+  readonly pairs: [unknown, unknown][];
+  /** As the declared format wrote them, not compressed. */
+  readonly bytes: ByteBuffer;
+}
+
+/** Keeps a job's output in memory. A writer is not told its file's name, so the file holds the number of its capture. */
+export class CapturedOutput {
+  private readonly files: CapturedFile[] = [];
+
+  /** The declared format still writes each pair, and so refuses what it would refuse in a run. */
+  wrap(format: OutputFormat): OutputFormat {
+    return {
+      prepare: async (options, ctx) => {
+        const parts = await format.prepare(options, ctx);
+        return { extension: parts.extension, open: (out) => this.open(out, ctx, (bytes) => parts.open(bytes)) };
+      },
+    };
+  }
+
+  of({ token }: StagedFile): CapturedFile {
+    return this.files[Number(readFileSync(token, "utf8"))];
+  }
+
+  private open(out: ByteBuffer, ctx: WriteContext, openWriter: (bytes: ByteBuffer) => RecordWriter): RecordWriter {
+    const file: CapturedFile = { pairs: [], bytes: new ByteBuffer() };
+    const writer = openWriter(file.bytes);
+    const check = pairCheck(ctx);
+    return {
+      write(key, value) {
+        const start = file.bytes.length;
+        try {
+          check(key, value);
+          writer.write(key, value);
+        } catch (error) {
+          file.bytes.length = start;
+          throw error;
+        }
+        file.pairs.push([asWritten(ctx.key, key), asWritten(ctx.value, value)]);
+      },
+      close: () => {
+        writer.close?.();
+        out.append(Buffer.from(String(this.files.push(file) - 1)));
+      },
+    };
+  }
+}
+
+/** A copy, without the fields that the schema does not declare. */
+function asWritten({ zod }: RowSchema, value: unknown): unknown {
+  const copy = new Snapshots().of(value);
+  const parsed = zod.safeParse(copy);
+  return parsed.success ? parsed.data : copy;
+}
