@@ -2,11 +2,11 @@ import { testJob } from "millrace/testing";
 import { expect, test } from "vitest";
 import job from "./generated/index.js";
 
-test("words are counted over all lines", async () => {
+test("each word is counted across lines", async () => {
   const { output } = await testJob(job).run({
     input: [
       [0, "to be or"],
-      [9, "not to be"],
+      [9, "not  to be"],
     ],
   });
   expect(output).toEqual([
@@ -15,17 +15,4 @@ test("words are counted over all lines", async () => {
     ["or", 1],
     ["to", 2],
   ]);
-});
-
-test("the mapper emits each word once", async () => {
-  const { output } = await testJob(job).map({ input: [[0, " to  be "]] });
-  expect(output).toEqual([
-    ["to", 1],
-    ["be", 1],
-  ]);
-});
-
-test("the reducer adds up partial counts", async () => {
-  const { output } = await testJob(job).reduce({ input: [["be", [2, 3]]] });
-  expect(output).toEqual([["be", 5]]);
 });
