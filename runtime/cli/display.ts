@@ -12,7 +12,7 @@ const MAX_ECHOED_LINES = 1000;
 type LiveText = ReturnType<typeof import("log-update").createLogUpdate>;
 
 export class Display implements Watch {
-  private readonly terminal = process.stderr.isTTY && process.env.TERM !== "dumb";
+  private readonly terminal = process.stderr.isTTY && process.stderr.columns > 0 && process.env.TERM !== "dumb";
   private readonly openedAt = Date.now();
   private live?: LiveText;
   private loading = false;

@@ -12,6 +12,7 @@ import { latestDecision } from "./decisions.js";
 import type { RunAddress } from "./driver.js";
 import { eachLimited } from "./each-limited.js";
 import { Files } from "./files.js";
+import { LoadCache } from "./load-cache.js";
 import { foldersOf } from "./plan.js";
 import { redact } from "./redact.js";
 import type { TaskLog } from "./report.js";
@@ -36,17 +37,13 @@ export interface RunnerHooks {
   onLog?(log: TaskLog): void;
 }
 
-interface OpenRun {
-  readonly store: RunStore;
-  tenant?: Tenant;
-  seal?: Seal & { readonly basis: string };
-}
-
 export class AttemptRunner {
   private readonly pool: Pick<TaskPool, "perform">;
   private readonly options: RunnerOptions;
   private readonly files: Files;
-  private readonly runs = new Map<string, OpenRun>();
+  private readonly stores = new LoadCache<RunStore | undefined>(CACHED_RUNS);
+  private readonly tenants = new LoadCache<Tenant>(CACHED_RUNS);
+  private readonly seals = new LoadCache<Seal>(CACHED_RUNS);
 
   constructor(pool: Pick<TaskPool, "perform">, options: RunnerOptions) {
     this.pool = pool;
@@ -55,33 +52,33 @@ export class AttemptRunner {
   }
 
   /** Saves reading the plan of a run that the caller has open. */
-  remember(store: RunStore): OpenRun {
-    const run = { store };
-    this.runs.set(store.plan.nonce, run);
-    if (this.runs.size > CACHED_RUNS) this.runs.delete(this.runs.keys().next().value as string);
-    return run;
+  remember(store: RunStore): void {
+    void this.stores.get(store.plan.nonce, async () => store);
   }
 
   /** Never rejects. */
   async run(attempt: Attempt, hooks: RunnerHooks): Promise<Outcome> {
     const startedAt = Date.now();
-    let run: OpenRun | undefined;
+    let store: RunStore | undefined;
     try {
       const opened = await this.open(attempt);
       if ("kind" in opened) return opened;
-      run = opened;
-      const outcome = await this.execute(run, attempt, hooks);
-      return (await this.sweepIfEnded(run.store)) ? { kind: "stopped" } : outcome;
+      store = opened;
+      const outcome = await this.execute(store, attempt, hooks);
+      return (await this.sweepIfEnded(store)) ? { kind: "stopped" } : outcome;
     } catch (error) {
-      return this.fail(run?.store, attempt, startedAt, failureOf(error));
+      return this.fail(store, attempt, startedAt, failureOf(error));
     }
   }
 
-  private async open(attempt: Attempt): Promise<OpenRun | Outcome> {
+  private async open(attempt: Attempt): Promise<RunStore | Outcome> {
     const address = { workDir: attempt.workDir, id: attempt.run };
     if (attempt.version !== version) return { kind: "declined", reason: otherVersion(attempt.version) };
-    const store = this.runs.get(attempt.nonce)?.store ?? (await findRun(address, this.files));
-    if (store?.plan.nonce !== attempt.nonce) {
+    const store = await this.stores.get(attempt.nonce, async () => {
+      const found = await findRun(address, this.files);
+      return found?.plan.nonce === attempt.nonce ? found : undefined;
+    });
+    if (!store) {
       const ended = await findEnded(address, this.files);
       return ended ? { kind: "stopped" } : { kind: "declined", reason: unseenWorkDir(address) };
     }
@@ -93,18 +90,15 @@ export class AttemptRunner {
     if (ended) return { kind: "stopped" };
     if (filled) return { kind: "done" };
     if (folder) return { kind: "declined", reason: unseenOutput(folder) };
-    return this.runs.get(attempt.nonce) ?? this.remember(store);
+    return store;
   }
 
-  private async execute(run: OpenRun, attempt: Attempt, hooks: RunnerHooks): Promise<Outcome> {
-    const { store } = run;
+  private async execute(store: RunStore, attempt: Attempt, hooks: RunnerHooks): Promise<Outcome> {
     const { plan } = store;
     const { worker, hosts = [] } = this.options;
     const { basis, number } = attempt;
-    run.tenant ??= await tenantOf(store);
-    const seal =
-      run.seal?.basis === basis ? run.seal : { basis, ...(basis !== FIRST_BASIS && (await store.readSeal(basis))) };
-    run.seal = seal;
+    const tenant = await this.tenants.get(plan.nonce, () => tenantOf(store));
+    const seal = basis === FIRST_BASIS ? {} : await this.seals.get(basis, () => store.readSeal(basis));
 
     const task = taskId(attempt.stage, attempt.index);
     // A queue may run one attempt twice, and each execution needs files of its own.
@@ -115,7 +109,7 @@ export class AttemptRunner {
       job: plan.bundle.job,
       task: taskOf(store, attempt, seal, { attemptId, scratchFolder }),
     });
-    const end = await this.pool.perform(run.tenant, work, {
+    const end = await this.pool.perform(tenant, work, {
       signal: hooks.signal,
       timeoutMs: plan.policies[attempt.stage].timeoutMs,
       hidden: locationVariables(plan),

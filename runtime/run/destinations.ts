@@ -1,4 +1,6 @@
 /** Decides where each output goes, and refuses a place where it could harm something. */
+import { readdirSync } from "node:fs";
+import { basename, dirname, isAbsolute } from "node:path";
 import { MAIN_OUTPUT } from "../../dsl/job.js";
 import { UsageError } from "../errors.js";
 import { storageFor } from "../storage/index.js";
@@ -75,11 +77,31 @@ export async function checkFolder(
   if (!info) return false;
   // A pattern or a link can lead into the folder from anywhere.
   const splits = [...plan.maps.flatMap((map) => map.splits), ...Object.values(plan.settings.side).flat()];
-  for (const path of new Set(splits.map((split) => split.path))) {
-    if (path.includes("/") && isWithin(isLocal(path) && path[0] === "/" ? realPath(path) : path, folder))
-      refuse(`holds the input ${path}`);
-  }
+  const inside = realFiles(splits.map((split) => split.path)).find((path) => isWithin(path, folder));
+  if (inside !== undefined) refuse(`holds the input ${inside}`);
   return true;
+}
+
+/** Resolves each folder once, and a file only if it is a link. URLs and labels stay as they are. */
+function realFiles(paths: readonly string[]): string[] {
+  const folders = new Map<string, { real: string; links: Set<string> }>();
+  return [...new Set(paths)].map((path) => {
+    if (!isAbsolute(path)) return path;
+    const parent = dirname(path);
+    const folder = folders.get(parent) ?? { real: realPath(parent), links: linksIn(parent) };
+    folders.set(parent, folder);
+    const name = basename(path);
+    return folder.links.has(name) ? realPath(path) : `${folder.real}/${name}`;
+  });
+}
+
+function linksIn(folder: string): Set<string> {
+  try {
+    const entries = readdirSync(folder, { withFileTypes: true });
+    return new Set(entries.filter((entry) => entry.isSymbolicLink()).map((entry) => entry.name));
+  } catch {
+    return new Set();
+  }
 }
 
 function realInput(location: string): string {

@@ -69,6 +69,8 @@ export function resume(id: string, options: DriveOptions = {}): Promise<RunSumma
     const { address, report } = await locate(id, options, fleet);
     const store = await findRun(address);
     if (!store || (await store.hasEnded())) {
+      const files = new Files();
+      await sweep(files, address, (await findEnded(address, files))?.claims ?? []);
       if (report.state === "succeeded") return summaryOf(report);
       throw new UsageError(
         `Run ${id} was ${report.state === "cancelled" ? "cancelled" : "cleaned up"}, so it cannot be resumed.`,

@@ -104,21 +104,39 @@ export function blankReport({ plan, address }: RunStore): RunReport {
   };
 }
 
+export interface LogFile extends Omit<TaskLog, "text"> {
+  readonly name: string;
+}
+
+/** In task order. */
+export async function listLogs(store: RunStore): Promise<LogFile[]> {
+  const order = (name: string): string => name.replace(/^s/, "a").replace(/\d+/g, (digits) => digits.padStart(9, "0"));
+  const names = (await store.files.names(store.path("logs"))).map((name) => [order(name), name]);
+  return names
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([, name]) => {
+      const [task, attempt] = name.split(".");
+      return { name, task, attempt: Number(attempt) };
+    });
+}
+
+export async function readLog(store: RunStore, { name, task, attempt }: LogFile): Promise<TaskLog> {
+  return { task, attempt, text: (await store.files.readBytes(store.path("logs", name)))?.toString() ?? "" };
+}
+
 /** Stops reading at about `maxChars`, and says so in a last entry. */
 export async function storedLogs(store: RunStore, maxChars: number): Promise<TaskLog[]> {
-  const order = (name: string): string => name.replace(/^s/, "a").replace(/\d+/g, (digits) => digits.padStart(9, "0"));
-  const names = (await store.files.names(store.path("logs"))).sort((a, b) => (order(a) < order(b) ? -1 : 1));
+  const files = await listLogs(store);
   const logs: TaskLog[] = [];
   let chars = 0;
-  for (const [position, name] of names.entries()) {
-    const [task, attempt] = name.split(".");
-    const full = chars > maxChars;
-    const text = full
-      ? `[The logs of this attempt and ${names.length - position - 1} more were not kept.]\n`
-      : ((await store.files.readBytes(store.path("logs", name)))?.toString() ?? "");
-    logs.push({ task, attempt: Number(attempt), text });
-    chars += text.length + 100;
-    if (full) break;
+  for (const [position, file] of files.entries()) {
+    if (chars > maxChars) {
+      const text = `[The logs of this attempt and ${files.length - position - 1} more were not kept.]\n`;
+      return [...logs, { task: file.task, attempt: file.attempt, text }];
+    }
+    const log = await readLog(store, file);
+    logs.push(log);
+    chars += log.text.length + 100;
   }
   return logs;
 }

@@ -22,14 +22,26 @@ describe("run", () => {
     const git = (...args: string[]) => execFileSync("git", args, { cwd, encoding: "utf8" });
     git("init", "-q");
     const before = git("status", "--porcelain");
-    const args = ["run", wordCount, "--input", join(golden, "inputs/words"), "--output", "out", "--reducers", "3", "--json"];
+    const args = [
+      "run",
+      wordCount,
+      "--input",
+      join(golden, "inputs/words"),
+      "--output",
+      "out",
+      "--reducers",
+      "3",
+      "--json",
+    ];
     const { status, stdout, stderr } = await millrace(args, { cwd });
     expect([status, JSON.parse(stdout).state]).toEqual([0, "succeeded"]);
     expect(stderr).toMatch(/word-count succeeded.*3 reduce tasks[\s\S]*MAP_INPUT_RECORDS[\s\S]*Output: out /);
     expect(stderr).not.toContain("\x1b");
     expect(readOutput(join(cwd, "out"))).toEqual(readOutput(join(golden, "word-count/output")));
     expect(git("status", "--porcelain")).toBe(before);
-    expect((await millrace(["status"], { cwd: join(cwd, "sub") })).stdout).toMatch(/word-count-\S+ +word-count +succeeded/);
+    expect((await millrace(["status"], { cwd: join(cwd, "sub") })).stdout).toMatch(
+      /word-count-\S+ +word-count +succeeded/,
+    );
   });
 
   test("shows the line of the job that threw and the record's place, exits with 1, and leaves no output", async () => {
@@ -50,8 +62,14 @@ describe("run", () => {
     [["run"], /missing required argument/],
     [["run", wordCount, "--input", "in.txt"], /needs --output/],
     [["run", wordCount, "--input", "nowhere", "--output", "out"], /nowhere does not exist/],
-    [["run", wordCount, "--input", "in.txt", "--output", "out", "--reducers", "two"], /--reducers takes a whole number/],
-    [["run", wordCount, "--input", "in.txt", "--output", "out", "--split-size", "1 furlong"], /--split-size takes a size/],
+    [
+      ["run", wordCount, "--input", "in.txt", "--output", "out", "--reducers", "two"],
+      /--reducers takes a whole number/,
+    ],
+    [
+      ["run", wordCount, "--input", "in.txt", "--output", "out", "--split-size", "1 furlong"],
+      /--split-size takes a size/,
+    ],
     [["run", wordCount, "--input", "in.txt", "--output", "out", "--run-id", "../x"], /A run id is/],
     [["run", wordCount, "--input", "in.txt", "--output", "out", "--detach"], /needs --redis/],
     [["resume", "nothing"], /no run nothing/],
@@ -62,22 +80,34 @@ describe("run", () => {
   });
 
   test("help lists the commands and has examples", async () => {
-    expect(await millrace(["--help"])).toMatchObject({ status: 0, stdout: expect.stringMatching(/resume[\s\S]*Examples:/) });
+    expect(await millrace(["--help"])).toMatchObject({
+      status: 0,
+      stdout: expect.stringMatching(/resume[\s\S]*Examples:/),
+    });
     expect((await millrace(["run", "--help"])).stdout).toMatch(/--overwrite-folders[\s\S]*Examples:/);
   });
 
   test("--sample prints the result of the first records, and writes nothing", async () => {
     const cwd = makeFolder({ "in.txt": "b a\nb\nnever\n" });
     const temporary = makeFolder();
-    const { stdout } = await millrace(["run", wordCount, "--input", "in.txt", "--sample", "2"], { cwd, env: { TMPDIR: temporary } });
+    const { stdout } = await millrace(["run", wordCount, "--input", "in.txt", "--sample", "2"], {
+      cwd,
+      env: { TMPDIR: temporary },
+    });
     expect(stdout).toBe("a\t1\nb\t2\n");
-    expect([readdirSync(cwd), readdirSync(temporary).filter((name) => name.includes("sample"))]).toEqual([["in.txt"], []]);
+    expect([readdirSync(cwd), readdirSync(temporary).filter((name) => name.includes("sample"))]).toEqual([
+      ["in.txt"],
+      [],
+    ]);
   });
 
   test("a sample of a binary output is shown as JSON lines", async () => {
     const members = `input: from.text(), map: "identity", output: to.sequenceFile({ key: z.int(), value: z.string() })`;
     const { summary, output } = await runJob({ "job.ts": jobSource(members) }, { files: { a: "x\ny\n" }, sample: 1 });
-    expect([summary.sample?.map(({ text }) => JSON.parse(text)), existsSync(output)]).toEqual([[{ key: 0, value: "x" }], false]);
+    expect([summary.sample?.map(({ text }) => JSON.parse(text)), existsSync(output)]).toEqual([
+      [{ key: 0, value: "x" }],
+      false,
+    ]);
   });
 
   test("run() takes parameters as values of their schema's types", async () => {
@@ -85,7 +115,8 @@ describe("run", () => {
     const schema = "n: z.int(), big: z.int64(), at: z.date(), tags: z.array(z.string()), on: z.boolean()";
     const source = {
       "job.ts": jobSource(`input: from.text(), output: to.text(), params: z.object({ ${schema} })`),
-      "mapper.ts": "export const map = (_, __, { params: p, emit }) => emit(null, [p.n, p.big, +p.at, p.tags[1], p.on].join());",
+      "mapper.ts":
+        "export const map = (_, __, { params: p, emit }) => emit(null, [p.n, p.big, +p.at, p.tags[1], p.on].join());",
     };
     expect((await runJob(source, { files: { a: "x" }, params })).lines).toEqual([`3,${2n ** 60n},5,b,true`]);
   });
@@ -94,7 +125,10 @@ describe("run", () => {
   test.skipIf(!hasScript)("on a terminal, progress is bars that move", async () => {
     const bench = new Bench(job).script("r-00000", "ctx.status('halfway'); await hold()");
     const command = [process.execPath, COMMAND, ...bench.args()].join(" ");
-    const { output, ended } = bench.start([], { wrapper: ["sh", "-c", `script -qec '${command}' /dev/null`], env: { TERM: "xterm" } });
+    const { output, ended } = bench.start([], {
+      wrapper: ["sh", "-c", `exec script -qec 'stty cols 100 rows 30; exec ${command}' /dev/null`],
+      env: { TERM: "xterm" },
+    });
     await until(() => /map +█{30} +100%[\s\S]*r-00000: halfway/.test(output.stdout));
     bench.release();
     expect((await ended).stdout).toContain("succeeded");
@@ -104,14 +138,21 @@ describe("run", () => {
 describe("the closing summary", () => {
   test("points out a hot key", async () => {
     const source = {
-      "job.ts": jobSource(`input: from.keyValue(), map: "identity", shuffle: { key: z.string(), value: z.string() }, reduce: "identity", output: to.text({ key: z.string() })`),
+      "job.ts": jobSource(
+        `input: from.keyValue(), map: "identity", shuffle: { key: z.string(), value: z.string() }, reduce: "identity", output: to.text({ key: z.string() })`,
+      ),
     };
-    const { summary } = await runJob(source, { files: { a: `${"hot\t1\n".repeat(20_000)}a\t1\nb\t1\nc\t1\n` }, reducers: 3 });
+    const { summary } = await runJob(source, {
+      files: { a: `${"hot\t1\n".repeat(20_000)}a\t1\nb\t1\nc\t1\n` },
+      reducers: 3,
+    });
     expect(summary.notes).toEqual([expect.stringMatching(/^Skew: reducer \d of 3 got 100%/)]);
   });
 
   test("points out a combiner that does not help", async () => {
-    const { summary } = await runJob(wordCount, { files: { a: Array.from({ length: 20_000 }, (_, word) => word).join("\n") } });
+    const { summary } = await runJob(wordCount, {
+      files: { a: Array.from({ length: 20_000 }, (_, word) => word).join("\n") },
+    });
     expect(summary.notes).toEqual([expect.stringContaining("combiner does not help")]);
   });
 
@@ -129,8 +170,13 @@ describe("operating", () => {
     const { ended } = bench.start(bench.args("--run-id", "a", "--concurrency", "1"));
     const held = await bench.untilStarted("m-00002");
     await until(async () => (await logs("a", bench.options())).length > 0);
-    await until(async () => (await status("a", bench.options())).attempts.some((attempt) => attempt.status === "at it"));
-    expect(await json("status", "a")).toMatchObject({ state: "running", stages: [{ done: 2, running: 1 }, { done: 0 }] });
+    await until(async () =>
+      (await status("a", bench.options())).attempts.some((attempt) => attempt.status === "at it"),
+    );
+    expect(await json("status", "a")).toMatchObject({
+      state: "running",
+      stages: [{ done: 2, running: 1 }, { done: 0 }],
+    });
     expect(await json("logs", "a")).toEqual([{ task: "m-00002", attempt: 1, text: "working\n" }]);
     expect(await json("clean", "--all")).toEqual({ removed: [], kept: ["a"] });
     expect(await json("cancel", "a")).toMatchObject({ state: "cancelled" });
@@ -141,7 +187,10 @@ describe("operating", () => {
   });
 
   test("a finished run keeps one small record, however much it printed", async () => {
-    const bench = new Bench(job).script("m-00000", "for (let n = 0; n < 20000; n++) console.log('line', n, '-'.repeat(99))");
+    const bench = new Bench(job).script(
+      "m-00000",
+      "for (let n = 0; n < 20000; n++) console.log('line', n, '-'.repeat(99))",
+    );
     await run(bench.options({ runId: "a" }));
     const kept = readOutput(bench.workDir);
     expect(Object.keys(kept)).toEqual([".gitignore", "ended/a.json"]);

@@ -16,7 +16,9 @@ const byDay = makeJob({
 const KILL_IN_COMMIT = join(import.meta.dirname, "kill-in-commit.mjs");
 
 function killedInCommit(bench: Bench, step: number, ...flags: string[]) {
-  return bench.command(bench.args(...flags), { env: { KILL_AT: String(step), NODE_OPTIONS: `--import ${KILL_IN_COMMIT}` } });
+  return bench.command(bench.args(...flags), {
+    env: { KILL_AT: String(step), NODE_OPTIONS: `--import ${KILL_IN_COMMIT}` },
+  });
 }
 
 function expectCounts(bench: Bench): void {
@@ -35,6 +37,14 @@ describe("an output folder is refused, even with --overwrite, if it", () => {
     "is a file": ({ folder }) => ({ input: join(folder, "in/a.txt"), output: join(folder, "in/b.txt") }),
     "is a link to the input": ({ folder, output }) => {
       symlinkSync(join(folder, "in"), output);
+      return {};
+    },
+    "holds a file that an input links to": ({ folder, output }) => {
+      writeFiles(output, {
+        "part-r-00000": "x",
+        _SUCCESS: JSON.stringify({ millrace: 1, files: [{ name: "part-r-00000" }] }),
+      });
+      symlinkSync(join(output, "part-r-00000"), join(folder, "in/link"));
       return {};
     },
     "is a stranger's": ({ output }) => {
@@ -76,7 +86,9 @@ describe("--overwrite", () => {
   test("leaves the old output whole while the new run works, and after it fails", async () => {
     const bench = new Bench(job);
     await run(bench.options());
-    const running = run(bench.script("r-00002", "await hold(); throw new Error('late')").options({ overwrite: true, reducers: 3 }));
+    const running = run(
+      bench.script("r-00002", "await hold(); throw new Error('late')").options({ overwrite: true, reducers: 3 }),
+    );
     await bench.untilStarted("r-00002");
     expect((await listFiles({ paths: [bench.output], exclude: [] })).length).toBe(2);
     bench.release();
@@ -103,7 +115,11 @@ describe("--overwrite", () => {
   test("-folders replaces only the subfolders that the run writes, and a later --overwrite replaces all", async () => {
     const { output } = await runJob(byDay, { files: { a: "jan/1\told\n", b: "jan/2\told\n" }, splitSize: 10 });
     const { files } = await runJob(byDay, { files: { a: "jan/2\tnew\njan/3\tnew\n" }, output, overwriteFolders: true });
-    expect(files).toEqual({ "jan/1/part-m-00000": "old\n", "jan/2/part-m-00000": "new\n", "jan/3/part-m-00000": "new\n" });
+    expect(files).toEqual({
+      "jan/1/part-m-00000": "old\n",
+      "jan/2/part-m-00000": "new\n",
+      "jan/3/part-m-00000": "new\n",
+    });
     await runJob(byDay, { files: { a: "feb\tlast\n" }, output, overwrite: true });
     expect(readdirSync(output)).toEqual(["_SUCCESS", "feb"]);
   });
@@ -112,7 +128,9 @@ describe("--overwrite", () => {
 describe("one folder, two runs", () => {
   test("of runs that start together, exactly one writes the folder", async () => {
     const bench = new Bench(job);
-    const results = await Promise.allSettled([1, 2, 3].map(() => run(bench.options({ workDir: makeFolder(), concurrency: 1 }))));
+    const results = await Promise.allSettled(
+      [1, 2, 3].map(() => run(bench.options({ workDir: makeFolder(), concurrency: 1 }))),
+    );
     expect(results.map(({ status }) => status).sort()).toEqual(["fulfilled", "rejected", "rejected"]);
     expectCounts(bench);
   });
@@ -156,7 +174,8 @@ describe("commit", () => {
       cpSync(earlier.output, bench.output, { recursive: true });
       if ((await killedInCommit(bench, step, "--overwrite", "--run-id", "a", "--concurrency", "1")).status === 0) break;
       if (existsSync(join(bench.output, "_SUCCESS"))) expect(linesOf(readOutput(bench.output)).sort()).toEqual(COUNTS);
-      else await expect(listFiles({ paths: [join(bench.output, "part-*")], exclude: [] })).rejects.toThrow(/incomplete/);
+      else
+        await expect(listFiles({ paths: [join(bench.output, "part-*")], exclude: [] })).rejects.toThrow(/incomplete/);
       await resume("a", bench.options());
       expectCounts(bench);
       expect([bench.started().length, bench.liveFiles()]).toEqual([5, []]);
@@ -176,7 +195,7 @@ describe("commit", () => {
   test("a target is loaded with the winners' parts after the decision, under one id however often it is repeated", async () => {
     const format = `import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
       const format = {
-        prepare: async () => ({ open: (out) => ({ write: (_, line) => out.utf8(line + "\\n") }) }),
+        prepare: async () => ({ open: (out) => ({ write: (_, line) => out.append(Buffer.from(line + "\\n")) }) }),
         async commit(_, { target, commitId, parts }) {
           if (!existsSync(target + ".up")) throw new Error("The database is down.");
           const first = !existsSync(target);
@@ -192,21 +211,28 @@ describe("commit", () => {
     expect(readdirSync(folder)).toEqual(["db.aborted"]);
     writeFiles(folder, { "db.up": "" });
     await resume("a", options);
-    const [first, second] = readFileSync(options.output, "utf8").trim().split("\n").map((line) => JSON.parse(line));
+    const [first, second] = readFileSync(options.output, "utf8")
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
     expect([first[1], second]).toEqual(["1\n2\n", first]);
   });
 });
 
 describe("named outputs and bad records", () => {
   const mapper = `export const map = (_, line, ctx) => { if (line === "bad") ctx.reject("no"); ctx.outputs.copy.emit(null, line); ctx.emit(null, line); };`;
-  const twoOutputs = (main: string) => ({ "job.ts": jobSource(`input: from.text(), output: ${main}, outputs: { copy: to.text() }`), "mapper.ts": mapper });
+  const twoOutputs = (main: string) => ({
+    "job.ts": jobSource(`input: from.text(), output: ${main}, outputs: { copy: to.text() }`),
+    "mapper.ts": mapper,
+  });
 
   test("share the main output's folder, unless they are given their own, which may be inside it", async () => {
     const folder = makeJob(twoOutputs("to.text()"));
     const { files } = await runJob(folder, { files: { a: "x\n" } });
     expect(Object.keys(files)).toEqual(["copy-m-00000", "part-m-00000"]);
     const main = join(makeFolder(), "out");
-    for (const overwrite of [false, true]) await runJob(folder, { files: { a: "x\n" }, output: [main, `copy=${main}/copies`], overwrite });
+    for (const overwrite of [false, true])
+      await runJob(folder, { files: { a: "x\n" }, output: [main, `copy=${main}/copies`], overwrite });
     expect(Object.keys(readOutput(main))).toEqual(["copies/_SUCCESS", "copies/copy-m-00000", "part-m-00000"]);
     await expect(runJob(folder, { files: { a: "x\n" }, output: ["cpy=x"] })).rejects.toThrow(/Did you mean "copy"/);
   });
@@ -221,16 +247,22 @@ describe("named outputs and bad records", () => {
 
 const canMount = spawnSync("unshare", ["-rm", "mount", "-t", "tmpfs", "none", makeFolder()]).status === 0;
 
-test.skipIf(!canMount).each(["out", "work"])("a full disk under %s/, a mount point, fails the run so that it can be resumed", async (full) => {
-  const words = Array.from({ length: 30_000 }, (_, word) => `word${word}\n`).join("");
-  const bench = new Bench(job);
-  writeFiles(bench.folder, { "in/d.txt": words });
-  mkdirSync(join(bench.folder, full));
-  const script = `mount -t tmpfs -o size=256k none ${full} || exit
+test.skipIf(!canMount).each(["out", "work"])(
+  "a full disk under %s/, a mount point, fails the run so that it can be resumed",
+  async (full) => {
+    const words = Array.from({ length: 30_000 }, (_, word) => `word${word}\n`).join("");
+    const bench = new Bench(job);
+    writeFiles(bench.folder, { "in/d.txt": words });
+    mkdirSync(join(bench.folder, full));
+    const script = `mount -t tmpfs -o size=256k none ${full} || exit
     "$0" "$1" ${bench.args("--run-id", "a", "--work-dir", "work").join(" ")} 2>first; echo $?
     mount -o remount,size=8m ${full}; "$0" "$1" resume a --work-dir work 2>second; echo $?; ls -A out; cat out/part-* | wc -l`;
-  const printed = execFileSync("unshare", ["-rm", "sh", "-c", script, process.execPath, COMMAND], { cwd: bench.folder, encoding: "utf8" });
-  expect(readFileSync(join(bench.folder, "first"), "utf8")).toMatch(/disk is full[\s\S]*millrace resume a/);
-  expect(printed.trim().split(/\s+/)).toEqual(["1", "0", "_SUCCESS", "part-r-00000", "part-r-00001", "30006"]);
-  expect(bench.attemptsOf("m-00000")).toBe(1);
-});
+    const printed = execFileSync("unshare", ["-rm", "sh", "-c", script, process.execPath, COMMAND], {
+      cwd: bench.folder,
+      encoding: "utf8",
+    });
+    expect(readFileSync(join(bench.folder, "first"), "utf8")).toMatch(/disk is full[\s\S]*millrace resume a/);
+    expect(printed.trim().split(/\s+/)).toEqual(["1", "0", "_SUCCESS", "part-r-00000", "part-r-00001", "30006"]);
+    expect(bench.attemptsOf("m-00000")).toBe(1);
+  },
+);
