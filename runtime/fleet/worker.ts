@@ -2,15 +2,14 @@
 import { randomBytes } from "node:crypto";
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Logger, pino } from "pino";
-import { messageOf } from "../errors.js";
+import type { Logger } from "pino";
 import { version } from "../project/package-info.js";
 import { AttemptRunner } from "../run/attempt-runner.js";
-import { redact } from "../run/redact.js";
 import { TaskPool } from "../tasks/pool/pool.js";
 import { Admission } from "./admission.js";
 import { refuseEviction } from "./connection.js";
 import { Link } from "./link.js";
+import { createLog } from "./log.js";
 import { type Announcement, announcements } from "./messages.js";
 import type { FleetLoad, Monitor } from "./monitor.js";
 import { announceWorker, listWorkers, slotsOf, type WorkerInfo, withdrawWorker } from "./presence.js";
@@ -80,14 +79,7 @@ export class FleetWorker implements WorkerContext {
     this.options = options;
     this.lease = options.lease;
     this.tick = Math.ceil(options.lease / TICKS_PER_LEASE);
-    this.log = pino({
-      level: options.logLevel,
-      base: { worker: this.id, pid: process.pid },
-      timestamp: pino.stdTimeFunctions.isoTime,
-      formatters: { level: (level) => ({ level }) },
-      // Only the message: an error from ioredis also holds the command's arguments, which may be a password.
-      serializers: { error: (error) => redact(messageOf(error)) },
-    });
+    this.log = createLog(this.id, options.logLevel);
     this.admission = new Admission(({ id: run }, reason) => {
       if (reason) this.log.warn({ run, reason }, "declined a run");
       this.announceChange().catch(this.warn);
