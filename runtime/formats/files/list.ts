@@ -35,11 +35,14 @@ export async function listFiles(ctx: ListContext, options: ListOptions = {}): Pr
   for (const given of ctx.paths) {
     const { address, label } = inputPathOf(given);
     const walk = new Walk(await storageFor(address), label, excluded, seen);
+    const isWeb = isWebAddress(address);
     const matches = await walk.matches(address, options.hidden);
     for (const file of await walk.filesIn(matches)) {
       const path = label(file.path);
       if (options.filter && !options.filter(path)) continue;
-      files.push({ ...file, path, compression: compressionOf(withoutQuery(file.path)) });
+      const { size, version, blockSize, sequential } = file;
+      const compression = compressionOf(isWeb ? file.path.replace(/[?#].*/s, "") : file.path);
+      files.push({ path, folder: false, size, version, blockSize, sequential, compression });
     }
   }
   return files;
@@ -129,10 +132,6 @@ function isHidden(path: string): boolean {
 function isWebAddress(path: string): boolean {
   const scheme = schemeOf(path);
   return scheme === "http" || scheme === "https";
-}
-
-function withoutQuery(path: string): string {
-  return isWebAddress(path) ? path.replace(/[?#].*/s, "") : path;
 }
 
 function byPath(a: FileInfo, b: FileInfo): number {
