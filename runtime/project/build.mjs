@@ -28,6 +28,9 @@ if (!existsSync(stampFile) || readFileSync(stampFile, "utf8") !== stamp) {
   const tsc = fileURLToPath(new URL("bin/tsc", import.meta.resolve("typescript/package.json")));
   execFileSync(process.execPath, [tsc, "--noCheck"], { cwd: root, stdio: ["ignore", 2, 2] });
   for (const asset of sources.filter((path) => !/\.(ts|mjs)$/.test(path))) cpSync(join(root, asset), join(dist, asset));
+  const { buildSync } = await import("esbuild");
+  const entryPoints = ["main.ts", "main.css"].map((name) => join(root, "runtime/ui/client", name));
+  buildSync({ entryPoints, outdir: join(dist, "runtime/ui/client"), absWorkingDir: root, bundle: true, format: "esm" });
   const command = join(dist, "runtime/cli/main.js");
   if (existsSync(command)) chmodSync(command, 0o755);
   writeFileSync(stampFile, stamp);

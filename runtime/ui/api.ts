@@ -1,0 +1,73 @@
+/** What the server answers, and the browser shows. */
+import type { WorkerInfo } from "../fleet/presence.js";
+import type { RunReport, RunSummary, TaskFailure, TaskLog } from "../run/report.js";
+
+export interface RunRow
+  extends Pick<RunSummary, "runId" | "job" | "state" | "fleet" | "submittedAt" | "seconds" | "stages"> {
+  /** Names the run in URLs. Its id is not enough: two work directories can hold the same one. */
+  readonly key: string;
+  /** Of a pipeline, oldest first. A list gives only the latest few of `stepCount`. */
+  readonly steps: readonly RunRow[];
+  readonly stepCount: number;
+}
+
+export type StateFilter = "all" | "active" | "succeeded" | "stopped";
+
+export interface Page<Item> {
+  readonly items: readonly Item[];
+  /** How many come before these. */
+  readonly offset: number;
+  readonly total: number;
+  readonly pageSize: number;
+}
+
+export interface RunList extends Page<RunRow> {
+  /** Of the runs that match the search. */
+  readonly counts: Readonly<Record<StateFilter, number>>;
+  readonly workDirs: readonly string[];
+  /** What could not be read. */
+  readonly problems: readonly string[];
+}
+
+export interface SourceExcerpt {
+  /** The line at fault, counted from 1. */
+  readonly line: number;
+  readonly firstLine: number;
+  readonly lines: readonly string[];
+}
+
+export interface ShownFailure extends TaskFailure {
+  readonly source?: SourceExcerpt;
+}
+
+export interface RunDetail extends RunReport {
+  readonly key: string;
+  readonly pipeline?: { readonly key: string; readonly runId: string };
+  readonly steps: readonly RunRow[];
+  readonly failure?: ShownFailure;
+  readonly failures: readonly ShownFailure[];
+}
+
+export type LogPage = Page<TaskLog>;
+
+export interface RejectedRecord {
+  /** A file and a position in it, or a group's key. */
+  readonly origin: string;
+  readonly reason: string;
+  readonly raw: string;
+}
+
+export interface RejectedList {
+  readonly records: readonly RejectedRecord[];
+  readonly total: number;
+  readonly path?: string;
+  /** Why none of them can be shown. */
+  readonly unavailable?: string;
+}
+
+export interface WorkerList {
+  /** False if the dashboard was given no Redis. */
+  readonly fleet: boolean;
+  readonly workers: readonly WorkerInfo[];
+  readonly problem?: string;
+}

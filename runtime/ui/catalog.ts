@@ -1,0 +1,98 @@
+/** Knows every run of the work directories. A run that has ended never changes, so it is read once. */
+import { messageOf } from "../errors.js";
+import { sha256 } from "../project/files.js";
+import type { RunAddress } from "../run/driver.js";
+import { eachLimited } from "../run/each-limited.js";
+import { readRun, runIds } from "../run/read-run.js";
+import { redact } from "../run/redact.js";
+import { isActive, type RunSummary, summaryOf } from "../run/report.js";
+import { endedFolder, endedPath } from "../run/run-store.js";
+import { CachedFiles } from "./cached-files.js";
+import type { FleetView } from "./fleet-view.js";
+
+export interface CatalogEntry {
+  readonly key: string;
+  readonly address: RunAddress;
+  readonly summary: RunSummary;
+  /** Of the record of its end, if it has one. */
+  readonly version?: string;
+  pipeline?: CatalogEntry;
+  /** Oldest first. */
+  readonly steps: CatalogEntry[];
+}
+
+export interface Listing {
+  /** By key, newest first. */
+  readonly runs: ReadonlyMap<string, CatalogEntry>;
+  readonly workDirs: readonly string[];
+  readonly problems: readonly string[];
+}
+
+export class Catalog {
+  readonly files = new CachedFiles();
+  private readonly workDir: string;
+  private readonly fleet?: FleetView;
+  private known: Listing["runs"] = new Map();
+  private scanning: Promise<unknown> = Promise.resolve();
+  private next?: Promise<Listing>;
+
+  /** With a fleet, the work directories of its runs are read too. */
+  constructor(workDir: string, fleet?: FleetView) {
+    this.workDir = workDir;
+    this.fleet = fleet;
+  }
+
+  /** Never older than the call. One scan runs at a time, and all who wait meanwhile share the next. */
+  read(): Promise<Listing> {
+    this.next ??= this.scanning.then(() => {
+      this.next = undefined;
+      const scan = this.scan();
+      this.scanning = scan.catch(() => {});
+      return scan;
+    });
+    return this.next;
+  }
+
+  private async scan(): Promise<Listing> {
+    const fleet = await this.fleet?.read();
+    const workDirs = [...new Set([this.workDir, ...(fleet?.workDirs ?? [])])];
+    const problems = fleet?.problem ? [fleet.problem] : [];
+    const entries: CatalogEntry[] = [];
+    const unreadable = (what: string) => (error: unknown) =>
+      problems.push(redact(`${what} cannot be read: ${messageOf(error)}`));
+    const scanOne = async (workDir: string): Promise<void> => {
+      const records = await (await this.files.at(workDir)).list(endedFolder(workDir));
+      const versions = new Map(records.map(({ path, version }) => [path, version]));
+      await eachLimited(await runIds(workDir, this.files), (id) =>
+        this.entryOf({ workDir, id }, versions.get(endedPath({ workDir, id }))).then(
+          (entry) => entry && entries.push(entry),
+          unreadable(`Run ${id}`),
+        ),
+      );
+    };
+    await Promise.all(workDirs.map((workDir) => scanOne(workDir).catch(unreadable(workDir))));
+
+    entries.sort((a, b) => a.summary.submittedAt - b.summary.submittedAt || (a.key < b.key ? -1 : 1));
+    const runs = new Map(entries.toReversed().map((entry) => [entry.key, entry]));
+    for (const entry of entries) {
+      const { parent } = entry.summary;
+      entry.pipeline = parent === undefined ? undefined : runs.get(this.keyOf({ ...entry.address, id: parent }));
+      entry.pipeline?.steps.push(entry);
+    }
+    this.known = runs;
+    return { runs, workDirs, problems: problems.sort() };
+  }
+
+  private async entryOf(address: RunAddress, version: string | undefined): Promise<CatalogEntry | undefined> {
+    const key = this.keyOf(address);
+    const known = this.known.get(key);
+    if (version !== undefined && known?.version === version && !isActive(known.summary.state))
+      return { ...known, steps: [] };
+    const report = await readRun(address, this.files);
+    return report && { key, address, summary: summaryOf(report), version, steps: [] };
+  }
+
+  private keyOf({ workDir, id }: RunAddress): string {
+    return workDir === this.workDir ? id : `${id}~${sha256(workDir).slice(0, 8)}`;
+  }
+}

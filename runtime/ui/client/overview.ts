@@ -1,0 +1,99 @@
+import { count, duration, plural, size } from "../../cli/text.js";
+import { isActive, type StageReport } from "../../run/report.js";
+import type { RunDetail } from "../api.js";
+import { type Child, element, h } from "./dom.js";
+import { failureCard } from "./failures.js";
+import { hotKeysCard, partitionsCard } from "./partitions.js";
+import { logsLink } from "./route.js";
+import { runTable } from "./runs-view.js";
+import { timelineCard } from "./timeline.js";
+import { card, empty, meter, notice, percent, table } from "./widgets.js";
+
+const SHOWN_RUNNING = 20;
+const SHOWN_INPUTS = 10;
+
+export function overview(run: RunDetail): Child {
+  const { failure, notes, stages, steps } = run;
+  const reduces = stages.some(({ name }) => name === "reduce");
+  return [
+    h(
+      "div.stack",
+      failure && failureCard(run, failure, "Why it stopped"),
+      notes.map((note) => notice("note", note)),
+    ),
+    steps.length > 0 && card("Steps", count(steps.length), runTable(steps)),
+    stages.length > 0 && [
+      h(
+        "div.columns",
+        stages.map((stage) => stageCard(run, stage)),
+      ),
+      timelineCard(run),
+    ],
+    reduces && h("div.columns", partitionsCard(run), hotKeysCard(run)),
+    h("div.columns.ragged", countersCard(run), h("div.stack", runningCard(run), placesCard(run))),
+  ];
+}
+
+function stageCard({ state, submittedAt, seconds }: RunDetail, stage: StageReport): Child {
+  const { name, tasks, done, running, fraction, startedAt, endedAt = submittedAt + 1000 * seconds } = stage;
+  const idle = isActive(state) ? "waiting" : "not started";
+  const time = startedAt === undefined ? tasks > 0 && idle : duration(Math.max(0, endedAt - startedAt) / 1000);
+  const progress = `${count(done)} of ${plural(tasks, "task")} done${running > 0 ? `, ${count(running)} running` : ""}`;
+  return h(
+    "section.card.stage",
+    h("div.spread", h("h2", name), h("strong", percent(fraction))),
+    meter(fraction, name, name),
+    h("div.spread.muted", h("span", progress), h("span", time)),
+  );
+}
+
+/** The job's own come first. Built-in counters that are 0 are left out. */
+function countersCard({ counters }: RunDetail): Child {
+  const isBuiltIn = (name: string): boolean => name === name.toUpperCase();
+  const rows = Object.entries(counters)
+    .filter(([name, value]) => value !== 0 || !isBuiltIn(name))
+    .sort(([a], [b]) => Number(isBuiltIn(a)) - Number(isBuiltIn(b)))
+    .map(([name, value]) =>
+      h(
+        "tr",
+        h(isBuiltIn(name) ? "td.code.muted" : "td.code", name),
+        h("td.number.muted", isBuiltIn(name) && name.includes("BYTES") && size(value)),
+        h("td.number", count(value)),
+      ),
+    );
+  return card("Counters", "of finished tasks", rows.length > 0 ? table([], rows) : empty("Nothing has been counted."));
+}
+
+function runningCard({ key, attempts, state }: RunDetail): Child {
+  const running = attempts.filter((attempt) => attempt.state === "running").sort((a, b) => a.startedAt - b.startedAt);
+  if (running.length === 0 || !isActive(state)) return undefined;
+  const rows = running
+    .slice(0, SHOWN_RUNNING)
+    .map(({ task, worker, fraction = 0, status }) =>
+      h(
+        "tr",
+        h("td.whole", element("a", { href: logsLink(key, task) }, task)),
+        h("td.muted", worker),
+        h("td", status),
+        h("td.number", percent(fraction)),
+      ),
+    );
+  return card("Running now", "the longest first", table([], rows));
+}
+
+function placesCard({ inputs, outputs, workDir }: RunDetail): Child {
+  const row = (label: string, ...value: Child[]): Child => h("tr", h("td.muted.whole", label), h("td", value));
+  const rows = [
+    inputs.slice(0, SHOWN_INPUTS).map((path) => row("Input", h("code", path))),
+    inputs.length > SHOWN_INPUTS && row("", `and ${count(inputs.length - SHOWN_INPUTS)} more`),
+    outputs.map(({ name, path, records, files, bytes }) =>
+      row(
+        name === "output" ? "Output" : `Output ${name}`,
+        h("code", path),
+        h("p.muted", `${plural(records, "record")}, ${plural(files, "file")}, ${size(bytes)}`),
+      ),
+    ),
+    row("Work directory", h("code", workDir)),
+  ];
+  return card("Locations", undefined, table([], rows));
+}

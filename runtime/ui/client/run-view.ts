@@ -1,0 +1,56 @@
+/** One run: its heading, and one of its tabs. */
+import { duration } from "../../cli/text.js";
+import { isActive } from "../../run/report.js";
+import type { LogPage, RejectedList, RunDetail } from "../api.js";
+import { cancelControl, cancelProblem } from "./cancel.js";
+import { type Child, element, h } from "./dom.js";
+import { failuresTab } from "./failures.js";
+import { overview } from "./overview.js";
+import { logsTab, rejectedTab } from "./records.js";
+import { request } from "./requests.js";
+import { runLink, type View } from "./route.js";
+import { badge, tab, tally, when } from "./widgets.js";
+
+export async function runView(key: string, tabName = "", query: URLSearchParams): Promise<View> {
+  const path = `runs/${encodeURIComponent(key)}`;
+  const run = await request<RunDetail>(path);
+  const body = async (): Promise<Child> => {
+    if (tabName === "logs") return logsTab(run, await request<LogPage>(`${path}/logs`, query));
+    if (tabName === "rejected") return rejectedTab(await request<RejectedList>(`${path}/rejected`));
+    return tabName === "failures" ? failuresTab(run) : overview(run);
+  };
+  const link = (name: string, label: string, total = 0): Child =>
+    tab([label, total > 0 && tally(total)], runLink(run.key, name), name === tabName);
+  const tabs = [
+    link("", "Overview"),
+    link("failures", "Failed attempts", run.failures.length),
+    link("rejected", "Rejected records", run.counters.BAD_RECORDS),
+    link("logs", "Logs"),
+  ];
+  const content = [heading(run), cancelProblem(run), h("div.toolbar.ruled", h("nav.tabs", tabs)), await body()];
+  return { title: `${run.runId}: ${run.state}`, content, live: isActive(run.state) };
+}
+
+function heading(run: RunDetail): Child {
+  const { pipeline } = run;
+  const facts = [
+    run.runId,
+    pipeline && ["a step of ", element("a", { href: runLink(pipeline.key) }, pipeline.runId)],
+    run.fleet ? "on the fleet" : "local",
+    when(run.submittedAt),
+    duration(run.seconds),
+  ];
+  const title = h("div.title", h("h1", run.job), badge(run.state));
+  return h(
+    "div.heading",
+    h(
+      "div",
+      title,
+      h(
+        "p.facts.muted",
+        facts.map((fact) => fact && h("span", fact)),
+      ),
+    ),
+    cancelControl(run),
+  );
+}

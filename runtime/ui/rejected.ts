@@ -1,0 +1,74 @@
+/** The first records that a run set aside, from the `_rejected` folder of its output. */
+import type { Files } from "../run/files.js";
+import { isActive } from "../run/report.js";
+import type { Success } from "../run/success-file.js";
+import { SUCCESS_FILE } from "../run/uncommitted.js";
+import { childOf } from "../storage/location.js";
+import { REJECTED_OUTPUT } from "../tasks/task.js";
+import type { RejectedList, RejectedRecord } from "./api.js";
+import type { Catalog, CatalogEntry } from "./catalog.js";
+
+const MAX_RECORDS = 100;
+const MAX_BYTES = 4 * 2 ** 20;
+const MAX_CHARS = 2000;
+const PART = new RegExp(`^${REJECTED_OUTPUT}/part-[mr]-\\d+\\.jsonl$`);
+
+/** A line of a part. */
+interface Stored {
+  readonly path?: string;
+  readonly line?: number;
+  readonly row?: number;
+  readonly offset?: number;
+  readonly key?: string;
+  readonly reason: string;
+  readonly raw?: string;
+}
+
+export async function rejectedRecords({ summary }: CatalogEntry, catalog: Catalog): Promise<RejectedList> {
+  const { state, rejected, endedAt = 0, counters } = summary;
+  const total = counters.BAD_RECORDS ?? 0;
+  const none = (unavailable?: string): RejectedList => ({ records: [], total, path: rejected?.path, unavailable });
+  if (total === 0) return none();
+  if (isActive(state)) return none("They are written with the output, and can be read once the run has succeeded.");
+  if (!rejected) return none("They are written with an output folder, and this run left none.");
+
+  const { files } = catalog;
+  const folder = rejected.path.slice(0, -`/${REJECTED_OUTPUT}`.length);
+  const success = await files.read<Success>(childOf(folder, SUCCESS_FILE));
+  const parts = success?.files.filter(({ name }) => PART.test(name)) ?? [];
+  const replaced = [...(await catalog.read()).runs.values()].some(
+    (other) => other.summary.rejected?.path === rejected.path && (other.summary.endedAt ?? 0) > endedAt,
+  );
+  if (replaced || parts.reduce((sum, { records }) => sum + records, 0) !== total)
+    return none("The output that held them has since been replaced or removed.");
+
+  const records: RejectedRecord[] = [];
+  let room = MAX_BYTES;
+  for (const { name, bytes } of parts.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+    if (room <= 0 || records.length === MAX_RECORDS) break;
+    const lines = (await headOf(files, childOf(folder, name), Math.min(room, bytes))).split("\n");
+    const cut = lines.pop();
+    records.push(...lines.slice(0, MAX_RECORDS - records.length).map((line) => recordOf(JSON.parse(line))));
+    if (cut && records.length === 0) records.push(recordOf({ path: name, reason: "Too long to show.", raw: cut }));
+    room -= bytes;
+  }
+  return { records, total, path: rejected.path };
+}
+
+async function headOf(files: Files, path: string, bytes: number): Promise<string> {
+  const file = await (await files.at(path)).open(path, { end: bytes });
+  const head = Buffer.alloc(bytes);
+  return head.toString("utf8", 0, await file.read(head, 0).finally(() => file.close()));
+}
+
+function recordOf(stored: Stored): RejectedRecord {
+  const position = (["line", "row", "offset", "key"] as const).flatMap((field) =>
+    stored[field] === undefined ? [] : `${field} ${stored[field]}`,
+  );
+  const origin = [stored.path, ...position].filter(Boolean).join(", ");
+  return { origin, reason: shortened(stored.reason), raw: shortened(stored.raw ?? "") };
+}
+
+function shortened(text: string): string {
+  return text.length > MAX_CHARS ? `${text.slice(0, MAX_CHARS)}…` : text;
+}

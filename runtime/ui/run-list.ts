@@ -1,0 +1,33 @@
+/** One page of the runs, with each pipeline's steps under it. */
+import { isActive, type RunState } from "../run/report.js";
+import type { RunList, RunRow, StateFilter } from "./api.js";
+import type { CatalogEntry, Listing } from "./catalog.js";
+import { pageOf } from "./paging.js";
+
+const PAGE_SIZE = 50;
+const LISTED_STEPS = 5;
+const LISTED_PROBLEMS = 5;
+
+export function runList(listing: Listing, query: { search: string; state: string; page: number }): RunList {
+  const search = query.search.trim().toLowerCase();
+  const matches = ({ summary, steps }: CatalogEntry): boolean =>
+    `${summary.runId}\n${summary.job}`.toLowerCase().includes(search) || steps.some(matches);
+  const found = [...listing.runs.values()].filter((entry) => !entry.pipeline && matches(entry));
+  const counts = { all: found.length, active: 0, succeeded: 0, stopped: 0 };
+  for (const { summary } of found) counts[filterOf(summary.state)]++;
+  const chosen = found.filter(({ summary }) => query.state === "all" || query.state === filterOf(summary.state));
+  const page = pageOf(chosen, query.page, PAGE_SIZE);
+  const problems = listing.problems.slice(0, LISTED_PROBLEMS);
+  return { ...page, items: page.items.map(rowOf), counts, workDirs: listing.workDirs, problems };
+}
+
+export function rowOf({ key, summary, steps }: CatalogEntry): RunRow {
+  const { runId, job, state, fleet, submittedAt, seconds, stages } = summary;
+  const latest = steps.slice(-LISTED_STEPS).map(rowOf);
+  return { key, runId, job, state, fleet, submittedAt, seconds, stages, steps: latest, stepCount: steps.length };
+}
+
+function filterOf(state: RunState): StateFilter {
+  if (isActive(state)) return "active";
+  return state === "succeeded" ? state : "stopped";
+}

@@ -1,0 +1,158 @@
+/** The dashboard in a real browser. `CHROMIUM` names one to use in place of Debian's. */
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { type Browser, chromium, type Page } from "playwright-core";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { type FleetProcess, TestFleet } from "../support/fleet.js";
+import { GatedJob } from "../support/gated-job.js";
+import { makeFolder, makeJob } from "../support/project.js";
+import { until } from "../support/run.js";
+import { copyEndedRun, INPUT, JOB, MARKUP, THROWING_LINE, TOKEN, throwing } from "../ui/support.js";
+import { installDebianPackages, isOnPath } from "./support/install.js";
+
+const FLAGS = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
+
+const job = makeJob(JOB);
+let browser: Browser;
+
+beforeAll(async () => {
+  if (!process.env.CHROMIUM && !isOnPath("chromium")) await installDebianPackages("chromium");
+  const executablePath = process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
+  browser = await chromium.launch({ executablePath, args: FLAGS });
+});
+afterAll(() => browser?.close());
+
+async function urlOf(dashboard: FleetProcess): Promise<string> {
+  return (await until(() => /http:\S+\d/.exec(dashboard.stdout)))[0];
+}
+
+/** The test fails if the page throws, breaks its policy, asks another server for anything, or runs a user's text. */
+async function visit(url: string, colorScheme: "light" | "dark" = "light"): Promise<Page> {
+  const page = await browser.newPage({ colorScheme });
+  page.setDefaultTimeout(90_000);
+  const faults: string[] = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => {
+    if (message.type() === "error" && !message.text().startsWith("Failed to load")) faults.push(message.text());
+  });
+  page.on("request", (request) => new URL(request.url()).origin === new URL(url).origin || faults.push(request.url()));
+  onTestFinished(async () => {
+    const injected = await page.evaluate("window.injected");
+    await page.close();
+    expect([faults, injected]).toEqual([[], undefined]);
+  });
+  await page.goto(url);
+  return page;
+}
+
+async function expectText(page: Page, selector: string, text: string): Promise<void> {
+  await page.locator(selector, { hasText: text }).first().waitFor();
+  expect(await page.locator("main :is(img, script, svg, iframe, b)").count()).toBe(0);
+}
+
+function follow(page: Page, name: string): Promise<void> {
+  return page.getByRole("link", { name }).first().click();
+}
+
+describe.each(["local", "fleet"])("a %s run", (kind) => {
+  let fleet: TestFleet;
+  let url: string;
+  const run = (runId: string, files: Record<string, string>, ...more: string[]) => {
+    const places = ["--input", makeFolder(files), "--output", join(fleet.folder, runId)];
+    return fleet.spawn(["run", job, ...places, "--run-id", runId, "--reducers", "2", ...more]).ended;
+  };
+
+  beforeAll(async () => {
+    fleet = await TestFleet.start(kind === "local" ? { redis: "" } : { workers: 2 });
+    url = await urlOf(fleet.spawn(["ui", "--port", "0"]));
+  });
+  afterAll(() => fleet.stop());
+
+  test("appears by itself, and shows its keys, logs and rejected records as text", async () => {
+    const page = await visit(url);
+    await expectText(page, ".empty", "There are no runs yet");
+    expect((await run("good", INPUT, "--max-bad-records", "1")).status).toBe(0);
+    await expectText(page, "tr:has(.succeeded)", kind);
+    await follow(page, "good");
+    await expectText(page, ".hot-keys td", MARKUP.key);
+    await expectText(page, "tr", "lines33");
+    expect(await page.locator(".bars > div").count()).toBe(2);
+    expect(await page.locator(".lanes a.is-won").count()).toBe(4);
+    await follow(page, "m-00000, attempt 1");
+    await page.locator(".log", { hasText: "m-00000" }).waitFor();
+    expect(await page.locator(".log").count()).toBe(1);
+    await page.getByRole("searchbox").clear();
+    await expectText(page, ".log pre", MARKUP.log);
+    await follow(page, "Rejected records");
+    await expectText(page, ".rejected pre", MARKUP.record);
+    await expectText(page, ".rejected td", `not wanted: ${MARKUP.record}`);
+  });
+
+  test("that fails shows the error and the line that threw it", async () => {
+    expect((await run("bad", throwing(MARKUP.error))).status).toBe(1);
+    const page = await visit(`${url}/#/runs/bad`, "dark");
+    await expectText(page, ".failure .notice", MARKUP.error);
+    await expectText(page, ".failure pre", "mapper.ts:4:");
+    expect(await page.locator(".at-fault code").textContent()).toBe(THROWING_LINE);
+    await follow(page, "Failed attempts");
+    await expectText(page, ".card", "Task m-00000");
+  });
+
+  test("moves on the page as its tasks finish, and is cancelled from there", async () => {
+    const gated = new GatedJob(fleet.folder);
+    const release = gated.mark("hold", "m-00003");
+    gated.mark("hold", "r");
+    const { ended } = fleet.spawn(gated.args("--run-id", "live"));
+    const page = await visit(`${url}/#/runs/live`);
+    await expectText(page, ".stage", "1 running");
+    release();
+    await expectText(page, ".stage", "4 of 4 tasks done");
+    await page.locator(".lanes a.reduce.is-running").first().waitFor();
+
+    await follow(page, "Workers");
+    await expectText(
+      page,
+      "main",
+      kind === "local" ? "Local runs need no workers" : "2 workers, with 2 of 2 slots busy",
+    );
+    await page.goBack();
+    await page.getByRole("button", { name: "Cancel run" }).dblclick();
+    await expectText(page, ".title", "running");
+    await page.reload();
+    await page.getByRole("button", { name: "Cancel run" }).click();
+    await page.getByRole("button", { name: "Yes, cancel" }).click();
+    await expectText(page, ".title", "cancelled");
+    expect((await ended).stderr).toMatch("cancelled");
+  });
+
+  test.runIf(kind === "local")("is found among 1,000, behind a token, and stays when the server goes", async () => {
+    await run("model", { "a.txt": "a\n" });
+    const workDir = makeFolder();
+    const runs = Array.from({ length: 1000 }, (_, index) => ({ runId: `run-${index}`, submittedAt: index }));
+    copyEndedRun({ workDir: fleet.workDir, runId: "model" }, workDir, runs);
+    const dashboard = fleet.spawn(["ui", "--port", "0", "--work-dir", workDir, "--token", TOKEN]);
+    const page = await visit(await urlOf(dashboard));
+    const enter = async (token: string): Promise<void> => {
+      await page.getByLabel("Token").fill(token);
+      await page.getByRole("button", { name: "Open" }).click();
+    };
+    await enter("wröng");
+    await expectText(page, ".notice", "That is not the token");
+    await enter(TOKEN);
+    await follow(page, "Next");
+    await expectText(page, ".pager", "51 to 100 of 1,000");
+    await page.getByRole("searchbox").pressSequentially("run-123");
+    await expectText(page, "tbody tr:only-child", "run-123");
+    expect(page.url()).not.toMatch(TOKEN);
+    dashboard.signal("SIGTERM");
+    await expectText(page, "#problem", "does not answer");
+    await expectText(page, "tbody", "run-123");
+  });
+});
