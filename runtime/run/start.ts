@@ -55,8 +55,7 @@ export async function withEngine<Result>(
 }
 
 export async function connect(redis: string): Promise<Fleet> {
-  const module = "../fleet/index.js";
-  return (await import(module)).openFleet(redis);
+  return (await import("../fleet/index.js")).openFleet(redis);
 }
 
 /** A guess, which only decides how many processes start early. */

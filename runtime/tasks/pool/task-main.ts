@@ -14,12 +14,13 @@ import { type Failure, failureOf } from "./failure.js";
 import { CHANNEL, type Load, type Reply, type Request, STOP_SIGNAL, type Work } from "./messages.js";
 
 const PROGRESS_INTERVAL_MS = 50;
+const MAX_STATUS_CHARS = 200;
 const NEWLINE = 10;
 
 const stop = new AbortController();
 let jobs: Promise<readonly WiredJob[]> = Promise.resolve([]);
 let reportedAt = 0;
-let status: string | undefined;
+let unreported: TaskProgress | undefined;
 
 function send(reply: Reply): void {
   const bytes = Buffer.from(`${JSON.stringify(reply)}\n`);
@@ -54,11 +55,16 @@ function receive(chunk: Buffer): number {
 }
 
 function progress(update: TaskProgress): void {
-  const now = Date.now();
-  status = update.status ?? status;
-  if (now - reportedAt < PROGRESS_INTERVAL_MS) return;
-  reportedAt = now;
-  send({ progress: { fraction: update.fraction, status: status && redact(status).slice(0, 200) } });
+  unreported = update;
+  if (Date.now() - reportedAt >= PROGRESS_INTERVAL_MS) report();
+}
+
+function report(): void {
+  if (!unreported) return;
+  const { fraction, status } = unreported;
+  unreported = undefined;
+  reportedAt = Date.now();
+  send({ progress: { fraction, status: status && redact(status).slice(0, MAX_STATUS_CHARS) } });
 }
 
 function fail(failure: Failure): never {
@@ -90,7 +96,7 @@ async function perform(work: Work): Promise<unknown> {
   const job = (await jobs)[work.job ?? 0];
   hideVariables(Object.keys(job.declaration.env?.shape ?? {}));
   if ("sink" in work) return (await import("./call-sink.js")).callSink(job, work.sink);
-  status = undefined;
+  unreported = undefined;
   return executeTask(job, work.task, { signal: stop.signal, progress });
 }
 
@@ -120,6 +126,6 @@ process.on(STOP_SIGNAL, () => {
   stop.abort();
   setImmediate(() => process.exit(1));
 });
-// A task that awaits for ever is ended by its timeout.
-setInterval(() => {}, 2 ** 30);
+// This also keeps alive a task that awaits for ever, for its timeout to end.
+setInterval(report, 4 * PROGRESS_INTERVAL_MS);
 main().catch((error) => fail(failureOf(error)));
