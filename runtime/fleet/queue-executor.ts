@@ -47,6 +47,11 @@ export class QueueExecutor implements Executor {
     return { limit: 2 * slots, idle: Math.max(0, slots - Math.max(busy + this.context.busy(), this.flights.size)) };
   }
 
+  /** A run that leaves slots free is held back by something else, such as `maxTasks`, and needs no more workers. */
+  backlog(remaining: number): number {
+    return this.flights.size < this.capacity().limit / 2 ? this.flights.size : Math.max(remaining, this.flights.size);
+  }
+
   execute(attempt: Attempt, hooks: AttemptHooks): Promise<Outcome> {
     const { id } = attempt;
     return new Promise((resolve, reject) => {

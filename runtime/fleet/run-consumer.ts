@@ -93,12 +93,12 @@ export class RunConsumer extends Consumer<RunEntry> {
   private async drive(entry: RunEntry, stepDown: AbortSignal): Promise<RunReport> {
     const { link, log, tick, lease, pool } = this.context;
     const executor = new QueueExecutor(this.context, entry);
-    let backlog = 1;
+    let remaining = 1;
     const check = async (): Promise<void> => {
       const [standing] = await Promise.all([
         keepRegistered(link, entry),
         executor.check(),
-        recordBacklog(link, entry.key, backlog, lease),
+        recordBacklog(link, entry.key, executor.backlog(remaining), lease),
       ]);
       if (standing.dispatch !== entry.dispatch) this.abort("unwanted", (job) => job.id === entry.dispatch);
     };
@@ -106,7 +106,7 @@ export class RunConsumer extends Consumer<RunEntry> {
     try {
       const adopted = await executor.open();
       const onProgress = (report: RunReport): void => {
-        backlog = backlogIn(report);
+        remaining = remainingIn(report);
       };
       return await coordinate(entry, executor, { pool, stepDown, adopted, onProgress });
     } finally {
@@ -126,7 +126,7 @@ export class RunConsumer extends Consumer<RunEntry> {
 }
 
 /** Later stages cannot start yet, so more workers would not help them. */
-function backlogIn(report: RunReport): number {
+function remainingIn(report: RunReport): number {
   const current = report.stages.find((stage) => stage.done < stage.tasks);
   return current ? current.tasks - current.done : 0;
 }

@@ -18,7 +18,7 @@ export interface TaskConsumerOptions {
   readonly runner: AttemptRunner;
   readonly slots: number;
   readonly host?: string;
-  onEnded(attempt: Attempt, outcome: Outcome, seconds: number): void;
+  onEnded(job: TaskJob, outcome: Outcome, seconds: number): void;
 }
 
 /** High enough for bad luck, and for Redis outages, each of which counts as one. */
@@ -42,8 +42,8 @@ export class TaskConsumer extends Consumer<Attempt> {
       queue: TASKS_QUEUE,
       concurrency: options.slots,
       process: (job, signal) => this.take(job, signal),
-      onFailed: ({ data }, error) =>
-        void this.tell(data, { kind: "crashed", id: data.id, message: redact(error.message) }),
+      onFailed: (job, error) =>
+        void this.tell(job, { kind: "crashed", id: job.data.id, message: redact(error.message) }),
     });
     this.context = context;
     this.options = options;
@@ -52,19 +52,19 @@ export class TaskConsumer extends Consumer<Attempt> {
   private async take(job: TaskJob, signal: AbortSignal): Promise<void> {
     const { link, admission, tasks, id } = this.context;
     const attempt = job.data;
-    const entry = await findEntry(link, runKeyOf(attempt));
-    if (!entry) return this.drop(attempt);
+    const entry = await findEntry(link, runKeyOf(job));
+    if (!entry) return this.drop(job);
     if (!(await admission.accepts(entry))) return this.stepAside(job);
     if (job.stalledCounter >= MAX_LOST_WORKERS) {
       const message = `${job.stalledCounter} workers died or fell silent while they ran one task. Check their logs and memory limits.`;
       await haltRun(entry, { kind: "passing", message, task: taskId(attempt.stage, attempt.index) });
-      return this.drop(attempt);
+      return this.drop(job);
     }
     if (attempt.copyOf === id && job.attemptsStarted <= COPY_PASSES) return this.stepAside(job);
     await this.tradeForLocal(job);
     await tasks.unindex(job);
 
-    const outcome = await this.run(attempt, signal);
+    const outcome = await this.run(job, signal);
     // BullMQ has queued the job again, or Redis has lost it and the coordinator will notice.
     if (signal.reason === "lost" && outcome.kind === "stopped") throw new WaitingError();
     if (outcome.kind === "declined") {
@@ -73,10 +73,11 @@ export class TaskConsumer extends Consumer<Attempt> {
     }
     if (signal.reason === "leaving" && outcome.kind === "stopped") return putBack(job, () => tasks.reindex(job));
     // Not awaited: BullMQ's commands follow on the same connection, and fetch the next job meanwhile.
-    void this.tell(attempt, { kind: "ended", id: attempt.id, outcome: withoutRecords(outcome) });
+    void this.tell(job, { kind: "ended", id: attempt.id, outcome: withoutRecords(outcome) });
   }
 
-  private async run(attempt: Attempt, signal: AbortSignal): Promise<Outcome> {
+  private async run(job: TaskJob, signal: AbortSignal): Promise<Outcome> {
+    const attempt = job.data;
     const { id: worker, log } = this.context;
     const { id } = attempt;
     const startedAt = Date.now();
@@ -84,11 +85,11 @@ export class TaskConsumer extends Consumer<Attempt> {
     this.busy++;
     const outcome = await this.options.runner.run(attempt, {
       signal,
-      onStart: () => void this.tell(attempt, { kind: "started", id, worker }),
+      onStart: () => void this.tell(job, { kind: "started", id, worker }),
       onProgress: (progress) => {
         if (Date.now() - reportedAt < PROGRESS_INTERVAL_MS) return;
         reportedAt = Date.now();
-        void this.tell(attempt, { kind: "progress", id, progress });
+        void this.tell(job, { kind: "progress", id, progress });
       },
     });
     this.busy--;
@@ -96,14 +97,14 @@ export class TaskConsumer extends Consumer<Attempt> {
     const fields = { run: attempt.run, task: taskId(attempt.stage, attempt.index), attempt: attempt.number, seconds };
     if (outcome.kind === "failed") log.warn({ ...fields, cause: outcome.failed?.failure.kind }, "task failed");
     else log.info(fields, `task ${outcome.kind}`);
-    this.options.onEnded(attempt, outcome, seconds);
+    this.options.onEnded(job, outcome, seconds);
     return outcome;
   }
 
   /** For an attempt whose run is over. Its coordinator may not know that yet, and would send it straight back. */
-  private drop(attempt: Attempt): void {
-    const stopped = { kind: "ended", id: attempt.id, outcome: { kind: "stopped" } } as const;
-    setTimeout(() => void this.tell(attempt, stopped), STEP_ASIDE_MS);
+  private drop(job: TaskJob): void {
+    const stopped = { kind: "ended", id: job.data.id, outcome: { kind: "stopped" } } as const;
+    setTimeout(() => void this.tell(job, stopped), STEP_ASIDE_MS);
   }
 
   private stepAside(job: TaskJob): Promise<never> {
@@ -126,8 +127,8 @@ export class TaskConsumer extends Consumer<Attempt> {
     if (local) await putBack(job, () => Promise.allSettled([local.changePriority({ lifo: true }), tasks.reindex(job)]));
   }
 
-  private tell(attempt: Attempt, event: RunEvent): Promise<void> {
-    return this.context.link.publish(eventsOf(runKeyOf(attempt)), event);
+  private tell(job: TaskJob, event: RunEvent): Promise<void> {
+    return this.context.link.publish(eventsOf(runKeyOf(job)), event);
   }
 }
 

@@ -3,7 +3,6 @@ import { type Job, Queue, type QueueOptions } from "bullmq";
 import type { Attempt } from "../run/attempt.js";
 import { type Link, TASKS_QUEUE } from "./link.js";
 import { announcements } from "./messages.js";
-import { keyOf } from "./registry.js";
 
 export type TaskJob = Job<Attempt>;
 
@@ -20,8 +19,9 @@ export function queueOptions(link: Link): QueueOptions {
   };
 }
 
-export function runKeyOf(attempt: Attempt): string {
-  return keyOf({ workDir: attempt.workDir, id: attempt.run });
+/** The key of the registered run that a job belongs to. For a pipeline, that is not the run that its attempt names. */
+export function runKeyOf(job: TaskJob): string {
+  return (job.id as string).split("-")[0];
 }
 
 export class TaskQueue {

@@ -91,9 +91,9 @@ export class FleetWorker implements WorkerContext {
       runner: new AttemptRunner(this.pool, { worker: this.id, hosts: host ? [host] : [] }),
       slots,
       host,
-      onEnded: (attempt, { kind }, seconds) => {
-        this.served.set(attempt.nonce, runKeyOf(attempt));
-        this.monitor?.countAttempt(attempt.stage, kind, seconds);
+      onEnded: (job, { kind }, seconds) => {
+        this.served.set(job.data.nonce, runKeyOf(job));
+        this.monitor?.countAttempt(job.data.stage, kind, seconds);
       },
     });
     for (const queue of [this.tasks.queue, this.runConsumer.queue]) queue.on("error", () => {});
@@ -182,7 +182,7 @@ export class FleetWorker implements WorkerContext {
     for (const run of known) {
       const current = entries.find((entry) => entry.key === run.key);
       if (current?.dispatch !== run.dispatch) this.admission.forget(run);
-      if (!current) this.taskConsumer.abort("unwanted", (job) => runKeyOf(job.data) === run.key);
+      if (!current) this.taskConsumer.abort("unwanted", (job) => runKeyOf(job) === run.key);
     }
     for (const [nonce, key] of served) {
       if (entries.some((entry) => entry.key === key)) continue;
