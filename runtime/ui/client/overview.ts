@@ -14,7 +14,7 @@ const SHOWN_INPUTS = 10;
 
 export function overview(run: RunDetail): Child {
   const { failure, notes, stages, steps } = run;
-  const reduces = stages.some(({ name }) => name === "reduce");
+  const reduced = run.partitions.length > 0;
   return [
     h(
       "div.stack",
@@ -29,15 +29,14 @@ export function overview(run: RunDetail): Child {
       ),
       timelineCard(run),
     ],
-    reduces && h("div.columns", partitionsCard(run), hotKeysCard(run)),
+    reduced && h("div.columns", partitionsCard(run), hotKeysCard(run)),
     h("div.columns.ragged", countersCard(run), h("div.stack", runningCard(run), placesCard(run))),
   ];
 }
 
-function stageCard({ state, submittedAt, seconds }: RunDetail, stage: StageReport): Child {
+function stageCard({ submittedAt, seconds }: RunDetail, stage: StageReport): Child {
   const { name, tasks, done, running, fraction, startedAt, endedAt = submittedAt + 1000 * seconds } = stage;
-  const idle = isActive(state) ? "waiting" : "not started";
-  const time = startedAt === undefined ? tasks > 0 && idle : duration(Math.max(0, endedAt - startedAt) / 1000);
+  const time = startedAt === undefined ? undefined : duration(Math.max(0, endedAt - startedAt) / 1000);
   const progress = `${count(done)} of ${plural(tasks, "task")} done${running > 0 ? `, ${count(running)} running` : ""}`;
   return h(
     "section.card.stage",
@@ -56,8 +55,8 @@ function countersCard({ counters }: RunDetail): Child {
     .map(([name, value]) =>
       h(
         "tr",
-        h(isBuiltIn(name) ? "td.code.muted" : "td.code", name),
-        h("td.number.muted", isBuiltIn(name) && name.includes("BYTES") && size(value)),
+        h(isBuiltIn(name) ? "td.code.whole.muted" : "td.code.whole", name),
+        h("td.number.muted.optional", isBuiltIn(name) && name.includes("BYTES") && size(value)),
         h("td.number", count(value)),
       ),
     );
@@ -82,7 +81,7 @@ function runningCard({ key, attempts, state }: RunDetail): Child {
 }
 
 function placesCard({ inputs, outputs, workDir }: RunDetail): Child {
-  const row = (label: string, ...value: Child[]): Child => h("tr", h("td.muted.whole", label), h("td", value));
+  const row = (label: string, ...value: Child[]): Child => h("tr", h("td.muted.whole", label), h("td.fills", value));
   const rows = [
     inputs.slice(0, SHOWN_INPUTS).map((path) => row("Input", h("code", path))),
     inputs.length > SHOWN_INPUTS && row("", `and ${count(inputs.length - SHOWN_INPUTS)} more`),

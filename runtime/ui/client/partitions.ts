@@ -1,6 +1,5 @@
 /** How evenly the shuffle spread the records. */
 import { count, plural, size } from "../../cli/text.js";
-import { isActive } from "../../run/report.js";
 import type { RunDetail } from "../api.js";
 import { type Child, element, h } from "./dom.js";
 import { card, empty, meter, share, table } from "./widgets.js";
@@ -9,17 +8,11 @@ const MAX_LABELLED = 24;
 /** A partition stands out when it has this many times the median. */
 const OUTLIER_FACTOR = 3;
 
-export function partitionsCard({ partitions, stages, state }: RunDetail): Child {
-  const title = "Partition sizes";
-  if (partitions.length === 0)
-    return card(
-      title,
-      undefined,
-      empty(isActive(state) ? "Each appears as its reducer finishes." : "No reducer finished."),
-    );
+export function partitionsCard({ partitions, stages }: RunDetail): Child {
   const sizes = partitions.map(({ records }) => records).sort((a, b) => a - b);
   const largest = sizes[sizes.length - 1];
   const median = sizes[(sizes.length - 1) >> 1];
+  const largestBytes = partitions.find(({ records }) => records === largest)?.bytes ?? 0;
   const labelled = partitions.length <= MAX_LABELLED;
   const bars = partitions.map(({ index, records, bytes }) =>
     element(
@@ -31,8 +24,8 @@ export function partitionsCard({ partitions, stages, state }: RunDetail): Child 
   );
   const finished = stages.find(({ name }) => name === "reduce")?.done ?? 0;
   const scope = finished > partitions.length ? `the ${partitions.length} largest of ${count(finished)}: ` : "";
-  const summary = `${scope}median ${count(median)}, largest ${plural(largest, "record")}`;
-  return card(title, summary, h(labelled ? "div.bars.labelled" : "div.bars", bars));
+  const summary = `${scope}median ${count(median)}, largest ${plural(largest, "record")} (${size(largestBytes)})`;
+  return card("Partition sizes", summary, h(labelled ? "div.bars.labelled" : "div.bars", bars));
 }
 
 export function hotKeysCard({ hotKeys, counters }: RunDetail): Child {
