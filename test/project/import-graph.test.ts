@@ -54,7 +54,7 @@ test.each([
   [/^esbuild$/, /^runtime\/project\/compile\.ts$/],
   [/^generator\//, /^(generator|runtime\/project)\//],
   [/^ts-morph$/, /^(generator|runtime\/project)\//],
-  [/^runtime\/cli\//, /^runtime\/cli\//],
+  [/^runtime\/cli\//, /^runtime\/(cli|ui)\//],
 ])("%s is imported only by %s", (target, importer) => {
   expect(edges.some(({ to }) => target.test(to))).toBe(true);
   expect(offenders(({ from, to }) => target.test(to) && !importer.test(from))).toEqual([]);
