@@ -1,3 +1,4 @@
+import { AsciiSlices, NO_SLICES } from "./ascii-slices.js";
 import { ESCAPE, INT_ZERO, LONG_BIGINT } from "./binary-writer.js";
 import { type ByteBuffer, SLACK, viewOf } from "./byte-buffer.js";
 import { decodeWtf8 } from "./wtf8.js";
@@ -17,12 +18,19 @@ export class BinaryReader {
   limit = 0;
   /** 0xff while reading inverted bytes. */
   private flip = 0;
-  private window = "";
+  private window = NO_SLICES;
   private windowStart = 0;
   private windowEnd = 0;
+  private readonly offersSlices: boolean;
+
+  /** `offersSlices` is for a reader that calls `open` as soon as its bytes change: see `AsciiSlices`. */
+  constructor(offersSlices = false) {
+    this.offersSlices = offersSlices;
+  }
 
   /** Starts on a buffer's contents. Call it again after they change. */
   open(buffer: ByteBuffer): void {
+    this.window.withdraw();
     this.bytes = buffer.bytes;
     this.view = buffer.view;
     this.limit = buffer.length;
@@ -142,13 +150,14 @@ export class BinaryReader {
 
   private ascii(start: number, end: number): string {
     if (end > this.windowEnd || start < this.windowStart) this.moveWindow(start, end);
-    return this.window.slice(start - this.windowStart, end - this.windowStart);
+    return this.window.slice(start, end);
   }
 
   private moveWindow(start: number, end: number): void {
     this.windowStart = start;
     this.windowEnd = Math.max(end, Math.min(start + WINDOW_BYTES, this.limit));
-    this.window = this.bytes.toString("latin1", start, this.windowEnd);
+    this.window = new AsciiSlices(this.view, this.bytes.toString("latin1", start, this.windowEnd), start);
+    if (this.offersSlices) this.window.offer();
   }
 
   private wideInt(): number {

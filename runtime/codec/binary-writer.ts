@@ -1,8 +1,10 @@
+import { offered } from "./ascii-slices.js";
 import { ByteBuffer } from "./byte-buffer.js";
 import { encodeWtf8 } from "./wtf8.js";
 
 /** From this many characters, a native call beats a loop. */
 const NATIVE_STRING_LENGTH = 40;
+const HIGH_BITS = 0x80808080 | 0;
 const TWO_TO_32 = 2 ** 32;
 /** An integer's first byte: this, plus its length if it is not negative; one less, minus its length, if it is. */
 export const INT_ZERO = 0x80;
@@ -10,6 +12,11 @@ export const INT_ZERO = 0x80;
 export const LONG_BIGINT = 0x7f;
 /** In keys, 0 ends a string, and the bytes 0 and 1 are written as this byte and then 1 or 2. */
 export const ESCAPE = 1;
+
+/** Raises the high bit of some byte if a word holds a 0 or a 1. */
+function flagEscapes(word: number): number {
+  return (word - 0x02020202) & ~word;
+}
 
 /**
  * Writes the shuffle's encoding. Callers have checked each value's type.
@@ -91,34 +98,19 @@ export class BinaryWriter extends ByteBuffer {
 
   /** A size, whose lowest bit says that the text is not ASCII, then the text. */
   string(value: string): void {
-    const count = value.length;
-    const start = this.length;
-    this.size(2 * count);
-    if (this.ascii(value)) return;
-    this.reserve(3 * count + 5);
-    const textStart = start + 5;
-    const textEnd = encodeWtf8(value, this.bytes, textStart);
-    this.length = start;
-    this.size(2 * (textEnd - textStart) + 1);
-    this.bytes.copyWithin(this.length, textStart, textEnd);
-    this.length += textEnd - textStart;
+    const from = offered.startOf(value);
+    if (from < 0) {
+      this.encodeString(value);
+      return;
+    }
+    this.size(2 * value.length);
+    this.appendRange(offered.view, from, from + value.length);
   }
 
   keyString(value: string): void {
-    const count = value.length;
-    this.reserve(count + 1);
-    const bytes = this.bytes;
-    let at = this.length;
-    for (let index = 0; index < count; index++) {
-      const code = value.charCodeAt(index);
-      if (code > 0x7f || code <= ESCAPE) {
-        this.otherKeyString(value);
-        return;
-      }
-      bytes[at++] = code;
-    }
-    bytes[at] = 0;
-    this.length = at + 1;
+    this.reserve(value.length + 1);
+    const from = offered.startOf(value);
+    if (from < 0 || !this.copyKeyString(offered.view, from, value.length)) this.encodeKeyString(value);
   }
 
   blob(value: Uint8Array): void {
@@ -147,6 +139,57 @@ export class BinaryWriter extends ByteBuffer {
     );
     this.length = starts[0];
     for (const item of items.sort(Buffer.compare)) this.append(item);
+  }
+
+  private encodeString(value: string): void {
+    const count = value.length;
+    const start = this.length;
+    this.size(2 * count);
+    if (this.ascii(value)) return;
+    this.reserve(3 * count + 5);
+    const textStart = start + 5;
+    const textEnd = encodeWtf8(value, this.bytes, textStart);
+    this.length = start;
+    this.size(2 * (textEnd - textStart) + 1);
+    this.bytes.copyWithin(this.length, textStart, textEnd);
+    this.length += textEnd - textStart;
+  }
+
+  /** False if the bytes, or the few after them that are copied too, need escapes. */
+  private copyKeyString(source: DataView, from: number, count: number): boolean {
+    const { view, length: start } = this;
+    let flags = 0;
+    for (let done = 0; done < count; done += 16) {
+      const first = source.getInt32(from + done, true);
+      const second = source.getInt32(from + done + 4, true);
+      const third = source.getInt32(from + done + 8, true);
+      const last = source.getInt32(from + done + 12, true);
+      view.setInt32(start + done, first, true);
+      view.setInt32(start + done + 4, second, true);
+      view.setInt32(start + done + 8, third, true);
+      view.setInt32(start + done + 12, last, true);
+      flags |= flagEscapes(first) | flagEscapes(second) | flagEscapes(third) | flagEscapes(last);
+    }
+    if ((flags & HIGH_BITS) !== 0) return false;
+    view.setUint8(start + count, 0);
+    this.length = start + count + 1;
+    return true;
+  }
+
+  private encodeKeyString(value: string): void {
+    const count = value.length;
+    const bytes = this.bytes;
+    let at = this.length;
+    for (let index = 0; index < count; index++) {
+      const code = value.charCodeAt(index);
+      if (code > 0x7f || code <= ESCAPE) {
+        this.otherKeyString(value);
+        return;
+      }
+      bytes[at++] = code;
+    }
+    bytes[at] = 0;
+    this.length = at + 1;
   }
 
   /** Seven bits a byte, lowest first. */

@@ -24,7 +24,7 @@ export class Groups {
   private readonly codecs: Codecs;
   private readonly hotKeys?: HotKeys;
   private readonly block = new ByteBuffer();
-  private readonly reader = new BinaryReader();
+  private readonly reader = new BinaryReader(true);
   /** The first record not yet passed. */
   private record = 0;
   private recordsBeforeGroup = 0;

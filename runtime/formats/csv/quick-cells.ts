@@ -70,7 +70,7 @@ export class QuickCells implements CellReader {
   string(): string {
     const start = this.at;
     if (start < 0) return this.marked.string();
-    const { view, bytes, text } = this.block;
+    const { view, bytes, ascii } = this.block;
     let end = start;
     let flags = 0;
     for (; flags === 0; end += 4) {
@@ -78,7 +78,7 @@ export class QuickCells implements CellReader {
       flags = flagEqual(word, this.separators) | flagControls(word) | flagNonAscii(word);
     }
     end += firstFlagged(flags) - 4;
-    return bytes[start] !== APOSTROPHE && this.endsCell(end) ? text.slice(start, end) : this.foreignString(start, end);
+    return bytes[start] !== APOSTROPHE && this.endsCell(end) ? ascii.slice(start, end) : this.foreignString(start, end);
   }
 
   int(): number {

@@ -115,7 +115,7 @@ export class Slots {
 
   simpleStringOf(slot: number): string {
     const marks = this.marks;
-    return this.block.text.slice(marks[slot * SLOT_SIZE + 1] + 1, marks[slot * SLOT_SIZE + 2] - 1);
+    return this.block.ascii.slice(marks[slot * SLOT_SIZE + 1] + 1, marks[slot * SLOT_SIZE + 2] - 1);
   }
 
   integerOf(slot: number): number {

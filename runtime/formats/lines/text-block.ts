@@ -1,4 +1,5 @@
 import { isAscii, isUtf8 } from "node:buffer";
+import { AsciiSlices, NO_SLICES } from "../../codec/ascii-slices.js";
 import { ByteBuffer, SLACK } from "../../codec/byte-buffer.js";
 import { BadRecordError } from "../../errors.js";
 import { type ByteStream, openBytes, type StoredFile } from "../files/bytes.js";
@@ -45,6 +46,8 @@ export class TextBlock {
   length = 0;
   /** The bytes as latin1, so that indexes agree. */
   text = "";
+  /** For ranges that are known to be ASCII. */
+  ascii = NO_SLICES;
   /** True when the block reaches the end of the file. */
   ended = false;
   /** True when every record in the block is well encoded. */
@@ -101,6 +104,7 @@ export class TextBlock {
     const { buffer } = this;
     const kept = this.length - index;
     const wanted = Math.max((this.options.blockBytes ?? BLOCK_BYTES) - kept, kept, this.started ? 1 : LONGEST_MARK);
+    this.ascii.withdraw();
     this.bytes.copyWithin(0, index, this.length);
     buffer.length = kept;
     buffer.reserve(wanted);
@@ -125,7 +129,7 @@ export class TextBlock {
 
   /** ASCII comes as a slice of `text`, so a string that is kept for long should be copied. */
   decode(start: number, end: number): string {
-    return end <= this.asciiEnd && start >= this.asciiStart ? this.text.slice(start, end) : this.decodeAny(start, end);
+    return end <= this.asciiEnd && start >= this.asciiStart ? this.ascii.slice(start, end) : this.decodeAny(start, end);
   }
 
   /** As `decode`, for a range that is known to need the decoder. */
@@ -158,6 +162,7 @@ export class TextBlock {
   async close(): Promise<void> {
     if (this.closed) return;
     this.closed = true;
+    this.ascii.withdraw();
     await this.stream.close();
     const reusable = this.buffer.bytes.length === BLOCK_BYTES + SLACK && spareBuffers.length < MAX_SPARE_BUFFERS;
     if (reusable) spareBuffers.push(this.buffer);
@@ -183,6 +188,7 @@ export class TextBlock {
     this.view = this.buffer.view;
     bytes[length] = LINE_FEED;
     this.text = bytes.toString("latin1", 0, length);
+    this.ascii = new AsciiSlices(this.view, this.text, 0).offer();
     const ascii = isAscii(bytes.subarray(0, length));
     this.asciiStart = 0;
     this.asciiEnd = ascii ? length : 0;
@@ -200,7 +206,7 @@ export class TextBlock {
   private decodeAny(start: number, end: number): string {
     this.asciiStart = start;
     this.asciiEnd = this.findNonAscii(start);
-    return end <= this.asciiEnd ? this.text.slice(start, end) : this.decodeNonAscii(start, end);
+    return end <= this.asciiEnd ? this.ascii.slice(start, end) : this.decodeNonAscii(start, end);
   }
 
   private findNonAscii(from: number): number {

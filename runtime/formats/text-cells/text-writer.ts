@@ -1,4 +1,5 @@
 import type { Column } from "../../../dsl/columns.js";
+import { offered } from "../../codec/ascii-slices.js";
 import type { ByteBuffer } from "../../codec/byte-buffer.js";
 import type { CellWriter, Plain } from "../../codec/cells.js";
 import { encodeWtf8 } from "../../codec/wtf8.js";
@@ -8,7 +9,7 @@ import { base64Of, stringifyNumber, stringifyPlain } from "../plain/stringify.js
 import { ISO_DATE_BYTES, writeIsoDate } from "../plain/utc-date.js";
 import { writeDigits, writeThousandths } from "./digits.js";
 import { startsLikeJson } from "./from-text.js";
-import { flagControls, flagEqual, repeated } from "./words.js";
+import { flagControls, flagEqual, flagInAscii, hasFlags, padded, repeated } from "./words.js";
 
 const LINE_FEED = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
@@ -143,7 +144,9 @@ export abstract class TextWriter implements RecordWriter, CellWriter {
   }
 
   protected text(text: string): void {
+    const from = offered.startOf(text);
     if (text.length === 0 || this.separatorByte < 0) this.carefully(text);
+    else if (from >= 0) this.copyText(text, offered.view, from);
     else if (text.length < NATIVE_LENGTH) this.shortText(text);
     else this.longText(text);
   }
@@ -157,6 +160,27 @@ export abstract class TextWriter implements RecordWriter, CellWriter {
     const { bytes, length } = this.out;
     bytes[length] = MINUS;
     return length + +(value < 0);
+  }
+
+  /** For ASCII whose bytes are in `source`. */
+  private copyText(text: string, source: DataView, from: number): void {
+    const { out } = this;
+    const count = text.length;
+    out.reserve(count + 1);
+    const { view, length: start } = out;
+    const separators = repeated(this.separatorByte);
+    const quotes = repeated(this.quoteByte);
+    let flags = 0;
+    let done = 0;
+    for (; done + 4 < count; done += 4) {
+      const word = source.getInt32(from + done, true);
+      view.setInt32(start + done, word, true);
+      flags |= flagInAscii(word, separators, quotes);
+    }
+    const last = padded(source.getInt32(from + done, true), count - done);
+    view.setInt32(start + done, last, true);
+    if (hasFlags(flags | flagInAscii(last, separators, quotes))) this.carefully(text);
+    else this.endCell(start + count);
   }
 
   private shortText(text: string): void {

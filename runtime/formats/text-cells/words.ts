@@ -23,6 +23,21 @@ export function flagNonAscii(word: number): number {
   return word & HIGH_BITS;
 }
 
+/** For a word of ASCII: `flagControls` and two of `flagEqual` in fewer steps. Only `hasFlags` can read the result. */
+export function flagInAscii(word: number, first: number, second: number): number {
+  return (word - 0x0e0e0e0e) | ((word ^ first) - ONES) | ((word ^ second) - ONES);
+}
+
+export function hasFlags(flags: number): boolean {
+  return (flags & HIGH_BITS) !== 0;
+}
+
+/** Keeps from 1 to 4 bytes of a word, and makes the others DEL, which is ASCII and no control of ours. */
+export function padded(word: number, count: number): number {
+  const kept = -1 >>> (32 - 8 * count);
+  return (word & kept) | (0x7f7f7f7f & ~kept);
+}
+
 /** Which byte of the word has the lowest flag. */
 export function firstFlagged(flags: number): number {
   return (31 - Math.clz32(flags & -flags)) >> 3;
