@@ -7,6 +7,13 @@ ARG BASE=node:22-bookworm-slim
 FROM ${BUILD_BASE} AS build
 WORKDIR /app
 COPY . .
+# In a project, workers get the very copy of Millrace that is installed there, wherever it came from.
+RUN if [ -L node_modules/millrace ]; then \
+      echo "node_modules/millrace is a link, which a build cannot follow. Run: npm install --install-links" >&2; exit 1; \
+    elif [ -d node_modules/millrace ]; then \
+      tar -czf installed-millrace.tgz -C node_modules millrace && rm -r node_modules \
+      && npm pkg delete devDependencies.millrace && npm pkg set dependencies.millrace=file:installed-millrace.tgz; \
+    fi
 RUN npm install --include=dev --no-audit --no-fund
 # Development tools go. Peers stay: they are zod and the storage and database drivers.
 RUN node -e 'const json = require("./package.json"); \

@@ -14,6 +14,9 @@ export interface ConnectOptions {
   readonly patient: boolean;
 }
 
+/** A connection that is owed a reply for this long is replaced. BullMQ blocks on a queue for 10 s at most. */
+const DEAD_SOCKET_MS = 15_000;
+
 const retryPause = (tries: number): number => Math.min(50 * tries, 1000);
 
 export async function connect(settings: RedisSettings, { patient }: ConnectOptions): Promise<Connection> {
@@ -59,6 +62,8 @@ function create(settings: RedisSettings, patient: boolean): Connection {
     db: settings.db,
     connectTimeout: settings.timeout,
     commandTimeout: patient ? undefined : settings.timeout,
+    socketTimeout: Math.max(DEAD_SOCKET_MS, settings.timeout),
+    keepAlive: 5000,
     disconnectTimeout: 0,
     maxRetriesPerRequest: null,
     retryStrategy: retryPause,

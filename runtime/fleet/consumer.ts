@@ -27,7 +27,6 @@ export class Consumer<Data> {
       // Processors read `stalledCounter` themselves: word of a job that BullMQ fails could be lost.
       maxStalledCount: Number.MAX_SAFE_INTEGER,
       runRetryDelay: tick,
-      drainDelay: lease / 2000,
     });
     this.worker.on("lockRenewalFailed", (ids) => this.abort("lost", (job) => ids.includes(job.id as string)));
     this.worker.on("stalled", (job) => log.warn({ queue: options.queue, job }, "took back a silent worker's job"));

@@ -62,6 +62,11 @@ export class Link {
     };
   }
 
+  /** A connection that only listens is never found dead. This gives it a reply to wait for. */
+  probe(channel: Channel<unknown>): void {
+    if (this.subscriber.status === "ready") this.subscriber.subscribe(this.nameOf(channel)).catch(() => {});
+  }
+
   close(): void {
     this.redis.disconnect();
     this.subscriber.disconnect();

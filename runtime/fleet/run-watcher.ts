@@ -1,10 +1,13 @@
 /** Follows a run from outside. Its state is read from storage: Redis only says when to look, and why nothing moves. */
-import { MillraceError } from "../errors.js";
+import { MillraceError, TransientError } from "../errors.js";
 import { version } from "../project/package-info.js";
 import { haltRun } from "../run/control.js";
+import { latestDecision } from "../run/decisions.js";
 import type { RunAddress, Watch } from "../run/driver.js";
-import { noSuchRun, readRun } from "../run/read-run.js";
+import { liveReport, noSuchRun, readRun } from "../run/read-run.js";
+import { redact } from "../run/redact.js";
 import { isActive, type RunReport } from "../run/report.js";
+import { findRun, type RunStore } from "../run/run-store.js";
 import type { Failure } from "../tasks/pool/failure.js";
 import type { Link } from "./link.js";
 import { newsOf } from "./messages.js";
@@ -14,6 +17,7 @@ import { Alarm, repeat } from "./timing.js";
 
 const PROGRESS_INTERVAL_MS = 250;
 const CHECK_INTERVAL_MS = 500;
+const STORAGE_RETRY_MS = 5000;
 /** Workers that would accept may be only just starting, or coming back with Redis. */
 const REFUSALS_BEFORE_GIVING_UP = 4;
 /** How long a run that has been decided is given to clean up after itself. */
@@ -25,6 +29,7 @@ export class RunWatcher {
   private readonly key: string;
   private readonly watch: Watch;
   private readonly alarm = new Alarm();
+  private store?: RunStore;
   private failure?: Failure;
   private notice?: string;
   private refusals = 0;
@@ -66,7 +71,7 @@ export class RunWatcher {
     );
     try {
       for (;;) {
-        const report = await this.read();
+        const report = await this.readPatiently();
         // A commit cannot be interrupted.
         if (!isActive(report.state) || this.failure || (signal?.aborted && report.state !== "committing"))
           return report;
@@ -102,19 +107,44 @@ export class RunWatcher {
       () => this.read(),
       () => undefined,
     );
-    if (!halted || isActive(halted.state)) {
-      throw new MillraceError(
-        `${failure.message}\nRun ${this.run.id} has not finished: "millrace resume" continues it.`,
-      );
-    }
+    if (!halted || isActive(halted.state)) throw this.unfinished(failure);
     if (this.link.connected) await unregister(this.link, this.key).catch(() => {});
     return halted;
   }
 
+  /** The run does not need its watcher, so an outage of storage here is no reason to end the command. */
+  private async readPatiently(): Promise<RunReport> {
+    for (;;) {
+      try {
+        return await this.read();
+      } catch (error) {
+        if (!(error instanceof TransientError) || this.watch.signal?.aborted) throw error;
+        if (this.failure) throw this.unfinished(this.failure);
+        this.watch.onNotice?.(`Cannot read the run's progress: ${redact(error.message)}`);
+        await this.alarm.wait(STORAGE_RETRY_MS);
+      }
+    }
+  }
+
+  /** A plan can be tens of megabytes, so it is read once for as long as the run is active. */
   private async read(): Promise<RunReport> {
+    this.store ??= await findRun(this.run);
+    if (this.store && !(await this.store.hasEnded())) {
+      const { store } = this;
+      const live = await latestDecision(store)
+        .then((entry) => liveReport(store, entry))
+        .catch(() => undefined);
+      if (live && isActive(live.state)) return live;
+    }
     const report = await readRun(this.run);
     if (!report) throw noSuchRun(this.run);
     return report;
+  }
+
+  private unfinished({ message }: Failure): MillraceError {
+    return new MillraceError(
+      `${message}\nThe run has not finished. To go on: millrace resume ${this.run.id} --redis URL`,
+    );
   }
 
   private notifyOfOutage(): void {

@@ -51,7 +51,8 @@ export class TaskQueue {
 
   /** A run's attempts that are waiting or running. */
   async attemptsOf(run: string): Promise<Attempt[]> {
-    const ids = (await this.queue.getRanges(["wait", "active"])).filter((id) => id.startsWith(jobIdOf(run, "")));
+    const all = await this.queue.getRanges(["wait", "active"], 0, -1);
+    const ids = all.filter((id) => id.startsWith(jobIdOf(run, "")));
     const jobs = await Promise.all(ids.map((id) => this.queue.getJob(id)));
     return jobs.flatMap((job) => job?.data ?? []);
   }

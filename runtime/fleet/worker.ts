@@ -121,7 +121,9 @@ export class FleetWorker implements WorkerContext {
     const closed = Promise.allSettled([this.runConsumer.close(), this.taskConsumer.close()]);
     this.runConsumer.abort("leaving");
     this.announceChange().catch(this.warn);
-    while (this.taskConsumer.busy > 0 && !deadline.aborted) await sleep(DRAIN_POLL_MS);
+    // A coordinator that has begun to commit does not step down.
+    const working = (): boolean => this.busy() > 0 || (this.runConsumer.holding > 0 && this.link.connected);
+    while (working() && !deadline.aborted) await sleep(DRAIN_POLL_MS);
     this.taskConsumer.abort("leaving");
     void this.heartbeat.stop();
     await within(FAREWELL_MS, closed.then(() => withdrawWorker(this.link, this.id)).catch(this.warn));
@@ -167,6 +169,7 @@ export class FleetWorker implements WorkerContext {
   }
 
   private async beat(): Promise<void> {
+    this.link.probe(announcements);
     await Promise.all([
       announceWorker(this.link, this.info(), this.lease),
       this.runConsumer.sweep(),

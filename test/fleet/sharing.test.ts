@@ -41,17 +41,17 @@ describe.skipIf(skipped)("workers that come and go", () => {
     await expectUndisturbed(job, running);
   });
 
-  test("SIGTERM lets a running task finish, and another coordinator adopts the run", async () => {
-    const fleet = await startFleet({ workers: 1 });
+  test("SIGTERM lets running tasks finish, and another coordinator adopts them", async () => {
+    const fleet = await startFleet({ workers: 1, slots: 3 });
     const [leaving] = fleet.workers;
     const job = gatedJob(fleet);
-    const release = job.mark("hold", "m-00000");
+    const release = job.mark("hold", leaving.pid);
     const running = fleet.spawn(job.args("--json"));
-    await job.started("m-00000");
+    await job.started("m", 3);
     leaving.signalGroup("SIGTERM");
     await leaving.logged("stepped down");
     await fleet.addWorker();
-    await job.started("m-00003");
+    await eventually(() => fleet.workers[1].logs("task done")[0]);
     release();
 
     expect((await leaving.ended).status).toBe(0);

@@ -10,7 +10,7 @@ import { packageRoot } from "../../../runtime/project/index.js";
 import { eventually } from "../../support/fleet.js";
 import { makeFolder } from "../../support/project.js";
 import { startRedis } from "../../support/redis.js";
-import { readOutput } from "../../support/run.js";
+import { COMMAND, readOutput } from "../../support/run.js";
 import { installDebianPackages, isOnPath } from "../support/install.js";
 import { startServer } from "../support/server.js";
 
@@ -32,7 +32,7 @@ function buildBase(name: string): void {
   const root = buildah("mount", container);
   const copy = (from: string, to = from): void => cpSync(realpathSync(from), join(root, to), { recursive: true });
   const pathOf = (program: string): string => execute("sh", ["-c", `command -v ${program}`]);
-  for (const program of ["sh", "env", "ln", "mkdir", "chmod", "chown", "setpriv", "node"]) {
+  for (const program of ["sh", "env", "ln", "mkdir", "chmod", "chown", "rm", "tar", "gzip", "setpriv", "node"]) {
     copy(pathOf(program), `/usr/bin/${program}`);
     for (const [library] of execute("ldd", [pathOf(program)]).matchAll(/\/\S+/g)) copy(library);
   }
@@ -50,25 +50,37 @@ function buildBase(name: string): void {
   buildah("commit", "--quiet", "--rm", container, name);
 }
 
-beforeAll(() =>
-  installDebianPackages("buildah", "bubblewrap", ...(isOnPath("docker-compose") ? [] : ["docker-compose"])),
-);
+/** What `millrace init` makes, with Millrace installed from a place that the build cannot reach. */
+function makeProject(): string {
+  const project = makeFolder();
+  execute(process.execPath, [COMMAND, "init", project, "--no-install"]);
+  for (const name of ["package.json", "dist"]) {
+    cpSync(join(packageRoot, name), join(project, "node_modules/millrace", name), { recursive: true });
+  }
+  return project;
+}
 
-test("the image's entry point runs word count as user 1000, read-only, and stops on SIGTERM", async () => {
+beforeAll(async () => {
+  await installDebianPackages("buildah", "bubblewrap", ...(isOnPath("docker-compose") ? [] : ["docker-compose"]));
   buildBase("base");
+});
+
+test.each([
+  ["this repository", () => packageRoot],
+  ["a user's project", makeProject],
+])("the image of %s runs word count as user 1000, read-only, and stops on SIGTERM", async (_name, contextOf) => {
+  const context = contextOf();
+  onTestFinished(() => void buildah("rm", "--all"));
   const bases = ["BASE", "BUILD_BASE"].flatMap((name) => ["--build-arg", `${name}=localhost/base`]);
   const cache = ["--volume", `${execute("npm", ["config", "get", "cache"])}:/root/.npm`];
-  buildah("bud", "--isolation=chroot", "--pull-never", "--format=docker", ...bases, ...cache, "--tag=worker", ".");
+  buildah("bud", "--isolation=chroot", "--pull-never", "--format=docker", ...bases, ...cache, "--tag=worker", context);
   const { config } = JSON.parse(buildah("inspect", "--type", "image", "worker")).Docker;
   const root = buildah("mount", buildah("from", "--pull-never", "worker"));
   expect(config.User).toBe("1000:1000");
-  expect(["zod", "pg", "vitest"].map((name) => existsSync(join(root, "app/node_modules", name)))).toEqual([
-    true,
-    true,
-    false,
-  ]);
+  expect(existsSync(join(root, "app/node_modules/vitest"))).toBe(false);
+  expect(existsSync(join(root, "app/node_modules/pg"))).toBe(context === packageRoot);
 
-  const data = join(scratch, "data");
+  const data = makeFolder();
   cpSync(join(GOLDEN, "inputs/words"), join(data, "input"), { recursive: true });
   chownSync(data, 1000, 1000);
   const socket = ["--unixsocket", join(data, "redis.sock"), "--unixsocketperm", "777"];
@@ -105,7 +117,7 @@ test("the image's entry point runs word count as user 1000, read-only, and stops
   execute("nsenter", [`--net=/proc/${pid}/ns/net`, "env", ...config.Env, process.execPath, ...healthCheck]);
 
   const run = ["run", "jobs/word-count", "--input", "/data/input", "--output", "/data/output", "--reducers", "3"];
-  execute("bwrap", container(["--ro-bind", join(packageRoot, "jobs"), "/app/jobs"], run));
+  execute("bwrap", container(["--ro-bind", join(context, "jobs"), "/app/jobs"], run));
   expect(readOutput(join(data, "output"), "latin1")).toEqual(readOutput(join(GOLDEN, "word-count/output"), "latin1"));
 
   process.kill(pid, "SIGTERM");
