@@ -4,5 +4,14 @@ export * as from from "./from.js";
 export * from "./helpers.js";
 export { defineJob, type JobDeclaration, type ShuffleDeclaration, type StageOptions } from "./job.js";
 export type { CounterOf, StateOf } from "./job-types.js";
+export {
+  type Dataset,
+  definePipeline,
+  type PipelineContext,
+  type PipelineDeclaration,
+  type PipelineInput,
+  type Step,
+  type StepOptions,
+} from "./pipeline.js";
 export type { Compression, Input, Output } from "./ports.js";
 export * as to from "./to.js";

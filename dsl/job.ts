@@ -68,7 +68,7 @@ export function outputsOf(job: JobDeclaration): Readonly<Record<string, Output>>
   return { [MAIN_OUTPUT]: job.output, ...job.outputs };
 }
 
-export function stageOptionsOf(job: JobDeclaration, stage: "map" | "reduce"): StageOptions {
+export function stageOptionsOf(job: Pick<JobDeclaration, "map" | "reduce">, stage: "map" | "reduce"): StageOptions {
   const options = job[stage];
   return typeof options === "object" ? options : {};
 }

@@ -69,10 +69,10 @@ export class Display implements Watch {
 
   private printStage({ stages }: RunReport): void {
     const stage = stages.find(({ done, tasks }) => done < tasks);
-    if (!stage || (stage.name === this.stage && Date.now() - this.lineAt < LINE_INTERVAL_MS)) return;
-    this.stage = stage.name;
+    if (!stage || (titleOf(stage) === this.stage && Date.now() - this.lineAt < LINE_INTERVAL_MS)) return;
+    this.stage = titleOf(stage);
     this.lineAt = Date.now();
-    this.print(`${stage.name} ${percent(stage)} (${tasksOf(stage)})`);
+    this.print(`${titleOf(stage)} ${percent(stage)} (${tasksOf(stage)})`);
   }
 }
 
@@ -80,9 +80,13 @@ export function stageBars(stages: readonly StageReport[]): string[] {
   const bar = ({ fraction }: StageReport): string =>
     "█".repeat(Math.floor(fraction * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
   return table(
-    stages.map((stage) => [stage.name, bar(stage), percent(stage), tasksOf(stage)]),
+    stages.map((stage) => [titleOf(stage), bar(stage), percent(stage), tasksOf(stage)]),
     [2],
   );
+}
+
+function titleOf({ step, name }: StageReport): string {
+  return step === undefined ? name : `${step}: ${name}`;
 }
 
 function percent({ fraction }: StageReport): string {

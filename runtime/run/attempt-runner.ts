@@ -103,7 +103,12 @@ export class AttemptRunner {
     const task = taskId(attempt.stage, attempt.index);
     // A queue may run one attempt twice, and each execution needs files of its own.
     const attemptId = `${task}-${randomBytes(6).toString("hex")}`;
-    const log = new AttemptLog(this.files, store.path("logs", `${task}.${number}.${attemptId.slice(-6)}.log`));
+    const { step } = plan;
+    const logName = `${task}.${number}.${attemptId.slice(-6)}.log`;
+    const log = new AttemptLog(
+      this.files,
+      step ? childOf(step.logs, `${step.label}@${logName}`) : store.path("logs", logName),
+    );
     let startedAt = Date.now();
     const work = (scratchFolder: string) => ({
       job: plan.bundle.job,
@@ -122,7 +127,7 @@ export class AttemptRunner {
       },
       onLog(text) {
         log.add(text);
-        hooks.onLog?.({ task, attempt: number, text });
+        hooks.onLog?.({ task: step ? `${step.label}/${task}` : task, attempt: number, text });
       },
     });
     if ("failure" in end)

@@ -15,7 +15,7 @@ const KEPT_HOT_KEYS = 10;
 
 export function buildReport(store: RunStore, stages: readonly Stage[], timeline: Timeline): RunReport {
   const blank = blankReport(store);
-  const counters: Counters = {};
+  const counters: Counters = { ...blank.counters };
   for (const stage of stages) if (stage.name !== "sample") addCounters(counters, stage.counters);
   const reducers = stages.find(({ name }) => name === "reduce");
   const running = stages.flatMap((stage) => [...stage.flights.values()]).slice(0, KEPT_RUNNING);
@@ -29,7 +29,7 @@ export function buildReport(store: RunStore, stages: readonly Stage[], timeline:
     stages: blank.stages.map((planned, position) => (stages[position] ? stageReport(stages[position]) : planned)),
     counters,
     hotKeys,
-    notes: reducers?.complete === false ? [] : notesOn(counters, partitions, hotKeys),
+    notes: store.plan.pipeline || reducers?.complete === false ? blank.notes : notesOn(counters, partitions, hotKeys),
     attempts: [...timeline.attempts(), ...running.flatMap((flight) => attemptReport(flight) ?? [])],
     partitions: partitions
       .toSorted((a, b) => b.records - a.records)

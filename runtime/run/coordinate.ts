@@ -5,8 +5,9 @@ import type { TaskProgress } from "../tasks/task.js";
 import type { Attempt, Capacity, Outcome, RunEvent } from "./attempt.js";
 import { Coordinator } from "./coordinator.js";
 import type { RunAddress } from "./driver.js";
+import { awaitsSteps } from "./plan.js";
 import { noSuchRun, readRun } from "./read-run.js";
-import type { RunReport } from "./report.js";
+import type { RunReport, TaskLog } from "./report.js";
 import { findRun, type RunStore } from "./run-store.js";
 import { settle } from "./settle.js";
 import { sinksOn } from "./sinks.js";
@@ -41,6 +42,8 @@ export interface CoordinateOptions {
   /** An earlier coordinator's attempts that are still out. `execute` is called for each, to follow it. */
   readonly adopted?: readonly Attempt[];
   onProgress?(report: RunReport): void;
+  /** What a pipeline's function prints. */
+  onLog?(log: TaskLog): void;
 }
 
 /** Resolves to the run's report, which is still active only if someone has resumed the run in the meantime. */
@@ -50,7 +53,13 @@ export async function coordinate(
   options: CoordinateOptions,
 ): Promise<RunReport> {
   const store = "plan" in run ? run : await findRun(run);
-  if (store) return new Loop(store, executor, options).run();
+  if (store && !awaitsSteps(store.plan)) return new Loop(store, executor, options).run();
+  if (store) {
+    await (await import("../pipeline/coordinate-steps.js")).coordinateSteps(store, executor, options);
+    const final = await findRun(store.address, store.files);
+    if (!final || awaitsSteps(final.plan)) return settle(store, sinksOn(options.pool));
+    return new Loop(final, executor, options).run();
+  }
   const report = await readRun(run as RunAddress);
   if (!report) throw noSuchRun(run as RunAddress);
   return report;

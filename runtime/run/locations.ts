@@ -63,6 +63,12 @@ export class Secrets {
     this.fleet = fleet;
   }
 
+  storableByName(named: Readonly<Record<string, readonly string[]>>): Record<string, string[]> {
+    return Object.fromEntries(
+      Object.entries(named).map(([name, paths]) => [name, paths.map((path) => this.storable(path))]),
+    );
+  }
+
   storable(location: string): string {
     if (!hasPassword(location)) return absolute(location);
     const shown = redact(location);

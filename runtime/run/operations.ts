@@ -113,7 +113,6 @@ async function cleanRun(
   all: boolean,
 ): Promise<keyof Cleaned | undefined> {
   const report = await readRun(address, files);
-  if (report?.parent !== undefined && (await files.exists(runFolder({ ...address, id: report.parent })))) return "kept";
   const hadFolder = await files.exists(runFolder(address));
   const store = await findRun(address, files);
   if (store && report && !(await store.hasEnded())) {

@@ -1,6 +1,8 @@
 /** Everything that is fixed when a run is submitted. It is stored as JSON, and holds no secret. */
 import type { ProcessProfile } from "../tasks/pool/profile.js";
-import type { JobPlan, Task } from "../tasks/task.js";
+import type { Counters, JobPlan, Task } from "../tasks/task.js";
+import type { JobOptions } from "./options.js";
+import type { StepReport } from "./report.js";
 
 /** The version of everything stored in the work directory. */
 export const WORK_FORMAT = 1;
@@ -27,14 +29,39 @@ export type Destination = { readonly folder: string } | { readonly target: strin
 
 export type Overwrite = "nothing" | "all" | "folders";
 
+type Paths = Readonly<Record<string, readonly string[]>>;
+
+export interface PipelinePlan {
+  readonly inputs: Paths;
+  readonly side: Paths;
+  readonly outputs: Paths;
+  /** What every step inherits. */
+  readonly options: JobOptions;
+  readonly slots: number;
+  /** Where the function's relative paths start. */
+  readonly cwd: string;
+  readonly jobFolder?: string;
+  /** Built-in formats that replace the declared ones of the returned step's outputs. */
+  readonly outputFormats?: Readonly<Record<string, string>>;
+  /** Present once the function has returned. The plan's maps then deliver its output. */
+  readonly result?: PipelineResult;
+}
+
+export interface PipelineResult {
+  readonly steps: readonly StepReport[];
+  readonly counters: Counters;
+  readonly notes: readonly string[];
+}
+
 export interface RunPlan extends JobPlan {
   readonly format: typeof WORK_FORMAT;
   readonly id: string;
   /** Tells this run from any other that has had its id. */
   readonly nonce: string;
   readonly job: string;
-  /** The pipeline run of which this is a step. */
-  readonly parent?: string;
+  readonly pipeline?: PipelinePlan;
+  /** For a step of a pipeline: what its tasks' logs are named after, and the pipeline's folder for them. */
+  readonly step?: { readonly label: string; readonly logs: string };
   /** Runs of one group may share task processes. */
   readonly group: string;
   readonly submittedAt: number;
@@ -58,6 +85,11 @@ export interface RunPlan extends JobPlan {
 export function foldersOf(plan: Pick<RunPlan, "destinations">): string[] {
   const folders = Object.values(plan.destinations).flatMap((place) => ("folder" in place ? [place.folder] : []));
   return [...new Set(folders)].sort();
+}
+
+/** True for a pipeline whose function has yet to return. */
+export function awaitsSteps({ pipeline }: RunPlan): boolean {
+  return pipeline !== undefined && pipeline.result === undefined;
 }
 
 /** In the order in which they run. */

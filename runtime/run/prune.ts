@@ -19,7 +19,7 @@ export async function prune(workDir: string, sinks: Sinks, files: Files = new Fi
   const [live, ended] = await Promise.all([files.names(runsFolder(workDir)), files.names(endedFolder(workDir))]);
   if (ended.length <= 2 * KEPT_RECORDS && live.length <= 2 * KEPT_FAILED_RUNS) return;
   const unended = new Set(live);
-  const runs = (await listRuns(workDir, files)).filter(({ parent }) => parent === undefined || !unended.has(parent));
+  const runs = await listRuns(workDir, files);
   const failed = runs.filter((report) => unended.has(report.runId) && failedForGood(report));
   for (const { runId: id } of failed.slice(KEPT_FAILED_RUNS)) {
     const store = await findRun({ workDir, id }, files);

@@ -86,7 +86,6 @@ export function blankReport({ plan, address }: RunStore): RunReport {
   return {
     runId: plan.id,
     job: plan.job,
-    parent: plan.parent,
     state: "running",
     workDir: address.workDir,
     fleet: plan.fleet,
@@ -97,6 +96,7 @@ export function blankReport({ plan, address }: RunStore): RunReport {
     outputs: [],
     hotKeys: [],
     notes: [],
+    ...(plan.pipeline && (plan.pipeline.result ?? { steps: [], stages: [] })),
     inputs: plan.inputs,
     attempts: [],
     partitions: [],
@@ -110,13 +110,14 @@ export interface LogFile extends Omit<TaskLog, "text"> {
 
 /** In task order. */
 export async function listLogs(store: RunStore): Promise<LogFile[]> {
-  const order = (name: string): string => name.replace(/^s/, "a").replace(/\d+/g, (digits) => digits.padStart(9, "0"));
+  const order = (name: string): string =>
+    name.replace(/(^|@)s-(?=\d+\.)/, "$1a-").replace(/\d+/g, (digits) => digits.padStart(9, "0"));
   const names = (await store.files.names(store.path("logs"))).map((name) => [order(name), name]);
   return names
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([, name]) => {
       const [task, attempt] = name.split(".");
-      return { name, task, attempt: Number(attempt) };
+      return { name, task: task.replace("@", "/"), attempt: Number(attempt) };
     });
 }
 

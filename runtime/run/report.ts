@@ -8,6 +8,8 @@ export type RunState = "waiting" | "running" | "committing" | "succeeded" | "fai
 
 export interface StageReport {
   readonly name: StageName;
+  /** In a pipeline: the step that it belongs to. */
+  readonly step?: string;
   readonly tasks: number;
   readonly done: number;
   readonly running: number;
@@ -51,11 +53,18 @@ export interface PartitionReport {
   readonly bytes: number;
 }
 
+export interface StepReport
+  extends Pick<
+    RunReport,
+    "job" | "state" | "submittedAt" | "seconds" | "stages" | "counters" | "hotKeys" | "partitions"
+  > {
+  readonly name: string;
+}
+
 /** What `run` resolves to, and `--json` prints. */
 export interface RunSummary {
   readonly runId: string;
   readonly job: string;
-  readonly parent?: string;
   readonly state: RunState;
   readonly workDir: string;
   readonly fleet: boolean;
@@ -64,7 +73,9 @@ export interface RunSummary {
   readonly endedAt?: number;
   readonly seconds: number;
   readonly stages: readonly StageReport[];
-  /** Of the attempts that won. */
+  /** A pipeline's latest steps, in the order in which they started. */
+  readonly steps?: readonly StepReport[];
+  /** Of the attempts that won. A pipeline's are the sums over its steps. */
   readonly counters: Counters;
   readonly outputs: readonly OutputReport[];
   readonly rejected?: { readonly records: number; readonly path: string };
@@ -114,6 +125,7 @@ export function ending(report: RunReport, state: RunState, failure?: TaskFailure
     outputs: kept ? report.outputs : [],
     rejected: kept ? report.rejected : undefined,
     stages: report.stages.map((stage) => ({ ...stage, running: 0 })),
+    steps: report.steps?.map((step) => (isActive(step.state) ? { ...step, state: "interrupted" } : step)),
     attempts: report.attempts.map((one) => (one.state === "running" ? { ...one, state: "stopped", endedAt } : one)),
   };
 }

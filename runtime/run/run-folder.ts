@@ -1,7 +1,8 @@
 /** Takes a job's folder through bundling, planning and driving. */
 import { randomUUID } from "node:crypto";
+import type { Bundle } from "../project/bundle.js";
 import { openFolder } from "../project/folders.js";
-import { bundleJob, loadBundle } from "../project/index.js";
+import { bundleJob, loadBundle, loadPipelineBundle } from "../project/index.js";
 import type { ProcessProfile } from "../tasks/pool/profile.js";
 import { conclude, driveLocally, driveOnFleet } from "./drive.js";
 import { workDirOf } from "./locations.js";
@@ -11,7 +12,7 @@ import { hasPassword } from "./redact.js";
 import type { RunSummary } from "./report.js";
 import { sinksOn } from "./sinks.js";
 import type { Engine } from "./start.js";
-import { newRunId, submit } from "./submit.js";
+import { newRunId, type Program, submit } from "./submit.js";
 
 /** A fleet with no workers yet will have some, so its run is not planned as one task. */
 const SLOTS_OF_EMPTY_FLEET = 8;
@@ -27,12 +28,11 @@ export async function runFolder(
   // A password is handed over with the bundle, and is not known yet.
   const locations = JSON.stringify([options.input, options.side, options.output]);
   if (!hasPassword(locations)) pool.preload({ ...bundle, group, profile: start.profile, environment: {} });
-  const job = await loadBundle(bundle.code, bundle.hash);
+  const program = await (bundle.kind === "job" ? jobIn(bundle) : pipelineIn(bundle));
   const fleet = await engine.fleet;
   const submission = {
     ...start,
-    address: { workDir: workDirOf(options), id: options.runId ?? newRunId(job.declaration.name) },
-    job,
+    address: { workDir: workDirOf(options), id: options.runId ?? newRunId(program.name) },
     bundle,
     jobFolder: openFolder(options.job).path,
     options,
@@ -41,10 +41,20 @@ export async function runFolder(
     sinks: sinksOn(pool),
     group,
   };
-  if (options.sample !== undefined) return (await import("./sample.js")).runSample(submission, pool, options);
-  const store = await submit(submission);
+  if (options.sample !== undefined) return (await import("./sample.js")).runSample(program, submission, pool, options);
+  const store = await program.submit(submission);
   const report = await (fleet ? driveOnFleet(store, fleet, options) : driveLocally(store, pool, options));
   pool.release(group);
   await prune(store.address.workDir, submission.sinks).catch(() => {});
   return conclude(report, options);
+}
+
+async function jobIn({ code, hash }: Bundle): Promise<Program> {
+  const job = await loadBundle(code, hash);
+  return { name: job.declaration.name, jobs: [job], submit: (submission) => submit({ ...submission, job }) };
+}
+
+async function pipelineIn({ code, hash }: Bundle): Promise<Program> {
+  const { programOf } = await import("../pipeline/submit.js");
+  return programOf(await loadPipelineBundle(code, hash));
 }

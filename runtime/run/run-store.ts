@@ -56,7 +56,7 @@ export class RunStore {
     this.folder = runFolder(address);
   }
 
-  path(first: (typeof SUBFOLDERS)[number] | "plan.json" | "progress.json", ...rest: string[]): string {
+  path(first: (typeof SUBFOLDERS)[number] | "plan.json" | "final.json" | "progress.json", ...rest: string[]): string {
     return childOf(this.folder, first, ...rest);
   }
 
@@ -102,7 +102,8 @@ export class RunStore {
 /** Undefined if there is no such run, or if it has ended and been cleaned up. */
 export async function findRun(address: RunAddress, files: Files = new Files()): Promise<RunStore | undefined> {
   const plan = await files.read<RunPlan>(childOf(runFolder(address), "plan.json"));
-  return plan && new RunStore(address, checkFormat(plan, address), files);
+  const final = plan?.pipeline && (await files.read<RunPlan>(childOf(runFolder(address), "final.json")));
+  return plan && new RunStore(address, checkFormat(final ?? plan, address), files);
 }
 
 export async function findEnded(address: RunAddress, files: Files = new Files()): Promise<EndedRun | undefined> {

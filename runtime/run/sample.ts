@@ -12,7 +12,7 @@ import { conclude, driveLocally } from "./drive.js";
 import type { Watch } from "./driver.js";
 import { Files } from "./files.js";
 import type { RunSummary } from "./report.js";
-import { type Submission, submit } from "./submit.js";
+import type { Program, Submission } from "./submit.js";
 import type { Success } from "./success-file.js";
 import { SUCCESS_FILE } from "./uncommitted.js";
 
@@ -20,14 +20,19 @@ import { SUCCESS_FILE } from "./uncommitted.js";
 const READABLE_FORMATS: readonly unknown[] = ["text", "csv", "jsonl", "nothing"];
 const MAX_BYTES = 2 ** 20;
 
-export async function runSample(submission: Submission, pool: TaskPool, watch: Watch): Promise<RunSummary> {
+export async function runSample(
+  program: Program,
+  submission: Omit<Submission, "job">,
+  pool: TaskPool,
+  watch: Watch,
+): Promise<RunSummary> {
   const temporary = realpathSync(mkdtempSync(join(tmpdir(), "millrace-sample-")));
   const output = join(temporary, "output");
-  const unreadable = Object.entries(outputsOf(submission.job.declaration)).filter(
-    ([, { format }]) => !READABLE_FORMATS.includes(format),
-  );
+  const unreadable = program.jobs
+    .flatMap((job) => Object.entries(outputsOf(job.declaration)))
+    .filter(([, { format }]) => !READABLE_FORMATS.includes(format));
   try {
-    const store = await submit({
+    const store = await program.submit({
       ...submission,
       address: { ...submission.address, workDir: join(temporary, "work") },
       options: { ...submission.options, output: { output } },

@@ -46,12 +46,20 @@ export interface Submission {
   /** For finishing the commit of a dead run that had the same output folder. */
   readonly sinks: Sinks;
   readonly formats?: RunSettings["formats"];
-  readonly parent?: string;
   /** Runs of one group may share task processes. By default a run shares with none. */
   readonly group?: string;
   readonly profile?: ProcessProfile;
   readonly submittedAt?: number;
 }
+
+/** A job or a pipeline, loaded. */
+export interface Program {
+  readonly name: string;
+  readonly jobs: readonly WiredJob[];
+  submit(submission: Omit<Submission, "job">): Promise<RunStore>;
+}
+
+export type Planning = Omit<Submission, "bundle" | "sinks"> & { readonly bundle: Pick<Bundle, "hash"> };
 
 export function newRunId(job: string): string {
   const time = new Date()
@@ -73,27 +81,34 @@ export function checkRunId(id: string): string {
   );
 }
 
-export async function submit(submission: Submission): Promise<RunStore> {
+export function submit(submission: Submission): Promise<RunStore> {
+  return submitPlan(submission, () => planRun(submission));
+}
+
+export async function submitPlan(
+  submission: Omit<Submission, "job">,
+  makePlan: () => Promise<RunPlan>,
+): Promise<RunStore> {
   const { address, bundle, sinks } = submission;
   const files = new Files();
   checkRunId(address.id);
   await refuseUsedId(files, address);
-  const plan = await planRun(submission);
+  const plan = await makePlan();
   await makeWorkDir(address.workDir);
   const store = new RunStore(address, plan, files);
   await storeRun(store, bundle.code, sinks);
   return store;
 }
 
-/** Leaves nothing behind if it fails. */
-export async function storeRun(store: RunStore, code: string, sinks: Sinks): Promise<void> {
+/** Leaves nothing behind if it fails. A step has no `code` of its own. */
+export async function storeRun(store: RunStore, code: string | undefined, sinks: Sinks): Promise<void> {
   const { files, plan, folder } = store;
   const storage = await files.at(folder);
   await storage.makeFolder(folder, { private: true });
   if (!(await files.publish(store.path("plan.json"), plan))) throw usedId(store.address);
   try {
     await store.makeSubfolders();
-    await storage.write(plan.bundle.path, [Buffer.from(code)]);
+    if (code !== undefined) await storage.write(plan.bundle.path, [Buffer.from(code)]);
     const progress: Progress = { beat: plan.fleet ? undefined : heartbeat(false), report: blankReport(store) };
     await files.write(store.path("progress.json"), progress);
     await claimFolders(store, claimName(plan.nonce, 0), sinks);
@@ -103,21 +118,15 @@ export async function storeRun(store: RunStore, code: string, sinks: Sinks): Pro
   }
 }
 
-async function planRun(submission: Submission): Promise<RunPlan> {
-  const { address, job, bundle, options, fleet, formats, jobFolder } = submission;
+export async function planRun(submission: Planning): Promise<RunPlan> {
+  const { address, job, options, fleet, formats, jobFolder } = submission;
   const { declaration } = job;
-  if (options.overwrite && options.overwriteFolders)
-    throw new UsageError("Give --overwrite or --overwrite-folders, not both.");
   const secrets = new Secrets(fleet);
-  const storable = (named: Record<string, string[]>): Record<string, string[]> =>
-    Object.fromEntries(
-      Object.entries(named).map(([name, paths]) => [name, paths.map((path) => secrets.storable(path))]),
-    );
   const inputNames = Object.keys(inputsOf(declaration));
-  const inputs = storable(
+  const inputs = secrets.storableByName(
     byName(options.input, "input", inputNames, inputNames.length === 1 ? inputNames[0] : undefined),
   );
-  const side = storable(byName(options.side, "side input", Object.keys(declaration.side ?? {})));
+  const side = secrets.storableByName(byName(options.side, "side input", Object.keys(declaration.side ?? {})));
   const outputs = await outputFormatsOf(job, { formats });
   const maxBadRecords = countOf(options.maxBadRecords, "--max-bad-records", 0) ?? 0;
   const given = byName(options.output, "output", Object.keys(outputs), MAIN_OUTPUT);
@@ -152,31 +161,40 @@ async function planRun(submission: Submission): Promise<RunPlan> {
     const target = place && ("target" in place ? place.target : place.folder);
     if (target) await format.check?.(options, { target, key, value, params: paramsOf(job, params) });
   }
-  const nonce = randomBytes(8).toString("hex");
-  const mapPolicy = policyOf(declaration, "map");
   return {
-    format: WORK_FORMAT,
-    id: address.id,
-    nonce,
-    job: declaration.name,
-    parent: submission.parent,
-    group: submission.group ?? nonce,
-    submittedAt: submission.submittedAt ?? Date.now(),
-    version,
-    bundle: { hash: bundle.hash, path: childOf(runFolder(address), "bundle.mjs"), job: submission.jobIndex },
-    fleet,
-    profile: submission.profile ?? currentProfile(memory),
-    policies: { sample: mapPolicy, map: mapPolicy, reduce: policyOf(declaration, "reduce") },
+    ...basePlanOf(submission, declaration),
     inputs: locations,
     destinations,
-    overwrite: options.overwrite ? "all" : options.overwriteFolders ? "folders" : "nothing",
     newFolders,
     secrets: secrets.variables,
     ...plan,
   };
 }
 
-function policyOf(job: JobDeclaration, stage: "map" | "reduce"): StagePolicy {
+/** What does not depend on a run's inputs and outputs. */
+export function basePlanOf(submission: Omit<Planning, "job">, job: Pick<JobDeclaration, "name" | "map" | "reduce">) {
+  const { address, bundle, options } = submission;
+  if (options.overwrite && options.overwriteFolders)
+    throw new UsageError("Give --overwrite or --overwrite-folders, not both.");
+  const nonce = randomBytes(8).toString("hex");
+  const mapPolicy = policyOf(job, "map");
+  return {
+    format: WORK_FORMAT,
+    id: address.id,
+    nonce,
+    job: job.name,
+    group: submission.group ?? nonce,
+    submittedAt: submission.submittedAt ?? Date.now(),
+    version,
+    bundle: { hash: bundle.hash, path: childOf(runFolder(address), "bundle.mjs"), job: submission.jobIndex },
+    fleet: submission.fleet,
+    profile: submission.profile ?? currentProfile(taskMemoryOf(options)),
+    policies: { sample: mapPolicy, map: mapPolicy, reduce: policyOf(job, "reduce") },
+    overwrite: options.overwrite ? "all" : options.overwriteFolders ? "folders" : "nothing",
+  } satisfies Partial<RunPlan>;
+}
+
+function policyOf(job: Pick<JobDeclaration, "map" | "reduce">, stage: "map" | "reduce"): StagePolicy {
   const {
     attempts = DEFAULT_ATTEMPTS,
     timeout = DEFAULT_TIMEOUT,

@@ -46,7 +46,7 @@ export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobP
         const paths = request[role][input] ?? [];
         if (paths.length === 0 && !declaresCustomFormat(declaration, role, input))
           throw missingPaths(declaration, role, input);
-        const exclude = role === "inputs" ? request.exclude : [];
+        const exclude = role === "inputs" && !formats?.inputs?.[input] ? request.exclude : [];
         const splits = await format.plan(options, { paths, exclude, encoding, key, value, params, ...sizes });
         const packs = (format.packs?.(options) ?? false) && (options as { pack?: boolean }).pack !== false;
         return { input, splits, packs };

@@ -19,6 +19,8 @@ export interface RunSettings {
   readonly recordLimit?: number;
   /** For range partitions: the bytes of input that each sampled split stands for at least, and the keys to take. */
   readonly sampling?: { readonly probeBytes: number; readonly keysPerProbe: number };
+  /** The maps run none of a job's functions, and write a pipeline's result in its declared formats. */
+  readonly delivers?: boolean;
   /** Inputs and outputs, by name, that use this built-in format in place of the declared one. */
   readonly formats?: {
     readonly inputs?: Readonly<Record<string, string>>;

@@ -3,7 +3,7 @@ import type { RunReport, RunSummary } from "../../run/report.js";
 import { stageBars } from "../display.js";
 import type { FollowFlags } from "../follow.js";
 import { withExamples, withJson, withPlace } from "../options.js";
-import { counterLines, summaryLines } from "../summary.js";
+import { counterLines, stepLines, summaryLines } from "../summary.js";
 import { duration, printJson, printLines, table } from "../text.js";
 
 const SHOWN_ATTEMPTS = 20;
@@ -41,6 +41,7 @@ async function detailLines(report: RunReport): Promise<string[]> {
     : report.attempts.filter(({ state }) => state === "running").slice(0, SHOWN_ATTEMPTS);
   return [
     `Run ${report.runId} of ${report.job}: ${report.state}, ${duration(report.seconds)}`,
+    ...stepLines(report),
     ...stageBars(report.stages),
     ...table(
       running.map(({ task, worker, fraction = 0, status = "" }) => [

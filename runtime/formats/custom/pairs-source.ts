@@ -39,8 +39,8 @@ export function sourceOfPairs<Key, Value>(
       row++;
       return true;
     },
-    key: () => parse(ctx.key.zod, block[index][0], "K1") as Key,
-    value: () => parse(ctx.value.zod, block[index][1], "V1") as Value,
+    key: () => parseChecked(ctx.key.zod, block[index][0], "K1") as Key,
+    value: () => parseChecked(ctx.value.zod, block[index][1], "V1") as Value,
     position: () => ({ row }),
     raw: () => showValue(block[index], Infinity),
     bytesRead: () => 0,
@@ -50,7 +50,8 @@ export function sourceOfPairs<Key, Value>(
   };
 }
 
-function parse(schema: z.ZodType, value: unknown, label: string): unknown {
+/** Throws a `BadRecordError` that names the field, under `label`. */
+export function parseChecked(schema: z.ZodType, value: unknown, label: string): unknown {
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
   const [{ path, message }] = parsed.error.issues;

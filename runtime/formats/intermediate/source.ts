@@ -1,7 +1,7 @@
 import type { ReadableFile } from "../../storage/storage.js";
 import type { FileSplit } from "../files/index.js";
 import type { Position, ReadContext, Source } from "../format.js";
-import { showPlain } from "../plain/index.js";
+import { NativeRowReader, showPlain } from "../plain/index.js";
 import { TaggedReader } from "./cells.js";
 import type { FrameReader } from "./frames.js";
 import type { Header } from "./layout.js";
@@ -11,6 +11,8 @@ export class IntermediateSource implements Source {
   private readonly tagged: TaggedReader;
   private readonly keys: RowAdapter;
   private readonly values: RowAdapter;
+  /** Present where records without a key are read as if from lines, whose key is an offset. */
+  private readonly offsets?: NativeRowReader;
   private payloadOffset = 0;
   private recordsLeft = 0;
   private recordStart = 0;
@@ -27,6 +29,10 @@ export class IntermediateSource implements Source {
     this.tagged = new TaggedReader(header.names);
     this.keys = new RowAdapter(header.key, ctx.key, this.tagged);
     this.values = new RowAdapter(header.value, ctx.value, this.tagged);
+    const [column] = ctx.key.columns;
+    if (header.key.shape === "none" && ctx.key.shape === "single" && !column.mayBeEmpty) {
+      this.offsets = new NativeRowReader([column]);
+    }
   }
 
   async fill(): Promise<boolean> {
@@ -47,7 +53,7 @@ export class IntermediateSource implements Source {
   }
 
   key(): unknown {
-    return this.ctx.key.read(this.keys.cells());
+    return this.ctx.key.read(this.offsets?.open([this.payloadOffset + this.recordStart]) ?? this.keys.cells());
   }
 
   value(): unknown {

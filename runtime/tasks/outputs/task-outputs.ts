@@ -1,4 +1,3 @@
-import { createReadStream, rmSync } from "node:fs";
 import { MAIN_OUTPUT } from "../../../dsl/job.js";
 import { MillraceError } from "../../errors.js";
 import { inBatches } from "../../formats/files/batches.js";
@@ -6,14 +5,13 @@ import type { PartFormat, WriteContext } from "../../formats/format.js";
 import { pairCheck } from "../../formats/pair-check.js";
 import { showValue } from "../../show-value.js";
 import type { Fuse } from "../../shuffle/fuse.js";
-import { storageFor } from "../../storage/index.js";
-import { childOf, isEnvReference, isLocal } from "../../storage/location.js";
 import type { Target } from "../calls/target.js";
 import type { BoundOutput } from "../formats.js";
 import { type Counters, REJECTED_OUTPUT, type StagedFile, type Task, taskId } from "../task.js";
 import { DistinctPaths, safePath } from "./file-names.js";
 import { PartFile, PartMemory } from "./part-file.js";
 import { REJECTED_FORMAT, type Rejected } from "./rejected-format.js";
+import { localPathOf, stageFile } from "./staging.js";
 
 const OUTPUT_SHARE = 1 / 8;
 const MAX_FILES = 100_000;
@@ -134,26 +132,14 @@ export class TaskOutputs {
   private addPart(output: string, base: string): Part {
     const { format, check } = this.prepared.get(output) as PreparedOutput;
     const stagedName = `${this.task.attemptId}-${this.partCount++}`;
-    const staging = this.task.stage === "sample" ? undefined : this.task.outputs[output]?.staging;
-    const path = staging && childOf(isOnThisDisk(staging) ? staging : this.task.scratchFolder, stagedName);
+    const path = localPathOf(this.task, output, stagedName);
     return { output, base, stagedName, file: new PartFile(format, path, this.memory, check) };
   }
 
   private async stage({ output, stagedName, file }: Part, name: string): Promise<StagedFile> {
-    const { staging, folder } = this.task.outputs[output];
-    const written = file.path as string;
-    const staged = childOf(staging, stagedName);
-    const storage = await storageFor(staged);
-    let token = staged;
-    if (folder !== undefined) token = await storage.stage(written, staged, childOf(folder, name));
-    else if (written !== staged) await storage.write(staged, createReadStream(written, { highWaterMark: 1 << 20 }));
-    if (written !== staged) rmSync(written, { force: true });
+    const token = await stageFile(this.task.outputs[output], stagedName, file.path as string, name);
     return { output, name, token, bytes: file.bytes, records: file.records };
   }
-}
-
-function isOnThisDisk(folder: string): boolean {
-  return isLocal(folder) && !isEnvReference(folder);
 }
 
 function tooManyFiles(): Error {

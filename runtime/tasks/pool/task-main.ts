@@ -97,7 +97,10 @@ async function perform(work: Work): Promise<unknown> {
   hideVariables(Object.keys(job.declaration.env?.shape ?? {}));
   if ("sink" in work) return (await import("./call-sink.js")).callSink(job, work.sink);
   unreported = undefined;
-  return executeTask(job, work.task, { signal: stop.signal, progress });
+  const { task } = work;
+  const hooks = { signal: stop.signal, progress };
+  if (task.stage !== "map" || !task.settings.delivers) return executeTask(job, task, hooks);
+  return (await import("../../pipeline/delivery-task.js")).runDeliveryTask(await jobs, task, hooks);
 }
 
 function unhandled(error: unknown): never {

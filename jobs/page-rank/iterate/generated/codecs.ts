@@ -1,0 +1,138 @@
+// Generated from job.ts (56e557d0de7743aa). Do not edit; run `millrace generate`.
+import {
+  check,
+  is,
+  mismatch,
+  type BinaryReader,
+  type BinaryWriter,
+  type KeyCodec,
+  type Plain,
+  type RowDecoder,
+  type RowEncoder,
+  type ValueCodec,
+} from "millrace/codec";
+
+/** K1: string */
+export const k1: RowDecoder<unknown> = {
+  read(reader) {
+    return reader.string();
+  },
+};
+
+/** V1: { rank: number; links: string[] } */
+export const v1: RowDecoder<unknown> = {
+  read(reader) {
+    return { rank: reader.float(), links: fromPlainV1Links(reader.plain()) };
+  },
+};
+
+/** K2: string */
+export const k2: KeyCodec<unknown> = {
+  write(writer, key) {
+    writer.keyString(check.string(key, "K2"));
+    return writer.length;
+  },
+  read(reader) {
+    return reader.keyString();
+  },
+  readGroup(reader) {
+    return reader.keyString();
+  },
+};
+
+/** V2: number | { rank: number; links: string[] } */
+export const v2: ValueCodec<unknown> = {
+  write(writer, value) {
+    writeV2(writer, value);
+  },
+  read(reader) {
+    return readV2(reader);
+  },
+};
+
+/** K3: string */
+export const k3: RowEncoder<unknown> = {
+  write(writer, value) {
+    writer.string(check.string(value, "K3"));
+  },
+};
+
+/** V3: { rank: number; links: string[] } */
+export const v3: RowEncoder<unknown> = {
+  write(writer, value) {
+    const fields = check.object(value, "V3");
+    writer.float(check.float(fields.rank, "V3.rank"));
+    writer.plain(toPlainV3Links(fields.links));
+  },
+};
+
+/** params: { damping: number; tolerance: number; shared: number } */
+export const params: RowDecoder<unknown> = {
+  read(reader) {
+    return { damping: reader.float(), tolerance: reader.float(), shared: reader.float() };
+  },
+};
+
+function fromPlainV1Links(value: unknown): unknown {
+  const result: unknown[] = [];
+  for (const item of check.array(value, "V1.links")) result.push(check.string(item, "V1.links[]"));
+  return result;
+}
+
+function writeV2Option1Links(writer: BinaryWriter, value: unknown): void {
+  for (const item of check.array(value, "V2.links")) {
+    writer.item();
+    writer.string(check.string(item, "V2.links[]"));
+  }
+  writer.end();
+}
+
+function writeV2Option1(writer: BinaryWriter, value: unknown): void {
+  const fields = check.object(value, "V2");
+  writer.float(check.float(fields.rank, "V2.rank"));
+  writeV2Option1Links(writer, fields.links);
+}
+
+function optionOfV2(value: unknown): number {
+  if (is.float(value)) return 0;
+  if (is.record(value)) return 1;
+  return mismatch(value, "V2", "number | { rank: number; links: string[] }");
+}
+
+function writeV2(writer: BinaryWriter, value: unknown): void {
+  const option = optionOfV2(value);
+  writer.tag(option);
+  switch (option) {
+    case 0:
+      writer.float(check.float(value, "V2"));
+      break;
+    default:
+      writeV2Option1(writer, value);
+      break;
+  }
+}
+
+function readV2Option1Links(reader: BinaryReader): unknown {
+  const result: unknown[] = [];
+  while (reader.item()) result.push(reader.string());
+  return result;
+}
+
+function readV2Option1(reader: BinaryReader): unknown {
+  return { rank: reader.float(), links: readV2Option1Links(reader) };
+}
+
+function readV2(reader: BinaryReader): unknown {
+  switch (reader.tag()) {
+    case 0:
+      return reader.float();
+    default:
+      return readV2Option1(reader);
+  }
+}
+
+function toPlainV3Links(value: unknown): Plain {
+  const result: Plain[] = [];
+  for (const item of check.array(value, "V3.links")) result.push(check.string(item, "V3.links[]"));
+  return result;
+}

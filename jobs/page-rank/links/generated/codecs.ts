@@ -1,0 +1,77 @@
+// Generated from job.ts (27a542dc67070522). Do not edit; run `millrace generate`.
+import {
+  check,
+  Rules,
+  type KeyCodec,
+  type Plain,
+  type RowDecoder,
+  type RowEncoder,
+  type ValueCodec,
+} from "millrace/codec";
+import job from "../job.js";
+
+const v1Rules = new Rules(job.input.value, "V1");
+
+/** K1: string */
+export const k1: RowDecoder<unknown> = {
+  read(reader) {
+    return reader.string();
+  },
+};
+
+/** V1: string */
+export const v1: RowDecoder<unknown> = {
+  read(reader) {
+    return v1Rules.check(reader.string());
+  },
+};
+
+/** K2: string */
+export const k2: KeyCodec<unknown> = {
+  write(writer, key) {
+    writer.keyString(check.string(key, "K2"));
+    return writer.length;
+  },
+  read(reader) {
+    return reader.keyString();
+  },
+  readGroup(reader) {
+    return reader.keyString();
+  },
+};
+
+/** V2: string | null */
+export const v2: ValueCodec<unknown> = {
+  write(writer, value) {
+    if (value === null) writer.tag(0);
+    else {
+      writer.tag(1);
+      writer.string(check.string(value, "V2"));
+    }
+  },
+  read(reader) {
+    return reader.tag() === 0 ? null : reader.string();
+  },
+};
+
+/** K3: string */
+export const k3: RowEncoder<unknown> = {
+  write(writer, value) {
+    writer.string(check.string(value, "K3"));
+  },
+};
+
+/** V3: { rank: number; links: string[] } */
+export const v3: RowEncoder<unknown> = {
+  write(writer, value) {
+    const fields = check.object(value, "V3");
+    writer.float(check.float(fields.rank, "V3.rank"));
+    writer.plain(toPlainV3Links(fields.links));
+  },
+};
+
+function toPlainV3Links(value: unknown): Plain {
+  const result: Plain[] = [];
+  for (const item of check.array(value, "V3.links")) result.push(check.string(item, "V3.links[]"));
+  return result;
+}

@@ -1,0 +1,80 @@
+// Generated from job.ts (f154d8a464c9fca3). Do not edit; run `millrace generate`.
+import { check, type KeyCodec, type RowDecoder, type RowEncoder, type ValueCodec } from "millrace/codec";
+
+/** K1: string */
+export const k1: RowDecoder<unknown> = {
+  read(reader) {
+    return reader.string();
+  },
+};
+
+/** V1: { rank: number; links: string[] } */
+export const v1: RowDecoder<unknown> = {
+  read(reader) {
+    return { rank: reader.float(), links: fromPlainV1Links(reader.plain()) };
+  },
+};
+
+/** K2: { rank: number; page: string } */
+export const k2: KeyCodec<unknown> = {
+  write(writer, key) {
+    const fields = check.object(key, "K2");
+    const rankStart = writer.length;
+    writer.keyFloat(check.float(fields.rank, "K2.rank"));
+    writer.invert(rankStart);
+    writer.keyString(check.string(fields.page, "K2.page"));
+    const groupEnd = writer.length;
+    return groupEnd;
+  },
+  read(reader) {
+    reader.invert();
+    const rankField = reader.keyFloat();
+    reader.invert();
+    const pageField = reader.keyString();
+    return { rank: rankField, page: pageField };
+  },
+  readGroup(reader) {
+    reader.invert();
+    const rankField = reader.keyFloat();
+    reader.invert();
+    const pageField = reader.keyString();
+    return { rank: rankField, page: pageField };
+  },
+};
+
+/** V2: null */
+export const v2: ValueCodec<unknown> = {
+  write(_writer, value) {
+    check.nothing(value, "V2");
+  },
+  read(_reader) {
+    return null;
+  },
+};
+
+/** K3: string */
+export const k3: RowEncoder<unknown> = {
+  write(writer, value) {
+    writer.string(check.string(value, "K3"));
+  },
+};
+
+/** V3: number */
+export const v3: RowEncoder<unknown> = {
+  write(writer, value) {
+    writer.float(check.float(value, "V3"));
+  },
+};
+
+/** params: { pages: number } */
+export const params: RowDecoder<unknown> = {
+  read(reader) {
+    return { pages: reader.int() };
+  },
+};
+
+function fromPlainV1Links(value: unknown): unknown {
+  const result: unknown[] = [];
+  for (const item of check.array(value, "V1.links")) result.push(check.string(item, "V1.links[]"));
+  return result;
+}

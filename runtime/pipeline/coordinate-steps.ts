@@ -1,0 +1,147 @@
+/** The first part of a pipeline's run: its function and its steps. What follows is the same as for a job. */
+import { randomBytes } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { MillraceError, TransientError } from "../errors.js";
+import { AttemptLog } from "../run/attempt-log.js";
+import { claimFolders, folderWithoutClaim, heartbeatPaths } from "../run/claim.js";
+import type { CoordinateOptions, Executor } from "../run/coordinate.js";
+import { decide, isOvertaken, type LogEntry, latestDecision } from "../run/decisions.js";
+import { heartbeat } from "../run/heartbeat.js";
+import { foldersOf, type RunPlan } from "../run/plan.js";
+import { blankReport, type Progress } from "../run/read-run.js";
+import { redact } from "../run/redact.js";
+import { type RunReport, stopped, type TaskFailure } from "../run/report.js";
+import { RunStore } from "../run/run-store.js";
+import { sinksOn } from "../run/sinks.js";
+import { failureOf } from "../tasks/pool/failure.js";
+import { type HostEnd, runHost } from "./host.js";
+import type { StepRequest } from "./messages.js";
+import { inStep, reportOfSteps } from "./progress.js";
+import { StepDriver } from "./step-driver.js";
+
+const TICK_MS = 250;
+const CLAIM_BEAT_TICKS = 20;
+/** Tries of the function, when its process dies or storage fails it. */
+const HOST_TRIES = 3;
+/** What the function prints is logged as if by a task of this name. */
+const HOST_TASK = "pipeline";
+
+/** Resolves when the function's result has been stored as the run's final plan, or something has been decided. */
+export async function coordinateSteps(store: RunStore, executor: Executor, options: CoordinateOptions): Promise<void> {
+  const start = await latestDecision(store);
+  if (start.decision.kind === "start") await new Session(store, start, start.decision.fleet, executor, options).run();
+}
+
+class Session {
+  private readonly steps: StepDriver;
+  private readonly over = new AbortController();
+  private end?: { readonly final: RunPlan } | { readonly failure: TaskFailure } | { readonly error?: unknown };
+
+  constructor(
+    private readonly store: RunStore,
+    private readonly start: LogEntry,
+    private readonly fleet: boolean,
+    executor: Executor,
+    private readonly options: CoordinateOptions,
+  ) {
+    this.steps = new StepDriver(store, executor, { ...options, fleet });
+  }
+
+  async run(): Promise<void> {
+    const { interrupt, stepDown } = this.options;
+    const onAbort = (): void => this.finish({ failure: { kind: "interrupted", message: "The run was interrupted." } });
+    for (const signal of [interrupt, stepDown]) {
+      if (signal?.aborted) onAbort();
+      signal?.addEventListener("abort", onAbort, { signal: this.over.signal });
+    }
+    await Promise.all([this.host(), this.watch()].map((work) => work.catch((error) => this.trouble(error))));
+    await this.steps.leave(!stepDown?.aborted);
+    stepDown?.throwIfAborted();
+    const end = this.end ?? {};
+    if ("final" in end) await this.publish(end.final).catch((error) => this.halt(failureOf(error)));
+    else if ("failure" in end) await this.halt(end.failure);
+    else if (end.error) throw end.error;
+  }
+
+  private finish(end: NonNullable<Session["end"]>): void {
+    this.end ??= end;
+    this.over.abort();
+  }
+
+  private trouble(error: unknown): void {
+    this.finish(error instanceof TransientError ? { error } : { failure: failureOf(error) });
+  }
+
+  private async host(): Promise<void> {
+    const { signal } = this.over;
+    for (let attempt = 1; !signal.aborted; attempt++) {
+      const name = `${HOST_TASK}.${attempt}.${Date.now()}${randomBytes(2).toString("hex")}.log`;
+      const log = new AttemptLog(this.store.files, this.store.path("logs", name));
+      const onLog = (text: string): void => {
+        log.add(text);
+        this.options.onLog?.({ task: HOST_TASK, attempt, text: redact(text) });
+      };
+      const end: HostEnd = await runHost(this.store, { signal, onLog, drive: (request) => this.drive(request) });
+      await log.save();
+      if ("final" in end || end.failure.kind !== "passing" || attempt === HOST_TRIES) this.finish(end);
+    }
+  }
+
+  private async drive(request: StepRequest): Promise<RunReport | undefined> {
+    try {
+      const report = await this.steps.drive(request);
+      if (report.state === "succeeded") return { ...report, attempts: [] };
+      const failure = report.failure ?? { kind: "job", message: "It was cancelled." };
+      this.finish({
+        failure: inStep(request.step, { ...failure, message: `Step "${request.step}": ${failure.message}` }),
+      });
+    } catch (error) {
+      this.trouble(error);
+    }
+    return undefined;
+  }
+
+  /** Shows that the run is alive and how far it is, and notices a cancel, a halt or a resume from elsewhere. */
+  private async watch(): Promise<void> {
+    const { store, start } = this;
+    const { signal } = this.over;
+    for (let tick = 0; !signal.aborted; tick++) {
+      if (await isOvertaken(store, start.index)) return this.finish({});
+      const beat = heartbeat(this.fleet);
+      const report = this.report();
+      await store.files.write(store.path("progress.json"), { beat, report } satisfies Progress);
+      if (tick % CLAIM_BEAT_TICKS === 0) {
+        const folder = await folderWithoutClaim(store, start.decision.claim);
+        if (folder) throw new MillraceError(`The run's staging folder in ${folder} has been removed. Resume the run.`);
+        for (const path of heartbeatPaths(store, start.decision.claim)) await store.files.write(path, beat);
+      }
+      this.options.onProgress?.(report);
+      await sleep(TICK_MS, undefined, { signal }).catch(() => {});
+    }
+  }
+
+  private report(): RunReport {
+    return reportOfSteps({ ...blankReport(this.store), fleet: this.fleet }, [...this.steps.reports]);
+  }
+
+  /** Claims come first: a worker declines a run whose output folder has none. */
+  private async publish(final: RunPlan): Promise<void> {
+    const { address, files, plan } = this.store;
+    if (await isOvertaken(this.store, this.start.index)) return;
+    if (foldersOf(final).length > foldersOf(plan).length) {
+      await claimFolders(new RunStore(address, final, files), this.start.decision.claim, sinksOn(this.options.pool));
+    }
+    await files.publish(this.store.path("final.json"), final, { durable: true });
+  }
+
+  /** Nothing is staged in the output folders yet, so they are left as they were found. */
+  private async halt(failure: TaskFailure): Promise<void> {
+    const report = stopped(this.report(), failure);
+    await decide(this.store, this.start.index, {
+      kind: "stop",
+      claim: this.start.decision.claim,
+      discard: true,
+      report,
+    });
+  }
+}

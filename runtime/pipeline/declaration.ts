@@ -1,0 +1,39 @@
+/** Checks what pipeline.ts exports, and reads its parameters. */
+import { JOB_NAME, JOB_NAME_RULE } from "../../dsl/job.js";
+import type { PipelineDeclaration } from "../../dsl/pipeline.js";
+import type { CellReader } from "../codec/cells.js";
+import type { WiredJob } from "../codec/wiring.js";
+import { UsageError } from "../errors.js";
+import { parseChecked } from "../formats/custom/pairs-source.js";
+import { rowSchemaOf } from "../formats/row-schema.js";
+import { paramsOf } from "../tasks/params.js";
+import { unknownName } from "../unknown-name.js";
+import { decoderOf } from "./decoder.js";
+
+const MEMBERS = ["name", "inputs", "side", "params", "run"];
+const INPUT_NAME = /^[A-Za-z_$][\w$-]*$/;
+
+export function checkPipeline(exported: unknown): PipelineDeclaration {
+  const pipeline = exported as PipelineDeclaration | undefined;
+  if (typeof pipeline?.run !== "function") {
+    throw new UsageError("The default export of pipeline.ts must be definePipeline({ name, async run(p) { … } }).");
+  }
+  const unknown = Object.keys(pipeline).find((member) => !MEMBERS.includes(member));
+  if (unknown !== undefined) throw unknownName("member of a pipeline", unknown, MEMBERS);
+  if (typeof pipeline.name !== "string" || !JOB_NAME.test(pipeline.name)) {
+    throw new UsageError(`A pipeline's name is ${JOB_NAME_RULE}.`);
+  }
+  for (const role of ["inputs", "side"] as const) {
+    const names = pipeline[role] ?? [];
+    if (Array.isArray(names) && names.every((name) => typeof name === "string" && INPUT_NAME.test(name))) continue;
+    throw new UsageError(`A pipeline's "${role}" is a list of names, such as ["orders", "customers"].`);
+  }
+  return pipeline;
+}
+
+/** The value of `p.params`, from each parameter's text. */
+export function pipelineParams({ params }: PipelineDeclaration, texts: Readonly<Record<string, string>>): unknown {
+  const cells = params && decoderOf(rowSchemaOf(params, "value"), true);
+  const decoder = cells && { read: (reader: CellReader) => parseChecked(params, cells.read(reader), "params") };
+  return paramsOf({ declaration: { params }, params: decoder } as WiredJob, texts);
+}

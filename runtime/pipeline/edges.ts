@@ -1,0 +1,70 @@
+/** Turns what a step is given for its inputs into paths and formats. */
+import { resolve } from "node:path";
+import type { PipelineInput } from "../../dsl/pipeline.js";
+import type { Input } from "../../dsl/ports.js";
+import { MillraceError } from "../errors.js";
+import { rowSchemaOf } from "../formats/row-schema.js";
+import { hasPassword, redact } from "../run/redact.js";
+import { showValue } from "../show-value.js";
+import { isEnvReference, isLocal } from "../storage/location.js";
+import { unknownName } from "../unknown-name.js";
+import { StepOutput } from "./dataset.js";
+
+export const EDGE_FORMAT = "intermediate";
+/** The formats whose key is the record's position, unless it is declared as fields. */
+const POSITIONAL_FORMATS: readonly unknown[] = ["text", "csv", "jsonl", "parquet"];
+
+export interface Edges {
+  readonly paths: Record<string, string[]>;
+  /** Those of the inputs that read other steps. */
+  readonly formats: Record<string, string>;
+  readonly datasets: StepOutput[];
+}
+
+/** Relative paths start at `cwd`. */
+export function edgesOf(kind: string, declared: Readonly<Record<string, Input>>, given: object, cwd: string): Edges {
+  const edges: Edges = { paths: {}, formats: {}, datasets: [] };
+  const unknown = Object.keys(given).find((name) => !Object.hasOwn(declared, name));
+  if (unknown !== undefined) throw unknownName(kind, unknown, Object.keys(declared));
+  for (const [name, port] of Object.entries(declared)) {
+    const sources: unknown[] = [(given as Record<string, unknown>)[name] ?? []].flat();
+    const datasets = sources.filter((source) => source instanceof StepOutput);
+    if (sources.length === 0 && typeof port.format !== "object") {
+      throw new MillraceError(`Its ${kind} "${name}" is not given.`);
+    }
+    if (datasets.length === 0) {
+      edges.paths[name] = sources.flatMap((source) => pathsOf(source, `${kind} "${name}"`, cwd));
+      continue;
+    }
+    if (datasets.length < sources.length) {
+      throw new MillraceError(`Its ${kind} "${name}" mixes paths and steps' outputs. Give the job an input for each.`);
+    }
+    for (const dataset of datasets) checkKey(dataset.usable(), port);
+    edges.paths[name] = datasets.map(({ folder }) => folder);
+    edges.formats[name] = EDGE_FORMAT;
+    edges.datasets.push(...datasets);
+  }
+  return edges;
+}
+
+function pathsOf(source: unknown, input: string, cwd: string): readonly string[] {
+  const paths = (source as Partial<PipelineInput> | null)?.paths;
+  if (Array.isArray(paths)) return paths;
+  if (typeof source !== "string") {
+    const found = source instanceof Promise ? "a promise: await the step" : showValue(Object.keys(source ?? {}));
+    throw new MillraceError(`Its ${input} takes p.input, a path or a step's .output, and was given ${found}.`);
+  }
+  if (hasPassword(source)) {
+    throw new MillraceError(`${redact(source)} holds a password. Give env:NAME, and put the URL in that variable.`);
+  }
+  const relative = isLocal(source) && !isEnvReference(source) && !/^(~\/|sqlite:|file:)/.test(source);
+  return [relative ? resolve(cwd, source) : source];
+}
+
+/** The intermediate format gives a position for a missing key, which is right only where the declared format would. */
+function checkKey(dataset: StepOutput, port: Input): void {
+  const [written, wanted] = [dataset.port.key, port.key].map((key) => rowSchemaOf(key, "key"));
+  if (written.shape !== "none" || wanted.shape === "none" || POSITIONAL_FORMATS.includes(port.format)) return;
+  if (wanted.columns.every(({ mayBeEmpty }) => mayBeEmpty)) return;
+  throw new MillraceError(`${dataset.description} has no key, and this job's input needs one.`);
+}

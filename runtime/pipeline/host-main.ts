@@ -1,0 +1,58 @@
+/** The program that runs a pipeline's function. Its arguments are the run's work directory and id. */
+import { MillraceError, messageOf, TransientError } from "../errors.js";
+import { loadPipelineBundle } from "../project/bundle.js";
+import { noSuchRun } from "../run/read-run.js";
+import { hideVariables, redact } from "../run/redact.js";
+import type { RunReport } from "../run/report.js";
+import { findRun } from "../run/run-store.js";
+import { locationVariables, tenantOf } from "../run/tenant.js";
+import { failureOf } from "../tasks/pool/failure.js";
+import type { HostMessage, StepReply, StepRequest } from "./messages.js";
+import { Replay } from "./replay.js";
+
+const waiting = new Map<string, (report: RunReport) => void>();
+let ended = false;
+
+function drive(request: StepRequest): Promise<RunReport> {
+  return new Promise((resolve) => {
+    waiting.set(request.step, resolve);
+    process.channel?.ref();
+    if (!ended) process.send?.(request);
+  });
+}
+
+function hear({ step, report }: StepReply): void {
+  waiting.get(step)?.(report);
+  waiting.delete(step);
+  // With nothing to wait for, a function that is stuck lets the process end.
+  if (waiting.size === 0) process.channel?.unref();
+}
+
+function end(message: HostMessage): void {
+  if (!ended) process.send?.(message, () => process.stdout.write("", () => process.exit(0)));
+  ended = true;
+}
+
+function fail(error: unknown): void {
+  const ours = error instanceof MillraceError || error instanceof TransientError;
+  const failure = failureOf(
+    ours ? error : new MillraceError(`The pipeline's function failed: ${messageOf(error)}`, { cause: error }),
+  );
+  end({ failure: { ...failure, message: redact(failure.message) } });
+}
+
+async function main(workDir: string, id: string): Promise<void> {
+  const store = await findRun({ workDir, id });
+  if (!store) throw noSuchRun({ workDir, id });
+  hideVariables(locationVariables(store.plan));
+  const { code, hash } = await tenantOf(store);
+  end({ final: await new Replay(store, await loadPipelineBundle(code, hash), { drive, fail }).run() });
+}
+
+process.on("message", hear).on("uncaughtException", fail);
+process.on("disconnect", () => process.exit(1));
+process.channel?.unref();
+process.once("beforeExit", () => fail(new MillraceError("The pipeline's function awaits something that never ends.")));
+// These reach the whole process group, and the coordinator decides what they mean.
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
+main(process.argv[2], process.argv[3]).catch(fail);

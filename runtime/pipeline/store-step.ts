@@ -1,0 +1,112 @@
+/** Plans a step as a run of its own, unless an earlier pass through the function has. */
+import { outputsOf } from "../../dsl/job.js";
+import type { WiredJob } from "../codec/wiring.js";
+import { MillraceError, UsageError } from "../errors.js";
+import { checkFolder } from "../run/destinations.js";
+import { foldersOf, type PipelinePlan, type RunPlan } from "../run/plan.js";
+import { findEnded, findRun, RunStore } from "../run/run-store.js";
+import { planRun, storeRun } from "../run/submit.js";
+import { childOf } from "../storage/location.js";
+import { EDGE_FORMAT, type Edges } from "./edges.js";
+import { callsFolder, labelOf, outputFolder, stepAddress } from "./layout.js";
+
+/** A process runs faster if it has seen only one job's code, which repays starting one from about this much input. */
+const OWN_PROCESSES_BYTES = 32 * 2 ** 20;
+
+export interface StepCall {
+  readonly name: string;
+  readonly job: WiredJob;
+  readonly jobIndex: number;
+  readonly inputs: Edges;
+  readonly side: Edges;
+  readonly params: Readonly<Record<string, string>>;
+  readonly reducers?: number;
+  readonly splitSize?: number | string;
+}
+
+export interface RecordedCall {
+  readonly name: string;
+  readonly asked: Readonly<Record<string, unknown>>;
+}
+
+/** True if the step is new. */
+export async function storeStep(pipeline: RunStore, call: StepCall): Promise<boolean> {
+  const { files } = pipeline;
+  const address = stepAddress(pipeline, call.name);
+  await recordCall(pipeline, call);
+  // In this order, because a step that ends gets its record before it loses its plan.
+  const isStored = async () => (await findRun(address, files)) ?? (await findEnded(address, files));
+  if (await isStored()) return false;
+  const plan = await planStep(pipeline, call);
+  try {
+    await storeRun(new RunStore(address, plan, files), undefined, async () => undefined);
+    return true;
+  } catch (error) {
+    if (error instanceof UsageError && (await isStored())) return false;
+    throw error;
+  }
+}
+
+export function diverged(how: string): MillraceError {
+  return new MillraceError(
+    `The pipeline's function took another way than before it was resumed: ${how}. ` +
+      "It must depend only on its parameters and its steps' results, not on the clock, chance or other files. " +
+      "Mend it, and start a new run.",
+  );
+}
+
+async function recordCall(pipeline: RunStore, call: StepCall): Promise<void> {
+  const { name, jobIndex: job, inputs, side, params, reducers, splitSize } = call;
+  const asked = { job, inputs: inputs.paths, "side inputs": side.paths, params, reducers, splitSize };
+  const path = childOf(callsFolder(pipeline), stepAddress(pipeline, name).id);
+  if (await pipeline.files.publish(path, { name, asked } satisfies RecordedCall)) return;
+  const before = (await pipeline.files.read<RecordedCall>(path))?.asked ?? asked;
+  for (const [part, now] of Object.entries(asked)) {
+    if (JSON.stringify(now) !== JSON.stringify((before as RecordedCall["asked"])[part])) {
+      throw diverged(`the step differs in its ${part}`);
+    }
+  }
+}
+
+async function planStep(pipeline: RunStore, call: StepCall): Promise<RunPlan> {
+  const { name, job, jobIndex, inputs, side } = call;
+  const { plan: parent, address } = pipeline;
+  const { options, slots } = parent.pipeline as PipelinePlan;
+  const { shuffle } = job.declaration;
+  const outputs = Object.keys(outputsOf(job.declaration));
+  const plan = await planRun({
+    address: stepAddress(pipeline, name),
+    job,
+    jobIndex,
+    bundle: parent.bundle,
+    slots,
+    fleet: parent.fleet,
+    profile: parent.profile,
+    formats: {
+      inputs: inputs.formats,
+      side: side.formats,
+      outputs: Object.fromEntries(outputs.map((output) => [output, EDGE_FORMAT])),
+    },
+    options: {
+      ...options,
+      input: inputs.paths,
+      side: side.paths,
+      output: Object.fromEntries(outputs.map((output) => [output, outputFolder(pipeline, name, output)])),
+      params: call.params,
+      reducers: call.reducers ?? (shuffle && shuffle.reducers === undefined ? options.reducers : undefined),
+      splitSize: call.splitSize ?? options.splitSize,
+      sample: inputs.datasets.length === 0 ? options.sample : undefined,
+    },
+  });
+  for (const folder of foldersOf(parent)) {
+    await checkFolder(folder, { inputs: plan.inputs, plan, workDir: address.workDir });
+  }
+  const bytes = plan.maps.flatMap(({ splits }) => splits).reduce((sum, { length }) => sum + length, 0);
+  return {
+    ...plan,
+    bundle: { ...parent.bundle, job: jobIndex },
+    group: bytes < OWN_PROCESSES_BYTES ? parent.group : `${parent.group} ${jobIndex}`,
+    secrets: parent.secrets,
+    step: { label: labelOf(name), logs: pipeline.path("logs") },
+  };
+}

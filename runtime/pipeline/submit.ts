@@ -1,0 +1,94 @@
+/** Stores a pipeline as a run that has no tasks yet. Its function is first called when the run is driven. */
+import { MAIN_INPUT, MAIN_OUTPUT, outputsOf } from "../../dsl/job.js";
+import { UsageError } from "../errors.js";
+import type { LoadedPipeline } from "../project/bundle.js";
+import { checkFolder } from "../run/destinations.js";
+import { absolute, byName, realFolder, Secrets } from "../run/locations.js";
+import { bytesOf, countOf, taskMemoryOf } from "../run/options.js";
+import { type Destination, foldersOf, type RunPlan } from "../run/plan.js";
+import { basePlanOf, type Program, type Submission, submitPlan, textsOf } from "../run/submit.js";
+import { DEFAULT_TASK_MEMORY } from "../tasks/pool/profile.js";
+import { checkPipeline, pipelineParams } from "./declaration.js";
+
+type Paths = Record<string, string[]>;
+
+export function programOf(loaded: LoadedPipeline): Program {
+  return {
+    name: checkPipeline(loaded.pipeline).name,
+    jobs: loaded.jobs,
+    submit: (submission) => submitPlan(submission, () => planPipeline(submission, loaded)),
+  };
+}
+
+async function planPipeline(submission: Omit<Submission, "job">, loaded: LoadedPipeline): Promise<RunPlan> {
+  const { options, address, jobFolder, slots } = submission;
+  const pipeline = checkPipeline(loaded.pipeline);
+  const params = textsOf(options.params ?? {});
+  pipelineParams(pipeline, params);
+  const secrets = new Secrets(submission.fleet);
+  const inputs = secrets.storableByName(
+    byName(options.input, "input", pipeline.inputs ?? [MAIN_INPUT], pipeline.inputs ? undefined : MAIN_INPUT),
+  );
+  const side = secrets.storableByName(byName(options.side, "side input", pipeline.side ?? []));
+  requireAll(pipeline.name, "--input", pipeline.inputs, inputs);
+  requireAll(pipeline.name, "--side", pipeline.side, side);
+
+  const names = new Set([MAIN_OUTPUT, ...loaded.jobs.flatMap((job) => Object.keys(outputsOf(job.declaration)))]);
+  const outputs = byName(options.output, "output", [...names], MAIN_OUTPUT);
+  const destinations = knownFolders(loaded, outputs);
+  for (const name in outputs) {
+    outputs[name] = outputs[name].map((path) => (name in destinations ? absolute(path) : secrets.storable(path)));
+  }
+  const taskMemory = taskMemoryOf(options) ?? DEFAULT_TASK_MEMORY;
+  const plan: RunPlan = {
+    ...basePlanOf({ ...submission, jobIndex: 0 }, pipeline),
+    inputs: [...Object.values(inputs), ...Object.values(side)].flat(),
+    destinations,
+    newFolders: [],
+    secrets: secrets.variables,
+    settings: { params, reducers: 0, taskMemory, maxBadRecords: 0, side: {} },
+    samples: [],
+    maps: [],
+    pipeline: {
+      inputs,
+      side,
+      outputs,
+      slots,
+      jobFolder,
+      cwd: process.cwd(),
+      outputFormats: submission.formats?.outputs,
+      options: {
+        exclude: options.exclude,
+        encoding: options.encoding,
+        taskMemory: options.taskMemory,
+        maxBadRecords: countOf(options.maxBadRecords, "--max-bad-records", 0),
+        reducers: countOf(options.reducers, "--reducers", 1),
+        splitSize: bytesOf(options.splitSize, "--split-size"),
+        sample: countOf(options.sample, "--sample", 1),
+      },
+    },
+  };
+  const newFolders: string[] = [];
+  for (const folder of foldersOf(plan)) {
+    const surroundings = { inputs: plan.inputs, plan, workDir: address.workDir, jobFolder };
+    if (!(await checkFolder(folder, surroundings))) newFolders.push(folder);
+  }
+  return { ...plan, newFolders };
+}
+
+function requireAll(pipeline: string, flag: string, names: readonly string[] | undefined, given: Paths): void {
+  const missing = names?.find((name) => !Object.hasOwn(given, name));
+  if (missing !== undefined) throw new UsageError(`The pipeline "${pipeline}" needs ${flag} ${missing}=PATH.`);
+}
+
+/** The outputs that are folders whichever step is returned. These are checked and claimed before any step runs. */
+function knownFolders({ jobs }: LoadedPipeline, given: Paths): Record<string, Destination> {
+  const formatsOf = (name: string) => jobs.flatMap((job) => job.outputs[name]?.format ?? []);
+  if (!given[MAIN_OUTPUT] && !formatsOf(MAIN_OUTPUT).some(({ discards }) => discards)) {
+    throw new UsageError("The pipeline needs --output PATH.");
+  }
+  const repeated = Object.keys(given).find((name) => given[name].length > 1);
+  if (repeated) throw new UsageError(`The output "${repeated}" is given more than once. It takes one place.`);
+  const folders = Object.keys(given).filter((name) => !formatsOf(name).some(({ commit }) => commit));
+  return Object.fromEntries(folders.map((name) => [name, { folder: realFolder(given[name][0], "--output") }]));
+}
