@@ -1,13 +1,15 @@
 /** What the server answers, and the browser shows. */
 import type { WorkerInfo } from "../fleet/presence.js";
-import type { RunReport, RunSummary, TaskFailure, TaskLog } from "../run/report.js";
+import type { RunReport, RunSummary, StepReport, TaskFailure, TaskLog } from "../run/report.js";
+
+export type StepRow = Pick<StepReport, "name" | "job" | "state" | "submittedAt" | "seconds" | "stages">;
 
 export interface RunRow
   extends Pick<RunSummary, "runId" | "job" | "state" | "fleet" | "submittedAt" | "seconds" | "stages"> {
   /** Names the run in URLs. Its id is not enough: two work directories can hold the same one. */
   readonly key: string;
-  /** Of a pipeline, oldest first. A list gives only the latest few of `stepCount`. */
-  readonly steps: readonly RunRow[];
+  /** Of a pipeline: the latest few of `stepCount`. */
+  readonly steps?: readonly StepRow[];
   readonly stepCount: number;
 }
 
@@ -42,8 +44,8 @@ export interface ShownFailure extends TaskFailure {
 
 export interface RunDetail extends RunReport {
   readonly key: string;
-  readonly pipeline?: { readonly key: string; readonly runId: string };
-  readonly steps: readonly RunRow[];
+  /** When this is one step of the run: its name, and what its tasks' ids start with. */
+  readonly step?: { readonly name: string; readonly prefix: string };
   readonly failure?: ShownFailure;
   readonly failures: readonly ShownFailure[];
 }

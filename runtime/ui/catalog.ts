@@ -16,9 +16,6 @@ export interface CatalogEntry {
   readonly summary: RunSummary;
   /** Of the record of its end, if it has one. */
   readonly version?: string;
-  pipeline?: CatalogEntry;
-  /** Oldest first. */
-  readonly steps: CatalogEntry[];
 }
 
 export interface Listing {
@@ -72,13 +69,8 @@ export class Catalog {
     };
     await Promise.all(workDirs.map((workDir) => scanOne(workDir).catch(unreadable(workDir))));
 
-    entries.sort((a, b) => a.summary.submittedAt - b.summary.submittedAt || (a.key < b.key ? -1 : 1));
-    const runs = new Map(entries.toReversed().map((entry) => [entry.key, entry]));
-    for (const entry of entries) {
-      const { parent } = entry.summary;
-      entry.pipeline = parent === undefined ? undefined : runs.get(this.keyOf({ ...entry.address, id: parent }));
-      entry.pipeline?.steps.push(entry);
-    }
+    entries.sort((a, b) => b.summary.submittedAt - a.summary.submittedAt || (a.key < b.key ? -1 : 1));
+    const runs = new Map(entries.map((entry) => [entry.key, entry]));
     this.known = runs;
     return { runs, workDirs, problems: problems.sort() };
   }
@@ -86,10 +78,9 @@ export class Catalog {
   private async entryOf(address: RunAddress, version: string | undefined): Promise<CatalogEntry | undefined> {
     const key = this.keyOf(address);
     const known = this.known.get(key);
-    if (version !== undefined && known?.version === version && !isActive(known.summary.state))
-      return { ...known, steps: [] };
+    if (version !== undefined && known?.version === version && !isActive(known.summary.state)) return known;
     const report = await readRun(address, this.files);
-    return report && { key, address, summary: summaryOf(report), version, steps: [] };
+    return report && { key, address, summary: summaryOf(report), version };
   }
 
   private keyOf({ workDir, id }: RunAddress): string {

@@ -11,7 +11,7 @@ import type { Catalog, CatalogEntry } from "./catalog.js";
 const MAX_RECORDS = 100;
 const MAX_BYTES = 4 * 2 ** 20;
 const MAX_CHARS = 2000;
-const PART = new RegExp(`^${REJECTED_OUTPUT}/part-[mr]-\\d+\\.jsonl$`);
+const PART = new RegExp(`^${REJECTED_OUTPUT}/[\\w-]+\\.jsonl$`);
 
 /** A line of a part. */
 interface Stored {
@@ -44,7 +44,7 @@ export async function rejectedRecords({ summary }: CatalogEntry, catalog: Catalo
 
   const records: RejectedRecord[] = [];
   let room = MAX_BYTES;
-  for (const { name, bytes } of parts.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+  for (const { name, bytes } of parts.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }))) {
     if (room <= 0 || records.length === MAX_RECORDS) break;
     const lines = (await headOf(files, childOf(folder, name), Math.min(room, bytes))).split("\n");
     const cut = lines.pop();

@@ -12,7 +12,7 @@ import type { FleetView } from "./fleet-view.js";
 import { type Exposure, knownHostsOnly, sameOriginOnly, tokenHoldersOnly } from "./guard.js";
 import { logPage } from "./logs.js";
 import { rejectedRecords } from "./rejected.js";
-import { runDetail } from "./run-detail.js";
+import { runDetail, stepDetail } from "./run-detail.js";
 import { runList } from "./run-list.js";
 
 const ASSETS = [
@@ -61,7 +61,12 @@ export function routes(catalog: Catalog, fleet: FleetView | undefined, exposure:
     const { search = "", state = "all", page } = c.req.query();
     return c.json(runList(await catalog.read(), { search, state, page: Number(page) }));
   });
-  app.get("/api/runs/:key", async (c) => c.json(await runDetail(await runOf(c), catalog.files, fleet)));
+  app.get("/api/runs/:key", async (c) => {
+    const run = await runDetail(await runOf(c), catalog.files, fleet);
+    const step = c.req.query("step");
+    const detail = step === undefined ? run : stepDetail(run, step);
+    return detail ? c.json(detail) : c.json({ error: "The run has no such step." }, 404);
+  });
   app.get("/api/runs/:key/logs", async (c) => {
     const { task = "", page } = c.req.query();
     return c.json(await logPage((await runOf(c)).address, catalog.files, { task, page: Number(page) }));

@@ -1,17 +1,16 @@
+import { labelOf } from "../pipeline/layout.js";
 import type { Files } from "../run/files.js";
 import { noSuchRun, readRun } from "../run/read-run.js";
 import { isActive, type TaskFailure } from "../run/report.js";
 import type { RunDetail, ShownFailure } from "./api.js";
 import type { CatalogEntry } from "./catalog.js";
 import type { FleetView } from "./fleet-view.js";
-import { rowOf } from "./run-list.js";
 import { excerptOf, type Sources, sourcesOf } from "./source-lines.js";
 
-export async function runDetail(entry: CatalogEntry, files: Files, fleet?: FleetView): Promise<RunDetail> {
-  const { key, address, pipeline, steps } = entry;
+export async function runDetail({ key, address }: CatalogEntry, files: Files, fleet?: FleetView): Promise<RunDetail> {
   const report = await readRun(address, files);
   if (!report) throw noSuchRun(address);
-  const obstacle = report.fleet && isActive(report.state) && !pipeline ? await fleet?.explain(address) : undefined;
+  const obstacle = report.fleet && isActive(report.state) ? await fleet?.explain(address) : undefined;
   const hasFrames = [report.failure, ...report.failures].some((failure) => failure?.stack?.length);
   const sources: Sources = hasFrames ? await sourcesOf(address, files) : new Map();
   const shown = (failure: TaskFailure): ShownFailure => ({
@@ -22,9 +21,27 @@ export async function runDetail(entry: CatalogEntry, files: Files, fleet?: Fleet
     ...report,
     key,
     notes: obstacle ? [obstacle, ...report.notes] : report.notes,
-    pipeline: pipeline && { key: pipeline.key, runId: pipeline.summary.runId },
-    steps: steps.map(rowOf),
     failure: report.failure && shown(report.failure),
     failures: report.failures.map(shown),
   };
+}
+
+/** Describes one step of a pipeline as if it were a run. */
+export function stepDetail(pipeline: RunDetail, name: string): RunDetail | undefined {
+  const step = pipeline.steps?.find((one) => one.name === name);
+  const prefix = `${labelOf(name)}/`;
+  const isOwn = ({ task }: { readonly task?: string }): boolean => task?.startsWith(prefix) ?? false;
+  const notePrefix = `Step ${name}: `;
+  return (
+    step && {
+      ...pipeline,
+      ...step,
+      step: { name, prefix },
+      steps: undefined,
+      notes: pipeline.notes.filter((note) => note.startsWith(notePrefix)),
+      attempts: pipeline.attempts.filter(isOwn),
+      failure: pipeline.failure && isOwn(pipeline.failure) ? pipeline.failure : undefined,
+      failures: pipeline.failures.filter(isOwn),
+    }
+  );
 }

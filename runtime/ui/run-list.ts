@@ -10,9 +10,9 @@ const LISTED_PROBLEMS = 5;
 
 export function runList(listing: Listing, query: { search: string; state: string; page: number }): RunList {
   const search = query.search.trim().toLowerCase();
-  const matches = ({ summary, steps }: CatalogEntry): boolean =>
-    `${summary.runId}\n${summary.job}`.toLowerCase().includes(search) || steps.some(matches);
-  const found = [...listing.runs.values()].filter((entry) => !entry.pipeline && matches(entry));
+  const matches = ({ summary: { runId, job, steps = [] } }: CatalogEntry): boolean =>
+    [runId, job, ...steps.flatMap((step) => [step.name, step.job])].some((name) => name.toLowerCase().includes(search));
+  const found = [...listing.runs.values()].filter(matches);
   const counts = { all: found.length, active: 0, succeeded: 0, stopped: 0 };
   for (const { summary } of found) counts[filterOf(summary.state)]++;
   const chosen = found.filter(({ summary }) => query.state === "all" || query.state === filterOf(summary.state));
@@ -21,10 +21,10 @@ export function runList(listing: Listing, query: { search: string; state: string
   return { ...page, items: page.items.map(rowOf), counts, workDirs: listing.workDirs, problems };
 }
 
-export function rowOf({ key, summary, steps }: CatalogEntry): RunRow {
+function rowOf({ key, summary }: CatalogEntry): RunRow {
   const { runId, job, state, fleet, submittedAt, seconds, stages } = summary;
-  const latest = steps.slice(-LISTED_STEPS).map(rowOf);
-  return { key, runId, job, state, fleet, submittedAt, seconds, stages, steps: latest, stepCount: steps.length };
+  const steps = summary.steps?.slice(-LISTED_STEPS).map(({ counters, hotKeys, partitions, ...row }) => row);
+  return { key, runId, job, state, fleet, submittedAt, seconds, stages, steps, stepCount: summary.steps?.length ?? 0 };
 }
 
 function filterOf(state: RunState): StateFilter {

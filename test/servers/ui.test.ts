@@ -7,7 +7,17 @@ import { type FleetProcess, TestFleet } from "../support/fleet.js";
 import { GatedJob } from "../support/gated-job.js";
 import { makeFolder, makeJob } from "../support/project.js";
 import { until } from "../support/run.js";
-import { copyEndedRun, INPUT, JOB, MARKUP, THROWING_LINE, TOKEN, throwing } from "../ui/support.js";
+import {
+  copyEndedRun,
+  FIRST_STEP,
+  INPUT,
+  JOB,
+  MARKUP,
+  PIPELINE,
+  THROWING_LINE,
+  TOKEN,
+  throwing,
+} from "../ui/support.js";
 import { installDebianPackages, isOnPath } from "./support/install.js";
 
 const FLAGS = [
@@ -103,6 +113,19 @@ describe.each(["local", "fleet"])("a %s run", (kind) => {
     expect(await page.locator(".at-fault code").textContent()).toBe(THROWING_LINE);
     await follow(page, "Failed attempts");
     await expectText(page, ".card", "Task m-00000");
+  });
+
+  test("of a pipeline shows its steps, and leads to each", async () => {
+    const places = ["--input", makeFolder(INPUT), "--output", join(fleet.folder, "chain")];
+    await fleet.json("run", makeJob(PIPELINE), ...places, "--run-id", "chain", "--max-bad-records", "1");
+    const page = await visit(url);
+    await expectText(page, "tr.step", "copy-6");
+    await follow(page, "2 earlier steps");
+    await follow(page, FIRST_STEP);
+    await expectText(page, "h1", FIRST_STEP);
+    await expectText(page, ".hot-keys td", MARKUP.key);
+    await follow(page, "Logs");
+    await expectText(page, ".log pre", MARKUP.log);
   });
 
   test("moves on the page as its tasks finish, and is cancelled from there", async () => {

@@ -7,7 +7,7 @@ import { GatedJob } from "../support/gated-job.js";
 import { makeFolder, makeJob, writeFiles } from "../support/project.js";
 import { lacksRedis } from "../support/redis.js";
 import { type Ran, runJob, startMillrace, until } from "../support/run.js";
-import { ask, copyEndedRun, INPUT, JOB, MARKUP, THROWING_LINE, throwing } from "./support.js";
+import { ask, copyEndedRun, FIRST_STEP, INPUT, JOB, MARKUP, PIPELINE, THROWING_LINE, throwing } from "./support.js";
 
 const job = makeJob(JOB);
 let good: Ran;
@@ -95,28 +95,39 @@ test("rejected records are limited in number and length, and never another run's
   expect((await get("runs/second/rejected")).unavailable).toMatch("removed");
 });
 
-test("1,000 runs are paged, searched and filtered, newest first, with steps under their pipeline", async () => {
+test("a pipeline lists its latest steps, and each step has its own figures", async () => {
+  const { summary } = await runJob(PIPELINE, { files: INPUT, runId: "chain", maxBadRecords: 1 });
+  const { get } = await dashboardOn(summary.workDir);
+  const [row] = (await get("runs?search=copy-1")).items;
+  expect([row.key, row.stepCount, row.steps[0].name, row.steps.length]).toEqual(["chain", 7, "copy-2", 5]);
+
+  const first = await get(`runs/chain?${new URLSearchParams({ step: FIRST_STEP })}`);
+  expect(first).toMatchObject({ job: "test", counters: { lines: 33 }, stages: [{ done: 2 }, { name: "reduce" }] });
+  expect(first.hotKeys[0].records).toBe(30);
+  expect(first.attempts).toHaveLength(2 + first.stages[1].tasks);
+  expect((await get(`runs/chain/logs?task=${first.step.prefix}`)).total).toBe(2);
+  expect((await get("runs/chain?step=copy-1")).counters.lines).toBeUndefined();
+  expect(await get("runs/chain?step=other")).toEqual({ error: "The run has no such step." });
+  expect((await get("runs/chain/rejected")).records).toMatchObject([{ raw: `reject ${MARKUP.record}` }]);
+});
+
+test("1,000 runs are paged, searched and filtered, newest first", async () => {
   const workDir = makeFolder();
   const runs = Array.from({ length: 1000 }, (_, index) => ({
     runId: `run-${index}`,
     submittedAt: index,
     state: index % 10 === 0 ? "cancelled" : "succeeded",
   }));
-  const steps = [..."abcdefg"].map((name, index) => ({ runId: `step-${name}`, parent: "run-999", submittedAt: index }));
-  copyEndedRun(good.summary, workDir, [...runs, ...steps]);
+  copyEndedRun(good.summary, workDir, runs);
   const { get } = await dashboardOn(workDir);
   const keys = (rows) => rows.map(({ key }) => key);
 
   const list = await get("runs");
   expect([list.items.length, list.counts]).toEqual([50, { all: 1000, active: 0, succeeded: 900, stopped: 100 }]);
-  expect(list.items[0]).toMatchObject({ key: "run-999", stepCount: 7 });
-  expect(keys(list.items[0].steps)).toEqual(keys(steps.slice(2).map(({ runId }) => ({ key: runId }))));
-  expect((await get("runs/run-999")).steps).toHaveLength(7);
-  expect((await get("runs/step-a")).pipeline).toEqual({ key: "run-999", runId: "run-999" });
+  expect(list.items[0].key).toBe("run-999");
   expect((await get("runs?page=2")).items[0].key).toBe("run-949");
   expect([(await get("runs?page=99")).offset, (await get("runs?page=x")).offset]).toEqual([950, 0]);
   expect(keys((await get("runs?search=RUN-99&state=stopped")).items)).toEqual(["run-990"]);
-  expect(keys((await get("runs?search=step-a")).items)).toEqual(["run-999"]);
 });
 
 test("a run that is removed, replaced or unreadable is shown as it now is, and hides no other", async () => {

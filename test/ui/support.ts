@@ -32,6 +32,24 @@ ${THROWING_LINE}
 export const reduce = (line, counts, ctx) => { ctx.emit(line, sum(counts)); };`,
 };
 
+export const FIRST_STEP = "<b>count</b> & more?";
+
+/** `JOB`, and then six steps that copy its output. */
+export const PIPELINE = {
+  ...Object.fromEntries(Object.entries(JOB).map(([name, source]) => [`count/${name}`, source])),
+  "copy/job.ts": jobSource(`input: from.keyValue({ key: z.string(), value: z.int() }),
+    output: to.text({ key: z.string(), value: z.int() })`),
+  "copy/mapper.ts": "export const map = (line, count, ctx) => { ctx.emit(line, count); };",
+  "pipeline.ts": `import { definePipeline } from "millrace";
+import copy from "./copy/job.js";
+import count from "./count/job.js";
+export default definePipeline({ name: "chain", async run(p) {
+  let last = await p.step(${JSON.stringify(FIRST_STEP)}, count, { input: p.input });
+  for (let round = 1; round <= 6; round++) last = await p.step("copy-" + round, copy, { input: last.output });
+  return last;
+} });`,
+};
+
 /** Two maps, and 33 good lines. */
 export const INPUT = {
   "a.txt": `${`${MARKUP.key}\n`.repeat(30)}log ${MARKUP.log}\n`,

@@ -9,28 +9,29 @@ import { notice } from "./widgets.js";
 
 const CANCELLABLE: readonly RunState[] = ["waiting", "running", "interrupted"];
 
-let current: { readonly key: string; readonly step?: "asking" | "sending"; readonly problem?: string } | undefined;
+let current: { readonly key: string; readonly phase?: "asking" | "sending"; readonly problem?: string } | undefined;
 addEventListener("hashchange", () => {
   current = undefined;
 });
 
 /** A step is cancelled with its pipeline. */
-export function cancelControl({ key, state, pipeline }: RunDetail): Child {
-  if (pipeline || !CANCELLABLE.includes(state)) return undefined;
-  const step = current?.key === key ? current.step : undefined;
+export function cancelControl(run: RunDetail): Child {
+  const { key, state } = run;
+  if (run.step || !CANCELLABLE.includes(state)) return undefined;
+  const phase = current?.key === key ? current.phase : undefined;
   const move = (next: Omit<NonNullable<typeof current>, "key">): void => {
     current = { key, ...next };
     refresh();
   };
   const send = (): void => {
-    move({ step: "sending" });
+    move({ phase: "sending" });
     request(`runs/${encodeURIComponent(key)}/cancel`, undefined, "POST").then(
       () => move({}),
       (error) => move({ problem: messageOf(error) }),
     );
   };
-  if (step === "sending") return h("span.muted", "Cancelling…");
-  if (step === undefined) return element("button.button", { onclick: () => move({ step: "asking" }) }, "Cancel run");
+  if (phase === "sending") return h("span.muted", "Cancelling…");
+  if (phase === undefined) return element("button.button", { onclick: () => move({ phase: "asking" }) }, "Cancel run");
   // The second click of a double click lands on the last button.
   return h(
     "div.toolbar",

@@ -19,7 +19,7 @@ async function update(): Promise<void> {
   const mine = ++turn;
   clearTimeout(timer);
   const route = currentRoute();
-  const path = route.parts.join("/");
+  const path = [...route.parts, route.query.get("step")].join("/");
   let problem: string | undefined;
   const view = await load(route).catch((error): View => {
     const status = error instanceof RequestError ? error.status : undefined;

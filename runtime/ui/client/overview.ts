@@ -1,11 +1,11 @@
 import { count, duration, plural, size } from "../../cli/text.js";
 import { isActive, type StageReport } from "../../run/report.js";
-import type { RunDetail } from "../api.js";
+import type { RunDetail, StepRow } from "../api.js";
 import { type Child, element, h } from "./dom.js";
 import { failureCard } from "./failures.js";
 import { hotKeysCard, partitionsCard } from "./partitions.js";
 import { logsLink } from "./route.js";
-import { runTable } from "./runs-view.js";
+import { stepTable } from "./runs-view.js";
 import { timelineCard } from "./timeline.js";
 import { card, empty, meter, notice, percent, table } from "./widgets.js";
 
@@ -21,17 +21,21 @@ export function overview(run: RunDetail): Child {
       failure && failureCard(run, failure, "Why it stopped"),
       notes.map((note) => notice("note", note)),
     ),
-    steps.length > 0 && card("Steps", count(steps.length), runTable(steps)),
-    stages.length > 0 && [
-      h(
-        "div.columns",
-        stages.map((stage) => stageCard(run, stage)),
-      ),
-      timelineCard(run),
-    ],
+    steps
+      ? stepsCard(run.key, steps)
+      : h(
+          "div.columns",
+          stages.map((stage) => stageCard(run, stage)),
+        ),
+    timelineCard(run),
     reduced && h("div.columns", partitionsCard(run), hotKeysCard(run)),
-    h("div.columns.ragged", countersCard(run), h("div.stack", runningCard(run), placesCard(run))),
+    h("div.columns.ragged", countersCard(run), h("div.stack", runningCard(run), !run.step && placesCard(run))),
   ];
+}
+
+function stepsCard(key: string, steps: readonly StepRow[]): Child {
+  const list = steps.length > 0 ? h("div.steps", stepTable(key, steps)) : empty("No step has started.");
+  return card("Steps", "each has its own counters, partitions and hot keys", list);
 }
 
 function stageCard({ submittedAt, seconds }: RunDetail, stage: StageReport): Child {

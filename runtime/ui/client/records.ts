@@ -1,13 +1,13 @@
 /** The tabs that quote a run: what it printed, and what it set aside. */
 import { count, plural, printable } from "../../cli/text.js";
-import type { LogPage, RejectedList, RunDetail } from "../api.js";
+import type { LogPage, RejectedList } from "../api.js";
 import { type Child, h } from "./dom.js";
 import { card, empty, pager, searchBox, table } from "./widgets.js";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour codes start with one
 const COLOUR_CODES = /\x1b\[[\d;]*m/g;
 
-export function logsTab({ steps }: RunDetail, page: LogPage): Child {
+export function logsTab(page: LogPage): Child {
   const logs = page.items.map(({ task, attempt, text }) =>
     h(
       "div.log",
@@ -15,11 +15,10 @@ export function logsTab({ steps }: RunDetail, page: LogPage): Child {
       h("pre", printable(text.replace(COLOUR_CODES, "").replaceAll("\r\n", "\n"))),
     ),
   );
-  const nothing = steps.length > 0 ? "Each step has its own logs." : "Nothing was printed.";
   return card(
     "What tasks printed",
     searchBox("task", "Task, such as m-00003"),
-    logs.length > 0 ? logs : empty(nothing),
+    logs.length > 0 ? logs : empty("Nothing was printed."),
     pager(page),
   );
 }

@@ -22,6 +22,10 @@ export function runLink(key: string, tab = ""): string {
   return `#/runs/${key}${tab && `/${tab}`}`;
 }
 
+export function stepLink(key: string, step: string): string {
+  return `${runLink(key)}?${new URLSearchParams({ step })}`;
+}
+
 export function logsLink(key: string, task: string): string {
   return `${runLink(key, "logs")}?${new URLSearchParams({ task })}`;
 }

@@ -8,14 +8,14 @@ import { failuresTab } from "./failures.js";
 import { overview } from "./overview.js";
 import { logsTab, rejectedTab } from "./records.js";
 import { request } from "./requests.js";
-import { runLink, type View } from "./route.js";
+import { logsLink, runLink, stepLink, type View } from "./route.js";
 import { badge, tab, tally, when } from "./widgets.js";
 
 export async function runView(key: string, tabName = "", query: URLSearchParams): Promise<View> {
   const path = `runs/${encodeURIComponent(key)}`;
-  const run = await request<RunDetail>(path);
+  const run = await request<RunDetail>(path, query);
   const body = async (): Promise<Child> => {
-    if (tabName === "logs") return logsTab(run, await request<LogPage>(`${path}/logs`, query));
+    if (tabName === "logs") return logsTab(await request<LogPage>(`${path}/logs`, query));
     if (tabName === "rejected") return rejectedTab(await request<RejectedList>(`${path}/rejected`));
     return tabName === "failures" ? failuresTab(run) : overview(run);
   };
@@ -27,20 +27,23 @@ export async function runView(key: string, tabName = "", query: URLSearchParams)
     link("rejected", "Rejected records", run.counters.BAD_RECORDS),
     link("logs", "Logs"),
   ];
-  const content = [heading(run), cancelProblem(run), h("div.toolbar.ruled", h("nav.tabs", tabs)), await body()];
+  const stepTabs = run.step && [
+    tab("Overview", stepLink(run.key, run.step.name), true),
+    tab("Logs", logsLink(run.key, run.step.prefix), false),
+  ];
+  const menu = h("div.toolbar.ruled", h("nav.tabs", stepTabs ?? tabs));
+  const content = [heading(run), cancelProblem(run), menu, await body()];
   return { title: `${run.runId}: ${run.state}`, content, live: isActive(run.state) };
 }
 
 function heading(run: RunDetail): Child {
-  const { pipeline } = run;
   const facts = [
-    run.runId,
-    pipeline && ["a step of ", element("a", { href: runLink(pipeline.key) }, pipeline.runId)],
+    run.step ? [`${run.job}, as a step of `, element("a", { href: runLink(run.key) }, run.runId)] : run.runId,
     run.fleet ? "on the fleet" : "local",
     when(run.submittedAt),
     duration(run.seconds),
   ];
-  const title = h("div.title", h("h1", run.job), badge(run.state));
+  const title = h("div.title", h("h1", run.step?.name ?? run.job), badge(run.state));
   return h(
     "div.heading",
     h(
@@ -48,7 +51,7 @@ function heading(run: RunDetail): Child {
       title,
       h(
         "p.facts.muted",
-        facts.map((fact) => fact && h("span", fact)),
+        facts.map((fact) => h("span", fact)),
       ),
     ),
     cancelControl(run),

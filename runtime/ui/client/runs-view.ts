@@ -1,11 +1,12 @@
 import { count, duration, plural } from "../../cli/text.js";
 import { isActive } from "../../run/report.js";
-import type { RunList, RunRow, StateFilter } from "../api.js";
+import type { RunList, RunRow, StateFilter, StepRow } from "../api.js";
 import { type Child, element, h } from "./dom.js";
 import { request } from "./requests.js";
-import { linkWith, runLink, type View } from "./route.js";
+import { linkWith, runLink, stepLink, type View } from "./route.js";
 import { badge, empty, meter, notice, pager, searchBox, tab, table, tally, when } from "./widgets.js";
 
+const COLUMNS = ["Job", "State", "Progress", "Started", ">Time"];
 const FILTERS: readonly [StateFilter, string][] = [
   ["all", "All"],
   ["active", "Active"],
@@ -32,38 +33,51 @@ export async function runsView(query: URLSearchParams): Promise<View> {
   return { title: "Runs", content, live: list.counts.active > 0 };
 }
 
-export function runTable(runs: readonly RunRow[]): Child {
+function runTable(runs: readonly RunRow[]): Child {
   const rows = runs.map((run) => {
-    const hidden = run.stepCount - run.steps.length;
-    const more = element("a", { href: runLink(run.key) }, plural(hidden, "earlier step"));
+    const { key, steps = [], stepCount } = run;
+    const link = (text: string): Child => element("a", { href: runLink(key) }, text);
+    const progress = run.steps ? h("span.muted", plural(stepCount, "step")) : progressOf(run);
+    const earlier = element(
+      "td",
+      { attributes: { colspan: "7" } },
+      link(plural(stepCount - steps.length, "earlier step")),
+    );
     return [
-      row(run, "tr"),
-      hidden > 0 && h("tr.step", element("td", { attributes: { colspan: "7" } }, more)),
-      run.steps.map((step) => row(step, "tr.step")),
+      h("tr", cells(link(run.runId), run, progress), h("td.muted", run.fleet ? "fleet" : "local")),
+      stepCount > steps.length && h("tr.step", earlier),
+      steps.map((step) => h("tr.step", stepCells(key, step), h("td"))),
     ];
   });
-  return table(["Run", "Job", "State", "Progress", "Where", "Submitted", ">Time"], rows);
+  return table(["Run", ...COLUMNS, "Where"], rows);
 }
 
-function row(run: RunRow, selector: string): Child {
-  const { key, runId, job, state, stages, stepCount } = run;
-  const total = (field: "done" | "tasks"): number => stages.reduce((sum, stage) => sum + stage[field], 0);
-  const tone = (stage: string): string => (isActive(state) ? stage : state);
-  const meters = stages.map(({ name, fraction, done, tasks }) =>
-    meter(fraction, tone(name), `${name} ${done}/${tasks}`),
+export function stepTable(key: string, steps: readonly StepRow[]): Child {
+  return table(
+    ["Step", ...COLUMNS],
+    steps.map((step) => h("tr", stepCells(key, step))),
   );
-  const progress =
-    stepCount > 0 || stages.length === 0
-      ? h("span.muted", plural(stepCount, "step"))
-      : h("div.meters", h("div", meters), h("span.muted", `${count(total("done"))}/${count(total("tasks"))}`));
-  return h(
-    selector,
-    h("td", element("a", { href: runLink(key) }, runId)),
+}
+
+function stepCells(key: string, step: StepRow): Child {
+  return cells(element("a", { href: stepLink(key, step.name) }, step.name), step, progressOf(step));
+}
+
+function cells(link: Child, { job, state, submittedAt, seconds }: RunRow | StepRow, progress: Child): Child {
+  return [
+    h("td", link),
     h("td", job),
     h("td", badge(state)),
     h("td", progress),
-    h("td.muted", run.fleet ? "fleet" : "local"),
-    h("td.muted.whole", when(run.submittedAt)),
-    h("td.number", duration(run.seconds)),
+    h("td.muted.whole", when(submittedAt)),
+    h("td.number", duration(seconds)),
+  ];
+}
+
+function progressOf({ state, stages }: RunRow | StepRow): Child {
+  const total = (field: "done" | "tasks"): number => stages.reduce((sum, stage) => sum + stage[field], 0);
+  const meters = stages.map(({ name, fraction, done, tasks }) =>
+    meter(fraction, isActive(state) ? name : state, `${name} ${done}/${tasks}`),
   );
+  return h("div.meters", h("div", meters), h("span.muted", `${count(total("done"))}/${count(total("tasks"))}`));
 }

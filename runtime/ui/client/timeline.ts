@@ -4,7 +4,7 @@ import { type AttemptReport, isActive } from "../../run/report.js";
 import type { RunDetail } from "../api.js";
 import { type Child, element, h } from "./dom.js";
 import { logsLink } from "./route.js";
-import { card, empty, share } from "./widgets.js";
+import { card, share } from "./widgets.js";
 
 const STAGE_OF_PREFIX: Readonly<Record<string, string>> = { s: "sample", m: "map", r: "reduce" };
 const OUTCOMES = { running: "running", won: "finished", failed: "failed", stopped: "stopped" };
@@ -19,8 +19,7 @@ interface Span extends AttemptReport {
 }
 
 export function timelineCard(run: RunDetail): Child {
-  const title = "Attempts by worker";
-  if (run.attempts.length === 0) return card(title, undefined, empty("No task has started."));
+  if (run.attempts.length === 0) return undefined;
   const now = run.submittedAt + 1000 * run.seconds;
   const spans = run.attempts
     .map((attempt): Span => ({ ...attempt, endedAt: Math.max(attempt.startedAt, attempt.endedAt ?? now) }))
@@ -54,15 +53,16 @@ export function timelineCard(run: RunDetail): Child {
     element("span", { style: left(run.submittedAt + 1000 * second) }, tickLabel(second)),
   );
   const chart = lanes.flat().length > MAX_WIDE_LANES ? "div.timeline.thin" : "div.timeline";
-  return card(title, legend(run, spans), h(chart, rows, h("div"), h("div.axis.muted", ticks)));
+  return card("Attempts by worker", legend(run, spans), h(chart, rows, h("div"), h("div.axis.muted", ticks)));
 }
 
 function tickLabel(second: number): string {
   return second < 60 ? `${Number(second.toFixed(2))} s` : duration(second).replace(/ 0 \w+$/, "");
 }
 
+/** A task is `m-00003`, or in a pipeline `STEP/m-00003`. */
 function stageOf({ task }: AttemptReport): string {
-  return STAGE_OF_PREFIX[task[0]];
+  return STAGE_OF_PREFIX[task[task.lastIndexOf("/") + 1]];
 }
 
 /** `spans` are in the order in which they started. */
@@ -87,7 +87,8 @@ function describe({ task, number, state, speculative, startedAt, endedAt, status
   return `${which}: ${OUTCOMES[state]}, ${duration((endedAt - startedAt) / 1000)}${status ? `\n${status}` : ""}`;
 }
 
-function legend({ stages }: RunDetail, spans: readonly Span[]): Child {
+function legend(run: RunDetail, spans: readonly Span[]): Child {
+  const stages = run.steps?.flatMap((step) => step.stages) ?? run.stages;
   const finished = stages.reduce((sum, { done }) => sum + done, 0);
   const partial = finished > spans.filter(({ state }) => state === "won").length;
   const states = (["running", "failed", "stopped"] as const).filter((one) => spans.some(({ state }) => state === one));
