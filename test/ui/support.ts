@@ -20,6 +20,7 @@ export const THROWING_LINE = '  if (line.startsWith("throw ")) throw new Error(J
 /** Counts lines. Those that start with `log`, `reject` or `throw` do that. */
 export const JOB = {
   "job.ts": jobSource(`input: from.text({ pack: false }), counters: ["lines"],
+    map: { speculate: false }, reduce: { speculate: false },
     shuffle: { key: z.string(), value: z.int() }, output: to.text({ key: z.string(), value: z.int() })`),
   "mapper.ts": `export const map = (_offset: number, line: string, ctx) => {
   if (line.startsWith("log ")) console.log(line.slice(4));
