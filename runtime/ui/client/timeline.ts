@@ -1,5 +1,5 @@
 /** Attempts against time: a row for each worker, with as many lanes as it ran tasks at once. */
-import { count, duration } from "../../cli/text.js";
+import { duration, plural } from "../../cli/text.js";
 import { type AttemptReport, isActive } from "../../run/report.js";
 import type { RunDetail } from "../api.js";
 import { type Child, element, h } from "./dom.js";
@@ -94,7 +94,7 @@ function legend(run: RunDetail, spans: readonly Span[]): Child {
   const states = (["running", "failed", "stopped"] as const).filter((one) => spans.some(({ state }) => state === one));
   return h(
     "div.legend",
-    partial && h("span", `the latest ${count(spans.length)} attempts`),
+    partial && h("span", `the latest ${plural(spans.length, "attempt")}`),
     [...new Set(spans.map(stageOf))].map((stage) => h("span", h(`i.${stage}`), stage)),
     states.map((state) => h("span", h(`i.is-${state}`), state)),
   );
