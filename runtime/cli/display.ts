@@ -44,6 +44,10 @@ export class Display implements Watch {
     if (this.echoed > MAX_ECHOED_LINES) this.print(`For more of the job's output: millrace logs ${this.runId}`);
   };
 
+  get underway(): boolean {
+    return this.runId !== undefined;
+  }
+
   close(): void {
     this.closed = true;
     this.live?.clear();

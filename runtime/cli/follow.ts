@@ -8,6 +8,8 @@ import { EXIT_FAILED, EXIT_INTERRUPTED, exitWhenWritten } from "./exit.js";
 import { summaryLines } from "./summary.js";
 import { printable, printJson, printLines } from "./text.js";
 
+const PLANNING_GRACE_MS = 2000;
+
 export interface FollowFlags extends Place {
   readonly json?: boolean;
 }
@@ -19,6 +21,10 @@ export async function follow(flags: FollowFlags, action: (watch: Watch) => Promi
   for (const signal of redisOf(flags) ? ["SIGINT"] : ["SIGINT", "SIGTERM"]) {
     process.on(signal, () => (interrupt.signal.aborted ? process.exit(EXIT_INTERRUPTED) : interrupt.abort()));
   }
+  interrupt.signal.addEventListener("abort", () => {
+    // Bundling and listing cannot be interrupted, and leave nothing to keep.
+    setTimeout(() => display.underway || process.exit(EXIT_INTERRUPTED), PLANNING_GRACE_MS).unref();
+  });
   // The job's modules are loaded here too, and standard output is for the result alone.
   for (const name of ["log", "info", "debug"] as const) console[name] = (...values) => console.error(...values);
   try {

@@ -36,9 +36,9 @@ export async function cancelRun(address: RunAddress): Promise<RunReport> {
 
 /** With `keepFailure`, a run that had stopped is remembered as it was. */
 export async function cancel(store: RunStore, sinks: Sinks, keepFailure = false): Promise<RunReport> {
-  const { decision } = await steer(store, ({ decision: { kind, claim } }, report): Decision | undefined => {
-    if (kind !== "start" && kind !== "stop") return undefined;
-    return { kind: "cancel", claim, report: keepFailure ? report : ending(report, "cancelled") };
+  const { decision } = await steer(store, async ({ decision: last }, report): Promise<Decision | undefined> => {
+    if (!(await isOpen(store, last))) return undefined;
+    return { kind: "cancel", claim: last.claim, report: keepFailure ? report : ending(report, "cancelled") };
   });
   if (decision.kind !== "load" && decision.kind !== "commit") return settle(store, sinks);
   const { id } = store.plan;
@@ -52,7 +52,7 @@ export async function restart(store: RunStore, sinks: Sinks, fleet: boolean): Pr
   const { files, plan } = store;
   let reclaim = false;
   const { index, decision } = await steer(store, async ({ index, decision: last }): Promise<Decision | undefined> => {
-    if (last.kind !== "start" && last.kind !== "stop") return undefined;
+    if (!(await isOpen(store, last))) return undefined;
     reclaim = (last.kind === "stop" && last.discard) || (await folderWithoutClaim(store, last.claim)) !== undefined;
     return { kind: "start", fleet, claim: reclaim ? claimName(plan.nonce, index + 1) : last.claim };
   });
@@ -69,6 +69,12 @@ export async function restart(store: RunStore, sinks: Sinks, fleet: boolean): Pr
     await halt(store, failureOf(error));
     throw error;
   }
+}
+
+/** Whether the run can still take another course. A commit whose staged files have been removed can never finish. */
+async function isOpen(store: RunStore, { kind, claim }: Decision): Promise<boolean> {
+  if (kind === "load" || kind === "commit") return (await folderWithoutClaim(store, claim)) !== undefined;
+  return kind !== "cancel";
 }
 
 /** Gives `action` a pool of its own. A process starts only if the run has an output with a target. */

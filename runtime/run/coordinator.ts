@@ -13,6 +13,7 @@ import { attemptReport, buildReport, withOutputs } from "./build-report.js";
 import { folderWithoutClaim, heartbeatPaths } from "./claim.js";
 import { prepareCommit } from "./commit.js";
 import { type Decision, decide, isOvertaken, type LogEntry, latestDecision } from "./decisions.js";
+import { eachLimited } from "./each-limited.js";
 import { heartbeat } from "./heartbeat.js";
 import { liveReport, type Progress } from "./read-run.js";
 import { ending, type RunReport, stopped, type TaskFailure } from "./report.js";
@@ -249,6 +250,9 @@ export class Coordinator {
     const { claim } = this.start.decision;
     const staged = this.results.counted.flatMap((stage) => stage.winners().flatMap((manifest) => manifest.files));
     await this.checkClaim();
+    // What a replay after a power cut will need.
+    const needed = [this.store.path("plan.json"), plan.bundle.path, this.store.folder];
+    await eachLimited(needed, (path) => files.flush(path));
     const commit = await prepareCommit(files, plan, claim, staged);
     const report = ending(withOutputs(this.report(), plan, staged), "committing");
     await this.decide({ kind: Object.keys(commit.parts).length > 0 ? "load" : "commit", claim, commit, report });

@@ -9,21 +9,25 @@ const QUERY_SECRET =
 
 const hiddenValues = new Set<string>();
 
-/** From now on, `redact` hides the values of these environment variables. */
+/** From now on, `redact` hides the values of these environment variables, and any passwords within them. */
 export function hideVariables(names: readonly string[]): void {
-  for (const name of names) {
-    const value = process.env[name] ?? "";
-    const isUrl = value.includes("://");
-    for (const secret of isUrl ? passwordsIn(value) : [value]) {
-      if (secret.length >= MIN_SECRET_CHARS) hiddenValues.add(secret);
-    }
-  }
+  hide(names.map((name) => process.env[name] ?? ""));
+  hidePasswords(names);
+}
+
+/** For variables that hold locations, of which only the password is secret. */
+export function hidePasswords(names: readonly string[]): void {
+  hide(names.flatMap((name) => passwordsIn(process.env[name] ?? "")));
+}
+
+function hide(secrets: readonly string[]): void {
+  for (const secret of secrets) if (secret.length >= MIN_SECRET_CHARS) hiddenValues.add(secret);
 }
 
 export function redact(text: string): string {
-  let result = text.replace(URL_PASSWORD, `$1${MASK}`).replace(QUERY_SECRET, `$1${MASK}`);
+  let result = text;
   for (const secret of hiddenValues) result = result.replaceAll(secret, MASK);
-  return result;
+  return result.replace(URL_PASSWORD, `$1${MASK}`).replace(QUERY_SECRET, `$1${MASK}`);
 }
 
 export function hasPassword(location: string): boolean {

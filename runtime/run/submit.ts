@@ -23,7 +23,7 @@ import { byName, makeWorkDir, Secrets } from "./locations.js";
 import { bytesOf, countOf, type JobOptions, millisecondsOf, taskMemoryOf } from "./options.js";
 import { foldersOf, type RunPlan, type StagePolicy, WORK_FORMAT } from "./plan.js";
 import { blankReport, type Progress } from "./read-run.js";
-import { hideVariables } from "./redact.js";
+import { hidePasswords } from "./redact.js";
 import { endedPath, RunStore, runFolder } from "./run-store.js";
 import { releaseClaims, type Sinks } from "./settle.js";
 import { locationVariables } from "./tenant.js";
@@ -132,7 +132,7 @@ export async function planRun(submission: Planning): Promise<RunPlan> {
   const given = byName(options.output, "output", Object.keys(outputs), MAIN_OUTPUT);
   const destinations = destinationsOf({ outputs, given, keepsBadRecords: maxBadRecords > 0, address, secrets });
   const locations = [...Object.values(inputs), ...Object.values(side)].flat();
-  hideVariables(locationVariables({ inputs: locations, destinations, secrets: secrets.variables }));
+  hidePasswords(locationVariables({ inputs: locations, destinations, secrets: secrets.variables }));
 
   const memory = taskMemoryOf(options);
   const params = textsOf(options.params ?? {});

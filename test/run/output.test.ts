@@ -192,6 +192,14 @@ describe("commit", () => {
     expectCounts(bench);
   });
 
+  test("cut short, and with the output folder then removed, resume makes the output again", async () => {
+    const bench = new Bench(job);
+    await killedInCommit(bench, 1, "--run-id", "a");
+    rmSync(bench.output, { recursive: true });
+    await resume("a", bench.options());
+    expectCounts(bench);
+  });
+
   test("a target is loaded with the winners' parts after the decision, under one id however often it is repeated", async () => {
     const format = `import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
       const format = {

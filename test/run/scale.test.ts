@@ -61,7 +61,7 @@ test("100,000 maps by 10,000 reducers cost a few requests a task, and a new coor
     expect(counts.requests - before).toBeLessThan(102_000 + 300);
   }
   expect((await settle(store, noSinks)).counters).toEqual({ TASKS: 110_000 });
-  expect(counts.requests / 110_000).toBeLessThan(8.1);
+  expect(counts.requests / 110_000).toBeLessThan(7.1);
   expect(memory.read(`${ROOT}/work/ended/a.json`).length).toBeLessThan(100_000);
 });
 

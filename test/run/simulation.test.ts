@@ -3,7 +3,7 @@ import { EXPECTED_COUNTERS, Scenario } from "./simulation/scenario.js";
 import { FAULTS, type Fault, World } from "./simulation/world.js";
 
 /** Raise it to search further. */
-const SCHEDULES = Number(process.env.SIMULATION_SCHEDULES ?? 300);
+const SCHEDULES = Number(process.env.SIMULATION_SCHEDULES ?? 400);
 
 beforeEach(() => {
   vi.useFakeTimers({ toFake: ["Date", "setTimeout", "clearTimeout", "setInterval", "clearInterval"] });

@@ -1,8 +1,11 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { logs, resume, run, status } from "../../runtime/index.js";
-import { jobSource, makeFolder } from "../support/project.js";
+import { packageRoot } from "../../runtime/project/index.js";
+import { jobSource, makeFolder, makeJob } from "../support/project.js";
 import { linesOf, readOutput, runJob, until } from "../support/run.js";
 import { Bench, COUNTS, hookedJob, isGone } from "./support.js";
 
@@ -119,6 +122,24 @@ describe("scheduling", () => {
     expectUndisturbed(bench, summary);
     const { attempts } = await status(summary.runId, bench.options());
     expect(attempts).toContainEqual(expect.objectContaining({ task: "m-00000", state: "won", speculative: true }));
+  });
+
+  test("float sums are the same on any number of processes, with or without a retry", async () => {
+    const floats = makeJob({
+      "job.ts": jobSource(`input: from.text(), shuffle: { key: z.int(), value: z.number(), combine: true },
+        output: to.text({ key: z.int(), value: z.number() })`),
+      "mapper.ts": `export const map = (offset, _, ctx) => {
+        if (process.env.FRAGILE && ctx.task.index === 2 && ctx.task.attempt === 1) process.exit(1);
+        ctx.emit(offset % 3, 1e9 / (offset + 1) ** 3);
+      };`,
+      "combiner.ts": "export const combine = (_, values) => [...values].reduce((a, b) => a + b);",
+      "reducer.ts": "export const reduce = (key, values, ctx) => ctx.emit(key, [...values].reduce((a, b) => a + b));",
+    });
+    const options = { files: { a: "x\n".repeat(5000) }, splitSize: 1000 };
+    const alone = await runJob(floats, { ...options, concurrency: 1 });
+    vi.stubEnv("FRAGILE", "1");
+    const together = await runJob(floats, { ...options, concurrency: 3 }).finally(vi.unstubAllEnvs);
+    expect([together.files, together.summary.counters]).toEqual([alone.files, alone.summary.counters]);
   });
 
   test("maxTasks limits a stage, reducers wait for every map, and one process serves task after task", async () => {
@@ -264,4 +285,21 @@ describe("resume", () => {
     await expect(run(bench.options({ runId: "a", output: makeFolder() }))).rejects.toThrow(/already exists/);
     expect((await resume("a", bench.options())).state).toBe("succeeded");
   });
+});
+
+test("where there is no shell to guard it, a spinning process is killed by its own watchdog when its parent dies", async () => {
+  const flags = ["--import", join(packageRoot, "dist/runtime/tasks/pool/watchdog.js")];
+  const spin = JSON.stringify([
+    ...flags,
+    join(makeFolder({ "spin.mjs": "console.log(process.pid); for (;;);" }), "spin.mjs"),
+  ]);
+  const parent = spawn(process.execPath, [
+    "-e",
+    `child_process.spawn(process.execPath, ${spin}, { stdio: "inherit" })`,
+  ]);
+  const pid = Number((await once(parent.stdout, "data"))[0]);
+  onTestFinished(() => void (isGone(pid) || process.kill(pid, "SIGKILL")));
+  expect(isGone(pid)).toBe(false);
+  parent.kill("SIGKILL");
+  await until(() => isGone(pid));
 });

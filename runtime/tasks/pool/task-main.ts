@@ -7,7 +7,7 @@ import { readSync, writeSync } from "node:fs";
 import type { WiredJob } from "../../codec/wiring.js";
 import { MillraceError, messageOf } from "../../errors.js";
 import { loadBundle, loadPipelineBundle } from "../../project/bundle.js";
-import { hideVariables, redact } from "../../run/redact.js";
+import { hidePasswords, hideVariables, redact } from "../../run/redact.js";
 import { executeTask } from "../execute-task.js";
 import type { TaskProgress } from "../task.js";
 import { type Failure, failureOf } from "./failure.js";
@@ -96,7 +96,7 @@ async function perform(work: Work): Promise<unknown> {
   const job = (await jobs)[work.job ?? 0];
   hideVariables(Object.keys(job.declaration.env?.shape ?? {}));
   if ("sink" in work) return (await import("./call-sink.js")).callSink(job, work.sink);
-  unreported = undefined;
+  progress({ fraction: 0 });
   const { task } = work;
   const hooks = { signal: stop.signal, progress };
   if (task.stage !== "map" || !task.settings.delivers) return executeTask(job, task, hooks);
@@ -115,7 +115,7 @@ async function main(): Promise<void> {
       await jobs.catch(() => {});
       continue;
     }
-    hideVariables(request.hidden);
+    hidePasswords(request.hidden);
     send({ result: (await perform(request.work)) ?? null });
   }
   process.exit(0);

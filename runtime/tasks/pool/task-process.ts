@@ -12,6 +12,8 @@ const MAIN = fileURLToPath(new URL("./task-main.js", import.meta.url));
 const CHECK_INTERVAL_MS = 200;
 /** How long a stopped task has to react to its `ctx.signal`. */
 const STOP_GRACE_MS = 100;
+/** Starting Node and loading the bundle do not count against a short timeout. */
+const START_GRACE_MS = 30_000;
 const KEPT_ERROR_CHARS = 4000;
 const OUT_OF_MEMORY = /out of memory|invalid table size|invalid size error/i;
 
@@ -21,7 +23,7 @@ export interface WorkHooks {
   readonly signal?: AbortSignal;
   /** How long the work may go without progress. */
   readonly timeoutMs?: number;
-  /** Environment variables whose values must not be shown. */
+  /** Environment variables whose passwords must not be shown. */
   readonly hidden: readonly string[];
   onProgress?(progress: TaskProgress): void;
   onLog?(text: string): void;
@@ -38,6 +40,7 @@ export class TaskProcess {
   private readonly child: ChildProcess;
   private readonly channel: Socket;
   private current?: { readonly hooks: WorkHooks; end(end: WorkEnd): void };
+  private started = false;
   private silentMs = 0;
   private errorText = "";
   /** What the bundle printed as it loaded. */
@@ -82,7 +85,7 @@ export class TaskProcess {
       };
       hooks.signal?.addEventListener("abort", stop);
       this.current = { hooks, end };
-      this.silentMs = 0;
+      this.silentMs = this.started ? 0 : -START_GRACE_MS;
       this.errorText = "";
       if (this.earlyLog) hooks.onLog?.(this.earlyLog);
       this.earlyLog = "";
@@ -120,6 +123,7 @@ export class TaskProcess {
       if (this.current) this.current.hooks.onLog?.(reply.log);
       else if (this.earlyLog.length < KEPT_ERROR_CHARS) this.earlyLog += reply.log;
     } else if ("progress" in reply) {
+      this.started = true;
       this.silentMs = 0;
       this.current?.hooks.onProgress?.(reply.progress);
     } else {
