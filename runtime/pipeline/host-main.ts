@@ -2,7 +2,7 @@
 import { MillraceError, messageOf, TransientError } from "../errors.js";
 import { loadPipelineBundle } from "../project/bundle.js";
 import { noSuchRun } from "../run/read-run.js";
-import { hideVariables, redact } from "../run/redact.js";
+import { hidePasswords, redact } from "../run/redact.js";
 import type { RunReport } from "../run/report.js";
 import { findRun } from "../run/run-store.js";
 import { locationVariables, tenantOf } from "../run/tenant.js";
@@ -44,7 +44,7 @@ function fail(error: unknown): void {
 async function main(workDir: string, id: string): Promise<void> {
   const store = await findRun({ workDir, id });
   if (!store) throw noSuchRun({ workDir, id });
-  hideVariables(locationVariables(store.plan));
+  hidePasswords(locationVariables(store.plan));
   const { code, hash } = await tenantOf(store);
   end({ final: await new Replay(store, await loadPipelineBundle(code, hash), { drive, fail }).run() });
 }

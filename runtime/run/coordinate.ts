@@ -119,6 +119,9 @@ class Loop {
       if (!this.urgent && !interrupt?.aborted) await this.sleep(Math.min(step.wakeIn, 2 * PROGRESS_MS));
     }
     await this.stopAll();
+    // Processes take a while to exit, which they can do during the commit, unless it or another run needs them.
+    const { group, nonce, destinations } = this.store.plan;
+    if (group === nonce && Object.values(destinations).every((place) => "folder" in place)) pool.release(group);
     const beats = setInterval(() => coordinator.beat().catch(() => {}), SETTLING_BEAT_MS);
     return settle(this.store, sinksOn(pool)).finally(() => clearInterval(beats));
   }

@@ -62,7 +62,7 @@ export interface RunPlan extends JobPlan {
   readonly pipeline?: PipelinePlan;
   /** For a step of a pipeline: what its tasks' logs are named after, and the pipeline's folder for them. */
   readonly step?: { readonly label: string; readonly logs: string };
-  /** Runs of one group may share task processes. */
+  /** Runs of one group may share task processes. A run that shares with none has its nonce here. */
   readonly group: string;
   readonly submittedAt: number;
   /** Millrace's own. */

@@ -1,5 +1,4 @@
 /** Takes a job's folder through bundling, planning and driving. */
-import { randomUUID } from "node:crypto";
 import type { Bundle } from "../project/bundle.js";
 import { openFolder } from "../project/folders.js";
 import { bundleJob, loadBundle, loadPipelineBundle } from "../project/index.js";
@@ -12,7 +11,7 @@ import { hasPassword } from "./redact.js";
 import type { RunSummary } from "./report.js";
 import { sinksOn } from "./sinks.js";
 import type { Engine } from "./start.js";
-import { newRunId, type Program, submit } from "./submit.js";
+import { newNonce, newRunId, type Program, submit } from "./submit.js";
 
 /** A fleet with no workers yet will have some, so its run is not planned as one task. */
 const SLOTS_OF_EMPTY_FLEET = 8;
@@ -23,11 +22,11 @@ export async function runFolder(
   start: { readonly profile: ProcessProfile; readonly submittedAt: number },
 ): Promise<RunSummary> {
   const { pool } = engine;
-  const group = randomUUID();
+  const nonce = newNonce();
   const bundle = await bundleJob(options.job);
   // A password is handed over with the bundle, and is not known yet.
   const locations = JSON.stringify([options.input, options.side, options.output]);
-  if (!hasPassword(locations)) pool.preload({ ...bundle, group, profile: start.profile, environment: {} });
+  if (!hasPassword(locations)) pool.preload({ ...bundle, group: nonce, profile: start.profile, environment: {} });
   const program = await (bundle.kind === "job" ? jobIn(bundle) : pipelineIn(bundle));
   const fleet = await engine.fleet;
   const submission = {
@@ -39,12 +38,11 @@ export async function runFolder(
     slots: fleet ? (await fleet.slots()) || SLOTS_OF_EMPTY_FLEET : pool.slots,
     fleet: fleet !== undefined,
     sinks: sinksOn(pool),
-    group,
+    nonce,
   };
   if (options.sample !== undefined) return (await import("./sample.js")).runSample(program, submission, pool, options);
   const store = await program.submit(submission);
   const report = await (fleet ? driveOnFleet(store, fleet, options) : driveLocally(store, pool, options));
-  pool.release(group);
   await prune(store.address.workDir, submission.sinks).catch(() => {});
   return conclude(report, options);
 }

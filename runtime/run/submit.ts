@@ -46,6 +46,8 @@ export interface Submission {
   /** For finishing the commit of a dead run that had the same output folder. */
   readonly sinks: Sinks;
   readonly formats?: RunSettings["formats"];
+  /** For a caller that readies task processes before it submits. */
+  readonly nonce?: string;
   /** Runs of one group may share task processes. By default a run shares with none. */
   readonly group?: string;
   readonly profile?: ProcessProfile;
@@ -72,6 +74,10 @@ export function newRunId(job: string): string {
       .replace(/^-|-$/g, "")
       .slice(0, 40) || "run"
   }-${time}-${randomBytes(2).toString("hex")}`;
+}
+
+export function newNonce(): string {
+  return randomBytes(8).toString("hex");
 }
 
 export function checkRunId(id: string): string {
@@ -176,7 +182,7 @@ export function basePlanOf(submission: Omit<Planning, "job">, job: Pick<JobDecla
   const { address, bundle, options } = submission;
   if (options.overwrite && options.overwriteFolders)
     throw new UsageError("Give --overwrite or --overwrite-folders, not both.");
-  const nonce = randomBytes(8).toString("hex");
+  const { nonce = newNonce() } = submission;
   const mapPolicy = policyOf(job, "map");
   return {
     format: WORK_FORMAT,
