@@ -15,3 +15,8 @@ export {
 export type { DriveOptions, JobOptions, Locations, Place, RunOptions, Size } from "./run/options.js";
 export type * from "./run/report.js";
 export { run } from "./run/start.js";
+export type { Finding, JobVerdict, VerifyOptions, VerifyReport } from "./verify/index.js";
+
+/** Does what `millrace verify` does, in this process. */
+export const verify: typeof import("./verify/index.js").verify = async (options) =>
+  (await import("./verify/index.js")).verify(options);

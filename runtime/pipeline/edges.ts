@@ -47,7 +47,7 @@ export function edgesOf(kind: string, declared: Readonly<Record<string, Input>>,
   return edges;
 }
 
-function pathsOf(source: unknown, input: string, cwd: string): readonly string[] {
+export function pathsOf(source: unknown, input: string, cwd: string): readonly string[] {
   const paths = (source as Partial<PipelineInput> | null)?.paths;
   if (Array.isArray(paths)) return paths;
   if (typeof source !== "string") {

@@ -10,6 +10,7 @@ import type { RunStore } from "../run/run-store.js";
 import { textsOf } from "../run/submit.js";
 import { showValue } from "../show-value.js";
 import { childOf } from "../storage/location.js";
+import type { Counters } from "../tasks/task.js";
 import { unknownName } from "../unknown-name.js";
 import { type FinishedStep, StepOutput } from "./dataset.js";
 import { checkPipeline, pipelineParams } from "./declaration.js";
@@ -37,7 +38,7 @@ export interface ReplayHooks {
   fail(error: unknown): void;
 }
 
-interface GivenOptions extends Pick<StepCall, "reducers" | "splitSize"> {
+export interface GivenOptions extends Pick<StepCall, "reducers" | "splitSize"> {
   readonly input?: unknown;
   readonly inputs?: object;
   readonly side?: object;
@@ -91,8 +92,7 @@ export class Replay {
       for (const { readers } of [...call.inputs.datasets, ...call.side.datasets]) readers.push(finishing);
       const { datasets, report } = await finishing;
       const { [MAIN_OUTPUT]: output, ...outputs } = datasets;
-      const zeros = [...USUAL_COUNTERS, ...(job.counters ?? [])].map((counter) => [counter, 0]);
-      return { name, output, outputs, counters: { ...Object.fromEntries(zeros), ...report.counters } };
+      return { name, output, outputs, counters: countersOf(job, report.counters) };
     } catch (error) {
       const located = error instanceof MillraceError && { cause: error.cause ?? caller };
       this.hooks.fail(located ? new MillraceError(`Step ${showValue(name)}: ${error.message}`, located) : error);
@@ -163,6 +163,12 @@ export class Replay {
     const call = await store.files.read<RecordedCall>(childOf(callsFolder(store), skipped));
     throw diverged(`it no longer asks for the step ${showValue(call?.name ?? skipped)}`);
   }
+}
+
+/** With a 0 for each counter that no task has touched. */
+export function countersOf(job: JobDeclaration, counted: Counters): Step["counters"] {
+  const zeros = [...USUAL_COUNTERS, ...(job.counters ?? [])].map((counter) => [counter, 0]);
+  return { ...Object.fromEntries(zeros), ...counted };
 }
 
 function asInputs(paths: PipelinePlan["inputs"]): Record<string, PipelineInput> {

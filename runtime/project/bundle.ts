@@ -34,6 +34,11 @@ export interface LoadedPipeline {
   readonly jobs: readonly WiredJob[];
 }
 
+export interface LoadOptions {
+  /** Gives the job's modules fresh variables. */
+  readonly anew?: boolean;
+}
+
 export function headerLine(header: BundleHeader): string {
   return (
     HEADER_START + JSON.stringify(header).replace(/[\u2028\u2029]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`)
@@ -41,15 +46,15 @@ export function headerLine(header: BundleHeader): string {
 }
 
 /** `source` is a bundle's code, or the absolute path of a file that holds it. */
-export async function loadBundle(source: string, hash: string): Promise<WiredJob> {
-  return (await load(source, hash, "job")) as WiredJob;
+export async function loadBundle(source: string, hash: string, options?: LoadOptions): Promise<WiredJob> {
+  return (await load(source, hash, "job", options)) as WiredJob;
 }
 
-export async function loadPipelineBundle(source: string, hash: string): Promise<LoadedPipeline> {
-  return (await load(source, hash, "pipeline")) as LoadedPipeline;
+export async function loadPipelineBundle(source: string, hash: string, options?: LoadOptions): Promise<LoadedPipeline> {
+  return (await load(source, hash, "pipeline", options)) as LoadedPipeline;
 }
 
-async function load(source: string, hash: string, kind: Bundle["kind"]): Promise<unknown> {
+async function load(source: string, hash: string, kind: Bundle["kind"], options?: LoadOptions): Promise<unknown> {
   const code = !source.startsWith(HEADER_START) && isAbsolute(source) ? readFileSync(source, "utf8") : source;
   if (sha256(code) !== hash) throw new MillraceError(`The job's bundle is damaged: its hash is not ${hash}.`);
   const header: BundleHeader = JSON.parse(code.slice(HEADER_START.length, code.indexOf("\n")));
@@ -59,7 +64,7 @@ async function load(source: string, hash: string, kind: Bundle["kind"]): Promise
     );
   }
   if (header.kind !== kind) throw new MillraceError(`${header.folder} is a ${header.kind}, not a ${kind}.`);
-  const loaded = await importLinked(code, header.folder, header.external);
+  const loaded = await importLinked(code, header.folder, header.external, options?.anew);
   const jobs = kind === "job" ? [loaded as WiredJob] : (loaded as LoadedPipeline).jobs;
   for (const [index, { declaration }] of jobs.entries()) {
     if (fingerprintOf(modelOf(declaration)) === header.fingerprints[index]) continue;

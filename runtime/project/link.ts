@@ -9,15 +9,22 @@ import { packageRoot } from "./package-info.js";
 /** Always the running Millrace's own: two copies of either would break `instanceof`. */
 export const LINKED_PACKAGES: readonly string[] = ["millrace", "zod"];
 
-/** Finds each package from the job's folder, then the working directory, then Millrace's own folder. */
-export async function importLinked(code: string, folder: string, packages: readonly string[]): Promise<unknown> {
+let instances = 0;
+
+/** `anew` evaluates the code again, even if it has been imported. Finds each package from the job's folder, then the working directory, then Millrace's own folder. */
+export async function importLinked(
+  code: string,
+  folder: string,
+  packages: readonly string[],
+  anew = false,
+): Promise<unknown> {
   const links = [...new Set([...LINKED_PACKAGES, ...packages])].map((name) => [name, locate(name, folder)]);
   const linked = join(cacheFolder(), `links-${sha256(JSON.stringify(links)).slice(0, 16)}`);
   for (const [name, target] of links) link(join(linked, "node_modules", name), target);
   const file = join(linked, `${sha256(code).slice(0, 32)}.mjs`);
   if (readIfPresent(file) !== code) addToCache(file, code);
   process.setSourceMapsEnabled(true);
-  return (await import(pathToFileURL(file).href)).default;
+  return (await import(pathToFileURL(file).href + (anew ? `?${++instances}` : ""))).default;
 }
 
 function locate(name: string, folder: string): string {

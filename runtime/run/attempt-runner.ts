@@ -23,6 +23,8 @@ import { locationVariables, tenantOf } from "./tenant.js";
 
 const CACHED_RUNS = 16;
 
+type Pool = Pick<TaskPool, "perform"> & Partial<Pick<TaskPool, "copies">>;
+
 export interface RunnerOptions {
   readonly worker: string;
   /** The names by which splits know this machine. */
@@ -38,14 +40,14 @@ export interface RunnerHooks {
 }
 
 export class AttemptRunner {
-  private readonly pool: Pick<TaskPool, "perform">;
+  private readonly pool: Pool;
   private readonly options: RunnerOptions;
   private readonly files: Files;
   private readonly stores = new LoadCache<RunStore | undefined>(CACHED_RUNS);
   private readonly tenants = new LoadCache<Tenant>(CACHED_RUNS);
   private readonly seals = new LoadCache<Seal>(CACHED_RUNS);
 
-  constructor(pool: Pick<TaskPool, "perform">, options: RunnerOptions) {
+  constructor(pool: Pool, options: RunnerOptions) {
     this.pool = pool;
     this.options = options;
     this.files = options.files ?? new Files();
@@ -99,6 +101,7 @@ export class AttemptRunner {
     const { basis, number } = attempt;
     const tenant = await this.tenants.get(plan.nonce, () => tenantOf(store));
     const seal = basis === FIRST_BASIS ? {} : await this.seals.get(basis, () => store.readSeal(basis));
+    const side = await this.pool.copies?.of(plan.settings.side, plan, hooks.signal);
 
     const task = taskId(attempt.stage, attempt.index);
     // A queue may run one attempt twice, and each execution needs files of its own.
@@ -112,7 +115,10 @@ export class AttemptRunner {
     let startedAt = Date.now();
     const work = (scratchFolder: string) => ({
       job: plan.bundle.job,
-      task: taskOf(store, attempt, seal, { attemptId, scratchFolder }),
+      task: {
+        ...taskOf(store, attempt, seal, { attemptId, scratchFolder }),
+        settings: { ...plan.settings, side: side ?? plan.settings.side },
+      },
     });
     const end = await this.pool.perform(tenant, work, {
       signal: hooks.signal,

@@ -44,8 +44,7 @@ export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobP
       Object.keys(job[role] ?? {}).map(async (input) => {
         const { format, options, key, value } = await inputFormatOf(job, request, role, input);
         const paths = request[role][input] ?? [];
-        if (paths.length === 0 && !declaresCustomFormat(declaration, role, input))
-          throw missingPaths(declaration, role, input);
+        if (paths.length === 0) requirePathless(declaration, role, input);
         const exclude = role === "inputs" && !formats?.inputs?.[input] ? request.exclude : [];
         const splits = await format.plan(options, { paths, exclude, encoding, key, value, params, ...sizes });
         const packs = (format.packs?.(options) ?? false) && (options as { pack?: boolean }).pack !== false;
@@ -94,14 +93,11 @@ function checkNames(kind: string, given: Paths, declared: object): void {
   if (unknown !== undefined) throw unknownName(kind, unknown, Object.keys(declared));
 }
 
-/** A custom format may need no path, as one that makes its own records does. */
-function declaresCustomFormat(job: JobDeclaration, role: "inputs" | "side", name: string): boolean {
-  return typeof (role === "side" ? job.side : inputsOf(job))?.[name].format === "object";
-}
-
-function missingPaths(job: JobDeclaration, role: "inputs" | "side", name: string): UsageError {
+/** Throws unless an input can do without a path. A custom format may, as one that makes its own records does. */
+export function requirePathless(job: JobDeclaration, role: "inputs" | "side", name: string): void {
+  if (typeof (role === "side" ? job.side : inputsOf(job))?.[name].format === "object") return;
   const flag = role === "side" ? `--side ${name}=PATH` : `--input ${job.input ? "" : `${name}=`}PATH`;
-  return new UsageError(`The job "${job.name}" needs ${flag}.`);
+  throw new UsageError(`The job "${job.name}" needs ${flag}.`);
 }
 
 function expandedBytes({ length, compression }: Split & Partial<FileSplit>): number {

@@ -3,8 +3,9 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { MAIN_INPUT, MAIN_OUTPUT } from "../../dsl/job.js";
-import type { WiredInput, WiredJob } from "../codec/wiring.js";
+import type { WiredJob } from "../codec/wiring.js";
 import { MillraceError, UsageError } from "../errors.js";
+import type { InputFormat } from "../formats/format.js";
 import { absolute } from "../run/locations.js";
 import { textsOf } from "../run/submit.js";
 import { outputFormatsOf } from "../tasks/formats.js";
@@ -15,7 +16,7 @@ import { type Counters, REJECTED_OUTPUT, type TaskResult } from "../tasks/task.j
 import { unknownName } from "../unknown-name.js";
 import { CapturedOutput } from "./captured-output.js";
 import { memoryInput, type Pair } from "./memory-input.js";
-import { runInline } from "./run-inline.js";
+import { type InlineOptions, runInline } from "./run-inline.js";
 import type { Layout, Records, TestResult } from "./types.js";
 
 type RecordsByName = Readonly<Record<string, Records | undefined>>;
@@ -27,19 +28,25 @@ export interface Given extends Layout {
   readonly params?: Readonly<Record<string, unknown>>;
   readonly env?: Readonly<Record<string, unknown>>;
   readonly maxBadRecords?: number;
+  readonly encoding?: string;
 }
 
-export async function runInMemory(job: WiredJob, given: Given): Promise<TestResult> {
+export interface MemoryOptions extends InlineOptions {
+  /** The pairs are as a format gave them, and are not parsed again. */
+  readonly decoded?: boolean;
+}
+
+export async function runInMemory(job: WiredJob, given: Given, options: MemoryOptions = {}): Promise<TestResult> {
   const folder = mkdtempSync(join(tmpdir(), "millrace-test-"));
   try {
-    return await runIn(folder, job, given);
+    return await runIn(folder, job, given, options);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
 }
 
-async function runIn(folder: string, job: WiredJob, given: Given): Promise<TestResult> {
-  const { maxBadRecords = 0, maps = 1, reducers } = given;
+async function runIn(folder: string, job: WiredJob, given: Given, options: MemoryOptions): Promise<TestResult> {
+  const { maxBadRecords = 0, maps = 1, reducers, encoding } = given;
   if (!Number.isInteger(maps) || maps < 1) throw new UsageError(`maps must be a whole number from 1, not ${maps}.`);
   const params = textsOf(given.params ?? {});
   for (const { format, options, key, value } of Object.values(await outputFormatsOf(job, {}))) {
@@ -49,40 +56,53 @@ async function runIn(folder: string, job: WiredJob, given: Given): Promise<TestR
   if (missing) throw new UsageError(`The job needs its side input, as in side: { ${missing}: [[key, value]] }.`);
 
   const records = given.input ? { [MAIN_INPUT]: given.input } : (given.inputs ?? {});
-  const inputs = connect("input", job.inputs, records, folder, maps);
-  const side = connect("side input", job.side ?? {}, given.side ?? {}, folder, 1);
+  const inputs = connect("input", job.inputs, records, folder, (files) => memoryInput(files, maps, options.decoded));
+  const side = connect("side input", job.side ?? {}, given.side ?? {}, folder, (files) =>
+    memoryInput(files, 1, options.decoded),
+  );
   const captured = new CapturedOutput();
   const env = given.env && envOf(job, textsOf(given.env));
-  const outputs = Object.entries(job.outputs).map(([name, output]) => {
-    return [name, { ...output, format: captured.wrap(output.format) }];
-  });
-  const inMemory: WiredJob = {
+  const inMemory = (job: WiredJob): WiredJob => ({
     ...job,
-    inputs: inputs.ports,
-    side: side.ports,
-    outputs: Object.fromEntries(outputs),
+    inputs: withFormats(job.inputs, (name, format) => inputs.formats[name] ?? format),
+    side: withFormats(job.side ?? {}, (name, format) => side.formats[name] ?? format),
+    outputs: withFormats(job.outputs, (_name, format) => captured.wrap(format)),
     env: env ? { read: () => env } : job.env,
-  };
-  const request = { params, reducers, maxBadRecords, exclude: [], slots: 1, taskMemory: DEFAULT_TASK_MEMORY };
-  const plan = await planJob(inMemory, { ...request, inputs: inputs.paths, side: side.paths });
-  const result = resultOf(job, await runInline(inMemory, plan, folder), captured);
+  });
+  const request = { params, reducers, maxBadRecords, encoding, exclude: [], slots: 1, taskMemory: DEFAULT_TASK_MEMORY };
+  const plan = await planJob(inMemory(job), { ...request, inputs: inputs.paths, side: side.paths });
+  const { load, retried } = options;
+  const results = await runInline(inMemory(job), plan, folder, {
+    retried,
+    load: load && (() => load().then(inMemory)),
+  });
+  const result = resultOf(job, results, captured);
   if (result.rejected.length <= maxBadRecords) return result;
   throw new MillraceError(`There are ${result.rejected.length} bad records, and maxBadRecords is ${maxBadRecords}.`);
 }
 
-/** Gives each port the format and the paths that read its records. */
-function connect<Port extends WiredInput>(
+function withFormats<Port extends { readonly format: unknown }>(
+  ports: Readonly<Record<string, Port>>,
+  formatOf: (name: string, format: Port["format"]) => Port["format"],
+): Record<string, Port> {
+  return Object.fromEntries(
+    Object.entries(ports).map(([name, port]) => [name, { ...port, format: formatOf(name, port.format) }]),
+  );
+}
+
+/** The paths of each input's records and, for those in memory, their format. */
+function connect(
   kind: string,
-  declared: Readonly<Record<string, Port>>,
+  declared: object,
   given: RecordsByName,
   folder: string,
-  maps: number,
-): { ports: Record<string, Port>; paths: Record<string, string[]> } {
+  inMemory: (files: Readonly<Record<string, readonly Pair[]>>) => InputFormat,
+): { formats: Record<string, InputFormat>; paths: Record<string, string[]> } {
   const unknown = Object.keys(given).find((name) => !Object.hasOwn(declared, name));
   if (unknown !== undefined) throw unknownName(kind, unknown, Object.keys(declared));
-  const ports = { ...declared };
+  const formats: Record<string, InputFormat> = {};
   const paths: Record<string, string[]> = {};
-  for (const [name, port] of Object.entries(declared)) {
+  for (const name of Object.keys(declared)) {
     const records = given[name] ?? [];
     if ("paths" in records) paths[name] = records.paths.map(absolute);
     else if ("contents" in records) {
@@ -93,11 +113,11 @@ function connect<Port extends WiredInput>(
     } else {
       const files = "files" in records ? records.files : { [name]: records };
       if (!Object.values(files).every(isPairs)) throw new UsageError(`The ${kind} "${name}" takes [key, value] pairs.`);
-      ports[name] = { ...port, format: memoryInput(files, maps) };
+      formats[name] = inMemory(files);
       paths[name] = [name];
     }
   }
-  return { ports, paths };
+  return { formats, paths };
 }
 
 function isPairs(records: readonly Pair[]): boolean {

@@ -6,20 +6,36 @@ import { type JobPlan, REJECTED_OUTPUT, type Task, type TaskResult, taskId } fro
 
 type StageFields<Kind> = Kind extends Task ? Omit<Kind, keyof Omit<Task, "stage">> : never;
 
+export interface InlineOptions {
+  /** Gives each task a job of its own, as if it had a process of its own. */
+  readonly load?: () => Promise<WiredJob>;
+  /** Runs each task twice on one job, and keeps the second result. */
+  readonly retried?: boolean;
+}
+
 /**
- * Runs a plan's tasks one after another in this process, with no retries and no commit.
+ * Runs a plan's tasks one after another in this process, with no commit.
  * Every file goes into `folder`; a `StagedFile`'s token is its path. Returns the results of the maps, then the reducers.
  */
-export async function runInline(job: WiredJob, plan: JobPlan, folder: string): Promise<TaskResult[]> {
+export async function runInline(
+  job: WiredJob,
+  plan: JobPlan,
+  folder: string,
+  options: InlineOptions = {},
+): Promise<TaskResult[]> {
   const { settings } = plan;
   const names = [...Object.keys(outputsOf(job.declaration)), REJECTED_OUTPUT];
   const outputs = Object.fromEntries(names.map((name) => [name, { staging: folder }]));
-  const shared = { settings, outputs, attempt: 1, dataFolder: folder, scratchFolder: folder };
+  const shared = { settings, outputs, dataFolder: folder, scratchFolder: folder };
   const runStage = async (tasks: readonly StageFields<Task>[]): Promise<TaskResult[]> => {
     const results: TaskResult[] = [];
     for (const [index, task] of tasks.entries()) {
       const hooks = { signal: new AbortController().signal, progress() {} };
-      results.push(await executeTask(job, { ...task, ...shared, index, attemptId: taskId(task.stage, index) }, hooks));
+      const own = (await options.load?.()) ?? job;
+      for (const attempt of options.retried ? [1, 2] : [1]) {
+        const attemptId = `${taskId(task.stage, index)}-${attempt}`;
+        results[index] = await executeTask(own, { ...task, ...shared, index, attempt, attemptId }, hooks);
+      }
     }
     return results;
   };

@@ -12,6 +12,8 @@ export interface StoredFile {
   readonly version: string;
   readonly compression?: CompressionName;
   readonly sequential?: boolean;
+  /** A file on this machine with the same bytes, which is read in its place. */
+  readonly copy?: string;
   readonly start?: number;
   readonly length?: number;
 }
@@ -26,6 +28,7 @@ export interface ByteStream {
 
 /** The file as it is stored, for reading at any position. Fails if it has changed since it was listed. */
 export async function openStored(file: StoredFile): Promise<ReadableFile> {
+  if (file.copy !== undefined) return (await storageFor(file.copy)).open(file.copy);
   const address = addressOf(file.path);
   const end = file.length === undefined || file.sequential ? undefined : (file.start ?? 0) + file.length;
   try {

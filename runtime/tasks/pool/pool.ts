@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { LocalCopies } from "./local-copies.js";
 import type { Load, Work } from "./messages.js";
 import { OrphanGuard } from "./orphan-guard.js";
 import { currentProfile, type ProcessProfile } from "./profile.js";
@@ -29,6 +30,7 @@ export interface PoolHooks extends WorkHooks {
 export class TaskPool {
   readonly slots: number;
   private readonly temporary = join(tmpdir(), `millrace-${process.pid}-${Math.random().toString(36).slice(2)}`);
+  readonly copies = new LocalCopies(this.temporary);
   private readonly guard = new OrphanGuard(this.temporary);
   private readonly processes = new Set<TaskProcess>();
   private readonly resting = new Map<TaskProcess, NodeJS.Timeout | undefined>();
@@ -77,14 +79,16 @@ export class TaskPool {
     }
   }
 
-  /** Ends the resting processes of a group of runs. */
+  /** Ends the resting processes of a group of runs, and removes the copies of side inputs that were made for a run. */
   release(group: string): void {
+    this.copies.release(group);
     for (const child of this.resting.keys()) if (child.owner?.startsWith(`${group} `)) this.dismiss(child);
   }
 
   /** Kills every process, and resolves when they have gone. */
   async close(): Promise<void> {
     this.closed = true;
+    this.copies.release();
     for (const child of this.processes) this.dismiss(child);
     await Promise.all([...this.processes].map((child) => child.exited));
     this.guard.close();

@@ -1,0 +1,101 @@
+/** What `millrace verify` does. It all happens in this process and in memory, and no output is written. */
+import { inputsOf, MAIN_INPUT } from "../../dsl/job.js";
+import type { WiredJob } from "../codec/wiring.js";
+import { UsageError } from "../errors.js";
+import { checkPipeline, pipelineParams } from "../pipeline/declaration.js";
+import { bundleJob, loadBundle, loadPipelineBundle } from "../project/index.js";
+import { absolute, byName } from "../run/locations.js";
+import { countOf, type Locations, type RunOptions } from "../run/options.js";
+import { hideVariables } from "../run/redact.js";
+import { textsOf } from "../run/submit.js";
+import { paramsOf } from "../tasks/params.js";
+import { requirePathless } from "../tasks/plan-job.js";
+import { sampleInput } from "./sample.js";
+import type { SampledRecord, Subject } from "./subject.js";
+import { type JobVerdict, verifyJob } from "./verify-job.js";
+import { type StepSetting, verifyPipeline } from "./verify-pipeline.js";
+
+export type { Finding, JobVerdict } from "./verify-job.js";
+
+const DEFAULT_SAMPLE = 1000;
+
+/** `sample` is the number of records to take from each input. */
+export type VerifyOptions = Pick<
+  RunOptions,
+  "job" | "input" | "side" | "params" | "exclude" | "encoding" | "maxBadRecords" | "reducers" | "sample"
+>;
+
+export interface VerifyReport {
+  readonly passed: boolean;
+  /** One for a job; for a pipeline, one for each job that it ran. */
+  readonly jobs: readonly JobVerdict[];
+}
+
+/** Resolves whether or not the trials agree. Rejects if the job cannot run on the sample at all. */
+export async function verify(options: VerifyOptions): Promise<VerifyReport> {
+  const { code, hash, kind } = await bundleJob(options.job);
+  const jobs = await (kind === "job" ? verifyAlone : verifySteps)(code, hash, options);
+  if (jobs.every(({ records }) => records === 0))
+    throw new UsageError("The input has no records to verify the job on.");
+  return { passed: jobs.every(({ finding }) => finding === undefined), jobs };
+}
+
+async function verifyAlone(code: string, hash: string, options: VerifyOptions): Promise<JobVerdict[]> {
+  const job = await loadBundle(code, hash);
+  const inputs = pathsByName(options.input, "input", Object.keys(inputsOf(job.declaration)));
+  const side = pathsByName(options.side, "side input", Object.keys(job.declaration.side ?? {}));
+  const load = () => loadBundle(code, hash, { anew: true });
+  const subject = await subjectOf(job, load, { ...options, job: 0, inputs, side }, options);
+  return [(await verifyJob(subject)).verdict];
+}
+
+async function verifySteps(code: string, hash: string, options: VerifyOptions): Promise<JobVerdict[]> {
+  const loaded = await loadPipelineBundle(code, hash);
+  const pipeline = checkPipeline(loaded.pipeline);
+  const given = {
+    inputs: pathsByName(options.input, "input", pipeline.inputs ?? [MAIN_INPUT]),
+    side: pathsByName(options.side, "side input", pipeline.side ?? []),
+    params: pipelineParams(pipeline, textsOf(options.params ?? {})),
+  };
+  return verifyPipeline(pipeline, loaded.jobs, given, (step) => {
+    const load = async () => (await loadPipelineBundle(code, hash, { anew: true })).jobs[step.job];
+    return subjectOf(loaded.jobs[step.job], load, step, options);
+  });
+}
+
+function pathsByName(given: Locations | undefined, kind: string, names: readonly string[]) {
+  const paths = byName(given, kind, names, kind === "input" && names.length === 1 ? names[0] : undefined);
+  return Object.fromEntries(names.map((name) => [name, { paths: (paths[name] ?? []).map(absolute) }]));
+}
+
+async function subjectOf(
+  job: WiredJob,
+  load: Subject["load"],
+  step: StepSetting,
+  options: VerifyOptions,
+): Promise<Subject> {
+  const { declaration } = job;
+  const { encoding } = options;
+  hideVariables(Object.keys(declaration.env?.shape ?? {}));
+  const skipsBadRecords = Boolean(countOf(options.maxBadRecords, "--max-bad-records", 0));
+  const request = {
+    records: countOf(options.sample, "--sample", 1) ?? DEFAULT_SAMPLE,
+    params: paramsOf(job, textsOf(step.params ?? {})),
+    exclude: [options.exclude ?? []].flat(),
+    encoding,
+    skipsBadRecords,
+  };
+  const records: SampledRecord[][] = [];
+  for (const role of ["inputs", "side"] as const) {
+    for (const [name, feed] of Object.entries(step[role])) {
+      if ("paths" in feed && feed.paths.length === 0) requirePathless(declaration, role, name);
+    }
+  }
+  for (const [input, feed] of Object.entries(step.inputs)) {
+    if ("paths" in feed) records.push(await sampleInput(job, input, feed.paths, request));
+    else records.push(feed.map((pair) => ({ input, path: input, pair })));
+  }
+  const maxBadRecords = skipsBadRecords ? Number.MAX_SAFE_INTEGER : 0;
+  const { side, params, reducers } = step;
+  return { job, load, records: records.flat(), side, params, reducers, encoding, maxBadRecords };
+}

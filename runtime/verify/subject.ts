@@ -1,0 +1,79 @@
+/** A job under verification, and how it is run on records in memory. */
+import type { WiredJob } from "../codec/wiring.js";
+import { showValue } from "../show-value.js";
+import type { Pair } from "../testing/memory-input.js";
+import { type Given, runInMemory } from "../testing/run-in-memory.js";
+import { mappersAlone } from "../testing/stages.js";
+import type { TestResult } from "../testing/types.js";
+import { onAnotherDay } from "./clock.js";
+import { withCombining } from "./combining.js";
+import { canonical } from "./compare.js";
+import type { Variation } from "./trials.js";
+
+export interface SampledRecord {
+  readonly input: string;
+  readonly path: string;
+  readonly pair: Pair;
+}
+
+export interface Subject extends Pick<Given, "side" | "params" | "encoding" | "maxBadRecords" | "reducers"> {
+  readonly job: WiredJob;
+  readonly records: readonly SampledRecord[];
+  /** The job with its modules' variables as they start, as a new process would have it. */
+  load(): Promise<WiredJob>;
+}
+
+export class SplitGroupError extends Error {}
+
+/** With no variation this is the plain run: one map an input, one reducer unless they are fixed, and no combiner. */
+export function runVaried(subject: Subject, variation: Variation = {}): Promise<TestResult> {
+  const partitions = new Map<string, number>();
+  const vary = (job: WiredJob) => watchingGroups(withCombining(job, variation.combining ?? "never"), partitions);
+  return run(subject, variation, variation.reducers ?? subject.reducers, vary);
+}
+
+/** What the mappers emit, as the main output. */
+export async function runMappers(subject: Subject, variation: Variation = {}): Promise<TestResult> {
+  const emitted: [unknown, unknown][] = [];
+  const result = await run(subject, variation, undefined, (job) => mappersAlone(job, emitted));
+  // A retried reducer has seen them all twice.
+  return { ...result, output: variation.retried ? emitted.slice(emitted.length / 2) : emitted };
+}
+
+function run(
+  { job, records, load, ...given }: Subject,
+  { maps, retried, anotherDay }: Variation,
+  reducers: number | undefined,
+  vary: (job: WiredJob) => WiredJob,
+): Promise<TestResult> {
+  const inputs: Record<string, { files: Record<string, Pair[]> }> = {};
+  for (const { input, path, pair } of records) {
+    inputs[input] ??= { files: {} };
+    inputs[input].files[path] ??= [];
+    inputs[input].files[path].push(pair);
+  }
+  const options = { decoded: true, retried, load: async () => vary(await load()) };
+  const start = () => runInMemory(vary(job), { ...given, inputs, maps, reducers }, options);
+  return anotherDay ? onAnotherDay(start) : start();
+}
+
+function watchingGroups(job: WiredJob, partitions: Map<string, number>): WiredJob {
+  const { shuffle } = job;
+  const choose = shuffle?.partition;
+  if (!shuffle || !choose) return job;
+  const fields = job.declaration.shuffle?.groupBy;
+  const partition: typeof choose = (key, reducers, ctx) => {
+    const group = fields
+      ? Object.fromEntries(fields.map((name) => [name, (key as Record<string, unknown>)[name]]))
+      : key;
+    const name = canonical(group);
+    const chosen = choose(key, reducers, ctx);
+    const earlier = partitions.get(name) ?? chosen;
+    partitions.set(name, chosen);
+    if (earlier === chosen) return chosen;
+    throw new SplitGroupError(
+      `it sends the group ${showValue(group)} to both reducer ${earlier} and reducer ${chosen}`,
+    );
+  };
+  return { ...job, shuffle: { ...shuffle, partition } };
+}

@@ -1,0 +1,118 @@
+/** Runs a pipeline's function on the sample, with its steps in memory, and verifies each job the first time it is used. */
+import { inputsOf, type JobDeclaration, MAIN_INPUT } from "../../dsl/job.js";
+import type { Dataset, PipelineContext, PipelineDeclaration } from "../../dsl/pipeline.js";
+import type { Input } from "../../dsl/ports.js";
+import type { WiredJob } from "../codec/wiring.js";
+import { MillraceError, messageOf } from "../errors.js";
+import { parseChecked } from "../formats/custom/pairs-source.js";
+import { pathsOf } from "../pipeline/edges.js";
+import { countersOf, type GivenOptions } from "../pipeline/replay.js";
+import type { Pair } from "../testing/memory-input.js";
+import type { TestResult } from "../testing/types.js";
+import { runVaried, type Subject } from "./subject.js";
+import { type JobVerdict, verifyJob } from "./verify-job.js";
+
+/** A sample may never meet the condition that ends a loop. */
+const MAX_STEPS = 200;
+
+/** An input: paths, or the pairs of earlier steps. */
+export type Feed = { readonly paths: readonly string[] } | readonly Pair[];
+
+export interface StepSetting {
+  readonly job: number;
+  readonly inputs: Readonly<Record<string, Feed>>;
+  readonly side: Readonly<Record<string, Feed>>;
+  readonly params?: Readonly<Record<string, unknown>>;
+  readonly reducers?: number;
+}
+
+export async function verifyPipeline(
+  pipeline: PipelineDeclaration,
+  jobs: readonly WiredJob[],
+  given: Pick<PipelineContext<unknown, string, string>, "inputs" | "side" | "params">,
+  subjectOf: (step: StepSetting) => Promise<Subject>,
+): Promise<JobVerdict[]> {
+  const verdicts = new Map<number, JobVerdict>();
+  const stop = Symbol("stop");
+  let steps = 0;
+  const runStep = async (name: string, declaration: JobDeclaration, options: GivenOptions) => {
+    if (++steps > MAX_STEPS) throw stop;
+    const job = jobs.findIndex((job) => job.declaration === declaration);
+    if (job < 0) throw new MillraceError("Its job must be the default export of a job.ts, as it is.");
+    const inputs = feedsOf(inputsOf(declaration), options.inputs ?? { [MAIN_INPUT]: options.input });
+    const subject = await subjectOf({
+      ...options,
+      job,
+      inputs,
+      side: feedsOf(declaration.side ?? {}, options.side ?? {}),
+    });
+    if (verdicts.has(job) || subject.records.length === 0) return stepOf(name, declaration, await runVaried(subject));
+    const { verdict, plain } = await verifyJob(subject);
+    verdicts.set(job, { ...verdict, step: name });
+    if (!plain) throw stop;
+    return stepOf(name, declaration, plain);
+  };
+  // One at a time, because a trial may move the clock.
+  let last: Promise<unknown> = Promise.resolve();
+  const step = (name: string, declaration: JobDeclaration, options: GivenOptions = {}): Promise<unknown> => {
+    last = last.then(() =>
+      runStep(name, declaration, options).catch((cause) => {
+        throw cause === stop ? stop : new MillraceError(`Step "${name}": ${messageOf(cause)}`, { cause });
+      }),
+    );
+    return last;
+  };
+  const context = { ...given, input: given.inputs[MAIN_INPUT], step, keep() {}, async discard() {} };
+  try {
+    await pipeline.run(context as unknown as PipelineContext<never, string, string>);
+    await last;
+  } catch (error) {
+    if (error !== stop) throw error;
+  }
+  return [...verdicts.values()];
+}
+
+class MemoryDataset implements Dataset {
+  constructor(readonly pairs: [unknown, unknown][]) {}
+
+  get records(): number {
+    return this.pairs.length;
+  }
+
+  async *[Symbol.asyncIterator](): AsyncGenerator<[unknown, unknown]> {
+    yield* await this.toArray();
+  }
+
+  async toArray(): Promise<[unknown, unknown][]> {
+    return structuredClone(this.pairs);
+  }
+
+  async toMap(): Promise<Map<unknown, unknown>> {
+    return new Map(await this.toArray());
+  }
+}
+
+function stepOf(name: string, job: JobDeclaration, { files, outputs, counters }: TestResult): unknown {
+  const named = Object.entries(outputs as Record<string, [unknown, unknown][]>);
+  return {
+    name,
+    output: new MemoryDataset(Object.values(files).flat()),
+    outputs: Object.fromEntries(named.map(([output, pairs]) => [output, new MemoryDataset(pairs)])),
+    counters: countersOf(job, counters),
+  };
+}
+
+function feedsOf(declared: Readonly<Record<string, Input>>, given: object): Record<string, Feed> {
+  const feeds = Object.entries(declared).map(([name, port]): [string, Feed] => {
+    const sources: unknown[] = [(given as Record<string, unknown>)[name] ?? []].flat();
+    if (sources.length === 0 || !sources.every((source) => source instanceof MemoryDataset)) {
+      return [name, { paths: sources.flatMap((source) => pathsOf(source, `input "${name}"`, process.cwd())) }];
+    }
+    const decoded = ([key, value]: Pair, position: number): Pair => [
+      parseChecked(port.key, key === null && !port.key.safeParse(null).success ? position : key, "K1"),
+      parseChecked(port.value, value, "V1"),
+    ];
+    return [name, sources.flatMap(({ pairs }) => pairs).map(decoded)];
+  });
+  return Object.fromEntries(feeds);
+}

@@ -1,0 +1,102 @@
+import { join } from "node:path";
+import { verify } from "millrace/runtime";
+import { expect, test } from "vitest";
+import { packageRoot } from "../../runtime/project/index.js";
+import { jobSource, makeFolder } from "../support/project.js";
+import { millrace } from "../support/run.js";
+
+const lines = (count, line) => Array.from({ length: count }, (_, n) => `${line(n)}\n`).join("");
+const fileOf = (text) => join(makeFolder({ "in.txt": text }), "in.txt");
+const input = fileOf(lines(60, (n) => `k${n % 5}\t${(n * n) % 17}.1`));
+
+/** A sum by key, with one fault for each value of `--param fault`. */
+const job = makeFolder({
+  "job.ts": jobSource(
+    `input: from.keyValue({ key: z.string(), value: z.number() }), params: z.object({ fault: z.string() }),
+     shuffle: { key: z.object({ name: z.string(), odd: z.boolean() }), value: z.number(), groupBy: ["name"], combine: true, partition: "custom" },
+     output: to.text({ key: z.string(), value: z.number() })`,
+    'import * as z from "zod";',
+  ),
+  "shared.ts": "export const shared = { fault: '', records: 0, keys: 0, tasks: 0 };",
+  "mapper.ts": `import { shared } from "./shared.js";
+    export const setup = (ctx) => { shared.fault = ctx.params.fault; shared.tasks++; return { previous: 0 }; };
+    export const map = (name, n, ctx) => {
+      const extra = { random: () => Math.random(), year: () => new Date().getFullYear(), counter: () => shared.records++,
+        previous: () => ctx.state.previous, attempt: () => ctx.task.attempt, tasks: () => shared.tasks }[ctx.params.fault]?.() ?? 0;
+      ctx.state.previous = n;
+      ctx.emit({ name, odd: ctx.params.fault === "split" && n > 5 }, n + extra);
+    };`,
+  "combiner.ts": `import { shared } from "./shared.js";
+    export const combine = (_, values) =>
+      shared.fault === "count" ? values.length : values.reduce((a, b) => a + b) / (shared.fault === "mean" ? values.length : 1);`,
+  "partitioner.ts":
+    "export const partition = ({ name, odd }, reducers) => (name.charCodeAt(1) + Number(odd)) % reducers;",
+  "reducer.ts": `import { shared } from "./shared.js";
+    export const setup = (ctx) => { shared.fault = ctx.params.fault; };
+    export const reduce = ({ name }, values, ctx) => {
+      const all = [...values];
+      const sum = all.reduce((a, b) => a + b);
+      ctx.emit(name, { mean: sum / all.length, count: all.length, rank: shared.keys++, lottery: Math.random() }[ctx.params.fault] ?? sum);
+    };`,
+});
+
+test.each([
+  ["mean", "with the combiner run many times", /combiner.*mean/, 3],
+  ["count", "with the combiner run once", /combiner/, 2],
+  ["random", "a second time", /mapper.*random/, 1],
+  ["lottery", "a second time", /reducer.*random/, 1],
+  ["year", "on another day", /mapper depends on the clock/, 1],
+  ["counter", "in 3 splits", /mapper carries state/, 2],
+  ["previous", "in 3 splits", /mapper carries state/, 2],
+  ["rank", "with 2 reducers", /reducer carries state/, 2],
+  ["split", "with 2 reducers", /partitioner splits a group/, 2],
+  ["attempt", "with every task retried", /mapper.*attempt/, 1],
+  ["tasks", "with every task retried", /mapper keeps state/, 1],
+])("the fault %s shows %s, with its cause and the fewest records", async (fault, trial, cause, records) => {
+  const { passed, jobs } = await verify({ job, input, params: { fault } });
+  expect(passed).toBe(false);
+  expect(jobs[0].finding).toMatchObject({ trial, cause: expect.stringMatching(cause), records });
+});
+
+test("a split group is found when the number of reducers is fixed", async () => {
+  const { jobs } = await verify({ job, input, params: { fault: "split" }, reducers: 3 });
+  expect(jobs[0].finding.error).toMatch(/sends the group { name: 'k\d' } to both/);
+});
+
+test("float sums that differ only by rounding pass every trial", async () => {
+  const { passed, jobs } = await verify({ job, input, params: { fault: "none" } });
+  expect(jobs[0].trials.map(({ result }) => result)).toEqual(Array(10).fill("same"));
+  expect(passed).toBe(true);
+});
+
+test.each([
+  ["word-count", join(packageRoot, "jobs/word-count/sample.txt")],
+  ["page-rank", join(packageRoot, "jobs/page-rank/sample.txt")],
+  ["sort", input],
+  ["stations", fileOf(lines(40, (n) => `s${n % 3} reading ${n}`))],
+  ["station-stats", fileOf(lines(40, (n) => `s${n % 3};${n}.5`))],
+  ["visits", fileOf(lines(40, (n) => JSON.stringify({ user: `u${n % 3}`, ts: (n * 7919) % 20000 })))],
+  [
+    "join",
+    { customers: fileOf(lines(9, (n) => `${n},name,NZ`)), orders: fileOf(lines(40, (n) => `${n},${n % 11},5,note`)) },
+  ],
+])("the example %s passes", async (name, input) => {
+  const { passed, jobs } = await verify({ job: join(packageRoot, "jobs", name), input });
+  expect(jobs).toHaveLength(name === "page-rank" ? 3 : 1);
+  expect(jobs.flatMap(({ finding }) => finding ?? [])).toEqual([]);
+  expect(passed).toBe(true);
+});
+
+test("the command's status is 0 for a pass, 1 for a difference and 2 for nothing to verify", async () => {
+  const [good, bad, empty] = await Promise.all(
+    [
+      ["none", input],
+      ["mean", input],
+      ["none", fileOf("")],
+    ].map(([fault, file]) => millrace(["verify", job, "--input", file, "--param", `fault=${fault}`])),
+  );
+  expect([good.status, bad.status, empty.status]).toEqual([0, 1, 2]);
+  expect(bad.stdout).toMatch(
+    /has 3 records:\n( {2}"k\d" -> .*\n){3}Only a plain run gives:\n {2}"k\d" -> .*Likely cause: The combiner/s,
+  );
+});
