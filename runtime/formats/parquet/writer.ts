@@ -19,8 +19,9 @@ const CREATED_BY = "millrace version 1.0.0";
 
 export class ParquetFileWriter implements RecordWriter {
   private readonly shredder: Shredder;
+  private readonly buffers: readonly ByteBuffer[];
   private readonly cells = new NativeRowWriter();
-  private readonly row: (Plain | undefined)[];
+  private readonly row: Plain[];
   private readonly groups: RowGroup[] = [];
   private rows = 0;
   private offset = MAGIC.length;
@@ -32,6 +33,7 @@ export class ParquetFileWriter implements RecordWriter {
     private readonly compressor: PageCompressor,
   ) {
     this.shredder = new Shredder(columns);
+    this.buffers = this.shredder.leaves.flatMap((leaf) => leaf.buffers);
     this.row = columns.map(() => undefined);
     out.append(Buffer.from(MAGIC));
   }
@@ -53,13 +55,17 @@ export class ParquetFileWriter implements RecordWriter {
     if (++this.rows === GROUP_ROWS || bytes >= GROUP_BYTES) this.endGroup();
   }
 
+  /** Asked after every record. */
   heldBytes(): number {
-    return this.buffers().reduce((sum, buffer) => sum + buffer.bytes.length, 0);
+    const { buffers } = this;
+    let bytes = 0;
+    for (let index = 0; index < buffers.length; index++) bytes += buffers[index].bytes.length;
+    return bytes;
   }
 
   flush(): void {
     this.endGroup();
-    for (const buffer of this.buffers()) buffer.release();
+    for (const buffer of this.buffers) buffer.release();
   }
 
   close(): void {
@@ -75,10 +81,6 @@ export class ParquetFileWriter implements RecordWriter {
     } as Parameters<typeof writeMetadata>[1]);
     this.out.append(footer.getBytes());
     this.out.append(Buffer.from(MAGIC));
-  }
-
-  private buffers(): ByteBuffer[] {
-    return this.shredder.leaves.flatMap((leaf) => leaf.buffers);
   }
 
   private endGroup(): void {
