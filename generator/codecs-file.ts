@@ -17,7 +17,7 @@ export const NUMBER_CODEC = "v2Numbers";
 const IMPORTS: readonly Import[] = [
   {
     from: "millrace/codec",
-    values: ["Choices", "check", "is", "mismatch", "ownField", "plain", "Rules", "setField", "trimTuple"],
+    values: ["Choices", "check", "is", "mismatch", "ownField", "plain", "Rules", "setField", "Tried", "trimTuple"],
     types: [
       "BinaryReader",
       "BinaryWriter",

@@ -99,7 +99,7 @@ export class Place {
   }
 }
 
-function isRecursive(node: SchemaNode): boolean {
+export function isRecursive(node: SchemaNode): boolean {
   switch (node.kind) {
     case "reference":
       return true;

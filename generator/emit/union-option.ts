@@ -7,7 +7,8 @@
 import { resolveNode, type SchemaNode } from "../../dsl/schema-node.js";
 import { literalText, typeText } from "../../dsl/type-text.js";
 import { commentText, fieldOf, mentions, quote } from "../names.js";
-import type { Place, Routine } from "./place.js";
+import type { Parameter } from "../source-file.js";
+import { isRecursive, type Place, type Routine } from "./place.js";
 import {
   block,
   choicesOf,
@@ -66,9 +67,10 @@ function byFit(union: NodeOf<"union">, place: Place, spelling: Spelling): string
     const test = isAlone ? `is.${family}(value)` : fits(option, "value", place.option(index), spelling);
     return `if (${test}) return ${index};`;
   });
+  const pass = mentions(tests.join("\n"), "tried") ? ["const tried = new Tried();", ...tests] : tests;
   const passes = mentions(tests.join("\n"), "leeway")
-    ? [block(`for (let leeway = ${spelling === "plain" ? 0 : 1}; leeway <= 2; leeway++)`, tests)]
-    : tests;
+    ? [block(`for (let leeway = ${spelling === "plain" ? 0 : 1}; leeway <= 2; leeway++)`, pass)]
+    : pass;
   return [...passes, `return mismatch(value, ${place.label}, ${quote(commentText(typeText(union)))});`];
 }
 
@@ -95,16 +97,16 @@ function fits(node: SchemaNode, value: string, place: Place, spelling: Spelling)
     return `(${[...tests, fits(node.inner, value, place, spelling)].join(" || ")})`;
   }
   const verb = spelling === "plain" ? "plainFits" : "fits";
-  const parameters = [
-    ["value", "unknown"],
-    ["leeway", "number"],
-  ] as const;
-  return place.call(
-    { verb, parameters, returns: "boolean", countsDepth: true },
+  const passed: Parameter[] = [["leeway", "number"]];
+  if (isRecursive(node)) passed.push(["tried", "Tried"]);
+  const call = place.call(
+    { verb, parameters: [["value", "unknown"], ...passed], returns: "boolean", countsDepth: true },
     node,
-    [value, "leeway"],
+    [value, ...passed.map(([name]) => name)],
     (target, inside) => containerFits(target, inside, spelling),
   );
+  if (node.kind !== "reference") return call;
+  return `(tried.get(${node.index}, ${value}) ?? tried.set(${node.index}, ${value}, ${call}))`;
 }
 
 function leafFits(node: Leaf, value: string, place: Place, spelling: Spelling): string {

@@ -9,5 +9,6 @@ export { ownField, setField, trimTuple } from "./fields.js";
 export * as is from "./is.js";
 export * as plain from "./plain.js";
 export { Rules } from "./rules.js";
+export { Tried } from "./tried.js";
 export { customInput, customOutput, wireStage } from "./wire.js";
 export type * from "./wiring.js";

@@ -206,3 +206,21 @@ test.each([z.enum(["a"]), z.string().transform((text) => new URL(text).host), z.
     expect(failure.message).not.toContain("hunter2");
   },
 );
+
+test("a recursive union with no discriminator looks at each level a few times, whether it fits or not", async () => {
+  const stepBy = (item) => z.object({ next: Step, by: z.array(item) });
+  const Step = z.lazy(() => z.union([stepBy(z.int()), stepBy(z.string()), z.null()]));
+  const levels = 40;
+  let looks = 0;
+  const stepTo = (next) => ({
+    by: ["foot"],
+    get next() {
+      if (++looks > 10 * levels ** 2) throw new Error("too many looks");
+      return next;
+    },
+  });
+  const pathTo = (end) => Array.from({ length: levels }).reduce(stepTo, end);
+  expect(await shuffled(Step, pathTo(null))).toMatchObject({ by: ["foot"], next: { by: ["foot"] } });
+  await expect(shuffled(Step, pathTo(5))).rejects.toThrow(BadRecordError);
+  await expect(read(Step, pathTo(5))).rejects.toThrow(BadRecordError);
+});
