@@ -26,14 +26,12 @@ export function convert(node: SchemaNode, value: string, place: Place, direction
   if (isLeaf(node)) return checked(node, direction === "toPlain" ? value : respelled(node, value, place), place);
   if (node.kind === "maybe") {
     const inner = convert(node.inner, value, place, direction);
-    const ifNull = node.nullable ? "null" : "undefined";
-    const ifMissing = node.optional ? "undefined" : "null";
     if (direction === "toPlain") {
       return `${node.optional ? `${value} === undefined ? undefined : ` : ""}${node.nullable ? `${value} === null ? null : ` : ""}${inner}`;
     }
     // Few formats tell null from missing, so either stands for whichever the schema has.
-    if (ifNull === ifMissing) return `${value} === null || ${value} === undefined ? ${ifNull} : ${inner}`;
-    return `${value} === null ? null : ${value} === undefined ? undefined : ${inner}`;
+    const empty = node.nullable && node.optional ? value : node.nullable ? "null" : "undefined";
+    return `${value} === null || ${value} === undefined ? ${empty} : ${inner}`;
   }
   const returns = direction === "toPlain" ? "Plain" : "unknown";
   const routine = { verb: direction, parameters: [["value", "unknown"]] as const, returns, countsDepth: true };
@@ -48,16 +46,9 @@ function respelled(node: Leaf, value: string, place: Place): string {
   return node.kind === "string" ? value : `plain.${node.kind}(${value})`;
 }
 
-/** A plain list or record has no undefined in it. */
-function convertItem(node: SchemaNode, value: string, place: Place, direction: Direction): string {
-  if (direction === "fromPlain" || node.kind !== "maybe" || !node.optional)
-    return convert(node, value, place, direction);
-  return `${value} === undefined ? null : ${convert({ ...node, optional: false }, value, place, direction)}`;
-}
-
 function convertParts(node: SchemaNode, place: Place, direction: Direction): string[] {
   const type = direction === "toPlain" ? "Plain" : "unknown";
-  const item = (part: SchemaNode, value: string, at: Place) => convertItem(part, value, at, direction);
+  const item = (part: SchemaNode, value: string, at: Place) => convert(part, value, at, direction);
   switch (node.kind) {
     case "object": {
       const fields = node.fields.map(({ name, node }) => ({
@@ -107,8 +98,8 @@ function convertParts(node: SchemaNode, place: Place, direction: Direction): str
 }
 
 function mapToPlain(node: NodeOf<"map">, place: Place): string[] {
-  const key = convertItem(node.key, "key", place.entryKey(), "toPlain");
-  const item = convertItem(node.value, "item", place.entryValue(), "toPlain");
+  const key = convert(node.key, "key", place.entryKey(), "toPlain");
+  const item = convert(node.value, "item", place.entryValue(), "toPlain");
   const loop = `for (const [key, item] of check.map(value, ${place.label}))`;
   const { type, mayBeEmpty } = columnOf(node.key, "");
   return type === "string" && !mayBeEmpty

@@ -7,6 +7,7 @@
 
 /** A nested value with no classes but Date and Uint8Array: a set is an array, and a map an object or an array of pairs. */
 export type Plain =
+  | undefined
   | null
   | boolean
   | number
@@ -15,7 +16,7 @@ export type Plain =
   | Date
   | Uint8Array
   | readonly Plain[]
-  | { readonly [key: string]: Plain | undefined };
+  | { readonly [key: string]: Plain };
 
 /** Each method returns exactly its type, or throws a `BadRecordError` that names the column. */
 export interface CellReader {

@@ -2,8 +2,8 @@
 import type { Fields } from "./is.js";
 
 /** Reads a field whose name every object inherits, such as `constructor`. */
-export function ownField(object: Fields, name: string): unknown {
-  return Object.hasOwn(object, name) ? object[name] : undefined;
+export function ownField(object: object, name: string): unknown {
+  return Object.hasOwn(object, name) ? (object as Fields)[name] : undefined;
 }
 
 /** Sets a field whose name may be `__proto__`. */

@@ -24,6 +24,21 @@ test("null, missing and -0 stay what they are", async () => {
   expect((await read(input, path, { key: z.null(), value })).values).toEqual(records);
 });
 
+test("an undefined item of a list, tuple, record or map stays undefined", async () => {
+  const item = z.int().nullish();
+  const value = z.object({
+    list: z.array(item),
+    tuple: z.tuple([item, item, z.int()]),
+    record: z.record(z.string(), item),
+    map: z.map(item, item),
+  });
+  const empties = [undefined, null];
+  const map = new Map([empties, empties.toReversed()]);
+  const record = { list: empties, tuple: [...empties, 1], record: { a: undefined, b: null }, map };
+  const { path } = await write(output, keyless([record]), { value });
+  expect((await read(input, path, { key: z.null(), value })).values).toStrictEqual([record]);
+});
+
 test("the documented example has the documented bytes", async () => {
   const { bytes } = await write(output, [["hi", 300]], counts);
   expect(bytes.subarray(0, 4).toString("hex")).toBe("4d524901");

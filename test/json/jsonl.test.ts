@@ -235,3 +235,11 @@ describe("writing", () => {
     expect(bytes.toString()).toBe('{"user":"b","ts":2}\n');
   });
 });
+
+test("a map keeps the key of an undefined value", async () => {
+  const value = z.object({ seen: z.map(z.string(), z.int().optional()) });
+  const record = { seen: new Map([["a", undefined]]) };
+  const { path, bytes } = await write(output, keyless([record]), { value });
+  expect(String(bytes)).toBe('{"seen":{"a":null}}\n');
+  expect((await read(input, path, { value })).values).toEqual([record]);
+});

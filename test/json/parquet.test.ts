@@ -1,8 +1,14 @@
 import { readFileSync } from "node:fs";
-import { parquetWriteBuffer } from "hyparquet-writer";
+import { ByteWriter, parquetWriteBuffer } from "hyparquet-writer";
+import { writeMetadata } from "hyparquet-writer/src/metadata.js";
 import { describe, expect, test } from "vitest";
 import * as z from "zod";
+import { ByteBuffer } from "../../runtime/codec/byte-buffer.js";
+import { loadPageCompressor } from "../../runtime/formats/parquet/codecs.js";
 import { input, output } from "../../runtime/formats/parquet/index.js";
+import { Shredder } from "../../runtime/formats/parquet/shred.js";
+import { writeChunk } from "../../runtime/formats/parquet/write-chunk.js";
+import { rowSchemaOf } from "../../runtime/formats/row-schema.js";
 import { parquetOf, query } from "./duckdb.js";
 import { everything, everythingOf, sample } from "./records.js";
 import { fileOf, keyless, read, write } from "./support.js";
@@ -125,6 +131,41 @@ test("columns of many small pages of the second version stay in step", async () 
   const bytes = Buffer.from(parquetWriteBuffer({ columnData, pageSize: 700, rowGroupSize: 4000 }));
   const { values } = await read(input, fileOf(bytes), { value: item.omit({ tags: true }) });
   expect(values).toEqual(items.map(({ id, name }) => ({ id, name })));
+});
+
+const listRow = z.object({ list: z.array(z.int()) });
+
+/** A file whose pages end after every `pageSize` items, within a row too, as older writers end them. */
+async function pagedLists(lists, pageSize) {
+  const { schema, leaves } = new Shredder(rowSchemaOf(listRow, "value").columns);
+  const [leaf] = leaves;
+  const entries = lists.flatMap((list) => (list.length > 0 ? [...list.entries()] : [[0, undefined]]));
+  const compressor = await loadPageCompressor("none");
+  const out = new ByteBuffer();
+  out.append(Buffer.from("PAR1"));
+  const pages = [];
+  for (let at = 0; at < entries.length; at += pageSize) {
+    for (const [index, item] of entries.slice(at, at + pageSize)) {
+      leaf.levels(item === undefined ? 0 : 1, Math.min(index, 1));
+      if (item !== undefined) leaf.int64(item);
+    }
+    pages.push(writeChunk(leaf, 0, compressor, out, out.length));
+    leaf.clear();
+  }
+  const size = BigInt(out.length - 4);
+  const sizes = { num_values: BigInt(entries.length), total_compressed_size: size, total_uncompressed_size: size };
+  const columns = [{ ...pages[0], meta_data: { ...pages[0].meta_data, ...sizes, statistics: undefined } }];
+  const num_rows = BigInt(lists.length);
+  const footer = new ByteWriter();
+  writeMetadata(footer, { version: 1, schema, num_rows, row_groups: [{ columns, num_rows, total_byte_size: size }] });
+  return fileOf(Buffer.concat([out.contents(), footer.getBytes(), Buffer.from("PAR1")]));
+}
+
+test.each([1, 2, 3, 5, 8])("a list that goes on over pages of %i items is one row", async (pageSize) => {
+  const lists = [[1, 2, 3, 4, 5, 6, 7], [], [8], [9, 10], [], [], [11, 12, 13, 14]];
+  const path = await pagedLists(lists, pageSize);
+  expect(await query(`SELECT list FROM read_parquet('${path}')`)).toHaveLength(lists.length);
+  expect((await read(input, path, { value: listRow })).values).toEqual(lists.map((list) => ({ list })));
 });
 
 test("a file without checksums that is damaged anywhere is read or refused by name", async () => {

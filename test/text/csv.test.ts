@@ -140,6 +140,12 @@ test("a row that fails a check is shown whole", async () => {
   expect(records).toMatchObject([{ raw: "b,1", line: 1 }, { raw: "a,0", line: 2 }, [8, ["a", 1]]]);
 });
 
+test("an empty cell is the empty string, unless the schema refuses that", async () => {
+  const declared = from.csv({ header: false, value: z.tuple([z.string(), z.string().min(1), z.int()]) });
+  const records = await read(declared, ',a,1\nb,,2\nc,"",3\n');
+  expect(records).toMatchObject([[0, ["", "a", 1]], { raw: "b,,2" }, { raw: 'c,"",3' }]);
+});
+
 describe("writing", () => {
   const units = ["a", "é", "😀", ",", ";", "\t", "|", '"', "'", "=", "-", "(", "\n", "\r", " ", "\ufeff", "sep=;", "1"];
   const strings = fc.string({ unit: fc.constantFrom(...units), maxLength: 4 });

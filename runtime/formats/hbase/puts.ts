@@ -31,7 +31,7 @@ export function putsPart(options: HbaseOutputOptions, ctx: WriteContext): PartFo
   return { open: (out) => stagedWriter(out, STAGED_PUTS, { write: (key, value) => write(out, key, value) }) };
 }
 
-function lineOf(values: readonly (Plain | undefined)[], codecs: readonly CellCodec[]): string {
+function lineOf(values: readonly Plain[], codecs: readonly CellCodec[]): string {
   let line = codecs[0].encode(values[0] ?? null);
   const keyBytes = Buffer.byteLength(line, "base64");
   if (keyBytes === 0 || keyBytes > MAX_KEY_BYTES) {

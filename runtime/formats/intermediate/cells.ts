@@ -2,7 +2,7 @@
 import { BinaryReader } from "../../codec/binary-reader.js";
 import { BinaryWriter } from "../../codec/binary-writer.js";
 import type { CellReader, CellWriter, Plain } from "../../codec/cells.js";
-import { setMember } from "../plain/index.js";
+import { setField } from "../../codec/fields.js";
 
 const MISSING = 0;
 const NULL = 1;
@@ -73,7 +73,7 @@ export class TaggedWriter implements CellWriter {
     this.out.blob(value);
   }
 
-  plain(value: Plain | undefined): void {
+  plain(value: Plain): void {
     if (typeof value === "string") this.string(value);
     else if (typeof value === "number") {
       if (Number.isSafeInteger(value)) this.int(value);
@@ -85,7 +85,7 @@ export class TaggedWriter implements CellWriter {
     else if (Array.isArray(value)) this.array(value);
     else if (value instanceof Date) this.date(value);
     else if (value instanceof Uint8Array) this.bytes(value);
-    else this.object(value as Record<string, Plain | undefined>);
+    else this.object(value as Record<string, Plain>);
   }
 
   private array(items: readonly Plain[]): void {
@@ -94,7 +94,7 @@ export class TaggedWriter implements CellWriter {
     for (const item of items) this.plain(item);
   }
 
-  private object(members: Record<string, Plain | undefined>): void {
+  private object(members: Record<string, Plain>): void {
     const names = Object.keys(members);
     this.out.byte(OBJECT);
     this.out.tag(names.length);
@@ -160,7 +160,7 @@ export class TaggedReader implements CellReader {
   }
 
   /** A cell of any type. */
-  plain(): Plain | undefined {
+  plain(): Plain {
     const tag = this.tag();
     switch (tag) {
       case MISSING:
@@ -199,10 +199,10 @@ export class TaggedReader implements CellReader {
   }
 
   private object(): Plain {
-    const members: Record<string, Plain | undefined> = {};
+    const members: Record<string, Plain> = {};
     for (let left = this.input.tag(); left > 0; left--) {
       const number = this.input.tag();
-      setMember(members, number === OTHER_NAME ? this.input.string() : this.names[number - 1], this.plain());
+      setField(members, number === OTHER_NAME ? this.input.string() : this.names[number - 1], this.plain());
     }
     return members;
   }

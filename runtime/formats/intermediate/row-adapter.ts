@@ -1,7 +1,8 @@
 import type { CellReader, Plain } from "../../codec/cells.js";
+import { ownField, setField } from "../../codec/fields.js";
 import { BadRecordError } from "../../errors.js";
 import type { RowSchema } from "../format.js";
-import { describeValue, getMember, NativeRowReader, setMember } from "../plain/index.js";
+import { describeValue, NativeRowReader } from "../plain/index.js";
 import type { TaggedReader } from "./cells.js";
 import type { StoredRow } from "./layout.js";
 
@@ -13,7 +14,7 @@ export class RowAdapter {
   private readonly isDirect: boolean;
   /** For each wanted column, the stored one, or -1. Undefined when the shapes differ. */
   private readonly sources: readonly number[] | undefined;
-  private readonly storedCells: (Plain | undefined)[];
+  private readonly storedCells: Plain[];
   private readonly wantedCells: unknown[];
   private readonly native: NativeRowReader;
 
@@ -46,7 +47,7 @@ export class RowAdapter {
   }
 
   /** Reads the row as one value. */
-  whole(): Plain | undefined {
+  whole(): Plain {
     const { storedCells, stored } = this;
     this.readCells();
     if (stored.shape === "none") return null;
@@ -54,7 +55,7 @@ export class RowAdapter {
     if (stored.shape === "tuple") return storedCells.slice() as Plain[];
     const members: Record<string, Plain> = {};
     for (let index = 0; index < storedCells.length; index++) {
-      if (storedCells[index] !== undefined) setMember(members, stored.columns[index].name, storedCells[index]);
+      if (storedCells[index] !== undefined) setField(members, stored.columns[index].name, storedCells[index]);
     }
     return members;
   }
@@ -63,12 +64,12 @@ export class RowAdapter {
     for (let index = 0; index < this.storedCells.length; index++) this.storedCells[index] = this.tagged.plain();
   }
 
-  private takeApart(value: Plain | undefined): readonly unknown[] {
+  private takeApart(value: Plain): readonly unknown[] {
     const { shape, columns } = this.wanted;
     if (shape === "single" || columns.length === 0) return [value];
     if (shape === "tuple" && Array.isArray(value)) return value;
     if (shape === "object" && typeof value === "object" && value !== null) {
-      return columns.map(({ name }) => getMember(value, name));
+      return columns.map(({ name }) => ownField(value, name));
     }
     throw new BadRecordError(`expected ${shape === "tuple" ? "an array" : "an object"}, found ${describeValue(value)}`);
   }

@@ -60,14 +60,14 @@ export class JsonWriter {
   }
 
   /** A value that lies inside `depth` arrays and objects. */
-  plain(value: Plain | undefined, depth: number): void {
+  plain(value: Plain, depth: number): void {
     if (typeof value === "string") this.string(value);
     else if (typeof value === "number") this.float(value);
     else if (typeof value !== "object" || value === null) this.token(String(value ?? null));
     else if (Array.isArray(value)) this.array(value, depth + 1);
     else if (value instanceof Date) this.date(value);
     else if (value instanceof Uint8Array) this.string(base64Of(value));
-    else this.object(value as Record<string, Plain | undefined>, depth + 1);
+    else this.object(value as Record<string, Plain>, depth + 1);
   }
 
   /** ASCII that needs no quotes. */
@@ -100,15 +100,13 @@ export class JsonWriter {
     this.close(CLOSE_BRACKET);
   }
 
-  private object(members: Record<string, Plain | undefined>, depth: number): void {
+  private object(members: Record<string, Plain>, depth: number): void {
     if (depth > MAX_NESTING) throw tooDeeplyNested();
     this.out.byte(OPEN_BRACE);
     for (const name in members) {
-      const member = members[name];
-      if (member === undefined) continue;
       this.string(name);
       this.follow(COLON);
-      this.plain(member, depth);
+      this.plain(members[name], depth);
     }
     this.close(CLOSE_BRACE);
   }

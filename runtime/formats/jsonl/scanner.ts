@@ -2,8 +2,8 @@
 import type { RowShape } from "../../../dsl/columns.js";
 import type { FieldNode, SchemaNode } from "../../../dsl/schema-node.js";
 import type { Plain } from "../../codec/cells.js";
+import { setField } from "../../codec/fields.js";
 import type { TextBlock } from "../lines/index.js";
-import { setMember } from "../plain/index.js";
 import { type Gap, Gaps, OBJECT_END } from "./gaps.js";
 import { BROKEN, CLOSE_BRACKET, COMMA, LINE_FEED, OPEN_BRACE, OPEN_BRACKET, QUOTE, skipSpace, ZERO } from "./skip.js";
 import { BUILT, MISSING, Slots } from "./slots.js";
@@ -21,7 +21,7 @@ export class Scanner {
   private readonly names: readonly string[];
   private readonly gaps: Gaps;
   private readonly inner: readonly (Scanner | undefined)[];
-  private built: Plain | undefined = undefined;
+  private built: Plain = undefined;
 
   /** `outerDepth` counts the arrays and objects around this one. */
   constructor(block: TextBlock, shape: RowShape | "array", fields: readonly FieldNode[], outerDepth = 0) {
@@ -86,7 +86,7 @@ export class Scanner {
     const { names, slots } = this;
     const members = {};
     for (let slot = 0; slot < names.length; slot++) {
-      if (slots.kindOf(slot) !== MISSING) setMember(members, names[slot], slots.plainOf(slot));
+      if (slots.kindOf(slot) !== MISSING) setField(members, names[slot], slots.plainOf(slot));
     }
     this.built = members;
     return end;

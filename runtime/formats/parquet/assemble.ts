@@ -4,8 +4,9 @@ import { DEFAULT_PARSERS } from "hyparquet/src/convert.js";
 import { decodeVariantColumn } from "hyparquet/src/variant.js";
 import { columnOf } from "../../../dsl/columns.js";
 import { type FieldNode, resolveNode, type SchemaNode, type SchemaTree } from "../../../dsl/schema-node.js";
+import { setField } from "../../codec/fields.js";
 import { UsageError } from "../../errors.js";
-import { parsePlain, setMember } from "../plain/index.js";
+import { parsePlain } from "../plain/index.js";
 import { conversionOf, READABLE_AS, type Wanted } from "./conversions.js";
 import type { Depth } from "./decode-page.js";
 import { LeafReader } from "./leaf-reader.js";
@@ -143,7 +144,7 @@ export class Assembler {
     const reads = members.map(([, child, wanted]) => this.field(child, depth, wanted));
     return () => {
       const object = {};
-      for (let index = 0; index < reads.length; index++) setMember(object, names[index], reads[index]());
+      for (let index = 0; index < reads.length; index++) setField(object, names[index], reads[index]());
       return object;
     };
   }

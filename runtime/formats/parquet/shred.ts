@@ -3,7 +3,8 @@ import type { SchemaElement } from "hyparquet";
 import { type Column, columnOf } from "../../../dsl/columns.js";
 import type { SchemaNode } from "../../../dsl/schema-node.js";
 import type { Plain } from "../../codec/cells.js";
-import { getMember, stringifyPlain } from "../plain/index.js";
+import { ownField } from "../../codec/fields.js";
+import { stringifyPlain } from "../plain/index.js";
 import { ROOT } from "./assemble.js";
 import type { Depth } from "./decode-page.js";
 import { LeafWriter } from "./leaf-writer.js";
@@ -96,7 +97,7 @@ export class Shredder {
     if (node.kind === "map") return this.map(place, node.key, node.value);
     if (node.kind === "object" && node.fields.length > 0) {
       const columns = node.fields.map((field) => columnOf(field.node, field.name));
-      return this.struct(place, columns, (object, index) => getMember(object, columns[index].name));
+      return this.struct(place, columns, (object, index) => ownField(object, columns[index].name));
     }
     if (node.kind === "tuple" && node.items.length > 0 && node.rest === undefined) {
       const columns = node.items.map((item, index) => columnOf(item, `_${index + 1}`));

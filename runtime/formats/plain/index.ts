@@ -1,6 +1,5 @@
 export { keyOriginOf, namedColumns, type RowSchemas } from "./columns.js";
 export * from "./convert.js";
-export { getMember, setMember } from "./members.js";
 export { describeValue, mismatch } from "./mismatch.js";
 export { NativeRowReader, NativeRowWriter } from "./native-row.js";
 export { MAX_NESTING, parsePlain } from "./parse.js";

@@ -72,11 +72,11 @@ export class NativeRowReader implements CellReader {
 /** Dates, bytes and nested values are kept, not copied: use them before the user's code runs again. */
 export class NativeRowWriter implements CellWriter {
   /** The cells written since `open`. */
-  values: (Plain | undefined)[] = [];
+  values: Plain[] = [];
   private index = 0;
 
   /** Starts a row, in a new array or over the one given. */
-  open(values: (Plain | undefined)[] = []): this {
+  open(values: Plain[] = []): this {
     this.values = values;
     this.index = 0;
     return this;
