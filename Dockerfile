@@ -20,7 +20,7 @@ RUN node -e 'const json = require("./package.json"); \
       for (const name in json.devDependencies) if (!json.peerDependencies?.[name]) delete json.devDependencies[name]; \
       fs.writeFileSync("package.json", JSON.stringify(json, null, 2))' \
  && npm prune --include=dev --ignore-scripts --no-audit --no-fund \
- && ln -s "$(node -p 'path.dirname(require.resolve("millrace/package.json"))')/dist/runtime/cli/main.js" millrace \
+ && ln -s "$(node -p 'path.dirname(require.resolve("millrace/package.json"))')/dist/lib/cli.js" millrace \
  && chmod +x millrace
 
 FROM ${BASE}

@@ -20,7 +20,7 @@ const builtModules: Plugin = {
 };
 
 function builtFileOf(specifier: string): string {
-  return createRequire(join(root, "package.json")).resolve(specifier);
+  return createRequire(join(root, "dist/package.json")).resolve(specifier);
 }
 
 export default defineConfig({

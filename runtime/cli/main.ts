@@ -1,27 +1,25 @@
 #!/usr/bin/env node
 /** The `millrace` command. Only the module of the command that is invoked gets loaded. */
-import { readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import type { Command } from "commander";
 import { codeOf } from "../errors.js";
 import { EXIT_USAGE } from "./exit.js";
 
-/** The order of the help. */
-const ORDER = [
-  "init",
-  "new",
-  "generate",
-  "run",
-  "verify",
-  "cat",
-  "worker",
-  "status",
-  "logs",
-  "cancel",
-  "resume",
-  "clean",
-  "ui",
-];
+/** In the order of the help. */
+const COMMANDS: Readonly<Record<string, () => Promise<{ register(program: Command): void }>>> = {
+  init: () => import("./commands/init.js"),
+  new: () => import("./commands/new.js"),
+  generate: () => import("./commands/generate.js"),
+  run: () => import("./commands/run.js"),
+  cat: () => import("./commands/cat.js"),
+  worker: () => import("./commands/worker.js"),
+  status: () => import("./commands/status.js"),
+  logs: () => import("./commands/logs.js"),
+  cancel: () => import("./commands/cancel.js"),
+  resume: () => import("./commands/resume.js"),
+  clean: () => import("./commands/clean.js"),
+  ui: () => import("./commands/ui.js"),
+};
 
 // Importing a CommonJS package from a module would parse it twice.
 const commander: typeof import("commander") = createRequire(import.meta.url)("commander");
@@ -41,14 +39,10 @@ Examples:
   millrace help run`,
     )
     .exitOverride();
-  const files = readdirSync(new URL("./commands/", import.meta.url));
-  const all = ORDER.filter((name) => files.includes(`${name}.js`));
+  const all = Object.keys(COMMANDS);
   const invoked = all.filter((name) => name === process.argv[2]);
   if (invoked.length === 0) program.version((await import("../project/package-info.js")).version);
-  for (const name of invoked.length > 0 ? invoked : all) {
-    const command: { register(program: Command): void } = await import(`./commands/${name}.js`);
-    command.register(program);
-  }
+  for (const name of invoked.length > 0 ? invoked : all) (await COMMANDS[name]()).register(program);
   await program.parseAsync();
 }
 

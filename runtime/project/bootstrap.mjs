@@ -45,7 +45,7 @@ async function countWords(args) {
     "--work-dir",
     join(root, ".millrace"),
   ];
-  node("dist/runtime/cli/main.js", ["run", job, ...places, "--overwrite", ...flags], { cwd: callersFolder });
+  node("dist/lib/cli.js", ["run", job, ...places, "--overwrite", ...flags], { cwd: callersFolder });
 
   const commonest = [];
   let distinct = 0;

@@ -1,7 +1,7 @@
 // Compiles the source into dist/, unless nothing has changed. It does not check types: `npm run typecheck` does.
 import { execFileSync } from "node:child_process";
-import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
@@ -27,11 +27,12 @@ if (!existsSync(stampFile) || readFileSync(stampFile, "utf8") !== stamp) {
   }
   const tsc = fileURLToPath(new URL("bin/tsc", import.meta.resolve("typescript/package.json")));
   execFileSync(process.execPath, [tsc, "--noCheck"], { cwd: root, stdio: ["ignore", 2, 2] });
-  for (const asset of sources.filter((path) => !/\.(ts|mjs)$/.test(path))) cpSync(join(root, asset), join(dist, asset));
+  for (const asset of sources.filter((path) => /\.(html|svg)$/.test(path)))
+    cpSync(join(root, asset), join(dist, "ui", basename(asset)));
   const { buildSync } = await import("esbuild");
   const entryPoints = ["main.ts", "main.css"].map((name) => join(root, "runtime/ui/client", name));
-  buildSync({ entryPoints, outdir: join(dist, "runtime/ui/client"), absWorkingDir: root, bundle: true, format: "esm" });
-  const command = join(dist, "runtime/cli/main.js");
-  if (existsSync(command)) chmodSync(command, 0o755);
+  buildSync({ entryPoints, outdir: join(dist, "ui"), absWorkingDir: root, bundle: true, format: "esm" });
+  const { joinModules } = await import("./join-modules.mjs");
+  await joinModules(root, sources);
   writeFileSync(stampFile, stamp);
 }

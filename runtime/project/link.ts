@@ -1,7 +1,7 @@
 /** Imports bundled code with the packages that were left out of it, through a cached folder of links. */
 import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { codeOf, MillraceError } from "../errors.js";
 import { addToCache, cacheFolder, findPackage, readIfPresent, sha256 } from "./files.js";
 import { packageRoot } from "./package-info.js";
@@ -28,7 +28,8 @@ export async function importLinked(
 }
 
 function locate(name: string, folder: string): string {
-  if (name === "millrace") return packageRoot;
+  // The build gives each copy of the code a package.json whose exports lead to that copy.
+  if (name === "millrace") return dirname(fileURLToPath(import.meta.resolve("millrace/package.json")));
   const found = findPackage(name, name === "zod" ? [packageRoot] : [folder, process.cwd(), packageRoot]);
   if (found) return found;
   throw new MillraceError(

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join, sep } from "node:path";
 
-/** The folder of the running Millrace's package.json. This file is built to dist/runtime/project/. */
-export const packageRoot: string = resolve(import.meta.dirname, "../../..");
+/** The folder of the running Millrace's package.json. */
+export const packageRoot: string = import.meta.filename.slice(0, import.meta.filename.lastIndexOf(`${sep}dist${sep}`));
 
 interface Manifest {
   readonly version: string;

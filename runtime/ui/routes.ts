@@ -1,9 +1,11 @@
 /** Every URL. A request names a run by a key that is looked up in the catalog: nothing in it becomes a path. */
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { type Context, Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
 import { messageOf, UsageError } from "../errors.js";
+import { packageRoot } from "../project/package-info.js";
 import { cancelById } from "../run/operations.js";
 import { redact } from "../run/redact.js";
 import type { WorkerList } from "./api.js";
@@ -48,7 +50,7 @@ export function routes(catalog: Catalog, fleet: FleetView | undefined, exposure:
   });
   app.use("/api/*", sameOriginOnly, tokenHoldersOnly(exposure));
   for (const [url, file, type] of ASSETS) {
-    const text = readFileSync(new URL(`./client/${file}`, import.meta.url), "utf8");
+    const text = readFileSync(join(packageRoot, "dist/ui", file), "utf8");
     app.get(url, (c) => c.body(text, 200, { "Content-Type": `${type}; charset=utf-8` }));
   }
 

@@ -63,7 +63,7 @@ async function jobOf(name, from, to) {
     const sql = { ...hbase, columns: { key: "id" } };
     export default defineJob({ name: "${name}", input: from.${from}, map: "identity", output: to.${to} });`,
   );
-  const millrace = [process.execPath, join(root, "dist/runtime/cli/main.js")];
+  const millrace = [process.execPath, join(root, "dist/lib/cli.js")];
   await execute([...millrace, "generate", job]);
   return (source, target) => execute([...millrace, "run", job, `--input=${source}`, `--output=${target}`]);
 }

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
-const command = join(root, "dist/runtime/cli/main.js");
+const command = join(root, "dist/lib/cli.js");
 const EXAMPLES = ["word-count", "station-stats", "sort", "join", "visits"];
 
 function time(name, args, cwd) {

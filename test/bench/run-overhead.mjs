@@ -23,7 +23,7 @@ function median(args) {
 
 function wordCount(lines, ...flags) {
   writeFileSync(join(scratch, "input.txt"), LINE.repeat(lines));
-  const command = [join(root, "dist/runtime/cli/main.js"), "run", join(root, "jobs/word-count")];
+  const command = [join(root, "dist/lib/cli.js"), "run", join(root, "jobs/word-count")];
   return [...command, "--input", "input.txt", "--output", "output", "--work-dir", "work", "--overwrite", ...flags];
 }
 

@@ -40,7 +40,7 @@ function writeInputs() {
 /** The shell's `time` counts the task processes' CPU too. */
 function timeRun(input) {
   rmSync(join(scratch, "out"), { recursive: true, force: true });
-  const command = [inRepository("dist/runtime/cli/main.js"), "run", inRepository("jobs/word-count")];
+  const command = [inRepository("dist/lib/cli.js"), "run", inRepository("jobs/word-count")];
   const args = [process.execPath, ...command, "--input", input, "--output", "out"];
   const script = 'TIMEFORMAT="%R %U %S"; time "$@"';
   const { status, stderr } = spawnSync("bash", ["-c", script, "bash", ...args], { cwd: scratch, encoding: "utf8" });

@@ -53,7 +53,7 @@ export class FleetProcess {
   private readonly child: ChildProcess;
 
   constructor(args: readonly string[], cwd: string, { env, wrapper = [], root = packageRoot }: ProcessOptions) {
-    const [program, ...rest] = [...wrapper, process.execPath, join(root, "dist/runtime/cli/main.js"), ...args];
+    const [program, ...rest] = [...wrapper, process.execPath, join(root, "dist/lib/cli.js"), ...args];
     this.child = spawn(program, rest, { cwd, env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
     this.pid = this.child.pid as number;
     for (const name of ["stdout", "stderr"] as const) {

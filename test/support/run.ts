@@ -7,7 +7,7 @@ import { type RunOptions, type RunSummary, run } from "../../runtime/index.js";
 import { packageRoot } from "../../runtime/project/index.js";
 import { makeFolder, makeJob } from "./project.js";
 
-export const COMMAND = join(packageRoot, "dist/runtime/cli/main.js");
+export const COMMAND = join(packageRoot, "dist/lib/cli.js");
 
 export interface Ran {
   summary: RunSummary;

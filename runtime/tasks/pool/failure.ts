@@ -1,4 +1,7 @@
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { codeOf, LostMapOutputError, MillraceError, messageOf } from "../../errors.js";
+import { packageRoot } from "../../project/package-info.js";
 
 /** Why an attempt or a run did not finish. */
 export interface Failure {
@@ -17,7 +20,7 @@ export interface Failure {
 const MAX_MESSAGE_CHARS = 4000;
 const MAX_FRAMES = 8;
 const MAX_CAUSES = 8;
-const OWN_CODE = new URL("../../../", import.meta.url);
+const OWN_CODE = pathToFileURL(join(packageRoot, "dist/")).pathname;
 
 export function failureOf(error: unknown): Failure {
   const chain = causesOf(error);
@@ -51,6 +54,6 @@ function userFrames(error: unknown): string[] {
   return lines
     .flatMap((line) => /^\s+at (.*:\d+:\d+\)?)$/.exec(line)?.[1] ?? [])
     .filter((frame) => !/\bnode:|[/\\]generated[/\\]|node_modules[/\\]zod/.test(frame))
-    .filter((frame) => !["runtime/", "dsl/"].some((folder) => frame.includes(OWN_CODE.pathname + folder)))
+    .filter((frame) => !frame.includes(OWN_CODE))
     .slice(0, MAX_FRAMES);
 }

@@ -1,0 +1,61 @@
+// Joins the compiled modules into the few files of dist/lib/, which is what the package runs. A process starts sooner,
+// and V8 folds constants and calls within one file. The separate modules stay in dist/ for tests and for their types.
+import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, isAbsolute, join } from "node:path";
+import { rolldown } from "rolldown";
+
+/** What the command needs before it forks its task processes. */
+const EARLY = /runtime.(errors|project.package-info|storage.location)\.js$/;
+/** What a task's records pass through. */
+const ENGINE = /dist.(dsl|runtime.(codec|shuffle|tasks.(?!pool)|formats.(text|key-value|csv|jsonl)\W))/;
+/** Programs that are forked or preloaded, and found by their names. */
+const PROGRAM = /(-main|watchdog)\.ts$/;
+
+/** `sources` are the paths of the source files within `root`. */
+export async function joinModules(root, sources) {
+  const dist = join(root, "dist");
+  const lib = join(dist, "lib");
+  const { name, exports, bin } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  const entries = Object.entries(exports).filter(([, target]) => target.types);
+  const modules = sources.map((path) => `./dist/${path.replaceAll("\\", "/").replace(/ts$/, "js")}`);
+  const moduleOf = ({ types }) => types.replace(/d\.ts$/, "js");
+
+  const input = { [basename(bin[name], ".js")]: join(dist, "runtime/cli/main.js") };
+  for (const [index, module] of modules.entries()) {
+    if (PROGRAM.test(sources[index])) input[basename(module, ".js")] = join(root, module);
+    for (const [, target] of entries) {
+      const match = new RegExp(`^${moduleOf(target).replace("*", "([^/]+)")}$`).exec(module);
+      if (match) input[basename(target.default.replace("*", match[1]), ".js")] = join(root, module);
+    }
+  }
+
+  const bundle = await rolldown({
+    input,
+    platform: "node",
+    external: (id) => !id.startsWith(".") && !isAbsolute(id),
+    preserveEntrySignatures: "allow-extension",
+    checks: { ineffectiveDynamicImport: false },
+  });
+  rmSync(lib, { recursive: true, force: true });
+  const groups = [
+    { name: "early", test: EARLY },
+    { name: "engine", test: ENGINE },
+  ];
+  await bundle.write({
+    dir: lib,
+    chunkFileNames: "[name]-[hash].js",
+    minifyInternalExports: false,
+    codeSplitting: { groups },
+  });
+  await bundle.close();
+  chmodSync(join(root, bin[name]), 0o755);
+
+  // A job's bundle is linked to the copy that loads it, through one of these.
+  const describe = (folder, pathOf) => {
+    const own = Object.fromEntries(entries.map(([entry, target]) => [entry, pathOf(target)]));
+    const manifest = { name, type: "module", exports: { ...own, "./package.json": "./package.json" } };
+    writeFileSync(join(folder, "package.json"), JSON.stringify(manifest));
+  };
+  describe(dist, (target) => moduleOf(target).replace("dist/", ""));
+  describe(lib, (target) => target.default.replace("dist/lib/", ""));
+}
