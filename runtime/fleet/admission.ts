@@ -3,7 +3,14 @@ import { messageOf } from "../errors.js";
 import { version } from "../project/package-info.js";
 import { refusalOf } from "../run/attempt-runner.js";
 import { redact } from "../run/redact.js";
+import { findRun, type RunStore } from "../run/run-store.js";
 import type { RunEntry } from "./registry.js";
+
+export interface AdmissionHooks {
+  onAccept(entry: RunEntry, store: RunStore): void;
+  /** Called when a run is declined, and if it no longer is. */
+  onChange(entry: RunEntry, refusal: string | undefined): void;
+}
 
 interface Verdict {
   readonly entry: RunEntry;
@@ -18,16 +25,16 @@ export class Admission {
   /** Reasons, by dispatch. */
   readonly declined: Record<string, string> = {};
   private readonly verdicts = new Map<string, Verdict>();
-  private readonly onChange: (entry: RunEntry, refusal: string | undefined) => void;
+  private readonly hooks: AdmissionHooks;
 
-  constructor(onChange: (entry: RunEntry, refusal: string | undefined) => void) {
-    this.onChange = onChange;
+  constructor(hooks: AdmissionHooks) {
+    this.hooks = hooks;
   }
 
   async accepts(entry: RunEntry): Promise<boolean> {
     let verdict = this.verdicts.get(entry.dispatch);
     if (!verdict || (entry.dispatch in this.declined && Date.now() - verdict.at > REFUSAL_LIFETIME_MS)) {
-      verdict = this.remember(entry, examine(entry));
+      verdict = this.remember(entry, this.examine(entry));
     }
     return (await verdict.refusal) === undefined;
   }
@@ -52,18 +59,25 @@ export class Admission {
       if (this.verdicts.get(entry.dispatch) !== verdict || reason === this.declined[entry.dispatch]) return reason;
       if (reason === undefined) delete this.declined[entry.dispatch];
       else this.declined[entry.dispatch] = reason;
-      this.onChange(entry, reason);
+      this.hooks.onChange(entry, reason);
       return reason;
     });
     const verdict: Verdict = { entry, refusal, at: Date.now() };
     this.verdicts.set(entry.dispatch, verdict);
     return verdict;
   }
-}
 
-async function examine(entry: RunEntry): Promise<string | undefined> {
-  if (entry.version !== version) {
-    return `It has Millrace ${version}, and the run was submitted with ${entry.version}. Use one version for both.`;
+  private async examine(entry: RunEntry): Promise<string | undefined> {
+    if (entry.version !== version) {
+      return `It has Millrace ${version}, and the run was submitted with ${entry.version}. Use one version for both.`;
+    }
+    try {
+      const refusal = await refusalOf(entry);
+      const store = refusal === undefined && (await findRun(entry));
+      if (store) this.hooks.onAccept(entry, store);
+      return refusal;
+    } catch (error) {
+      return `It cannot read the work directory: ${redact(messageOf(error))}`;
+    }
   }
-  return refusalOf(entry).catch((error) => `It cannot read the work directory: ${redact(messageOf(error))}`);
 }

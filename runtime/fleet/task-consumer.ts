@@ -18,7 +18,7 @@ export interface TaskConsumerOptions {
   readonly runner: AttemptRunner;
   readonly slots: number;
   readonly host?: string;
-  onEnded(job: TaskJob, outcome: Outcome, seconds: number): void;
+  onEnded(attempt: Attempt, outcome: Outcome, seconds: number): void;
 }
 
 /** High enough for bad luck, and for Redis outages, each of which counts as one. */
@@ -97,7 +97,7 @@ export class TaskConsumer extends Consumer<Attempt> {
     const fields = { run: attempt.run, task: taskId(attempt.stage, attempt.index), attempt: attempt.number, seconds };
     if (outcome.kind === "failed") log.warn({ ...fields, cause: outcome.failed?.failure.kind }, "task failed");
     else log.info(fields, `task ${outcome.kind}`);
-    this.options.onEnded(job, outcome, seconds);
+    this.options.onEnded(attempt, outcome, seconds);
     return outcome;
   }
 
@@ -132,8 +132,10 @@ export class TaskConsumer extends Consumer<Attempt> {
   }
 }
 
-/** Manifests and failures may quote records. The coordinator reads them from storage. */
+/** What may quote records is left for the coordinator to read from storage. A plain manifest saves it that request. */
 function withoutRecords(outcome: Outcome): Outcome {
-  if (outcome.kind === "done") return { kind: "done" };
-  return outcome.kind === "failed" && outcome.stored ? { kind: "failed", stored: true } : outcome;
+  if (outcome.kind === "failed" && outcome.stored) return { kind: "failed", stored: true };
+  if (outcome.kind !== "done" || !outcome.manifest) return outcome;
+  const { hotKeys, sample, files } = outcome.manifest;
+  return hotKeys || sample || files.some(({ name }) => !/^part-[mr]-\d/.test(name)) ? { kind: "done" } : outcome;
 }

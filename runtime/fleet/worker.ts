@@ -51,7 +51,7 @@ export class FleetWorker implements WorkerContext {
   private readonly runConsumer: RunConsumer;
   private readonly taskConsumer: TaskConsumer;
   private readonly heartbeat: Repeater;
-  /** The keys of the runs whose bundles task processes may hold, by nonce. */
+  /** The keys of the runs whose bundles task processes may hold, by their groups. */
   private readonly served = new Map<string, string>();
   private monitor?: Monitor;
   private seenPeers: readonly WorkerInfo[] = [];
@@ -80,21 +80,25 @@ export class FleetWorker implements WorkerContext {
     this.lease = options.lease;
     this.tick = Math.ceil(options.lease / TICKS_PER_LEASE);
     this.log = createLog(this.id, options.logLevel);
-    this.admission = new Admission(({ id: run }, reason) => {
-      if (reason) this.log.warn({ run, reason }, "declined a run");
-      this.announceChange().catch(this.warn);
-    });
     this.pool = new TaskPool({ slots });
+    const runner = new AttemptRunner(this.pool, { worker: this.id, hosts: host ? [host] : [] });
+    this.admission = new Admission({
+      onAccept: ({ key }, store) => {
+        runner.remember(store);
+        this.served.set(store.plan.group, key);
+      },
+      onChange: ({ id: run }, reason) => {
+        if (reason) this.log.warn({ run, reason }, "declined a run");
+        this.announceChange().catch(this.warn);
+      },
+    });
     this.tasks = new TaskQueue(link);
     this.runConsumer = new RunConsumer(this);
     this.taskConsumer = new TaskConsumer(this, {
-      runner: new AttemptRunner(this.pool, { worker: this.id, hosts: host ? [host] : [] }),
+      runner,
       slots,
       host,
-      onEnded: (job, { kind }, seconds) => {
-        this.served.set(job.data.nonce, runKeyOf(job));
-        this.monitor?.countAttempt(job.data.stage, kind, seconds);
-      },
+      onEnded: ({ stage }, { kind }, seconds) => this.monitor?.countAttempt(stage, kind, seconds),
     });
     for (const queue of [this.tasks.queue, this.runConsumer.queue]) queue.on("error", () => {});
     this.heartbeat = repeat(this.tick, () => this.beat(), this.warn);
@@ -187,10 +191,10 @@ export class FleetWorker implements WorkerContext {
       if (current?.dispatch !== run.dispatch) this.admission.forget(run);
       if (!current) this.taskConsumer.abort("unwanted", (job) => runKeyOf(job) === run.key);
     }
-    for (const [nonce, key] of served) {
+    for (const [group, key] of served) {
       if (entries.some((entry) => entry.key === key)) continue;
-      this.served.delete(nonce);
-      this.pool.release(nonce);
+      this.served.delete(group);
+      this.pool.release(group);
     }
     // Between runs, when starting processes takes time from nobody.
     if (entries.length === 0 && !this.draining) this.pool.warm();

@@ -1,4 +1,4 @@
-// node test/bench/fleet.mjs [speedup] [overhead] [costs] [--tasks 20000]
+// node test/bench/fleet.mjs [speedup] [overhead] [redis] [storage] [--tasks 20000]
 // The fleet's figures, one JSON line each. With no names it takes them all. Times are of the whole command.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -94,7 +94,7 @@ function printCosts(figure, costs) {
 const BY_THE_CLOCK = /progress\.json|decisions|^GET \S*plan\.json/;
 
 /** Each cost is the difference between two runs, so that what a run costs once drops out. */
-async function costs() {
+async function redis() {
   await withFleet({ workers: 2 }, async (fleet) => {
     const totals = async () => {
       const info = await fleet.redis.call("INFO");
@@ -111,7 +111,9 @@ async function costs() {
     const idle = await growth(totals, () => new Promise((done) => setTimeout(done, 20_000)));
     printCosts("Redis, an idle worker a second", subtract(idle, {}, 2 * 20));
   });
+}
 
+async function storage() {
   const { s3Environment, startS3 } = await import("../servers/support/s3.js");
   const { startProxy } = await import("../servers/support/proxy.js");
   const s3 = await startS3();
@@ -130,5 +132,5 @@ async function costs() {
   }).finally(() => Promise.all([proxy.stop(), s3.stop()]));
 }
 
-const figures = { speedup, overhead, costs };
+const figures = { speedup, overhead, redis, storage };
 for (const name of positionals.length > 0 ? positionals : Object.keys(figures)) await figures[name]();

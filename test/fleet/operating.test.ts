@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { Redis } from "ioredis";
 import { describe, expect, test } from "vitest";
 import { freePorts } from "../servers/support/server.js";
 import { eventually, type TestFleet } from "../support/fleet.js";
@@ -103,6 +104,9 @@ describe.skipIf(lacksRedis("the tests of operating a fleet"))("operating", () =>
     const worker = await fleet.addWorker(["--redis", fleet.url, "--log-level", "debug"]);
     const job = gatedJob(fleet);
     const release = job.mark("hold", "r-00001");
+    const listener = new Redis(fleet.url, { retryStrategy: null }).on("error", () => {});
+    const messages: string[] = [];
+    await listener.on("pmessage", (_pattern, _channel, message) => messages.push(message)).psubscribe("*");
     const running = fleet.spawn(job.args("--json", "--redis", fleet.url));
     await job.started("r-00001");
     const midRun = readOutput(fleet.workDir, "latin1");
@@ -111,7 +115,7 @@ describe.skipIf(lacksRedis("the tests of operating a fleet"))("operating", () =>
     release();
     await expectUndisturbed(job, running);
 
-    const inRedis = readOutput(fleet.redis.folder, "latin1");
+    const inRedis = [readOutput(fleet.redis.folder, "latin1"), messages];
     const printed = [worker.stdout, worker.stderr, running.stdout, running.stderr];
     expect(JSON.stringify(midRun)).toContain("no fleet");
     expect(JSON.stringify([midRun, readOutput(fleet.workDir), inRedis, printed, command])).not.toContain("canary");
