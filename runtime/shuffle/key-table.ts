@@ -20,10 +20,9 @@ const MASKS = Int32Array.from({ length: (INLINE_KEY_BYTES + 1) * KEY_WORDS }, (_
   return 2 ** (8 * bytes) - 1;
 });
 
-/** The keys of the batch that is being looked up: their words, their hashes, and those that a first try missed. */
+/** The keys of the batch that is being looked up: their words and their hashes. */
 const probes = new Int32Array(KEY_WORDS * BATCH_RECORDS);
 const hashes = new Int32Array(BATCH_RECORDS);
-const misses = new Int32Array(BATCH_RECORDS);
 
 /**
  * The combiner's hash table, from encoded keys to a few numbers each.
@@ -41,6 +40,8 @@ export class KeyTable {
   private readonly stride: number;
   private readonly budget: number;
   private readonly longKeys = new ByteBuffer();
+  /** Keeps the compiler from dropping loads that are made only to fill the cache. */
+  touched = 0;
   private index = new Int32Array(FIRST_INDEX_SLOTS);
 
   /** Each entry has `width` numbers. The table takes `budget` bytes, and one more batch once it is full. */
@@ -70,20 +71,22 @@ export class KeyTable {
    * Finds or adds `count` keys, of which key `n` lies in `view` from `ends[n]` to `ends[n + 1]`.
    * `found[n]` becomes where its numbers start, negated if the key is new.
    *
-   * Each pass asks memory for one thing a key, with no branch on the answer, so the waits overlap.
+   * A table too large for the cache is touched first, in loops so short that many waits for memory overlap.
    */
   lookUp(view: DataView, ends: Int32Array, count: number, found: Int32Array): void {
     const slotsPerEntry = this.index.length < SPARSE_INDEX_SLOTS ? 8 : 2;
     while ((this.size + count) * slotsPerEntry > this.index.length) this.growIndex();
     loadProbes(view, ends, count);
-    const { index, stride } = this;
-    const mask = index.length - 1;
-    for (let key = 0; key < count; key++) found[key] = Math.imul(index[hashes[key] & mask] & ENTRY_MASK, stride);
-    const missed = this.matchFirstTries(count, found);
-    for (let miss = 0; miss < missed; miss++) {
-      const key = misses[miss];
-      const isLong = probes[KEY_WORDS * key + 3] === LONG_KEY;
-      found[key] = isLong ? this.lookUpLong(view, ends[key], ends[key + 1] - ends[key], key) : this.lookUpInline(key);
+    const isLarge = this.index.length > SPARSE_INDEX_SLOTS;
+    if (isLarge) this.touched ^= touchSlots(this.index, count);
+    this.findCandidates(count, found);
+    if (isLarge) this.touched ^= touchEntries(this.words, found, count, this.stride - 1);
+    const { words } = this;
+    for (let key = 0; key < count; key++) {
+      const at = found[key];
+      if (probes[(key << 2) | 3] === LONG_KEY)
+        found[key] = this.lookUpLong(view, ends[key], ends[key + 1] - ends[key], key);
+      else found[key] = differenceOf(words, at, key << 2) === 0 ? (at + KEY_WORDS) >> 1 : this.lookUpInline(key);
     }
   }
 
@@ -100,24 +103,20 @@ export class KeyTable {
     this.index.fill(0);
   }
 
-  /** `found` comes with each key's likeliest entry. Keys that are not there go to `misses`; returns how many. */
-  private matchFirstTries(count: number, found: Int32Array): number {
-    const { words } = this;
+  /** For each key, the first entry whose index slot has its bits of the hash; or the entry that matches nothing. */
+  private findCandidates(count: number, found: Int32Array): void {
+    const { index, stride } = this;
+    const mask = index.length - 1;
     for (let key = 0; key < count; key++) {
-      const at = found[key];
-      const difference = differenceOf(words, at, key << 2);
-      found[key] = (at + KEY_WORDS) >> 1;
-      // A long key's last word is negative: its words say too little.
-      misses[key] = (difference | (0 - difference) | probes[(key << 2) | 3]) >>> 31;
+      const hash = hashes[key];
+      let slot = hash & mask;
+      let held = index[slot];
+      while ((held ^ hash) >>> 24 !== 0 && held !== 0) {
+        slot = (slot + 1) & mask;
+        held = index[slot];
+      }
+      found[key] = Math.imul(held & ENTRY_MASK, stride);
     }
-    // A loop of its own, since loads wait for a store whose place is not yet known.
-    let missed = 0;
-    for (let key = 0; key < count; key++) {
-      const miss = misses[key];
-      misses[missed] = key;
-      missed += miss;
-    }
-    return missed;
   }
 
   private lookUpInline(key: number): number {
@@ -194,6 +193,19 @@ function loadProbes(view: DataView, ends: Int32Array, count: number): void {
     probes[at | 3] = last;
     hashes[key] = hashOfWords(first, second, third, last);
   }
+}
+
+function touchSlots(index: Int32Array, count: number): number {
+  const mask = index.length - 1;
+  let seen = 0;
+  for (let key = 0; key < count; key++) seen ^= index[hashes[key] & mask];
+  return seen;
+}
+
+function touchEntries(words: Int32Array, found: Int32Array, count: number, lastWord: number): number {
+  let seen = 0;
+  for (let key = 0; key < count; key++) seen ^= words[found[key]] ^ words[(found[key] + lastWord) | 0];
+  return seen;
 }
 
 /** Zero if the entry at `at` has the words of the probe at `probe`. */

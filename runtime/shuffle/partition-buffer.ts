@@ -7,6 +7,7 @@ const MIN_PAGE_BYTES = 256;
 /** `copyRange` runs over by less than this. */
 const PAGE_GAP = 16;
 const CHUNK_BYTES = 256 * 1024;
+const WORTH_A_WRITE = 32 * 1024;
 
 /**
  * Holds a map's records by partition, each in the order of arrival. Maps do not sort.
@@ -125,11 +126,11 @@ function* gathered(pieces: Iterable<Uint8Array>): Generator<Uint8Array> {
   const chunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
   let length = 0;
   for (const piece of pieces) {
-    if (length > 0 && length + piece.length > CHUNK_BYTES) {
+    if (length > 0 && (length + piece.length > CHUNK_BYTES || piece.length >= WORTH_A_WRITE)) {
       yield chunk.subarray(0, length);
       length = 0;
     }
-    if (piece.length >= CHUNK_BYTES) yield piece;
+    if (piece.length >= WORTH_A_WRITE) yield piece;
     else {
       chunk.set(piece, length);
       length += piece.length;

@@ -12,27 +12,54 @@ export type SortPairs = Int32Array;
 const counts = new Int32Array(1 << 11);
 
 /**
- * Orders records by key. Equal keys keep their order.
- *
- * It sorts by four bytes of each key, then each stretch of ties by the next four in which they differ. The records stay
- * where they are, and most are looked at once. `spare` must be as long as `pairs`.
+ * Orders the pairs from `start` to `end` by the first four bytes, from `known` on, in which their keys differ, and leaves
+ * those bytes in the pairs. Equal words keep their order. Returns how many bytes ties now share, or -1 if all keys are equal.
+ * The records stay where they are. `spare` must be as long as `pairs`.
  */
-export function sortRecords(records: DataView, pairs: SortPairs, spare: SortPairs, count: number): void {
-  const stretches = count > 1 ? [0, 2 * count, 0] : [];
+export function sortByWord(
+  records: DataView,
+  pairs: SortPairs,
+  spare: SortPairs,
+  start: number,
+  end: number,
+  known: number,
+): number {
+  const depth = firstDifference(records, pairs, start, end, known);
+  if (depth < 0) return -1;
+  loadWords(records, pairs, start, end, depth);
+  if (end - start <= 2 * INSERTION_SORT_RECORDS) insertionSort(pairs, start, end);
+  else radixSort(pairs, spare, start, end);
+  return depth + 4;
+}
+
+/** Finishes what `sortByWord` began: sorts each stretch of ties by its next word, and so on until keys are equal. */
+export function sortTies(
+  records: DataView,
+  pairs: SortPairs,
+  spare: SortPairs,
+  start: number,
+  end: number,
+  known: number,
+): void {
+  const stretches = [start, end, known];
   while (stretches.length > 0) {
-    const known = stretches.pop() as number;
-    const end = stretches.pop() as number;
-    const start = stretches.pop() as number;
-    const depth = firstDifference(records, pairs, start, end, known);
-    if (depth < 0) continue;
-    loadWords(records, pairs, start, end, depth);
-    if (end - start <= 2 * INSERTION_SORT_RECORDS) insertionSort(pairs, start, end);
-    else radixSort(pairs, spare, start, end);
-    for (let first = start, next = start + 2; first < end; first = next, next += 2) {
-      while (next < end && pairs[next] === pairs[first]) next += 2;
-      if (next - first > 2) stretches.push(first, next, depth + 4);
+    const shared = stretches.pop() as number;
+    const last = stretches.pop() as number;
+    for (let first = stretches.pop() as number, next = first + 2; next < last; first = next, next += 2) {
+      if (pairs[next] !== pairs[first]) continue;
+      next = endOfTies(pairs, next, last);
+      const deeper = sortByWord(records, pairs, spare, first, next, shared);
+      if (deeper >= 0) stretches.push(first, next, deeper);
     }
   }
+}
+
+/** Where the pairs that have the word of the one before `from` end. */
+export function endOfTies(pairs: SortPairs, from: number, end: number): number {
+  const word = pairs[from - 2];
+  let at = from;
+  while (at < end && pairs[at] === word) at += 2;
+  return at;
 }
 
 /** The first byte, from `known` on, in which some keys differ; -1 if all are equal. */
@@ -79,7 +106,9 @@ function radixSort(pairs: SortPairs, spare: SortPairs, start: number, end: numbe
   let to = spare;
   for (let shift = 31 - Math.clz32(differing & -differing); shift < 32 && differing >>> shift !== 0; shift += bits) {
     distribute(from, to, start, end, shift, (1 << bits) - 1);
-    [from, to] = [to, from];
+    const filled = to;
+    to = from;
+    from = filled;
   }
   if (from !== pairs) for (let at = start; at < end; at++) pairs[at] = from[at];
 }

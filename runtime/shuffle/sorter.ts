@@ -1,9 +1,10 @@
 import type { ByteBuffer } from "../codec/byte-buffer.js";
 import type { Workspace } from "./memory.js";
 import { MergedRuns } from "./merge.js";
-import { type SortPairs, sortRecords } from "./radix-sort.js";
+import type { SortPairs } from "./radix-sort.js";
 import { BLOCK_BYTES, RECORD_HEADER, type RecordBlocks, recordSize } from "./records.js";
 import type { ScratchFile } from "./scratch-file.js";
+import { SortedRecords } from "./sorted-records.js";
 import { SpilledRun } from "./spilled-run.js";
 
 /** A record's pair, and as much again to sort it in. */
@@ -14,8 +15,6 @@ const PAIRS_SHARE = 0.25;
 const MERGE_SHARE = 0.15;
 const MAX_PIECE_BYTES = 1024 * 1024;
 const MAX_BLOCK_RECORDS = BLOCK_BYTES / RECORD_HEADER;
-/** This many records are asked of memory together, before any of them is copied. */
-const GATHER_RECORDS = 32;
 
 /**
  * Sorts any number of records within a memory budget. Equal keys keep the order in which they were added.
@@ -94,39 +93,6 @@ export class Sorter {
   }
 
   private sortArena(): RecordBlocks {
-    sortRecords(this.arena.view, this.pairs, this.spare, this.count);
-    return new GatheredRecords(this.arena.view, this.pairs, this.count);
-  }
-}
-
-/** Copies sorted records together, so that whoever decodes them reads memory in order. */
-class GatheredRecords implements RecordBlocks {
-  private readonly records: DataView;
-  private readonly pairs: SortPairs;
-  private readonly end: number;
-  private at = 0;
-
-  constructor(records: DataView, pairs: SortPairs, count: number) {
-    this.records = records;
-    this.pairs = pairs;
-    this.end = 2 * count;
-  }
-
-  next(into: ByteBuffer): boolean {
-    into.length = 0;
-    while (this.at < this.end && into.length < BLOCK_BYTES) this.gather(into);
-    return into.length > 0;
-  }
-
-  /** The words of the pairs have done their work, so they hold the records' sizes here. */
-  private gather(into: ByteBuffer): void {
-    const { records, pairs } = this;
-    const end = Math.min(this.end, this.at + 2 * GATHER_RECORDS);
-    for (let at = this.at; at < end; at += 2) pairs[at] = recordSize(records, pairs[at + 1]);
-    let { at } = this;
-    for (; at < end && into.length < BLOCK_BYTES; at += 2) {
-      into.appendRange(records, pairs[at + 1], pairs[at + 1] + pairs[at]);
-    }
-    this.at = at;
+    return new SortedRecords(this.arena.view, this.pairs, this.spare, this.count);
   }
 }
