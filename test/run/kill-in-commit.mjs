@@ -1,13 +1,18 @@
-// Preloaded into the command: kills it before the nth change to storage that follows its decision to commit.
-import { localStorage } from "../../dist/runtime/storage/local.js";
+// Preloaded into the command: kills it before the nth change to the disk that follows its decision to commit.
+import fs from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 
 let left;
-for (const method of ["publish", "place", "remove"]) {
-  const original = localStorage[method];
-  localStorage[method] = async (path, ...rest) => {
+for (const [module, name] of [
+  [fs, "linkSync"],
+  [fs, "renameSync"],
+  [fs.promises, "rm"],
+]) {
+  const original = module[name];
+  module[name] = (...args) => {
     if (left !== undefined && left-- === 0) process.kill(process.pid, "SIGKILL");
-    const result = await original(path, ...rest);
-    if (path.includes("/decisions/")) left ??= Number(process.env.KILL_AT);
-    return result;
+    if (name === "linkSync" && args[1].includes("/decisions/")) left ??= Number(process.env.KILL_AT);
+    return original(...args);
   };
 }
+syncBuiltinESMExports();

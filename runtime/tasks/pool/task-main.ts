@@ -4,6 +4,9 @@
  * Replies are written synchronously, so they arrive from inside loops that never yield. It exits after any failure.
  */
 import { readSync, writeSync } from "node:fs";
+// Every bundle imports these, so a process that starts ahead of its work loads them while it waits.
+import "../../../dsl/index.js";
+import "../../codec/index.js";
 import type { WiredJob } from "../../codec/wiring.js";
 import { MillraceError, messageOf } from "../../errors.js";
 import { loadBundle, loadPipelineBundle } from "../../project/bundle.js";
