@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { appendFileSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
@@ -67,10 +68,32 @@ test("links are followed, and loops of them read each file once", async () => {
   const folder = treeOf("in/a/1.txt", "other/2.txt");
   for (const name of ["up", "up2"]) symlinkSync("..", join(folder, "in/a", name));
   symlinkSync("../other", join(folder, "in/linked"));
-  symlinkSync("self", join(folder, "in/self"));
   for (const path of ["in", "in/**/*.txt"]) {
     expect(await list(folder, [path, "other"])).toEqual(["in/a/1.txt", "in/linked/2.txt"]);
   }
+});
+
+test.each(["gone.csv", "link.csv"])("a link to %s is an error unless it is left out", async (target) => {
+  const folder = treeOf("a.txt");
+  symlinkSync(target, join(folder, "link.csv"));
+  for (const path of ["", "*.csv"])
+    await expect(list(folder, [path])).rejects.toThrow(/link\.csv is a link.*--exclude/);
+  expect(await list(folder, ["*.txt"])).toEqual(["a.txt"]);
+  expect(await list(folder, [""], { exclude: ["link.csv"] })).toEqual(["a.txt"]);
+  expect(await list(folder, [""], { filter: (path) => path.endsWith(".txt") })).toEqual(["a.txt"]);
+});
+
+test("a pipe is an error, and not an empty file", async () => {
+  const folder = makeFolder({ "empty.txt": "" });
+  execFileSync("mkfifo", [join(folder, "pipe")]);
+  for (const path of ["", "pipe"]) await expect(list(folder, [path])).rejects.toThrow("pipe is a pipe or a device");
+  expect(await list(folder, ["empty.txt"])).toEqual(["empty.txt"]);
+});
+
+test("--exclude that matches the whole input is an error", async () => {
+  const folder = treeOf("archive/2026/a.txt", "b.txt");
+  await expect(list(folder, ["archive/2026"], { exclude: ["archive/**"] })).rejects.toThrow("leaves nothing to read");
+  expect(await list(folder, ["archive/2026", "b.txt"], { exclude: ["archive/**"] })).toEqual(["b.txt"]);
 });
 
 test("a folder whose commit is under way is refused, through a glob too", async () => {

@@ -1,4 +1,4 @@
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import type { FileInputOptions } from "../../../dsl/ports.js";
 import { codeOf, UsageError } from "../../errors.js";
 import { refuseUncommitted } from "../../run/uncommitted.js";
@@ -32,8 +32,12 @@ export async function listFiles(ctx: ListContext, options: ListOptions = {}): Pr
   const excluded = await exclusionOf(ctx.exclude);
   const seen = new Set<string>();
   const files: InputFile[] = [];
-  for (const given of ctx.paths) {
-    const { address, label } = inputPathOf(given);
+  const paths = ctx.paths.map(inputPathOf);
+  // A pattern such as `archive/**` also matches where a folder above the input has that name.
+  if (paths.length > 0 && paths.every(({ address }) => excluded(address))) {
+    throw new UsageError(`--exclude matches ${ctx.paths.join(", ")} itself, so it leaves nothing to read.`);
+  }
+  for (const { address, label } of paths) {
     const walk = new Walk(await storageFor(address), label, excluded, seen);
     const isWeb = isWebAddress(address);
     const matches = await walk.matches(address, options.hidden);
@@ -41,6 +45,7 @@ export async function listFiles(ctx: ListContext, options: ListOptions = {}): Pr
       const path = label(file.path);
       if (options.filter && !options.filter(path)) continue;
       const { size, version, blockSize, sequential } = file;
+      if (size === 0 && isLocal(address)) requireFile(path);
       const compression = compressionOf(isWeb ? file.path.replace(/[?#].*/s, "") : file.path);
       files.push({ path, folder: false, size, version, blockSize, sequential, compression });
     }
@@ -83,11 +88,10 @@ class Walk implements GlobWalk {
   }
 
   async children(folder: string): Promise<FileInfo[]> {
-    const children = await this.storage.list(folder);
-    refuseUncommitted(
-      this.label(folder),
-      children.map((child) => nameOf(child.path)),
-    );
+    const listed = await this.storage.list(folder);
+    const names = listed.map((child) => nameOf(child.path));
+    refuseUncommitted(this.label(folder), names);
+    const children = isLocal(folder) ? [...listed, ...(await this.brokenLinks(folder, new Set(names)))] : listed;
     return children.filter((child) => !isHidden(child.path) && !this.excluded(child.path)).sort(byPath);
   }
 
@@ -98,6 +102,12 @@ class Walk implements GlobWalk {
       this.identities.set(folder, identity);
     }
     return identity;
+  }
+
+  /** A listing leaves these out. They pass as empty files, so that only those that would be read are an error. */
+  private async brokenLinks(folder: string, listed: ReadonlySet<string>): Promise<FileInfo[]> {
+    const paths = (await this.storage.names(folder)).flatMap((name) => (listed.has(name) ? [] : childOf(folder, name)));
+    return paths.filter((path) => !existsSync(path)).map((path) => ({ path, folder: false, size: 0, version: "" }));
   }
 
   /** Links are followed, and a folder is read once however many lead to it, so a loop of them ends. */
@@ -117,6 +127,17 @@ async function exclusionOf(globs: readonly string[]): Promise<(path: string) => 
     }),
   );
   return (path) => matchers.some((matches) => matches(path));
+}
+
+/** Pipes and broken links look like empty files, and reading them as such would lose their records. */
+function requireFile(path: string): void {
+  if (!existsSync(path)) {
+    throw new UsageError(`The input ${path} is a link that leads nowhere. Mend it, or leave it out with --exclude.`);
+  }
+  if (path === "/dev/null" || statSync(path).isFile()) return;
+  throw new UsageError(
+    `The input ${path} is a pipe or a device, and tasks read only files. Save its data to one, or leave it out with --exclude.`,
+  );
 }
 
 function hiddenPathError(shown: string, { folder }: FileInfo): UsageError {
