@@ -1,4 +1,5 @@
 /** Erases a job's own types, once the compiler has checked its functions against them. */
+import { isGeneratorFunction } from "node:util/types";
 import { UsageError } from "../errors.js";
 import type { InputFormat, OutputFormat } from "../formats/format.js";
 import type { WiredStage } from "./wiring.js";
@@ -16,6 +17,11 @@ export function wireStage<Run, Cleanup, SetupContext>(
   // Ignoring one of these would lose its work without a word.
   const misspelt = Object.keys(module).find((name) => /^(set|clean)_?up$/i.test(name) && !/^[a-z]+$/.test(name));
   if (misspelt) throw new UsageError(`A mapper or reducer exports ${misspelt}. The names are setup and cleanup.`);
+  if ([run, module.cleanup].some(isGeneratorFunction)) {
+    throw new UsageError(
+      "A mapper or reducer is a generator function, which would never run. Call ctx.emit in place of yield.",
+    );
+  }
   return { setup: module.setup, run, cleanup: module.cleanup } as WiredStage;
 }
 

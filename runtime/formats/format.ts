@@ -86,6 +86,13 @@ export interface InputFormat<Options = object, FormatSplit extends Split = Split
   /** Runs at submit: the place to check that the input exists and fits the schema. Splits are in input order. */
   plan(options: Options, ctx: PlanContext): Promise<FormatSplit[]>;
   open(split: FormatSplit, options: Options, ctx: ReadContext<Key, Value>): Promise<Source<Key, Value>>;
+  /** The line at an offset of the split's file, for the error that fails a run where `position` gave none. */
+  lineAt?(
+    split: FormatSplit,
+    offset: number,
+    options: Options,
+    ctx: ReadContext<Key, Value>,
+  ): Promise<number | undefined>;
 }
 
 export interface WriteContext<Key = unknown, Value = unknown> {

@@ -38,9 +38,10 @@ export class GroupFeed implements Feed {
     return this.whole;
   }
 
-  callEach(reduce: WiredStage["run"], ctx: unknown): PromiseLike<unknown> | undefined {
+  callEach(reduce: WiredStage["run"], ctx: unknown, most: number): PromiseLike<unknown> | number {
     const { groups } = this;
-    while (groups.next()) {
+    let calls = 0;
+    for (; calls < most && groups.next(); calls++) {
       try {
         const result = reduce(groups.key(), groups.value(), ctx);
         if (result !== undefined && isPromise(result)) return result;
@@ -48,6 +49,6 @@ export class GroupFeed implements Feed {
         throw new Thrown(error);
       }
     }
-    return undefined;
+    return calls;
   }
 }

@@ -1,7 +1,7 @@
 import type { Emitter } from "../../dsl/context.js";
 import { BinaryWriter } from "../codec/binary-writer.js";
 import type { WiredShuffle, WiredStage } from "../codec/wiring.js";
-import type { Split } from "../formats/format.js";
+import type { ReadContext, Split } from "../formats/format.js";
 import { StageRunner } from "./calls/stage-runner.js";
 import type { Target } from "./calls/target.js";
 import { type BoundInput, inputFormatOf } from "./formats.js";
@@ -40,15 +40,9 @@ export class SplitMapper {
   /** Maps at most `limit` records of a split, and returns how many it did. */
   async map(split: Split, limit: number): Promise<number> {
     const { scope, runner } = this;
-    const { format, options, key, value } = this.input;
-    const { params, signal } = scope.setupContext;
-    const source = await format.open(split, options, {
-      encoding: scope.task.settings.encoding,
-      key,
-      value,
-      params,
-      signal,
-    });
+    const { format, options } = this.input;
+    const { signal } = scope;
+    const source = await format.open(split, options, this.readContext());
     const feed = new RecordFeed(source, split, limit);
     runner.enter({ path: split.path, start: split.start, length: split.length });
     try {
@@ -63,6 +57,18 @@ export class SplitMapper {
       await source.close();
     }
     return feed.records;
+  }
+
+  /** The line at an offset of one of the task's files, if its format counts lines. */
+  async lineAt(path: string, offset: number): Promise<number | undefined> {
+    const split = this.scope.task.splits.find((candidate) => candidate.path === path);
+    return split && this.input.format.lineAt?.(split, offset, this.input.options, this.readContext());
+  }
+
+  private readContext(): ReadContext {
+    const { key, value } = this.input;
+    const { params, signal } = this.scope.setupContext;
+    return { encoding: this.scope.task.settings.encoding, key, value, params, signal };
   }
 }
 

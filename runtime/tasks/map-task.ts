@@ -4,6 +4,7 @@ import { openMapSide } from "../shuffle/map-side.js";
 import { shuffleBytesOf, type Workspace } from "../shuffle/memory.js";
 import { storageFor } from "../storage/index.js";
 import { childOf } from "../storage/location.js";
+import { addLine } from "./calls/failures.js";
 import type { Target } from "./calls/target.js";
 import { SplitMapper, shuffleCheck } from "./map-splits.js";
 import type { Counters, MapTask, TaskResult } from "./task.js";
@@ -52,7 +53,12 @@ async function mapSplits(scope: TaskScope<MapTask>, target: Target): Promise<Cou
   const { splits, settings } = scope.task;
   const limit = settings.recordLimit ?? Infinity;
   const mapper = await SplitMapper.open(scope, target);
-  for (const split of splits) if (mapper.records < limit) await mapper.map(split, limit - mapper.records);
-  await mapper.runner.cleanUp();
+  try {
+    for (const split of splits) if (mapper.records < limit) await mapper.map(split, limit - mapper.records);
+    await mapper.runner.cleanUp();
+  } catch (error) {
+    await addLine(error, (path, offset) => mapper.lineAt(path, offset));
+    throw error;
+  }
   return { MAP_INPUT_RECORDS: mapper.records, BYTES_READ: mapper.bytes };
 }

@@ -39,8 +39,9 @@ export class RecordFeed implements Feed {
     return true;
   }
 
-  callEach(map: WiredStage["run"], ctx: unknown): PromiseLike<unknown> | undefined {
-    const { source, limit } = this;
+  callEach(map: WiredStage["run"], ctx: unknown, most: number): PromiseLike<unknown> | number {
+    const { source, records: before } = this;
+    const limit = Math.min(this.limit, before + most);
     while (this.records < limit && source.next()) {
       const key = source.key();
       const value = source.value();
@@ -52,6 +53,6 @@ export class RecordFeed implements Feed {
         throw new Thrown(error);
       }
     }
-    return undefined;
+    return this.records - before;
   }
 }

@@ -1,5 +1,6 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { MillraceError, TransientError } from "../../runtime/errors.js";
+import { hideVariables } from "../../runtime/run/redact.js";
 import { jobSource, wireJob } from "../support/project.js";
 import { runOn, textOf } from "./inline.js";
 
@@ -83,6 +84,17 @@ test("held emits are copies, and a call that emits more than fits in memory is k
   expect(ran.lines).toEqual(Array.from({ length: 60_000 }, (_, n) => `{"items":[${n}]}`));
 });
 
+test("a secret in an error's message does not reach _rejected/", async () => {
+  vi.stubEnv("API_KEY", "canary-secret");
+  hideVariables(["API_KEY"]);
+  const job = await mapOnly(
+    `export const map = (_, line, ctx) => { throw new Error("401 for " + ctx.env.API_KEY); };`,
+    "env: z.object({ API_KEY: z.string() })",
+  );
+  const { rejected } = await runOn(job, { "in.txt": "a\n" }, { maxBadRecords: 1 }).finally(vi.unstubAllEnvs);
+  expect(rejected).toMatchObject([{ reason: "401 for ***" }]);
+});
+
 test("a dropped connection is no bad record: the task is tried again", async () => {
   const job = await mapOnly(`export const map = async () => {
     throw new TypeError("fetch failed", { cause: Object.assign(new Error("reset"), { code: "ECONNRESET" }) });
@@ -112,4 +124,23 @@ test("a combiner's failure names its key, and cannot be caught by the mapper or 
       /The combiner failed on the key "big": .*safe integer/,
     );
   }
+});
+
+describe("the record that fails a run has its line in any split", () => {
+  const value = "{ value: z.object({ id: z.int(), note: z.string() }) }";
+  const rows = (row) => Array.from({ length: 60 }, (_, index) => row(index === 50 ? '"x"' : index));
+  test.each([
+    [`from.text(${value})`, rows((id) => `${id}\té`).join("\r\n"), 51],
+    [`from.keyValue({ key: z.int(), value: z.string() })`, `\ufeff\n\n${rows((id) => `${id}\té`).join("\r")}`, 53],
+    [`from.jsonl(${value})`, rows((id) => `{"id":${id},\r"note":""}`).join("\n"), 51],
+    [`from.csv(${value})`, `id;note\n${rows((id) => `${id};"two\nlines"`).join("\n")}`, 102],
+  ])("%s", async (input, text, line) => {
+    const job = await wireJob({
+      "job.ts": jobSource(`input: ${input}, output: to.text()`),
+      "mapper.ts": "export const map = () => {};",
+    });
+    for (const splitSize of [undefined, 100, 137]) {
+      await expect(runOn(job, { in: text }, { splitSize })).rejects.toThrow(`/in, line ${line}, offset `);
+    }
+  });
 });

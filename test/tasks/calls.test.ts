@@ -122,3 +122,11 @@ test("sum stays exact when a total leaves the safe integers and comes back", () 
   expect(sum(new Set([0.5, 1e300]))).toBe(1e300);
   expect(sum([Infinity, 1])).toBe(Infinity);
 });
+
+test("a generator function is refused, since it would emit nothing", async () => {
+  const files = {
+    "job.ts": jobSource("input: from.text(), output: to.text()"),
+    "mapper.ts": "export function* map(_, line) { yield [null, line]; }",
+  };
+  await expect(wireJob(files)).rejects.toThrow("Call ctx.emit in place of yield");
+});

@@ -3,6 +3,7 @@ import { UsageError } from "../../errors.js";
 import { loadCompressor } from "../compression/index.js";
 import { inBatches } from "../files/batches.js";
 import type { InputFormat, OutputFormat, PlanContext, ReadContext } from "../format.js";
+import { lineAt } from "../lines/each-line.js";
 import { checkSeparator, type LineSplit, ownedOffsets } from "../lines/options.js";
 import { planLines } from "../lines/plan.js";
 import { TextBlock } from "../lines/text-block.js";
@@ -21,6 +22,7 @@ interface Options extends CsvInputOptions {
 
 export const input: InputFormat<Options, LineSplit> = {
   packs: () => true,
+  lineAt: (split, offset, { encoding }, ctx) => lineAt(split, offset, { encoding }, ctx),
 
   async plan(options, ctx) {
     checkOptions(options, ctx);

@@ -1,7 +1,7 @@
 import type { JsonlInputOptions, JsonlOutputOptions } from "../../../dsl/formats/jsonl.js";
 import { loadCompressor } from "../compression/index.js";
 import type { InputFormat, OutputFormat } from "../format.js";
-import { type LineOptions, type LineSplit, openLines, planLines } from "../lines/index.js";
+import { type LineOptions, type LineSplit, lineAt, openLines, planLines } from "../lines/index.js";
 import { keyOriginOf, namedColumns } from "../plain/index.js";
 import { JsonLinesSource } from "./source.js";
 import { JsonLinesWriter, layoutOf } from "./writer.js";
@@ -13,6 +13,7 @@ function lineOptions(options: JsonlInputOptions): LineOptions {
 
 export const input: InputFormat<JsonlInputOptions, LineSplit> = {
   packs: () => true,
+  lineAt: (split, offset, options, ctx) => lineAt(split, offset, lineOptions(options), ctx),
   async plan(options, ctx) {
     if (keyOriginOf(ctx, options) === "fields") namedColumns(ctx, "from.jsonl");
     return planLines(ctx, lineOptions(options), false);

@@ -1,3 +1,4 @@
+export { lineAt } from "./each-line.js";
 export { LineReader } from "./line-reader.js";
 export { checkOffsetKey } from "./offset-cell.js";
 export { openLines } from "./open.js";

@@ -1,12 +1,10 @@
-import { BadRecordError } from "../../errors.js";
 import { inBatches } from "../files/batches.js";
 import { type FileSplit, planFileSplits } from "../files/splits.js";
 import type { PlanContext } from "../format.js";
+import { eachLine } from "./each-line.js";
 import { labelFor, loadEncoding, readsFromAnyLine } from "./encoding.js";
-import { openLines, readRange } from "./open.js";
+import { readRange } from "./open.js";
 import { checkLineOptions, endsAtLineBreaks, type LineOptions, type LineSplit } from "./options.js";
-
-const NO_KEY = { read: () => null };
 
 /**
  * Splits files of text. A file whose encoding can be read only from its start stays whole.
@@ -52,32 +50,14 @@ function byFile(splits: readonly FileSplit[]): FileSplit[][] {
 /** As in Hadoop's NLineInputFormat, each split but the first starts one byte before its first line. */
 async function splitByLines(file: LineSplit, options: LineOptions, linesPerTask: number): Promise<LineSplit[]> {
   const ranges: [first: number, last: number][] = [];
-  const reader = await openLines(file, options, { key: NO_KEY });
-  try {
-    let count = 0;
-    while (await reader.fill()) {
-      while (nextEvenIfBad(reader)) {
-        const offset = reader.block.offsetOf(reader.start);
-        if (count++ % linesPerTask === 0) ranges.push([offset, offset]);
-        else ranges[ranges.length - 1][1] = offset;
-      }
-    }
-  } finally {
-    await reader.close();
-  }
+  let count = 0;
+  await eachLine(file, options, (offset) => {
+    if (count++ % linesPerTask === 0) ranges.push([offset, offset]);
+    else ranges[ranges.length - 1][1] = offset;
+  });
   return ranges.map((lines, index) => {
     const [first, last] = lines;
     const end = ranges[index + 1]?.[0] ?? Math.max(file.size, last + 1);
     return { ...file, start: Math.max(0, first - 1), length: end - first - (first === 0 ? 1 : 0), lines };
   });
-}
-
-/** A bad line counts, and is left for its task to report. */
-function nextEvenIfBad(reader: { next(): boolean }): boolean {
-  try {
-    return reader.next();
-  } catch (error) {
-    if (error instanceof BadRecordError) return true;
-    throw error;
-  }
 }

@@ -1,13 +1,14 @@
 import type { TextInputOptions, TextOutputOptions } from "../../../dsl/formats/text.js";
 import { loadCompressor } from "../compression/index.js";
 import type { InputFormat, OutputFormat } from "../format.js";
-import { checkOffsetKey, type LineSplit, openLines, packsLines, planLines } from "../lines/index.js";
+import { checkOffsetKey, type LineSplit, lineAt, openLines, packsLines, planLines } from "../lines/index.js";
 import { checkSeparator } from "../lines/options.js";
 import { LineSource } from "./line-source.js";
 import { LineWriter } from "./line-writer.js";
 
 export const input: InputFormat<TextInputOptions, LineSplit> = {
   packs: packsLines,
+  lineAt,
   async plan(options, ctx) {
     checkOffsetKey(ctx.key, "from.text");
     return planLines(ctx, options);

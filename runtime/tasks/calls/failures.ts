@@ -1,5 +1,6 @@
 /** What becomes of an error from a record or from the user's code. */
 import { BadRecordError, codeOf, MillraceError, messageOf, TransientError } from "../../errors.js";
+import { redact } from "../../run/redact.js";
 import { showValue } from "../../show-value.js";
 import type { TaskScope } from "../task-scope.js";
 import type { Origin } from "./feed.js";
@@ -8,6 +9,9 @@ import type { Origin } from "./feed.js";
 const PASSING_CODES =
   /^(ECONN(RESET|REFUSED|ABORTED)|ETIMEDOUT|EPIPE|EAI_AGAIN|E(NET|HOST)UNREACH|ENOSPC|EDQUOT|E[MN]FILE|ENOMEM|EIO|UND_ERR_(SOCKET|\w+_TIMEOUT))$/;
 const MAX_CAUSES = 8;
+
+/** The record or group that each failure names. */
+const origins = new WeakMap<object, Origin>();
 
 export class Failures {
   private readonly scope: TaskScope;
@@ -37,7 +41,7 @@ export class Failures {
     if (!mayPass && scope.badRecords < limit) {
       scope.badRecords++;
       const { raw, ...position } = origin;
-      scope.outputs.reject({ ...position, reason: messageOf(error), raw });
+      scope.outputs.reject({ ...position, reason: redact(messageOf(error)), raw });
       return;
     }
     const advice =
@@ -60,8 +64,22 @@ export class Failures {
           ]
         : [`${what} in ${origin}: ${messageOf(error)}`];
     const retry = isPassing(error) || (this.retried && !(error instanceof MillraceError));
-    return new (retry ? TransientError : MillraceError)([...lines, ...advice].join("\n"), { cause: error });
+    const failure = new (retry ? TransientError : MillraceError)([...lines, ...advice].join("\n"), { cause: error });
+    if (typeof origin === "object") origins.set(failure, origin);
+    return failure;
   }
+}
+
+/** Adds the line to a failure that names its record by offset alone, if `lineOf` can tell it. */
+export async function addLine(
+  failure: unknown,
+  lineOf: (path: string, offset: number) => Promise<number | undefined>,
+): Promise<void> {
+  if (!(failure instanceof Error)) return;
+  const origin = origins.get(failure);
+  if (origin?.path === undefined || origin.offset === undefined || origin.line !== undefined) return;
+  const line = await lineOf(origin.path, origin.offset).catch(() => undefined);
+  failure.message = failure.message.replace(placeOf(origin), () => placeOf({ ...origin, line }));
 }
 
 export function placeOf({ path, key, line, offset, row }: Origin): string {

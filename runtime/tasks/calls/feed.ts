@@ -14,10 +14,11 @@ export interface Feed {
   /** False when the current value is still read from the feed, which must then stay where it is until the call ends. */
   canMoveOn(): boolean;
   /**
-   * Calls `run` for all that is left, or until it returns a promise. What `run` throws is wrapped in a `Thrown`.
+   * Calls `run` at most `most` times, and returns how many; or the first promise that `run` returns.
+   * What `run` throws is wrapped in a `Thrown`.
    * Each feed has this loop to itself, so that the compiler sees one function called and can inline it.
    */
-  callEach(run: WiredStage["run"], ctx: unknown): PromiseLike<unknown> | undefined;
+  callEach(run: WiredStage["run"], ctx: unknown, most: number): PromiseLike<unknown> | number;
 }
 
 /** What the user's function threw, as against what reading its arguments threw. */

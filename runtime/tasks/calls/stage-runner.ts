@@ -7,6 +7,7 @@ import { Call, type SourceInfo } from "./call.js";
 import { Failures } from "./failures.js";
 import { type Feed, isPromise, type Origin, Thrown } from "./feed.js";
 import { watchLooseEnds } from "./loose-ends.js";
+import { Pace } from "./pace.js";
 import type { Target } from "./target.js";
 
 /** Calls that have ended wait for a slow one before them: this many for each that may run. */
@@ -31,6 +32,7 @@ export class StageRunner {
   private readonly stage: WiredStage;
   private readonly target: Target;
   private readonly failures: Failures;
+  private readonly pace = new Pace(() => this.scope.moved());
   private readonly turns: Turn[] = [];
   private running = 0;
   private wake?: () => void;
@@ -81,6 +83,7 @@ export class StageRunner {
         continue;
       }
       this.call(key, value, feed);
+      this.pace.made(1);
       if (this.turns.length > 0 && !feed.canMoveOn()) await this.settle();
     }
   }
@@ -109,7 +112,7 @@ export class StageRunner {
   private async callDirectly(feed: Feed, call: Call): Promise<boolean> {
     call.open = true;
     try {
-      const promise = feed.callEach(this.stage.run, call.ctx);
+      const promise = this.callAll(feed, call);
       if (!promise) return false;
       this.shared = undefined;
       await promise.then(undefined, (error) => Promise.reject(new Thrown(error)));
@@ -120,6 +123,17 @@ export class StageRunner {
       throw error;
     } finally {
       call.open = false;
+    }
+  }
+
+  /** Stops early only for a promise. */
+  private callAll(feed: Feed, call: Call): PromiseLike<unknown> | undefined {
+    for (;;) {
+      const most = this.pace.left;
+      const made = feed.callEach(this.stage.run, call.ctx, most);
+      if (typeof made !== "number") return made;
+      this.pace.made(made);
+      if (made < most) return undefined;
     }
   }
 
