@@ -78,6 +78,9 @@ function port(direction: "input" | "output"): Rule {
       const given = Object.keys(value.options ?? {}).filter((name) => !DERIVED_OPTIONS.includes(name));
       const stranger = known && given.find((name) => !known.includes(name));
       if (stranger) refuseOption(`${path}.${stranger}`, ["key", "value", ...known]);
+      for (const [name, option] of Object.entries(value.options ?? {})) {
+        if (option !== undefined) SWITCHES.get(name)?.(option, `${path}.${name}`);
+      }
       return;
     }
     const missing = CUSTOM_METHODS[direction].find((name) => typeof (value.format as Fields)?.[name] !== "function");
@@ -106,6 +109,15 @@ const count = rule("a whole number, 1 or more", (value) => Number.isSafeInteger(
 const schema = rule("a zod 4 schema, such as z.string()", isSchema);
 const objectSchema = rule("a z.object()", (value) => isSchema(value) && value._zod.def.type === "object");
 const direction = oneOf("asc", "desc");
+
+/** The formats' options that would take any other value for one of their own. Each format checks the rest. */
+const SWITCHES = new Map<string, Rule>([
+  ["dateOrder", oneOf("dmy", "mdy")],
+  ["decimal", oneOf(".", ",")],
+  ["compressionType", oneOf("record", "block")],
+  ["as", oneOf("text", "bytes")],
+  ...["header", "quote", "escapeFormulas", "raw", "lazy", "pack", "splittable"].map((name) => [name, flag] as const),
+]);
 
 const stageOptions = options<StageOptions>({
   concurrency: count,

@@ -27,6 +27,13 @@ const declarations = [
     "delimeter",
     /'delimeter' does not exist|input\.delimeter is no option/,
   ],
+  [
+    "an unknown order of dates",
+    'output: to.text(), input: from.text({ dateOrder: "$" })',
+    "dmy",
+    "DMY",
+    /"DMY"' is not assignable|input\.dateOrder must be "dmy" or "mdy"/,
+  ],
   ["an unknown stage option", `${TEXT} map: { attempts: 2, $: 2 }`, "maxTasks", "retries", /retries is no option/],
   [
     "grouping by no field",
