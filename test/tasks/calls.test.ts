@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { sum, words } from "../../dsl/index.js";
 import { jobSource, makeFolder, wireJob } from "../support/project.js";
+import { runJob } from "../support/run.js";
 import { runOn, textOf } from "./inline.js";
 
 const mapOnly = (mapper, more = "") =>
@@ -70,10 +71,12 @@ test("a plain function's promise is awaited, even when only some calls return on
 });
 
 test.each(["", "async"])("an emit after its %s call has ended fails the task, even if it is caught", async (prefix) => {
-  const job = await mapOnly(`export const map = ${prefix} (_, line, ctx) => {
+  const mapper = `export const map = ${prefix} (_, line, ctx) => {
     [line].forEach(async (item) => { await new Promise((done) => setTimeout(done, 40)); try { ctx.emit(null, item); } catch {} });
-  };`);
-  await expect(runOn(job, { "a.txt": "x\n" })).rejects.toThrow("ctx was used after its call had ended");
+  };`;
+  // In a process of its own, where the test runner's timers do not come and go.
+  const job = { "job.ts": jobSource("input: from.text(), output: to.text()"), "mapper.ts": mapper };
+  await expect(runJob(job, { files: { "a.txt": "x\n" } })).rejects.toThrow("ctx was used after its call had ended");
 });
 
 test("values can be read once, and only during their call", async () => {

@@ -12,11 +12,17 @@ export async function watchLooseEnds(): Promise<(milliseconds: number) => Promis
   const before = await activeResources();
   return async (milliseconds) => {
     const deadline = performance.now() + milliseconds;
-    while ((await activeResources()) > before && performance.now() < deadline) await setTimeout(POLL_MILLISECONDS);
+    while (hasNew(await activeResources(), before) && performance.now() < deadline) await setTimeout(POLL_MILLISECONDS);
   };
 }
 
-async function activeResources(): Promise<number> {
+async function activeResources(): Promise<string[]> {
   await setImmediate();
-  return process.getActiveResourcesInfo().length;
+  return process.getActiveResourcesInfo();
+}
+
+/** Kind by kind, so that a connection that has closed does not hide a timer that has started. */
+function hasNew(now: readonly string[], before: readonly string[]): boolean {
+  const count = (resources: readonly string[], kind: string): number => resources.filter((one) => one === kind).length;
+  return [...new Set(now)].some((kind) => count(now, kind) > count(before, kind));
 }
