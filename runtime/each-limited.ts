@@ -1,15 +1,27 @@
-/** Calls `action` for every item, a few at a time. After a failure it starts no more, and rejects once all have ended. */
-export async function eachLimited<Item>(
+/**
+ * Calls `action` for every item, a few at a time, and gives the results in order.
+ * After a failure it starts no more, and once all have ended it rejects with that of the earliest item.
+ */
+export async function eachLimited<Item, Result>(
   items: Iterable<Item>,
-  action: (item: Item) => Promise<unknown>,
+  action: (item: Item) => Promise<Result>,
   limit = 16,
-): Promise<void> {
+): Promise<Result[]> {
   const all = [...items];
-  const errors: unknown[] = [];
+  const results: Result[] = new Array(all.length);
+  const errors = new Map<number, unknown>();
   let next = 0;
   const lane = async (): Promise<void> => {
-    while (next < all.length && errors.length === 0) await action(all[next++]).catch((error) => errors.push(error));
+    while (next < all.length && errors.size === 0) {
+      const index = next++;
+      try {
+        results[index] = await action(all[index]);
+      } catch (error) {
+        errors.set(index, error);
+      }
+    }
   };
   await Promise.all(Array.from({ length: Math.min(limit, all.length) }, lane));
-  if (errors.length > 0) throw errors[0];
+  if (errors.size > 0) throw errors.get(Math.min(...errors.keys()));
+  return results;
 }

@@ -1,9 +1,9 @@
 /** One pass through a pipeline's function. Steps that finished in an earlier pass answer at once. */
 import { inputsOf, type JobDeclaration, MAIN_INPUT, MAIN_OUTPUT, outputsOf } from "../../dsl/job.js";
 import type { PipelineContext, PipelineInput, Step } from "../../dsl/pipeline.js";
+import { eachLimited } from "../each-limited.js";
 import { MillraceError, UsageError } from "../errors.js";
 import type { LoadedPipeline } from "../project/bundle.js";
-import { eachLimited } from "../run/each-limited.js";
 import type { PipelinePlan, RunPlan } from "../run/plan.js";
 import type { RunReport } from "../run/report.js";
 import type { RunStore } from "../run/run-store.js";

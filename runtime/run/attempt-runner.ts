@@ -1,5 +1,6 @@
 /** Runs one attempt, in the same way locally and on a worker, and publishes what came of it. */
 import { randomBytes } from "node:crypto";
+import { eachLimited } from "../each-limited.js";
 import { version } from "../project/package-info.js";
 import { childOf, isLocal } from "../storage/location.js";
 import { type Failure, failureOf } from "../tasks/pool/failure.js";
@@ -10,7 +11,6 @@ import { AttemptLog } from "./attempt-log.js";
 import { folderWithoutClaim } from "./claim.js";
 import { latestDecision } from "./decisions.js";
 import type { RunAddress } from "./driver.js";
-import { eachLimited } from "./each-limited.js";
 import { Files } from "./files.js";
 import { LoadCache } from "./load-cache.js";
 import { foldersOf } from "./plan.js";

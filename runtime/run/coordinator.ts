@@ -5,6 +5,7 @@
  * once. One that has thrown must be dropped.
  */
 import { randomBytes } from "node:crypto";
+import { eachLimited } from "../each-limited.js";
 import { MillraceError, TransientError } from "../errors.js";
 import { failureOf } from "../tasks/pool/failure.js";
 import { taskId } from "../tasks/task.js";
@@ -13,7 +14,6 @@ import { attemptReport, buildReport, withOutputs } from "./build-report.js";
 import { folderWithoutClaim, heartbeatPaths } from "./claim.js";
 import { prepareCommit } from "./commit.js";
 import { type Decision, decide, isOvertaken, type LogEntry, latestDecision } from "./decisions.js";
-import { eachLimited } from "./each-limited.js";
 import { heartbeat } from "./heartbeat.js";
 import { liveReport, type Progress } from "./read-run.js";
 import { ending, type RunReport, stopped, type TaskFailure } from "./report.js";

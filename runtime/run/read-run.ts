@@ -1,8 +1,9 @@
 /** Reads runs, live or ended, from any process. Nothing here writes. */
+
+import { eachLimited } from "../each-limited.js";
 import { UsageError } from "../errors.js";
 import { type LogEntry, latestDecision } from "./decisions.js";
 import type { RunAddress } from "./driver.js";
-import { eachLimited } from "./each-limited.js";
 import { Files } from "./files.js";
 import { type Heartbeat, isBeating } from "./heartbeat.js";
 import { stagesOf, tasksIn } from "./plan.js";

@@ -1,10 +1,11 @@
 /** What storage says of a run's tasks: reads the winners, seals finished stages, and records what is lost. */
+
+import { eachLimited } from "../each-limited.js";
 import { MillraceError } from "../errors.js";
 import { isLocal } from "../storage/location.js";
 import { chooseRanges } from "../tasks/ranges.js";
 import { taskId } from "../tasks/task.js";
 import { type FailedAttempt, type Manifest, slotName } from "./attempt.js";
-import { eachLimited } from "./each-limited.js";
 import { type StageName, stagesOf } from "./plan.js";
 import type { RunStore, Seal } from "./run-store.js";
 import { Stage, type TaskState } from "./stage.js";

@@ -1,8 +1,9 @@
 /** Knows every run of the work directories. A run that has ended never changes, so it is read once. */
+
+import { eachLimited } from "../each-limited.js";
 import { messageOf } from "../errors.js";
 import { sha256 } from "../project/files.js";
 import type { RunAddress } from "../run/driver.js";
-import { eachLimited } from "../run/each-limited.js";
 import { readRun, runIds } from "../run/read-run.js";
 import { redact } from "../run/redact.js";
 import { isActive, type RunSummary, summaryOf } from "../run/report.js";

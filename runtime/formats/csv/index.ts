@@ -1,7 +1,7 @@
 import type { CsvInputOptions, CsvOutputOptions } from "../../../dsl/formats/csv.js";
+import { eachLimited } from "../../each-limited.js";
 import { UsageError } from "../../errors.js";
 import { loadCompressor } from "../compression/index.js";
-import { inBatches } from "../files/batches.js";
 import type { InputFormat, OutputFormat, PlanContext, ReadContext } from "../format.js";
 import { lineAt } from "../lines/each-line.js";
 import { checkSeparator, type LineSplit, ownedOffsets } from "../lines/options.js";
@@ -31,7 +31,7 @@ export const input: InputFormat<Options, LineSplit> = {
     const splittable = Buffer.byteLength(delimiter) === 1 && options.splittable !== false;
     const splits = await planLines(ctx, { ...rest, splittable }, delimiter >= "0");
     const heads = splits.filter((split) => split.start === 0 && !split.sequential).slice(0, FILES_CHECKED);
-    await inBatches(heads, (split) => layoutOf(split, options, ctx));
+    await eachLimited(heads, (split) => layoutOf(split, options, ctx));
     return splits;
   },
 

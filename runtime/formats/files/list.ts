@@ -1,5 +1,6 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import type { FileInputOptions } from "../../../dsl/ports.js";
+import { eachLimited } from "../../each-limited.js";
 import { codeOf, UsageError } from "../../errors.js";
 import { refuseUncommitted } from "../../run/uncommitted.js";
 import { storageFor } from "../../storage/index.js";
@@ -7,7 +8,6 @@ import { childOf, isLocal, schemeOf } from "../../storage/location.js";
 import type { FileInfo, Storage } from "../../storage/storage.js";
 import { type CompressionName, compressionOf } from "../compression/index.js";
 import type { PlanContext } from "../format.js";
-import { inBatches } from "./batches.js";
 import { inputPathOf } from "./env-path.js";
 import { expandGlob, type GlobWalk, globMatcher, isGlob, nameOf } from "./glob.js";
 
@@ -78,7 +78,7 @@ class Walk implements GlobWalk {
   async filesIn(entries: FileInfo[], files: FileInfo[] = []): Promise<FileInfo[]> {
     const fresh = entries.filter((entry) => this.isFirstVisit(entry));
     const folders = fresh.filter((entry) => entry.folder);
-    const listings = await inBatches(folders, (folder) => this.children(folder.path));
+    const listings = await eachLimited(folders, (folder) => this.children(folder.path));
     let listed = 0;
     for (const entry of fresh) {
       if (entry.folder) await this.filesIn(listings[listed++], files);

@@ -1,8 +1,8 @@
 import type { FileInputOptions } from "../../../dsl/ports.js";
+import { eachLimited } from "../../each-limited.js";
 import { storageFor } from "../../storage/index.js";
 import type { Block } from "../../storage/storage.js";
 import type { PlanContext, Split } from "../format.js";
-import { inBatches } from "./batches.js";
 import type { StoredFile } from "./bytes.js";
 import { addressOf } from "./env-path.js";
 import { type InputFile, type ListContext, listFiles } from "./list.js";
@@ -68,7 +68,7 @@ function splitOf({ path, size, version, compression, sequential }: InputFile, st
 
 async function blocksOf(files: readonly InputFile[]): Promise<Map<InputFile, Block[] | undefined>> {
   const inBlocks = files.filter((file) => file.blockSize !== undefined && file.size > 0);
-  const found = await inBatches(inBlocks, async (file) => {
+  const found = await eachLimited(inBlocks, async (file) => {
     const path = addressOf(file.path);
     return [file, await (await storageFor(path)).blocks?.({ ...file, path })] as const;
   });

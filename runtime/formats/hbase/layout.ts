@@ -2,17 +2,15 @@
 import type { HbaseOutputOptions } from "../../../dsl/formats/hbase.js";
 import { UsageError } from "../../errors.js";
 import { withRetries } from "../../storage/retry.js";
-import type { RowSchema } from "../format.js";
+import type { RowSchemas } from "../plain/index.js";
 import { type CellCodec, cellCodecOf, encodeText } from "./cells.js";
 import type { Gateway } from "./gateway.js";
 
-interface Schemas {
-  readonly key: RowSchema;
-  readonly value: RowSchema;
-}
-
 /** The row key's codec, then one for each field of the value. */
-export function codecsOf({ asText = false, columns = {} }: HbaseOutputOptions, { key, value }: Schemas): CellCodec[] {
+export function codecsOf(
+  { asText = false, columns = {} }: HbaseOutputOptions,
+  { key, value }: RowSchemas,
+): CellCodec[] {
   if (key.columns.length !== 1 || key.columns[0].mayBeEmpty || key.columns[0].type === "plain") {
     throw new UsageError("An HBase row key is one value that is never null: text, a number, a date or bytes.");
   }
@@ -28,7 +26,7 @@ export function codecsOf({ asText = false, columns = {} }: HbaseOutputOptions, {
 export async function columnNamesOf(
   gateway: Gateway,
   options: HbaseOutputOptions,
-  schemas: Schemas,
+  schemas: RowSchemas,
 ): Promise<string[]> {
   codecsOf(options, schemas);
   const reply = await withRetries(() => gateway.send("GET", "schema"));

@@ -1,4 +1,4 @@
-import { inBatches } from "../files/batches.js";
+import { eachLimited } from "../../each-limited.js";
 import { type FileSplit, planFileSplits } from "../files/splits.js";
 import type { PlanContext } from "../format.js";
 import { eachLine } from "./each-line.js";
@@ -20,7 +20,7 @@ export async function planLines(
   await loadEncoding(declared);
   const { linesPerTask } = options;
   const splits = await planFileSplits(ctx, linesPerTask === undefined ? options : { ...options, splittable: false });
-  const planned = await inBatches(byFile(splits), async (parts): Promise<LineSplit[]> => {
+  const planned = await eachLimited(byFile(splits), async (parts): Promise<LineSplit[]> => {
     if (parts.length === 1 && (linesPerTask === undefined || options.splittable === false)) return parts;
     const whole = { ...parts[0], length: parts[0].size };
     const label = labelFor(await readRange(whole, 0, 4), declared);

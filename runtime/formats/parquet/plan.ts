@@ -1,6 +1,6 @@
 import type { ColumnMetaData, RowGroup } from "hyparquet";
 import type { ParquetInputOptions } from "../../../dsl/formats/parquet.js";
-import { inBatches } from "../files/batches.js";
+import { eachLimited } from "../../each-limited.js";
 import { type FileSplit, type InputFile, listFiles, wholeSplitOf } from "../files/index.js";
 import type { PlanContext } from "../format.js";
 import { readFooter, startOfChunk } from "./footer.js";
@@ -17,7 +17,7 @@ export async function planRowGroups(options: ParquetInputOptions, ctx: PlanConte
   const total = files.reduce((sum, file) => sum + file.size, 0);
   const even = Math.min(total / Math.max(1, ctx.wantedSplits), ctx.maxSplitBytes);
   const goal = options.splittable === false ? Number.POSITIVE_INFINITY : Math.max(even, ctx.minSplitBytes);
-  const planned = await inBatches(files, async (file) => {
+  const planned = await eachLimited(files, async (file) => {
     const footer = await readFooter(file);
     rowReaderOf(file.path, footer, options, ctx);
     return splitsOf(file, footer.row_groups, goal);

@@ -2,10 +2,12 @@
  * Cursors over a page's values. Each makes a JavaScript value only when it is asked for, because a page may hold
  * millions. Making a cursor checks the page, and `next` never throws.
  */
+
 import { isUtf8 } from "node:buffer";
 import { readRleBitPackedHybrid } from "hyparquet/src/encoding.js";
 import { viewOf } from "../../codec/byte-buffer.js";
 import { bufferOf } from "../compression/codec.js";
+import { isAscii } from "../plain/ascii.js";
 
 /** ASCII strings are slices of one string made from this many bytes. A slice that is kept pins it. */
 const WINDOW_BYTES = 16 * 1024;
@@ -114,12 +116,4 @@ export class ListedTexts implements Values {
 function textOf(bytes: Buffer, start: number, end: number): string | Uint8Array {
   const text = bytes.toString("utf8", start, end);
   return text.includes("\ufffd") && !isUtf8(bytes.subarray(start, end)) ? bytes.subarray(start, end) : text;
-}
-
-function isAscii(view: DataView, start: number, end: number): boolean {
-  let seen = 0;
-  let at = start;
-  for (; at + 4 <= end; at += 4) seen |= view.getInt32(at, true);
-  for (; at < end; at++) seen |= view.getUint8(at);
-  return (seen & 0x80808080) === 0;
 }

@@ -1,8 +1,8 @@
 import type { SequenceFileInputOptions } from "../../../dsl/formats/sequence-file.js";
 import type { RowDecoder } from "../../codec/wiring.js";
+import { eachLimited } from "../../each-limited.js";
 import { MillraceError, messageOf, UsageError } from "../../errors.js";
 import { DamagedDataError } from "../compression/index.js";
-import { inBatches } from "../files/batches.js";
 import { type FileSplit, type InputFile, listFiles, splitFiles } from "../files/index.js";
 import type { InputFormat, Position, ReadContext, RowSchema, Source } from "../format.js";
 import { NativeRowReader } from "../plain/native-row.js";
@@ -24,7 +24,7 @@ export const input: InputFormat<SequenceFileInputOptions, FileSplit> = {
   async plan(options, ctx) {
     const listed = await listFiles(ctx, options);
     const files = withoutIndexes(listed).map((file) => ({ ...file, compression: undefined }));
-    await inBatches(files, async (file) => {
+    await eachLimited(files, async (file) => {
       const { keyClass, valueClass } = await headerOf(file);
       sideLayout(file.path, "key", keyClass, ctx.key, options.as);
       sideLayout(file.path, "value", valueClass, ctx.value, options.as);

@@ -2,11 +2,11 @@ import { isUtf8 } from "node:buffer";
 import { viewOf } from "../../codec/byte-buffer.js";
 import { BadRecordError } from "../../errors.js";
 import { DamagedDataError } from "../compression/index.js";
+import { isAscii } from "../plain/ascii.js";
 import { MAX_NESTING } from "../plain/parse.js";
 import { FIRST_MAP_CLASS_ID, type Layout, MAP_CLASSES, standardLayout } from "./layout.js";
 
 const TWO_TO_32 = 2 ** 32;
-const HIGH_BITS = 0x80808080 | 0;
 /** Up to this size, the bytes are turned into one string, of which ASCII fields are slices. */
 const MAX_SLICED_BYTES = 4 << 20;
 const MAX_EMPTY_ITEMS = 1 << 24;
@@ -110,7 +110,7 @@ export class WritableReader {
   text(lenient = false): string {
     const start = this.take(this.count());
     const { bytes, at } = this;
-    if (bytes.length <= MAX_SLICED_BYTES && this.isAscii(start, at)) {
+    if (bytes.length <= MAX_SLICED_BYTES && isAscii(this.view, start, at)) {
       this.latin1 ??= bytes.toString("latin1");
       return this.latin1.slice(start, at);
     }
@@ -180,14 +180,6 @@ export class WritableReader {
       units.push(unit);
     }
     return String.fromCharCode(...units);
-  }
-
-  private isAscii(start: number, end: number): boolean {
-    let seen = 0;
-    let at = start;
-    for (; at + 4 <= end; at += 4) seen |= this.view.getInt32(at, true);
-    for (; at < end; at++) seen |= this.bytes[at];
-    return (seen & HIGH_BITS) === 0;
   }
 
   /** Passes `count` bytes and returns where they start. */

@@ -1,7 +1,7 @@
 /** Pairs a schema's fields with a table's or query's columns, and refuses pairs that would lose something. */
 import type { CellType, Column } from "../../../dsl/columns.js";
 import { UsageError } from "../../errors.js";
-import type { RowSchema } from "../format.js";
+import type { RowSchemas } from "../plain/index.js";
 import type { ColumnKind, Dialect, SqlColumn } from "./database.js";
 
 export interface Relation {
@@ -61,7 +61,7 @@ const SCHEMA_FOR: Readonly<Record<ColumnKind, string>> = {
 
 export function matchColumns(
   relation: Relation,
-  schemas: { readonly key: RowSchema; readonly value: RowSchema },
+  schemas: RowSchemas,
   renames: Readonly<Record<string, string>> = {},
   direction: "read" | "write",
 ): MatchedColumn[] {

@@ -1,6 +1,6 @@
 import { MAIN_OUTPUT } from "../../../dsl/job.js";
+import { eachLimited } from "../../each-limited.js";
 import { MillraceError } from "../../errors.js";
-import { inBatches } from "../../formats/files/batches.js";
 import type { PartFormat, WriteContext } from "../../formats/format.js";
 import { pairCheck } from "../../formats/pair-check.js";
 import { showValue } from "../../show-value.js";
@@ -105,7 +105,7 @@ export class TaskOutputs {
       part.file.close();
       return part.file.path === undefined ? [] : [{ part, name }];
     });
-    const files = await inBatches(written, ({ part, name }) => this.stage(part, name));
+    const files = await eachLimited(written, ({ part, name }) => this.stage(part, name));
     const counters: Counters = { BYTES_WRITTEN: 0 };
     for (const { output, bytes } of files) if (output !== REJECTED_OUTPUT) counters.BYTES_WRITTEN += bytes;
     for (const [output, { file }] of this.declared) {
