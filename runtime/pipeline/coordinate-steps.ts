@@ -90,7 +90,7 @@ class Session {
   private async drive(request: StepRequest): Promise<RunReport | undefined> {
     try {
       const report = await this.steps.drive(request);
-      if (report.state === "succeeded") return { ...report, attempts: [] };
+      if (report.state === "succeeded") return report;
       const failure = report.failure ?? { kind: "job", message: "It was cancelled." };
       this.finish({
         failure: inStep(request.step, { ...failure, message: `Step "${request.step}": ${failure.message}` }),

@@ -20,31 +20,29 @@ export function resultOfSteps(steps: Steps): PipelineResult {
   }
   // A step's note on its bad records points into the work directory. The pipeline makes its own.
   const notesOf = ({ notes, rejected }: RunReport) => notes.slice(rejected ? 1 : 0);
+  const recent = steps.slice(-KEPT_STEPS);
   return {
     counters,
+    attempts: recent.flatMap(([step, { attempts }]) => attempts.map((one) => inStep(step, one))).slice(-KEPT_ATTEMPTS),
+    failures: recent.flatMap(([step, { failures }]) => failures.map((one) => inStep(step, one))).slice(-KEPT_FAILURES),
     notes: steps.flatMap(([name, step]) => notesOf(step).map((note) => `Step ${name}: ${note}`)).slice(0, KEPT_NOTES),
-    steps: steps
-      .slice(-KEPT_STEPS)
-      .map(([name, { job, state, submittedAt, seconds, stages, counters, hotKeys, partitions }]) => {
-        const largest = partitions
-          .toSorted((a, b) => b.records - a.records)
-          .slice(0, KEPT_PARTITIONS)
-          .sort((a, b) => a.index - b.index);
-        return { name, job, state, submittedAt, seconds, stages, counters, hotKeys, partitions: largest };
-      }),
+    steps: recent.map(([name, { job, state, submittedAt, seconds, stages, counters, hotKeys, partitions }]) => {
+      const largest = partitions
+        .toSorted((a, b) => b.records - a.records)
+        .slice(0, KEPT_PARTITIONS)
+        .sort((a, b) => a.index - b.index);
+      return { name, job, state, submittedAt, seconds, stages, counters, hotKeys, partitions: largest };
+    }),
   };
 }
 
 /** Its `stages` are those of the steps that have not finished. */
 export function reportOfSteps(blank: RunReport, steps: Steps): RunReport {
   const unfinished = steps.filter(([, { state }]) => state !== "succeeded");
-  const recent = steps.slice(-KEPT_STEPS);
   return {
     ...blank,
     ...resultOfSteps(steps),
     stages: unfinished.flatMap(([step, { stages }]) => stages.map((stage) => ({ ...stage, step }))),
-    attempts: recent.flatMap(([step, { attempts }]) => attempts.map((one) => inStep(step, one))).slice(-KEPT_ATTEMPTS),
-    failures: recent.flatMap(([step, { failures }]) => failures.map((one) => inStep(step, one))).slice(-KEPT_FAILURES),
   };
 }
 

@@ -30,12 +30,12 @@ export function buildReport(store: RunStore, stages: readonly Stage[], timeline:
     counters,
     hotKeys,
     notes: store.plan.pipeline || reducers?.complete === false ? blank.notes : notesOn(counters, partitions, hotKeys),
-    attempts: [...timeline.attempts(), ...running.flatMap((flight) => attemptReport(flight) ?? [])],
+    attempts: [...blank.attempts, ...timeline.attempts(), ...running.flatMap((flight) => attemptReport(flight) ?? [])],
     partitions: partitions
       .toSorted((a, b) => b.records - a.records)
       .slice(0, KEPT_PARTITIONS)
       .sort((a, b) => a.index - b.index),
-    failures: timeline.failures(),
+    failures: [...blank.failures, ...timeline.failures()],
   };
 }
 

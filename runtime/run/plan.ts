@@ -2,7 +2,7 @@
 import type { ProcessProfile } from "../tasks/pool/profile.js";
 import type { Counters, JobPlan, Task } from "../tasks/task.js";
 import type { JobOptions } from "./options.js";
-import type { StepReport } from "./report.js";
+import type { AttemptReport, StepReport, TaskFailure } from "./report.js";
 
 /** The version of everything stored in the work directory. */
 export const WORK_FORMAT = 1;
@@ -51,6 +51,8 @@ export interface PipelineResult {
   readonly steps: readonly StepReport[];
   readonly counters: Counters;
   readonly notes: readonly string[];
+  readonly attempts: readonly AttemptReport[];
+  readonly failures: readonly TaskFailure[];
 }
 
 export interface RunPlan extends JobPlan {

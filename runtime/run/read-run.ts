@@ -97,11 +97,11 @@ export function blankReport({ plan, address }: RunStore): RunReport {
     outputs: [],
     hotKeys: [],
     notes: [],
-    ...(plan.pipeline && (plan.pipeline.result ?? { steps: [], stages: [] })),
     inputs: plan.inputs,
     attempts: [],
     partitions: [],
     failures: [],
+    ...(plan.pipeline && (plan.pipeline.result ?? { steps: [], stages: [] })),
   };
 }
 
