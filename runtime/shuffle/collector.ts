@@ -67,6 +67,10 @@ export class PartitioningCollector implements Collector {
 
   flush(): void {
     this.fuse.guard(() => this.distribute());
+    this.records += this.count;
+    this.bytes += this.end - this.count * RECORD_HEADER;
+    this.count = 0;
+    this.end = 0;
   }
 
   private distribute(): void {
@@ -78,9 +82,5 @@ export class PartitioningCollector implements Collector {
       partitions.add(partitioner.partitionOf(batch, record + RECORD_HEADER, groupEnds[index]), batch.view, record, end);
       record = end;
     }
-    this.records += count;
-    this.bytes += this.end - count * RECORD_HEADER;
-    this.count = 0;
-    this.end = 0;
   }
 }

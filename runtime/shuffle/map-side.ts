@@ -8,7 +8,7 @@ import { ListAccumulators } from "./list-accumulators.js";
 import type { Workspace } from "./memory.js";
 import { NumberAccumulators } from "./number-accumulators.js";
 import { PartitionBuffer } from "./partition-buffer.js";
-import { customPartitioner, hashPartitioner, type Partitioner, RangePartitioner } from "./partitioners.js";
+import { customPartitioner, HashPartitioner, type Partitioner, RangePartitioner } from "./partitioners.js";
 import type { ScratchFile } from "./scratch-file.js";
 
 /** The part of a combining task's shuffle memory that goes to the combiner. */
@@ -62,7 +62,7 @@ function partitionerFor({ declaration, shuffle, reducers, ranges, params }: MapS
   const { partition } = shuffle;
   const ctx = { params };
   if (partition) return customPartitioner(shuffle.key, reducers, (key) => partition(key, reducers, ctx));
-  if (declaration.partition !== "range") return hashPartitioner(declaration, reducers);
+  if (declaration.partition !== "range") return new HashPartitioner(declaration, reducers);
   return new RangePartitioner((ranges ?? []).map((bound) => Buffer.from(bound, "base64")));
 }
 

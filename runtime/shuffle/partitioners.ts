@@ -19,9 +19,19 @@ export interface Partitioner {
 type Hash = (buffer: ByteBuffer, start: number, end: number, flip: number) => number;
 
 /** Strings, integers, booleans and bytes go where Hadoop sends them, whether as a key or as its one grouped field. */
-export function hashPartitioner(shuffle: ShuffleDeclaration, reducers: number): Partitioner {
-  const { hash, flip } = hashOf(shuffle);
-  return { partitionOf: (buffer, start, end) => (hash(buffer, start, end, flip) & 0x7fffffff) % reducers };
+export class HashPartitioner implements Partitioner {
+  private readonly hash: Hash;
+  private readonly flip: number;
+  private readonly reducers: number;
+
+  constructor(shuffle: ShuffleDeclaration, reducers: number) {
+    ({ hash: this.hash, flip: this.flip } = hashOf(shuffle));
+    this.reducers = reducers;
+  }
+
+  partitionOf(buffer: ByteBuffer, start: number, groupEnd: number): number {
+    return (this.hash(buffer, start, groupEnd, this.flip) & 0x7fffffff) % this.reducers;
+  }
 }
 
 function hashOf({ key, groupBy, order }: ShuffleDeclaration): { hash: Hash; flip: number } {

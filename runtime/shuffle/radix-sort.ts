@@ -64,15 +64,28 @@ export function endOfTies(pairs: SortPairs, from: number, end: number): number {
 
 /** The first byte, from `known` on, in which some keys differ; -1 if all are equal. */
 function firstDifference(records: DataView, pairs: SortPairs, start: number, end: number, known: number): number {
-  const model = pairs[start + 1];
-  const rest = keySize(records, model) - known;
+  const rest = keySize(records, pairs[start + 1]) - known;
   if (rest <= 0) return -1;
-  const skip = RECORD_HEADER + known;
-  let same = rest;
-  for (let at = start + 3; at < end && same > 0; at += 2) {
-    same = commonBytes(records, model + skip, records, pairs[at] + skip, same);
-  }
+  const same = sharedBytes(records, pairs, start, end, RECORD_HEADER + known, rest);
   return same === rest ? -1 : known + same;
+}
+
+// Each long loop has a function to itself. V8 compiles a loop as it runs, and would throw that away at code after it.
+
+/** How many bytes all records share from `skip` on, up to `limit`. */
+function sharedBytes(
+  records: DataView,
+  pairs: SortPairs,
+  start: number,
+  end: number,
+  skip: number,
+  limit: number,
+): number {
+  const model = pairs[start + 1] + skip;
+  let same = limit;
+  for (let at = start + 3; at < end && same > 0; at += 2)
+    same = commonBytes(records, model, records, pairs[at] + skip, same);
+  return same;
 }
 
 /** Words are stored with their top bit flipped, so that signed order is byte order. */
@@ -99,28 +112,44 @@ function insertionSort(pairs: SortPairs, start: number, end: number): void {
 
 /** Lowest digit first, passing over the bits that all words share. */
 function radixSort(pairs: SortPairs, spare: SortPairs, start: number, end: number): void {
-  let differing = 0;
-  for (let at = start; at < end; at += 2) differing |= pairs[at] ^ pairs[start];
+  const differing = differingBits(pairs, start, end);
   const bits = end - start >= 2 * WIDE_DIGIT_RECORDS ? 11 : 8;
+  const mask = (1 << bits) - 1;
   let from = pairs;
   let to = spare;
   for (let shift = 31 - Math.clz32(differing & -differing); shift < 32 && differing >>> shift !== 0; shift += bits) {
-    distribute(from, to, start, end, shift, (1 << bits) - 1);
+    countDigits(from, start, end, shift, mask);
+    placeDigits(start, mask);
+    distribute(from, to, start, end, shift, mask);
     const filled = to;
     to = from;
     from = filled;
   }
-  if (from !== pairs) for (let at = start; at < end; at++) pairs[at] = from[at];
+  if (from !== pairs) pairs.set(from.subarray(start, end), start);
 }
 
-function distribute(from: SortPairs, to: SortPairs, start: number, end: number, shift: number, mask: number): void {
-  for (let digit = 0; digit <= mask; digit++) counts[digit] = 0;
+function differingBits(pairs: SortPairs, start: number, end: number): number {
+  const first = pairs[start];
+  let bits = 0;
+  for (let at = start; at < end; at += 2) bits |= pairs[at] ^ first;
+  return bits;
+}
+
+function countDigits(from: SortPairs, start: number, end: number, shift: number, mask: number): void {
+  counts.fill(0, 0, mask + 1);
   for (let at = start; at < end; at += 2) counts[((from[at] ^ SIGN) >>> shift) & mask] += 2;
+}
+
+/** Turns each digit's count into the place of its first pair. */
+function placeDigits(start: number, mask: number): void {
   for (let digit = 0, place = start; digit <= mask; digit++) {
     const size = counts[digit];
     counts[digit] = place;
     place += size;
   }
+}
+
+function distribute(from: SortPairs, to: SortPairs, start: number, end: number, shift: number, mask: number): void {
   for (let at = start; at < end; at += 2) {
     const word = from[at];
     const digit = ((word ^ SIGN) >>> shift) & mask;

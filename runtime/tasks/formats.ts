@@ -1,9 +1,10 @@
 /** Joins each of a job's inputs and outputs with its format, its options and its generated codecs. */
+import type * as z from "zod";
 import { inputsOf, outputsOf } from "../../dsl/job.js";
 import type { Input, Output } from "../../dsl/ports.js";
 import type { WiredInput, WiredJob, WiredOutput } from "../codec/wiring.js";
 import { withChecks } from "../formats/custom/checked-output.js";
-import type { InputFormat, OutputFormat, ReadContext, WriteContext } from "../formats/format.js";
+import type { InputFormat, OutputFormat, ReadContext, RowSchema, WriteContext } from "../formats/format.js";
 import { rowSchemaOf } from "../formats/row-schema.js";
 import type { RunSettings } from "./task.js";
 
@@ -16,6 +17,8 @@ export interface BoundOutput extends Pick<WriteContext, "key" | "value"> {
   readonly format: OutputFormat;
   readonly options: object;
 }
+
+const boundCodecs = new WeakMap<object, RowSchema>();
 
 type Overrides = Pick<RunSettings, "formats">;
 
@@ -31,8 +34,8 @@ export async function inputFormatOf(
   return {
     format: override ? (await builtInFormat(override)).input : wired.format,
     options: override ? {} : declared.options,
-    key: { ...rowSchemaOf(declared.key, "key"), read: wired.key.read },
-    value: { ...rowSchemaOf(declared.value, "value"), read: wired.value.read },
+    key: bound(declared.key, "key", wired.key),
+    value: bound(declared.value, "value", wired.value),
   };
 }
 
@@ -50,9 +53,18 @@ async function bindOutput(declared: Output, wired: WiredOutput, override: string
   return {
     format: override ? (await builtInFormat(override)).output : format,
     options: override ? {} : declared.options,
-    key: { ...rowSchemaOf(declared.key, "key"), write: wired.key.write },
-    value: { ...rowSchemaOf(declared.value, "value"), write: wired.value.write },
+    key: bound(declared.key, "key", wired.key),
+    value: bound(declared.value, "value", wired.value),
   };
+}
+
+/** The same object for every task, since each new one would have a new shape, and undo what V8 compiled for the last. */
+function bound<Codec extends object>(zod: z.ZodType, name: "key" | "value", codec: Codec): RowSchema & Codec {
+  const known = boundCodecs.get(codec);
+  if (known?.zod === zod) return known as RowSchema & Codec;
+  const fresh = { ...rowSchemaOf(zod, name), ...codec };
+  boundCodecs.set(codec, fresh);
+  return fresh;
 }
 
 function builtInFormat(name: string): Promise<{ input: InputFormat; output: OutputFormat }> {

@@ -39,35 +39,48 @@ export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobP
   checkNames("input", request.inputs, inputsOf(declaration));
   checkNames("side input", request.side, declaration.side ?? {});
 
-  const split = (role: "inputs" | "side", sizes: SplitSizes) =>
+  const split = (role: "inputs" | "side", sizesFor: (joins: boolean) => SplitSizes) =>
     Promise.all(
       Object.keys(job[role] ?? {}).map(async (input) => {
         const { format, options, key, value } = await inputFormatOf(job, request, role, input);
         const paths = request[role][input] ?? [];
         if (paths.length === 0) requirePathless(declaration, role, input);
         const exclude = role === "inputs" && !formats?.inputs?.[input] ? request.exclude : [];
-        const splits = await format.plan(options, { paths, exclude, encoding, key, value, params, ...sizes });
         const packs = (format.packs?.(options) ?? false) && (options as { pack?: boolean }).pack !== false;
-        return { input, splits, packs };
+        const joins = packs && format.joinsSplits === true && splitSize === undefined;
+        const splits = await format.plan(options, { paths, exclude, encoding, key, value, params, ...sizesFor(joins) });
+        return { input, splits, packs, joins };
       }),
     );
 
-  const inputs = await split("inputs", splitSizesFor(declaration, slots, splitSize));
-  const side = Object.fromEntries((await split("side", UNSPLIT)).map(({ input, splits }) => [input, splits]));
+  const inputs = await split("inputs", (joins) => splitSizesFor(declaration, slots, splitSize, joins));
+  const side = Object.fromEntries((await split("side", () => UNSPLIT)).map(({ input, splits }) => [input, splits]));
   const splits = inputs.flatMap((input) => input.splits);
   const inputBytes = total(splits, ({ length }) => length);
   const reducers = reducersFor(declaration, request.reducers, sample === undefined ? total(splits, expandedBytes) : 0);
   const mapBytes = mapBytesFor(declaration, inputBytes, { slots, splitSize, reducers });
-  const maps = inputs.flatMap(({ input, splits, packs }): Assignment[] => {
+  const maps = inputs.flatMap(({ input, splits, packs, joins }): Assignment[] => {
     if (sample !== undefined) return [{ input, splits }];
-    return (packs ? packSplits(splits, mapBytes) : splits.map((one) => [one])).map((splits) => ({ input, splits }));
+    const tasks = packs ? packSplits(splits, mapBytes) : splits.map((one) => [one]);
+    return tasks.map((splits) => ({ input, splits: joins ? joinNeighbours(splits) : splits }));
   });
   const { samples, sampling } =
     declaration.shuffle?.partition === "range" && reducers > 1
-      ? await planSamples(inputBytes, reducers, slots, (sizes) => split("inputs", sizes))
+      ? await planSamples(inputBytes, reducers, slots, (sizes) => split("inputs", () => sizes))
       : { samples: [], sampling: undefined };
   const settings = { params: request.params, encoding, reducers, taskMemory, maxBadRecords, side, formats, sampling };
   return { settings: { ...settings, recordLimit: sample }, samples, maps };
+}
+
+function joinNeighbours(splits: readonly Split[]): Split[] {
+  const joined: Split[] = [];
+  for (const split of splits) {
+    const last = joined.at(-1);
+    const follows = last?.path === split.path && last.start + last.length === split.start;
+    if (follows) joined[joined.length - 1] = { ...last, length: last.length + split.length };
+    else joined.push(split);
+  }
+  return joined;
 }
 
 function reducersFor(job: JobDeclaration, asked: number | undefined, inputBytes: number): number {

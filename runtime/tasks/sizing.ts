@@ -21,10 +21,16 @@ const MAX_SHUFFLE_READS = 10_000_000;
 
 export type SplitSizes = Pick<PlanContext, "wantedSplits" | "minSplitBytes" | "maxSplitBytes">;
 
-export function splitSizesFor(job: JobDeclaration, slots: number, splitSize: number | undefined): SplitSizes {
+/** `joins` says that the splits of a task will be joined again, so that fine cuts cost nothing. */
+export function splitSizesFor(
+  job: JobDeclaration,
+  slots: number,
+  splitSize: number | undefined,
+  joins: boolean,
+): SplitSizes {
   if (splitSize !== undefined) return { wantedSplits: 1, minSplitBytes: splitSize, maxSplitBytes: splitSize };
   return {
-    wantedSplits: slots * SPLITS_PER_SLOT,
+    wantedSplits: slots * SPLITS_PER_SLOT * (joins ? 8 : 1),
     minSplitBytes: minTaskBytesOf(job),
     maxSplitBytes: MAX_SPLIT_BYTES_PER_8_SLOTS * Math.ceil(slots / 8),
   };

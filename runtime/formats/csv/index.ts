@@ -23,6 +23,7 @@ interface Options extends CsvInputOptions {
 export const input: InputFormat<Options, LineSplit> = {
   packs: () => true,
   lineAt: (split, offset, { encoding }, ctx) => lineAt(split, offset, { encoding }, ctx),
+  joinsSplits: true,
 
   async plan(options, ctx) {
     checkOptions(options, ctx);

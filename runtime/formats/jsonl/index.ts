@@ -14,6 +14,7 @@ function lineOptions(options: JsonlInputOptions): LineOptions {
 export const input: InputFormat<JsonlInputOptions, LineSplit> = {
   packs: () => true,
   lineAt: (split, offset, options, ctx) => lineAt(split, offset, lineOptions(options), ctx),
+  joinsSplits: true,
   async plan(options, ctx) {
     if (keyOriginOf(ctx, options) === "fields") namedColumns(ctx, "from.jsonl");
     return planLines(ctx, lineOptions(options), false);

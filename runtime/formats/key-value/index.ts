@@ -7,6 +7,7 @@ import { LineSource } from "../text/line-source.js";
 export const input: InputFormat<KeyValueInputOptions, LineSplit> = {
   packs: packsLines,
   lineAt,
+  joinsSplits: true,
   async plan(options, ctx) {
     checkSeparator("separator", options.separator);
     return planLines(ctx, options);

@@ -9,6 +9,7 @@ import { LineWriter } from "./line-writer.js";
 export const input: InputFormat<TextInputOptions, LineSplit> = {
   packs: packsLines,
   lineAt,
+  joinsSplits: true,
   async plan(options, ctx) {
     checkOffsetKey(ctx.key, "from.text");
     return planLines(ctx, options);

@@ -63,7 +63,7 @@ export class TaskOutputs {
     const prepared = new Map<string, PreparedOutput>();
     for (const [name, { format, options, key, value }] of Object.entries(outputs)) {
       prepared.set(name, {
-        format: await format.prepare(options, { ...ctx, key, value }),
+        format: await format.prepare(options, { params: ctx.params, count: ctx.count, key, value }),
         eager: (options as { lazy?: boolean }).lazy === false,
         check: pairCheck({ key, value }),
       });
