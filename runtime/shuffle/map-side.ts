@@ -73,8 +73,9 @@ function accumulatorsFor(
   const { key, value, numbers, combine } = shuffle;
   if (!combine) return undefined;
   const arena = workspace.arena("table", budget);
-  const { root } = readSchema(declaration.key, "K2");
-  const primitiveKey = PRIMITIVE_KINDS.includes((root.kind === "maybe" ? root.inner : root).kind);
+  const { root, rewrites } = readSchema(declaration.key, "K2");
+  // The mapper's own key must be the one that was encoded, and must not be able to change.
+  const primitiveKey = !rewrites && PRIMITIVE_KINDS.includes((root.kind === "maybe" ? root.inner : root).kind);
   return numbers && primitiveKey
     ? new NumberAccumulators({ numbers, value, combine }, arena, budget)
     : new ListAccumulators({ key, value, combine }, arena, budget);

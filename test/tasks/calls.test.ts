@@ -133,3 +133,28 @@ test("a generator function is refused, since it would emit nothing", async () =>
   };
   await expect(wireJob(files)).rejects.toThrow("Call ctx.emit in place of yield");
 });
+
+test("a combiner gets its key as the schema rewrote it", async () => {
+  const job = await wireJob({
+    "job.ts": jobSource(`input: from.text(), shuffle: { key: z.string().toLowerCase(), value: z.int(), combine: true },
+      reduce: "identity", output: to.text({ key: z.string(), value: z.int() })`),
+    "mapper.ts": "export const map = (_, line, ctx) => ctx.emit(line, 0);",
+    "combiner.ts": "export const combine = (key) => key.charCodeAt(0);",
+  });
+  expect((await runOn(job, { "a.txt": "A\nA\n" })).lines).toEqual(["a\t97"]);
+});
+
+test("a string that is passed through is written as it was, whatever was read since", async () => {
+  const job = await wireJob({
+    "job.ts": jobSource(`input: from.text(), shuffle: { key: z.string(), value: z.string() }, reduce: "identity",
+      output: to.jsonl({ key: z.string(), value: z.string() })`),
+    "mapper.ts": `let previous = "";
+      export const map = (_, line, ctx) => { ctx.emit(line, previous); previous = line; };`,
+  });
+  const lines = Array.from(
+    { length: 9000 },
+    (_, n) => `${String(n).padStart(4, "0")}${["", "\x01", "\0", "é"][n % 7] ?? "x".repeat(n % 45)}`,
+  );
+  const ran = await runOn(job, { "a.txt": textOf(lines) });
+  expect(ran.lines).toEqual(lines.map((key, n) => JSON.stringify({ key, value: lines[n - 1] ?? "" })));
+});

@@ -14,22 +14,34 @@ type Emit = Emitter<unknown, unknown>["emit"];
  */
 export class Call {
   open = false;
-  readonly ctx: AnyContext;
+  ctx: AnyContext;
   /** Present when effects wait for `apply`. */
   readonly effects: HeldEffects | undefined;
   private readonly scope: TaskScope;
+  private readonly target: Target;
 
   constructor(scope: TaskScope, target: Target, state: unknown, holdEffects: boolean) {
     this.scope = scope;
     this.effects = holdEffects ? new HeldEffects(scope) : undefined;
+    this.target = target;
+    this.ctx = this.newContext(state, undefined);
+  }
+
+  /** Replaces `ctx` with an equal one. The old one stays usable. */
+  renewContext(): void {
+    this.ctx = this.newContext(this.ctx.state, this.ctx.source);
+  }
+
+  private newContext(state: unknown, source: SourceInfo | undefined): AnyContext {
+    const { scope, target } = this;
     const { params, env, side, task, signal, status } = scope.setupContext;
     const count = this.emitTo(scope.counters);
-    this.ctx = {
+    return {
       emit: this.emitTo(target),
       count: (counter, by = 1) => count(counter, by),
       outputs: this.namedOutputs(),
       file: (name, ...more) => ({ emit: this.emitTo(scope.outputs.namedFile(name, more)) }),
-      source: undefined,
+      source,
       state,
       reject,
       params,

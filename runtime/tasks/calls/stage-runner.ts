@@ -15,6 +15,9 @@ const WAITING_PER_CONCURRENT_CALL = 16;
 /** A synchronous function has no reason to leave work running, so it is waited for longer. */
 const LOOSE_ENDS_MILLISECONDS = { sync: 5000, async: 1000 };
 
+/** Until this many calls go together, they get changing `ctx` functions, or V8 would compile for this task's alone. */
+const WARM_UP_CALLS = 128;
+
 interface Turn {
   readonly call: Call;
   readonly origin: Origin;
@@ -130,6 +133,7 @@ export class StageRunner {
   private callAll(feed: Feed, call: Call): PromiseLike<unknown> | undefined {
     for (;;) {
       const most = this.pace.left;
+      if (most < WARM_UP_CALLS) call.renewContext();
       const made = feed.callEach(this.stage.run, call.ctx, most);
       if (typeof made !== "number") return made;
       this.pace.made(made);
