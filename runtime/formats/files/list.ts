@@ -113,7 +113,9 @@ class Walk implements GlobWalk {
   /** Links are followed, and a folder is read once however many lead to it, so a loop of them ends. */
   private isFirstVisit({ path, folder }: FileInfo): boolean {
     const slash = path.lastIndexOf("/");
-    const identity = folder ? this.identityOf(path) : this.identityOf(path.slice(0, slash + 1)) + path.slice(slash);
+    let identity = path;
+    if (folder) identity = this.identityOf(path);
+    else if (isLocal(path)) identity = this.identityOf(path.slice(0, slash + 1)) + path.slice(slash);
     return this.seen.size < this.seen.add(identity).size;
   }
 }

@@ -9,7 +9,7 @@ const DELETE_BATCH = 1000;
 export async function* pagesOf(
   s3: S3,
   folder: string,
-  options: { Delimiter?: "/"; MaxKeys?: number } = {},
+  options: { Delimiter?: "/"; Prefix?: string; MaxKeys?: number } = {},
 ): AsyncGenerator<ListObjectsV2CommandOutput> {
   const address = addressOf(folder);
   const query = { Bucket: address.Bucket, Prefix: prefixOf(address), ...options };

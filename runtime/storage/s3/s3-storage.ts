@@ -42,13 +42,13 @@ class S3Storage implements Storage {
     return keys.length > 0 || address.Key === "" ? folderInfo(path) : undefined;
   }
 
-  async list(folder: string): Promise<FileInfo[]> {
+  /** Keys such as `logs//a` lie under an empty name, which no path can end with. They count as children of `logs`. */
+  async list(folder: string, under = prefixOf(addressOf(folder)), children: FileInfo[] = []): Promise<FileInfo[]> {
     const { length } = prefixOf(addressOf(folder));
-    const children: FileInfo[] = [];
-    for await (const page of pagesOf(this.s3, folder, { Delimiter: "/" })) {
+    for await (const page of pagesOf(this.s3, folder, { Delimiter: "/", Prefix: under })) {
       for (const { Prefix = "" } of page.CommonPrefixes ?? []) {
-        const name = Prefix.slice(length, -1);
-        if (name !== "") children.push(folderInfo(childOf(folder, name)));
+        if (Prefix === `${under}/`) await this.list(folder, Prefix, children);
+        else if (Prefix.length > under.length) children.push(folderInfo(childOf(folder, Prefix.slice(length, -1))));
       }
       for (const { Key = "", Size = 0, ETag = "" } of page.Contents ?? []) {
         if (Key.endsWith("/") || Key.endsWith(RECORD_SUFFIX)) continue;
