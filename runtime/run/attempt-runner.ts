@@ -13,7 +13,7 @@ import { latestDecision } from "./decisions.js";
 import type { RunAddress } from "./driver.js";
 import { Files } from "./files.js";
 import { LoadCache } from "./load-cache.js";
-import { foldersOf } from "./plan.js";
+import { awaitsSteps, foldersOf } from "./plan.js";
 import { redact } from "./redact.js";
 import type { TaskLog } from "./report.js";
 import { FIRST_BASIS } from "./results.js";
@@ -53,9 +53,9 @@ export class AttemptRunner {
     this.files = options.files ?? new Files();
   }
 
-  /** Saves reading the plan of a run that the caller has open. */
+  /** Saves reading the plan of a run that the caller has open. A pipeline's is not final until its steps are done. */
   remember(store: RunStore): void {
-    void this.stores.get(store.plan.nonce, async () => store);
+    if (!awaitsSteps(store.plan)) void this.stores.get(store.plan.nonce, async () => store);
   }
 
   /** Never rejects. */

@@ -8,7 +8,6 @@ import { coordinate, type Executor } from "./coordinate.js";
 import type { Fleet, Watch } from "./driver.js";
 import { workDirOf } from "./locations.js";
 import type { DriveOptions } from "./options.js";
-import { awaitsSteps } from "./plan.js";
 import { readRun } from "./read-run.js";
 import { redact } from "./redact.js";
 import { isActive, type RunReport, type RunSummary, stopped, summaryOf } from "./report.js";
@@ -28,7 +27,7 @@ export class RunFailedError extends MillraceError {
 /** Several runs may share one pool. Resolves in whatever state the run ends. */
 export async function driveLocally(store: RunStore, pool: TaskPool, watch: Watch = {}): Promise<RunReport> {
   const runner = new AttemptRunner(pool, { worker: "local", hosts: [hostname(), "localhost"] });
-  if (!awaitsSteps(store.plan)) runner.remember(store);
+  runner.remember(store);
   const executor: Executor = {
     capacity: () => ({ limit: pool.slots, idle: pool.idle }),
     execute: (attempt, hooks) => runner.run(attempt, { ...hooks, onLog: watch.onLog }),
