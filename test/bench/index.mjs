@@ -1,0 +1,26 @@
+// Runs the benchmarks that docs/guides/performance.md and scale.md quote. Each prints one JSON line a result.
+// usage: npm run bench [-- NAME [ITS ARGUMENTS]]
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+
+const ALL = [
+  ["compare", "--seed", "7"],
+  ["compare", "--seed", "7", "--megabytes", "2000", "--peers", "spark-rdd,spark-sql,duckdb"],
+  ["scaling", "--seed", "7"],
+  ["wide"],
+  ["wide", "--through", "api"],
+  ["wide", "--through", "fleet"],
+  ["hadoop-formats"],
+  ["json"],
+  ["storage"],
+  ["databases"],
+  ["fleet"],
+];
+
+const asked = process.argv.slice(2);
+for (const [name, ...args] of asked.length > 0 ? [asked] : ALL) {
+  console.error(`# ${name} ${args.join(" ")}`);
+  const script = join(import.meta.dirname, `${name}.mjs`);
+  const { status } = spawnSync(process.execPath, [script, ...args], { stdio: "inherit" });
+  if (status !== 0) process.exitCode = 1;
+}
