@@ -58,7 +58,8 @@ export async function coordinate(
     await (await import("../pipeline/coordinate-steps.js")).coordinateSteps(store, executor, options);
     const final = await findRun(store.address, store.files);
     if (!final || awaitsSteps(final.plan)) return settle(store, sinksOn(options.pool));
-    return new Loop(final, executor, options).run();
+    const adopted = options.adopted?.filter(({ nonce }) => nonce === final.plan.nonce);
+    return new Loop(final, executor, { ...options, adopted }).run();
   }
   const report = await readRun(run as RunAddress);
   if (!report) throw noSuchRun(run as RunAddress);
