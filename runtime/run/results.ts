@@ -1,7 +1,6 @@
 /** What storage says of a run's tasks: reads the winners, seals finished stages, and records what is lost. */
 
 import { eachLimited } from "../each-limited.js";
-import { MillraceError } from "../errors.js";
 import { isLocal } from "../storage/location.js";
 import { chooseRanges } from "../tasks/ranges.js";
 import { taskId } from "../tasks/task.js";
@@ -92,7 +91,8 @@ export class Results {
 
   private async lose(stage: Stage, task: TaskState, reason: string): Promise<void> {
     if (task.generation >= MAX_REMAKES * (this.session + 1)) {
-      throw new MillraceError(
+      // Not a MillraceError: the job is not at fault, so its work is worth keeping for a resume.
+      throw new Error(
         `Task ${taskId(stage.name, task.index)} was run again ${MAX_REMAKES} times, and its result was lost each ` +
           `time: ${reason.replace(/\.$/, "")}. Check the storage that holds ${this.store.address.workDir}, then resume.`,
       );

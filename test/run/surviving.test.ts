@@ -192,7 +192,7 @@ describe("a lost map output", () => {
     const data = JSON.stringify(join(bench.workDir, "runs/a/data"));
     const wipe = `const fs = process.getBuiltinModule("fs"); for (const name of fs.readdirSync(${data})) if (name.startsWith("m-00000")) fs.rmSync(${data} + "/" + name);`;
     await expect(run(bench.script("r-00000", wipe).options({ runId: "a", concurrency: 1 }))).rejects.toThrow(
-      /m-00000 was run again 3 times/,
+      /m-00000 was run again 3 times.*millrace resume a/s,
     );
     expect(bench.attemptsOf("m-00000")).toBe(4);
   });

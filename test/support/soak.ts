@@ -105,7 +105,7 @@ class Soak {
         const found = { counters: JSON.parse(end.stdout).counters, files: job.written() };
         if (isDeepStrictEqual(found, expected)) result.exact++;
         else result.wrong.push(`${id}: ${JSON.stringify(found)}`);
-      } else if (/millrace resume|Redis at/.test(end.stderr) && resumes++ < MAX_RESUMES) {
+      } else if (/millrace resume|Cannot reach Redis|request to Redis/.test(end.stderr) && resumes++ < MAX_RESUMES) {
         this.options.onEvent?.(`${id} stopped: ${end.stderr}`);
         if (end.stderr.includes("millrace resume")) args = ["resume", id];
         continue;

@@ -162,6 +162,8 @@ export class TaskProcess {
   private explainDeath(how: string): void {
     const explain = (): void => {
       clearTimeout(timer);
+      // It ignores these once it has booted, so they were meant for the pool's owner, and the work never began.
+      if (how === "SIGTERM" || how === "SIGINT") this.current?.end({ stopped: true });
       const hint = how === "SIGKILL" ? " If the system killed it for want of memory, lower --concurrency." : "";
       const died: Failure = { kind: "passing", message: `The task's process ended with ${how}.${hint}` };
       this.current?.end({ failure: OUT_OF_MEMORY.test(this.errorText) ? this.outOfMemory() : died });
