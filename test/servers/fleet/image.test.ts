@@ -36,6 +36,8 @@ function buildBase(name: string): void {
     copy(pathOf(program), `/usr/bin/${program}`);
     for (const [library] of execute("ldd", [pathOf(program)]).matchAll(/\/\S+/g)) copy(library);
   }
+  // The build's native tools need it, and Node does not.
+  copy(join(execute("ldd", [process.execPath]).match(/(\/\S+)\/libc\.so/)?.[1] as string, "librt.so.1"));
   copy(dirname(dirname(realpathSync(pathOf("npm")))), "/usr/lib/npm");
   symlinkSync("/usr/lib/npm/bin/npm-cli.js", join(root, "usr/bin/npm"));
   symlinkSync("usr/bin", join(root, "bin"));
