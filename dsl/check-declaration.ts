@@ -1,4 +1,5 @@
 /** Refuses at run time the shapes that `defineJob` refuses at compile time, and values that types cannot rule out. */
+import { BUILT_IN_COUNTER } from "./counters.js";
 import { DeclarationError } from "./declaration-error.js";
 import { DERIVED_OPTIONS, FORMAT_OPTIONS } from "./format-options.js";
 import {
@@ -17,8 +18,6 @@ type Fields = Record<string, unknown>;
 const PORT_NAME = /^[A-Za-z][\w-]*$/;
 const DURATION = /^\d+(\.\d+)?\s*(ms|s|m|h|d)$/;
 const PACKAGE_NAME = /^(@[\w~-][\w.~-]*\/)?[\w~-][\w.~-]*$/;
-const BUILT_IN_COUNTER =
-  /^((MAP|COMBINE|REDUCE)_(INPUT|OUTPUT|SHUFFLE)_\w+|(BAD|SPILLED|NAMED_FILE)_RECORDS|BYTES_(READ|WRITTEN)|(SHUFFLED|DATA_LOCAL)_MAPS|outputs\..*|__proto__)$/;
 /** The main output's name, and that of its files. */
 const RESERVED_OUTPUTS = [MAIN_OUTPUT, "part"];
 const CUSTOM_METHODS = { input: ["plan", "open"], output: ["prepare"] };

@@ -57,7 +57,7 @@ export interface Context<Job extends JobTypes, Key, Value, State> extends SetupC
   readonly outputs: Job["outputs"];
   /** A file of the main output: `file("a")` is `a-r-00000`, and `file("a", "part")` is `a/part-r-00000`. */
   readonly file: (name: string, ...more: string[]) => Emitter<Job["outputKey"], Job["outputValue"]>;
-  /** Ends this call, and makes its record or group a bad record. */
+  /** Ends this call, and makes its record or group a bad record. Write `return ctx.reject(…)` for types to narrow. */
   readonly reject: (reason: string) => never;
 }
 

@@ -24,11 +24,13 @@ export class Display implements Watch {
   private readonly seenFailures = new Set<string>();
 
   readonly onProgress = (report: RunReport): void => {
+    // A resumed run's first report holds the failures of its earlier life.
+    const old = this.runId === undefined && report.submittedAt < this.openedAt;
     if (this.runId === undefined) this.print(`Run ${report.runId}`);
     this.runId ??= report.runId;
     for (const { task, attempt, message } of report.failures) {
       const seen = this.seenFailures.size === this.seenFailures.add(`${report.runId} ${task} ${attempt}`).size;
-      if (!seen) this.print(`Task ${task}, attempt ${attempt}, failed: ${message.split("\n")[0]}`);
+      if (!seen && !old) this.print(`Task ${task}, attempt ${attempt}, failed: ${message.split("\n")[0]}`);
     }
     if (this.terminal) this.drawBars(report);
     else this.printStage(report);

@@ -1,5 +1,8 @@
+import { BUILT_IN_COUNTER } from "../../dsl/counters.js";
 import type { RunSummary } from "../run/report.js";
 import { count, duration, plural, shown, size, table } from "./text.js";
+
+const SAMPLE_COUNTERS = ["MAP_INPUT_RECORDS", "BAD_RECORDS"];
 
 /** The closing summary of a run that has succeeded. */
 export function summaryLines(summary: RunSummary): string[] {
@@ -19,7 +22,9 @@ export function summaryLines(summary: RunSummary): string[] {
 /** Each step of a pipeline, with its job's own counters. */
 export function stepLines({ steps = [] }: RunSummary): string[] {
   const rows = steps.map(({ name, state, seconds, counters }) => {
-    const own = Object.entries(counters).filter(([counter]) => counter !== counter.toUpperCase());
+    const own = Object.entries(counters).filter(
+      ([counter]) => !BUILT_IN_COUNTER.test(counter) || counter.startsWith("outputs."),
+    );
     const read = `${plural(counters.MAP_INPUT_RECORDS ?? 0, "record")} read`;
     return [
       `  ${name}`,
@@ -31,9 +36,11 @@ export function stepLines({ steps = [] }: RunSummary): string[] {
   return table(rows, [2]);
 }
 
-/** Built-in counters that are 0 are left out. */
-export function counterLines({ counters }: RunSummary): string[] {
-  const telling = Object.entries(counters).filter(([name, value]) => value !== 0 || name !== name.toUpperCase());
+/** Built-in counters that are 0 are left out, and so are those that would push a sample's result off the screen. */
+export function counterLines({ counters, sample }: RunSummary): string[] {
+  const telling = Object.entries(counters).filter(
+    ([name, value]) => !BUILT_IN_COUNTER.test(name) || (value !== 0 && (!sample || SAMPLE_COUNTERS.includes(name))),
+  );
   return table(
     telling.map(([name, value]) => [`  ${name}`, count(value)]),
     [1],

@@ -1,10 +1,10 @@
 /** Reads values by walking their schema, where no code is generated: for a step's output, and a pipeline's parameters. */
 import { resolveNode, type SchemaNode, type SchemaTree } from "../../dsl/schema-node.js";
 import type { CellReader } from "../codec/cells.js";
+import { ownField, setField } from "../codec/fields.js";
 import { bigint, bytes, date } from "../codec/plain.js";
 import type { RowDecoder } from "../codec/wiring.js";
 import type { RowSchema } from "../formats/format.js";
-import { getMember, setMember } from "../formats/plain/members.js";
 
 const MISFIT = Symbol("misfit");
 
@@ -24,7 +24,7 @@ export function decoderOf({ tree, shape, columns }: RowSchema, fromJson = false)
     const fields: Record<string, unknown> = {};
     for (let index = 0; index < columns.length; index++) {
       const value = cell(reader, index);
-      if (value !== undefined) setMember(fields, columns[index].name, value);
+      if (value !== undefined) setField(fields, columns[index].name, value);
     }
     return fields;
   };
@@ -119,11 +119,11 @@ class Reviver {
     const result: Record<string, unknown> = {};
     let unmatched = Object.keys(value).length;
     for (const { name, node } of fields) {
-      const given = getMember(value, name);
+      const given = ownField(value, name);
       const field = this.of(node, given);
       if (field === MISFIT) return MISFIT;
       if (given !== undefined) unmatched--;
-      if (field !== undefined) setMember(result, name, field);
+      if (field !== undefined) setField(result, name, field);
     }
     return unmatched === 0 || this.fromJson ? result : MISFIT;
   }

@@ -1,6 +1,6 @@
 /** Finds the folders of jobs and pipelines. */
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { UsageError } from "../errors.js";
 import type { Bundle } from "./bundle.js";
 
@@ -28,7 +28,7 @@ function candidatesOf(name: string): string[] {
 export function openFolder(name: string): JobFolder {
   const folder = candidatesOf(name).map(folderAt).find(Boolean);
   if (folder) return folder;
-  const known = findFolders(resolve("jobs")).map(({ path }) => basename(path));
+  const known = findFolders(resolve("jobs")).map(({ path }) => relative(realpathSync("jobs"), path));
   const advice = known.length > 0 ? `In jobs/ there are: ${known.join(", ")}.` : "Make one with `millrace new NAME`.";
   throw new UsageError(`${name} is not a folder with a ${JOB_FILE} or a ${PIPELINE_FILE}. ${advice}`);
 }

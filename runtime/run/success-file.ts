@@ -33,9 +33,13 @@ export async function earlierOutput(files: Files, folder: string, plan: RunPlan)
     );
   }
   if (plan.overwrite === "nothing") {
+    const hasFolders = success.files.some(({ name }) => name.includes("/") && !name.startsWith("_"));
+    const scope = hasFolders
+      ? "all of it, --overwrite-folders to replace only the subfolders that this run writes"
+      : "it";
     throw new UsageError(
       `The output folder ${folder} already exists, and holds the complete output of an earlier run. ` +
-        `Add --overwrite to replace it, or choose another folder.`,
+        `Add --overwrite to replace ${scope}, or choose another folder.`,
     );
   }
   return success.files;

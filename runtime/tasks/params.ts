@@ -14,7 +14,11 @@ export function paramsOf(job: WiredJob, texts: Readonly<Record<string, string>>)
     return job.params ? decodeTexts(job.params, columns, texts) : {};
   } catch (error) {
     if (!(error instanceof BadRecordError)) throw error;
-    throw new UsageError(`A parameter is missing or wrong. ${error.message}\nGive it with --param NAME=VALUE.`);
+    const missing = names.find((name) => !Object.hasOwn(texts, name) && error.message.startsWith(`field "${name}"`));
+    if (missing !== undefined) {
+      throw new UsageError(`The parameter "${missing}" is missing. Give it with --param ${missing}=VALUE.`);
+    }
+    throw new UsageError(`A parameter is wrong: ${error.message}\nGive it with --param NAME=VALUE.`);
   }
 }
 

@@ -51,10 +51,23 @@ test.each([
   ["a sep= line", "sep=:\na:b\nx:1\n", { a: "x", b: 1 }],
   ["no header", "Oslo;1.5\nRome;12.25\n", { column1: "Rome", column2: 12.25 }],
   ["repeated and blank headings", "a,a,,__proto__\n1,2,3,4\n", JSON.parse('{"a":1,"column2":2,"__proto__":4}')],
-  ["one column", "name\nann\n", { name: "ann" }],
   ["UTF-16", Buffer.from("\ufeffa,b\r\né,1\r\n", "utf16le"), { a: "é", b: 1 }],
 ])("a CSV file with %s is read by its draft", async (_name, text, last) => {
   expect((await drafted(fileOf(text))).values.at(-1)).toEqual(last);
+});
+
+test.each([
+  ["an access log", '10.0.0.1 - - [01/Mar/2026:10:00:00 +0000] "GET / HTTP/1.1" 200 5 "-" "curl"\n'.repeat(3)],
+  ["a log with commas", "2026-03-01 10:00:00,123 INFO the server is now listening on port 80\n".repeat(3)],
+  ["a log with brackets", "[2026-03-01 10:00:00] started\n[2026-03-01 10:00:01] stopped\n"],
+  ["prose", "The Mill\n\nWater falls, and the wheel turns.\nThe stone grinds.\nNight comes.\n"],
+  ["a list", "ann\nbob\n"],
+])("%s is drafted as lines of text", async (_name, text) => {
+  expect(await inferSchema(fileOf(text))).toEqual({ format: "text", source: "from.text()" });
+});
+
+test("a file that is named as a table is one, even with one column", async () => {
+  expect((await drafted(fileOf(gzipSync("name\nann\n"), ".CSV.gz"))).values).toEqual([{ name: "ann" }]);
 });
 
 test("JSON lines are merged into one schema", async () => {

@@ -90,11 +90,12 @@ describe("run", () => {
   test("--sample prints the result of the first records, and writes nothing", async () => {
     const cwd = makeFolder({ "in.txt": "b a\nb\nnever\n" });
     const temporary = makeFolder();
-    const { stdout } = await millrace(["run", wordCount, "--input", "in.txt", "--sample", "2"], {
+    const { stdout, stderr } = await millrace(["run", wordCount, "--input", "in.txt", "--sample", "2"], {
       cwd,
       env: { TMPDIR: temporary },
     });
     expect(stdout).toBe("a\t1\nb\t2\n");
+    expect(stderr).toMatch(/reduce task\n {2}MAP_INPUT_RECORDS +2\n$/);
     expect([readdirSync(cwd), readdirSync(temporary).filter((name) => name.includes("sample"))]).toEqual([
       ["in.txt"],
       [],
@@ -108,6 +109,19 @@ describe("run", () => {
       [{ key: 0, value: "x" }],
       false,
     ]);
+  });
+
+  test("a parameter that is left out is asked for by name, unless it has a default", async () => {
+    const members = `input: from.text(), map: "identity", output: to.text({ key: z.int(), value: z.string() }),
+      params: z.object({ top: z.int().default(5), since: z.date() })`;
+    await expect(runJob({ "job.ts": jobSource(members) }, { files: { a: "x" } })).rejects.toThrow(
+      'The parameter "since" is missing. Give it with --param since=VALUE.',
+    );
+  });
+
+  test("a job that is not found is answered with names that run", async () => {
+    const cwd = makeFolder({ "jobs/top/pipeline.ts": "", "jobs/top/count/job.ts": "" });
+    expect((await millrace(["run", "count"], { cwd })).stderr).toContain("In jobs/ there are: top, top/count.");
   });
 
   test("run() takes parameters as values of their schema's types", async () => {

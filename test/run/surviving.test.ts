@@ -275,6 +275,13 @@ describe("resume", () => {
     expect(await logs("a", bench.options())).toContainEqual({ task: "m-00000", attempt: 2, text: "9 1.234,5\n" });
   });
 
+  test("does not announce the earlier failure as if it had happened again", async () => {
+    const bench = new Bench(job).script("m-00000", "throw new Error('not yet')");
+    await expect(run(bench.options({ runId: "a" }))).rejects.toThrow(/not yet/);
+    const resumed = await bench.script("m-00000", "").command(["resume", "a"]);
+    expect(resumed).toMatchObject({ status: 0, stderr: expect.not.stringContaining("not yet") });
+  });
+
   test("refuses a run that is still running, and a run id is never used twice", async () => {
     const bench = new Bench(job).script("m-00000", "await hold()");
     const running = run(bench.options({ runId: "a" }));

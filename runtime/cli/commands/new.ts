@@ -7,7 +7,7 @@ export function register(program: Command): void {
     .command("new")
     .description("add a job that counts its input's records, to be edited into your own")
     .argument("<name>", "the job's name in jobs/, or a path for its folder")
-    .option("--from <file>", "draft the input's schema from a CSV, JSON lines, Parquet or SequenceFile sample")
+    .option("--from <file>", "draft the input's schema from a sample: text, CSV, JSON lines, Parquet or a SequenceFile")
     .addHelpText(
       "after",
       `

@@ -11,6 +11,9 @@ import { Observed, type Scalar } from "./observed.js";
 import { type Entry, literalOf, objectSchemaOf, quoted } from "./source-text.js";
 
 const SAMPLE_ROWS = 10_000;
+const TABLE_NAME = /\.[ctp]sv\b[^/]*$/i;
+/** A first row with a wordier cell is a sentence that happens to hold a separator. */
+const MAX_CELL_WORDS = 6;
 const BOOLEAN = /^(?:true|false|yes|no)$/i;
 /** Postal codes, telephone numbers and the like, which a number would change. */
 const CODE = /^(?:0\d|\+\d|\d+ \d)[\d ]*$/;
@@ -27,19 +30,23 @@ interface Table {
   readonly share: number;
 }
 
-export function draftCsvInput(path: string, block: TextBlock, start: number): string {
-  const { separator, width, rows } = findTable(block, start);
+/** Undefined for lines that are no table, such as a log or prose, unless the file's name says that they are one. */
+export function draftCsvInput(path: string, block: TextBlock, start: number): string | undefined {
+  const { separator, width, rows, share } = findTable(block, start);
   // A spreadsheet pads a title to the table's width.
   const headerAt = Math.max(
     0,
     rows.findIndex((cells) => cells.filter((cell) => cell.trim() !== "").length > width / 2),
   );
   const first = rows[headerAt];
+  const named = TABLE_NAME.test(path);
+  if (!named && (width < 2 || share < 0.5)) return undefined;
   if (first === undefined) throw new UsageError(`${path} has no rows from which to draft a schema.`);
   const spelling = spellingOf(rows.flat(), separator);
   const values = first.filter((cell) => scalarOf(cell, spelling) !== "string");
   // Years make good headings.
   const hasHeader = values.length < width && values.every((cell) => /^(?:19|20)\d\d$/.test(cell));
+  if (!named && first.some((cell) => cell.trim().split(/\s+/).length > MAX_CELL_WORDS)) return undefined;
   const body = rows.slice(hasHeader ? headerAt + 1 : headerAt);
   const headings = first.map((cell) => (hasHeader ? cell.trim() : ""));
   const names = headings.map((name, index) => (name && headings.indexOf(name) === index ? name : `column${index + 1}`));

@@ -10,9 +10,11 @@ import { draftJsonlInput } from "./jsonl.js";
 const SAMPLE_BYTES = 1024 * 1024;
 /** A first line is waited for up to this length. */
 const MAX_SAMPLE_BYTES = 64 * 1024 * 1024;
+/** An object or an array, and not a log's `[2026-03-01 10:00]`. */
+const JSON_START = /^\s*(?:\{|\[\s*(?:["{[]|-?[\d.]+\s*[,\]]))/;
 
 export interface DraftedInput {
-  readonly format: "csv" | "jsonl" | "parquet" | "sequenceFile";
+  readonly format: "text" | "csv" | "jsonl" | "parquet" | "sequenceFile";
   /** An expression such as `from.csv({ ... })`, which uses only `from` and `z`. */
   readonly source: string;
 }
@@ -46,8 +48,9 @@ async function draftTextInput(file: InputFile): Promise<DraftedInput> {
           "If it is text in another encoding, draft the schema from a copy in UTF-8, and then declare its encoding.",
       );
     }
-    if (!/^\s*(?:\{|\[\s*["{[\d-])/.test(block.text.slice(start))) {
-      return { format: "csv", source: draftCsvInput(file.path, block, start) };
+    if (!JSON_START.test(block.text.slice(start))) {
+      const source = draftCsvInput(file.path, block, start);
+      return source === undefined ? { format: "text", source: "from.text()" } : { format: "csv", source };
     }
     const lines = sample.toString().split("\n");
     return {

@@ -1,1 +1,0 @@
-export { ownField as getMember, setField as setMember } from "../../codec/fields.js";
