@@ -1,42 +1,50 @@
+import { offered } from "./ascii-slices.js";
+
 const SPACE = 32;
 const TAB = 9;
 const CARRIAGE_RETURN = 13;
-/** A longer text is left to a regular expression. */
-const MAX_SCANNED = 4096;
-
-/** `write` without its checks, which cost more than copying a line. */
-const scratch = Buffer.alloc(2 * MAX_SCANNED) as Buffer & { ucs2Write(text: string, start: number): number };
-const codes = new Uint16Array(scratch.buffer, scratch.byteOffset, MAX_SCANNED);
-const gaps = new Int32Array(MAX_SCANNED + 1);
 
 /** The words of a text, as separated by ASCII white space. Faster than `split`. */
 export function words(text: string): string[] {
-  if (text.length > MAX_SCANNED) return text.match(/[^\t-\r ]+/g) ?? [];
-  const candidates = findGaps(text);
-  const found = new Array<string>(candidates + 1);
-  let count = 0;
+  const { length } = text;
+  const from = offered.startOf(text);
+  const found: string[] = [];
   let start = 0;
-  for (let index = 0; index < candidates; index++) {
-    const at = gaps[index];
-    const code = codes[at];
-    if (code !== SPACE && (code < TAB || code > CARRIAGE_RETURN)) continue;
-    if (at > start) found[count++] = text.slice(start, at);
-    start = at + 1;
+  for (let base = 0; base < length; base += 32) {
+    const count = Math.min(32, length - base);
+    let gaps = from < 0 ? gapsInText(text, base, count) : gapsInBytes(offered.view, from + base, count);
+    for (; gaps !== 0; gaps &= gaps - 1) {
+      const at = base + 31 - Math.clz32(gaps & -gaps);
+      if (at > start) found[found.length] = text.slice(start, at);
+      start = at + 1;
+    }
   }
-  if (start < text.length) found[count++] = text.slice(start);
-  if (count <= candidates) found.length = count;
+  if (start < length) found[found.length] = text.slice(start);
   return found;
 }
 
-/** Notes where spaces and control characters are. Words end at random, so the loop has no branch to mispredict. */
-function findGaps(text: string): number {
-  const length = scratch.ucs2Write(text, 0) >> 1;
-  let count = 0;
-  for (let at = 0; at < length; at++) {
-    gaps[count] = at;
-    count = (count + ((codes[at] - (SPACE + 1)) >>> 31)) | 0;
+/** A bit for each of up to 32 characters that is white space. Words end at random, so no branch depends on one. */
+function gapsInText(text: string, start: number, count: number): number {
+  let gaps = 0;
+  for (let index = 0; index < count; index++) {
+    const code = text.charCodeAt(start + index);
+    const isSpace = (code ^ SPACE) - 1;
+    const isControl = (TAB - 1 - code) & (code - CARRIAGE_RETURN - 1);
+    gaps |= ((isSpace | isControl) >>> 31) << index;
   }
-  return count;
+  return gaps;
+}
+
+/** The same for ASCII, four bytes at a time: a byte's high bit says whether adding to it took it past 127. */
+function gapsInBytes(view: DataView, start: number, count: number): number {
+  let gaps = 0;
+  for (let index = 0; index < count; index += 4) {
+    const word = view.getInt32(start + index, true) & 0x7f7f7f7f;
+    const isSpace = ~((word ^ 0x20202020) + 0x7f7f7f7f);
+    const isControl = (word + 0x77777777) & ~(word + 0x72727272);
+    gaps |= (Math.imul((isSpace | isControl) & 0x80808080, 0x00204081) >>> 28) << index;
+  }
+  return gaps & (-1 >>> (32 - count));
 }
 
 /** A sum of integers is exact whenever it is a safe integer, even if a total on the way to it was not. */

@@ -1,4 +1,4 @@
-import { AsciiSlices, NO_SLICES } from "./ascii-slices.js";
+import { AsciiSlices, NO_SLICES } from "../../dsl/ascii-slices.js";
 import { ESCAPE, INT_ZERO, LONG_BIGINT } from "./binary-writer.js";
 import { type ByteBuffer, SLACK, viewOf } from "./byte-buffer.js";
 import { decodeWtf8 } from "./wtf8.js";

@@ -1,4 +1,4 @@
-import { offered } from "./ascii-slices.js";
+import { offered } from "../../dsl/ascii-slices.js";
 import { ByteBuffer } from "./byte-buffer.js";
 import { encodeWtf8 } from "./wtf8.js";
 

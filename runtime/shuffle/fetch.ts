@@ -1,5 +1,6 @@
 import { codeOf, LostMapOutputError } from "../errors.js";
 import { storageFor } from "../storage/index.js";
+import { isLocal } from "../storage/location.js";
 import type { ReadableFile } from "../storage/storage.js";
 import { decodeIndexEntry, INDEX_ENTRY_BYTES, type Segment } from "./map-output-index.js";
 import { BLOCK_HEADER, blockSize, isIntact, RECORD_HEADER } from "./records.js";
@@ -26,7 +27,9 @@ export async function fetchPartition(
     const segments = await allOrFirstFailure(files.map((file) => file.segmentOf(partition)));
     const total = (field: keyof Segment): number => segments.reduce((sum, segment) => sum + segment[field], 0);
     bytes += total("bytes");
-    if (total("bytes") <= sorter.room(total("records"))) await loadTogether(files, segments, sorter);
+    // Pieces are checked while they are still in the cache, which counts for more where reading has no latency.
+    const isRemote = files.some((file) => !isLocal(file.path));
+    if (isRemote && total("bytes") <= sorter.room(total("records"))) await loadTogether(files, segments, sorter);
     else
       for (const [at, file] of files.entries())
         await loadInPieces(file, segments[at], sorter, () => onProgress(first + at));
@@ -50,27 +53,26 @@ async function loadTogether(files: MapOutputFile[], segments: Segment[], sorter:
 }
 
 async function loadInPieces(file: MapOutputFile, segment: Segment, sorter: Sorter, onPiece: () => void): Promise<void> {
+  if (segment.bytes === 0) return;
   const { arena } = sorter;
   const end = segment.start + segment.bytes;
   await file.use(end, async (read) => {
-    // What has been read of the block that a piece cut.
-    let cut = Buffer.alloc(0);
+    // The arena ends with this much of a block that the last piece cut.
+    let cut = 0;
     for (let position = segment.start; position < end; ) {
-      const missing = cut.length < BLOCK_HEADER ? BLOCK_HEADER : BLOCK_HEADER + cut.readUInt32LE(0) - cut.length;
+      const missing = (cut < BLOCK_HEADER ? BLOCK_HEADER : blockSize(arena.view, arena.length - cut)) - cut;
       if (position + missing > end) throw file.lost("is damaged");
       const size = Math.min(end - position, Math.max(missing, sorter.pieceBytes));
-      if (sorter.room(sorter.pieceBytes / RECORD_HEADER) < cut.length + size) sorter.spill();
-      const start = arena.length;
-      arena.append(cut);
+      if (sorter.room(sorter.pieceBytes / RECORD_HEADER) < size) sorter.spill(cut);
       arena.reserve(size);
       await read(arena.bytes.subarray(arena.length, arena.length + size), position);
       position += size;
-      const loaded = arena.length + size;
-      arena.length = start + addBlocks(file, sorter, start, loaded);
-      cut = Buffer.from(arena.bytes.subarray(arena.length, loaded));
+      arena.length += size;
+      cut += size;
+      cut -= addBlocks(file, sorter, arena.length - cut, arena.length);
       onPiece();
     }
-    if (cut.length > 0) throw file.lost("is damaged");
+    if (cut > 0) throw file.lost("is damaged");
   });
 }
 
@@ -96,7 +98,7 @@ async function allOrFirstFailure<Result>(promises: Promise<Result>[]): Promise<R
 type Read = (into: Uint8Array, position: number) => Promise<void>;
 
 class MapOutputFile {
-  private readonly path: string;
+  readonly path: string;
   private readonly map: number;
 
   constructor(path: string, map: number) {

@@ -4,6 +4,7 @@ import { BLOCK_BYTES, type RecordBlocks, recordSize } from "./records.js";
 
 /** This many records are asked of memory together, before any of them is used. */
 const WINDOW_RECORDS = 128;
+const CACHE_LINE = 64;
 
 /**
  * Sorts records that lie in memory, and copies them together so that whoever decodes them reads memory in order.
@@ -64,11 +65,15 @@ export class SortedRecords implements RecordBlocks {
   }
 }
 
-/** Loads the start of each record, then its end. */
+/** Loads the start of each record, then the rest of a short one. The processor reads ahead in a long one by itself. */
 function touch(records: DataView, pairs: SortPairs, start: number, end: number): number {
   let seen = 0;
   for (let at = start + 1; at < end; at += 2) seen ^= records.getInt8(pairs[at]);
-  for (let at = start + 1; at < end; at += 2)
-    seen ^= records.getInt8((pairs[at] + recordSize(records, pairs[at]) - 1) | 0);
+  for (let at = start + 1; at < end; at += 2) {
+    const record = pairs[at];
+    const last = Math.min(recordSize(records, record), 3 * CACHE_LINE) - 1;
+    seen ^= records.getInt8((record + last) | 0);
+    for (let line = CACHE_LINE; line < last; line += CACHE_LINE) seen ^= records.getInt8((record + line) | 0);
+  }
   return seen;
 }

@@ -13,7 +13,7 @@ const PAIR_BYTES = 16;
 const RECORDS_SHARE = 0.6;
 const PAIRS_SHARE = 0.25;
 const MERGE_SHARE = 0.15;
-const MAX_PIECE_BYTES = 1024 * 1024;
+const MAX_PIECE_BYTES = 256 * 1024;
 const MAX_BLOCK_RECORDS = BLOCK_BYTES / RECORD_HEADER;
 
 /**
@@ -66,12 +66,13 @@ export class Sorter {
     this.count = count;
   }
 
-  /** Empties the arena. */
-  spill(): void {
+  /** Empties the arena, but for the `kept` bytes at its end, which have not been added. */
+  spill(kept: number): void {
     if (this.count > 0) this.runs.push(new SpilledRun(this.sortArena(), this.scratch, this.onWork));
     this.spilledRecords += this.count;
     this.count = 0;
-    this.arena.length = 0;
+    this.arena.bytes.copyWithin(0, this.arena.length - kept, this.arena.length);
+    this.arena.length = kept;
   }
 
   sorted(): RecordBlocks {

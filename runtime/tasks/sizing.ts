@@ -16,7 +16,7 @@ const SPLITS_PER_SLOT = 16;
 const MAX_SPLIT_BYTES_PER_8_SLOTS = 32 * MB;
 const MAX_DEFAULT_REDUCERS = 10_000;
 export const MAX_REDUCERS = 100_000;
-/** Every reducer reads from every map, so maps grow to keep their product below this. */
+/** Every reducer reads from every map, so maps grow to keep their product below this, as long as every slot has one. */
 const MAX_SHUFFLE_READS = 10_000_000;
 
 export type SplitSizes = Pick<PlanContext, "wantedSplits" | "minSplitBytes" | "maxSplitBytes">;
@@ -44,7 +44,8 @@ export function mapBytesFor(
 ): number {
   const waves = Math.max(1, Math.ceil(inputBytes / slots / (job.shuffle?.combine ? COMBINING_MAP_BYTES : MAP_BYTES)));
   const wanted = splitSize ?? Math.max(minTaskBytesOf(job), inputBytes / slots / waves);
-  return Math.ceil(Math.max(wanted, (inputBytes * reducers) / MAX_SHUFFLE_READS));
+  const fewestReads = Math.min((inputBytes * reducers) / MAX_SHUFFLE_READS, inputBytes / slots);
+  return Math.ceil(Math.max(wanted, fewestReads));
 }
 
 /**

@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { sum, words } from "../../dsl/index.js";
 import { jobSource, makeFolder, wireJob } from "../support/project.js";
@@ -157,4 +158,16 @@ test("a string that is passed through is written as it was, whatever was read si
   );
   const ran = await runOn(job, { "a.txt": textOf(lines) });
   expect(ran.lines).toEqual(lines.map((key, n) => JSON.stringify({ key, value: lines[n - 1] ?? "" })));
+});
+
+test("words finds the same words in a line that was just read as in any other text", async () => {
+  const job = await mapOnly(`import { words } from "millrace";
+    export const map = (_, line, ctx) => ctx.emit(null, JSON.stringify([words(line), words(line + " é")]));`);
+  const unit = fc.constantFrom(..."ab! \t\v\f\b\x0e\x1f\x7f\0");
+  const lines = fc.sample(fc.string({ unit, maxLength: 100, size: "max" }), { seed: 5, numRuns: 500 });
+  const expected = lines.map((line) => line.split(/[\t-\r ]/).filter(Boolean));
+  const ran = await runOn(job, { "a.txt": lines.map((line, n) => `${line}\n${n % 9 ? "" : "é\n"}`).join("") });
+  expect(ran.lines.map((line) => JSON.parse(line)).filter(([[word]]) => word !== "é")).toEqual(
+    expected.map((found) => [found, [...found, "é"]]),
+  );
 });

@@ -74,8 +74,10 @@ test("a declared number of reducers is kept, and a flag that disagrees is an err
   );
 });
 
-test("100 TB gets maps large enough to bound the shuffle's reads", () => {
+test("100 TB gets maps large enough to bound the shuffle's reads, and still one for each slot", () => {
   const job = { shuffle: {} };
   const reducers = defaultReducersFor(job, 1e14);
-  expect((1e14 / mapBytesFor(job, 1e14, { slots: 4000, reducers })) * reducers).toBeLessThanOrEqual(1e7);
+  const mapsOn = (slots) => 1e14 / mapBytesFor(job, 1e14, { slots, reducers });
+  expect(mapsOn(400) * reducers).toBeLessThanOrEqual(1e7);
+  expect(mapsOn(8000)).toBe(8000);
 });

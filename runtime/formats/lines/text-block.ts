@@ -1,5 +1,5 @@
 import { isAscii, isUtf8 } from "node:buffer";
-import { AsciiSlices, NO_SLICES } from "../../codec/ascii-slices.js";
+import { AsciiSlices, NO_SLICES } from "../../../dsl/ascii-slices.js";
 import { ByteBuffer, SLACK } from "../../codec/byte-buffer.js";
 import { BadRecordError } from "../../errors.js";
 import { type ByteStream, openBytes, type StoredFile } from "../files/bytes.js";

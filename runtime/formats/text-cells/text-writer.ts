@@ -1,5 +1,5 @@
+import { offered } from "../../../dsl/ascii-slices.js";
 import type { Column } from "../../../dsl/columns.js";
-import { offered } from "../../codec/ascii-slices.js";
 import type { ByteBuffer } from "../../codec/byte-buffer.js";
 import type { CellWriter, Plain } from "../../codec/cells.js";
 import { encodeWtf8 } from "../../codec/wtf8.js";

@@ -1,5 +1,3 @@
-import { viewOf } from "./byte-buffer.js";
-
 /** The last slice of each length, modulo this, is remembered. */
 const SLOTS = 32;
 const NO_TEXTS: readonly string[] = Array.from({ length: SLOTS }, () => "");
@@ -9,7 +7,7 @@ const NO_STARTS: readonly number[] = Array.from({ length: SLOTS }, () => -1);
  * Makes strings of a block's ASCII ranges, and remembers where the latest ones came from.
  *
  * Most strings that a job emits are strings that it was handed. Finding one here lets a writer copy its bytes, sixteen
- * at a time, where it would otherwise encode each character.
+ * at a time, where it would otherwise encode each character, and lets `words` scan bytes in place of characters.
  */
 export class AsciiSlices {
   readonly view: DataView;
@@ -52,7 +50,7 @@ export class AsciiSlices {
   }
 }
 
-const NOTHING_OFFERED = new AsciiSlices(viewOf(new Uint8Array(0)), "", 0);
+const NOTHING_OFFERED = new AsciiSlices(new DataView(new ArrayBuffer(0)), "", 0);
 
 /** The block that is being read. */
 export let offered: AsciiSlices = NOTHING_OFFERED;
