@@ -4,7 +4,6 @@ import { encodeWtf8 } from "./wtf8.js";
 
 /** From this many characters, a native call beats a loop. */
 const NATIVE_STRING_LENGTH = 40;
-const HIGH_BITS = 0x80808080 | 0;
 const TWO_TO_32 = 2 ** 32;
 /** An integer's first byte: this, plus its length if it is not negative; one less, minus its length, if it is. */
 export const INT_ZERO = 0x80;
@@ -14,8 +13,12 @@ export const LONG_BIGINT = 0x7f;
 export const ESCAPE = 1;
 
 /** Raises the high bit of some byte if a word holds a 0 or a 1. */
-function flagEscapes(word: number): number {
+export function flagEscapes(word: number): number {
   return (word - 0x02020202) & ~word;
+}
+
+export function hasEscapes(flags: number): boolean {
+  return (flags & 0x80808080) !== 0;
 }
 
 /**
@@ -170,7 +173,7 @@ export class BinaryWriter extends ByteBuffer {
       view.setInt32(start + done + 12, last, true);
       flags |= flagEscapes(first) | flagEscapes(second) | flagEscapes(third) | flagEscapes(last);
     }
-    if ((flags & HIGH_BITS) !== 0) return false;
+    if (hasEscapes(flags)) return false;
     view.setUint8(start + count, 0);
     this.length = start + count + 1;
     return true;

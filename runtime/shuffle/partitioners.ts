@@ -2,7 +2,7 @@ import { columnOf } from "../../dsl/columns.js";
 import type { ShuffleDeclaration } from "../../dsl/job.js";
 import { readSchema } from "../../dsl/read-schema.js";
 import { BinaryReader } from "../codec/binary-reader.js";
-import { ESCAPE, INT_ZERO } from "../codec/binary-writer.js";
+import { ESCAPE, flagEscapes, hasEscapes, INT_ZERO } from "../codec/binary-writer.js";
 import { ByteBuffer } from "../codec/byte-buffer.js";
 import type { KeyCodec } from "../codec/wiring.js";
 import { MillraceError, messageOf } from "../errors.js";
@@ -46,9 +46,17 @@ function hashOf({ key, groupBy, order }: ShuffleDeclaration): { hash: Hash; flip
   return { hash: type === "boolean" ? hashOfBoolean : hashOfOther, flip };
 }
 
-const hashOfText: Hash = ({ bytes }, start, end, flip) => {
+/** `31 * hash + byte` for each signed byte, from 1; four at a time until one is escaped. */
+const hashOfText: Hash = ({ bytes, view }, start, end, flip) => {
   let hash = 1;
-  for (let at = start; at < end - 1; at++) {
+  let at = start;
+  for (; flip === 0 && at + 4 < end; at += 4) {
+    const word = view.getInt32(at);
+    if (hasEscapes(flagEscapes(word))) break;
+    const front = Math.imul(word >> 24, 31 ** 3) + Math.imul((word << 8) >> 24, 31 ** 2);
+    hash = (Math.imul(hash, 31 ** 4) + front + Math.imul((word << 16) >> 24, 31) + ((word << 24) >> 24)) | 0;
+  }
+  for (; at < end - 1; at++) {
     let byte = bytes[at] ^ flip;
     if (byte === ESCAPE) byte = (bytes[++at] ^ flip) - 1;
     hash = (Math.imul(hash, 31) + ((byte << 24) >> 24)) | 0;

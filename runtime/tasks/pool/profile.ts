@@ -5,7 +5,10 @@ import { availableMemory } from "./capacity.js";
 const MB = 2 ** 20;
 export const DEFAULT_TASK_MEMORY = 256 * MB;
 const MAX_DEFAULT_HEAP = 4096 * MB;
-const SEMI_SPACE_MB = 16;
+/** A young generation that stays in the cache leaves room there for the combiner's table. */
+const SEMI_SPACE_MB = 4;
+/** Every core has a task, so compiling lukewarm code takes time from hot code. Later versions of V8 lack this flag. */
+const PATIENT_COMPILER = process.versions.v8.startsWith("11.3.") ? ["--interrupt-budget=500000"] : [];
 /** Node itself, its young generation and compiled code. */
 const PROCESS_OVERHEAD = 192 * MB;
 
@@ -36,7 +39,10 @@ export function residentLimit(profile: ProcessProfile, slots: number): number {
 export function nodeFlags(profile: ProcessProfile, slots: number): string[] {
   return [
     `--max-old-space-size=${Math.max(64, Math.floor(heapLimit(profile, slots) / MB))}`,
+    `--min-semi-space-size=${SEMI_SPACE_MB}`,
     `--max-semi-space-size=${SEMI_SPACE_MB}`,
+    "--no-parallel-scavenge",
+    ...PATIENT_COMPILER,
     // Under a high limit V8 would let garbage grow to four times the live heap.
     "--heap-growing-percent=50",
   ];
