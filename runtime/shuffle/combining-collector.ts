@@ -1,5 +1,6 @@
 import { BinaryReader } from "../codec/binary-reader.js";
 import { BinaryWriter } from "../codec/binary-writer.js";
+import type { ByteBuffer } from "../codec/byte-buffer.js";
 import type { KeyCodec } from "../codec/wiring.js";
 import { MillraceError, messageOf } from "../errors.js";
 import { showValue } from "../show-value.js";
@@ -20,7 +21,7 @@ export interface Accumulators {
   /** Checks and copies the value of a batch's pair. Returns the bytes that the batch's values now take. */
   hold(pair: number, key: unknown, value: unknown): number;
   /** Adds the batch's values to their entries, as `KeyTable.lookUp` found them. */
-  accumulate(found: Int32Array, count: number): void;
+  accumulate(found: Int32Array, count: number, encodedKeys: ByteBuffer): void;
   /** Writes the one value of an entry. */
   write(entry: number, to: BinaryWriter): void;
   clear(): void;
@@ -94,7 +95,7 @@ export class CombiningCollector implements Collector {
     this.fuse.guard(() => {
       const { accumulators, count } = this;
       accumulators.table.lookUp(this.batch.view, this.keyEnds, count, this.found);
-      accumulators.accumulate(this.found, count);
+      accumulators.accumulate(this.found, count, this.batch);
       this.pairsInTable += count;
       this.count = 0;
       if (!accumulators.full) return;

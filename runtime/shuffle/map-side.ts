@@ -73,10 +73,8 @@ function accumulatorsFor(
   const { key, value, numbers, combine } = shuffle;
   if (!combine) return undefined;
   const arena = workspace.arena("table", budget);
+  if (!numbers) return new ListAccumulators({ key, value, combine }, arena, budget);
   const { root, rewrites } = readSchema(declaration.key, "K2");
-  // The mapper's own key must be the one that was encoded, and must not be able to change.
-  const primitiveKey = !rewrites && PRIMITIVE_KINDS.includes((root.kind === "maybe" ? root.inner : root).kind);
-  return numbers && primitiveKey
-    ? new NumberAccumulators({ numbers, value, combine }, arena, budget)
-    : new ListAccumulators({ key, value, combine }, arena, budget);
+  const keysAreFixed = !rewrites && PRIMITIVE_KINDS.includes((root.kind === "maybe" ? root.inner : root).kind);
+  return new NumberAccumulators({ key, numbers, value, combine }, keysAreFixed, arena, budget);
 }

@@ -1,31 +1,32 @@
+import { BinaryReader } from "../codec/binary-reader.js";
 import type { BinaryWriter } from "../codec/binary-writer.js";
 import type { ByteBuffer } from "../codec/byte-buffer.js";
-import type { NumberCodec, ValueCodec, WiredShuffle } from "../codec/wiring.js";
+import type { KeyCodec, NumberCodec, ValueCodec, WiredShuffle } from "../codec/wiring.js";
 import { BATCH_RECORDS } from "./collector.js";
 import { type Accumulators, combinerFailure } from "./combining-collector.js";
 import { KeyTable } from "./key-table.js";
 
-/**
- * For values made of numbers: each lies in its table entry, and the combiner merges it with one new value at a time.
- * The combiner is handed the mapper's own key, so keys must be primitives.
- */
+type NumberShuffle = Required<Pick<WiredShuffle, "key" | "numbers" | "value" | "combine">>;
+
+/** For values made of numbers: each lies in its table entry, and the combiner merges it with one new value at a time. */
 export class NumberAccumulators implements Accumulators {
   readonly table: KeyTable;
   private readonly numbers: NumberCodec<unknown>;
   private readonly values: ValueCodec<unknown>;
   private readonly combine: (key: unknown, values: unknown[]) => unknown;
+  /** Undefined when the combiner can be handed the mapper's own keys. */
+  private readonly keyCodec: KeyCodec<unknown, unknown> | undefined;
+  private readonly reader = new BinaryReader();
   private readonly width: number;
   private readonly held: Float64Array;
   private keys: unknown[] = emptyKeys();
 
-  constructor(
-    shuffle: Required<Pick<WiredShuffle, "numbers" | "value" | "combine">>,
-    arena: ByteBuffer,
-    budget: number,
-  ) {
+  /** `keysAreFixed` says that a key is a primitive, and is encoded as the mapper gave it. */
+  constructor(shuffle: NumberShuffle, keysAreFixed: boolean, arena: ByteBuffer, budget: number) {
     this.numbers = shuffle.numbers;
     this.values = shuffle.value;
     this.combine = shuffle.combine;
+    this.keyCodec = keysAreFixed ? undefined : shuffle.key;
     this.width = shuffle.numbers.width;
     this.held = new Float64Array(BATCH_RECORDS * this.width);
     this.table = new KeyTable(arena, this.width, budget);
@@ -41,7 +42,8 @@ export class NumberAccumulators implements Accumulators {
     return 0;
   }
 
-  accumulate(found: Int32Array, count: number): void {
+  accumulate(found: Int32Array, count: number, encodedKeys: ByteBuffer): void {
+    if (this.keyCodec) this.decodeKeys(this.keyCodec, encodedKeys, count);
     const { numbers, combine, width, held, keys } = this;
     const { slots } = this.table;
     let pair = 0;
@@ -63,6 +65,12 @@ export class NumberAccumulators implements Accumulators {
 
   clear(): void {
     this.table.clear();
+  }
+
+  private decodeKeys(codec: KeyCodec<unknown, unknown>, encoded: ByteBuffer, count: number): void {
+    const { reader, keys } = this;
+    reader.open(encoded);
+    for (let pair = 0; pair < count; pair++) keys[pair] = codec.read(reader);
   }
 }
 

@@ -56,7 +56,12 @@ const testCases = [
   ["a test's record", "await testJob(visits).run({ input: [[0, { user: 'u', ts: $ }]] });", "1", "'1'"],
   ["a test's parameter", "await testJob(visits).run({ input: [], params: { $: 1 } });", "gap", "gaps"],
   ["a test's input name", "await testJob(join).run({ inputs: { $: [] } });", "orders", "order"],
-  ["a test's output", "const n: $ = (await testJob(visits).run({ input: [] })).output[0][1].visits;", "number", "string"],
+  [
+    "a test's output",
+    "const n: $ = (await testJob(visits).run({ input: [] })).output[0][1].visits;",
+    "number",
+    "string",
+  ],
   ["a mapper's output", "const n: $ = (await testJob(visits).map({ input: [] })).output[0][0].ts;", "number", "string"],
   ["a reducer's input", "await testJob(visits).reduce({ input: [[{ user: 'u', ts: 1 }, $]] });", "[1]", "1"],
 ];
