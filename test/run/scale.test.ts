@@ -59,6 +59,8 @@ test("100,000 maps by 10,000 reducers cost a few requests a task, and a new coor
     coordinator = await Coordinator.open(store);
     await coordinator.step([], { limit: 0, idle: 0 });
     expect(counts.requests - before).toBeLessThan(102_000 + 300);
+    // The cost of a task is counted without the takeover, which has its own bound.
+    counts.requests = before;
   }
   expect((await settle(store, noSinks)).counters).toEqual({ TASKS: 110_000 });
   expect(counts.requests / 110_000).toBeLessThan(7.1);
