@@ -32,7 +32,8 @@ export class RecordFeed implements Feed {
   }
 
   origin(): Origin {
-    return { path: this.split.path, ...this.source.position(), raw: this.source.raw() };
+    const { offset, line, row } = this.source.position();
+    return { path: this.split.path, offset, line, row, raw: this.source.raw() };
   }
 
   canMoveOn(): boolean {

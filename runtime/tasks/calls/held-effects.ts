@@ -6,6 +6,10 @@ import type { Target } from "./target.js";
 /** Past this, held pairs go to the scratch file. */
 const MAX_HELD_BYTES = 4 * 1024 * 1024;
 
+const FEW_TARGETS = 8;
+/** Room for the pairs of most calls, in an array that is ready to hold any value. */
+const NO_PAIRS: readonly unknown[] = Array.from({ length: 48 }, () => null);
+
 interface Spill {
   readonly start: number;
   readonly size: number;
@@ -16,10 +20,11 @@ export class HeldEffects {
   private readonly scope: TaskScope;
   private readonly snapshots = new Snapshots();
   /** A target's number, a key and a value for each pair. */
-  private pairs: unknown[] = [];
+  private pairs: unknown[] = NO_PAIRS.slice();
   private length = 0;
-  private readonly targets = new Map<Target, number>();
   private readonly targetList: Target[] = [];
+  /** Made once a call has used more targets than are quick to search. */
+  private numbers?: Map<Target, number>;
   private readonly spills: Spill[] = [];
 
   constructor(scope: TaskScope) {
@@ -28,8 +33,12 @@ export class HeldEffects {
 
   /** The number by which `add` knows a target. */
   numberOf(target: Target): number {
-    if (!this.targets.has(target)) this.targets.set(target, this.targetList.push(target) - 1);
-    return this.targets.get(target) as number;
+    const { targetList } = this;
+    if (targetList.length === FEW_TARGETS) this.numbers ??= new Map(targetList.map((known, number) => [known, number]));
+    const known = this.numbers ? (this.numbers.get(target) ?? -1) : targetList.indexOf(target);
+    if (known >= 0) return known;
+    this.numbers?.set(target, targetList.length);
+    return targetList.push(target) - 1;
   }
 
   add(target: number, key: unknown, value: unknown): void {
@@ -71,7 +80,7 @@ export class HeldEffects {
       this.spills.push({ start: scratch.size, size: bytes.length });
       scratch.append(bytes);
     });
-    this.pairs = [];
+    this.pairs = NO_PAIRS.slice();
     this.length = 0;
     this.snapshots.bytes = 0;
   }
