@@ -74,12 +74,20 @@ export function copyRange(source: DataView, start: number, end: number, target: 
     copyNatively(source, start, end, target, at);
     return;
   }
-  for (let from = start, to = at; from < end; from += 16, to += 16) {
-    target.setInt32(to, source.getInt32(from, true), true);
-    target.setInt32(to + 4, source.getInt32(from + 4, true), true);
-    target.setInt32(to + 8, source.getInt32(from + 8, true), true);
-    target.setInt32(to + 12, source.getInt32(from + 12, true), true);
+  for (let from = start, to = at; from < end; from = (from + 16) | 0, to = (to + 16) | 0) {
+    const first = source.getFloat64(from, true);
+    const second = source.getFloat64((from + 8) | 0, true);
+    // Doubles are the widest move there is, and all but NaN keep their bits.
+    if (Number.isNaN(first) || Number.isNaN(second)) copyAsIntegers(source, from, target, to);
+    else {
+      target.setFloat64(to, first, true);
+      target.setFloat64((to + 8) | 0, second, true);
+    }
   }
+}
+
+function copyAsIntegers(source: DataView, from: number, target: DataView, to: number): void {
+  for (let done = 0; done < 16; done += 4) target.setInt32(to + done, source.getInt32(from + done, true), true);
 }
 
 function copyNatively(source: DataView, start: number, end: number, target: DataView, at: number): void {

@@ -55,7 +55,7 @@ export function mapBytesFor(
 export function defaultReducersFor(job: JobDeclaration, inputBytes: number): number {
   const parts = (bytes: number, most: number): number => Math.min(most, Math.ceil(inputBytes / bytes));
   const wanted = job.shuffle?.combine
-    ? Math.max(1, parts(MIN_TASK_BYTES, 2), parts(64 * MB, MAX_DEFAULT_REDUCERS))
+    ? Math.max(1, parts(MIN_TASK_BYTES, 2), parts(COMBINING_MAP_BYTES, MAX_DEFAULT_REDUCERS))
     : Math.max(1, parts(MIN_TASK_BYTES, 4), parts(16 * MB, 32), parts(MAP_BYTES, MAX_DEFAULT_REDUCERS));
   // An integer is its own hash, so round numbers would share few partitions of a round count.
   return (job.shuffle?.partition ?? "hash") === "hash" ? primeFrom(wanted) : wanted;

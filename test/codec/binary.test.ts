@@ -86,3 +86,14 @@ test("the stored bytes do not change", () => {
   expect(hex("string", "é")).toBe("05c3a9");
   expect(hex("keyFloat", -0)).toBe(hex("keyFloat", 0));
 });
+
+test("a copy keeps every bit, also of bytes that spell a NaN", () => {
+  const bytes = fc.constantFrom(0, 1, 0x7f, 0x80, 0xf0, 0xf7, 0xff);
+  const property = fc.property(fc.array(bytes, { maxLength: 300, size: "max" }), fc.nat(9), (values, start) => {
+    const [source, target] = [new BinaryWriter(), new BinaryWriter()];
+    source.append(Uint8Array.from(values));
+    target.appendRange(source.view, Math.min(start, values.length), values.length);
+    expect([...target.contents()]).toEqual(values.slice(start));
+  });
+  fc.assert(property, { seed: 3, numRuns: 1000 });
+});

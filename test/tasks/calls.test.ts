@@ -171,3 +171,14 @@ test("words finds the same words in a line that was just read as in any other te
     expected.map((found) => [found, [...found, "é"]]),
   );
 });
+
+test("to.text finds a separator anywhere in a string that is passed through", async () => {
+  const job = await wireJob({
+    "job.ts": jobSource("input: from.text(), output: to.text({ key: z.string(), value: z.int() })"),
+    "mapper.ts": `export const map = (_, line, ctx) => { try { ctx.emit(line, 1); } catch { ctx.emit("refused", 1); } };`,
+  });
+  const clean = Array.from({ length: 70 }, (_, length) => "x".repeat(length + 1));
+  const tabbed = clean.flatMap((line) => [...line].map((_, at) => `${line.slice(0, at)}\t${line.slice(at + 1)}`));
+  const ran = await runOn(job, { "a.txt": textOf([...clean, ...tabbed]) });
+  expect(ran.lines).toEqual([...clean, ...tabbed.map(() => "refused")].map((key) => `${key}\t1`));
+});

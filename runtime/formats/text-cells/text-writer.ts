@@ -1,6 +1,6 @@
 import { offered } from "../../../dsl/ascii-slices.js";
 import type { Column } from "../../../dsl/columns.js";
-import type { ByteBuffer } from "../../codec/byte-buffer.js";
+import { type ByteBuffer, copyRange } from "../../codec/byte-buffer.js";
 import type { CellWriter, Plain } from "../../codec/cells.js";
 import { encodeWtf8 } from "../../codec/wtf8.js";
 import { BadRecordError } from "../../errors.js";
@@ -9,7 +9,7 @@ import { base64Of, stringifyNumber, stringifyPlain } from "../plain/stringify.js
 import { ISO_DATE_BYTES, writeIsoDate } from "../plain/utc-date.js";
 import { writeDigits, writeThousandths } from "./digits.js";
 import { startsLikeJson } from "./from-text.js";
-import { flagControls, flagEqual, flagInAscii, hasFlags, padded, repeated } from "./words.js";
+import { flagControls, flagControlsIn, flagEqual, flagInAscii, hasFlags, padded, repeated } from "./words.js";
 
 const LINE_FEED = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
@@ -39,6 +39,7 @@ export abstract class TextWriter implements RecordWriter, CellWriter {
   /** The separator if it is one byte that no number or date holds, or else -1. */
   private readonly separatorByte: number;
   private readonly quoteByte: number;
+  private readonly fearsOnlyControls: boolean;
 
   /** A text that holds the separator, a control character or `quote` needs care. */
   constructor(out: ByteBuffer, ctx: WriteContext, separator: string, quote = "\n") {
@@ -49,6 +50,7 @@ export abstract class TextWriter implements RecordWriter, CellWriter {
     this.separatorBytes = Buffer.byteLength(separator);
     this.separatorByte = this.separatorBytes === 1 && !/[-.:\dTZ]/.test(separator) ? separator.charCodeAt(0) : -1;
     this.quoteByte = quote.charCodeAt(0);
+    this.fearsOnlyControls = Math.max(this.separatorByte, this.quoteByte) <= CARRIAGE_RETURN;
   }
 
   write(key: unknown, value: unknown): void {
@@ -172,6 +174,11 @@ export abstract class TextWriter implements RecordWriter, CellWriter {
     const quotes = repeated(this.quoteByte);
     let flags = 0;
     let done = 0;
+    if (count > 16 && this.fearsOnlyControls) {
+      done = (count - 1) & -16;
+      copyRange(source, from, from + done, view, start);
+      flags = flagControlsIn(source, from, from + done);
+    }
     for (; done + 4 < count; done += 4) {
       const word = source.getInt32(from + done, true);
       view.setInt32(start + done, word, true);

@@ -28,6 +28,16 @@ export function flagInAscii(word: number, first: number, second: number): number
   return (word - 0x0e0e0e0e) | ((word ^ first) - ONES) | ((word ^ second) - ONES);
 }
 
+/** For a range of ASCII whose length is a multiple of 16. Only `hasFlags` can read the result. */
+export function flagControlsIn(view: DataView, start: number, end: number): number {
+  let flags = 0;
+  for (let at = start; at < end; at = (at + 16) | 0) {
+    flags |= (view.getInt32(at, true) - 0x0e0e0e0e) | (view.getInt32((at + 4) | 0, true) - 0x0e0e0e0e);
+    flags |= (view.getInt32((at + 8) | 0, true) - 0x0e0e0e0e) | (view.getInt32((at + 12) | 0, true) - 0x0e0e0e0e);
+  }
+  return flags;
+}
+
 export function hasFlags(flags: number): boolean {
   return (flags & HIGH_BITS) !== 0;
 }
