@@ -4,7 +4,7 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 
 const ALL = [
-  ["compare", "--seed", "7"],
+  ["compare", "--seed", "8"],
   ["compare", "--seed", "7", "--megabytes", "2000", "--peers", "spark-rdd,spark-sql,duckdb"],
   ["scaling", "--seed", "7"],
   ["wide"],

@@ -39,6 +39,13 @@ test("an undefined item of a list, tuple, record or map stays undefined", async 
   expect((await read(input, path, { key: z.null(), value })).values).toStrictEqual([record]);
 });
 
+test("a string that looks like a date or like base64 stays a string", async () => {
+  const value = z.array(z.union([z.date(), z.instanceof(Uint8Array), z.string()]));
+  const record = ["2027-01-02T00:00:00.000Z", new Date(0), "abcd", Uint8Array.of(1)];
+  const { path } = await write(output, keyless([record]), { value });
+  expect((await read(input, path, { key: z.null(), value })).values).toStrictEqual([record]);
+});
+
 test("the documented example has the documented bytes", async () => {
   const { bytes } = await write(output, [["hi", 300]], counts);
   expect(bytes.subarray(0, 4).toString("hex")).toBe("4d524901");

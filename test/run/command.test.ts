@@ -60,6 +60,7 @@ describe("run", () => {
     [["rnu"], /Did you mean run/],
     [["run", wordCount, "--ouput", "x"], /Did you mean --output/],
     [["run"], /missing required argument/],
+    [["run", wordCount, "in.txt"], /give it as --input in\.txt/],
     [["run", wordCount, "--input", "in.txt"], /needs --output/],
     [["run", wordCount, "--input", "nowhere", "--output", "out"], /nowhere does not exist/],
     [

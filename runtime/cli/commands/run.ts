@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { UsageError } from "../../errors.js";
 import type { RunOptions } from "../../run/options.js";
 import { run } from "../../run/start.js";
 import { type FollowFlags, follow } from "../follow.js";
@@ -42,7 +43,12 @@ export function register(program: Command): void {
     "run jobs/word-count --input 'logs/*.gz' --sample 100",
     "run jobs/join --input customers=c.csv --input orders=orders/ --output joined/",
     "run jobs/sort --input s3://data/in --output s3://data/out --work-dir s3://data/work --redis redis://queue --detach",
-  ).action((job: string, { param, ...flags }: Flags) =>
-    follow(flags, (watch) => run({ ...flags, ...watch, job, params: param })),
-  );
+  )
+    .allowExcessArguments()
+    .action((job: string, { param, ...flags }: Flags) => {
+      const [, stray] = command.args;
+      if (stray !== undefined)
+        throw new UsageError(`run takes one job. To read ${stray}, give it as --input ${stray}.`);
+      return follow(flags, (watch) => run({ ...flags, ...watch, job, params: param }));
+    });
 }

@@ -22,11 +22,13 @@ export function register(program: Command): void {
 
 function listLines(runs: readonly RunSummary[]): string[] {
   if (runs.length === 0) return ["There are no runs."];
-  const rows = runs.map(({ runId, job, state, stages, submittedAt, seconds }) => [
+  const rows = runs.map(({ runId, job, state, stages, steps, submittedAt, seconds }) => [
     runId,
     job,
     state,
-    stages.map(({ name, done, tasks }) => `${name} ${done}/${tasks}`).join(", "),
+    steps
+      ? `steps ${steps.filter((step) => step.state === "succeeded").length}/${steps.length}`
+      : stages.map(({ name, done, tasks }) => `${name} ${done}/${tasks}`).join(", "),
     new Date(submittedAt).toISOString().replace(/\..*/, "Z"),
     duration(seconds),
   ]);

@@ -1,3 +1,4 @@
+import { readExactly } from "../../codec/plain.js";
 import type { ReadableFile } from "../../storage/storage.js";
 import type { FileSplit } from "../files/index.js";
 import type { Position, ReadContext, Source } from "../format.js";
@@ -53,11 +54,11 @@ export class IntermediateSource implements Source {
   }
 
   key(): unknown {
-    return this.ctx.key.read(this.offsets?.open([this.payloadOffset + this.recordStart]) ?? this.keys.cells());
+    return readExactly(this.ctx.key, this.offsets?.open([this.payloadOffset + this.recordStart]) ?? this.keys.cells());
   }
 
   value(): unknown {
-    const value = this.ctx.value.read(this.values.cells());
+    const value = readExactly(this.ctx.value, this.values.cells());
     this.consumed = true;
     return value;
   }
