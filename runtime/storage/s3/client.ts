@@ -78,7 +78,8 @@ export function explain(path: string, error: unknown): Error {
   if (status === undefined || (status < 300 && !$fault)) return connectionError(path, error);
   if (name === "NoSuchBucket")
     return new MillraceError(`${path}: the bucket ${addressOf(path).Bucket} does not exist.`);
-  if (status === 404) return missingError(path);
+  // An upload that lacks a part has been aborted, and then reached by a later one.
+  if (status === 404 || name === "InvalidPart") return missingError(path);
   if (status === 412) return changedError(path);
   const answer = `${path}: S3 answered ${status} ${name}`;
   if (isTransientStatus(status) || PASSING.includes(name)) return new TransientError(`${answer}.`);

@@ -50,7 +50,10 @@ export async function upload(
       sent.push(etag);
       await sent.at(-PARTS_IN_FLIGHT);
     }
-    return { id: target.UploadId, writer, etags: await Promise.all(sent) };
+    const etags = await Promise.all(sent);
+    // A part that was on its way can outlive an abort. See `abortRecorded`.
+    await request(staged, () => s3.headObject(addressOf(record)));
+    return { id: target.UploadId, writer, etags };
   } catch (error) {
     await Promise.allSettled(sent);
     await s3.abortMultipartUpload(target).catch(() => {});
@@ -76,13 +79,20 @@ export async function writerOf(s3: S3, path: string): Promise<string | undefined
   return head?.Metadata?.[WRITER];
 }
 
-/** Aborts the upload that a record names, unless it has been completed. */
-export function abortRecorded(s3: S3, record: string): Promise<void> {
+/**
+ * Aborts the upload that a record names, unless it has been completed. A part that arrives meanwhile may stay, so the
+ * record is deleted and the upload aborted again: a writer that still found the record had sent its last part by then.
+ */
+export async function abortRecorded(s3: S3, record: string): Promise<void> {
   const address = addressOf(record);
-  return request(record, async () => {
-    const text = await (await s3.getObject(address).catch(ignoring(404)))?.Body?.transformToString();
-    if (!text) return;
-    const { Key, UploadId } = JSON.parse(text) as { Key: string; UploadId: string };
-    await s3.abortMultipartUpload({ Bucket: address.Bucket, Key, UploadId }).catch(ignoring(404));
-  });
+  const text = await request(record, async () =>
+    (await s3.getObject(address).catch(ignoring(404)))?.Body?.transformToString(),
+  );
+  if (!text) return;
+  const { Key, UploadId } = JSON.parse(text) as { Key: string; UploadId: string };
+  const abort = (): Promise<unknown> =>
+    request(record, () => s3.abortMultipartUpload({ Bucket: address.Bucket, Key, UploadId }).catch(ignoring(404)));
+  if (!(await abort())) return;
+  await request(record, () => s3.deleteObject(address));
+  await abort();
 }

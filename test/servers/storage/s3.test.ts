@@ -139,16 +139,25 @@ test("an overwrite deletes an old file only in the version that it saw", async (
   expect(await textAt(old.path)).toBe("new");
 });
 
-test("a writer that is under way when its folder is removed leaves nothing", async () => {
+test.each([0, MB])("a writer with %i bytes to go when its folder is removed leaves nothing", async (rest) => {
   const { storage, folder } = await newFolder(root);
   async function* chunks() {
-    yield noise(25 * MB);
+    yield noise(24 * MB);
     await storage.remove(folder);
-    yield noise(MB);
+    yield noise(rest);
   }
   await expect(storage.write(`${folder}/map-output`, chunks())).rejects.toMatchObject({ code: "ENOENT" });
   expect(await storage.stat(folder)).toBeUndefined();
   expect(await uploadsUnder(folder)).toEqual([]);
+});
+
+test("an upload that has lost a part counts as gone", async () => {
+  const { storage, folder } = await newFolder(root);
+  const staged = JSON.parse(await stageBytes("new", `${folder}/.attempt`, `${folder}/part`));
+  const token = JSON.stringify({ ...staged, etags: [`"${"0".repeat(32)}"`] });
+  await expect(storage.place(token, `${folder}/part`)).rejects.toMatchObject({ code: "ENOENT" });
+  expect(await storage.stat(`${folder}/part`)).toBeUndefined();
+  await storage.remove(folder);
 });
 
 test("publishers that race a folder's removal leave nothing", async () => {
