@@ -14,12 +14,12 @@ import type { RunAddress } from "./driver.js";
 import { Files } from "./files.js";
 import { LoadCache } from "./load-cache.js";
 import { awaitsSteps, foldersOf } from "./plan.js";
-import { redact } from "./redact.js";
+import { type Redactor, redact } from "./redact.js";
 import type { TaskLog } from "./report.js";
 import { FIRST_BASIS } from "./results.js";
 import { findEnded, findRun, type RunStore, type Seal } from "./run-store.js";
 import { sweep } from "./settle.js";
-import { locationVariables, tenantOf } from "./tenant.js";
+import { locationVariables, redactorOf, tenantOf } from "./tenant.js";
 
 const CACHED_RUNS = 16;
 
@@ -120,6 +120,7 @@ export class AttemptRunner {
         settings: { ...plan.settings, side: side ?? plan.settings.side },
       },
     });
+    let redactor: Redactor | undefined;
     const end = await this.pool.perform(tenant, work, {
       signal: hooks.signal,
       timeoutMs: plan.policies[attempt.stage].timeoutMs,
@@ -131,7 +132,9 @@ export class AttemptRunner {
         startedAt = Date.now();
         hooks.onStart?.(worker);
       },
-      onLog(text) {
+      onLog(printed) {
+        redactor ??= redactorOf(plan);
+        const text = redactor.redact(printed);
         log.add(text);
         hooks.onLog?.({ task: step ? `${step.label}/${task}` : task, attempt: number, text });
       },

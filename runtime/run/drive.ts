@@ -72,7 +72,7 @@ export function explain({ runId, state, failure, workDir, fleet }: RunSummary): 
   const { kind, message, stack = [], task, attempt = 1, worker } = failure;
   const where = [task && `task ${task}`, attempt > 1 && `attempt ${attempt}`, fleet && worker && `worker ${worker}`];
   const place = where.filter(Boolean).join(", ");
-  const [first, ...rest] = message.split("\n");
+  const [first, ...rest] = redact(message).split("\n");
   const frames = stack.map((frame) => `    at ${frame.replace(`${process.cwd()}/`, "")}`);
   const lines = [
     first,
@@ -84,5 +84,5 @@ export function explain({ runId, state, failure, workDir, fleet }: RunSummary): 
     const flags = `${workDir === workDirOf({}) ? "" : ` --work-dir ${workDir}`}${fleet ? " --redis URL" : ""}`;
     lines.push(`To go on from where it stopped: millrace resume ${runId}${flags}`);
   }
-  return redact(lines.join("\n"));
+  return lines.join("\n");
 }

@@ -78,7 +78,10 @@ export class Secrets {
           `Put the URL in an environment variable, here and on the workers, and give env:NAME in its place.`,
       );
     }
-    const name = `MILLRACE_URL_${sha256(shown).slice(0, 8).toUpperCase()}`;
+    // A name may tell nothing of the password, so URLs that differ only in that are numbered.
+    const first = `MILLRACE_URL_${sha256(shown).slice(0, 8).toUpperCase()}`;
+    let name = first;
+    for (let next = 2; (process.env[name] ?? location) !== location; next++) name = `${first}_${next}`;
     process.env[name] = location;
     this.variables[name] = shown;
     return `env:${name}`;

@@ -79,6 +79,8 @@ export interface RunPlan extends JobPlan {
   readonly overwrite: Overwrite;
   /** The output folders that did not exist. A run that leaves one empty removes it. */
   readonly newFolders: readonly string[];
+  /** The names of the variables in the job's `env`. */
+  readonly envNames?: readonly string[];
   /** The environment variables that stand for URLs with passwords, each with its URL, redacted. */
   readonly secrets: Readonly<Record<string, string>>;
 }

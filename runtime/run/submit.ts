@@ -172,6 +172,7 @@ export async function planRun(submission: Planning): Promise<RunPlan> {
     inputs: locations,
     destinations,
     newFolders,
+    envNames: Object.keys(declaration.env?.shape ?? {}),
     secrets: secrets.variables,
     ...plan,
   };
@@ -233,7 +234,7 @@ function plainOf(value: unknown): unknown {
 }
 
 async function refuseUsedId(files: Files, address: RunAddress): Promise<void> {
-  const paths = [endedPath(address), childOf(runFolder(address), "plan.json")];
+  const paths = [endedPath(address), runFolder(address)];
   if ((await Promise.all(paths.map((path) => files.exists(path)))).includes(true)) throw usedId(address);
 }
 

@@ -3,6 +3,7 @@ import { sha256 } from "../project/files.js";
 import { isEnvReference } from "../storage/location.js";
 import type { Tenant } from "../tasks/pool/pool.js";
 import type { RunPlan } from "./plan.js";
+import { Redactor } from "./redact.js";
 import type { RunStore } from "./run-store.js";
 
 /** Fetches a run's bundle, checks it against its hash, and says what kind of process can run it. */
@@ -19,6 +20,14 @@ export async function tenantOf({ files, plan }: RunStore): Promise<Tenant> {
 
 export function environmentFor(names: readonly string[]): Tenant["environment"] {
   return Object.fromEntries(names.map((name) => [name, process.env[name]]));
+}
+
+/** For what reaches a task's pipes unmasked: the output of its child processes, native code and module loading. */
+export function redactorOf(plan: RunPlan): Redactor {
+  const redactor = new Redactor();
+  redactor.hideVariables(plan.envNames ?? []);
+  redactor.hidePasswords(locationVariables(plan));
+  return redactor;
 }
 
 /** The environment variables that hold the run's locations. */
