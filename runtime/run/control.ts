@@ -7,7 +7,7 @@ import { claimName, type Decision } from "./decisions.js";
 import type { RunAddress } from "./driver.js";
 import { heartbeat } from "./heartbeat.js";
 import { noSuchRun, type Progress, readRun } from "./read-run.js";
-import { ending, type RunReport, stopped, type TaskFailure } from "./report.js";
+import { ending, isActive, type RunReport, stopped, type TaskFailure } from "./report.js";
 import { findRun, type RunStore } from "./run-store.js";
 import { releaseClaims, type Sinks, settle, steer } from "./settle.js";
 import { sinksOn } from "./sinks.js";
@@ -34,17 +34,26 @@ export async function cancelRun(address: RunAddress): Promise<RunReport> {
   return report;
 }
 
-/** With `keepFailure`, a run that had stopped is remembered as it was. */
-export async function cancel(store: RunStore, sinks: Sinks, keepFailure = false): Promise<RunReport> {
+export async function cancel(store: RunStore, sinks: Sinks): Promise<RunReport> {
   const { decision } = await steer(store, async ({ decision: last }, report): Promise<Decision | undefined> => {
     if (!(await isOpen(store, last))) return undefined;
-    return { kind: "cancel", claim: last.claim, report: keepFailure ? report : ending(report, "cancelled") };
+    return { kind: "cancel", claim: last.claim, report: ending(report, "cancelled") };
   });
   if (decision.kind !== "load" && decision.kind !== "commit") return settle(store, sinks);
   const { id } = store.plan;
   throw new UsageError(
     `Run ${id} has begun to commit, so it is too late to cancel. "millrace resume ${id}" finishes it.`,
   );
+}
+
+/** Ends a run that has stopped, which is remembered as it was. False if it is active, or has begun to commit. */
+export async function giveUp(store: RunStore, sinks: Sinks): Promise<boolean> {
+  const { decision } = await steer(store, async ({ decision: last }, report): Promise<Decision | undefined> => {
+    if (isActive(report.state) || !(await isOpen(store, last))) return undefined;
+    return { kind: "cancel", claim: last.claim, report };
+  });
+  if (decision.kind === "cancel") await settle(store, sinks);
+  return decision.kind === "cancel";
 }
 
 /** Starts a new session of a run, which fences off any coordinator that it still has. It then needs driving. */

@@ -10,7 +10,7 @@ import { type JobPlan, REJECTED_OUTPUT } from "../tasks/task.js";
 import type { RunAddress } from "./driver.js";
 import { realFolder, realPath, type Secrets } from "./locations.js";
 import type { Destination } from "./plan.js";
-import { endedFolder } from "./run-store.js";
+import { endedFolder, runsFolder } from "./run-store.js";
 
 interface Request {
   readonly outputs: Readonly<Record<string, BoundOutput>>;
@@ -73,7 +73,8 @@ export async function checkFolder(
   }
   if (jobFolder !== undefined && isWithin(realPath(jobFolder), folder)) refuse("holds the job's own code");
   if (isWithin(workDir, folder)) refuse(`holds the work directory ${workDir}`);
-  if (isWithin(folder, endedFolder(workDir))) refuse("is part of the work directory");
+  if (isWithin(folder, endedFolder(workDir)) || isWithin(folder, runsFolder(workDir)))
+    refuse("is part of the work directory");
   if (!info) return false;
   // A pattern or a link can lead into the folder from anywhere.
   const splits = [...plan.maps.flatMap((map) => map.splits), ...Object.values(plan.settings.side).flat()];

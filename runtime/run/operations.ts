@@ -1,6 +1,6 @@
 /** What `millrace status`, `logs`, `cancel`, `resume` and `clean` do. */
 import { UsageError } from "../errors.js";
-import { cancel, cancelRun, restart, withSinks } from "./control.js";
+import { cancelRun, giveUp, restart, withSinks } from "./control.js";
 import { conclude, driveLocally, driveOnFleet } from "./drive.js";
 import type { Fleet, RunAddress } from "./driver.js";
 import { Files } from "./files.js";
@@ -9,7 +9,7 @@ import { type DriveOptions, type Place, redisOf } from "./options.js";
 import { failedForGood } from "./prune.js";
 import { listRuns, noSuchRun, readLogs, readRun, runIds } from "./read-run.js";
 import { isActive, type RunReport, type RunSummary, summaryOf, type TaskLog } from "./report.js";
-import { endedPath, findEnded, findRun, runFolder } from "./run-store.js";
+import { endedPath, findEnded, findRun, looksLikeRun, runFolder } from "./run-store.js";
 import { type Sinks, sweep } from "./settle.js";
 import { sinksOn } from "./sinks.js";
 import { connect, withEngine } from "./start.js";
@@ -112,19 +112,16 @@ async function cleanRun(
   sinks: Sinks,
   all: boolean,
 ): Promise<keyof Cleaned | undefined> {
-  const report = await readRun(address, files);
+  // A submit makes the subfolders after the plan, so in this order a new run is never taken for a torn one.
   const hadFolder = await files.exists(runFolder(address));
+  const isRun = await looksLikeRun(address, files);
   const store = await findRun(address, files);
+  const report = await readRun(address, files);
   if (store && report && !(await store.hasEnded())) {
-    if (isActive(report.state) || !(all || failedForGood(report))) return "kept";
-    const committing = await cancel(store, sinks, true).then(
-      () => false,
-      (error) => error instanceof UsageError || Promise.reject(error),
-    );
-    if (committing) return "kept";
+    if (!(all || failedForGood(report)) || !(await giveUp(store, sinks))) return "kept";
   }
   const ended = await findEnded(address, files);
-  // With no record and no plan, this is what a submit that died, or a late attempt, has left.
+  if (!ended && !isRun) return undefined;
   await sweep(files, address, ended?.claims ?? []);
   if (all) await files.remove(endedPath(address));
   return hadFolder || all ? "removed" : undefined;

@@ -1,5 +1,5 @@
 /** Keeps a work directory from growing with every run. */
-import { cancel } from "./control.js";
+import { giveUp } from "./control.js";
 import { Files } from "./files.js";
 import { listRuns } from "./read-run.js";
 import type { RunReport } from "./report.js";
@@ -23,7 +23,7 @@ export async function prune(workDir: string, sinks: Sinks, files: Files = new Fi
   const failed = runs.filter((report) => unended.has(report.runId) && failedForGood(report));
   for (const { runId: id } of failed.slice(KEPT_FAILED_RUNS)) {
     const store = await findRun({ workDir, id }, files);
-    if (store) await cancel(store, sinks, true);
+    if (store) await giveUp(store, sinks);
   }
   const records = runs.filter(({ runId }) => !unended.has(runId)).sort((a, b) => (b.endedAt ?? 0) - (a.endedAt ?? 0));
   for (const { runId: id } of records.slice(KEPT_RECORDS)) await files.remove(endedPath({ workDir, id }));

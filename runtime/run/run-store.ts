@@ -111,6 +111,12 @@ export async function findEnded(address: RunAddress, files: Files = new Files())
   return ended && checkFormat(ended, address);
 }
 
+/** For a folder that has no readable plan. A user may keep a `runs/` of their own where the work directory is. */
+export async function looksLikeRun(address: RunAddress, files: Files): Promise<boolean> {
+  const names = await files.names(runFolder(address));
+  return SUBFOLDERS.every((name) => names.includes(name));
+}
+
 function checkFormat<Stored extends { readonly format: number }>(stored: Stored, { id }: RunAddress): Stored {
   if (stored.format === WORK_FORMAT) return stored;
   throw new MillraceError(

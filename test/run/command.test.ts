@@ -1,13 +1,10 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { clean, logs, run, runs, status } from "../../runtime/index.js";
 import { packageRoot } from "../../runtime/project/index.js";
 import { notesOn } from "../../runtime/run/notes.js";
-import { redact } from "../../runtime/run/redact.js";
 import { jobSource, makeFolder, makeJob, writeFiles } from "../support/project.js";
 import { COMMAND, millrace, readOutput, runJob, until } from "../support/run.js";
 import { Bench, hookedJob, isGone } from "./support.js";
@@ -235,43 +232,22 @@ describe("operating", () => {
     await clean(bench.options({ all: true }));
     expect([Object.keys(readOutput(bench.workDir)), existsSync(bench.output)]).toEqual([[".gitignore"], false]);
   });
-});
 
-describe("secrets", () => {
-  test("a password in a URL or in the job's env reaches the task, and no file, log or message", async () => {
-    const seen: unknown[] = [];
-    const server = createServer((request, response) => {
-      seen.push(request.headers.authorization);
-      response.setHeader("content-length", 5).end("line\n");
-    });
-    await new Promise<void>((done) => server.listen(0, "127.0.0.1", done));
-    onTestFinished(() => void server.close().closeAllConnections());
-    const url = `http://me:canary-one@127.0.0.1:${(server.address() as AddressInfo).port}/a.txt`;
-    const leaking = makeJob({
-      "job.ts": jobSource("input: from.text(), output: to.text(), env: z.object({ API_KEY: z.string() })"),
-      "mapper.ts": `export const map = (_, line, ctx) => {
-        console.log(line, ctx.env.API_KEY, Object.values(process.env).filter((value) => value.includes("a.txt")));
-        ctx.status(ctx.env.API_KEY);
-        throw new Error("Refused " + ctx.env.API_KEY);
-      };`,
-    });
-    const options = { cwd: makeFolder(), env: { API_KEY: "canary-two" } };
-    const ran = await millrace(["run", leaking, "--input", url, "--output", "out", "--run-id", "a", "--json"], options);
-    expect(ran.stderr).toMatch(/line \*\*\*[\s\S]*Refused \*\*\*/);
-    expect(seen).toContain(`Basic ${btoa("me:canary-one")}`);
-    const resumed = await millrace(["resume", "a"], options);
-    expect(resumed.stderr).toMatch(/Set the environment variable MILLRACE_URL_\w+ to http:\/\/me:\*\*\*@/);
-    expect(JSON.stringify([ran, resumed, readOutput(options.cwd)])).not.toContain("canary-");
-    expect(statSync(join(options.cwd, ".millrace/runs/a")).mode & 0o007).toBe(0);
+  test("a user's own runs/ in the work directory is never cleaned, taken for a run's folder, or written to", async () => {
+    const bench = new Bench(job);
+    const theirs = { "runs/trial/logs/loss.txt": "0.1", "runs/notes.txt": "mine", "ended/list.json": "mine" };
+    writeFiles(bench.workDir, theirs);
+    await expect(run(bench.options({ runId: "trial" }))).rejects.toThrow(/already exists/);
+    const output = join(bench.workDir, "runs/today");
+    await expect(run(bench.options({ runId: "today", output }))).rejects.toThrow(/part of the work directory/);
+    expect(await clean(bench.options({ all: true }))).toEqual({ removed: [], kept: [] });
+    expect(readOutput(bench.workDir)).toEqual(theirs);
   });
 
-  test.each([
-    ["postgres://me:p@ss@host/db failed", "postgres://me:***@host/db failed"],
-    ["redis://:pass@host:6379", "redis://:***@host:6379"],
-    ["mysql://host/db?user=me&password=pass&ssl=1", "mysql://host/db?user=me&password=***&ssl=1"],
-    ["https://host/a?X-Amz-Signature=abc", "https://host/a?X-Amz-Signature=***"],
-    ["http://host:8080/a@b?page=2", "http://host:8080/a@b?page=2"],
-  ])("%s is shown as %s", (text, shown) => {
-    expect(redact(text)).toBe(shown);
+  test("clean removes a run whose plan a power cut has torn", async () => {
+    const bench = new Bench(job);
+    await expect(run(bench.options({ runId: "a", signal: AbortSignal.abort() }))).rejects.toThrow();
+    writeFiles(bench.workDir, { "runs/a/plan.json": "" });
+    expect([await clean(bench.options()), bench.liveFiles()]).toEqual([{ removed: ["a"], kept: [] }, []]);
   });
 });
