@@ -5,6 +5,7 @@ import { isLocal } from "../storage/location.js";
 import { chooseRanges } from "../tasks/ranges.js";
 import { taskId } from "../tasks/task.js";
 import { type FailedAttempt, type Manifest, slotName } from "./attempt.js";
+import { restaged } from "./kept-parts.js";
 import { type StageName, stagesOf } from "./plan.js";
 import type { RunStore, Seal } from "./run-store.js";
 import { Stage, type TaskState } from "./stage.js";
@@ -64,10 +65,10 @@ export class Results {
 
   /** Takes in a filled slot. */
   async accept(stage: Stage, task: TaskState, known?: Manifest): Promise<void> {
-    const manifest = known ?? (await this.store.files.read<Manifest>(this.store.manifestPath(stage.slotOf(task))));
-    if (!manifest) return this.lose(stage, task, "its manifest is damaged");
-    const inFolders = manifest.files.some((file) => "folder" in this.store.plan.destinations[file.output]);
-    if (inFolders && manifest.claim !== this.claim) return this.lose(stage, task, "its output was discarded");
+    const stored = known ?? (await this.store.files.read<Manifest>(this.store.manifestPath(stage.slotOf(task))));
+    if (!stored) return this.lose(stage, task, "its manifest is damaged");
+    const manifest = restaged(this.store, stored, this.claim);
+    if (!manifest) return this.lose(stage, task, "its output was discarded");
     stage.win(task, manifest);
     this.timeline.won(taskId(stage.name, task.index), manifest);
     // Flushing now, in the background, leaves little for the commit to wait for.

@@ -6,6 +6,7 @@ import { type Commit, placeFiles } from "./commit.js";
 import { claimName, type Decision, decide, type LogEntry, latestDecision } from "./decisions.js";
 import type { RunAddress } from "./driver.js";
 import type { Files } from "./files.js";
+import { keepParts } from "./kept-parts.js";
 import { foldersOf, WORK_FORMAT } from "./plan.js";
 import { liveReport, storedLogs } from "./read-run.js";
 import { ending, type RunReport } from "./report.js";
@@ -97,7 +98,10 @@ async function sweepEnded(store: RunStore): Promise<RunReport> {
 
 /** Removes the staging folders that the decisions before `index` made. */
 export async function releaseClaims(store: RunStore, index: number): Promise<void> {
-  for (const claim of claimsUpTo(store, index)) await store.files.remove(claim);
+  for (const claim of claimsUpTo(store, index)) {
+    await keepParts(store, claim);
+    await store.files.remove(claim);
+  }
   await removeEmptyFolders(store);
 }
 

@@ -101,6 +101,7 @@ export class Stage {
     task.number = Math.max(task.number, manifest.number);
     this.done++;
     addCounters(this.counters, manifest.counters);
+    if (this.complete) this.recount();
     this.startedAt = Math.min(this.startedAt ?? manifest.startedAt, manifest.startedAt);
     this.endedAt = Math.max(this.endedAt ?? 0, manifest.endedAt);
     this.durations[this.done % TIMED_WINNERS] = manifest.endedAt - manifest.startedAt;
@@ -153,6 +154,12 @@ export class Stage {
         elapsed > SLOW_FACTOR * typical && (left > typical + MIN_STRAGGLER_MS || now - movedAt > MIN_STRAGGLER_MS);
       return slow && flights.length === 1 && copies < MAX_COPIES;
     });
+  }
+
+  /** In task order, so that a sum of fractions does not depend on which task finished first, or ran twice. */
+  private recount(): void {
+    this.counters = {};
+    for (const { counters } of this.winners()) addCounters(this.counters, counters);
   }
 
   private hasRoom(): boolean {

@@ -142,6 +142,18 @@ describe("scheduling", () => {
     expect([together.files, together.summary.counters]).toEqual([alone.files, alone.summary.counters]);
   });
 
+  test("a counter of fractions has the same sum in whatever order the tasks finish", async () => {
+    const bench = new Bench(hookedJob(`counters: ["mass"], map: { speculate: false }`))
+      .script("m-00000", "await hold(); ctx.count('mass', 0.1)")
+      .script("m-00001", "ctx.count('mass', 0.2)")
+      .script("m-00002", "ctx.count('mass', 0.3)");
+    const running = run(bench.options({ runId: "a", concurrency: 2 }));
+    await bench.untilStarted("m-00002");
+    await until(async () => (await status("a", bench.options())).stages[0].done === 2);
+    bench.release();
+    expect((await running).counters.mass).toBe(0.1 + 0.2 + 0.3);
+  });
+
   test("maxTasks limits a stage, reducers wait for every map, and one process serves task after task", async () => {
     const bench = new Bench(hookedJob("map: { maxTasks: 1 }"));
     const { runId } = await run(bench.options({ concurrency: 3 }));
@@ -219,6 +231,18 @@ describe("resume", () => {
         .map(({ task }) => task)
         .join(" "),
     ).toBe("m-00000 m-00001 m-00002 r-00000 r-00001 r-00001");
+  });
+
+  test("after failures in the job's code, which leave no output folder, repeats no finished task", async () => {
+    const bench = new Bench(job).script("r-00001", "throw new Error('down')");
+    const options = bench.options({ runId: "a", concurrency: 1 });
+    for (const attempt of [() => run(options), () => resume("a", options)]) {
+      await expect(attempt()).rejects.toThrow(/down/);
+      expect(existsSync(bench.output)).toBe(false);
+    }
+    bench.script("r-00001", "");
+    expectUndisturbed(bench, await resume("a", options));
+    expect(["m-00000", "r-00000", "r-00001"].map((task) => bench.attemptsOf(task))).toEqual([1, 1, 3]);
   });
 
   test("uses the stored code, whatever the job's folder holds now", async () => {
