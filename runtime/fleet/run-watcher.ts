@@ -2,9 +2,8 @@
 import { MillraceError, TransientError } from "../errors.js";
 import { version } from "../project/package-info.js";
 import { haltRun } from "../run/control.js";
-import { latestDecision } from "../run/decisions.js";
 import type { RunAddress, Watch } from "../run/driver.js";
-import { liveReport, noSuchRun, readRun } from "../run/read-run.js";
+import { noSuchRun, readOpenRun, readRun } from "../run/read-run.js";
 import { redact } from "../run/redact.js";
 import { isActive, type RunReport } from "../run/report.js";
 import { findRun, type RunStore } from "../run/run-store.js";
@@ -30,6 +29,7 @@ export class RunWatcher {
   private readonly watch: Watch;
   private readonly alarm = new Alarm();
   private store?: RunStore;
+  private last?: RunReport;
   private failure?: Failure;
   private notice?: string;
   private refusals = 0;
@@ -126,18 +126,12 @@ export class RunWatcher {
     }
   }
 
-  /** A plan can be tens of megabytes, so it is read once for as long as the run is active. */
+  /** A plan can be tens of megabytes, so it is read once. */
   private async read(): Promise<RunReport> {
     this.store ??= await findRun(this.run);
-    if (this.store && !(await this.store.hasEnded())) {
-      const { store } = this;
-      const live = await latestDecision(store)
-        .then((entry) => liveReport(store, entry))
-        .catch(() => undefined);
-      if (live && isActive(live.state)) return live;
-    }
-    const report = await readRun(this.run);
+    const report = await (this.store ? readOpenRun(this.store, this.last) : readRun(this.run));
     if (!report) throw noSuchRun(this.run);
+    this.last = report;
     return report;
   }
 

@@ -107,8 +107,12 @@ export class TaskConsumer extends Consumer<Attempt> {
     setTimeout(() => void this.tell(job, stopped), STEP_ASIDE_MS);
   }
 
+  /** The job goes to the back: at the front, one that no worker takes would hold up every other run. */
   private stepAside(job: TaskJob): Promise<never> {
-    return putBack(job, () => Promise.all([this.context.tasks.reindex(job), sleep(STEP_ASIDE_MS)]));
+    const { tasks } = this.context;
+    return putBack(job, () =>
+      Promise.allSettled([job.changePriority({ lifo: false }), tasks.reindex(job), sleep(STEP_ASIDE_MS)]),
+    );
   }
 
   /**

@@ -31,12 +31,15 @@ export class Files {
     }
   }
 
-  /** For a file that `write` replaces from time to time, and that may be caught half written. */
+  /**
+   * For a file that `write` replaces from time to time, and that may be caught half written. It waits up to 2.5 s for
+   * a writer on a busy machine or slow storage, since a missing heartbeat has a live run taken for dead.
+   */
   async readChanging<Value>(path: string): Promise<Value | undefined> {
     for (let tries = 1; ; tries++) {
       const value = await this.read<Value>(path);
-      if (value !== undefined || tries === 4 || !(await this.exists(path))) return value;
-      await new Promise((done) => setTimeout(done, 5 * tries));
+      if (value !== undefined || tries === 10 || !(await this.exists(path))) return value;
+      await new Promise((done) => setTimeout(done, 5 * 2 ** (tries - 1)));
     }
   }
 

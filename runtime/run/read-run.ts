@@ -18,8 +18,14 @@ export interface Progress {
 
 /** Everything that is known of a run, or undefined if the work directory has no such run. */
 export async function readRun(address: RunAddress, files: Files = new Files()): Promise<RunReport | undefined> {
-  const live = await whileLive(address, files, async (store) => liveReport(store, await latestDecision(store)));
-  return live ?? (await findEnded(address, files))?.report;
+  const store = await findRun(address, files);
+  return store ? readOpenRun(store) : (await findEnded(address, files))?.report;
+}
+
+/** As `readRun`, without reading the plan again. `last` stands in for progress that cannot be read just now. */
+export async function readOpenRun(store: RunStore, last?: RunReport): Promise<RunReport | undefined> {
+  const live = await whileLive(store, async () => liveReport(store, await latestDecision(store), last));
+  return live ?? (await findEnded(store.address, store.files))?.report;
 }
 
 /** The newest first. */
@@ -40,9 +46,9 @@ export async function runIds(workDir: string, files: Files): Promise<string[]> {
 
 /** What the run's attempts have printed, in task order. */
 export async function readLogs(address: RunAddress, files: Files = new Files()): Promise<readonly TaskLog[]> {
-  const logs =
-    (await whileLive(address, files, (store) => storedLogs(store, Number.POSITIVE_INFINITY))) ??
-    (await findEnded(address, files))?.logs;
+  const store = await findRun(address, files);
+  const live = store && (await whileLive(store, () => storedLogs(store, Number.POSITIVE_INFINITY)));
+  const logs = live ?? (await findEnded(address, files))?.logs;
   if (!logs) throw noSuchRun(address);
   return logs;
 }
@@ -54,25 +60,19 @@ export function noSuchRun({ workDir, id }: RunAddress): UsageError {
 }
 
 /** Undefined if the run had ended by the time that `read` had: what it saw may then be half removed. */
-async function whileLive<Value>(
-  address: RunAddress,
-  files: Files,
-  read: (store: RunStore) => Promise<Value>,
-): Promise<Value | undefined> {
-  const store = await findRun(address, files);
-  if (!store) return undefined;
-  const [result] = await Promise.allSettled([read(store)]);
+async function whileLive<Value>(store: RunStore, read: () => Promise<Value>): Promise<Value | undefined> {
+  const [result] = await Promise.allSettled([read()]);
   if (await store.hasEnded()) return undefined;
   if (result.status === "rejected") throw result.reason;
   return result.value;
 }
 
-export async function liveReport(store: RunStore, { decision }: LogEntry): Promise<RunReport> {
+export async function liveReport(store: RunStore, { decision }: LogEntry, last?: RunReport): Promise<RunReport> {
   if (decision.kind === "stop" || decision.kind === "cancel") return decision.report;
   const progress = await store.files.readChanging<Progress>(store.path("progress.json"));
   const report =
     decision.kind === "start"
-      ? { ...(progress?.report ?? blankReport(store)), fleet: decision.fleet }
+      ? { ...(progress?.report ?? last ?? blankReport(store)), fleet: decision.fleet }
       : decision.report;
   const seconds = (Date.now() - report.submittedAt) / 1000;
   const active = { ...report, seconds, endedAt: undefined, failure: undefined };

@@ -1,6 +1,10 @@
 import { execFileSync } from "node:child_process";
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { Redis } from "ioredis";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { openFleet } from "../../runtime/fleet/index.js";
+import { readRun } from "../../runtime/run/read-run.js";
 import { freePorts } from "../servers/support/server.js";
 import { eventually, type TestFleet } from "../support/fleet.js";
 import { lacksRedis } from "../support/redis.js";
@@ -65,6 +69,30 @@ describe.skipIf(lacksRedis("the tests of operating a fleet"))("operating", () =>
     expect((await metrics()).join()).not.toContain("backlog");
     worker.signal("SIGTERM");
     expect((await worker.ended).status).toBe(0);
+  });
+
+  test("the progress that a command shows never falls back, even when it cannot be read", async () => {
+    const fleet = await startFleet({ workers: 1 });
+    const job = gatedJob(fleet);
+    job.mark("hold", "r");
+    const run = { workDir: fleet.workDir, id: (await fleet.json(...job.args("--detach"))).runId };
+    const report = await eventually(() => readRun(run).then((seen) => seen?.stages[0].done === 4 && seen));
+    fleet.workers[0].signalGroup("SIGKILL");
+    await fleet.workers[0].ended;
+    const progress = join(fleet.workDir, "runs", run.id, "progress.json");
+    writeFileSync(progress, JSON.stringify({ report }));
+    const client = await openFleet(fleet.url);
+    onTestFinished(() => client.close());
+    const shown: number[] = [];
+    const interrupt = new AbortController();
+    await client.watch(run, {
+      signal: interrupt.signal,
+      onProgress({ stages }) {
+        if (shown.push(stages[0].done) === 2) interrupt.abort();
+        rmSync(progress, { force: true });
+      },
+    });
+    expect(shown).toEqual([4, 4]);
   });
 
   test("runs leave nothing behind in Redis, however they end", async () => {

@@ -89,6 +89,22 @@ describe.skipIf(skipped)("workers that cannot serve a run", () => {
     expect(job.starts().map(({ worker }) => worker)).not.toContain(old.pid);
   });
 
+  test("the queued tasks of a run that was left behind by an upgrade hold up no other run", async () => {
+    const fleet = await startFleet({});
+    const old = { root: otherVersion() };
+    const leaving = await fleet.addWorker(["--grace", "1ms"], old);
+    const stranded = gatedJob(fleet, { stage: { attempts: 5 } });
+    stranded.mark("hold", "m");
+    expect((await fleet.spawn(stranded.args("--detach"), old).ended).status).toBe(0);
+    await stranded.started();
+    leaving.signal("SIGTERM");
+    await leaving.ended;
+    await fleet.addWorker();
+
+    const job = gatedJob(fleet);
+    await expectUndisturbed(job, fleet.spawn(job.args("--json")));
+  });
+
   test.skipIf(!hasNamespaces)("a work directory or an output that workers cannot see is named", async () => {
     const fleet = await startFleet({});
     const job = gatedJob(fleet);
