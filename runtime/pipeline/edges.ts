@@ -49,7 +49,7 @@ export function edgesOf(kind: string, declared: Readonly<Record<string, Input>>,
 
 export function pathsOf(source: unknown, input: string, cwd: string): readonly string[] {
   const paths = (source as Partial<PipelineInput> | null)?.paths;
-  if (Array.isArray(paths)) return paths;
+  if (Array.isArray(paths)) return paths.flatMap((path) => pathsOf(path, input, cwd));
   if (typeof source !== "string") {
     const found = source instanceof Promise ? "a promise: await the step" : showValue(Object.keys(source ?? {}));
     throw new MillraceError(`Its ${input} takes p.input, a path or a step's .output, and was given ${found}.`);
@@ -57,8 +57,9 @@ export function pathsOf(source: unknown, input: string, cwd: string): readonly s
   if (hasPassword(source)) {
     throw new MillraceError(`${redact(source)} holds a password. Give env:NAME, and put the URL in that variable.`);
   }
-  const relative = isLocal(source) && !isEnvReference(source) && !/^(~\/|sqlite:|file:)/.test(source);
-  return [relative ? resolve(cwd, source) : source];
+  const [, prefix, path] = /^((?:sqlite:)?)(.*)$/s.exec(source) as string[];
+  const relative = isLocal(source) && !isEnvReference(source) && !/^(~\/|file:|\/)/.test(path);
+  return [relative ? prefix + resolve(cwd, path) : source];
 }
 
 /** The intermediate format gives a position for a missing key, which is right only where the declared format would. */

@@ -50,7 +50,8 @@ export async function planDelivery(
     deliveries.push(await deliveryOf(last.datasets[name].usable(), name, ""));
   }
   for (const [name, dataset] of kept) {
-    if (name in outputs) throw new MillraceError(`p.keep("${name}") has the name of an output of the last step.`);
+    if (Object.hasOwn(outputs, name))
+      throw new MillraceError(`p.keep("${name}") has the name of an output of the last step.`);
     if (!given[MAIN_OUTPUT] || outputs[MAIN_OUTPUT].format.commit) {
       throw new MillraceError(`p.keep("${name}") needs an --output that is a folder.`);
     }
@@ -102,10 +103,10 @@ function eagerParts({ step, output, port }: StepOutput): string[] {
   return Array.from({ length: stage.tasks }, (_, index) => `${base}-${taskId(stage.name, index)}`);
 }
 
-async function rejectedOf({ name: step, datasets }: FinishedStep, position: number): Promise<Delivery> {
+async function rejectedOf({ name: step, datasets }: FinishedStep): Promise<Delivery> {
   const main = datasets[MAIN_OUTPUT];
   const splits = (await main.files(true)).map(({ name, bytes, records }): DeliverySplit => {
-    const renamed = name.replace("/", `/${position + 1}-${labelOf(step)}-`);
+    const renamed = name.replace("/", `/${labelOf(step)}-`);
     return { path: childOf(main.folder, name), start: 0, length: bytes, name: renamed, records };
   });
   return { input: REJECTED_OUTPUT, splits };

@@ -2,7 +2,7 @@
 import { MillraceError, messageOf, TransientError } from "../errors.js";
 import { loadPipelineBundle } from "../project/bundle.js";
 import { noSuchRun } from "../run/read-run.js";
-import { hidePasswords, redact } from "../run/redact.js";
+import { hidePasswords, hideVariables, redact } from "../run/redact.js";
 import type { RunReport } from "../run/report.js";
 import { findRun } from "../run/run-store.js";
 import { locationVariables, tenantOf } from "../run/tenant.js";
@@ -44,9 +44,20 @@ function fail(error: unknown): void {
 async function main(workDir: string, id: string): Promise<void> {
   const store = await findRun({ workDir, id });
   if (!store) throw noSuchRun({ workDir, id });
-  hidePasswords(locationVariables(store.plan));
+  const { plan } = store;
+  const outputs = Object.values(plan.pipeline?.outputs ?? {}).flat();
+  hidePasswords(locationVariables({ ...plan, inputs: [...plan.inputs, ...outputs] }));
   const { code, hash } = await tenantOf(store);
-  end({ final: await new Replay(store, await loadPipelineBundle(code, hash), { drive, fail }).run() });
+  const loaded = await loadPipelineBundle(code, hash);
+  hideVariables(loaded.jobs.flatMap(({ declaration }) => Object.keys(declaration.env?.shape ?? {})));
+  end({ final: await new Replay(store, loaded, { drive, fail }).run() });
+}
+
+// Only this process knows which variables the jobs hold secret.
+for (const stream of [process.stdout, process.stderr]) {
+  const write = stream.write.bind(stream);
+  stream.write = (chunk: string | Uint8Array, ...rest: never[]) =>
+    write(redact(Buffer.from(chunk).toString()), ...rest);
 }
 
 process.on("message", hear).on("uncaughtException", fail);

@@ -1,20 +1,21 @@
 /** Where a pipeline keeps its steps. Each is a run of its own, in a work directory inside the pipeline's folder. */
-import { createHash } from "node:crypto";
+import { sha256 } from "../project/files.js";
 import type { RunAddress } from "../run/driver.js";
 import type { RunStore } from "../run/run-store.js";
 import { childOf } from "../storage/location.js";
 
-/** A step's name as it appears in file names and before its tasks' ids. */
+/** A step's name as it appears in file names and before its tasks' ids. One that had to be altered gets a hash. */
 export function labelOf(step: string): string {
-  return step.replace(/[^\w-]+/g, "_").slice(0, 60);
+  const label = step.replace(/[^\w-]+/g, "_").slice(0, 60);
+  return label === step ? label : `${label}-${sha256(step).slice(0, 8)}`;
 }
 
 export function stepAddress(pipeline: RunStore, step: string): RunAddress {
-  const id = `step-${labelOf(step)}-${createHash("sha256").update(step).digest("hex").slice(0, 12)}`;
+  const id = `step-${labelOf(step)}-${sha256(step).slice(0, 12)}`;
   return { workDir: childOf(pipeline.folder, "steps"), id };
 }
 
-/** Holds what each step was asked to do. */
+/** Holds what each step was asked to do, and which files the first reader of each input found. */
 export function callsFolder(pipeline: RunStore): string {
   return childOf(pipeline.folder, "steps", "calls");
 }

@@ -10,39 +10,21 @@ import type { RunStore } from "../run/run-store.js";
 import { textsOf } from "../run/submit.js";
 import { showValue } from "../show-value.js";
 import { childOf } from "../storage/location.js";
-import type { Counters } from "../tasks/task.js";
-import { unknownName } from "../unknown-name.js";
 import { type FinishedStep, StepOutput } from "./dataset.js";
 import { checkPipeline, pipelineParams } from "./declaration.js";
 import { edgesOf } from "./edges.js";
 import { checkKept, planDelivery } from "./final-plan.js";
 import { callsFolder, outputFolder, stepAddress } from "./layout.js";
 import type { StepRequest } from "./messages.js";
+import { checkStepName, countersOf, type GivenOptions, jobIndexOf, stepOptionsOf } from "./step-call.js";
 import { diverged, type RecordedCall, type StepCall, storeStep } from "./store-step.js";
 
 const MAX_STEPS = 10_000;
-const MAX_NAME_CHARS = 200;
-const STEP_OPTIONS = ["input", "inputs", "side", "params", "reducers", "splitSize"];
-const USUAL_COUNTERS = [
-  "MAP_INPUT_RECORDS",
-  "MAP_OUTPUT_RECORDS",
-  "REDUCE_INPUT_GROUPS",
-  "REDUCE_INPUT_RECORDS",
-  "REDUCE_OUTPUT_RECORDS",
-  "BAD_RECORDS",
-];
 
 export interface ReplayHooks {
   drive(request: StepRequest): Promise<RunReport>;
   /** Stops the run. A step's failure cannot be caught, because a replay might not meet it again. */
   fail(error: unknown): void;
-}
-
-export interface GivenOptions extends Pick<StepCall, "reducers" | "splitSize"> {
-  readonly input?: unknown;
-  readonly inputs?: object;
-  readonly side?: object;
-  readonly params?: Readonly<Record<string, unknown>>;
 }
 
 export class Replay {
@@ -101,18 +83,10 @@ export class Replay {
   }
 
   private callOf(name: string, declaration: JobDeclaration, options: GivenOptions): StepCall {
-    if (typeof name !== "string" || name === "" || name.length > MAX_NAME_CHARS) {
-      throw new MillraceError(`A step's name is a string of 1 to ${MAX_NAME_CHARS} characters.`);
-    }
-    if (this.steps.has(name)) {
-      throw new MillraceError("Two steps have this name. In a loop, put the round's number in the name.");
-    }
+    checkStepName(name, this.steps);
     if (this.steps.size === MAX_STEPS) throw new MillraceError(`A run has at most ${MAX_STEPS} steps.`);
-    const jobIndex = this.loaded.jobs.findIndex((job) => job.declaration === declaration);
-    if (jobIndex < 0) throw new MillraceError("Its job must be the default export of a job.ts, as it is.");
-    const unknown = Object.keys(options).find((option) => !STEP_OPTIONS.includes(option));
-    if (unknown !== undefined) throw unknownName("option", unknown, STEP_OPTIONS);
-    const { input, inputs = input === undefined ? {} : { [MAIN_INPUT]: input }, side = {}, params = {} } = options;
+    const jobIndex = jobIndexOf(declaration, this.loaded.jobs);
+    const { inputs, side, params, ...sizes } = stepOptionsOf(options);
     const { cwd } = this.plan;
     return {
       name,
@@ -121,8 +95,7 @@ export class Replay {
       inputs: edgesOf("input", inputsOf(declaration), inputs, cwd),
       side: edgesOf("side input", declaration.side ?? {}, side, cwd),
       params: textsOf(params),
-      reducers: options.reducers,
-      splitSize: options.splitSize,
+      ...sizes,
     };
   }
 
@@ -163,12 +136,6 @@ export class Replay {
     const call = await store.files.read<RecordedCall>(childOf(callsFolder(store), skipped));
     throw diverged(`it no longer asks for the step ${showValue(call?.name ?? skipped)}`);
   }
-}
-
-/** With a 0 for each counter that no task has touched. */
-export function countersOf(job: JobDeclaration, counted: Counters): Step["counters"] {
-  const zeros = [...USUAL_COUNTERS, ...(job.counters ?? [])].map((counter) => [counter, 0]);
-  return { ...Object.fromEntries(zeros), ...counted };
 }
 
 function asInputs(paths: PipelinePlan["inputs"]): Record<string, PipelineInput> {

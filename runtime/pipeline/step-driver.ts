@@ -1,4 +1,5 @@
 /** Coordinates a pipeline's steps, any number at once, through the pipeline's own executor. */
+import { setMaxListeners } from "node:events";
 import { MillraceError } from "../errors.js";
 import { folderWithoutClaim } from "../run/claim.js";
 import { restart } from "../run/control.js";
@@ -22,7 +23,10 @@ export class StepDriver {
     private readonly pipeline: RunStore,
     private readonly executor: Executor,
     private readonly options: Pick<CoordinateOptions, "pool" | "adopted"> & { readonly fleet: boolean },
-  ) {}
+  ) {
+    // Every step that is under way listens.
+    setMaxListeners(0, this.leaving.signal);
+  }
 
   /** Resolves in whatever state the step ends. Asking again gives the same answer. */
   drive(request: StepRequest): Promise<RunReport> {

@@ -8,7 +8,9 @@ import { findEnded, findRun, RunStore } from "../run/run-store.js";
 import { planRun, storeRun } from "../run/submit.js";
 import { childOf } from "../storage/location.js";
 import { EDGE_FORMAT, type Edges } from "./edges.js";
+import { requireSameInputs } from "./input-versions.js";
 import { callsFolder, labelOf, outputFolder, stepAddress } from "./layout.js";
+import { reducersOf } from "./step-call.js";
 
 /** A process runs faster if it has seen only one job's code, which repays starting one from about this much input. */
 const OWN_PROCESSES_BYTES = 32 * 2 ** 20;
@@ -38,6 +40,7 @@ export async function storeStep(pipeline: RunStore, call: StepCall): Promise<boo
   const isStored = async () => (await findRun(address, files)) ?? (await findEnded(address, files));
   if (await isStored()) return false;
   const plan = await planStep(pipeline, call);
+  await requireSameInputs(pipeline, call, plan);
   try {
     await storeRun(new RunStore(address, plan, files), undefined, async () => undefined);
     return true;
@@ -72,7 +75,6 @@ async function planStep(pipeline: RunStore, call: StepCall): Promise<RunPlan> {
   const { name, job, jobIndex, inputs, side } = call;
   const { plan: parent, address } = pipeline;
   const { options, slots } = parent.pipeline as PipelinePlan;
-  const { shuffle } = job.declaration;
   const outputs = Object.keys(outputsOf(job.declaration));
   const plan = await planRun({
     address: stepAddress(pipeline, name),
@@ -93,7 +95,7 @@ async function planStep(pipeline: RunStore, call: StepCall): Promise<RunPlan> {
       side: side.paths,
       output: Object.fromEntries(outputs.map((output) => [output, outputFolder(pipeline, name, output)])),
       params: call.params,
-      reducers: call.reducers ?? (shuffle && shuffle.reducers === undefined ? options.reducers : undefined),
+      reducers: reducersOf(job.declaration, call.reducers, options.reducers),
       splitSize: call.splitSize ?? options.splitSize,
       sample: inputs.datasets.length === 0 ? options.sample : undefined,
     },

@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
+import { status } from "millrace/runtime";
 import { expect, test } from "vitest";
 import { makeFolder } from "../support/project.js";
-import { readOutput, runJob } from "../support/run.js";
+import { millrace, readOutput, runJob } from "../support/run.js";
 import { COUNTS, job, makePipeline } from "./steps.js";
 
 const RICH = `z.object({ at: z.date(), id: z.int64(), tags: z.set(z.string()), byDay: z.map(z.int(), z.number()),
@@ -28,6 +29,8 @@ const pipeline = makePipeline(
       const both = await Promise.all([["a", "b"], ["b", "a"]].map(([name, until]) =>
         p.step(name, add, { input: counted.output, params: { gate, name, until } })));
       return p.step("union", add, { input: both.map((step) => step.output) });`,
+    wide: `const steps = Array.from({ length: 20 }, (_, n) => p.step("count-" + n, count, { input: p.input }));
+      return p.step("union", add, { input: (await Promise.all(steps)).map((step) => step.output) });`,
     side: `${counted}
       const by = (await counted.output.toMap()).get("be") + counted.outputs.long.records + p.params.since[0].getTime();
       p.keep("long-words", counted.outputs.long);
@@ -36,6 +39,8 @@ const pipeline = makePipeline(
       const [[, value]] = await made.output.toArray();
       if (!(value.tags.has("x") && value.byDay.get(1) === 0.5 && value.either.b.has(2) && value.id === 2n ** 62n)) throw new Error("changed");
       return made;`,
+    alike: `await Promise.all(["清洗", "汇总"].map((name) => p.step(name, count, { input: p.input })));
+      return p.step("add", add, { input: (await p.step("count", count, { input: p.input })).output });`,
     twice: `${counted} return p.step("count", count, { input: p.input });`,
     nothing: `${counted}`,
     throws: `${counted} throw new RangeError("no good");`,
@@ -95,6 +100,12 @@ test("a loop ends on a counter, and frees what it discards", async () => {
   expect(lines).toContain("or\t5");
 });
 
+test("twenty steps at once draw no warning from Node", async () => {
+  const places = ["-i", makeFolder(files), "-o", "out"];
+  const { status, stderr } = await millrace(["run", pipeline, ...places, "--param=plan=wide", "--concurrency=1"]);
+  expect([status, stderr]).toEqual([0, expect.not.stringContaining("Warning")]);
+});
+
 test("independent steps run side by side, and one input can take both their outputs", async () => {
   const { lines } = await runPlan("together", { concurrency: 2, params: { gate: makeFolder() } });
   expect(lines.filter((line) => line === "be\t4")).toHaveLength(2);
@@ -116,8 +127,17 @@ test("no records in give no records out", async () => {
 
 test("an earlier step's bad records are kept in the output", async () => {
   const { files, summary } = await runPlan("chain", { files: { "in.txt": "good\nbad\n" }, maxBadRecords: 1 });
-  expect(JSON.parse(files["_rejected/1-count-part-m-00000.jsonl"])).toMatchObject({ reason: "a bad line", raw: "bad" });
+  expect(JSON.parse(files["_rejected/count-part-m-00000.jsonl"])).toMatchObject({ reason: "a bad line", raw: "bad" });
   expect(summary.rejected.records).toBe(1);
+});
+
+test("steps whose names no file name could hold are still told apart", async () => {
+  const { files, summary } = await runPlan("alike", { files: { "in.txt": "bad\n" }, maxBadRecords: 1 });
+  const { attempts } = await status(summary.runId, { workDir: summary.workDir, redis: false });
+  const labels = new Set(attempts.flatMap(({ task }) => /^(.*)\/m-/.exec(task)?.[1] ?? []));
+  labels.delete("add");
+  expect(labels.size).toBe(3);
+  expect(Object.keys(files)).toEqual([...labels].map((label) => `_rejected/${label}-part-m-00000.jsonl`).sort());
 });
 
 test("an existing output is refused before any step, survives a failure, and is replaced by --overwrite", async () => {

@@ -1,0 +1,56 @@
+/** Each step lists its own inputs. This keeps two steps from reading two versions of the same files. */
+import { inputsOf } from "../../dsl/job.js";
+import type { FileInputOptions } from "../../dsl/ports.js";
+import { MillraceError } from "../errors.js";
+import type { FileSplit } from "../formats/files/index.js";
+import type { Split } from "../formats/format.js";
+import { sha256 } from "../project/files.js";
+import type { PipelinePlan, RunPlan } from "../run/plan.js";
+import type { RunStore } from "../run/run-store.js";
+import { showValue } from "../show-value.js";
+import { childOf } from "../storage/location.js";
+import { callsFolder } from "./layout.js";
+import type { StepCall } from "./store-step.js";
+
+interface Reading {
+  readonly step: string;
+  readonly files: readonly (readonly [path: string, version: string])[];
+}
+
+/** The first step to read some paths records their files. A later one that finds others throws. */
+export async function requireSameInputs(pipeline: RunStore, call: StepCall, plan: RunPlan): Promise<void> {
+  const { declaration } = call.job;
+  const { exclude = [] } = (pipeline.plan.pipeline as PipelinePlan).options;
+  for (const role of ["inputs", "side"] as const) {
+    const isSide = role === "side";
+    for (const [name, port] of Object.entries(isSide ? (declaration.side ?? {}) : inputsOf(declaration))) {
+      // What a custom format reads may depend on the step's parameters.
+      if (call[role].formats[name] || typeof port.format === "object") continue;
+      const ownFilter = (port.options as FileInputOptions).filter ? [call.jobIndex, role, name] : [];
+      const listing = JSON.stringify([call[role].paths[name], isSide ? [] : exclude, ownFilter]);
+      const splits = isSide
+        ? plan.settings.side[name]
+        : plan.maps.flatMap(({ input, splits }) => (input === name ? splits : []));
+      await recordReading(pipeline, listing, { step: call.name, files: [...versionsIn(splits)] });
+    }
+  }
+}
+
+/** A table's splits have no version. */
+function versionsIn(splits: readonly (Split & Partial<FileSplit>)[]): Map<string, string> {
+  return new Map(splits.flatMap(({ path, size, version }) => (size && version ? [[path, version]] : [])));
+}
+
+async function recordReading(pipeline: RunStore, listing: string, reading: Reading): Promise<void> {
+  const path = childOf(callsFolder(pipeline), `input-${sha256(listing).slice(0, 16)}`);
+  if (await pipeline.files.publish(path, reading)) return;
+  const first = (await pipeline.files.read<Reading>(path)) ?? reading;
+  const [before, now] = [new Map(first.files), new Map(reading.files)];
+  const file = [...before.keys(), ...now.keys()].find((file) => before.get(file) !== now.get(file));
+  if (file === undefined) return;
+  const change = !before.has(file) ? "appeared" : now.has(file) ? "changed" : "gone";
+  throw new MillraceError(
+    `${file} has ${change} since the step ${showValue(first.step)} read this input, so the two steps would not agree. ` +
+      "Start a new run, on files that stay as they are until it ends.",
+  );
+}
