@@ -11,6 +11,17 @@ export function withPlace(command: Command): Command {
     .option("--redis <url>", "the Redis of a fleet of workers (default: $MILLRACE_REDIS_URL)");
 }
 
+/** What a job reads. */
+export function withInputs(command: Command): Command {
+  return command
+    .argument("<job>", "the folder of a job or a pipeline")
+    .option("-i, --input <[name=]path...>", "files, folders, globs, URLs or env:NAME")
+    .option("--param <name=value>", "a parameter of the job; repeat for more", assignment)
+    .option("--side <name=path>", "a side input; repeat for more", repeated)
+    .option("--exclude <glob>", "input files to skip; repeat for more", repeated)
+    .option("--encoding <label>", "the encoding of text inputs, such as gbk (default: as declared)");
+}
+
 export function withJson(command: Command): Command {
   return command.option("--json", "print the result as JSON, on standard output");
 }
@@ -42,8 +53,12 @@ export function repeated(value: string, earlier: readonly string[] = []): string
 }
 
 /** For `--param K=V`. */
-export function assignment(text: string, earlier: Readonly<Record<string, string>> = {}): Record<string, string> {
+function assignment(text: string, earlier: Readonly<Record<string, string>> = {}): Record<string, string> {
   const equals = text.indexOf("=");
   if (equals < 1) throw new UsageError(`--param takes NAME=VALUE, not "${text}".`);
-  return { ...earlier, [text.slice(0, equals)]: text.slice(equals + 1) };
+  const name = text.slice(0, equals);
+  if (Object.hasOwn(earlier, name)) {
+    throw new UsageError(`--param ${name} is given more than once. A list is one value: --param '${name}=["a","b"]'.`);
+  }
+  return { ...earlier, [name]: text.slice(equals + 1) };
 }

@@ -1,4 +1,5 @@
-/** Compares two runs' outputs as bags of pairs. Which part a pair is in, and float rounding, make no difference. */
+/** Compares two runs' outputs, or counters, as bags of pairs. Which part a pair is in, and float rounding, make no difference. */
+import { BUILT_IN_COUNTER } from "../../dsl/counters.js";
 import { MAIN_OUTPUT } from "../../dsl/job.js";
 import { showValue } from "../show-value.js";
 import type { TestResult } from "../testing/types.js";
@@ -7,6 +8,8 @@ import type { TestResult } from "../testing/types.js";
 const NUMBER = /(?<!\d)-?\d{1,15}(?!\d)(?:\.\d+)?(?:e[-+]\d+)?/g;
 const TOLERANCE = { relative: 1e-10, float32: 1e-5, absolute: 1e-9 };
 const MAX_SHOWN = 5;
+/** A line with no partner costs a look at every other. After this many, the runs plainly differ. */
+const MAX_MISSES = 100;
 
 /** The shortest few pairs that only one side has, as text. */
 export interface Difference {
@@ -21,8 +24,13 @@ interface Line {
   readonly text: string;
 }
 
-export function compareResults(expected: TestResult, found: TestResult): Difference | undefined {
+export function compareOutputs(expected: TestResult, found: TestResult): Difference | undefined {
   return compare(linesOf(expected), linesOf(found));
+}
+
+/** The job's own. Millrace's count such things as tasks and spills, which are meant to vary. */
+export function compareCounters(expected: TestResult, found: TestResult): Difference | undefined {
+  return compare(countsOf(expected), countsOf(found));
 }
 
 export function showPair([key, value]: readonly [unknown, unknown]): string {
@@ -39,6 +47,11 @@ function linesOf({ output, files, outputs }: TestResult): Line[] {
       text: `${place || MAIN_OUTPUT} ${canonical(pair)}`,
     })),
   );
+}
+
+function countsOf({ counters }: TestResult): Line[] {
+  const own = Object.entries(counters).filter(([name]) => !BUILT_IN_COUNTER.test(name));
+  return own.map((pair) => ({ place: "counter", pair, text: canonical(pair) }));
 }
 
 function compare(expected: readonly Line[], found: readonly Line[]): Difference | undefined {
@@ -74,11 +87,14 @@ function withoutRounded(expected: readonly Line[], found: readonly Line[]): [Lin
       .sort((a, b) => (a.line.text < b.line.text ? -1 : 1));
   const candidates = new Map<string, Set<ReturnType<typeof parsed>[number]>>();
   for (const one of parsed(found)) candidates.set(one.shape, (candidates.get(one.shape) ?? new Set()).add(one));
+  let misses = 0;
   const missing = parsed(expected).filter(({ shape, numbers }) => {
+    if (misses === MAX_MISSES) return true;
     for (const other of candidates.get(shape) ?? []) {
       if (numbers.every((number, at) => isClose(number, other.numbers[at])))
         return !candidates.get(shape)?.delete(other);
     }
+    misses++;
     return true;
   });
   return [

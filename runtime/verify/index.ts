@@ -3,6 +3,7 @@ import { inputsOf, MAIN_INPUT } from "../../dsl/job.js";
 import type { WiredJob } from "../codec/wiring.js";
 import { UsageError } from "../errors.js";
 import { checkPipeline, pipelineParams } from "../pipeline/declaration.js";
+import { reducersOf } from "../pipeline/step-call.js";
 import { bundleJob, loadBundle, loadPipelineBundle } from "../project/index.js";
 import { absolute, byName } from "../run/locations.js";
 import { countOf, type Locations, type RunOptions } from "../run/options.js";
@@ -59,7 +60,9 @@ async function verifySteps(code: string, hash: string, options: VerifyOptions): 
   };
   return verifyPipeline(pipeline, loaded.jobs, given, (step) => {
     const load = async () => (await loadPipelineBundle(code, hash, { anew: true })).jobs[step.job];
-    return subjectOf(loaded.jobs[step.job], load, step, options);
+    const job = loaded.jobs[step.job];
+    const reducers = reducersOf(job.declaration, step.reducers, options.reducers);
+    return subjectOf(job, load, { ...step, reducers }, options);
   });
 }
 

@@ -1,5 +1,6 @@
 const MAX_TRIES = 150;
-const MAX_MILLISECONDS = 15_000;
+/** All tries together take at most this many times the items. No clock is used, so the result is repeatable. */
+const MAX_PASSES = 20;
 
 /** Drops ever smaller stretches of `items` for as long as `test` still finds something, and gives its last finding. */
 export async function shrink<Item, Finding>(
@@ -9,13 +10,14 @@ export async function shrink<Item, Finding>(
 ): Promise<{ items: readonly Item[]; finding: Finding }> {
   let smallest = { items, finding };
   let tries = 0;
-  const deadline = performance.now() + MAX_MILLISECONDS;
+  let tried = 0;
   for (let size = Math.ceil(items.length / 2); size > 0; size = size === 1 ? 0 : Math.ceil(size / 2)) {
     // From the end, so that dropping a stretch moves none that is still to be tried.
     for (let end = smallest.items.length; end > 0; end -= size) {
       const fewer = smallest.items.toSpliced(Math.max(0, end - size), Math.min(size, end));
       if (fewer.length === 0) continue;
-      if (++tries > MAX_TRIES || performance.now() > deadline) return smallest;
+      tried += fewer.length;
+      if (++tries > MAX_TRIES || tried > MAX_PASSES * items.length) return smallest;
       const found = await test(fewer);
       if (found) smallest = { items: fewer, finding: found };
     }

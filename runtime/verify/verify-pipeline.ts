@@ -6,7 +6,7 @@ import type { WiredJob } from "../codec/wiring.js";
 import { MillraceError, messageOf } from "../errors.js";
 import { parseChecked } from "../formats/custom/pairs-source.js";
 import { pathsOf } from "../pipeline/edges.js";
-import { countersOf, type GivenOptions } from "../pipeline/replay.js";
+import { checkStepName, countersOf, type GivenOptions, jobIndexOf, stepOptionsOf } from "../pipeline/step-call.js";
 import type { Pair } from "../testing/memory-input.js";
 import type { TestResult } from "../testing/types.js";
 import { runVaried, type Subject } from "./subject.js";
@@ -34,18 +34,14 @@ export async function verifyPipeline(
 ): Promise<JobVerdict[]> {
   const verdicts = new Map<number, JobVerdict>();
   const stop = Symbol("stop");
-  let steps = 0;
+  const names = new Set<string>();
   const runStep = async (name: string, declaration: JobDeclaration, options: GivenOptions) => {
-    if (++steps > MAX_STEPS) throw stop;
-    const job = jobs.findIndex((job) => job.declaration === declaration);
-    if (job < 0) throw new MillraceError("Its job must be the default export of a job.ts, as it is.");
-    const inputs = feedsOf(inputsOf(declaration), options.inputs ?? { [MAIN_INPUT]: options.input });
-    const subject = await subjectOf({
-      ...options,
-      job,
-      inputs,
-      side: feedsOf(declaration.side ?? {}, options.side ?? {}),
-    });
+    checkStepName(name, names);
+    if (names.add(name).size > MAX_STEPS) throw stop;
+    const job = jobIndexOf(declaration, jobs);
+    const { inputs, side, params, reducers } = stepOptionsOf(options);
+    const feeds = { inputs: feedsOf(inputsOf(declaration), inputs), side: feedsOf(declaration.side ?? {}, side) };
+    const subject = await subjectOf({ job, params, reducers, ...feeds });
     if (verdicts.has(job) || subject.records.length === 0) return stepOf(name, declaration, await runVaried(subject));
     const { verdict, plain } = await verifyJob(subject);
     verdicts.set(job, { ...verdict, step: name });
@@ -104,7 +100,7 @@ function stepOf(name: string, job: JobDeclaration, { files, outputs, counters }:
 
 function feedsOf(declared: Readonly<Record<string, Input>>, given: object): Record<string, Feed> {
   const feeds = Object.entries(declared).map(([name, port]): [string, Feed] => {
-    const sources: unknown[] = [(given as Record<string, unknown>)[name] ?? []].flat();
+    const sources = [...new Set([(given as Record<string, unknown>)[name] ?? []].flat())];
     if (sources.length === 0 || !sources.every((source) => source instanceof MemoryDataset)) {
       return [name, { paths: sources.flatMap((source) => pathsOf(source, `input "${name}"`, process.cwd())) }];
     }

@@ -173,11 +173,13 @@ describe.skipIf(lacksRedis("the dashboard's fleet tests"))("with a fleet", () =>
     await fleet.json(...gated.args("--detach", "--run-id", "far"));
     const { get, cancel } = await dashboardOn(undefined, fleet.url);
     const { key } = await until(async () => (await get("runs?search=far")).items[0]);
-    expect(await get(`runs/${key}`)).toMatchObject({ state: "waiting", notes: [expect.stringMatching("No workers")] });
+    // A page does not wait for a slow Redis, so the note may take another look.
+    await until(async () => (await get(`runs/${key}`)).notes[0]?.includes("No workers"));
+    expect((await get(`runs/${key}`)).state).toBe("waiting");
 
     const worker = await fleet.addWorker();
-    await until(async () => (await get("workers")).workers[0]?.busy === 1);
-    expect((await get("workers")).workers).toMatchObject([{ pid: worker.pid, slots: 1 }]);
+    const busy = await until(async () => (await get("workers")).workers.find(({ busy }) => busy === 1));
+    expect(busy).toMatchObject({ pid: worker.pid, slots: 1 });
     expect((await cancel(key)).json).toEqual({ state: "cancelled" });
 
     await fleet.redis.stop();

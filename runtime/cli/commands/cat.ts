@@ -4,22 +4,23 @@ import { codeOf } from "../../errors.js";
 import { readChunk } from "../../formats/compression/codec.js";
 import { type InputFile, listFiles, openBytes, wholeSplitOf } from "../../formats/files/index.js";
 import { MAGIC } from "../../formats/sequence-file/header.js";
+import { withExamples } from "../options.js";
 
 const CHUNK_BYTES = 256 * 1024;
 
 export function register(program: Command): void {
-  program
+  const command = program
     .command("cat")
     .description("print files: text decompressed, and SequenceFiles as key<TAB>value lines")
-    .argument("<path...>", "files, folders, globs, URLs or env:NAME")
-    .action(async (paths: string[]) => {
-      try {
-        await pipeline(contentsOf(paths), process.stdout, { end: false });
-      } catch (error) {
-        // The reader, such as `head`, has all it wants.
-        if (codeOf(error) !== "EPIPE") throw error;
-      }
-    });
+    .argument("<path...>", "files, folders, globs, URLs or env:NAME");
+  withExamples(command, "cat counts/", "cat 'logs/*.gz' | head").action(async (paths: string[]) => {
+    try {
+      await pipeline(contentsOf(paths), process.stdout, { end: false });
+    } catch (error) {
+      // The reader, such as `head`, has all it wants.
+      if (codeOf(error) !== "EPIPE") throw error;
+    }
+  });
 }
 
 async function* contentsOf(paths: string[]): AsyncGenerator<Uint8Array | string> {

@@ -3,6 +3,8 @@ import { MillraceError } from "../../errors.js";
 import { shownPath } from "../../project/files.js";
 import { rootsOf, selectFolders } from "../../project/folders.js";
 import type { GenerateReport } from "../../project/generate.js";
+import { withExamples } from "../options.js";
+import { plural } from "../text.js";
 
 interface Options {
   readonly check?: boolean;
@@ -10,21 +12,14 @@ interface Options {
 }
 
 export function register(program: Command): void {
-  program
+  const command = program
     .command("generate")
     .description("write each job's types, codecs and wiring, scaffold its missing functions, and type-check it")
     .argument("[job...]", "folders of jobs or pipelines, or folders that hold them (default: jobs)")
     .option("--check", "write nothing, and fail if generated code is out of date")
-    .option("--watch", "do it again whenever a file changes")
-    .addHelpText(
-      "after",
-      `
-Examples:
-  millrace generate
-  millrace generate jobs/word-count --watch
-  millrace generate --check`,
-    )
-    .action(async (names: string[], options: Options) => {
+    .option("--watch", "do it again whenever a file changes");
+  withExamples(command, "generate", "generate jobs/word-count --watch", "generate --check").action(
+    async (names: string[], options: Options) => {
       const { generate } = await import("../../project/generate.js");
       const once = async () => print(await generate(selectFolders(names), options));
       if (!options.watch) return once();
@@ -36,7 +31,8 @@ Examples:
         });
         console.error("Watching for changes.");
       });
-    });
+    },
+  );
 }
 
 /** Lists the files that changed, and throws the problems. */
@@ -44,9 +40,7 @@ export function print({ jobs, created, updated, problems }: GenerateReport): voi
   for (const path of created) console.error(`created ${shownPath(path)}`);
   for (const path of updated) console.error(`wrote   ${shownPath(path)}`);
   if (problems.length > 0) {
-    throw new MillraceError(
-      `${problems.length} ${problems.length === 1 ? "problem" : "problems"}:\n${problems.join("\n")}`,
-    );
+    throw new MillraceError(`${plural(problems.length, "problem")}:\n${problems.join("\n")}`);
   }
   console.error(jobs === 1 ? "1 job is up to date and type-checks." : `${jobs} jobs are up to date and type-check.`);
 }

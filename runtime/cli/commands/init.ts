@@ -5,41 +5,35 @@ import type { Command } from "commander";
 import { MillraceError } from "../../errors.js";
 import { shownPath } from "../../project/files.js";
 import { initProject } from "../../project/init.js";
+import { withExamples } from "../options.js";
 
 const OTHER_MANAGERS = { "pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun" };
 
 export function register(program: Command): void {
-  program
+  const command = program
     .command("init")
     .description("make a project with an example job, in a new or an existing folder; no file is overwritten")
     .argument("[dir]", "the project's folder", ".")
-    .option("--no-install", "do not run npm install")
-    .addHelpText(
-      "after",
-      `
-Examples:
-  millrace init
-  millrace init my-jobs`,
-    )
-    .action((dir: string, options: { install: boolean }) => {
-      const folder = resolve(dir);
-      const { created, kept, added } = initProject(folder);
-      for (const path of created) console.error(`created ${shownPath(path)}`);
-      for (const path of kept) console.error(`kept    ${shownPath(path)}`);
-      if (added.length > 0) console.error(`added to package.json: ${added.join(", ")}`);
+    .option("--no-install", "do not run npm install");
+  withExamples(command, "init", "init my-jobs").action((dir: string, options: { install: boolean }) => {
+    const folder = resolve(dir);
+    const { created, kept, added } = initProject(folder);
+    for (const path of created) console.error(`created ${shownPath(path)}`);
+    for (const path of kept) console.error(`kept    ${shownPath(path)}`);
+    if (added.length > 0) console.error(`added to package.json: ${added.join(", ")}`);
 
-      const manager = Object.entries(OTHER_MANAGERS).find(([lock]) => existsSync(join(folder, lock)))?.[1];
-      const installs = options.install && manager === undefined;
-      if (installs) install(folder);
-      const steps = [
-        ...(folder === process.cwd() ? [] : [`cd ${shownPath(folder)}`]),
-        ...(installs ? [] : [`${manager ?? "npm"} install`]),
-        "npx millrace run jobs/word-count --input jobs/word-count/sample.txt --output output/word-count",
-        "npx millrace cat output/word-count",
-        "npx millrace new my-job",
-      ];
-      console.error(`\nNext:\n${steps.map((step) => `  ${step}`).join("\n")}`);
-    });
+    const manager = Object.entries(OTHER_MANAGERS).find(([lock]) => existsSync(join(folder, lock)))?.[1];
+    const installs = options.install && manager === undefined;
+    if (installs) install(folder);
+    const steps = [
+      ...(folder === process.cwd() ? [] : [`cd ${shownPath(folder)}`]),
+      ...(installs ? [] : [`${manager ?? "npm"} install`]),
+      "npx millrace run jobs/word-count --input jobs/word-count/sample.txt --output output/word-count",
+      "npx millrace cat output/word-count",
+      "npx millrace new my-job",
+    ];
+    console.error(`\nNext:\n${steps.map((step) => `  ${step}`).join("\n")}`);
+  });
 }
 
 function install(folder: string): void {

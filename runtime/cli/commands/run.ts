@@ -3,24 +3,17 @@ import { UsageError } from "../../errors.js";
 import type { RunOptions } from "../../run/options.js";
 import { run } from "../../run/start.js";
 import { type FollowFlags, follow } from "../follow.js";
-import { assignment, repeated, wholeNumber, withDriving, withExamples } from "../options.js";
+import { wholeNumber, withDriving, withExamples, withInputs } from "../options.js";
 
 interface Flags extends Omit<RunOptions, "job" | "params">, FollowFlags {
   readonly param?: Readonly<Record<string, string>>;
 }
 
 export function register(program: Command): void {
-  const command = program
-    .command("run")
+  const command = withInputs(program.command("run"))
     .description("run a job or a pipeline, on local processes or on a fleet")
-    .argument("<job>", "the folder of a job or a pipeline")
     .usage("<job> --input <path...> --output <path> [options]")
-    .option("-i, --input <[name=]path...>", "files, folders, globs, URLs or env:NAME")
     .option("-o, --output <[name=]path...>", "a folder, or a database's URL")
-    .option("--param <name=value>", "a parameter of the job; repeat for more", assignment)
-    .option("--side <name=path>", "a side input; repeat for more", repeated)
-    .option("--exclude <glob>", "input files to skip; repeat for more", repeated)
-    .option("--encoding <label>", "the encoding of text inputs, such as gbk (default: as declared)")
     .option(
       "--max-bad-records <n>",
       "set up to n bad records aside in _rejected/ (default: 0)",

@@ -1,7 +1,9 @@
+import { once } from "node:events";
 import type { Command } from "commander";
+import { MillraceError } from "../../errors.js";
 import type { Finding, JobVerdict, VerifyOptions } from "../../verify/index.js";
 import { EXIT_FAILED, exitWhenWritten } from "../exit.js";
-import { assignment, repeated, wholeNumber, withExamples, withJson } from "../options.js";
+import { wholeNumber, withExamples, withInputs, withJson } from "../options.js";
 import { plural, printJson, printLines, table } from "../text.js";
 
 interface Flags extends Omit<VerifyOptions, "job" | "params"> {
@@ -10,16 +12,9 @@ interface Flags extends Omit<VerifyOptions, "job" | "params"> {
 }
 
 export function register(program: Command): void {
-  const command = program
-    .command("verify")
+  const command = withInputs(program.command("verify"))
     .description("check on a sample that a job's result does not depend on how it is run")
-    .argument("<job>", "the folder of a job or a pipeline")
     .usage("<job> --input <path...> [options]")
-    .option("-i, --input <[name=]path...>", "files, folders, globs, URLs or env:NAME")
-    .option("--param <name=value>", "a parameter of the job; repeat for more", assignment)
-    .option("--side <name=path>", "a side input; repeat for more", repeated)
-    .option("--exclude <glob>", "input files to skip; repeat for more", repeated)
-    .option("--encoding <label>", "the encoding of text inputs, such as gbk (default: as declared)")
     .option("--max-bad-records <n>", "above 0, pass over bad records", wholeNumber("--max-bad-records"))
     .option("--sample <n>", "the records to take from each input (default: 1000)", wholeNumber("--sample"))
     .option("--reducers <n>", "keep to this number of reducers", wholeNumber("--reducers"));
@@ -30,8 +25,13 @@ export function register(program: Command): void {
   ).action(async (job: string, { param, json, ...flags }: Flags) => {
     // The job runs in this process, many times over, and standard output is for the result alone.
     for (const name of ["log", "info", "debug"] as const) console[name] = () => {};
+    const stuck = async (): Promise<never> => {
+      await once(process, "beforeExit");
+      throw new MillraceError("The job awaits something that never ends.");
+    };
     try {
-      const report = await (await import("../../verify/index.js")).verify({ ...flags, job, params: param });
+      const { verify } = await import("../../verify/index.js");
+      const report = await Promise.race([verify({ ...flags, job, params: param }), stuck()]);
       if (json) printJson(report);
       else printLines(report.jobs.flatMap(verdictLines));
       if (!report.passed) process.exitCode = EXIT_FAILED;
