@@ -10,9 +10,11 @@ const LONG_KEY = -1;
 /** An index slot holds its entry's number, counted from 1, below eight bits of its hash. */
 const ENTRY_MASK = 0xffffff;
 const FIRST_INDEX_SLOTS = 4096;
-/** The index has from 2 to 4 slots an entry, and more while it is small enough to stay in cache. */
+/** The index has from 2 to 4 slots an entry. */
 const INDEX_BYTES_PER_ENTRY = 16;
-const SPARSE_INDEX_SLOTS = 1 << 17;
+/** So many of the first entries stay in the cache, and have a small index to themselves. */
+const EARLY_ENTRIES = 1 << 14;
+const EARLY_SLOTS = 1 << 17;
 
 /** For each size of an inline key, the bits of each word that belong to it. */
 const MASKS = Int32Array.from({ length: (INLINE_KEY_BYTES + 1) * KEY_WORDS }, (_, at) => {
@@ -23,6 +25,10 @@ const MASKS = Int32Array.from({ length: (INLINE_KEY_BYTES + 1) * KEY_WORDS }, (_
 /** The keys of the batch that is being looked up: their words and their hashes. */
 const probes = new Int32Array(KEY_WORDS * BATCH_RECORDS);
 const hashes = new Int32Array(BATCH_RECORDS);
+/** For each key, and then for each missed one, the entry that is likely to be its own. */
+const candidates = new Int32Array(BATCH_RECORDS);
+/** The keys that the early index did not lead to. */
+const missed = new Int32Array(BATCH_RECORDS);
 
 /**
  * The combiner's hash table, from encoded keys to a few numbers each.
@@ -43,6 +49,8 @@ export class KeyTable {
   /** Keeps the compiler from dropping loads that are made only to fill the cache. */
   touched = 0;
   private index = new Int32Array(FIRST_INDEX_SLOTS);
+  /** By hash, the first early entry to have it. */
+  private readonly earlyIndex = new Uint16Array(EARLY_SLOTS);
 
   /** Each entry has `width` numbers. The table takes `budget` bytes, and one more batch once it is full. */
   constructor(arena: ByteBuffer, width: number, budget: number) {
@@ -71,19 +79,21 @@ export class KeyTable {
    * Finds or adds `count` keys, of which key `n` lies in `view` from `ends[n]` to `ends[n + 1]`.
    * `found[n]` becomes where its numbers start, negated if the key is new.
    *
-   * A table too large for the cache is touched first, in loops so short that many waits for memory overlap.
+   * Most keys are early entries. The rest are set aside and touched first, in loops so short and so dense with waits
+   * for memory that many of those overlap.
    */
   lookUp(view: DataView, ends: Int32Array, count: number, found: Int32Array): void {
-    const slotsPerEntry = this.index.length < SPARSE_INDEX_SLOTS ? 8 : 2;
-    while ((this.size + count) * slotsPerEntry > this.index.length) this.growIndex();
+    const { words, stride } = this;
     loadProbes(view, ends, count);
-    const isLarge = this.index.length > SPARSE_INDEX_SLOTS;
-    if (isLarge) this.touched ^= touchSlots(this.index, count);
-    this.findCandidates(count, found);
-    if (isLarge) this.touched ^= touchEntries(this.words, found, count, this.stride - 1);
-    const { words } = this;
-    for (let key = 0; key < count; key++) {
-      const at = found[key];
+    findEarlyCandidates(this.earlyIndex, count, stride);
+    const misses = listMisses(words, count, found);
+    while (2 * (this.size + misses) > this.index.length) this.growIndex();
+    this.touched ^= touchSlots(this.index, misses);
+    this.findCandidates(misses);
+    this.touched ^= touchEntries(words, misses, stride - 1);
+    for (let miss = 0; miss < misses; miss++) {
+      const key = missed[miss];
+      const at = candidates[miss];
       if (probes[(key << 2) | 3] === LONG_KEY)
         found[key] = this.lookUpLong(view, ends[key], ends[key + 1] - ends[key], key);
       else found[key] = differenceOf(words, at, key << 2) === 0 ? (at + KEY_WORDS) >> 1 : this.lookUpInline(key);
@@ -101,21 +111,22 @@ export class KeyTable {
     this.size = 0;
     this.longKeys.length = 0;
     this.index.fill(0);
+    this.earlyIndex.fill(0);
   }
 
-  /** For each key, the first entry whose index slot has its bits of the hash; or the entry that matches nothing. */
-  private findCandidates(count: number, found: Int32Array): void {
+  /** For each missed key, the first entry whose index slot has its bits of the hash; or the entry that matches nothing. */
+  private findCandidates(misses: number): void {
     const { index, stride } = this;
     const mask = index.length - 1;
-    for (let key = 0; key < count; key++) {
-      const hash = hashes[key];
+    for (let miss = 0; miss < misses; miss++) {
+      const hash = hashes[missed[miss]];
       let slot = hash & mask;
       let held = index[slot];
       while ((held ^ hash) >>> 24 !== 0 && held !== 0) {
         slot = (slot + 1) & mask;
         held = index[slot];
       }
-      found[key] = Math.imul(held & ENTRY_MASK, stride);
+      candidates[miss] = Math.imul(held & ENTRY_MASK, stride);
     }
   }
 
@@ -152,6 +163,7 @@ export class KeyTable {
     const at = ++this.size * this.stride;
     for (let word = 0; word < KEY_WORDS; word++) this.words[at + word] = probes[KEY_WORDS * key + word];
     this.index[slot] = (hashes[key] & ~ENTRY_MASK) | this.size;
+    if (this.size <= EARLY_ENTRIES) this.earlyIndex[hashes[key] & (EARLY_SLOTS - 1)] ||= this.size;
     return (at + KEY_WORDS) >> 1;
   }
 
@@ -195,23 +207,41 @@ function loadProbes(view: DataView, ends: Int32Array, count: number): void {
   }
 }
 
-function touchSlots(index: Int32Array, count: number): number {
+function findEarlyCandidates(earlyIndex: Uint16Array, count: number, stride: number): void {
+  for (let key = 0; key < count; key++)
+    candidates[key] = Math.imul(earlyIndex[hashes[key] & (EARLY_SLOTS - 1)], stride);
+}
+
+/** Takes each key's candidate for its entry, and lists those for which that is wrong. Returns how many they are. */
+function listMisses(words: Int32Array, count: number, found: Int32Array): number {
+  let misses = 0;
+  for (let key = 0; key < count; key++) {
+    const at = candidates[key];
+    const difference = differenceOf(words, at, key << 2) | (probes[(key << 2) | 3] >> 31);
+    found[key] = (at + KEY_WORDS) >> 1;
+    missed[misses] = key;
+    misses = (misses + ((difference | (0 - difference)) >>> 31)) | 0;
+  }
+  return misses;
+}
+
+function touchSlots(index: Int32Array, misses: number): number {
   const mask = index.length - 1;
   let seen = 0;
-  for (let key = 0; key < count; key++) seen ^= index[hashes[key] & mask];
+  for (let miss = 0; miss < misses; miss++) seen ^= index[hashes[missed[miss]] & mask];
   return seen;
 }
 
-function touchEntries(words: Int32Array, found: Int32Array, count: number, lastWord: number): number {
+function touchEntries(words: Int32Array, misses: number, lastWord: number): number {
   let seen = 0;
-  for (let key = 0; key < count; key++) seen ^= words[found[key]] ^ words[(found[key] + lastWord) | 0];
+  for (let miss = 0; miss < misses; miss++) seen ^= words[candidates[miss]] ^ words[(candidates[miss] + lastWord) | 0];
   return seen;
 }
 
 /** Zero if the entry at `at` has the words of the probe at `probe`. */
 function differenceOf(words: Int32Array, at: number, probe: number): number {
-  const front = (words[at] ^ probes[probe]) | (words[at + 1] ^ probes[probe | 1]);
-  return front | (words[at + 2] ^ probes[probe | 2]) | (words[at + 3] ^ probes[probe | 3]);
+  const front = (words[at] ^ probes[probe]) | (words[at | 1] ^ probes[probe | 1]);
+  return front | (words[(at + 2) | 0] ^ probes[probe | 2]) | (words[(at + 3) | 0] ^ probes[probe | 3]);
 }
 
 function hashOfWords(first: number, second: number, third: number, last: number): number {
