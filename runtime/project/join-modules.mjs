@@ -11,6 +11,15 @@ const ENGINE = /dist.(dsl|runtime.(codec|shuffle|tasks.(?!pool)|formats.(text|ke
 /** Programs that are forked or preloaded, and found by their names. */
 const PROGRAM = /(-main|watchdog)\.ts$/;
 
+/**
+ * Moves a chunk's code into a function. V8 takes a module's own functions and classes for variables, and checks one at
+ * each use; those of a function it knows for constants.
+ */
+function enclose(code) {
+  const [, imports, body, names] = /^((?:import .*\n)*)([\s\S]*)\nexport \{([^}]*)\};\s*$/.exec(code);
+  return `${imports}export const {${names}} = (() => {\n${body}\nreturn {${names}};\n})();\n`;
+}
+
 /** `sources` are the paths of the source files within `root`. */
 export async function joinModules(root, sources) {
   const dist = join(root, "dist");
@@ -35,6 +44,7 @@ export async function joinModules(root, sources) {
     external: (id) => !id.startsWith(".") && !isAbsolute(id),
     preserveEntrySignatures: "allow-extension",
     checks: { ineffectiveDynamicImport: false },
+    plugins: [{ name: "enclose", renderChunk: (code, chunk) => (chunk.name === "engine" ? enclose(code) : code) }],
   });
   rmSync(lib, { recursive: true, force: true });
   const groups = [
