@@ -2,6 +2,9 @@
 const SLOTS = 32;
 const NO_TEXTS: readonly string[] = Array.from({ length: SLOTS }, () => "");
 const NO_STARTS: readonly number[] = Array.from({ length: SLOTS }, () => -1);
+/** A longer series is not remembered. A power of two. */
+export const MAX_SERIES = 4096;
+const seriesStarts = new Int32Array(MAX_SERIES);
 
 /**
  * Makes strings of a block's ASCII ranges, and remembers where the latest ones came from.
@@ -11,15 +14,22 @@ const NO_STARTS: readonly number[] = Array.from({ length: SLOTS }, () => -1);
  */
 export class AsciiSlices {
   readonly view: DataView;
+  /** Whether the block has a byte that a key would have to escape. */
+  readonly holdsZeroOrOne: boolean;
   private readonly text: string;
   private readonly base: number;
   // New for each block: storing a young string in an old array would cost the garbage collector a note.
   private readonly texts = NO_TEXTS.slice();
   private readonly starts = NO_STARTS.slice();
+  /** The latest series, and which of its texts is expected next. */
+  private series = NO_TEXTS;
+  private seriesLength = 0;
+  private expected = 0;
 
   /** `text` is the bytes of `view` from `base` on, as latin1. */
   constructor(view: DataView, text: string, base: number) {
     this.view = view;
+    this.holdsZeroOrOne = text.includes("\x00") || text.includes("\x01");
     this.text = text;
     this.base = base;
   }
@@ -33,14 +43,32 @@ export class AsciiSlices {
     return slice;
   }
 
+  /** Forgets the latest series. The caller notes in the result where each text of the next one starts in `view`. */
+  beginSeries(): Int32Array {
+    this.seriesLength = 0;
+    return seriesStarts;
+  }
+
+  /** Remembers texts that are likely to be asked about in their order, such as the words of a line. */
+  endSeries(texts: readonly string[]): void {
+    if (texts.length >= MAX_SERIES) return;
+    // A copy, since the job may change the array.
+    this.series = texts.slice();
+    this.seriesLength = texts.length;
+    this.expected = 0;
+  }
+
   /** Where a text's bytes are in `view`, or -1 if that is not known. */
   startOf(text: string): number {
+    const { expected } = this;
+    if (expected < this.seriesLength && this.series[expected] === text) return seriesStarts[this.expected++];
     const slot = text.length & (SLOTS - 1);
     return this.texts[slot] === text ? this.starts[slot] : -1;
   }
 
   /** Lets writers copy from this block. `withdraw` must be called before its bytes change. */
   offer(): this {
+    this.seriesLength = 0;
     offered = this;
     return this;
   }

@@ -1,4 +1,4 @@
-import { offered } from "./ascii-slices.js";
+import { MAX_SERIES, offered } from "./ascii-slices.js";
 
 const SPACE = 32;
 const TAB = 9;
@@ -8,18 +8,24 @@ const CARRIAGE_RETURN = 13;
 export function words(text: string): string[] {
   const { length } = text;
   const from = offered.startOf(text);
+  const starts = offered.beginSeries();
   const found: string[] = [];
   let start = 0;
-  for (let base = 0; base < length; base += 32) {
+  for (let base = 0; base <= length; base += 32) {
     const count = Math.min(32, length - base);
-    let gaps = from < 0 ? gapsInText(text, base, count) : gapsInBytes(offered.view, from + base, count);
+    const inner = from < 0 ? gapsInText(text, base, count) : gapsInBytes(offered.view, from + base);
+    // The end of the text is a gap too, and the last.
+    let gaps = count < 32 ? (inner | (1 << count)) & (-1 >>> (31 - count)) : inner | 0;
     for (; gaps !== 0; gaps &= gaps - 1) {
-      const at = base + 31 - Math.clz32(gaps & -gaps);
-      if (at > start) found[found.length] = text.slice(start, at);
+      const at = base + 31 - Math.clz32(gaps & (0 - gaps));
+      if (at > start) {
+        starts[found.length & (MAX_SERIES - 1)] = from + start;
+        found[found.length] = text.slice(start, at);
+      }
       start = at + 1;
     }
   }
-  if (start < length) found[found.length] = text.slice(start);
+  if (from >= 0) offered.endSeries(found);
   return found;
 }
 
@@ -35,16 +41,23 @@ function gapsInText(text: string, start: number, count: number): number {
   return gaps;
 }
 
-/** The same for ASCII, four bytes at a time: a byte's high bit says whether adding to it took it past 127. */
-function gapsInBytes(view: DataView, start: number, count: number): number {
+/** The same for 32 bytes of ASCII. One multiplication gathers the flags of eight. */
+function gapsInBytes(view: DataView, start: number): number {
   let gaps = 0;
-  for (let index = 0; index < count; index += 4) {
-    const word = view.getInt32(start + index, true) & 0x7f7f7f7f;
-    const isSpace = ~((word ^ 0x20202020) + 0x7f7f7f7f);
-    const isControl = (word + 0x77777777) & ~(word + 0x72727272);
-    gaps |= (Math.imul((isSpace | isControl) & 0x80808080, 0x00204081) >>> 28) << index;
+  for (let index = 0; index < 32; index += 8) {
+    const front = flagGaps(view.getInt32((start + index) | 0, true));
+    const back = flagGaps(view.getInt32((start + index + 4) | 0, true));
+    gaps |= (Math.imul((front >>> 4) | back, 0x00204081) >>> 24) << index;
   }
-  return gaps & (-1 >>> (32 - count));
+  return gaps;
+}
+
+/** Raises the high bit of each byte that is white space: that bit says whether adding to a byte took it past 127. */
+function flagGaps(bytes: number): number {
+  const word = bytes & 0x7f7f7f7f;
+  const isSpace = ~((word ^ 0x20202020) + 0x7f7f7f7f);
+  const isControl = (word + 0x77777777) & ~(word + 0x72727272);
+  return (isSpace | isControl) & 0x80808080;
 }
 
 /** A sum of integers is exact whenever it is a safe integer, even if a total on the way to it was not. */

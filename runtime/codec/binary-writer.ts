@@ -1,5 +1,5 @@
 import { offered } from "../../dsl/ascii-slices.js";
-import { ByteBuffer } from "./byte-buffer.js";
+import { ByteBuffer, copyRange } from "./byte-buffer.js";
 import { encodeWtf8 } from "./wtf8.js";
 
 /** From this many characters, a native call beats a loop. */
@@ -11,15 +11,6 @@ export const INT_ZERO = 0x80;
 export const LONG_BIGINT = 0x7f;
 /** In keys, 0 ends a string, and the bytes 0 and 1 are written as this byte and then 1 or 2. */
 export const ESCAPE = 1;
-
-/** Raises the high bit of some byte if a word holds a 0 or a 1. */
-export function flagEscapes(word: number): number {
-  return (word - 0x02020202) & ~word;
-}
-
-export function hasEscapes(flags: number): boolean {
-  return (flags & 0x80808080) !== 0;
-}
 
 /**
  * Writes the shuffle's encoding. Callers have checked each value's type.
@@ -113,7 +104,14 @@ export class BinaryWriter extends ByteBuffer {
   keyString(value: string): void {
     this.reserve(value.length + 1);
     const from = offered.startOf(value);
-    if (from < 0 || !this.copyKeyString(offered.view, from, value.length)) this.encodeKeyString(value);
+    if (from < 0 || offered.holdsZeroOrOne) {
+      this.encodeKeyString(value);
+      return;
+    }
+    const { view, length: start } = this;
+    copyRange(offered.view, from, (from + value.length) | 0, view, start);
+    view.setUint8(start + value.length, 0);
+    this.length = start + value.length + 1;
   }
 
   blob(value: Uint8Array): void {
@@ -156,27 +154,6 @@ export class BinaryWriter extends ByteBuffer {
     this.size(2 * (textEnd - textStart) + 1);
     this.bytes.copyWithin(this.length, textStart, textEnd);
     this.length += textEnd - textStart;
-  }
-
-  /** False if the bytes, or the few after them that are copied too, need escapes. */
-  private copyKeyString(source: DataView, from: number, count: number): boolean {
-    const { view, length: start } = this;
-    let flags = 0;
-    for (let done = 0; done < count; done += 16) {
-      const first = source.getInt32(from + done, true);
-      const second = source.getInt32(from + done + 4, true);
-      const third = source.getInt32(from + done + 8, true);
-      const last = source.getInt32(from + done + 12, true);
-      view.setInt32(start + done, first, true);
-      view.setInt32(start + done + 4, second, true);
-      view.setInt32(start + done + 8, third, true);
-      view.setInt32(start + done + 12, last, true);
-      flags |= flagEscapes(first) | flagEscapes(second) | flagEscapes(third) | flagEscapes(last);
-    }
-    if (hasEscapes(flags)) return false;
-    view.setUint8(start + count, 0);
-    this.length = start + count + 1;
-    return true;
   }
 
   private encodeKeyString(value: string): void {

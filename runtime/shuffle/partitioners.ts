@@ -2,7 +2,7 @@ import { columnOf } from "../../dsl/columns.js";
 import type { ShuffleDeclaration } from "../../dsl/job.js";
 import { readSchema } from "../../dsl/read-schema.js";
 import { BinaryReader } from "../codec/binary-reader.js";
-import { ESCAPE, flagEscapes, hasEscapes, INT_ZERO } from "../codec/binary-writer.js";
+import { ESCAPE, INT_ZERO } from "../codec/binary-writer.js";
 import { ByteBuffer } from "../codec/byte-buffer.js";
 import type { KeyCodec } from "../codec/wiring.js";
 import { MillraceError, messageOf } from "../errors.js";
@@ -52,7 +52,8 @@ const hashOfText: Hash = ({ bytes, view }, start, end, flip) => {
   let at = start;
   for (; flip === 0 && at + 4 < end; at += 4) {
     const word = view.getInt32(at);
-    if (hasEscapes(flagEscapes(word))) break;
+    // A byte of 0 or 1 ends the string, or starts an escape.
+    if (((word - 0x02020202) & ~word & 0x80808080) !== 0) break;
     const front = Math.imul(word >> 24, 31 ** 3) + Math.imul((word << 8) >> 24, 31 ** 2);
     hash = (Math.imul(hash, 31 ** 4) + front + Math.imul((word << 16) >> 24, 31) + ((word << 24) >> 24)) | 0;
   }

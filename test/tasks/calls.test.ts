@@ -172,6 +172,35 @@ test("words finds the same words in a line that was just read as in any other te
   );
 });
 
+test("a line's words are shuffled as the mapper leaves them, whatever it does with their array", async () => {
+  const job = await wireJob({
+    "job.ts": jobSource(`input: from.text(), shuffle: { key: z.string(), value: z.string() }, reduce: "identity",
+      output: to.text({ key: z.string(), value: z.string() })`),
+    "mapper.ts": `import { words } from "millrace";
+      export const map = (_, line, ctx) => {
+        const found = words(line);
+        if (line.length % 3 === 0) found.reverse();
+        if (line.length % 3 === 1) found.fill("z", 1, 3);
+        if (line.length % 5 === 0) words(found[0] ?? "");
+        for (const word of found) if (word !== "a") ctx.emit(word, word);
+      };`,
+  });
+  const texts = fc.sample(fc.string({ unit: fc.constantFrom(..."abc "), maxLength: 140, size: "max" }), {
+    seed: 6,
+    numRuns: 500,
+  });
+  const long = Array.from({ length: 5000 }, (_, n) => `w${n}`).join(" ");
+  for (const lines of [texts, [...texts, long, "a\x01 b\0 c"]]) {
+    const expected = lines.flatMap((line) => {
+      const found = line.split(" ").filter(Boolean);
+      return line.length % 3 === 1 ? found.fill("z", 1, 3) : found;
+    });
+    const ran = await runOn(job, { "a.txt": textOf(lines) });
+    const pairs = expected.filter((word) => word !== "a").map((word) => `${word}\t${word}`);
+    expect(ran.lines.toSorted()).toEqual(pairs.sort());
+  }
+});
+
 test("to.text finds a separator anywhere in a string that is passed through", async () => {
   const job = await wireJob({
     "job.ts": jobSource("input: from.text(), output: to.text({ key: z.string(), value: z.int() })"),

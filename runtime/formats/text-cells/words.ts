@@ -50,5 +50,5 @@ export function padded(word: number, count: number): number {
 
 /** Which byte of the word has the lowest flag. */
 export function firstFlagged(flags: number): number {
-  return (31 - Math.clz32(flags & -flags)) >> 3;
+  return (31 - Math.clz32(flags & (0 - flags))) >> 3;
 }
