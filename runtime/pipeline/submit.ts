@@ -1,6 +1,9 @@
 /** Stores a pipeline as a run that has no tasks yet. Its function is first called when the run is driven. */
-import { MAIN_INPUT, MAIN_OUTPUT, outputsOf } from "../../dsl/job.js";
+import { existsSync } from "node:fs";
+import { isAbsolute } from "node:path";
+import { inputsOf, MAIN_INPUT, MAIN_OUTPUT, outputsOf } from "../../dsl/job.js";
 import { UsageError } from "../errors.js";
+import { isGlob } from "../formats/files/glob.js";
 import type { LoadedPipeline } from "../project/bundle.js";
 import { checkFolder } from "../run/destinations.js";
 import { absolute, byName, realFolder, Secrets } from "../run/locations.js";
@@ -32,6 +35,8 @@ async function planPipeline(submission: Omit<Submission, "job">, loaded: LoadedP
   const side = secrets.storableByName(byName(options.side, "side input", pipeline.side ?? []));
   requireAll(pipeline.name, "--input", pipeline.inputs, inputs);
   requireAll(pipeline.name, "--side", pipeline.side, side);
+  const locations = [...Object.values(inputs), ...Object.values(side)].flat();
+  requireExisting(loaded, locations);
 
   const names = new Set([MAIN_OUTPUT, ...loaded.jobs.flatMap((job) => Object.keys(outputsOf(job.declaration)))]);
   const outputs = byName(options.output, "output", [...names], MAIN_OUTPUT);
@@ -42,7 +47,7 @@ async function planPipeline(submission: Omit<Submission, "job">, loaded: LoadedP
   const taskMemory = taskMemoryOf(options) ?? DEFAULT_TASK_MEMORY;
   const plan: RunPlan = {
     ...basePlanOf({ ...submission, jobIndex: 0 }, pipeline),
-    inputs: [...Object.values(inputs), ...Object.values(side)].flat(),
+    inputs: locations,
     destinations,
     newFolders: [],
     secrets: secrets.variables,
@@ -79,6 +84,16 @@ async function planPipeline(submission: Omit<Submission, "job">, loaded: LoadedP
 function requireAll(pipeline: string, flag: string, names: readonly string[] | undefined, given: Paths): void {
   const missing = names?.find((name) => !Object.hasOwn(given, name));
   if (missing !== undefined) throw new UsageError(`The pipeline "${pipeline}" needs ${flag} ${missing}=PATH.`);
+}
+
+/** A mistyped path would otherwise show only when its step starts. A custom format may take any text for a path. */
+function requireExisting({ jobs }: LoadedPipeline, locations: readonly string[]): void {
+  const ports = jobs.flatMap(({ declaration }) =>
+    [inputsOf(declaration), declaration.side ?? {}].flatMap(Object.values),
+  );
+  if (ports.some(({ format }) => typeof format === "object")) return;
+  const missing = locations.find((path) => isAbsolute(path) && !isGlob(path) && !existsSync(path));
+  if (missing !== undefined) throw new UsageError(`The input ${missing} does not exist.`);
 }
 
 /** The outputs that are folders whichever step is returned. These are checked and claimed before any step runs. */

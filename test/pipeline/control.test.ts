@@ -96,12 +96,15 @@ describe.skipIf(lacksRedis("pipelines on a fleet"))("on a fleet", () => {
     await fleet.json(...args, "--detach");
     await atGate();
     expect(hostPid()).not.toBe(fleet.workers[0].pid);
+    // A worker that is starved for longer than its lease may have run it twice by now.
+    const firsts = () => ranIn(gate).filter((name) => name === "first").length;
+    const before = firsts();
     fleet.workers[0].signalGroup("SIGKILL");
     writeFiles(gate, { open: "" });
     await fleet.addWorker();
     await eventually(async () => (await status("r", { workDir: fleet.workDir, redis: false })).state === "succeeded");
     expect(readOutput(output)).toEqual(RESULT);
-    expect(ranIn(gate).filter((name) => name === "first")).toHaveLength(1);
+    expect(firsts()).toBe(before);
     await eventually(() => readdirSync(join(fleet.workDir, "runs")).length === 0);
   });
 });

@@ -142,7 +142,10 @@ test("steps whose names no file name could hold are still told apart", async () 
 
 test("an existing output is refused before any step, survives a failure, and is replaced by --overwrite", async () => {
   const { output, files: before } = await runPlan("one");
-  await expect(runPlan("chain", { output })).rejects.toMatchObject({ name: "UsageError", message: /--overwrite/ });
+  await expect(runPlan("chain", { output })).rejects.toMatchObject({
+    name: "UsageError",
+    message: expect.stringMatching("--overwrite"),
+  });
   await expect(runPlan("throws", { output, overwrite: true })).rejects.toThrow(/no good\n +at .*pipeline\.ts:\d+/);
   await expect(runPlan("chain", { output, overwrite: true, input: output })).rejects.toThrow(/is also an input/);
   expect(readOutput(output)).toEqual(before);
@@ -179,6 +182,11 @@ test("a pipeline takes named inputs, side inputs and parameters, and refuses wro
   const options = { input: [`a=${a}`, `b=${b}`], side: { c }, params: { plan: "both" } };
   expect((await runJob(named, options)).lines).toEqual(["x\t2", "y\t2"]);
   await expect(runJob(named, { ...options, input: { a } })).rejects.toThrow("needs --input b=PATH");
+  const mistyped = runJob(named, { ...options, side: { c: join(c, "on.txt") } });
+  await expect(mistyped).rejects.toMatchObject({
+    name: "UsageError",
+    message: expect.stringMatching("on.txt does not"),
+  });
   await expect(runJob(named, { ...options, params: { plna: "both" } })).rejects.toThrow(/plan/);
   await expect(runJob(named, { ...options, params: {} })).rejects.toMatchObject({ name: "UsageError" });
 });

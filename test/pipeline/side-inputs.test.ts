@@ -103,10 +103,14 @@ describe.skipIf(lacksRedis("side inputs on a fleet"))("on a fleet", () => {
     const folder = makeFolder({
       "in.txt": numbers(4),
       "job.ts": job("input: from.text(), output: to.text(), side: { stop: from.text() }"),
+      // Not a recursive listing, which throws if a task's scratch folder goes in the meantime.
       "mapper.ts": `import { readdirSync } from "node:fs";
+        const { TMPDIR } = process.env;
+        const copies = () => readdirSync(TMPDIR).filter((pool) => pool.startsWith("millrace-" + process.ppid + "-"))
+          .flatMap((pool) => readdirSync(TMPDIR + "/" + pool).filter((name) => /^side-/.test(name)).map((name) => pool + "/" + name));
         export const setup = (ctx) => ctx.side.stop.toMap();
         export const map = (_offset, _line, ctx) =>
-          ctx.emit(null, ctx.state.size + " " + readdirSync(process.env.TMPDIR, { recursive: true }).filter((name) => /side-\\d/.test(name)).length);`,
+          ctx.emit(null, ctx.state.size + " " + copies());`,
     });
     web.files.set("stop.txt", Buffer.from("a\nthe\n"));
     const output = join(fleet.folder, "out");
@@ -122,10 +126,10 @@ describe.skipIf(lacksRedis("side inputs on a fleet"))("on a fleet", () => {
       "--side",
       `stop=${urlOf("ranges/stop.txt")}`,
     );
-    expect(linesOf(readOutput(output))).toEqual(Array(4).fill("2 1"));
-    await eventually(
-      () => !readdirSync(join(fleet.folder, "tmp"), { recursive: true }).some((name) => /side-\d/.test(name)),
-    );
+    const lines = linesOf(readOutput(output));
+    expect(lines).toEqual(Array(4).fill(expect.stringMatching(/^2 [\w-]+\/side-0$/)));
+    const [copy] = lines[0].split(" ").slice(1);
+    await eventually(() => !existsSync(join(fleet.folder, "tmp", copy)));
   });
 });
 
