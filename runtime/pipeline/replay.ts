@@ -90,6 +90,7 @@ export class Replay {
     const { cwd } = this.plan;
     return {
       name,
+      position: this.steps.size,
       job: this.loaded.jobs[jobIndex],
       jobIndex,
       inputs: edgesOf("input", inputsOf(declaration), inputs, cwd),

@@ -2,6 +2,8 @@
 import { outputsOf } from "../../dsl/job.js";
 import type { WiredJob } from "../codec/wiring.js";
 import { MillraceError, UsageError } from "../errors.js";
+import type { Split } from "../formats/format.js";
+import { sha256 } from "../project/files.js";
 import { checkFolder } from "../run/destinations.js";
 import { foldersOf, type PipelinePlan, type RunPlan } from "../run/plan.js";
 import { findEnded, findRun, RunStore } from "../run/run-store.js";
@@ -14,9 +16,15 @@ import { reducersOf } from "./step-call.js";
 
 /** A process runs faster if it has seen only one job's code, which repays starting one from about this much input. */
 const OWN_PROCESSES_BYTES = 32 * 2 ** 20;
+/** A process loads the bundle again for a step with other parameters or side inputs, and can free no copy. */
+const STEPS_PER_PROCESS = 25;
+/** Each such copy also holds on to the side inputs that it has read. */
+const OWN_PROCESSES_SIDE_BYTES = 2 ** 20;
 
 export interface StepCall {
   readonly name: string;
+  /** How many steps were asked for before it. */
+  readonly position: number;
   readonly job: WiredJob;
   readonly jobIndex: number;
   readonly inputs: Edges;
@@ -103,12 +111,22 @@ async function planStep(pipeline: RunStore, call: StepCall): Promise<RunPlan> {
   for (const folder of foldersOf(parent)) {
     await checkFolder(folder, { inputs: plan.inputs, plan, workDir: address.workDir });
   }
-  const bytes = plan.maps.flatMap(({ splits }) => splits).reduce((sum, { length }) => sum + length, 0);
   return {
     ...plan,
     bundle: { ...parent.bundle, job: jobIndex },
-    group: bytes < OWN_PROCESSES_BYTES ? parent.group : `${parent.group} ${jobIndex}`,
+    group: `${parent.group}${groupSuffix(call, plan)}`,
     secrets: parent.secrets,
     step: { label: labelOf(name), logs: pipeline.path("logs") },
   };
+}
+
+/** Steps with the same suffix share task processes. Those with none get the ones that were started for the pipeline. */
+function groupSuffix({ job, jobIndex, position, params, side }: StepCall, { maps, settings }: RunPlan): string {
+  const bytesOf = (splits: readonly Split[]): number => splits.reduce((sum, { length }) => sum + length, 0);
+  const isLarge =
+    bytesOf(maps.flatMap(({ splits }) => splits)) >= OWN_PROCESSES_BYTES ||
+    bytesOf(Object.values(settings.side).flat()) >= OWN_PROCESSES_SIDE_BYTES;
+  if (isLarge) return ` ${sha256(JSON.stringify([jobIndex, params, side.paths])).slice(0, 16)}`;
+  const turn = Math.floor(position / STEPS_PER_PROCESS);
+  return turn > 0 && (job.declaration.params ?? job.declaration.side) ? ` ${turn}` : "";
 }

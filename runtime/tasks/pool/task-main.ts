@@ -22,6 +22,9 @@ const NEWLINE = 10;
 
 const stop = new AbortController();
 let jobs: Promise<readonly WiredJob[]> = Promise.resolve([]);
+let loadAnew = (): typeof jobs => jobs;
+/** The bundle's modules, once for each set of parameters and side inputs that a pipeline's steps have brought. */
+const instances = new Map<string, typeof jobs>();
 let reportedAt = 0;
 let unreported: TaskProgress | undefined;
 
@@ -92,11 +95,24 @@ function captureOutput(): void {
 
 async function load({ code, hash, kind, environment }: Load): Promise<readonly WiredJob[]> {
   for (const [name, value] of Object.entries(environment)) if (value !== undefined) process.env[name] = value;
-  return kind === "job" ? [await loadBundle(code, hash)] : (await loadPipelineBundle(code, hash)).jobs;
+  if (kind === "job") return [await loadBundle(code, hash)];
+  loadAnew = async () => (await loadPipelineBundle(code, hash, { anew: true })).jobs;
+  return (await loadPipelineBundle(code, hash)).jobs;
+}
+
+/** A job may keep what it makes of its parameters or side inputs in a module's variable, where no other step may find it. */
+async function jobFor(work: Work): Promise<WiredJob> {
+  const job = (await jobs)[work.job ?? 0];
+  const { params, side, delivers } = ("sink" in work ? work.sink : work.task).settings;
+  if (work.job === undefined || delivers || !(job.declaration.params ?? job.declaration.side)) return job;
+  const given = JSON.stringify([params, side]);
+  const own = instances.get(given) ?? (instances.size === 0 ? jobs : loadAnew());
+  instances.set(given, own);
+  return (await own)[work.job];
 }
 
 async function perform(work: Work): Promise<unknown> {
-  const job = (await jobs)[work.job ?? 0];
+  const job = await jobFor(work);
   hideVariables(Object.keys(job.declaration.env?.shape ?? {}));
   if ("sink" in work) return (await import("./call-sink.js")).callSink(job, work.sink);
   progress({ fraction: 0 });
