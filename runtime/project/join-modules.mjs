@@ -5,7 +5,7 @@ import { basename, isAbsolute, join } from "node:path";
 import { rolldown } from "rolldown";
 
 /** What the command needs before it forks its task processes. */
-const EARLY = /runtime.(errors|project.package-info|storage.location)\.js$/;
+const EARLY = /(runtime.(errors|project.package-info|storage.location)|dsl.counters)\.js$/;
 /** What a task's records pass through. */
 const ENGINE = /dist.(dsl|runtime.(codec|shuffle|tasks.(?!pool)|formats.(text|key-value|csv|jsonl)\W))/;
 /** Programs that are forked or preloaded, and found by their names. */

@@ -74,6 +74,18 @@ test.each([
   ).toEqual([]);
 });
 
+test("the joined command forks its task processes before it loads zod or the engine", () => {
+  const lib = join(packageRoot, "dist/lib");
+  const codeOf = (name) => readFileSync(join(lib, name), "utf8");
+  const loaded = new Set(["cli.js", /run: \(\) => import\("\.\/(.*?)"/.exec(codeOf("cli.js"))[1]]);
+  for (const name of loaded) {
+    if (!name.endsWith(".js")) continue;
+    for (const [, target] of codeOf(name).matchAll(/^import .*"(?:\.\/)?(.*)";$/gm)) loaded.add(target);
+  }
+  expect(loaded).toContain("node:child_process");
+  expect([...loaded].filter((name) => /^(zod|engine)/.test(name))).toEqual([]);
+});
+
 test("the code imports only the packages that package.json declares", () => {
   const { dependencies, peerDependencies } = JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8"));
   const declared = { ...dependencies, ...peerDependencies };
