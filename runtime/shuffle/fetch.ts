@@ -1,3 +1,4 @@
+import { eachLimited } from "../each-limited.js";
 import { codeOf, LostMapOutputError } from "../errors.js";
 import { storageFor } from "../storage/index.js";
 import { isLocal } from "../storage/location.js";
@@ -24,7 +25,7 @@ export async function fetchPartition(
     const files = mapOutputs
       .slice(first, first + PARALLEL_READS)
       .flatMap((path, offset) => (path === null ? [] : new MapOutputFile(path, first + offset)));
-    const segments = await allOrFirstFailure(files.map((file) => file.segmentOf(partition)));
+    const segments = await eachLimited(files, (file) => file.segmentOf(partition), PARALLEL_READS);
     const total = (field: keyof Segment): number => segments.reduce((sum, segment) => sum + segment[field], 0);
     bytes += total("bytes");
     // Pieces are checked while they are still in the cache, which counts for more where reading has no latency.
@@ -44,9 +45,9 @@ async function loadTogether(files: MapOutputFile[], segments: Segment[], sorter:
     arena.length += bytes;
     return arena.length - bytes;
   });
-  await allOrFirstFailure(
-    segments.map(({ start, bytes }, at) => files[at].read(arena.bytes.subarray(starts[at], starts[at] + bytes), start)),
-  );
+  const load = ([at, { start, bytes }]: [number, Segment]): Promise<void> =>
+    files[at].read(arena.bytes.subarray(starts[at], starts[at] + bytes), start);
+  await eachLimited(segments.entries(), load, PARALLEL_READS);
   segments.forEach(({ bytes }, at) => {
     if (addBlocks(files[at], sorter, starts[at], starts[at] + bytes) !== bytes) throw files[at].lost("is damaged");
   });
@@ -87,12 +88,6 @@ function addBlocks(file: MapOutputFile, sorter: Sorter, start: number, end: numb
     block = blockEnd;
   }
   return block - start;
-}
-
-/** Waits for all, so that none is still writing to the arena when the task fails. */
-async function allOrFirstFailure<Result>(promises: Promise<Result>[]): Promise<Result[]> {
-  await Promise.allSettled(promises);
-  return Promise.all(promises);
 }
 
 type Read = (into: Uint8Array, position: number) => Promise<void>;

@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, truncateSync, writeFileSync } from "
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 import * as z from "zod";
 import { LostMapOutputError } from "../../runtime/errors.js";
 import { fetchPartition } from "../../runtime/shuffle/fetch.js";
@@ -13,6 +13,7 @@ import { Workspace } from "../../runtime/shuffle/memory.js";
 import { ScratchFile } from "../../runtime/shuffle/scratch-file.js";
 import { Sorter } from "../../runtime/shuffle/sorter.js";
 import { localStorage } from "../../runtime/storage/local.js";
+import { startWebServer } from "../storage/web-server.js";
 
 const folder = mkdtempSync(join(tmpdir(), "millrace-shuffle-"));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -142,3 +143,36 @@ test.each([2000, 1_000_000])(
     await expect(readPartition(shuffles.plain, [null, path], 0, budget)).rejects.toMatchObject({ map: 1 });
   },
 );
+
+test("map outputs on remote storage, which are read together, keep their order and show their damage", async () => {
+  const server = await startWebServer();
+  onTestFinished(() => server.stop());
+  const maps = Array.from({ length: 20 }, (_, map) => [
+    ["key", `first of ${map}`],
+    ["key", `last of ${map}`],
+  ]);
+  const files = (await writeMaps(shuffles.plain, maps, 1, 2000)).map((path) => readFileSync(path));
+  const urls = files.map((bytes, map) => {
+    server.files.set(`map-${map}`, bytes);
+    return `http://127.0.0.1:${server.port}/ranges/map-${map}`;
+  });
+  const read = (count) => readPartition(shuffles.plain, urls.slice(0, count), 0, 1_000_000);
+  expect(await read(20)).toEqual([["key", maps.flat().map(([, value]) => value)]]);
+  const whole = files[1];
+  for (let at = 0; at < whole.length; at++) {
+    for (const damaged of [Buffer.from(whole.with(at, whole[at] ^ 0x10)), whole.subarray(0, at)]) {
+      server.files.set("map-1", damaged);
+      await expect(read(3)).rejects.toMatchObject({ map: 1 });
+    }
+  }
+});
+
+test("a combiner tells apart more keys than its early index holds, short and long", async () => {
+  const nameOf = (number) => `${number % 3 ? "" : "a key too long to lie inline "}${number}`;
+  const pairs = Array.from({ length: 150_000 }, (_, at) => [nameOf((at * 7919) % 50_000), at]);
+  const adding = { ...shuffles.numbers, combine: (_key, [left, right]) => left + right };
+  const model = new Map();
+  for (const [name, value] of pairs) model.set(name, [(model.get(name)?.[0] ?? 0) + value]);
+  const found = await readPartition(adding, await writeMaps(adding, [pairs], 1, 50_000_000), 0, 50_000_000);
+  expect(JSON.stringify(found) === JSON.stringify([...model].sort(byBytes))).toBe(true);
+});
