@@ -1,13 +1,25 @@
 // Joins the compiled modules into the few files of dist/lib/, which is what the package runs. A process starts sooner,
 // and V8 folds constants and calls within one file. The separate modules stay in dist/ for tests and for their types.
-import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, isAbsolute, join } from "node:path";
 import { rolldown } from "rolldown";
 
-/** What the command needs before it forks its task processes. */
-const EARLY = /(runtime.(errors|project.package-info|storage.location)|dsl.counters)\.js$/;
-/** What a task's records pass through. */
-const ENGINE = /dist.(dsl|runtime.(codec|shuffle|tasks.(?!pool)|formats.(text|key-value|csv|jsonl)\W))/;
+/** The files that every run loads. A module goes to the first that names it, or names a module that imports it. */
+const CHUNKS = [
+  // What the command, before it forks its task processes, shares with them.
+  {
+    name: "early",
+    test: /(runtime.(errors|project.package-info|storage.location|tasks.pool.messages)|dsl.counters)\.js$/,
+  },
+  // What a task's records pass through.
+  { name: "engine", test: /dist.(dsl|runtime.(codec|shuffle|tasks.(?!pool)|formats.(text|key-value|csv|jsonl)\W))/ },
+  { name: "load", test: /runtime.(project.bundle|tasks.pool.failure)\.js$/ },
+  // The command up to that fork, and after it.
+  { name: "command", test: /runtime.cli.commands.run\.js$/ },
+  { name: "run", test: /runtime.run.run-folder\.js$/ },
+];
+/** Packages that are joined too, since loading their hundreds of files would take longer than a small job. */
+const JOINED_PACKAGES = ["kysely"];
 /** Programs that are forked or preloaded, and found by their names. */
 const PROGRAM = /(-main|watchdog)\.ts$/;
 
@@ -41,23 +53,23 @@ export async function joinModules(root, sources) {
   const bundle = await rolldown({
     input,
     platform: "node",
-    external: (id) => !id.startsWith(".") && !isAbsolute(id),
+    external: (id) => !id.startsWith(".") && !isAbsolute(id) && !JOINED_PACKAGES.includes(id),
     preserveEntrySignatures: "allow-extension",
     checks: { ineffectiveDynamicImport: false },
     plugins: [{ name: "enclose", renderChunk: (code, chunk) => (chunk.name === "engine" ? enclose(code) : code) }],
   });
   rmSync(lib, { recursive: true, force: true });
-  const groups = [
-    { name: "early", test: EARLY },
-    { name: "engine", test: ENGINE },
-  ];
   await bundle.write({
     dir: lib,
     chunkFileNames: "[name]-[hash].js",
     minifyInternalExports: false,
-    codeSplitting: { groups },
+    comments: { jsdoc: false },
+    codeSplitting: { groups: CHUNKS },
   });
   await bundle.close();
+  for (const joined of JOINED_PACKAGES) {
+    copyFileSync(join(root, "node_modules", joined, "LICENSE"), join(lib, `${joined}.LICENSE`));
+  }
   chmodSync(join(root, bin[name]), 0o755);
 
   // A job's bundle is linked to the copy that loads it, through one of these.

@@ -80,14 +80,15 @@ test("the joined command forks its task processes before it loads zod or the eng
   const loaded = new Set(["cli.js", /run: \(\) => import\("\.\/(.*?)"/.exec(codeOf("cli.js"))[1]]);
   for (const name of loaded) {
     if (!name.endsWith(".js")) continue;
-    for (const [, target] of codeOf(name).matchAll(/^import .*"(?:\.\/)?(.*)";$/gm)) loaded.add(target);
+    for (const [, target] of codeOf(name).matchAll(/^(?:import|export) .*"(?:\.\/)?(.*)";$/gm)) loaded.add(target);
   }
   expect(loaded).toContain("node:child_process");
   expect([...loaded].filter((name) => /^(zod|engine)/.test(name))).toEqual([]);
 });
 
-test("the code imports only the packages that package.json declares", () => {
+test("the code imports only the packages that package.json declares, or that the build joins", () => {
   const { dependencies, peerDependencies } = JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8"));
-  const declared = { ...dependencies, ...peerDependencies };
-  expect(offenders(({ to }) => !files.includes(to) && !isBuiltin(to) && !(to in declared))).toEqual([]);
+  const joined = readdirSync(join(packageRoot, "dist/lib")).flatMap((name) => /^(.*)\.LICENSE$/.exec(name)?.[1] ?? []);
+  const declared = [...Object.keys({ ...dependencies, ...peerDependencies }), ...joined];
+  expect(offenders(({ to }) => !files.includes(to) && !isBuiltin(to) && !declared.includes(to))).toEqual([]);
 });
