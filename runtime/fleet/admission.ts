@@ -1,9 +1,9 @@
 /** Whether this worker can serve a run: it must have the submitter's version, and see the run's folders. */
 import { messageOf } from "../errors.js";
 import { version } from "../project/package-info.js";
-import { refusalOf } from "../run/attempt-runner.js";
 import { redact } from "../run/redact.js";
-import { findRun, type RunStore } from "../run/run-store.js";
+import { examineRun } from "../run/refusal.js";
+import type { RunStore } from "../run/run-store.js";
 import type { RunEntry } from "./registry.js";
 
 export interface AdmissionHooks {
@@ -49,6 +49,11 @@ export class Admission {
     return [...this.verdicts.values()].map((verdict) => verdict.entry);
   }
 
+  /** The entry of a run that this worker has met and not declined. It may have ended up to a tick ago. */
+  entryOf(key: string): RunEntry | undefined {
+    return this.known().findLast((entry) => entry.key === key && !(entry.dispatch in this.declined));
+  }
+
   forget({ dispatch }: RunEntry): void {
     this.verdicts.delete(dispatch);
     delete this.declined[dispatch];
@@ -72,8 +77,7 @@ export class Admission {
       return `It has Millrace ${version}, and the run was submitted with ${entry.version}. Use one version for both.`;
     }
     try {
-      const refusal = await refusalOf(entry);
-      const store = refusal === undefined && (await findRun(entry));
+      const { store, refusal } = await examineRun(entry);
       if (store) this.hooks.onAccept(entry, store);
       return refusal;
     } catch (error) {

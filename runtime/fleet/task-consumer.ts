@@ -30,6 +30,8 @@ const COPY_PASSES = 3;
 /** Another worker may fetch the local job that this one has just moved to the front. */
 const TRADES_IN_A_ROW = 4;
 const PROGRESS_INTERVAL_MS = 500;
+/** Of a task that is over sooner, the coordinator hears only the end. */
+const START_NOTICE_MS = 50;
 
 export class TaskConsumer extends Consumer<Attempt> {
   busy = 0;
@@ -52,7 +54,7 @@ export class TaskConsumer extends Consumer<Attempt> {
   private async take(job: TaskJob, signal: AbortSignal): Promise<void> {
     const { link, admission, tasks, id } = this.context;
     const attempt = job.data;
-    const entry = await findEntry(link, runKeyOf(job));
+    const entry = admission.entryOf(runKeyOf(job)) ?? (await findEntry(link, runKeyOf(job)));
     if (!entry) return this.drop(job);
     if (!(await admission.accepts(entry))) return this.stepAside(job);
     if (job.stalledCounter >= MAX_LOST_WORKERS) {
@@ -82,16 +84,20 @@ export class TaskConsumer extends Consumer<Attempt> {
     const { id } = attempt;
     const startedAt = Date.now();
     let reportedAt = startedAt;
+    let notice: NodeJS.Timeout | undefined;
     this.busy++;
     const outcome = await this.options.runner.run(attempt, {
       signal,
-      onStart: () => void this.tell(job, { kind: "started", id, worker }),
+      onStart: () => {
+        notice = setTimeout(() => void this.tell(job, { kind: "started", id, worker }), START_NOTICE_MS);
+      },
       onProgress: (progress) => {
         if (Date.now() - reportedAt < PROGRESS_INTERVAL_MS) return;
         reportedAt = Date.now();
         void this.tell(job, { kind: "progress", id, progress });
       },
     });
+    clearTimeout(notice);
     this.busy--;
     const seconds = (Date.now() - startedAt) / 1000;
     const fields = { run: attempt.run, task: taskId(attempt.stage, attempt.index), attempt: attempt.number, seconds };

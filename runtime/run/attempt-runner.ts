@@ -9,12 +9,11 @@ import { type OutputPlace, type Task, type TaskProgress, type TaskResult, taskId
 import type { Attempt, FailedAttempt, Manifest, Outcome } from "./attempt.js";
 import { AttemptLog } from "./attempt-log.js";
 import { folderWithoutClaim } from "./claim.js";
-import { latestDecision } from "./decisions.js";
-import type { RunAddress } from "./driver.js";
 import { Files } from "./files.js";
 import { LoadCache } from "./load-cache.js";
 import { awaitsSteps, foldersOf } from "./plan.js";
 import { type Redactor, redact } from "./redact.js";
+import { otherVersion, unseenOutput, unseenWorkDir } from "./refusal.js";
 import type { TaskLog } from "./report.js";
 import { FIRST_BASIS } from "./results.js";
 import { findEnded, findRun, type RunStore, type Seal } from "./run-store.js";
@@ -194,17 +193,6 @@ export class AttemptRunner {
   }
 }
 
-/** Why this process cannot serve a run, if it cannot. */
-export async function refusalOf(address: RunAddress, files: Files = new Files()): Promise<string | undefined> {
-  const store = await findRun(address, files);
-  if (!store) return (await findEnded(address, files)) ? undefined : unseenWorkDir(address);
-  if (store.plan.version !== version) return otherVersion(store.plan.version);
-  const { decision } = await latestDecision(store);
-  if (decision.kind === "stop" || decision.kind === "cancel") return undefined;
-  const folder = await folderWithoutClaim(store, decision.claim);
-  return folder === undefined || (await store.hasEnded()) ? undefined : unseenOutput(folder);
-}
-
 function taskOf(store: RunStore, attempt: Attempt, seal: Seal, own: Pick<Task, "attemptId" | "scratchFolder">): Task {
   const { plan } = store;
   const { stage, index } = attempt;
@@ -220,22 +208,4 @@ function taskOf(store: RunStore, attempt: Attempt, seal: Seal, own: Pick<Task, "
   if (stage === "sample") return { ...common, ...plan.samples[index], stage };
   if (stage === "map") return { ...common, ...plan.maps[index], stage, ranges: seal.ranges };
   return { ...common, stage, mapOutputs: seal.mapOutputs ?? [] };
-}
-
-function otherVersion(wanted: string): string {
-  return `The run needs Millrace version ${wanted}, and this is version ${version}. Use the same version everywhere.`;
-}
-
-function unseenWorkDir({ workDir }: RunAddress): string {
-  return (
-    `The worker cannot see the run in the work directory ${workDir}. ` +
-    `Mount it at the same path on every worker, or give a --work-dir on storage that they share.`
-  );
-}
-
-function unseenOutput(folder: string): string {
-  return (
-    `The worker cannot see the output folder ${folder}. ` +
-    `Mount it at the same path on every worker, or give an --output on storage that they share.`
-  );
 }

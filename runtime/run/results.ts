@@ -13,6 +13,8 @@ import type { Timeline } from "./timeline.js";
 
 export const FIRST_BASIS = "plan";
 const MAX_REMAKES = 3;
+/** Tasks whose files are flushed at once: as many as Node has threads for. */
+const FLUSHES = 4;
 
 export class Results {
   /** The finished stages, and last the one that is running. */
@@ -26,6 +28,7 @@ export class Results {
   /** Map outputs that one reducer could not read, though they exist. */
   private readonly suspects = new Set<string>();
   private readonly unsound = new Set<Manifest>();
+  private readonly unflushed: Manifest[] = [];
   private flushing: Promise<unknown> = Promise.resolve();
 
   constructor(store: RunStore, session: number, claim: string, timeline: Timeline) {
@@ -71,8 +74,9 @@ export class Results {
     if (!manifest) return this.lose(stage, task, "its output was discarded");
     stage.win(task, manifest);
     this.timeline.won(taskId(stage.name, task.index), manifest);
-    // Flushing now, in the background, leaves little for the commit to wait for.
-    if (manifest.files.length > 0) this.flushing = this.flushing.then(() => this.secure(manifest));
+    // Flushing now, in the background, leaves little for the commit to wait for. What piles up is flushed together.
+    if (manifest.files.length === 0 || this.unflushed.push(manifest) > 1) return;
+    this.flushing = this.flushing.then(() => eachLimited(this.unflushed.splice(0), (one) => this.secure(one), FLUSHES));
   }
 
   /** A reducer could not read a map's output. It is made again if it is missing, or if a second reducer agrees. */

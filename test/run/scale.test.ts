@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
-import { AttemptRunner, refusalOf } from "../../runtime/run/attempt-runner.js";
+import { AttemptRunner } from "../../runtime/run/attempt-runner.js";
 import { Coordinator } from "../../runtime/run/coordinator.js";
 import { Files } from "../../runtime/run/files.js";
+import { examineRun } from "../../runtime/run/refusal.js";
 import { RunStore } from "../../runtime/run/run-store.js";
 import { settle } from "../../runtime/run/settle.js";
 import { storeRun } from "../../runtime/run/submit.js";
@@ -79,7 +80,7 @@ test("a worker that has another version, or cannot see a folder, declines withou
   const declined = (reason: RegExp) => ({ kind: "declined", reason: expect.stringMatching(reason) });
   expect(await runOn(files, { version: "9.9.9" })).toEqual(declined(/version 9\.9\.9/));
   expect(await runOn(blindTo(`${ROOT}/work`))).toEqual(declined(/cannot see the run in the work directory/));
-  expect(await refusalOf(store.address, blindTo(`${ROOT}/out`))).toMatch(/cannot see the output folder/);
+  expect((await examineRun(store.address, blindTo(`${ROOT}/out`))).refusal).toMatch(/cannot see the output folder/);
 
   const outcome = await runOn(blindTo(`${ROOT}/out`));
   for (let step = { start: [attempt], decided: false }; !step.decided; now += 1000) {
