@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
-import { open, rm } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { promisify } from "node:util";
 import { codeOf, MillraceError } from "../errors.js";
 import type { FileInfo, Storage } from "./storage.js";
 
@@ -58,7 +59,7 @@ export const localStorage: Storage = {
       if (codeOf(error) === "EEXIST") return false;
       throw error;
     } finally {
-      fs.rmSync(temporary, { force: true });
+      unlessMissing(() => fs.unlinkSync(temporary));
     }
     if (durable) await flush(dirname(path));
     return true;
@@ -87,7 +88,7 @@ export const localStorage: Storage = {
   },
 
   async place(staged, final) {
-    if (fs.existsSync(staged)) fs.mkdirSync(dirname(final), { recursive: true });
+    if (!fs.existsSync(dirname(final)) && fs.existsSync(staged)) fs.mkdirSync(dirname(final), { recursive: true });
     try {
       fs.renameSync(staged, final);
     } catch (error) {
@@ -115,12 +116,12 @@ export function writeFully(descriptor: number, bytes: Uint8Array): void {
 }
 
 async function flush(path: string): Promise<void> {
-  const file = await open(path, "r");
-  await file.sync().finally(() => file.close());
+  const descriptor = fs.openSync(path, "r");
+  await promisify(fs.fsync)(descriptor).finally(() => fs.closeSync(descriptor));
 }
 
 function infoOf(path: string): FileInfo | undefined {
-  const stats = unlessMissing(() => fs.statSync(path));
+  const stats = unlessMissing(() => fs.statSync(path, { throwIfNoEntry: false }));
   return stats && { path, folder: stats.isDirectory(), size: stats.size, version: versionOf(stats) };
 }
 

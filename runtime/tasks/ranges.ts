@@ -11,6 +11,9 @@ const MIN_PROBE_BYTES = 4096;
 const KEYS_PER_REDUCER = 128;
 const MIN_KEYS = 4096;
 const MAX_KEYS = 200_000;
+/** Among this many partitions or more, those under a megabyte need no fine balance: the sample would cost more. */
+const MANY_REDUCERS = 256;
+const SMALL_PARTITION_BYTES = 2 ** 20;
 
 /** Spreads probes evenly over the input's bytes. They depend on neither the slots nor the maps' splits. */
 export async function planSamples(
@@ -19,12 +22,13 @@ export async function planSamples(
   slots: number,
   split: (sizes: SplitSizes) => Promise<readonly Assignment[]>,
 ): Promise<Pick<JobPlan, "samples"> & Pick<RunSettings, "sampling">> {
-  const wantedSplits = clamp(reducers * PROBES_PER_REDUCER, MIN_PROBES, MAX_PROBES);
+  const balanced = Math.min(reducers, Math.max(MANY_REDUCERS, Math.ceil(inputBytes / SMALL_PARTITION_BYTES)));
+  const wantedSplits = clamp(balanced * PROBES_PER_REDUCER, MIN_PROBES, MAX_PROBES);
   const spacing = Math.max(1, Math.ceil(inputBytes / wantedSplits));
   const splitBytes = Math.max(MIN_PROBE_BYTES, spacing);
   const inputs = await split({ wantedSplits, minSplitBytes: splitBytes, maxSplitBytes: splitBytes });
   const probed = inputs.map(({ input, splits }) => ({ input, splits: spacedOut(splits, spacing) }));
-  const keys = clamp(reducers * KEYS_PER_REDUCER, MIN_KEYS, MAX_KEYS);
+  const keys = clamp(balanced * KEYS_PER_REDUCER, MIN_KEYS, MAX_KEYS);
   const samples = probed.flatMap(({ input, splits }) => {
     const each = Math.ceil(splits.length / slots);
     const tasks = Array.from({ length: slots }, (_, task) => splits.slice(task * each, (task + 1) * each));
