@@ -3,7 +3,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { DelayedError, type Job, Queue, WaitingError } from "bullmq";
 import { haltRun } from "../run/control.js";
 import { coordinate } from "../run/coordinate.js";
-import { redact } from "../run/redact.js";
 import type { RunReport } from "../run/report.js";
 import { failureOf } from "../tasks/pool/failure.js";
 import { Consumer, putBack } from "./consumer.js";
@@ -118,7 +117,7 @@ export class RunConsumer extends Consumer<RunEntry> {
   /** Storage may be what is wrong, so whoever watches is told directly too. */
   private async giveUp(entry: RunEntry, error: unknown): Promise<true> {
     const { kind, message } = failureOf(error);
-    const failure = { kind, message: redact(message) };
+    const failure = { kind, message };
     await haltRun(entry, failure).catch(() => {});
     await this.context.link.publish(newsOf(entry.key), { failure });
     return true;

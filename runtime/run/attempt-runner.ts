@@ -12,7 +12,7 @@ import { folderWithoutClaim } from "./claim.js";
 import { Files } from "./files.js";
 import { LoadCache } from "./load-cache.js";
 import { awaitsSteps, foldersOf } from "./plan.js";
-import { type Redactor, redact } from "./redact.js";
+import type { Redactor } from "./redact.js";
 import { otherVersion, unseenOutput, unseenWorkDir } from "./refusal.js";
 import type { TaskLog } from "./report.js";
 import { FIRST_BASIS } from "./results.js";
@@ -164,9 +164,8 @@ export class AttemptRunner {
     store: RunStore | undefined,
     attempt: Attempt,
     startedAt: number,
-    cause: Failure,
+    failure: Failure,
   ): Promise<Outcome> {
-    const failure = { ...cause, message: redact(cause.message) };
     const failed: FailedAttempt = { ...this.finished(attempt, startedAt), session: attempt.session, failure };
     const stored = await store?.files.publish(store.failurePath(attempt, attempt.id), failed).catch(() => false);
     if (store && (await this.sweepIfEnded(store).catch(() => false))) return { kind: "stopped" };

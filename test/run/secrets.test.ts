@@ -96,6 +96,11 @@ test("a secret is masked in what a task's own child process prints", async () =>
   expect(traces).not.toContain("canary");
 });
 
+test("a long message is not cut in the middle of a secret", async () => {
+  const traces = await tracesOf({ TOKEN: `canary-${"x".repeat(5000)}` }, `throw new Error("Refused " + env.TOKEN);`);
+  expect(traces).toContain("Refused ***");
+});
+
 test("a short secret is masked where it stands alone, and a switch or a digit garbles nothing", async () => {
   const traces = await tracesOf(
     { PIN: "x7q", VERBOSE: "true", RETRIES: "0" },

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { codeOf, LostMapOutputError, MillraceError, messageOf } from "../../errors.js";
 import { packageRoot } from "../../project/package-info.js";
+import { redact } from "../../run/redact.js";
 
 /** Why an attempt or a run did not finish. */
 export interface Failure {
@@ -22,9 +23,10 @@ const MAX_FRAMES = 8;
 const MAX_CAUSES = 8;
 const OWN_CODE = pathToFileURL(join(packageRoot, "dist/")).pathname;
 
+/** Its message is redacted, and only then cut short, so that no half of a secret is left. */
 export function failureOf(error: unknown): Failure {
   const chain = causesOf(error);
-  const message = describe(chain).slice(0, MAX_MESSAGE_CHARS);
+  const message = redact(describe(chain)).slice(0, MAX_MESSAGE_CHARS);
   if (chain.some((link) => codeOf(link) === "ENOSPC" || codeOf(link) === "EDQUOT")) {
     return { kind: "disk", message: `A disk is full (${message}). Free some space, then resume the run.` };
   }
