@@ -6,8 +6,7 @@
  * appears. Once those are gone, it can change nothing.
  */
 import { randomUUID } from "node:crypto";
-import { realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { realpathSync } from "node:fs";
 import { join, posix } from "node:path";
 import { eachLimited } from "../each-limited.js";
 import { MillraceError } from "../errors.js";
@@ -15,6 +14,8 @@ import { childOf, isLocal } from "../storage/location.js";
 import type { Storage } from "../storage/storage.js";
 import { REJECTED_OUTPUT, type StagedFile } from "../tasks/task.js";
 import type { Files } from "./files.js";
+import { prepareRemoval, type Removal, removeOld } from "./old-output.js";
+import { stageText, subfoldersOf } from "./output-files.js";
 import { foldersOf, type RunPlan } from "./plan.js";
 import { earlierOutput, type ListedFile, SUCCESS_FORMAT, type Success } from "./success-file.js";
 import { SUCCESS_FILE } from "./uncommitted.js";
@@ -24,11 +25,8 @@ interface Placement {
   readonly token: string;
 }
 
-interface FolderCommit {
+interface FolderCommit extends Removal {
   readonly folder: string;
-  /** What goes, `_SUCCESS` first, each with the version that it had. */
-  readonly old: readonly { readonly name: string; readonly version: string }[];
-  readonly trash: string;
   readonly files: readonly Placement[];
   readonly success: Placement;
 }
@@ -66,7 +64,7 @@ export async function placeFiles(files: Files, commit: Commit): Promise<void> {
   for (const step of commit.folders) {
     const storage = await files.at(step.folder);
     const place = ({ name, token }: Placement): Promise<void> => storage.place(token, childOf(step.folder, name));
-    await removeOld(storage, step);
+    await removeOld(storage, step.folder, step);
     await eachLimited(step.files, place);
     const touched = [step.folder, ...subfoldersOf(step.files).map((name) => childOf(step.folder, name))];
     await eachLimited(touched, (folder) => files.flush(folder));
@@ -90,53 +88,27 @@ async function prepareFolder(
   await refuseCollisions(storage, folder, fresh, new Set(replaced));
   refuseLinks(folder, subfoldersOf([...fresh, ...earlier.filter(goes)]));
 
-  const old: { name: string; version: string }[] = [];
-  const note = async (name: string): Promise<void> => {
-    const info = await storage.stat(childOf(folder, name));
-    if (info && !info.folder) old.push({ name, version: info.version });
-  };
-  await note(SUCCESS_FILE);
-  await eachLimited(replaced, note);
-
   const unique = randomUUID();
   const trash = childOf(staging, `trash-${unique}`);
-  if (old.length > 0) {
-    await storage.makeFolder(trash);
-    await storage.write(childOf(trash, "open"), []);
-  }
+  const removal = await prepareRemoval(storage, { folder, trash }, replaced, new Set(fresh.map(({ name }) => name)));
   const listed = [...earlier.filter((file) => !goes(file)), ...fresh]
     .map(({ name, bytes, records }) => ({ name, bytes, records }))
     .sort((a, b) => (a.name < b.name ? -1 : 1));
   const success: Success = { millrace: SUCCESS_FORMAT, job: plan.job, files: listed };
-  const token = await stageText(storage, `${JSON.stringify(success)}\n`, childOf(staging, unique), folder);
+  const token = await stageText(
+    storage,
+    `${JSON.stringify(success)}\n`,
+    childOf(staging, unique),
+    childOf(folder, SUCCESS_FILE),
+  );
   await Promise.all([files.flush(staging), storage.flush?.(token)]);
   const placements = fresh.map(({ name, token }) => ({ name, token }));
-  return { folder, old, trash, files: placements, success: { name: SUCCESS_FILE, token } };
-}
-
-async function stageText(storage: Storage, text: string, staged: string, folder: string): Promise<string> {
-  const final = childOf(folder, SUCCESS_FILE);
-  if (isLocal(staged)) {
-    await storage.write(staged, [Buffer.from(text)]);
-    return storage.stage(staged, staged, final);
-  }
-  const local = join(tmpdir(), `millrace-${randomUUID()}`);
-  writeFileSync(local, text, { mode: 0o600 });
-  return storage.stage(local, staged, final).finally(() => rmSync(local, { force: true }));
+  return { folder, ...removal, files: placements, success: { name: SUCCESS_FILE, token } };
 }
 
 /** What `--overwrite-folders` replaces together: a subfolder's files, or the top-level parts that share a name. */
 function groupOf(name: string): string {
   return name.includes("/") ? `${posix.dirname(name)}/` : name.replace(/-[mr]-\d{5,}(\.[^-]*)?$/, "");
-}
-
-/** Every folder above these files, the deepest first. */
-function subfoldersOf(files: readonly { readonly name: string }[]): string[] {
-  const folders = new Set<string>();
-  for (const { name } of files) {
-    for (let folder = posix.dirname(name); folder !== "."; folder = posix.dirname(folder)) folders.add(folder);
-  }
-  return [...folders].sort().reverse();
 }
 
 async function refuseCollisions(
@@ -177,21 +149,4 @@ function refuseLinks(folder: string, subfolders: readonly string[]): void {
     if (real.toLowerCase() === path.toLowerCase()) continue;
     throw new MillraceError(`${path} is a link to ${real}. Millrace changes nothing outside the output folder.`);
   }
-}
-
-async function removeOld(storage: Storage, { folder, old, trash }: FolderCommit): Promise<void> {
-  if (old.length === 0) return;
-  const open = childOf(trash, "open");
-  const remove = async ({ name, version }: FolderCommit["old"][number]): Promise<void> => {
-    const path = childOf(folder, name);
-    if ((await storage.stat(path))?.version !== version || !(await storage.stat(open))) return;
-    await storage.remove(path, { via: trash, version });
-  };
-  if (await storage.stat(open)) {
-    await remove(old[0]);
-    await storage.flush?.(folder);
-    await eachLimited(old.slice(1), remove);
-    for (const name of subfoldersOf(old)) await storage.removeIfEmpty(childOf(folder, name));
-  }
-  await storage.remove(trash);
 }

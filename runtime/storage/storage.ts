@@ -39,6 +39,8 @@ export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
  * Only `makeFolder` and `place` create folders, so a late attempt cannot bring back a run that was cleaned up.
  */
 export interface Storage {
+  /** True for an object store, where the same bytes may also have the same version. */
+  readonly cannotRename?: boolean;
   stat(path: string): Promise<FileInfo | undefined>;
   /** A folder's children, in any order. None if it is missing. */
   list(folder: string): Promise<FileInfo[]>;

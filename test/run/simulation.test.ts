@@ -62,6 +62,24 @@ describe.each([
     }
   });
 
+  test("a process that froze at any operation removes nothing from a later output that equals the old one", async () => {
+    for (let at = 0, struck = true; struck; at++) {
+      const world = new World(1, disk);
+      struck = false;
+      world.faultAt = (operation) => {
+        struck ||= operation === at;
+        return operation === at ? "freeze" : undefined;
+      };
+      await simulate(`operation ${at}`, world, async (scenario) => {
+        await scenario.finish(await scenario.submit("run"));
+        world.faultAt = () => undefined;
+        scenario.putOldOutput();
+        await scenario.wakeZombies();
+        expect(scenario.success()?.job).toBe("old");
+      });
+    }
+  });
+
   test("rival coordinators, lost map outputs and many faults at once leave the output and counters exact", async () => {
     for (let seed = 0; seed < SCHEDULES; seed++) {
       const world = new World(seed, disk);

@@ -20,6 +20,7 @@ export async function createS3Storage(): Promise<Storage> {
 }
 
 class S3Storage implements Storage {
+  readonly cannotRename = true;
   private readonly s3: S3;
   /** Large files are staged in turn, since each holds several parts in memory. */
   private lastLargeUpload: Promise<unknown> = Promise.resolve();

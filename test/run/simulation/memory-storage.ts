@@ -36,7 +36,10 @@ export class MemoryStorage {
 
   write(path: string, chunks: Uint8Array[]) {
     if (this.disk && !this.folders.has(posix.dirname(path))) throw missing(path);
-    this.files.set(path, { bytes: Buffer.concat(chunks), version: String(++this.versions) });
+    const bytes = Buffer.concat(chunks);
+    // As with an ETag, the same bytes have the same version.
+    const version = this.disk ? String(++this.versions) : bytes.toString();
+    this.files.set(path, { bytes, version });
   }
 
   publish(path: string, bytes: Uint8Array) {

@@ -34,15 +34,20 @@ export class Scenario {
   private readonly started: Promise<unknown>[] = [];
 
   constructor(readonly world: World) {
-    const { memory, root } = world;
+    const { root } = world;
     this.out = `${root}/out`;
     this.workDir = `${root}/work`;
+    this.putOldOutput();
+    world.check = () => this.checkOutput();
+  }
+
+  /** Also stands for a later run that writes the very same bytes again. */
+  putOldOutput(): void {
     const old = ["part-r-00000", "part-r-00007", "sub/part-r-00000"];
-    memory.makeFolder(`${this.out}/sub`);
+    this.world.memory.makeFolder(`${this.out}/sub`);
     for (const name of [...old, "notes.txt"]) this.put(name, `old ${name}\n`);
     const files = old.map((name) => ({ name, bytes: name.length + 5 }));
     this.put("_SUCCESS", JSON.stringify({ millrace: 1, job: "old", files }));
-    world.check = () => this.checkOutput();
   }
 
   /** Submits a run, again under another id if that fails. */

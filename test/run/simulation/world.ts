@@ -26,6 +26,7 @@ export class Actor {
       (...args) =>
         new Promise((resolve, reject) => world.pending.push({ actor: this, method, args, resolve, reject }));
     this.storage = Object.fromEntries(METHODS.map((method) => [method, call(method)]));
+    this.storage.cannotRename = !world.memory.disk;
     this.silent = new Promise((resolve) => {
       this.fallSilent = () => resolve(undefined);
     });

@@ -2,6 +2,7 @@ import { inspect } from "node:util";
 import { ListMultipartUploadsCommand, PutObjectCommand } from "@aws-sdk/client-s3";
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { run } from "../../../runtime/index.js";
+import { storageFor } from "../../../runtime/storage/index.js";
 import { createS3Storage } from "../../../runtime/storage/s3/s3-storage.js";
 import { MB, newFolder, noise, readInOrder, stageBytes, storageContract, textAt } from "../../storage/contract.js";
 import { TestFleet } from "../../support/fleet.js";
@@ -128,6 +129,23 @@ test("an upload that was aborted is not taken as placed because an older file ha
   await storage.remove(`${folder}/.attempt`);
   await expect(storage.place(token, `${folder}/part`)).rejects.toThrow("The staged upload of");
   expect(await textAt(`${folder}/part`)).toBe("old");
+});
+
+test("the delete of an overwrite, sent again after a later run has written the old bytes, removes nothing", async () => {
+  const { options } = await remoteRun(root, sortInput(100));
+  const sort = (reducers) => run({ job: SORT, ...options, reducers, overwrite: true });
+  await sort(2);
+  const first = await treeOf(options.output);
+  const storage = await storageFor(options.output);
+  const remove = vi.spyOn(storage, "remove");
+  onTestFinished(() => remove.mockRestore());
+  await sort(1);
+  const deletes = remove.mock.calls.filter(([, how]) => how?.via);
+  expect(deletes.map(([path]) => path)).toEqual([`${options.output}/_SUCCESS`, `${options.output}/part-r-00001`]);
+  await sort(2);
+  // As if frozen just after it saw its trash folder.
+  for (const [path, how] of deletes) await storage.remove(path, { ...how, via: options.output });
+  expect(await treeOf(options.output)).toEqual(first);
 });
 
 test("an overwrite deletes an old file only in the version that it saw", async () => {
