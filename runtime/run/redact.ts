@@ -7,13 +7,13 @@ const WHOLE_WORD_BELOW = 6;
 /** Masks in place of these would garble every offset and count, and so give the value away. */
 const NO_SECRET = /^(?:.{0,2}|true|false)$/is;
 /** A password may hold `@` or `/`, though it should not. Digits and then a slash are a port. */
-const URL_PASSWORD = /(:\/\/[^\s:/@["]*:)(?:[^\s/]+|(?!\d*\/)[^\s@]+)(?=@)/g;
+const URL_PASSWORD = /(:\/\/[^\s:/@["]*:)(?:[^\s/]+|(?!\d*\/)[^\s@]{1,256})(?=@)/g;
 const QUERY_SECRET =
   /([?&;](?:[\w-]*(?:password|passwd|pwd|secret|token|signature)|sig|delegation|api[_-]?key)=)[^\s&"']+/gi;
 
 export class Redactor {
   private readonly secrets = new Set<string>();
-  private pattern?: RegExp;
+  private patterns: (string | RegExp)[] = [];
 
   /** From now on, hides the values of these environment variables, and any passwords within them. */
   readonly hideVariables = (names: readonly string[]): void => {
@@ -27,7 +27,7 @@ export class Redactor {
   };
 
   readonly redact = (text: string): string => {
-    const masked = this.pattern ? text.replace(this.pattern, MASK) : text;
+    const masked = this.patterns.reduce<string>((rest, pattern) => rest.replaceAll(pattern, MASK), text);
     return masked.replace(URL_PASSWORD, `$1${MASK}`).replace(QUERY_SECRET, `$1${MASK}`);
   };
 
@@ -37,7 +37,7 @@ export class Redactor {
     for (const value of fresh) this.secrets.add(value);
     // The longest first, since one secret may begin with another.
     const spellings = [...new Set([...this.secrets].flatMap(spellingsOf))].sort((a, b) => b.length - a.length);
-    this.pattern = new RegExp(spellings.map(patternOf).join("|"), "g");
+    this.patterns = spellings.map(patternOf);
   }
 }
 
@@ -54,15 +54,16 @@ function spellingsOf(secret: string): string[] {
   return [secret, ...lines].flatMap((text) => [
     text,
     JSON.stringify(text).slice(1, -1),
-    inspect(text, { breakLength: Infinity }).slice(1, -1),
+    inspect(text, { breakLength: Infinity, maxStringLength: null }).slice(1, -1),
     encodeURIComponent(text),
     String(new URLSearchParams({ "": text })).slice(1),
   ]);
 }
 
-function patternOf(spelling: string): string {
+function patternOf(spelling: string): string | RegExp {
+  if (spelling.length >= WHOLE_WORD_BELOW) return spelling;
   const literal = spelling.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  return spelling.length < WHOLE_WORD_BELOW ? `(?<![A-Za-z\\d])${literal}(?![A-Za-z\\d])` : literal;
+  return new RegExp(`(?<![A-Za-z\\d])${literal}(?![A-Za-z\\d])`, "g");
 }
 
 /** As written, and as decoded. */

@@ -97,7 +97,7 @@ test("a secret is masked in what a task's own child process prints", async () =>
 });
 
 test("a long message is not cut in the middle of a secret", async () => {
-  const traces = await tracesOf({ TOKEN: `canary-${"x".repeat(5000)}` }, `throw new Error("Refused " + env.TOKEN);`);
+  const traces = await tracesOf({ TOKEN: `canary-${"x".repeat(50_000)}` }, `throw new Error("Refused " + env.TOKEN);`);
   expect(traces).toContain("Refused ***");
 });
 
