@@ -17,6 +17,9 @@ export interface ConnectOptions {
 /** A connection that is owed a reply for this long is replaced. BullMQ blocks on a queue for 10 s at most. */
 const DEAD_SOCKET_MS = 15_000;
 
+/** The wait for a first answer is counted in these, not by the clock: generating a job blocks the process for seconds. */
+const WAIT_STEP_MS = 100;
+
 const retryPause = (tries: number): number => Math.min(50 * tries, 1000);
 
 export async function connect(settings: RedisSettings, { patient }: ConnectOptions): Promise<Connection> {
@@ -30,14 +33,18 @@ export async function connect(settings: RedisSettings, { patient }: ConnectOptio
         if (adviceOn(lastProblem)) reject(explain(settings, lastProblem));
       };
       connection.on("error", note).once("ready", resolve);
-      timer = setTimeout(() => reject(explain(settings, lastProblem)), settings.timeout);
+      let waited = 0;
+      timer = setInterval(() => {
+        waited += WAIT_STEP_MS;
+        if (waited >= settings.timeout) reject(explain(settings, lastProblem));
+      }, WAIT_STEP_MS);
     });
     return connection;
   } catch (error) {
     connection.disconnect();
     throw error;
   } finally {
-    clearTimeout(timer);
+    clearInterval(timer);
   }
 }
 

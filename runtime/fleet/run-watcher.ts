@@ -5,7 +5,7 @@ import { haltRun } from "../run/control.js";
 import type { RunAddress, Watch } from "../run/driver.js";
 import { noSuchRun, readOpenRun, readRun } from "../run/read-run.js";
 import { redact } from "../run/redact.js";
-import { isActive, type RunReport } from "../run/report.js";
+import { INTERRUPTED, isActive, type RunReport } from "../run/report.js";
 import { findRun, type RunStore } from "../run/run-store.js";
 import type { Failure } from "../tasks/pool/failure.js";
 import type { Link } from "./link.js";
@@ -85,7 +85,10 @@ export class RunWatcher {
 
   private async check(): Promise<void> {
     if (!this.link.connected) return this.notifyOfOutage();
-    const { dispatch } = await keepRegistered(this.link, newEntry(this.run, version));
+    const entry = await findEntry(this.link, this.key);
+    // A run ends in storage before it leaves the registry, and must not be brought back then.
+    if (!entry && (this.failure || !isActive((await this.read()).state))) return;
+    const { dispatch } = entry ?? (await keepRegistered(this.link, newEntry(this.run, version)));
     const obstacle = await obstacleTo(this.link, dispatch);
     this.refusals = obstacle?.refused ? this.refusals + 1 : 0;
     if (!obstacle?.refused) this.notify(obstacle?.message);
@@ -102,7 +105,7 @@ export class RunWatcher {
   }
 
   private async halt(): Promise<RunReport> {
-    const failure: Failure = this.failure ?? { kind: "interrupted", message: "The run was interrupted." };
+    const failure: Failure = this.failure ?? INTERRUPTED;
     const halted = await haltRun(this.run, failure).then(
       () => this.read(),
       () => undefined,

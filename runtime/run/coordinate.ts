@@ -7,7 +7,7 @@ import { Coordinator } from "./coordinator.js";
 import type { RunAddress } from "./driver.js";
 import { awaitsSteps } from "./plan.js";
 import { noSuchRun, readRun } from "./read-run.js";
-import type { RunReport, TaskLog } from "./report.js";
+import { INTERRUPTED, type RunReport, type TaskLog } from "./report.js";
 import { findRun, type RunStore } from "./run-store.js";
 import { settle } from "./settle.js";
 import { sinksOn } from "./sinks.js";
@@ -16,7 +16,6 @@ const PROGRESS_MS = 100;
 const SETTLING_BEAT_MS = 5000;
 /** Storage that is unreachable this many times in a row, after its own retries, ends the loop. */
 const MAX_RESTARTS = 3;
-const INTERRUPTED = { kind: "interrupted", message: "The run was interrupted." } as const;
 
 export interface AttemptHooks {
   /** Aborts when the attempt is no longer wanted. */

@@ -38,6 +38,8 @@ export interface TaskFailure extends Failure {
   readonly worker?: string;
 }
 
+export const INTERRUPTED = { kind: "interrupted", message: "The run was interrupted." } as const;
+
 export interface OutputReport {
   readonly name: string;
   /** A folder, or a target without its password. */

@@ -97,6 +97,12 @@ describe.skipIf(lacksRedis("the tests of Redis connections"))("connecting", () =
     },
   );
 
+  test("a process that is busy for longer than the timeout, as it is while it generates a job, still connects", async () => {
+    const opening = open(redis.url, { MILLRACE_REDIS_TIMEOUT_MS: "2000" });
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2100);
+    await expect(opening).resolves.toMatchObject({ status: "ready" });
+  });
+
   test("a server that accepts and never answers is an error too", async () => {
     const silent = createServer((client) => client.resume()).listen(0, "127.0.0.1");
     onTestFinished(() => void silent.close());
