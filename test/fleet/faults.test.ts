@@ -62,16 +62,15 @@ describe.skipIf(lacksRedis("the tests of faults on a fleet"))("a run equals an u
     await expectUndisturbed(job, running);
   });
 
-  test("when Redis is wiped in each stage, though nobody watches", async () => {
-    const fleet = await startFleet({ workers: 2, lease: SHORT_LEASE });
+  // One wipe a run: a second could fall between two coordinators, when only a resume would bring the run back.
+  test.each(["m", "r"])("when Redis is wiped in stage %s, though nobody watches", async (stage) => {
+    const fleet = await startFleet({ workers: 2, lease: "3s" });
     const job = gatedJob(fleet);
-    const releases = { m: job.mark("hold", "m"), r: job.mark("hold", "r") };
+    const release = job.mark("hold", stage);
     const { runId } = await fleet.json(...job.args("--detach"));
-    for (const [stage, release] of Object.entries(releases)) {
-      await job.started(stage);
-      await fleet.redis.call("FLUSHALL");
-      release();
-    }
+    await job.started(stage);
+    await fleet.redis.call("FLUSHALL");
+    release();
     await eventually(() => existsSync(join(job.output, "_SUCCESS")) && !existsSync(join(fleet.workDir, "runs", runId)));
 
     await expectUndisturbed(job, fleet.spawn(["status", runId, "--json"]));

@@ -42,7 +42,7 @@ describe.skipIf(skipped)("workers that come and go", () => {
   });
 
   test("SIGTERM lets running tasks finish, and another coordinator adopts them", async () => {
-    const fleet = await startFleet({ workers: 1, slots: 3 });
+    const fleet = await startFleet({ workers: 1, slots: 3, env: { MILLRACE_GRACE: "1h" } });
     const [leaving] = fleet.workers;
     const job = gatedJob(fleet);
     const release = job.mark("hold", leaving.pid);

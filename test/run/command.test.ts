@@ -5,9 +5,10 @@ import { describe, expect, test } from "vitest";
 import { clean, logs, run, runs, status } from "../../runtime/index.js";
 import { packageRoot } from "../../runtime/project/index.js";
 import { notesOn } from "../../runtime/run/notes.js";
+import { isAlive } from "../support/fleet.js";
 import { jobSource, makeFolder, makeJob, writeFiles } from "../support/project.js";
 import { COMMAND, millrace, readOutput, runJob, until } from "../support/run.js";
-import { Bench, hookedJob, isGone } from "./support.js";
+import { Bench, hookedJob } from "./support.js";
 
 const job = hookedJob();
 const wordCount = join(packageRoot, "jobs/word-count");
@@ -193,7 +194,7 @@ describe("operating", () => {
     expect(await json("clean", "--all")).toEqual({ removed: [], kept: ["a"] });
     expect(await json("cancel", "a")).toMatchObject({ state: "cancelled" });
     expect(await ended).toMatchObject({ status: 1, stdout: "", stderr: expect.stringContaining("[m-00002] working") });
-    expect([isGone(held), existsSync(bench.output), bench.liveFiles()]).toEqual([true, false, []]);
+    expect([isAlive(held), existsSync(bench.output), bench.liveFiles()]).toEqual([false, false, []]);
     expect((await bench.command(["logs", "a"])).stdout).toContain("[m-00002] working\n");
     expect((await bench.command(["resume", "a"])).stderr).toMatch(/cancelled/);
   });

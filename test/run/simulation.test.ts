@@ -13,12 +13,14 @@ afterEach(() => {
 });
 
 async function simulate(label: string, world: World, story: (scenario: Scenario) => Promise<void>): Promise<void> {
+  const random = vi.spyOn(Math, "random").mockImplementation(() => world.random());
   try {
     await world.until(story(new Scenario(world)));
   } catch (error) {
     error.message = `${label}: ${error.message}`;
     throw error;
   } finally {
+    random.mockRestore();
     vi.clearAllTimers();
   }
 }

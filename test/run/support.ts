@@ -20,14 +20,16 @@ export async function hook(ctx) {
   if (existsSync(path)) await AsyncFunction("ctx", "hold", "sleep", readFileSync(path, "utf8"))(ctx, hold, sleep);
 }`;
 
-/** Counts words, one map task a file. */
+/** Counts words, one map task a file. Unless `members` gives a stage's options, no slow task gets a second copy. */
 export function hookedJob(members = "", more: Record<string, string> = {}): string {
+  const stages = ["map:", "reduce:"].filter((stage) => !members.includes(stage));
   return makeJob({
     "job.ts": jobSource(`
       input: from.text({ pack: false }),
       shuffle: { key: z.string(), value: z.int() },
       output: to.text({ key: z.string(), value: z.int() }),
       params: z.object({ folder: z.string() }),
+      ${stages.map((stage) => `${stage} { speculate: false },`).join("")}
       ${members}`),
     "hooks.ts": HOOKS,
     "mapper.ts": `export { hook as setup } from "./hooks.js";
@@ -93,15 +95,5 @@ export class Bench {
   /** The files of runs that have not been cleaned up. */
   liveFiles(): string[] {
     return readdirSync(join(this.workDir, "runs"), { recursive: true, encoding: "utf8" });
-  }
-}
-
-/** A process that has ended counts as gone even if nobody has reaped it. */
-export function isGone(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-    return existsSync("/proc/self") && /^State:\s*Z/m.test(readFileSync(`/proc/${pid}/status`, "utf8"));
-  } catch {
-    return true;
   }
 }

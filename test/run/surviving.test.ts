@@ -5,9 +5,10 @@ import { join } from "node:path";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { logs, resume, run, status } from "../../runtime/index.js";
 import { packageRoot } from "../../runtime/project/index.js";
+import { isAlive } from "../support/fleet.js";
 import { jobSource, makeFolder, makeJob } from "../support/project.js";
 import { linesOf, readOutput, runJob, until } from "../support/run.js";
-import { Bench, COUNTS, hookedJob, isGone } from "./support.js";
+import { Bench, COUNTS, hookedJob } from "./support.js";
 
 const job = hookedJob();
 let undisturbed: { files: Record<string, string>; counters: object };
@@ -60,12 +61,15 @@ describe("a task that fails", () => {
     const held = await bench.untilStarted("m-00000");
     bench.release("fail");
     await expect(running).rejects.toThrow(/no luck/);
-    expect([bench.attemptsOf("m-00001"), bench.attemptsOf("m-00002"), isGone(held)]).toEqual([1, 0, true]);
+    expect([bench.attemptsOf("m-00001"), bench.attemptsOf("m-00002"), isAlive(held)]).toEqual([1, 0, false]);
     expect(existsSync(bench.output)).toBe(false);
   });
 
   test("gets as many attempts as its stage declares, and then fails the run with its cause", async () => {
-    const bench = new Bench(hookedJob("reduce: { attempts: 2 }")).script("r-00001", "throw new Error('busy')");
+    const bench = new Bench(hookedJob("reduce: { attempts: 2, speculate: false }")).script(
+      "r-00001",
+      "throw new Error('busy')",
+    );
     await expect(run(bench.options({ concurrency: 1 }))).rejects.toThrow(/busy[\s\S]*task r-00001, attempt 2/);
     expect(bench.attemptsOf("r-00001")).toBe(2);
     expect(existsSync(bench.output)).toBe(false);
@@ -117,7 +121,7 @@ describe("a task that fails", () => {
 
 describe("scheduling", () => {
   test("a straggler gets a second copy, and only one of them counts", async () => {
-    const bench = new Bench(job).script("m-00000", "if (ctx.task.attempt === 1) await hold()");
+    const bench = new Bench(hookedJob("map: {}")).script("m-00000", "if (ctx.task.attempt === 1) await hold()");
     const summary = await run(bench.options({ concurrency: 2 }));
     expectUndisturbed(bench, summary);
     const { attempts } = await status(summary.runId, bench.options());
@@ -143,7 +147,7 @@ describe("scheduling", () => {
   });
 
   test("a counter of fractions has the same sum in whatever order the tasks finish", async () => {
-    const bench = new Bench(hookedJob(`counters: ["mass"], map: { speculate: false }`))
+    const bench = new Bench(hookedJob(`counters: ["mass"]`))
       .script("m-00000", "await hold(); ctx.count('mass', 0.1)")
       .script("m-00001", "ctx.count('mass', 0.2)")
       .script("m-00002", "ctx.count('mass', 0.3)");
@@ -220,7 +224,7 @@ describe("resume", () => {
     const spinning = await bench.untilStarted("r-00001");
     child.kill(signal);
     expect((await ended).status).toBe(exit);
-    await until(() => isGone(spinning));
+    await until(() => !isAlive(spinning));
     expect(readdirSync(bench.output).filter((name) => !name.startsWith("."))).toEqual([]);
     expect((await status("a", bench.options())).state).toBe("interrupted");
     const { stdout } = await bench.script("r-00001", "").command(["resume", "a", "--json"]);
@@ -329,8 +333,8 @@ test("where there is no shell to guard it, a spinning process is killed by its o
     `child_process.spawn(process.execPath, ${spin}, { stdio: "inherit" })`,
   ]);
   const pid = Number((await once(parent.stdout, "data"))[0]);
-  onTestFinished(() => void (isGone(pid) || process.kill(pid, "SIGKILL")));
-  expect(isGone(pid)).toBe(false);
+  onTestFinished(() => void (isAlive(pid) && process.kill(pid, "SIGKILL")));
+  expect(isAlive(pid)).toBe(true);
   parent.kill("SIGKILL");
-  await until(() => isGone(pid));
+  await until(() => !isAlive(pid));
 });

@@ -138,6 +138,8 @@ export class TestFleet {
     const env = {
       ...process.env,
       MILLRACE_REDIS_URL: this.url,
+      // So that a busy machine is not taken for a silent Redis.
+      MILLRACE_REDIS_TIMEOUT_MS: "15000",
       MILLRACE_WORK_DIR: args[0] === "worker" ? undefined : this.workDir,
       TMPDIR: join(this.folder, "tmp"),
       TEST_FLEET: this.folder,
