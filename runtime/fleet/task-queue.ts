@@ -35,10 +35,12 @@ export class TaskQueue {
 
   /** `run` is the run's key, here and below. */
   async add(run: string, attempts: readonly Attempt[]): Promise<void> {
-    if (attempts.length === 0) return;
-    const jobs = attempts.map((data) => ({ name: data.stage, data, opts: { jobId: jobIdOf(run, data.id) } }));
-    const indexed = jobs.flatMap(({ data, opts }) => data.hosts.map((host) => this.index(host, opts.jobId)));
-    await Promise.all([...indexed, this.queue.addBulk(jobs)]);
+    const indexed = attempts.flatMap(({ id, hosts }) => hosts.map((host) => this.index(host, jobIdOf(run, id))));
+    // Most steps add one or two, for which `addBulk` spends more on building its pipeline than it saves.
+    const added = attempts.map((attempt) =>
+      this.queue.add(attempt.stage, attempt, { jobId: jobIdOf(run, attempt.id) }),
+    );
+    await Promise.all([...indexed, ...added]);
   }
 
   /** Removes the attempts that are waiting, and has those that are running killed. */

@@ -13,8 +13,14 @@ import type { Timeline } from "./timeline.js";
 
 export const FIRST_BASIS = "plan";
 const MAX_REMAKES = 3;
-/** Tasks whose files are flushed at once: as many as Node has threads for. */
-const FLUSHES = 4;
+/**
+ * Large files are flushed in the background, which leaves little for the commit to wait for. Small ones wait for each
+ * other: a flush holds up the tasks that are creating files in the same folder.
+ */
+const EARLY_FLUSH_BYTES = 2 ** 20;
+const MAX_UNFLUSHED = 2000;
+/** As many as Node has threads for. */
+const FLUSHES_AT_ONCE = 4;
 
 export class Results {
   /** The finished stages, and last the one that is running. */
@@ -55,7 +61,7 @@ export class Results {
       await this.enter(names[this.stages.length], await this.store.publishSeal(this.sealOf(this.current)));
     }
     if (!this.current.complete) return false;
-    await this.flushing;
+    await this.flush();
     let sound = true;
     for (const stage of [...this.stages]) {
       const damaged = stage.tasks.filter((task) => task.winner && this.unsound.has(task.winner));
@@ -74,9 +80,9 @@ export class Results {
     if (!manifest) return this.lose(stage, task, "its output was discarded");
     stage.win(task, manifest);
     this.timeline.won(taskId(stage.name, task.index), manifest);
-    // Flushing now, in the background, leaves little for the commit to wait for. What piles up is flushed together.
-    if (manifest.files.length === 0 || this.unflushed.push(manifest) > 1) return;
-    this.flushing = this.flushing.then(() => eachLimited(this.unflushed.splice(0), (one) => this.secure(one), FLUSHES));
+    if (manifest.files.length > 0) this.unflushed.push(manifest);
+    const large = manifest.files.some(({ bytes }) => bytes >= EARLY_FLUSH_BYTES);
+    if (large || this.unflushed.length >= MAX_UNFLUSHED) void this.flush();
   }
 
   /** A reducer could not read a map's output. It is made again if it is missing, or if a second reducer agrees. */
@@ -137,6 +143,13 @@ export class Results {
     if (stage.name === "map") return { mapOutputs: winners.map((manifest) => manifest.mapOutput ?? null) };
     const samples = winners.map((manifest) => manifest.sample ?? []);
     return { ranges: chooseRanges(samples, this.store.plan.settings.reducers) };
+  }
+
+  /** Resolves when the files of every winner so far have been flushed and checked. Never rejects. */
+  private flush(): Promise<unknown> {
+    const manifests = this.unflushed.splice(0);
+    this.flushing = this.flushing.then(() => eachLimited(manifests, (one) => this.secure(one), FLUSHES_AT_ONCE));
+    return this.flushing;
   }
 
   /** Manifests are not flushed, so after a power cut one can describe a file that never reached the disk. */
