@@ -85,3 +85,8 @@ export let offered: AsciiSlices = NOTHING_OFFERED;
 
 /** For a reader that has no block yet. */
 export const NO_SLICES = new AsciiSlices(NOTHING_OFFERED.view, "", 0);
+
+/** For two little-endian words in which only the bytes' high bits may be set: those eight bits, side by side. */
+export function gatherFlags(front: number, back: number): number {
+  return Math.imul((front >>> 4) | back, 0x00204081) >>> 24;
+}

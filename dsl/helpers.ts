@@ -1,4 +1,4 @@
-import { MAX_SERIES, offered } from "./ascii-slices.js";
+import { gatherFlags, MAX_SERIES, offered } from "./ascii-slices.js";
 
 const SPACE = 32;
 const TAB = 9;
@@ -41,13 +41,13 @@ function gapsInText(text: string, start: number, count: number): number {
   return gaps;
 }
 
-/** The same for 32 bytes of ASCII. One multiplication gathers the flags of eight. */
+/** The same for 32 bytes of ASCII. */
 function gapsInBytes(view: DataView, start: number): number {
   let gaps = 0;
   for (let index = 0; index < 32; index += 8) {
     const front = flagGaps(view.getInt32((start + index) | 0, true));
     const back = flagGaps(view.getInt32((start + index + 4) | 0, true));
-    gaps |= (Math.imul((front >>> 4) | back, 0x00204081) >>> 24) << index;
+    gaps |= gatherFlags(front, back) << index;
   }
   return gaps;
 }

@@ -5,7 +5,7 @@ import * as is from "./is.js";
 /** How many times a recursive type may hold itself. */
 export const MAX_DEPTH = 1000;
 
-// The three commonest do without `is` and without a message, which would use up the optimiser's inlining budget.
+// The four commonest do without `is` and without a message, which would use up the optimiser's inlining budget.
 
 export function string(value: unknown, path: string): string {
   if (typeof value === "string") return value;
@@ -20,6 +20,11 @@ export function int(value: unknown, path: string): number {
 export function float(value: unknown, path: string): number {
   if (Number.isFinite(value)) return value as number;
   return notFloat(value, path);
+}
+
+export function object(value: unknown, path: string): is.Fields {
+  if (typeof value === "object" && value !== null && !Array.isArray(value)) return value as is.Fields;
+  return notObject(value, path);
 }
 
 export function boolean(value: unknown, path: string): boolean {
@@ -70,10 +75,6 @@ export function map(value: unknown, path: string): Map<unknown, unknown> {
   return is.map(value) ? value : mismatch(value, path, "a Map");
 }
 
-export function object(value: unknown, path: string): is.Fields {
-  return is.object(value) ? value : mismatch(value, path, "an object");
-}
-
 export function record(value: unknown, path: string): is.Fields {
   return is.record(value) ? value : mismatch(value, path, "a plain object");
 }
@@ -102,6 +103,10 @@ function notString(value: unknown, path: string): never {
 
 function notInt(value: unknown, path: string): never {
   return mismatch(value, path, "a safe integer");
+}
+
+function notObject(value: unknown, path: string): never {
+  return mismatch(value, path, "an object");
 }
 
 function notFloat(value: unknown, path: string): never {

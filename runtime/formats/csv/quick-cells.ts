@@ -2,7 +2,7 @@ import type { CellReader } from "../../codec/cells.js";
 import type { TextBlock } from "../lines/text-block.js";
 import type { NumberScanner } from "../text-cells/number-scanner.js";
 import type { TextCells } from "../text-cells/text-cells.js";
-import { firstFlagged, flagControls, flagEqual, flagNonAscii, repeated } from "../text-cells/words.js";
+import { endOfPlainText, firstFlagged, flagControls, flagEqual, repeated } from "../text-cells/words.js";
 import type { CsvLayout } from "./layout.js";
 import { CARRIAGE_RETURN } from "./row-scanner.js";
 
@@ -71,13 +71,7 @@ export class QuickCells implements CellReader {
     const start = this.at;
     if (start < 0) return this.marked.string();
     const { view, bytes, ascii } = this.block;
-    let end = start;
-    let flags = 0;
-    for (; flags === 0; end += 4) {
-      const word = view.getInt32(end, true);
-      flags = flagEqual(word, this.separators) | flagControls(word) | flagNonAscii(word);
-    }
-    end += firstFlagged(flags) - 4;
+    const end = endOfPlainText(view, start, this.separators);
     return bytes[start] !== APOSTROPHE && this.endsCell(end) ? ascii.slice(start, end) : this.foreignString(start, end);
   }
 

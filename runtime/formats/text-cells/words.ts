@@ -1,4 +1,5 @@
 /** Tests on four bytes at once, read as one little-endian word. The lowest flag that a test raises is always right. */
+import { gatherFlags } from "../../../dsl/ascii-slices.js";
 
 const ONES = 0x01010101;
 const HIGH_BITS = 0x80808080 | 0;
@@ -51,4 +52,23 @@ export function padded(word: number, count: number): number {
 /** Which byte of the word has the lowest flag. */
 export function firstFlagged(flags: number): number {
   return (31 - Math.clz32(flags & (0 - flags))) >> 3;
+}
+
+/**
+ * Finds the first separator, control character or byte that is not ASCII. Texts end at random, so 16 bytes share one
+ * branch. It is written out, since V8 would not inline so many calls.
+ */
+export function endOfPlainText(view: DataView, start: number, separators: number): number {
+  for (let at = start; ; at = (at + 16) | 0) {
+    let first = view.getInt32(at, true);
+    let second = view.getInt32((at + 4) | 0, true);
+    let third = view.getInt32((at + 8) | 0, true);
+    let last = view.getInt32((at + 12) | 0, true);
+    first = (first | (first - 0x0e0e0e0e) | ((first ^ separators) - ONES)) & HIGH_BITS;
+    second = (second | (second - 0x0e0e0e0e) | ((second ^ separators) - ONES)) & HIGH_BITS;
+    third = (third | (third - 0x0e0e0e0e) | ((third ^ separators) - ONES)) & HIGH_BITS;
+    last = (last | (last - 0x0e0e0e0e) | ((last ^ separators) - ONES)) & HIGH_BITS;
+    const flags = gatherFlags(first, second) | (gatherFlags(third, last) << 8);
+    if (flags !== 0) return (at + 31 - Math.clz32(flags & (0 - flags))) | 0;
+  }
 }
