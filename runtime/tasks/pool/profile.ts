@@ -7,8 +7,20 @@ export const DEFAULT_TASK_MEMORY = 256 * MB;
 const MAX_DEFAULT_HEAP = 4096 * MB;
 /** A young generation that stays in the cache leaves room there for the combiner's table. */
 const SEMI_SPACE_MB = 4;
-/** Every core has a task, so compiling lukewarm code takes time from hot code. Later versions of V8 lack this flag. */
-const PATIENT_COMPILER = process.versions.v8.startsWith("11.3.") ? ["--interrupt-budget=500000"] : [];
+/**
+ * Measured on Node 20, and left to V8 elsewhere, since it refuses a flag that it has dropped. Every core has a task, so
+ * compiling lukewarm code takes time from hot code. A record's calls are inlined whole. A small heap needs no
+ * full collection.
+ */
+const TUNING = process.versions.v8.startsWith("11.3.")
+  ? [
+      "--interrupt-budget=500000",
+      "--always-sparkplug",
+      "--max-inlined-bytecode-size-cumulative=1500",
+      "--max-inlined-bytecode-size-small=60",
+      "--initial-old-space-size=32",
+    ]
+  : [];
 /** Node itself, its young generation and compiled code. */
 const PROCESS_OVERHEAD = 192 * MB;
 
@@ -42,7 +54,7 @@ export function nodeFlags(profile: ProcessProfile, slots: number): string[] {
     `--min-semi-space-size=${SEMI_SPACE_MB}`,
     `--max-semi-space-size=${SEMI_SPACE_MB}`,
     "--no-parallel-scavenge",
-    ...PATIENT_COMPILER,
+    ...TUNING,
     // Under a high limit V8 would let garbage grow to four times the live heap.
     "--heap-growing-percent=50",
   ];
