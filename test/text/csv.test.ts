@@ -231,3 +231,20 @@ describe("writing", () => {
     expect(await readFile(from.csv({ key: z.null(), value: schema }), theirs)).toEqual(records);
   });
 });
+
+test("integers of every length are read exactly, from the first byte of a file on", async () => {
+  const numbers = upTo(15).flatMap((digits) =>
+    ["9".repeat(digits), "123456789012345".slice(0, digits), "1".padEnd(digits, "0")].map(Number),
+  );
+  const rows = numbers.flatMap((left) =>
+    numbers.flatMap((right) => [
+      [left, right],
+      [-right, left],
+    ]),
+  );
+  const declared = from.csv({ header: false, value: z.tuple([z.int(), z.int()]) });
+  for (const quote of ["", '"']) {
+    const lines = rows.map((row) => `${row.map((cell) => quote + cell + quote).join(",")}\n`);
+    expect(await valuesOf(declared, lines.join(""))).toEqual(rows);
+  }
+});

@@ -77,7 +77,7 @@ export class QuickCells implements CellReader {
 
   int(): number {
     if (this.at >= 0) {
-      const value = this.numbers.integer(this.block.bytes, this.at);
+      const value = this.numbers.integer(this.block.view, this.at);
       if (this.numbers.end >= 0 && this.endsCell(this.numbers.end)) return value;
     }
     return this.careful().int();

@@ -1,6 +1,7 @@
 import type { Plain } from "../../codec/cells.js";
 import type { TextBlock } from "../lines/index.js";
 import { parseCheckedPlain } from "../plain/parse.js";
+import { flagNonDigits, fourDigits } from "../text-cells/words.js";
 import {
   isExponent,
   LETTER_F,
@@ -66,7 +67,7 @@ export class Slots {
     const first = negative ? (start + 1) | 0 : start;
     let at = first;
     let whole = 0;
-    for (let word = view.getInt32(at, true); areDigits(word); word = view.getInt32(at, true)) {
+    for (let word = view.getInt32(at, true); flagNonDigits(word) === 0; word = view.getInt32(at, true)) {
       whole = whole * 10000 + fourDigits(word);
       at = (at + 4) | 0;
     }
@@ -150,15 +151,4 @@ export class Slots {
     marks[at + 2] = end;
     return end;
   }
-}
-
-function areDigits(word: number): boolean {
-  return (((word + 0x46464646) | (word - 0x30303030)) & 0x80808080) === 0;
-}
-
-/** The first digit is the lowest byte. */
-function fourDigits(word: number): number {
-  const digits = word & 0x0f0f0f0f;
-  const pairs = (Math.imul(digits, 10) + (digits >> 8)) & 0x00ff00ff;
-  return (pairs & 0xff) * 100 + (pairs >> 16);
 }

@@ -80,7 +80,7 @@ export class TextCells implements CellReader {
   }
 
   int(): number {
-    const value = this.numbers.integer(this.block.bytes, this.numberStart());
+    const value = this.numbers.integer(this.block.view, this.numberStart());
     return this.numberFilledCell() ? value : this.parseLast(parse.intFromText);
   }
 
@@ -90,7 +90,7 @@ export class TextCells implements CellReader {
   }
 
   bigint(): bigint {
-    const value = this.numbers.integer(this.block.bytes, this.numberStart());
+    const value = this.numbers.integer(this.block.view, this.numberStart());
     return this.numberFilledCell() ? BigInt(value) : this.parseLast(parse.bigintFromText);
   }
 

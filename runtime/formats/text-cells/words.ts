@@ -24,6 +24,17 @@ export function flagNonAscii(word: number): number {
   return word & HIGH_BITS;
 }
 
+export function flagNonDigits(word: number): number {
+  return ((word + 0x46464646) | (word - 0x30303030)) & HIGH_BITS;
+}
+
+/** The number that four digits spell. The first is the lowest byte, and a zero byte counts as 0. */
+export function fourDigits(word: number): number {
+  const digits = word & 0x0f0f0f0f;
+  const pairs = (Math.imul(digits, 10) + (digits >> 8)) & 0x00ff00ff;
+  return (pairs & 0xff) * 100 + (pairs >> 16);
+}
+
 /** For a word of ASCII: `flagControls` and two of `flagEqual` in fewer steps. Only `hasFlags` can read the result. */
 export function flagInAscii(word: number, first: number, second: number): number {
   return (word - 0x0e0e0e0e) | ((word ^ first) - ONES) | ((word ^ second) - ONES);
