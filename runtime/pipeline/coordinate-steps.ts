@@ -1,16 +1,16 @@
 /** The first part of a pipeline's run: its function and its steps. What follows is the same as for a job. */
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { MillraceError, TransientError } from "../errors.js";
+import { TransientError } from "../errors.js";
 import { AttemptLog } from "../run/attempt-log.js";
-import { claimFolders, folderWithoutClaim, heartbeatPaths } from "../run/claim.js";
+import { claimFolders } from "../run/claim.js";
 import type { CoordinateOptions, Executor } from "../run/coordinate.js";
 import { decide, isOvertaken, type LogEntry, latestDecision } from "../run/decisions.js";
-import { heartbeat } from "../run/heartbeat.js";
 import { foldersOf, type RunPlan } from "../run/plan.js";
-import { blankReport, type Progress } from "../run/read-run.js";
+import { Pulse } from "../run/pulse.js";
+import { blankReport } from "../run/read-run.js";
 import { redact } from "../run/redact.js";
-import { type RunReport, stopped, type TaskFailure } from "../run/report.js";
+import { INTERRUPTED, type RunReport, stopped, type TaskFailure } from "../run/report.js";
 import { RunStore } from "../run/run-store.js";
 import { sinksOn } from "../run/sinks.js";
 import { failureOf } from "../tasks/pool/failure.js";
@@ -20,7 +20,6 @@ import { inStep, reportOfSteps } from "./progress.js";
 import { StepDriver } from "./step-driver.js";
 
 const TICK_MS = 250;
-const CLAIM_BEAT_TICKS = 20;
 /** Tries of the function, when its process dies or storage fails it. */
 const HOST_TRIES = 3;
 /** What the function prints is logged as if by a task of this name. */
@@ -49,7 +48,7 @@ class Session {
 
   async run(): Promise<void> {
     const { interrupt, stepDown } = this.options;
-    const onAbort = (): void => this.finish({ failure: { kind: "interrupted", message: "The run was interrupted." } });
+    const onAbort = (): void => this.finish({ failure: INTERRUPTED });
     for (const signal of [interrupt, stepDown]) {
       if (signal?.aborted) onAbort();
       signal?.addEventListener("abort", onAbort, { signal: this.over.signal });
@@ -105,16 +104,11 @@ class Session {
   private async watch(): Promise<void> {
     const { store, start } = this;
     const { signal } = this.over;
-    for (let tick = 0; !signal.aborted; tick++) {
+    const pulse = new Pulse(store, start.decision.claim);
+    while (!signal.aborted) {
       if (await isOvertaken(store, start.index)) return this.finish({});
-      const beat = heartbeat(this.fleet);
       const report = this.report();
-      await store.files.write(store.path("progress.json"), { beat, report } satisfies Progress);
-      if (tick % CLAIM_BEAT_TICKS === 0) {
-        const folder = await folderWithoutClaim(store, start.decision.claim);
-        if (folder) throw new MillraceError(`The run's staging folder in ${folder} has been removed. Resume the run.`);
-        for (const path of heartbeatPaths(store, start.decision.claim)) await store.files.write(path, beat);
-      }
+      await pulse.beat(report, this.fleet);
       this.options.onProgress?.(report);
       await sleep(TICK_MS, undefined, { signal }).catch(() => {});
     }

@@ -6,16 +6,16 @@
  */
 import { randomBytes } from "node:crypto";
 import { eachLimited } from "../each-limited.js";
-import { MillraceError, TransientError } from "../errors.js";
+import { TransientError } from "../errors.js";
 import { failureOf } from "../tasks/pool/failure.js";
 import { taskId } from "../tasks/task.js";
 import type { Attempt, Capacity, FailedAttempt, Outcome, RunEvent, Step } from "./attempt.js";
 import { attemptReport, buildReport, withOutputs } from "./build-report.js";
-import { folderWithoutClaim, heartbeatPaths } from "./claim.js";
+import { heartbeatPaths } from "./claim.js";
 import { prepareCommit } from "./commit.js";
 import { type Decision, decide, isOvertaken, type LogEntry, latestDecision } from "./decisions.js";
-import { heartbeat } from "./heartbeat.js";
-import { liveReport, type Progress } from "./read-run.js";
+import { Pulse } from "./pulse.js";
+import { liveReport } from "./read-run.js";
 import { ending, type RunReport, stopped, type TaskFailure } from "./report.js";
 import { Results } from "./results.js";
 import type { RunStore } from "./run-store.js";
@@ -23,7 +23,6 @@ import type { Flight, Stage, TaskState } from "./stage.js";
 import { Timeline } from "./timeline.js";
 
 const TICK_MS = 500;
-const CLAIM_BEAT_MS = 5000;
 const FIRST_BACKOFF_MS = 200;
 const MAX_BACKOFF_MS = 30_000;
 /** How long every attempt may be declined before the run fails with the reason. */
@@ -35,12 +34,12 @@ export class Coordinator {
   private readonly now: () => number;
   private readonly timeline = new Timeline();
   private readonly results: Results;
+  private readonly pulse: Pulse;
   private readonly token = randomBytes(4).toString("hex");
   private dispatched = 0;
   private unwanted: string[] = [];
   private decided: boolean;
   private tickedAt = Number.NEGATIVE_INFINITY;
-  private claimBeatAt = Number.NEGATIVE_INFINITY;
   private declinedSince?: number;
 
   private constructor(store: RunStore, start: LogEntry, now: () => number) {
@@ -49,6 +48,7 @@ export class Coordinator {
     this.now = now;
     this.decided = start.decision.kind !== "start";
     this.results = new Results(store, start.index, start.decision.claim, this.timeline);
+    this.pulse = new Pulse(store, start.decision.claim, now);
   }
 
   static async open(store: RunStore, now: () => number = Date.now): Promise<Coordinator> {
@@ -77,14 +77,8 @@ export class Coordinator {
 
   /** Shows that the run is being driven. `step` does it too; call it from time to time while settling. */
   async beat(): Promise<void> {
-    const { files } = this.store;
-    const beat = heartbeat(this.onFleet);
     const report = this.results.stages.length > 0 ? this.report() : await liveReport(this.store, this.start);
-    await files.write(this.store.path("progress.json"), { beat, report } satisfies Progress);
-    if (this.now() - this.claimBeatAt < CLAIM_BEAT_MS) return;
-    this.claimBeatAt = this.now();
-    await this.checkClaim();
-    for (const path of heartbeatPaths(this.store, this.start.decision.claim)) await files.write(path, beat);
+    await this.pulse.beat(report, this.onFleet);
   }
 
   private get onFleet(): boolean {
@@ -162,7 +156,7 @@ export class Coordinator {
         stage.land(flight);
         if (task.number === attempt.number) task.number--;
         stage.retry(task, now + TICK_MS);
-        await this.checkClaim();
+        await this.pulse.checkClaim();
         this.declinedSince ??= now;
         if (now - this.declinedSince < DECLINED_MS || [...stage.flights.values()].some((other) => other.worker)) return;
         return this.halt({ kind: "passing", message: `No worker accepts this run. ${outcome.reason}` }, true);
@@ -240,16 +234,11 @@ export class Coordinator {
     };
   }
 
-  private async checkClaim(): Promise<void> {
-    const folder = await folderWithoutClaim(this.store, this.start.decision.claim);
-    if (folder) throw new MillraceError(`The run's staging folder in ${folder} has been removed. Resume the run.`);
-  }
-
   private async commit(): Promise<void> {
     const { files, plan } = this.store;
     const { claim } = this.start.decision;
     const staged = this.results.counted.flatMap((stage) => stage.winners().flatMap((manifest) => manifest.files));
-    await this.checkClaim();
+    await this.pulse.checkClaim();
     // What a replay after a power cut will need.
     const needed = [this.store.path("plan.json"), plan.bundle.path, this.store.folder];
     await eachLimited(needed, (path) => files.flush(path));
