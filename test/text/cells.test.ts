@@ -209,6 +209,41 @@ test("a choice of types keeps a string apart from the number that it spells", as
   expect(await valuesOf(from.text({ value }), text)).toEqual(values);
 });
 
+test("a choice of types reads a text as the option that fits it", async () => {
+  await expectReadings(z.union([z.int(), z.string()]), [
+    ["12", 12],
+    ...["007", "+5", "1.50", "true", "null", "[1]", "12345678901234567890", "1,5"].map((text) => [text, text]),
+  ]);
+  await expectReadings(z.union([z.number(), z.literal("n/a")]), [
+    ["n/a", "n/a"],
+    ["+5", 5],
+    ["1,234.5", 1234.5],
+    ["1,234", NEEDS_DECIMAL],
+    ["none", /expected number \| "n\/a", found "none"/],
+  ]);
+  await expectReadings(z.union([z.boolean(), z.date(), z.literal(["no", "12"])]), [
+    ["TRUE", true],
+    ["no", "no"],
+    ["12", "12"],
+    ["25.03.2026", new Date("2026-03-25")],
+    ["03/04/2026", /dateOrder/],
+  ]);
+  const value = z.object({ n: z.union([z.int(), z.literal("")]), list: z.array(z.int()).nullable() });
+  expect(await valuesOf(from.csv({ value }), "n,list\n,null\n")).toEqual([{ n: "", list: null }]);
+});
+
+test.each([z.literal("n/a"), z.string()])("a number in a choice of types follows the decimal option %#", (other) =>
+  expectReadings(
+    z.union([z.number(), other]),
+    [
+      ["1.234", 1234],
+      ["1,5", 1.5],
+      ["n/a", "n/a"],
+    ],
+    { decimal: "," },
+  ),
+);
+
 test("parameters are read by their schema, with its defaults", async () => {
   const params = z.object({ n: z.int(), ids: z.array(z.int()).optional(), prefix: z.string().default("p") });
   const { value } = await rowsOf({ key: z.null(), value: params });

@@ -4,13 +4,14 @@ import { BadRecordError } from "../../errors.js";
 import { asBigint } from "../plain/convert.js";
 import { describeValue, mismatch } from "../plain/mismatch.js";
 import { parsePlain } from "../plain/parse.js";
+import { parseBoolean } from "./booleans.js";
+import { choiceOf } from "./choices.js";
 import { parseDate } from "./dates.js";
 import { standardNumber } from "./numbers.js";
 import { Ambiguity, type Spelling } from "./spelling.js";
 
-const TRUE = /^(?:true|t|yes|y|on|1)$/i;
-const FALSE = /^(?:false|f|no|n|off|0)$/i;
 const NULL_WORD = /^(?:null|none|#?n\/?a|\\n)?$/i;
+const JSON_NULL = /^(?:null)?$/;
 /** As programs write them. No such fraction could be a group of thousands. */
 const USUAL_INTEGER = /^-?\d{1,40}$/;
 const USUAL_FLOAT = /^-?\d+(?:\.\d{4,}|(?:\.\d+)?[eE][+-]?\d+)$/;
@@ -19,7 +20,7 @@ const BASE64 = /^[\w+/-]*={0,2}$/;
 /** In a string every character counts. Elsewhere white space is empty, as is a word such as `NULL` for a scalar. */
 export function isEmptyText(text: string, { type }: Column): boolean {
   if (type === "string" || type === "bytes") return text === "";
-  return type === "plain" ? text.trim() === "" : NULL_WORD.test(text.trim());
+  return (type === "plain" ? JSON_NULL : NULL_WORD).test(text.trim());
 }
 
 export function takesEmptyText({ type, mayBeEmpty }: Column): boolean {
@@ -53,8 +54,7 @@ export function floatFromText(text: string, column: Column, spelling: Spelling):
 
 export function booleanFromText(text: string, column: Column): boolean {
   if (text === "true" || text === "false") return text.length === 4;
-  const word = text.trim();
-  return TRUE.test(word) || (FALSE.test(word) ? false : refuse(text, column));
+  return parseBoolean(text) ?? refuse(text, column);
 }
 
 export function dateFromText(text: string, column: Column, spelling: Spelling): Date {
@@ -66,16 +66,15 @@ export function bytesFromText(text: string, column: Column): Uint8Array {
   throw new BadRecordError(`field "${column.name}": expected bytes in base64, found ${describeValue(text)}`);
 }
 
-/** JSON. Where the schema is a choice of types, a text that is not JSON is a string. */
-export function plainFromText(text: string, column: Column): unknown {
-  const mayBeString = column.node.kind === "union" || column.node.kind === "enum";
-  if (mayBeString && text !== "" && !startsLikeJson(text)) return text;
+/** JSON, unless the schema is a choice of types. */
+export function plainFromText(text: string, column: Column, spelling: Spelling): unknown {
+  const { node } = column;
+  if (node.kind === "union" || node.kind === "enum") return settled(choiceOf(node).read(text, spelling), text, column);
   if (text.trim() === "") refuse(text, column);
   try {
     return parsePlain(text);
   } catch (error) {
     if (!(error instanceof BadRecordError)) throw error;
-    if (mayBeString) return text;
     throw new BadRecordError(`field "${column.name}": expected JSON, found ${describeValue(text)}: ${error.message}`);
   }
 }
