@@ -211,6 +211,10 @@ describe("writing", () => {
     [z.null(), z.object({ a: z.int().optional() }), [null, {}], "{}"],
     [z.string(), z.int(), ["a", 1], '{"key":"a","value":1}'],
     [z.int(), visit, [7, { user: "a", ts: 1 }], '{"key":7,"user":"a","ts":1}'],
+    [z.int(), z.int(), [7, 1], '{"key":7,"value":1}'],
+    [z.number(), z.json(), [0.5, { a: 1 }], '{"key":0.5,"value":{"a":1}}'],
+    [z.int64(), z.null(), [7n, null], '{"key":7}'],
+    [z.int().optional(), visit, [undefined, { user: "a", ts: 1 }], '{"user":"a","ts":1}'],
     [visit, z.null(), [{ user: "a", ts: 1 }, null], '{"user":"a","ts":1}'],
   ])("layout %# is written, and read back with the same schemas", async (key, value, pair, line) => {
     const { path, bytes } = await write(output, [pair], { key, value });

@@ -23,13 +23,13 @@ export class JsonLinesSource implements Source {
 
   constructor(lines: LineReader, options: JsonlInputOptions, ctx: ReadContext) {
     const origin = keyOriginOf(ctx, options);
-    const hasKey = origin === "fields" || (origin === "either" && ctx.value.shape === "object");
+    const hasKey = origin !== "position";
     const columns = [...(hasKey ? ctx.key.columns : []), ...ctx.value.columns];
     this.lines = lines;
     this.ctx = ctx;
     this.line = { shape: hasKey ? "object" : ctx.value.shape, columns };
     this.keyWidth = columns.length - ctx.value.columns.length;
-    this.keyMayBeOffset = origin !== "fields";
+    this.keyMayBeOffset = origin === "position" || (origin === "either" && ctx.value.shape === "object");
     this.scanner = new Scanner(lines.block, this.line.shape, columns);
     this.cells = new JsonCellReader(this.scanner.slots, columns, { dateOrder: options.dateOrder });
   }

@@ -7,13 +7,18 @@ export interface RowSchemas {
   readonly value: RowSchema;
 }
 
+/** Whether a key is one plain number. One that may be empty, or has only some values, is no position. */
+export function mayBePosition({ shape, columns: [column] }: RowSchema): boolean {
+  return shape === "single" && !column.mayBeEmpty && ["int", "bigint", "float"].includes(column.node.kind);
+}
+
 /**
- * Where an input's keys come from: each record's position, its own fields, or, for an integer that the user declared,
+ * Where an input's keys come from: each record's position, its own fields, or, for a number that the user declared,
  * the field called `key` if there is one.
  */
 export function keyOriginOf({ key, value }: RowSchemas, options: object): "position" | "fields" | "either" {
   if (key.shape === "none") return "position";
-  if (key.shape !== "single" || !["int", "bigint", "float"].includes(key.columns[0].type)) return "fields";
+  if (!mayBePosition(key)) return "fields";
   const isFree = !value.columns.some(({ name }) => name === key.columns[0].name);
   return "keyDeclared" in options && isFree ? "either" : "position";
 }

@@ -1,4 +1,4 @@
-export { keyOriginOf, namedColumns, type RowSchemas } from "./columns.js";
+export { keyOriginOf, mayBePosition, namedColumns, type RowSchemas } from "./columns.js";
 export * from "./convert.js";
 export { describeValue, mismatch } from "./mismatch.js";
 export { NativeRowReader, NativeRowWriter } from "./native-row.js";
