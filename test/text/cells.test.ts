@@ -134,6 +134,18 @@ describe("dates", () => {
     await expectReadings(z.date(), [...days.map((text) => [text, day]), ...moments.map((text) => [text, moment])]);
   });
 
+  test("the dates of logs and of programs are read", () =>
+    expectReadings(
+      z.date(),
+      [
+        "20260305T140500Z",
+        "05/Mar/2026:15:05:00 +0100",
+        "Thu Mar  5 14:05:00 UTC 2026",
+        "Thu Mar 05 09:05:00 -0500 2026",
+        "Thu Mar 05 2026 15:05:00 GMT+0100 (Central European Standard Time)",
+      ].map((text) => [text, new Date("2026-03-05T14:05Z")]),
+    ));
+
   test("03/04/2026 needs the dateOrder option, and a day that does not exist is refused", async () => {
     await expectReadings(z.date(), [
       ["03/04/2026", /ambiguous.*dateOrder/],

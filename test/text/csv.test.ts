@@ -1,3 +1,4 @@
+import { gzipSync } from "node:zlib";
 import { DuckDBInstance } from "@duckdb/node-api";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -51,6 +52,27 @@ describe("files as they are saved", () => {
     await expect(read(orders, "1,Köln,12.5,\n")).rejects.toThrow(/header: false/);
     await expect(read(orders, "orderId,city,price,city\n")).rejects.toThrow(/more than one column called "city"/);
     await expect(read(orders, Buffer.from(CLEAN, "utf16le"))).rejects.toThrow(/encoding option/);
+  });
+
+  test.each([
+    [z.record(z.string(), z.string()), "a,b\n1,2\n", /declare a z\.object/],
+    [z.object({ a: z.int() }), "PK\x03\x04\x14\0\0\0", /Save the sheet as CSV/],
+    [z.object({ a: z.int() }), "PAR1\x15\0", /from\.parquet/],
+    [z.object({ a: z.int() }), gzipSync("a\n1\n"), /End its name with \.gz/],
+  ])("a schema or a file that is no table is refused with its own advice %#", (value, content, advice) =>
+    expect(read(from.csv({ value }), content)).rejects.toThrow(advice),
+  );
+
+  test("an absent column takes its default, even if it may be null", async () => {
+    const value = z.object({ a: z.int(), unit: z.string().nullable().default("kg") });
+    expect(await valuesOf(from.csv({ value }), "a\n1\n")).toEqual([{ a: 1, unit: "kg" }]);
+    expect(await valuesOf(from.csv({ value }), "a,unit\n1,\n")).toEqual([{ a: 1, unit: null }]);
+  });
+
+  test("one column of decimal commas names the option that reads it", async () => {
+    const value = z.object({ a: z.number() });
+    expect(await valuesOf(from.csv({ value }), "a\n1,5\n")).toEqual([expect.stringMatching(/another delimiter/)]);
+    expect(await valuesOf(from.csv({ value, delimiter: ";" }), "a\n1,5\n")).toEqual([{ a: 1.5 }]);
   });
 
   test("columns renames a heading, or names every column", async () => {
@@ -191,6 +213,15 @@ describe("writing", () => {
     expect(text).toBe('key,city\n7,""\n8,\n');
     expect(await read(from.csv(schemas), text)).toEqual(records);
     expect((await read(from.csv({ value: schemas.value }), text)).map(([offset]) => offset)).toEqual([9, 14]);
+  });
+
+  test.each([
+    [z.int().nullable(), null],
+    [z.literal([7, 2]), 7],
+  ])("a key that could be no offset is read back without a header %#", async (key, first) => {
+    const declared = { key, value: z.string(), header: false };
+    const { text } = await write(to.csv(declared), [[first, "a"]]);
+    expect(await read(from.csv(declared), text)).toEqual([[first, "a"]]);
   });
 
   test("a formula stays text and is counted, and ordinary values are untouched", async () => {

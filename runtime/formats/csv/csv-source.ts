@@ -251,6 +251,8 @@ export class CsvSource extends RecordReader implements Source {
     const expected = header ? `the header has ${width}` : `${width} ${width === 1 ? "is" : "are"} declared`;
     const extra = header ? "" : ", and extra columns must be named in the columns option";
     const advice = count > width ? `. A cell that holds ${separator} must be quoted${extra}` : "";
-    return new BadRecordError(`${found}, but ${expected}${advice}`);
+    // With one column, nothing in the file shows its separator.
+    const other = width === 1 ? '. If the file has one column, declare another delimiter, such as ";"' : "";
+    return new BadRecordError(`${found}, but ${expected}${advice}${other}`);
   }
 }

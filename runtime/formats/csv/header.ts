@@ -1,5 +1,6 @@
 /** Finds a file's header, and with it the separator, by the names of the columns that the job wants. */
 import { UsageError } from "../../errors.js";
+import type { RowSchema } from "../format.js";
 import type { TextBlock } from "../lines/text-block.js";
 import { describeValue } from "../plain/mismatch.js";
 import { type Match, matchColumns, type Wanted } from "./match-columns.js";
@@ -54,17 +55,25 @@ function isBetter(header: Header, best: Header): boolean {
   return comparable && header.row.cells.length > best.row.cells.length;
 }
 
-export function missingHeaderError(path: string, wanted: readonly Wanted[], closest: Header | undefined): UsageError {
+export function missingHeaderError(
+  path: string,
+  wanted: readonly Wanted[],
+  closest: Header | undefined,
+  value: RowSchema,
+): UsageError {
   const lacking = closest?.match.missing.length ? closest.match.missing : wanted.map(({ heading }) => heading);
   const problem = `${path} has no header with the ${lacking.length > 1 ? "columns" : "column"} ${listOf(lacking)}.`;
   const cells = closest?.row.cells ?? [];
   const seen = closest === undefined ? "" : ` The closest row has ${listOf(cells)}.`;
-  return new UsageError(`${problem}${seen} ${adviceFor(cells, closest?.match.found ?? 0)}`);
+  return new UsageError(`${problem}${seen} ${adviceFor(cells, closest?.match.found ?? 0, value)}`);
 }
 
-function adviceFor(cells: readonly string[], found: number): string {
+function adviceFor(cells: readonly string[], found: number, value: RowSchema): string {
   if (cells.some((cell) => cell.includes("\0") || cell.includes("\ufffd"))) {
     return "If the file is text in another encoding, declare it with the encoding option or --encoding.";
+  }
+  if (value.shape === "single" && value.columns[0].type === "plain") {
+    return "A record, array or union is one cell of JSON. To read a row's columns, declare a z.object() of them.";
   }
   const rename = 'say what the file calls each with columns: { field: "Heading" }';
   if (found > 0) return `Make a column .optional() if it may be absent, or ${rename}.`;

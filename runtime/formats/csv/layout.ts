@@ -3,7 +3,9 @@ import type { Column } from "../../../dsl/columns.js";
 import type { CsvInputOptions } from "../../../dsl/formats/csv.js";
 import { UsageError } from "../../errors.js";
 import type { RowSchema } from "../format.js";
+import { adviceOnOtherFormat } from "../lines/other-formats.js";
 import type { TextBlock } from "../lines/text-block.js";
+import { mayBePosition } from "../plain/columns.js";
 import type { RowLayout } from "../text-cells/text-cells.js";
 import { unescapeFormula } from "./formulas.js";
 import { decimalMarks, padsCells, quotesNulls } from "./habits.js";
@@ -81,7 +83,9 @@ class Head {
       if (options.header && schemas.value.shape !== "object") return this.belowFirstRow(isAll);
       if (!isAll) return undefined;
       if (block.ended && /^[\s,;|]*$/.test(block.text.slice(this.start))) return this.withoutHeader(true);
-      throw missingHeaderError(path, required, header);
+      const advice = adviceOnOtherFormat(block.text);
+      if (advice !== undefined) throw new UsageError(`${path} is not CSV. ${advice}.`);
+      throw missingHeaderError(path, required, header, schemas.value);
     }
     const { dialect, row } = header;
     const named = this.named(row.cells);
@@ -179,7 +183,7 @@ function hasHeader({ header, columns }: CsvInputOptions): boolean {
 }
 
 function keyMayBeOffset({ key }: Schemas): boolean {
-  return key.shape === "single" && (key.columns[0].type === "int" || key.columns[0].type === "bigint");
+  return mayBePosition(key) && key.columns[0].type !== "float";
 }
 
 function quotesIn(rows: readonly Row[]): number {

@@ -64,7 +64,7 @@ export class QuickCells implements CellReader {
   }
 
   wasNull(): boolean {
-    return true;
+    return this.at >= 0 || this.marked.wasNull();
   }
 
   string(): string {

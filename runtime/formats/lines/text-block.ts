@@ -5,6 +5,7 @@ import { BadRecordError } from "../../errors.js";
 import { type ByteStream, openBytes, type StoredFile } from "../files/bytes.js";
 import { firstFlagged, flagNonAscii } from "../text-cells/words.js";
 import { type Encoding, invalidBytesMessage, labelFor, loadEncoding } from "./encoding.js";
+import { adviceOnOtherFormat } from "./other-formats.js";
 import { type Bytes, resume, Transcoder } from "./transcoder.js";
 import { WideText } from "./wide-text.js";
 
@@ -144,7 +145,9 @@ export class TextBlock {
 
   /** Throws `BadRecordError` unless a record is well encoded. Needed only when the block is not `valid`. */
   checkEncoding(start: number, end: number): void {
-    if (!isUtf8(this.bytes.subarray(start, end))) throw new BadRecordError(invalidBytesMessage(this.encoding));
+    if (isUtf8(this.bytes.subarray(start, end))) return;
+    const advice = this.base === 0 ? adviceOnOtherFormat(this.text) : undefined;
+    throw new BadRecordError(advice === undefined ? invalidBytesMessage(this.encoding) : `is not text. ${advice}`);
   }
 
   /** Where `needle`, given as latin1, is next, or `length`. */

@@ -14,6 +14,13 @@ const DAY_THEN_NAME = /^(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?([a-z]{3,})\.?,?[-/ ]?(\
 const NAME_THEN_DAY = /^([a-z]{3,})\.?[-/ ](\d\d?)(?:st|nd|rd|th)?,?[-/ ](\d{4})$/;
 const SHORT_YEAR = /^\d\d?[-/. ](?:\d\d?|[a-z]{3,})[-/. ]\d\d$/;
 const SERIAL = /^\d{5}(?:\.\d+)?$/;
+/** As programs write them, and how to put each in the usual order: compact ISO 8601, a web server's log, `date`, `Date`. */
+const REWRITES: readonly (readonly [spelling: RegExp, usual: string])[] = [
+  [/^(\d{8})t(\d\d)(\d\d)(\d\d)/, "$1t$2:$3:$4"],
+  [/^(\d\d\/[a-z]{3}\/\d{4}):/, "$1 "],
+  [/^([a-z]{3} \d\d?) (\d\d:\d\d:\d\d(?: utc| gmt| [+-]\d{4})?) (\d{4})$/, "$1 $3 $2"],
+  [/(gmt[+-]\d{4}) \([^()]*\)$/, "$1"],
+];
 
 type Day = readonly [year: string, month: string, day: string];
 
@@ -22,7 +29,8 @@ export function parseDate(text: string, spelling: Spelling): Date | Ambiguity | 
 }
 
 function parseLooseDate(text: string, spelling: Spelling): Date | Ambiguity | undefined {
-  const tidy = text.normalize("NFKC").trim().toLowerCase().replace(/\s+/g, " ").replace(WEEKDAY, "");
+  let tidy = text.normalize("NFKC").trim().toLowerCase().replace(/\s+/g, " ").replace(WEEKDAY, "");
+  for (const [other, usual] of REWRITES) tidy = tidy.replace(other, usual);
   const time = TIME.exec(tidy);
   const day = parseDay(tidy.slice(0, time?.index), spelling);
   if (day === undefined || day instanceof Ambiguity) return day;

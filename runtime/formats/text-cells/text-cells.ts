@@ -70,8 +70,9 @@ export class TextCells implements CellReader {
     return true;
   }
 
+  /** A column that the file lacks is missing, so that it takes its default. */
   wasNull(): boolean {
-    return true;
+    return this.markOf[this.column - 1] >= FIRST_MARK;
   }
 
   string(): string {
