@@ -112,6 +112,22 @@ describe("what DuckDB writes", () => {
     );
   });
 
+  test("a folder's name may differ in case too", async () => {
+    const folder = await parquetOf("SELECT 1 AS id, 'Oslo' AS city", "PARTITION_BY (city)");
+    const { values } = await read(input, folder, { value: z.object({ City: z.string().optional() }) });
+    expect(values).toEqual([{ City: "Oslo" }]);
+  });
+
+  test("a map's keys are named in a record as z.string() reads them, and nested ones are refused", async () => {
+    const path = await parquetOf(
+      "SELECT MAP {DATE '2026-01-02': 1} AS days, MAP {'ab'::BLOB: 2} AS blobs, MAP {7: 3} AS ids, MAP {[1]: 4} AS lists",
+    );
+    const record = z.record(z.string(), z.int());
+    const { values } = await read(input, path, { value: z.object({ days: record, blobs: record, ids: record }) });
+    expect(values).toEqual([{ days: { "2026-01-02": 1 }, blobs: { ab: 2 }, ids: { 7: 3 } }]);
+    await expect(read(input, path, { value: z.object({ lists: record }) })).rejects.toThrow(/nested keys.*z\.map/);
+  });
+
   test.each([
     [z.object({ nmae: z.string() }), /has no column "nmae". It has: id, other, name, tags/],
     [z.object({ name: z.int() }), /column "name" holds text values.*z\.string\(\)/],

@@ -21,6 +21,7 @@ type Declared = SchemaNode | undefined;
 export const ROOT: Depth = { definition: 0, repetition: 0 };
 /** Levels are kept in bytes. */
 const MAX_LEVEL = 255;
+const STRING: SchemaNode = { kind: "string" };
 const VARIANT_PARSERS = {
   ...DEFAULT_PARSERS,
   jsonFromBytes: (bytes: Uint8Array) => parsePlain(String(Buffer.from(bytes))),
@@ -124,13 +125,18 @@ export class Assembler {
   private map(node: FileNode, { children: [key, value] }: FileNode, depth: Depth, declared: Declared): Read {
     const typed = declared?.kind === "map" || declared?.kind === "record" ? declared : undefined;
     if (declared && !typed && declared.kind !== "object") throw this.misfit(node, "maps", "z.record() or z.map()");
+    const keyKind = key.children.length === 0 ? leafTypeOf(key.element).kind : undefined;
+    if (declared && typed?.kind !== "map" && keyKind === undefined)
+      throw this.misfit(node, "maps with nested keys", "z.map()");
+    const givesPairs = typed?.kind === "map" || (declared === undefined && keyKind !== "text");
+    // An object would spell a date or bytes in its own way, and a date in the local time zone.
+    const asName = !givesPairs && keyKind !== undefined && READABLE_AS[keyKind].includes("string") ? STRING : undefined;
     const pairs = this.list(depth, (inner) => {
-      const readKey = this.field(key, inner, typed?.kind === "map" ? typed.key : undefined);
+      const readKey = this.field(key, inner, typed?.kind === "map" ? typed.key : asName);
       const readValue = this.field(value, inner, typed?.value);
       return () => [readKey(), readValue()];
     });
-    const hasTextKeys = key.children.length === 0 && leafTypeOf(key.element).kind === "text";
-    if (typed?.kind === "map" || (declared === undefined && !hasTextKeys)) return pairs;
+    if (givesPairs) return pairs;
     return () => Object.fromEntries(pairs() as [string, unknown][]);
   }
 

@@ -26,7 +26,7 @@ export function rowReaderOf(path: string, footer: FileMetaData, options: object,
     const cells = schema.columns.map(({ name, node, mayBeEmpty }, index): Read => {
       const column = findChild(root, name) ?? (hasKey ? undefined : byPosition(root, schema, index));
       if (column !== undefined) return assembler.field(column, ROOT, node);
-      const partition = partitionsOf(path).get(name);
+      const partition = partitionOf(path, name);
       if (partition === undefined && !mayBeEmpty) throw assembler.missing(root, name);
       return () => partition;
     });
@@ -42,6 +42,13 @@ export function rowReaderOf(path: string, footer: FileMetaData, options: object,
 /** A tuple or a single value has no names, so it may stand for all of a file's columns. */
 function byPosition({ children }: FileNode, { shape, columns }: RowSchema, index: number): FileNode | undefined {
   return shape !== "object" && children.length === columns.length ? children[index] : undefined;
+}
+
+/** As a column's, a folder's name may differ in letter case. */
+function partitionOf(path: string, name: string): string | null | undefined {
+  const partitions = partitionsOf(path);
+  if (partitions.has(name)) return partitions.get(name);
+  return [...partitions].findLast(([other]) => other.toLowerCase() === name.toLowerCase())?.[1];
 }
 
 /** Spark, Hive and DuckDB keep the columns that they partition by in folder names, such as `year=2026`. */
