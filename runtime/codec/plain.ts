@@ -24,7 +24,10 @@ export function int(value: unknown): unknown {
 }
 
 export function float(value: unknown): unknown {
-  return typeof value === "number" ? value : (asFloat(value) ?? value);
+  if (typeof value === "number") return value;
+  // JavaScript writes a large number as its shortest digits and then zeros, which JSON's reader takes for a bigint.
+  if (typeof value === "bigint" && asBigint(String(Number(value))) === value) return Number(value);
+  return asFloat(value) ?? value;
 }
 
 export function bigint(value: unknown): unknown {

@@ -82,6 +82,14 @@ describe("reading", () => {
     ]);
   });
 
+  test("a large number that JSON.stringify wrote is read at any depth, and a nested id is not rounded", async () => {
+    const record = { list: [1.2345678901234567e19], any: { large: -9.87654321e20 } };
+    const schema = z.object({ list: z.array(z.number()), any: z.json() });
+    const { values, bad } = await readText(`${JSON.stringify(record)}\n{"list":[],"any":9007199254740993}`, schema);
+    expect(values).toEqual([record]);
+    expect(bad).toMatchObject([{ line: 2 }]);
+  });
+
   test("null and missing stay apart, and a missing field is never the last line's", async () => {
     const { values } = await readText(
       '{"a":1,"b":2}\n{}\n{"a":null}',
