@@ -90,8 +90,12 @@ export async function abortRecorded(s3: S3, record: string): Promise<void> {
   );
   if (!text) return;
   const { Key, UploadId } = JSON.parse(text) as { Key: string; UploadId: string };
-  const abort = (): Promise<unknown> =>
-    request(record, () => s3.abortMultipartUpload({ Bucket: address.Bucket, Key, UploadId }).catch(ignoring(404)));
+  const abort = (): Promise<boolean> =>
+    request(record, async (attempt) => {
+      const reply = await s3.abortMultipartUpload({ Bucket: address.Bucket, Key, UploadId }).catch(ignoring(404));
+      // After a lost reply, it may be this very abort that the upload is gone by.
+      return reply !== undefined || attempt > 0;
+    });
   if (!(await abort())) return;
   await request(record, () => s3.deleteObject(address));
   await abort();
