@@ -10,7 +10,7 @@ import { run } from "../../runtime/index.js";
 import { bytesOf, fromJson, golden, HADOOP_IO, sampleText, shortNameOf } from "../hadoop/golden.js";
 import { writeWith } from "../hadoop/ports.js";
 import { jobSource, makeFolder, makeJob } from "../support/project.js";
-import { installDebianPackages, isOnPath } from "./support/install.js";
+import { installJdk } from "./support/install.js";
 
 const ORACLE = fileURLToPath(new URL("../hadoop/oracle/hadoop-oracle", import.meta.url));
 const CODECS = ["gzip", "deflate", "snappy", "lz4"];
@@ -50,7 +50,7 @@ lines.push("", "long ".repeat(80_000));
 const reads = {};
 
 beforeAll(async () => {
-  if (!isOnPath("javac")) await installDebianPackages("default-jdk-headless");
+  await installJdk();
   const outputs = OUTPUTS.map(({ name, options: { format, ...options } }) => {
     const key = format === "text" ? "z.null()" : "z.int()";
     return `${name}: to.${format}({ key: ${key}, value: z.string(), lazy: false, ...${JSON.stringify(options)} })`;

@@ -14,7 +14,7 @@ import {
 import { tmpdir, userInfo } from "node:os";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { cachePath, installDebianPackages } from "./install.js";
+import { alone, cachePath, installDebianPackages } from "./install.js";
 import { freePorts, startServer } from "./server.js";
 
 const run = promisify(execFile);
@@ -76,7 +76,9 @@ export async function startPostgres(): Promise<TestDatabase> {
 export async function startMariadb(): Promise<TestDatabase> {
   await installDebianPackages("mariadb-server", "mariadb-client");
   const folder = mkdtempSync(join(tmpdir(), "millrace-mariadb-"));
-  const common = ["--no-defaults", `--datadir=${folder}/data`, `--user=${userInfo().username}`, "--skip-name-resolve"];
+  // A starting server deletes the temporary tables that it finds, even another server's.
+  const folders = [`--datadir=${folder}/data`, `--tmpdir=${folder}`];
+  const common = ["--no-defaults", ...folders, `--user=${userInfo().username}`, "--skip-name-resolve"];
   await run("mariadb-install-db", [...common, "--skip-test-db"]);
   writeFileSync(
     join(folder, "init.sql"),
@@ -107,7 +109,7 @@ export async function startMariadb(): Promise<TestDatabase> {
 
 export async function startSqlite(): Promise<TestDatabase> {
   await installDebianPackages("sqlite3");
-  await installSqliteDriver();
+  await alone("better-sqlite3", installSqliteDriver);
   const folder = mkdtempSync(join(tmpdir(), "millrace-sqlite-"));
   const path = join(folder, "test.db");
   writeFileSync(path, "");

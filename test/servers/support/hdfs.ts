@@ -9,7 +9,7 @@ import { startServer } from "./server.js";
 
 const SOURCES = fileURLToPath(new URL("hdfs/", import.meta.url));
 const READY = /ports (\d+) (\d+)\n/;
-const JVM_FLAGS = ["-Xmx768m", "-XX:+UseSerialGC", "--add-opens=java.base/java.lang=ALL-UNNAMED"];
+const JVM_FLAGS = ["-Xmx768m", "-XX:+UseSerialGC", "-XX:-UsePerfData", "--add-opens=java.base/java.lang=ALL-UNNAMED"];
 
 export interface HdfsServer {
   readonly port: number;
@@ -25,7 +25,14 @@ export async function startHdfs(blockSize: number): Promise<HdfsServer> {
   const folder = mkdtempSync(join(tmpdir(), "millrace-hdfs-"));
   const certificate = await makeCertificate(folder);
   const classpath = [folder, libraries].join(delimiter);
-  const args = [...JVM_FLAGS, "-cp", classpath, join(SOURCES, "MiniHdfs.java"), String(blockSize)];
+  const args = [
+    ...JVM_FLAGS,
+    `-Djava.io.tmpdir=${folder}`,
+    "-cp",
+    classpath,
+    join(SOURCES, "MiniHdfs.java"),
+    String(blockSize),
+  ];
   const server = await startServer("java", args, { cwd: folder, ready: (output) => READY.test(output) });
   const [, port, tlsPort] = (READY.exec(server.output()) as string[]).map(Number);
   return {

@@ -25,6 +25,8 @@ export interface FaultyProxy {
   stop(): Promise<void>;
 }
 
+/** More than any `when` matches. */
+const OVERLAP = 1024;
 const REDIRECT = /^(HTTP\/1\.1 30\d .*?\r\nLocation: http:\/\/)(?:localhost|127\.0\.0\.1):(\d+)/is;
 
 /**
@@ -37,9 +39,10 @@ export async function startProxy(targetPort: number, { followRedirects = false }
   let requests: string[] = [];
   let cuts = 0;
 
-  const cutFor = (text: string): Cut | undefined =>
+  /** TCP may split a message anywhere, so a match can begin in what came `before`. */
+  const cutFor = (text: string, before: string): Cut | undefined =>
     planned.find((cut) => {
-      if (!cut.when.test(text)) return false;
+      if (!cut.when.test(text) && (cut.when.test(before) || !cut.when.test(before + text))) return false;
       const turn = cut.seen++ - (cut.skip ?? 0);
       return turn >= 0 && turn < (cut.times ?? 1);
     });
@@ -67,6 +70,7 @@ export async function startProxy(targetPort: number, { followRedirects = false }
   const relay = (client: Socket, port: number): void => {
     const server = connect({ port, host: "127.0.0.1", noDelay: true });
     let allowance = Number.POSITIVE_INFINITY;
+    let unanswered = "";
     const sever = (last: Buffer): void => {
       cuts++;
       server.destroy();
@@ -74,21 +78,28 @@ export async function startProxy(targetPort: number, { followRedirects = false }
     };
     clients.add(client);
     client.on("data", (chunk: Buffer) => {
+      if (server.destroyed) return;
       const text = chunk.toString("latin1");
       requests.push(...(/^[A-Z]+ \S+(?= HTTP\/1\.1\r\n)/.exec(text) ?? []));
-      const after = cutFor(text)?.after;
+      const after = cutFor(text, unanswered)?.after;
+      unanswered = (unanswered + text).slice(-OVERLAP);
       if (after === "request") return sever(Buffer.alloc(0));
       allowance = after ?? allowance;
       server.write(chunk);
     });
-    server.on("data", async (received: Buffer) => {
-      const chunk = followRedirects ? await redirected(received) : received;
-      if (chunk.length > allowance) return sever(chunk.subarray(0, allowance));
-      allowance -= chunk.length;
-      if (!client.write(chunk)) server.pause();
-    });
-    client.on("drain", () => server.resume());
-    server.on("close", () => client.end());
+    // One chunk at a time, so that neither a later one nor the end overtakes a redirect that waits for its listener.
+    const passReplies = async (): Promise<void> => {
+      for await (const received of server) {
+        unanswered = "";
+        const chunk = followRedirects ? await redirected(received) : received;
+        if (chunk.length > allowance) return sever(chunk.subarray(0, allowance));
+        allowance -= chunk.length;
+        await new Promise((written) => client.write(chunk, written));
+      }
+    };
+    void passReplies()
+      .catch(() => {})
+      .then(() => client.end());
     client.on("close", () => {
       clients.delete(client);
       server.destroy();

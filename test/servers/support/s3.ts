@@ -6,7 +6,8 @@ import { installCondaProgram } from "./install.js";
 import { freePorts, startServer } from "./server.js";
 
 const CREDENTIALS = { accessKeyId: "millrace-test", secretAccessKey: "canary-secret-key" };
-const PORT_FLAGS = ["s3", "master", "volume", "filer"].flatMap((part) => [`-${part}.port`, `-${part}.port.grpc`]);
+const PARTS = ["s3", "master", "volume", "filer"];
+const PORT_FLAGS = PARTS.flatMap((part) => [`-${part}.port`, `-${part}.port.grpc`]);
 
 export interface S3Server {
   readonly port: number;
@@ -48,9 +49,10 @@ export async function startS3(): Promise<S3Server> {
   const flags = [
     ...["-s3", "-s3.config=s3.json", `-dir=${folder}`, "-ip=127.0.0.1", "-ip.bind=127.0.0.1"],
     ...["-master.telemetry=false", "-s3.port.iceberg=0", "-master.volumeSizeLimitMB=512", "-volume.max=40"],
+    ...["-s3.localSocket=s3.sock", "-filer.localSocket=filer.sock"],
     ...PORT_FLAGS.map((flag, index) => `${flag}=${ports[index]}`),
   ];
-  const server = await startServer(weed, ["server", ...flags], {
+  const server = await startServer(weed, [`-logdir=${folder}`, "server", ...flags], {
     cwd: folder,
     async ready() {
       await client.send(new CreateBucketCommand({ Bucket: bucket })).catch(() => {});
@@ -66,6 +68,10 @@ export async function startS3(): Promise<S3Server> {
       client.destroy();
       await server.stop();
       rmSync(folder, { recursive: true, force: true });
+      // No flag moves these sockets.
+      for (const part of PARTS) {
+        for (const own of ports) rmSync(`/tmp/seaweedfs-${part}-grpc-${own}.sock`, { force: true });
+      }
     },
   };
 }

@@ -1,6 +1,7 @@
 import { type SpawnOptions, spawn } from "node:child_process";
-import { once } from "node:events";
-import { type AddressInfo, connect, createServer } from "node:net";
+import { createSocket } from "node:dgram";
+import { type EventEmitter, once } from "node:events";
+import { connect, createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 
 export interface ServerOptions extends Pick<SpawnOptions, "cwd" | "env" | "uid" | "gid"> {
@@ -17,13 +18,41 @@ export interface Server {
 const START_LIMIT_MS = 240_000;
 const KEPT_OUTPUT = 64 * 1024;
 
-/** Distinct loopback ports that were free a moment ago. */
+/** Below 32768, where the range begins from which Linux picks ports for outgoing connections and for `listen(0)`. */
+const PORTS = { first: 20_000, count: 12_000 };
+
+/** Each process starts elsewhere, so that a port is seldom used again soon. */
+let portsTried = process.pid * 101;
+
+/** Loopback ports that nothing else is given while this process lives, even while a server on one is down. */
 export async function freePorts(count: number): Promise<number[]> {
-  const holders = Array.from({ length: count }, () => createServer().listen(0, "127.0.0.1"));
-  await Promise.all(holders.map((holder) => once(holder, "listening")));
-  const ports = holders.map((holder) => (holder.address() as AddressInfo).port);
-  await Promise.all(holders.map((holder) => once(holder.close(), "close")));
+  const ports: number[] = [];
+  for (let tries = 0; ports.length < count; tries++) {
+    if (tries === PORTS.count) throw new Error(`None of ${PORTS.count} loopback ports from ${PORTS.first} is free.`);
+    const port = PORTS.first + (portsTried++ % PORTS.count);
+    if (await reserve(port)) ports.push(port);
+  }
   return ports;
+}
+
+/** Holding the UDP port of the same number keeps other test processes off it, and leaves the TCP port to the server. */
+async function reserve(port: number): Promise<boolean> {
+  const claim = createSocket("udp4").unref();
+  const probe = createServer();
+  const free =
+    (await listens(claim, () => claim.bind(port, "127.0.0.1"))) &&
+    (await listens(probe, () => probe.listen(port, "127.0.0.1")));
+  await once((free ? probe : claim).close(), "close");
+  return free;
+}
+
+function listens(socket: EventEmitter, bind: () => void): Promise<boolean> {
+  const outcome = once(socket, "listening").then(
+    () => true,
+    () => false,
+  );
+  bind();
+  return outcome;
 }
 
 export async function acceptsConnections(port: number): Promise<boolean> {
