@@ -112,7 +112,8 @@ export function describeJobs({ dialect, types, database }: Subject): void {
       const cwd = makeFolder({ "in.csv": csvOf(1000) });
       const options = { cwd, env: { SHOP: database().url.replace(`:${database().port}/`, `:${proxy.port}/`) } };
       const args = ["run", loadJob('table: "killed"'), "--input=in.csv", "--output=env:SHOP", "--run-id=r"];
-      const first = startMillrace(args, { ...options, wrapper: ["setsid"] });
+      // Killing the whole group leaves nobody to remove its scratch folder.
+      const first = startMillrace(args, { cwd, env: { ...options.env, TMPDIR: makeFolder() }, wrapper: ["setsid"] });
       await until(() => proxy.cuts() > 0 || first.child.exitCode !== null);
       process.kill(-(first.child.pid as number), "SIGKILL");
       await first.ended;

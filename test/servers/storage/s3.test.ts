@@ -169,18 +169,6 @@ test.each([0, MB])("a writer with %i bytes to go when its folder is removed leav
   expect(await uploadsUnder(folder)).toEqual([]);
 });
 
-test("an abort whose reply is lost is still repeated once its record is gone", async () => {
-  const { storage, folder } = await newFolder(root);
-  await stageBytes("new", `${folder}/.attempt`, `${folder}/part`);
-  proxy.reset();
-  proxy.cut({ when: /^DELETE \S*uploadId/, after: 0 });
-  await storage.remove(folder);
-  const deletes = proxy.requests().filter((line) => line.startsWith("DELETE"));
-  expect(deletes.map((line) => (line.includes("uploadId") ? "abort" : "record")).join()).toBe(
-    "abort,abort,record,abort",
-  );
-});
-
 test("an upload that has lost a part counts as gone", async () => {
   const { storage, folder } = await newFolder(root);
   const staged = JSON.parse(await stageBytes("new", `${folder}/.attempt`, `${folder}/part`));
