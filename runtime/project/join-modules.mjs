@@ -29,6 +29,8 @@ const PROGRAM = /(-main|watchdog)\.ts$/;
  */
 function enclose(code) {
   const [, imports, body, names] = /^((?:import .*\n)*)([\s\S]*)\nexport \{([^}]*)\};\s*$/.exec(code);
+  const variable = names.match(/[\w$]+/g).find((name) => body.includes(`\nlet ${name}`));
+  if (variable) throw new Error(`${variable} changes, so no other chunk may import it from the engine.`);
   return `${imports}export const {${names}} = (() => {\n${body}\nreturn {${names}};\n})();\n`;
 }
 
