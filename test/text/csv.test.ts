@@ -279,3 +279,34 @@ test("integers of every length are read exactly, from the first byte of a file o
     expect(await valuesOf(declared, lines.join(""))).toEqual(rows);
   }
 });
+
+test("an integer that a spreadsheet has rounded is refused, and one with all its digits is read", async () => {
+  const ids = from.csv({ header: false, delimiter: ";", value: z.int64() });
+  expect(await valuesOf(ids, "1e+05\n1.5E+10\n1.23456789012E+11\n")).toEqual([
+    100_000n,
+    15n * 10n ** 9n,
+    123456789012n,
+  ]);
+  for (const cell of ["1.23457E+18", "-1,23457E+11", "1E+12"]) {
+    expect(await valuesOf(ids, `${cell}\n`)).toEqual([expect.stringContaining("may have lost digits")]);
+  }
+});
+
+test.each(["", "\ufeff"])("a header repeated among rows of strings is never a record (mark: %j)", async (mark) => {
+  const people = from.csv({ value: z.object({ name: z.string(), city: z.string() }) });
+  const rows = 'a,b\nname,city hall\n"name",city\nsurname,city\n';
+  for (const blockBytes of [...upTo(40), undefined]) {
+    const once = await valuesOf(people, `${mark}name,city\n${rows}`, { blockBytes });
+    expect(once.map(({ name }) => name)).toEqual(["a", "name", "name", "surname"]);
+    const joined = `${mark}name,city\n${rows}`.repeat(2);
+    const twice = [...once, expect.stringContaining("repeats the header"), ...once];
+    expect(await valuesOf(people, joined, { blockBytes })).toEqual(twice);
+    expect(await valuesOf(people, joined, { splitSize: blockBytes })).toEqual(twice);
+  }
+});
+
+test("a record that spells the header is written so that it reads back", async () => {
+  const value = z.object({ name: z.string(), city: z.string() });
+  const { text } = await write(to.csv({ value }), [[null, { name: "name", city: "city" }]]);
+  expect(await valuesOf(from.csv({ value }), text)).toEqual([{ name: "name", city: "city" }]);
+});

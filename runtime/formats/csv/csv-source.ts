@@ -3,7 +3,7 @@ import { BadRecordError, MillraceError } from "../../errors.js";
 import type { FileSplit } from "../files/splits.js";
 import type { ReadContext, Source } from "../format.js";
 import { RecordReader } from "../lines/record-reader.js";
-import type { TextBlock } from "../lines/text-block.js";
+import { asLatin1, type TextBlock, UTF8_MARK } from "../lines/text-block.js";
 import { takesEmptyText } from "../text-cells/from-text.js";
 import { FIRST_MARK, TextCells } from "../text-cells/text-cells.js";
 import type { CsvLayout } from "./layout.js";
@@ -35,6 +35,9 @@ export class CsvSource extends RecordReader implements Source {
   /** Rows that start before this index have no quotes, and end in the block. */
   private quickStop = 0;
   private nextSurvey = 0;
+  /** The header as latin1, if it could pass for a record. No row that starts before `nextHeader` repeats it. */
+  private readonly headerText: string | undefined;
+  private nextHeader = NEVER;
   /** Set inside a row that is being passed over. */
   private tracker: QuoteTracker | undefined;
   /** The offset of that row, if it is this split's and too long. */
@@ -52,6 +55,9 @@ export class CsvSource extends RecordReader implements Source {
     this.keyIsOffset = layout.columns.length === ctx.value.columns.length;
     this.width = layout.width;
     this.separatorByte = Buffer.from(layout.dialect.separator)[0];
+    const { header, columns, width } = layout;
+    const passes = header !== undefined && width > 1 && columns.every(({ type }) => type === "string");
+    this.headerText = passes ? asLatin1(header.text) : undefined;
     this.preloaded = "index" in entry;
     this.tracker = "state" in entry ? new QuoteTracker(layout.dialect, entry.state) : undefined;
     this.longRow = undefined;
@@ -62,6 +68,7 @@ export class CsvSource extends RecordReader implements Source {
   override async fill(): Promise<boolean> {
     this.quickStop = 0;
     this.nextSurvey = this.suitsQuick ? 0 : NEVER;
+    this.nextHeader = this.headerText === undefined ? NEVER : 0;
     if (!this.preloaded) return super.fill();
     this.preloaded = false;
     return true;
@@ -98,7 +105,7 @@ export class CsvSource extends RecordReader implements Source {
 
   /** Leaves the row to be scanned as it is read, if it is known to be one whole line and not empty. */
   private openQuickly(start: number): boolean {
-    if (start >= this.quickStop || !this.startsWithText(start)) return false;
+    if (start >= this.quickStop || !this.looksUsual(start)) return false;
     this.start = start;
     this.line++;
     this.quick.at = start;
@@ -106,9 +113,9 @@ export class CsvSource extends RecordReader implements Source {
     return true;
   }
 
-  private startsWithText(start: number): boolean {
+  private looksUsual(start: number): boolean {
     const first = this.block.bytes[start];
-    return first > QUOTE && first !== this.separatorByte;
+    return first > QUOTE && first !== this.separatorByte && start < this.nextHeader;
   }
 
   private nextCarefully(): boolean {
@@ -124,7 +131,7 @@ export class CsvSource extends RecordReader implements Source {
       if (!this.mark(start)) return this.unfinished();
       this.line++;
       const fits = scanner.count === this.width && scanner.flaw === undefined && this.end - start <= this.maxBytes;
-      if ((fits && block.valid && this.startsWithText(start)) || this.examine()) return true;
+      if ((fits && block.valid && this.looksUsual(start)) || this.examine()) return true;
     }
     return false;
   }
@@ -159,6 +166,7 @@ export class CsvSource extends RecordReader implements Source {
     }
     if (!block.valid) block.checkEncoding(start, end);
     if (scanner.flaw !== undefined) throw this.badQuote();
+    if (start >= this.nextHeader) this.refuseHeader(this.headerText as string);
     if (this.isEmptyRow()) return false;
     const { marks } = this.cells;
     const { count } = scanner;
@@ -167,6 +175,15 @@ export class CsvSource extends RecordReader implements Source {
     }
     if (count < layout.width) marks.fill(end, FIRST_MARK + count);
     return true;
+  }
+
+  /** Files that were joined end to end keep their headers, and their byte order marks. */
+  private refuseHeader(header: string): void {
+    const { block, start, end } = this;
+    this.nextHeader = block.find(header, end) - UTF8_MARK.length;
+    const row = block.text.slice(start, end);
+    if (row !== header && row !== UTF8_MARK + header) return;
+    throw new BadRecordError("repeats the header. Give joined files separately, or quote a cell if this is a record");
   }
 
   /** A row of nothing is a record only where it is how some record would be written. */

@@ -12,6 +12,8 @@ const MISLEADS_READERS = /[,;\t|]|^sep=/i;
 export class CsvWriter extends TextWriter {
   private readonly escapesFormulas: boolean;
   private firstRow = true;
+  /** A text that is the header's last name is quoted, so that no record repeats the header. */
+  private readonly lastName: string = "";
 
   constructor(out: ByteBuffer, ctx: WriteContext, options: CsvOutputOptions) {
     super(out, ctx, options.delimiter ?? ",", '"');
@@ -19,10 +21,11 @@ export class CsvWriter extends TextWriter {
     if (options.header === false || this.columns.length === 0) return;
     for (const { name } of this.columns) this.string(name);
     this.endLine();
+    this.lastName = this.columns[this.columns.length - 1].name;
   }
 
   override string(value: string): void {
-    if (startsHarmlessly(value.charCodeAt(0)) && !this.firstRow) this.text(value);
+    if (startsHarmlessly(value.charCodeAt(0)) && !this.firstRow && value !== this.lastName) this.text(value);
     else if (!this.escapesFormulas || !looksLikeFormula(value)) this.carefully(value);
     else {
       this.carefully(`'${value}`);
@@ -40,6 +43,7 @@ export class CsvWriter extends TextWriter {
     this.requireWellFormed(text);
     const quoted =
       NEEDS_QUOTES.test(text) ||
+      text === this.lastName ||
       (text + separator).indexOf(separator) < text.length ||
       (this.firstRow && MISLEADS_READERS.test(text));
     this.verbatim(quoted ? `"${text.replaceAll('"', '""')}"` : text);

@@ -13,7 +13,7 @@ import { WideText } from "./wide-text.js";
 export const BLOCK_BYTES = 64 * 1024;
 const LINE_FEED = 0x0a;
 const SPACE = 0x20;
-const UTF8_MARK = "\xef\xbb\xbf";
+export const UTF8_MARK = "\xef\xbb\xbf";
 const LONGEST_MARK = 4;
 const MAX_SPARE_BUFFERS = 4;
 /** In bytes decoded: what a call of the decoder costs, and how much shows that a block is better decoded whole. */

@@ -7,7 +7,7 @@ import { parsePlain } from "../plain/parse.js";
 import { parseBoolean } from "./booleans.js";
 import { choiceOf } from "./choices.js";
 import { parseDate } from "./dates.js";
-import { standardNumber } from "./numbers.js";
+import { mayBeRounded, standardNumber } from "./numbers.js";
 import { Ambiguity, type Spelling } from "./spelling.js";
 
 const NULL_WORD = /^(?:null|none|#?n\/?a|\\n)?$/i;
@@ -43,7 +43,13 @@ export function intFromText(text: string, column: Column, spelling: Spelling): n
 
 export function bigintFromText(text: string, column: Column, spelling: Spelling): bigint {
   if (USUAL_INTEGER.test(text)) return BigInt(text);
-  return asBigint(settled(standardNumber(text, spelling), text, column)) ?? refuse(text, column);
+  const standard = settled(standardNumber(text, spelling), text, column);
+  const integer = asBigint(standard) ?? refuse(text, column);
+  if (!mayBeRounded(standard, integer)) return integer;
+  throw new BadRecordError(
+    `field "${column.name}": ${describeValue(text)} may have lost digits, as long numbers do in a spreadsheet. ` +
+      "Save the column as text, or declare z.number()",
+  );
 }
 
 export function floatFromText(text: string, column: Column, spelling: Spelling): number {

@@ -7,6 +7,7 @@ const PARTS = /^([+-]?)([\d.,' ]*\d[.,]?)(e[+-]?\d+)?$/i;
 const GROUPED = /^[1-9]\d{0,2}([.,' ])(?:(?:\d{3}\1)*|(?:\d\d\1)+)\d{3}$/;
 const ONE_GROUP = /^[1-9]\d{0,2}[.,]\d{3}$/;
 const DIGITS = /^\d*$/;
+const SPREADSHEET_DIGITS = 11;
 
 /** The number in `text` as `-1234.5e6`, or undefined if there is none. */
 export function standardNumber(text: string, spelling: Spelling): string | Ambiguity | undefined {
@@ -20,6 +21,13 @@ export function standardNumber(text: string, spelling: Spelling): string | Ambig
   const whole = GROUPED.test(grouped) ? grouped.replace(/\D/g, "") : grouped;
   if (more !== undefined || !DIGITS.test(whole) || !DIGITS.test(fraction)) return undefined;
   return `${sign}${whole || "0"}.${fraction}${exponent}`;
+}
+
+/** Whether an exponent stands for the last digits of an integer that is too long for a spreadsheet to show whole. */
+export function mayBeRounded(standard: string, integer: bigint): boolean {
+  const digits = String(integer).replace("-", "").length;
+  const [mantissa] = standard.split(/e/i);
+  return digits > SPREADSHEET_DIGITS && digits > mantissa.replace(/\D/g, "").replace(/^0+/, "").length;
 }
 
 /** The decimal mark that `text` shows beyond doubt, if it is a number that shows one. */
