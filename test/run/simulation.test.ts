@@ -1,9 +1,13 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { makeFolder } from "../support/project.js";
 import { EXPECTED_COUNTERS, Scenario } from "./simulation/scenario.js";
 import { FAULTS, type Fault, World } from "./simulation/world.js";
 
 /** Raise it to search further. */
 const SCHEDULES = Number(process.env.SIMULATION_SCHEDULES ?? 400);
+
+// A coordinator that is frozen for good leaves its temporary file.
+vi.stubEnv("TMPDIR", makeFolder());
 
 beforeEach(() => {
   vi.useFakeTimers({ toFake: ["Date", "setTimeout", "clearTimeout", "setInterval", "clearInterval"] });
