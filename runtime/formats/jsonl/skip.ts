@@ -3,6 +3,7 @@
  * `BROKEN`. The text ends with a line feed, which nothing passes, and 16 more bytes can be read.
  */
 import { MAX_NESTING } from "../plain/parse.js";
+import { firstFlagged } from "../text-cells/words.js";
 
 export const BROKEN = -1;
 
@@ -50,7 +51,7 @@ export function skipOrdinaryText(view: DataView, from: number): number {
     const word = view.getInt32(at, true);
     // Flipping bit 1 puts the quote just above the control characters, so one subtraction finds them all.
     const found = (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & 0x80808080;
-    if (found !== 0) return (at + ((31 - Math.clz32(found & (0 - found))) >> 3)) | 0;
+    if (found !== 0) return (at + firstFlagged(found)) | 0;
   }
 }
 
