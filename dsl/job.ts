@@ -68,6 +68,11 @@ export function outputsOf(job: JobDeclaration): Readonly<Record<string, Output>>
   return { [MAIN_OUTPUT]: job.output, ...job.outputs };
 }
 
+/** The environment variables that the job reads, whose values are secrets. */
+export function envNamesOf(job: Pick<JobDeclaration, "env">): string[] {
+  return Object.keys(job.env?.shape ?? {});
+}
+
 export function stageOptionsOf(job: Pick<JobDeclaration, "map" | "reduce">, stage: "map" | "reduce"): StageOptions {
   const options = job[stage];
   return typeof options === "object" ? options : {};

@@ -1,4 +1,5 @@
 /** The program that runs a pipeline's function. Its arguments are the run's work directory and id. */
+import { envNamesOf } from "../../dsl/job.js";
 import { MillraceError, messageOf, TransientError } from "../errors.js";
 import { loadPipelineBundle } from "../project/bundle.js";
 import { noSuchRun } from "../run/read-run.js";
@@ -49,7 +50,7 @@ async function main(workDir: string, id: string): Promise<void> {
   hidePasswords(locationVariables({ ...plan, inputs: [...plan.inputs, ...outputs] }));
   const { code, hash } = await tenantOf(store);
   const loaded = await loadPipelineBundle(code, hash);
-  hideVariables(loaded.jobs.flatMap(({ declaration }) => Object.keys(declaration.env?.shape ?? {})));
+  hideVariables(loaded.jobs.flatMap(({ declaration }) => envNamesOf(declaration)));
   end({ final: await new Replay(store, loaded, { drive, fail }).run() });
 }
 

@@ -1,6 +1,6 @@
 /** Plans a run of a loaded job, stores the plan, and claims the output folders. Nothing runs until it is driven. */
 import { randomBytes } from "node:crypto";
-import { inputsOf, type JobDeclaration, MAIN_OUTPUT, stageOptionsOf } from "../../dsl/job.js";
+import { envNamesOf, inputsOf, type JobDeclaration, MAIN_OUTPUT, stageOptionsOf } from "../../dsl/job.js";
 import type { Plain } from "../codec/cells.js";
 import type { WiredJob } from "../codec/wiring.js";
 import { UsageError } from "../errors.js";
@@ -172,7 +172,7 @@ export async function planRun(submission: Planning): Promise<RunPlan> {
     inputs: locations,
     destinations,
     newFolders,
-    envNames: Object.keys(declaration.env?.shape ?? {}),
+    envNames: envNamesOf(declaration),
     secrets: secrets.variables,
     ...plan,
   };

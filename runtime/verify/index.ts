@@ -1,5 +1,5 @@
 /** What `millrace verify` does. It all happens in this process and in memory, and no output is written. */
-import { inputsOf, MAIN_INPUT } from "../../dsl/job.js";
+import { envNamesOf, inputsOf, MAIN_INPUT } from "../../dsl/job.js";
 import type { WiredJob } from "../codec/wiring.js";
 import { UsageError } from "../errors.js";
 import { checkPipeline, pipelineParams } from "../pipeline/declaration.js";
@@ -79,7 +79,7 @@ async function subjectOf(
 ): Promise<Subject> {
   const { declaration } = job;
   const { encoding } = options;
-  hideVariables(Object.keys(declaration.env?.shape ?? {}));
+  hideVariables(envNamesOf(declaration));
   const skipsBadRecords = Boolean(countOf(options.maxBadRecords, "--max-bad-records", 0));
   const request = {
     records: countOf(options.sample, "--sample", 1) ?? DEFAULT_SAMPLE,

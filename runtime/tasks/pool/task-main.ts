@@ -7,6 +7,7 @@ import { readSync, writeSync } from "node:fs";
 // Every bundle imports these, so a process that starts ahead of its work loads them while it waits.
 import "../../../dsl/index.js";
 import "../../codec/index.js";
+import { envNamesOf } from "../../../dsl/job.js";
 import type { WiredJob } from "../../codec/wiring.js";
 import { MillraceError, messageOf } from "../../errors.js";
 import { loadBundle, loadPipelineBundle } from "../../project/bundle.js";
@@ -113,7 +114,7 @@ async function jobFor(work: Work): Promise<WiredJob> {
 
 async function perform(work: Work): Promise<unknown> {
   const job = await jobFor(work);
-  hideVariables(Object.keys(job.declaration.env?.shape ?? {}));
+  hideVariables(envNamesOf(job.declaration));
   if ("sink" in work) return (await import("./call-sink.js")).callSink(job, work.sink);
   progress({ fraction: 0 });
   const { task } = work;
