@@ -41,6 +41,11 @@ test("naming a hidden folder says how to read it", async () => {
   await expect(list(root, ["flat/_logs"])).rejects.toThrow("flat/_logs/*'");
 });
 
+test.each(["", "*", "_day=*/*", "_day=5"])("a partition folder may start with _, given as '%s'", async (path) => {
+  const folder = treeOf("_day=5/a", "_day=5/_b=1", "_temporary/_day=5/a", ".day=5/a");
+  expect(await list(folder, [path])).toEqual(["_day=5/a"]);
+});
+
 test.each([
   ["*.csv", ["a/x.txt", "a/y/z.txt", "b.txt"]],
   ["y", ["a/x.csv", "a/x.txt", "b.txt"]],

@@ -67,10 +67,10 @@ class Walk implements GlobWalk {
   async matches(address: string, hidden = false): Promise<FileInfo[]> {
     const shown = this.label(address);
     const literal = await this.storage.stat(address).catch(unlessNameTooLong);
-    if (literal && !hidden && isHidden(literal.path) && !isWebAddress(address)) throw hiddenPathError(shown, literal);
+    if (literal && !hidden && isHidden(literal) && !isWebAddress(address)) throw hiddenPathError(shown, literal);
     if (literal) return this.excluded(literal.path) ? [] : [literal];
     if (!isGlob(address) || isWebAddress(address)) throw new UsageError(`The input ${shown} does not exist.`);
-    const matches = (await expandGlob(address, this)).filter((match) => !isHidden(match.path));
+    const matches = (await expandGlob(address, this)).filter((match) => !isHidden(match));
     if (matches.length === 0) throw new UsageError(`The input pattern ${shown} matches no files.`);
     return matches.filter((match) => !this.excluded(match.path)).sort(byPath);
   }
@@ -92,7 +92,7 @@ class Walk implements GlobWalk {
     const names = listed.map((child) => nameOf(child.path));
     refuseUncommitted(this.label(folder), names);
     const children = isLocal(folder) ? [...listed, ...(await this.brokenLinks(folder, new Set(names)))] : listed;
-    return children.filter((child) => !isHidden(child.path) && !this.excluded(child.path)).sort(byPath);
+    return children.filter((child) => !isHidden(child) && !this.excluded(child.path)).sort(byPath);
   }
 
   identityOf(folder: string): string {
@@ -147,9 +147,10 @@ function hiddenPathError(shown: string, { folder }: FileInfo): UsageError {
   return new UsageError(`The input ${shown} has a name that starts with . or _, and those are skipped. ${remedy}`);
 }
 
-function isHidden(path: string): boolean {
-  const first = nameOf(path)[0];
-  return first === "." || first === "_";
+/** A partition folder is data even if its column's name starts with `_`, as in `_day=5`. */
+function isHidden({ path, folder }: FileInfo): boolean {
+  const name = nameOf(path);
+  return name[0] === "." || (name[0] === "_" && !(folder && name.includes("=")));
 }
 
 function isWebAddress(path: string): boolean {
