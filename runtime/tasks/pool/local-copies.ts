@@ -1,72 +1,111 @@
 /** Copies of remote side inputs, so that a machine fetches each once, however many of its processes read it. */
-import { mkdirSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { join } from "node:path";
 import type { FileSplit } from "../../formats/files/index.js";
 import type { Split } from "../../formats/format.js";
 import { isEnvReference, isLocal } from "../../storage/location.js";
 import type { RunSettings } from "../task.js";
+import type { TemporaryFolder } from "./temporary-folder.js";
 
 const BLOCK_BYTES = 2 ** 20;
+/** Each round of a pipeline's loop may bring a new side input, so those that no task is using cannot all be kept. */
+const MAX_IDLE_BYTES = 2 ** 30;
 
 interface Copy {
   readonly path: string;
+  readonly size: number;
+  readonly group: string;
   readonly fetched: Promise<void>;
   readonly stop: AbortController;
-  /** The nonces of the runs that use it. */
-  readonly users: Set<string>;
+  /** The signals of the attempts that are using it. */
+  readonly pins: Set<AbortSignal>;
 }
 
 export class LocalCopies {
+  /** The least recently used first. */
   private readonly copies = new Map<string, Copy>();
   private made = 0;
 
-  /** Whoever owns `folder` removes it. */
-  constructor(private readonly folder: string) {}
+  constructor(
+    private readonly folder: TemporaryFolder,
+    private readonly maxIdleBytes: number = MAX_IDLE_BYTES,
+  ) {}
 
-  /** The same splits, those of remote files with a `copy`. Undefined if `signal` aborts first. */
+  /**
+   * The same splits, those of remote files with a `copy`. Undefined if `signal` aborts first.
+   * The copies stay until `signal` aborts or is given to `unpin`, and then for as long as there is room.
+   */
   async of(
     side: RunSettings["side"],
-    run: { nonce: string; group: string },
+    run: { readonly group: string },
     signal: AbortSignal,
   ): Promise<RunSettings["side"] | undefined> {
-    const local: Record<string, Split[]> = {};
-    for (const [name, splits] of Object.entries(side)) {
-      local[name] = [];
-      for (const split of splits) {
-        const copy = isRemoteFile(split) && !signal.aborted ? this.copyOf(split, run.group) : undefined;
-        copy?.users.add(run.nonce);
-        if (copy) await Promise.race([copy.fetched, new Promise((done) => signal.addEventListener("abort", done))]);
-        local[name].push(copy ? ({ ...split, copy: copy.path } as FileSplit) : split);
+    let onAbort = (): void => {};
+    const aborted = new Promise<void>((resolve) => (onAbort = resolve));
+    signal.addEventListener("abort", onAbort);
+    try {
+      const local: Record<string, Split[]> = {};
+      for (const [name, splits] of Object.entries(side)) {
+        local[name] = [];
+        for (const split of splits) {
+          const copy = isRemoteFile(split) && !signal.aborted ? this.copyOf(split, run.group) : undefined;
+          copy?.pins.add(signal);
+          if (copy) await Promise.race([copy.fetched, aborted]);
+          local[name].push(copy ? ({ ...split, copy: copy.path } as FileSplit) : split);
+        }
       }
+      this.trim();
+      return signal.aborted ? undefined : local;
+    } catch (error) {
+      this.unpin(signal);
+      throw error;
+    } finally {
+      signal.removeEventListener("abort", onAbort);
     }
-    return signal.aborted ? undefined : local;
   }
 
-  /** Removes the copies that only this run used; or, with no run, all of them. */
-  release(nonce?: string): void {
-    for (const [key, { users, path, stop }] of this.copies) {
-      if (nonce !== undefined && !(users.delete(nonce) && users.size === 0)) continue;
-      this.copies.delete(key);
-      stop.abort();
-      rmSync(path, { force: true });
+  unpin(signal: AbortSignal | undefined): void {
+    if (signal) for (const { pins } of this.copies.values()) pins.delete(signal);
+  }
+
+  /** Removes the copies of a run and its steps; or, with no group, all of them. */
+  release(group?: string): void {
+    for (const [key, copy] of this.copies) if (group === undefined || copy.group === group) this.remove(key, copy);
+  }
+
+  private trim(): void {
+    const idle = [...this.copies].filter(([, { pins }]) => [...pins].every(({ aborted }) => aborted));
+    let bytes = idle.reduce((sum, [, { size }]) => sum + size, 0);
+    for (const [key, copy] of idle) {
+      if (bytes <= this.maxIdleBytes) return;
+      bytes -= copy.size;
+      this.remove(key, copy);
     }
+  }
+
+  private remove(key: string, copy: Copy): void {
+    if (this.copies.get(key) === copy) this.copies.delete(key);
+    copy.stop.abort();
+    rmSync(copy.path, { force: true });
   }
 
   /** Only the steps of one pipeline share a copy: a server may give no version by which to tell a change. */
-  private copyOf(file: FileSplit, group: string): Copy {
-    const key = JSON.stringify([group.split(" ")[0], file.path, file.version]);
-    const known = this.copies.get(key);
-    if (known) return known;
-    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    const path = join(this.folder, `side-${this.made++}`);
-    const stop = new AbortController();
-    const copy = { path, stop, users: new Set<string>(), fetched: download(file, path, stop.signal) };
-    copy.fetched.catch(() => {
-      if (this.copies.get(key) === copy) this.copies.delete(key);
-      rmSync(path, { force: true });
-    });
+  private copyOf(file: FileSplit, stepGroup: string): Copy {
+    const [group] = stepGroup.split(" ");
+    const key = JSON.stringify([group, file.path, file.version]);
+    const copy = this.copies.get(key) ?? this.fetch(file, group, key);
+    this.copies.delete(key);
     this.copies.set(key, copy);
+    return copy;
+  }
+
+  private fetch(file: FileSplit, group: string, key: string): Copy {
+    const path = join(this.folder.make(), `side-${this.made++}`);
+    const stop = new AbortController();
+    const fetched = download(file, path, stop.signal);
+    const copy: Copy = { path, size: file.size, group, fetched, stop, pins: new Set() };
+    fetched.catch(() => this.remove(key, copy));
     return copy;
   }
 }

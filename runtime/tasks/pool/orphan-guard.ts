@@ -3,8 +3,13 @@ import { existsSync } from "node:fs";
 import type { Socket } from "node:net";
 
 const SHELL = "/bin/sh";
-/** Remembers the last line that it read. Its input ends when this process does, however that happens. */
-const SCRIPT = `trap '' INT TERM HUP; while read -r line; do pids=$line; done; [ -n "$pids" ] && kill -9 $pids; rm -rf "$1"`;
+/**
+ * Remembers the last line that it read. Its input ends when this process does, however that happens.
+ * Scratch folders are emptied by name, since some are links.
+ */
+const SCRIPT =
+  `trap '' INT TERM HUP; while read -r line; do pids=$line; done; [ -n "$pids" ] && kill -9 $pids; ` +
+  `rm -rf "$1"/scratch-*/*; rm -rf "$1"`;
 
 /** For systems with no shell: a thread in the task process does the watching. It costs about 20 ms and 10 MB. */
 const WATCHDOG_FLAGS = ["--import", new URL("./watchdog.js", import.meta.url).href];
@@ -41,6 +46,8 @@ export class OrphanGuard {
   private start(): ChildProcess {
     const shell = spawn(SHELL, ["-c", SCRIPT, "millrace-guard", this.scratchRoot], {
       stdio: ["pipe", "ignore", "ignore"],
+      // In a process group of its own, it survives a kill of its owner's.
+      detached: true,
     });
     shell.on("error", () => {}).unref();
     (shell.stdin as Socket).on("error", () => {}).unref();

@@ -1,11 +1,10 @@
-import { mkdirSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname } from "node:path";
 import { LocalCopies } from "./local-copies.js";
 import type { Load, Work } from "./messages.js";
 import { OrphanGuard } from "./orphan-guard.js";
 import { currentProfile, type ProcessProfile } from "./profile.js";
 import { TaskProcess, type WorkEnd, type WorkHooks } from "./task-process.js";
+import { sweepTemporaryFolders, TemporaryFolder } from "./temporary-folder.js";
 
 /** A process that has served a run and had no work for this long is ended. */
 const IDLE_MS = 5000;
@@ -29,9 +28,10 @@ export interface PoolHooks extends WorkHooks {
 /** Runs at most `slots` pieces of work at once, each in a forked process, and the rest in order of arrival. */
 export class TaskPool {
   readonly slots: number;
-  private readonly temporary = join(tmpdir(), `millrace-${process.pid}-${Math.random().toString(36).slice(2)}`);
+  private readonly temporary = new TemporaryFolder();
+  private readonly swept = sweepTemporaryFolders();
   readonly copies = new LocalCopies(this.temporary);
-  private readonly guard = new OrphanGuard(this.temporary);
+  private readonly guard = new OrphanGuard(this.temporary.path);
   private readonly processes = new Set<TaskProcess>();
   private readonly resting = new Map<TaskProcess, NodeJS.Timeout | undefined>();
   private readonly scratch = new Map<TaskProcess, string>();
@@ -75,11 +75,12 @@ export class TaskPool {
     } finally {
       if (child && succeeded && child.alive) this.rest(child);
       else child?.kill();
+      this.copies.unpin(hooks.signal);
       this.freeSlot();
     }
   }
 
-  /** Ends the resting processes of a group of runs, and removes the copies of side inputs that were made for a run. */
+  /** Ends the resting processes of a group of runs, and removes its copies of side inputs. */
   release(group: string): void {
     this.copies.release(group);
     for (const child of this.resting.keys()) if (child.owner?.startsWith(`${group} `)) this.dismiss(child);
@@ -92,7 +93,8 @@ export class TaskPool {
     for (const child of this.processes) this.dismiss(child);
     await Promise.all([...this.processes].map((child) => child.exited));
     this.guard.close();
-    rmSync(this.temporary, { recursive: true, force: true });
+    this.temporary.remove();
+    await this.swept;
   }
 
   private takeSlot(signal?: AbortSignal): boolean | Promise<boolean> {
@@ -138,18 +140,17 @@ export class TaskPool {
       this.processes.delete(child);
       const folder = this.scratch.get(child);
       this.scratch.delete(child);
-      if (folder) rmSync(folder, { recursive: true, force: true });
+      if (folder) this.temporary.removeScratch(folder);
     });
     return child;
   }
 
   /** The process may last have served another run of its group, under another root. */
-  private scratchOf(child: TaskProcess, root: string | undefined): string {
+  private scratchOf(child: TaskProcess, root: string = this.temporary.path): string {
     const known = this.scratch.get(child);
-    if (known?.startsWith(`${root ?? this.temporary}/`)) return known;
-    if (known) rmSync(known, { recursive: true, force: true });
-    const folder = `${root ?? this.temporary}/scratch-${Math.random().toString(36).slice(2)}`;
-    mkdirSync(folder, { recursive: root === undefined, mode: 0o700 });
+    if (known && dirname(known) === root) return known;
+    if (known) this.temporary.removeScratch(known);
+    const folder = this.temporary.makeScratch(root);
     this.scratch.set(child, folder);
     return folder;
   }
