@@ -15,11 +15,14 @@ export interface AdmissionHooks {
 interface Verdict {
   readonly entry: RunEntry;
   readonly refusal: Promise<string | undefined>;
-  readonly at: number;
+  /** How long it stands if it is a refusal, and until when. The time starts once the answer is in. */
+  readonly lifetime: number;
+  expiresAt: number;
 }
 
-/** A refusal is thought over after this long: a volume may have been mounted, or storage may have come back. */
-const REFUSAL_LIFETIME_MS = 2000;
+/** A refusal is thought over, less and less often: a volume may have been mounted, or storage may have come back. */
+const FIRST_LIFETIME_MS = 2000;
+const MAX_LIFETIME_MS = 60_000;
 
 export class Admission {
   /** Reasons, by dispatch. */
@@ -32,11 +35,21 @@ export class Admission {
   }
 
   async accepts(entry: RunEntry): Promise<boolean> {
-    let verdict = this.verdicts.get(entry.dispatch);
-    if (!verdict || (entry.dispatch in this.declined && Date.now() - verdict.at > REFUSAL_LIFETIME_MS)) {
-      verdict = this.remember(entry, this.examine(entry));
+    this.reviewRefusals();
+    const verdict = this.verdicts.get(entry.dispatch);
+    return verdict ? (await verdict.refusal) === undefined : this.reconsider(entry);
+  }
+
+  /** As `accepts`, but looks at the run again. For when it seems to have gone since it was accepted. */
+  async reconsider(entry: RunEntry): Promise<boolean> {
+    return (await this.remember(entry, this.examine(entry)).refusal) === undefined;
+  }
+
+  /** Starts to look again at the runs whose refusals have expired. */
+  reviewRefusals(): void {
+    for (const { entry, lifetime, expiresAt } of this.verdicts.values()) {
+      if (Date.now() > expiresAt) this.remember(entry, this.examine(entry), Math.min(2 * lifetime, MAX_LIFETIME_MS));
     }
-    return (await verdict.refusal) === undefined;
   }
 
   /** For a reason that shows only when an attempt starts. */
@@ -59,15 +72,16 @@ export class Admission {
     delete this.declined[dispatch];
   }
 
-  private remember(entry: RunEntry, finding: Promise<string | undefined>): Verdict {
+  private remember(entry: RunEntry, finding: Promise<string | undefined>, lifetime = FIRST_LIFETIME_MS): Verdict {
     const refusal = finding.then((reason) => {
+      if (reason !== undefined) verdict.expiresAt = Date.now() + lifetime;
       if (this.verdicts.get(entry.dispatch) !== verdict || reason === this.declined[entry.dispatch]) return reason;
       if (reason === undefined) delete this.declined[entry.dispatch];
       else this.declined[entry.dispatch] = reason;
       this.hooks.onChange(entry, reason);
       return reason;
     });
-    const verdict: Verdict = { entry, refusal, at: Date.now() };
+    const verdict: Verdict = { entry, refusal, lifetime, expiresAt: Number.POSITIVE_INFINITY };
     this.verdicts.set(entry.dispatch, verdict);
     return verdict;
   }

@@ -1,13 +1,28 @@
 /** The fleet as a command or a program sees it. It loads no BullMQ, so that submitting stays quick. */
+import { setTimeout as sleep } from "node:timers/promises";
 import { MillraceError, messageOf } from "../errors.js";
 import { version } from "../project/package-info.js";
 import type { Fleet, RunAddress, Watch } from "../run/driver.js";
+import { readRun } from "../run/read-run.js";
 import type { RunReport } from "../run/report.js";
 import { refuseEviction } from "./connection.js";
 import type { Link } from "./link.js";
-import { listWorkers, obstacleTo, slotsOf, type WorkerInfo } from "./presence.js";
-import { findEntry, keyOf, listEntries, listWorkDirs, newEntry, register, unregister } from "./registry.js";
+import { listWorkers, obstacleTo, slotsOf, type WorkerInfo, willing } from "./presence.js";
+import {
+  findEntry,
+  keyOf,
+  listEntries,
+  listWorkDirs,
+  newEntry,
+  type RunEntry,
+  register,
+  unregister,
+} from "./registry.js";
 import { RunWatcher } from "./run-watcher.js";
+
+/** How long workers are given to notice that a run's files have gone. */
+const NOTICE_MS = 5000;
+const NOTICE_POLL_MS = 100;
 
 export class FleetClient implements Fleet {
   private readonly link: Link;
@@ -53,6 +68,27 @@ export class FleetClient implements Fleet {
 
   async forget(run: RunAddress): Promise<void> {
     await this.ask(unregister(this.link, keyOf(run)));
+  }
+
+  async forgetRemoved(
+    workDirs: readonly string[],
+    id?: string,
+  ): Promise<{ removed: RunAddress[]; kept: RunAddress[] }> {
+    let kept: RunEntry[] = [];
+    for (const entry of await this.ask(listEntries(this.link))) {
+      if (workDirs.includes(entry.workDir) && (id ?? entry.id) === entry.id && !(await readRun(entry)))
+        kept.push(entry);
+    }
+    const removed: RunEntry[] = [];
+    for (const deadline = Date.now() + NOTICE_MS; kept.length > 0 && Date.now() < deadline; ) {
+      const workers = await this.workers();
+      const unseen = kept.filter(({ dispatch }) => willing(workers, dispatch).length === 0);
+      for (const { key, dispatch } of unseen) await this.ask(unregister(this.link, key, dispatch));
+      removed.push(...unseen);
+      kept = kept.filter((entry) => !unseen.includes(entry));
+      if (kept.length > 0) await sleep(NOTICE_POLL_MS);
+    }
+    return { removed, kept };
   }
 
   async close(): Promise<void> {

@@ -16,6 +16,8 @@ export interface FleetLoad {
   readonly workers: number;
   readonly slots: number;
   readonly runs: number;
+  /** The runs that every worker declines. They count in neither `runs` nor `backlog`. */
+  readonly declined: number;
   /** The tasks that could be running now, those that are running among them. */
   readonly backlog: number;
 }
@@ -30,7 +32,8 @@ const LOAD_PATIENCE_MS = 2000;
 const FLEET_GAUGES = {
   workers: ["millrace_fleet_workers", "Live workers"],
   slots: ["millrace_fleet_slots", "Tasks that the fleet can run at once"],
-  runs: ["millrace_fleet_runs", "Runs that have not ended"],
+  runs: ["millrace_fleet_runs", "Runs that have not ended, and that some worker accepts"],
+  declined: ["millrace_fleet_declined_runs", "Runs that every worker declines"],
   backlog: ["millrace_fleet_backlog_tasks", "Tasks that are running or ready to run, over all runs"],
 } as const;
 

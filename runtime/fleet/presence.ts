@@ -49,6 +49,11 @@ export function willing(workers: readonly WorkerInfo[], dispatch: string): Worke
   return workers.filter((worker) => !worker.draining && worker.declined[dispatch] === undefined);
 }
 
+/** Whether there are workers that are staying, and every one has declined the dispatch. */
+export function declinedByAll(workers: readonly WorkerInfo[], dispatch: string): boolean {
+  return workers.some(({ draining }) => !draining) && willing(workers, dispatch).length === 0;
+}
+
 export function slotsOf(workers: readonly WorkerInfo[]): number {
   return workers.reduce((slots, worker) => slots + (worker.draining ? 0 : worker.slots), 0);
 }

@@ -22,7 +22,7 @@ const DELETE_IF_DISPATCH = `
 local entry = redis.call("HGET", KEYS[1], ARGV[1])
 if entry and ARGV[2] ~= "" and cjson.decode(entry).dispatch ~= ARGV[2] then return 0 end
 redis.call("HDEL", KEYS[1], ARGV[1])
-redis.call("DEL", KEYS[2])
+redis.call("DEL", KEYS[2], KEYS[3])
 return 1`;
 
 export function keyOf({ workDir, id }: RunAddress): string {
@@ -36,7 +36,8 @@ export function newEntry(run: RunAddress, version: string): RunEntry {
 
 /** Replaces any earlier entry of the run, whose coordinator then steps down. */
 export async function register(link: Link, entry: RunEntry): Promise<void> {
-  await link.redis.hset(link.key("registry"), entry.key, JSON.stringify(entry));
+  const stored = link.redis.hset(link.key("registry"), entry.key, JSON.stringify(entry));
+  await Promise.all([stored, resetDeclinedTime(link, entry.key)]);
   await announce(link, entry);
 }
 
@@ -50,7 +51,7 @@ export async function keepRegistered(link: Link, entry: RunEntry): Promise<RunEn
 
 /** Given a dispatch, it leaves a later one alone, and returns false. */
 export async function unregister(link: Link, key: string, dispatch = ""): Promise<boolean> {
-  const keys = [link.key("registry"), link.key("backlog", key)];
+  const keys = [link.key("registry"), link.key("backlog", key), link.key("declined", key)];
   if (!(await link.redis.eval(DELETE_IF_DISPATCH, keys.length, ...keys, key, dispatch))) return false;
   await Promise.all([link.publish(newsOf(key), {}), link.publish(announcements, { kind: "ended", run: key })]);
   return true;
@@ -73,6 +74,15 @@ export async function listWorkDirs(link: Link): Promise<string[]> {
 
 export async function recordBacklog(link: Link, key: string, tasks: number, lifetime: number): Promise<void> {
   await link.redis.set(link.key("backlog", key), tasks, "PX", lifetime);
+}
+
+/** Adds to the time for which every worker has declined a run, and returns the sum, in milliseconds. */
+export function addDeclinedTime(link: Link, key: string, milliseconds: number): Promise<number> {
+  return link.redis.incrby(link.key("declined", key), milliseconds);
+}
+
+export async function resetDeclinedTime(link: Link, key: string): Promise<void> {
+  await link.redis.del(link.key("declined", key));
 }
 
 /** A run whose coordinator has not spoken yet counts as one task. */

@@ -1,6 +1,7 @@
 /** Keeps one BullMQ job for each registered run, and coordinates the runs whose jobs this worker gets. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { DelayedError, type Job, Queue, WaitingError } from "bullmq";
+import { TransientError } from "../errors.js";
 import { haltRun } from "../run/control.js";
 import { coordinate } from "../run/coordinate.js";
 import type { RunReport } from "../run/report.js";
@@ -8,8 +9,18 @@ import { failureOf } from "../tasks/pool/failure.js";
 import { Consumer, putBack } from "./consumer.js";
 import { RUNS_QUEUE } from "./link.js";
 import { newsOf } from "./messages.js";
+import { declinedByAll, listWorkers } from "./presence.js";
 import { QueueExecutor } from "./queue-executor.js";
-import { findEntry, keepRegistered, listEntries, type RunEntry, recordBacklog, unregister } from "./registry.js";
+import {
+  addDeclinedTime,
+  findEntry,
+  keepRegistered,
+  listEntries,
+  type RunEntry,
+  recordBacklog,
+  resetDeclinedTime,
+  unregister,
+} from "./registry.js";
 import { queueOptions } from "./task-queue.js";
 import { repeat } from "./timing.js";
 import type { WorkerContext } from "./worker-context.js";
@@ -18,6 +29,11 @@ import type { WorkerContext } from "./worker-context.js";
 const MAX_COORDINATORS = 1000;
 /** How long a declined run stays out of the queue before another worker may try it. */
 const DECLINED_DELAY_MS = 100;
+/**
+ * How long a run that every worker declines is remembered. A removed work directory looks just like one that is not
+ * mounted, and a worker that has it may yet come. Meanwhile the run has no job, and so costs next to nothing.
+ */
+const MAX_DECLINED_MS = 24 * 3_600_000;
 /** The pauses before a coordinator that has thrown is opened again, in ticks. */
 const RETRY_PAUSES = [0.1, 0.5, 1, 2, 4];
 
@@ -47,10 +63,22 @@ export class RunConsumer extends Consumer<RunEntry> {
   /** Covers runs that were submitted while no worker was listening. One worker a tick does it. */
   async sweep(): Promise<void> {
     const { link, tick, id } = this.context;
-    if (await link.redis.set(link.key("sweeper"), id, "PX", tick, "NX")) await this.add(await listEntries(link));
+    if (!(await link.redis.set(link.key("sweeper"), id, "PX", tick, "NX"))) return;
+    const entries = await listEntries(link);
+    const workers = entries.length > 0 ? await listWorkers(link) : [];
+    const declined = entries.filter(({ dispatch }) => declinedByAll(workers, dispatch));
+    await this.add(entries.filter((entry) => !declined.includes(entry)));
+    await Promise.all(declined.map((entry) => this.age(entry)));
   }
 
-  private async add(entries: readonly RunEntry[]): Promise<void> {
+  /** Time is counted in sweeps, so that it passes only while there are workers to decline the run. */
+  private async age({ key, dispatch, id: run, workDir }: RunEntry): Promise<void> {
+    const { link, tick, log } = this.context;
+    if ((await addDeclinedTime(link, key, tick)) < MAX_DECLINED_MS) return;
+    if (await unregister(link, key, dispatch)) log.warn({ run, workDir }, "forgot a run that every worker declines");
+  }
+
+  async add(entries: readonly RunEntry[]): Promise<void> {
     await this.queue.addBulk(entries.map((data) => ({ name: "run", data, opts: { jobId: data.dispatch } })));
   }
 
@@ -61,15 +89,19 @@ export class RunConsumer extends Consumer<RunEntry> {
     if (await admission.accepts(entry)) {
       if (await this.coordinate(entry, signal)) return void (await unregister(link, entry.key, entry.dispatch));
       if (signal.reason === "leaving") await putBack(job);
-      if (signal.reason !== "lost") return;
-      await keepRegistered(link, entry);
-      throw new WaitingError();
+      if (signal.reason === "unwanted") return;
+      if (signal.reason === "lost") {
+        await keepRegistered(link, entry);
+        throw new WaitingError();
+      }
     }
+    // The job is added again when a worker joins, or changes its mind.
+    if (declinedByAll(await listWorkers(link), entry.dispatch)) return;
     await job.moveToDelayed(Date.now() + DECLINED_DELAY_MS, job.token);
     throw new DelayedError();
   }
 
-  /** True if the fleet is done with the run, for better or worse. */
+  /** True if the fleet is done with the run, for better or worse. False if this worker steps down, or now declines it. */
   private async coordinate(entry: RunEntry, signal: AbortSignal): Promise<boolean> {
     const log = this.context.log.child({ run: entry.id });
     log.info({ workDir: entry.workDir }, "coordinating");
@@ -81,11 +113,14 @@ export class RunConsumer extends Consumer<RunEntry> {
       } catch (error) {
         if (signal.aborted) break;
         log.warn({ error }, "the coordinator failed");
-        if (failures === RETRY_PAUSES.length) return this.giveUp(entry, error);
+        const last = failures === RETRY_PAUSES.length;
+        // It may be only this worker that has lost sight of the run.
+        if ((last || !(error instanceof TransientError)) && !(await this.context.admission.reconsider(entry))) break;
+        if (last) return this.giveUp(entry, error);
         await sleep(RETRY_PAUSES[failures] * this.context.tick, undefined, { signal }).catch(() => {});
       }
     }
-    log.info({ reason: signal.reason }, "stepped down");
+    log.info({ reason: signal.reason ?? "declined" }, "stepped down");
     return false;
   }
 
@@ -103,7 +138,7 @@ export class RunConsumer extends Consumer<RunEntry> {
     };
     const checks = repeat(tick, check, (error) => log.warn({ run: entry.id, error }, "could not check on tasks"));
     try {
-      const adopted = await executor.open();
+      const [adopted] = await Promise.all([executor.open(), resetDeclinedTime(link, entry.key)]);
       const onProgress = (report: RunReport): void => {
         remaining = remainingIn(report);
       };

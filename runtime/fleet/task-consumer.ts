@@ -9,8 +9,8 @@ import { taskId } from "../tasks/task.js";
 import { Consumer, putBack } from "./consumer.js";
 import { TASKS_QUEUE } from "./link.js";
 import { eventsOf } from "./messages.js";
-import { slotsOf } from "./presence.js";
-import { findEntry } from "./registry.js";
+import { declinedByAll, listWorkers, slotsOf } from "./presence.js";
+import { findEntry, type RunEntry } from "./registry.js";
 import { runKeyOf, type TaskJob } from "./task-queue.js";
 import type { WorkerContext } from "./worker-context.js";
 
@@ -56,7 +56,7 @@ export class TaskConsumer extends Consumer<Attempt> {
     const attempt = job.data;
     const entry = admission.entryOf(runKeyOf(job)) ?? (await findEntry(link, runKeyOf(job)));
     if (!entry) return this.drop(job);
-    if (!(await admission.accepts(entry))) return this.stepAside(job);
+    if (!(await admission.accepts(entry))) return this.decline(job, entry);
     if (job.stalledCounter >= MAX_LOST_WORKERS) {
       const message = `${job.stalledCounter} workers died or fell silent while they ran one task. Check their logs and memory limits.`;
       await haltRun(entry, { kind: "passing", message, task: taskId(attempt.stage, attempt.index) });
@@ -71,8 +71,11 @@ export class TaskConsumer extends Consumer<Attempt> {
     if (signal.reason === "lost" && outcome.kind === "stopped") throw new WaitingError();
     if (outcome.kind === "declined") {
       admission.decline(entry, outcome.reason);
-      return this.stepAside(job);
+      return this.decline(job, entry);
     }
+    // To an attempt, a work directory that this worker no longer sees looks like a run that has ended.
+    const stoppedItself = outcome.kind === "stopped" && !signal.aborted;
+    if (stoppedItself && !(await admission.reconsider(entry))) return this.decline(job, entry);
     if (signal.reason === "leaving" && outcome.kind === "stopped") return putBack(job, () => tasks.reindex(job));
     // Not awaited: BullMQ's commands follow on the same connection, and fetch the next job meanwhile.
     void this.tell(job, { kind: "ended", id: attempt.id, outcome: withoutRecords(outcome) });
@@ -111,6 +114,11 @@ export class TaskConsumer extends Consumer<Attempt> {
   private drop(job: TaskJob): void {
     const stopped = { kind: "ended", id: job.data.id, outcome: { kind: "stopped" } } as const;
     setTimeout(() => void this.tell(job, stopped), STEP_ASIDE_MS);
+  }
+
+  /** An attempt that nobody takes would go round for ever. The next coordinator of its run makes another. */
+  private async decline(job: TaskJob, { dispatch }: RunEntry): Promise<void> {
+    return declinedByAll(await listWorkers(this.context.link), dispatch) ? this.drop(job) : this.stepAside(job);
   }
 
   /** The job goes to the back: at the front, one that no worker takes would hold up every other run. */

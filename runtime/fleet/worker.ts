@@ -6,13 +6,14 @@ import type { Logger } from "pino";
 import { version } from "../project/package-info.js";
 import { AttemptRunner } from "../run/attempt-runner.js";
 import { TaskPool } from "../tasks/pool/pool.js";
+import { sweepTemporaryFolders } from "../tasks/pool/temporary-folder.js";
 import { Admission } from "./admission.js";
 import { refuseEviction } from "./connection.js";
 import { Link } from "./link.js";
 import { createLog } from "./log.js";
 import { type Announcement, announcements } from "./messages.js";
 import type { FleetLoad, Monitor } from "./monitor.js";
-import { announceWorker, listWorkers, slotsOf, type WorkerInfo, withdrawWorker } from "./presence.js";
+import { announceWorker, declinedByAll, listWorkers, slotsOf, type WorkerInfo, withdrawWorker } from "./presence.js";
 import type { RedisSettings } from "./redis-settings.js";
 import { backlogOf, listEntries } from "./registry.js";
 import { RunConsumer } from "./run-consumer.js";
@@ -87,9 +88,10 @@ export class FleetWorker implements WorkerContext {
         runner.remember(store);
         this.served.set(store.plan.group, key);
       },
-      onChange: ({ id: run }, reason) => {
+      onChange: ({ id: run, key }, reason) => {
         if (reason) this.log.warn({ run, reason }, "declined a run");
         this.announceChange().catch(this.warn);
+        if (!reason) this.runConsumer.enqueue(key).catch(this.warn);
       },
     });
     this.tasks = new TaskQueue(link);
@@ -161,6 +163,7 @@ export class FleetWorker implements WorkerContext {
     await this.link.subscribe(announcements, (message) => this.hear(message));
     await Promise.all([this.runConsumer.ready(), this.taskConsumer.ready()]);
     await this.announceChange();
+    await this.runConsumer.add(await listEntries(this.link));
     this.heartbeat.soon();
     this.log.info({ redis: settings.label, version, slots, host, port }, "ready");
   }
@@ -174,6 +177,7 @@ export class FleetWorker implements WorkerContext {
 
   private async beat(): Promise<void> {
     this.link.probe(announcements);
+    this.admission.reviewRefusals();
     await Promise.all([
       announceWorker(this.link, this.info(), this.lease),
       this.runConsumer.sweep(),
@@ -191,13 +195,17 @@ export class FleetWorker implements WorkerContext {
       if (current?.dispatch !== run.dispatch) this.admission.forget(run);
       if (!current) this.taskConsumer.abort("unwanted", (job) => runKeyOf(job) === run.key);
     }
+    // A task that began before its run was declined may still be reading its copies of side inputs.
+    const ongoing = entries.filter(({ dispatch }) => this.busy() > 0 || !(dispatch in this.admission.declined));
     for (const [group, key] of served) {
-      if (entries.some((entry) => entry.key === key)) continue;
+      if (ongoing.some((entry) => entry.key === key)) continue;
       this.served.delete(group);
       this.pool.release(group);
+      // Another worker on this machine may have been killed during the run.
+      void sweepTemporaryFolders();
     }
     // Between runs, when starting processes takes time from nobody.
-    if (entries.length === 0 && !this.draining) this.pool.warm();
+    if (ongoing.length === 0 && !this.draining) this.pool.warm();
   }
 
   private async announceChange(): Promise<void> {
@@ -207,8 +215,10 @@ export class FleetWorker implements WorkerContext {
 
   private async fleetLoad(): Promise<FleetLoad> {
     const [workers, entries] = await Promise.all([listWorkers(this.link), listEntries(this.link)]);
-    const backlog = await backlogOf(this.link, entries);
-    return { workers: workers.length, slots: slotsOf(workers), runs: entries.length, backlog };
+    const runs = entries.filter(({ dispatch }) => !declinedByAll(workers, dispatch));
+    const backlog = await backlogOf(this.link, runs);
+    const declined = entries.length - runs.length;
+    return { workers: workers.length, slots: slotsOf(workers), runs: runs.length, declined, backlog };
   }
 
   private info(): WorkerInfo {

@@ -30,5 +30,10 @@ export interface Fleet {
   workDirs(): Promise<string[]>;
   /** Drops what Redis holds of a run that has ended, and stops its attempts. */
   forget(run: RunAddress): Promise<void>;
+  /**
+   * Drops what Redis holds of the runs, or of run `id`, whose files are missing from these work directories.
+   * A run that some worker still sees is kept.
+   */
+  forgetRemoved(workDirs: readonly string[], id?: string): Promise<{ removed: RunAddress[]; kept: RunAddress[] }>;
   close(): Promise<void>;
 }

@@ -53,13 +53,28 @@ export function logs(id: string, place: Place = {}): Promise<readonly TaskLog[]>
 /** Ends a run for good, and removes all that it has written. Cancelling twice is harmless. */
 export function cancelById(id: string, place: Place = {}): Promise<RunSummary> {
   return withFleet(place, async (fleet) => {
-    const { address } = await locate(id, place, fleet);
+    const { address } = (await search(id, place, fleet)) ?? {};
+    if (!address) return cancelRemoved(id, place, fleet);
     const report = await cancelRun(address);
     await fleet?.forget(address);
     if (report.state === "succeeded")
       throw new UsageError(`Run ${id} has already succeeded, so there is nothing to cancel.`);
     return summaryOf(report);
   });
+}
+
+/** For a run whose files are gone, and which only a fleet's Redis may still know. */
+async function cancelRemoved(id: string, place: Place, fleet?: Fleet): Promise<RunSummary> {
+  const { removed = [], kept = [] } = (await fleet?.forgetRemoved(await workDirsOf(place, fleet), id)) ?? {};
+  if (kept.length > 0) {
+    throw new UsageError(
+      `This machine does not see run ${id} in ${kept[0].workDir}, but a worker does. Cancel it from one that sees it.`,
+    );
+  }
+  if (removed.length === 0) throw noSuchRun({ workDir: workDirOf(place), id });
+  const notes = ["The run's files had been removed from its work directory."];
+  const unknown = { job: "", submittedAt: 0, seconds: 0, stages: [], counters: {}, outputs: [], hotKeys: [] };
+  return { ...unknown, runId: id, state: "cancelled", workDir: removed[0].workDir, fleet: true, notes };
 }
 
 /** Continues a run with its stored bundle and plan: on the fleet if `redis` is given, and otherwise here. */
@@ -101,6 +116,9 @@ export function clean(options: CleanOptions = {}): Promise<Cleaned> {
           if (fate !== "kept") await fleet?.forget({ workDir, id });
         }
       }
+      const missing = await fleet?.forgetRemoved(await workDirsOf(options, fleet));
+      for (const fate of ["removed", "kept"] as const)
+        cleaned[fate].push(...(missing?.[fate] ?? []).map(({ id }) => id));
       return cleaned;
     }),
   );
@@ -138,11 +156,22 @@ async function workDirsOf(place: Place, fleet: Fleet | undefined): Promise<strin
   return [...new Set([workDirOf(place), ...known])];
 }
 
-async function locate(id: string, place: Place, fleet?: Fleet): Promise<{ address: RunAddress; report: RunReport }> {
+interface Located {
+  readonly address: RunAddress;
+  readonly report: RunReport;
+}
+
+async function locate(id: string, place: Place, fleet?: Fleet): Promise<Located> {
+  const found = await search(id, place, fleet);
+  if (!found) throw noSuchRun({ workDir: workDirOf(place), id });
+  return found;
+}
+
+async function search(id: string, place: Place, fleet?: Fleet): Promise<Located | undefined> {
   checkRunId(id);
   for (const workDir of await workDirsOf(place, fleet)) {
     const report = await readRun({ workDir, id });
     if (report) return { address: { workDir, id }, report };
   }
-  throw noSuchRun({ workDir: workDirOf(place), id });
+  return undefined;
 }

@@ -1,6 +1,5 @@
 /** Who gets which task: workers that come, go or decline, runs that share them, and splits that have hosts. */
-import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { packageRoot } from "../../runtime/project/index.js";
@@ -8,17 +7,9 @@ import { eventually } from "../support/fleet.js";
 import { jobSource, makeFolder, makeJob } from "../support/project.js";
 import { lacksRedis } from "../support/redis.js";
 import { linesOf, readOutput } from "../support/run.js";
-import { expectUndisturbed, gatedJob, startFleet } from "./setting.js";
+import { expectUndisturbed, gatedJob, hasNamespaces, hiding, startFleet } from "./setting.js";
 
 const skipped = lacksRedis("the tests of sharing a fleet");
-const hasNamespaces = spawnSync("unshare", ["--map-root-user", "--mount", "true"]).status === 0;
-
-/** Runs a process that sees an empty folder in place of this one. */
-function hiding(folder: string) {
-  mkdirSync(folder, { recursive: true });
-  const script = 'mount -t tmpfs none "$0" && exec "$@"';
-  return { wrapper: ["unshare", "--map-root-user", "--mount", "sh", "-c", script, folder] };
-}
 
 function otherVersion(): string {
   const manifest = JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8"));
