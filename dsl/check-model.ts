@@ -6,14 +6,6 @@ import { typeText } from "./type-text.js";
 
 export function checkModel(model: JobModel): void {
   const { shuffle, outputs } = model;
-  for (const { key, value } of shuffle ? [shuffle, ...outputs] : outputs) {
-    const transform = key.tree.transform ?? value.tree.transform;
-    if (transform !== undefined) {
-      throw new DeclarationError(
-        `${transform} has a transform or a pipe, which only inputs, params and env may have. Convert the value before you emit it.`,
-      );
-    }
-  }
   if (shuffle) checkKeyFields(shuffle);
   if (!model.hasMapper) for (const input of model.inputs) checkIdentity("map", input, shuffle ?? outputs[0]);
   if (shuffle && !model.hasReducer) checkIdentity("reduce", shuffle, outputs[0]);

@@ -10,6 +10,8 @@ export interface Column {
   readonly mayBeEmpty: boolean;
   /** The column's schema without its `maybe`. */
   readonly node: SchemaNode;
+  /** True if a `.catch()` takes the place of a cell that does not fit. The cursor must then go on to the next cell. */
+  readonly catches?: boolean;
 }
 
 /** How a value lies in a row: as named cells, as cells by position, as one cell, or (for `z.null()`) as none. */
@@ -33,7 +35,8 @@ export function columnsOf(node: SchemaNode, name: string): Column[] {
 
 export function columnOf(node: SchemaNode, name: string): Column {
   const inner = node.kind === "maybe" ? node.inner : node;
-  return { name, type: cellTypeOf(inner), mayBeEmpty: node.kind === "maybe" || node.kind === "null", node: inner };
+  const mayBeEmpty = node.kind === "maybe" || node.kind === "null";
+  return { name, type: cellTypeOf(inner), mayBeEmpty, node: inner, ...(node.lenient === "catch" && { catches: true }) };
 }
 
 function cellTypeOf(node: SchemaNode): CellType {

@@ -5,13 +5,21 @@ import type { Literal, SchemaNode } from "./schema-node.js";
 export type Alternative = SchemaNode | undefined;
 
 export const NULL_NODE: SchemaNode = { kind: "null" };
+export const UNKNOWN_NODE: SchemaNode = { kind: "unknown" };
 
 /** Flattens nested unions, gathers literals into one enum, and lifts null and undefined into a `maybe`. */
 export function anyOf(alternatives: readonly Alternative[], discriminator?: string): SchemaNode {
+  const node = joined(alternatives, discriminator);
+  const leniencies = alternatives.map((part) => part?.lenient ?? (part?.kind === "unknown" ? "coerce" : undefined));
+  const lenient = (["catch", "coerce"] as const).find((leniency) => leniencies.includes(leniency));
+  return lenient === undefined ? node : { ...node, lenient };
+}
+
+function joined(alternatives: readonly Alternative[], discriminator?: string): SchemaNode {
   const flat = alternatives.flatMap(alternativesOf);
   const optional = flat.includes(undefined);
   const nullable = flat.some((node) => node?.kind === "null");
-  const options = mergeEnums(flat.filter((node) => node !== undefined).filter((node) => node.kind !== "null"));
+  const options = mergeEnums(widest(flat.filter((node) => node !== undefined).filter((node) => node.kind !== "null")));
   if (options.length === 0) return optional ? { kind: "maybe", inner: NULL_NODE, nullable, optional } : NULL_NODE;
   const named = discriminator ?? discriminatorOf(alternatives);
   const inner: SchemaNode =
@@ -23,7 +31,55 @@ export function anyOf(alternatives: readonly Alternative[], discriminator?: stri
 
 export function withoutUndefined(node: SchemaNode): SchemaNode {
   if (node.kind !== "maybe") return node;
-  return anyOf(node.nullable ? [node.inner, NULL_NODE] : [node.inner]);
+  const defined = anyOf(node.nullable ? [node.inner, NULL_NODE] : [node.inner]);
+  return node.lenient ? { ...defined, lenient: node.lenient } : defined;
+}
+
+/** The fields of both objects. Undefined unless both are objects that agree on the fields that they share. */
+export function allOf(left: SchemaNode, right: SchemaNode): SchemaNode | undefined {
+  if (left.kind !== "object" || right.kind !== "object" || left.lenient || right.lenient) return undefined;
+  const fields = new Map(left.fields.map((field) => [field.name, field]));
+  for (const field of right.fields) {
+    if (textOf(fields.get(field.name) ?? field) !== textOf(field)) return undefined;
+    fields.set(field.name, field);
+  }
+  return { kind: "object", fields: [...fields.values()], ...((left.rest || right.rest) && { rest: UNKNOWN_NODE }) };
+}
+
+/** The node with each object in it carrying its undeclared fields. */
+export function withOtherFields(node: SchemaNode): SchemaNode {
+  switch (node.kind) {
+    case "object": {
+      const fields = node.fields.map((field) => ({ ...field, node: withOtherFields(field.node) }));
+      return { ...node, fields, rest: node.rest ?? UNKNOWN_NODE };
+    }
+    case "maybe":
+      return { ...node, inner: withOtherFields(node.inner) };
+    case "union":
+      return { ...node, options: node.options.map(withOtherFields) };
+    case "tuple":
+      return { ...node, items: node.items.map(withOtherFields), rest: node.rest && withOtherFields(node.rest) };
+    case "array":
+    case "set":
+      return { ...node, item: withOtherFields(node.item) };
+    case "record":
+    case "map":
+      return { ...node, value: withOtherFields(node.value) };
+    default:
+      return node;
+  }
+}
+
+/** JSON that tells any two different values of plain data apart. */
+export function textOf(data: unknown): string {
+  return JSON.stringify(data, (_, value) => (typeof value === "bigint" ? { bigint: String(value) } : value));
+}
+
+/** Drops the options that another one covers. zod narrows what is left. */
+function widest(options: readonly SchemaNode[]): readonly SchemaNode[] {
+  if (options.length > 1 && options.some((node) => node.kind === "unknown")) return [UNKNOWN_NODE];
+  const infinite = options.find((node) => node.kind === "float" && node.infinite);
+  return options.filter((node) => !infinite || node === infinite || (node.kind !== "float" && node.kind !== "int"));
 }
 
 function alternativesOf(node: Alternative): Alternative[] {

@@ -3,14 +3,15 @@ import { createHash } from "node:crypto";
 import type * as z from "zod";
 import { checkDeclaration } from "./check-declaration.js";
 import { checkModel } from "./check-model.js";
+import { textOf } from "./combine-nodes.js";
 import { DeclarationError } from "./declaration-error.js";
 import { inputsOf, type JobDeclaration, MAIN_INPUT, MAIN_OUTPUT, outputsOf, type ShuffleDeclaration } from "./job.js";
 import type { Input, Output } from "./ports.js";
-import { readSchema } from "./read-schema.js";
+import { readSchema, type SchemaUse } from "./read-schema.js";
 import { fieldPath, type SchemaTree } from "./schema-node.js";
 
 /** Raise it with every change to the code that the generator writes. */
-export const GENERATOR_REVISION = 2;
+export const GENERATOR_REVISION = 3;
 
 export interface SchemaModel {
   /** How messages name it: `V2`, or `side.stopWords.key`. */
@@ -69,9 +70,7 @@ export function modelOf(declaration: unknown): JobModel {
 
 /** Changes when the generated code must. */
 export function fingerprintOf(model: JobModel): string {
-  const text = JSON.stringify([GENERATOR_REVISION, model], (_, value) =>
-    typeof value === "bigint" ? { bigint: String(value) } : value,
-  );
+  const text = textOf([GENERATOR_REVISION, model]);
   return createHash("sha256").update(text).digest("hex").slice(0, 16);
 }
 
@@ -85,8 +84,8 @@ function describeJob(job: JobDeclaration): JobModel {
     namedInputs: job.input === undefined,
     side: Object.entries(job.side ?? {}).map(([name, port]) => describePort(port, name, ["side", name])),
     shuffle: shuffle && {
-      key: { label: "K2", address: ["shuffle", "key"], tree: readSchema(shuffle.key, "K2", "filled") },
-      value: { label: "V2", address: ["shuffle", "value"], tree: readSchema(shuffle.value, "V2", "filled") },
+      key: describeSchema(shuffle.key, ["shuffle", "key"], "shuffle", "K2"),
+      value: describeSchema(shuffle.value, ["shuffle", "value"], "shuffle", "V2"),
       groupBy: shuffle.groupBy,
       order: shuffle.order,
       combine: shuffle.combine === true,
@@ -97,8 +96,8 @@ function describeJob(job: JobDeclaration): JobModel {
         ? describePort(port, name, [name], ["K3", "V3"])
         : describePort(port, name, ["outputs", name]),
     ),
-    params: job.params && describeSchema(job.params, ["params"]),
-    env: job.env && describeSchema(job.env, ["env"]),
+    params: job.params && describeSchema(job.params, ["params"], "input"),
+    env: job.env && describeSchema(job.env, ["env"], "input"),
     hasMapper: job.map !== "identity",
     hasReducer: shuffle !== undefined && job.reduce !== "identity",
   };
@@ -109,11 +108,16 @@ function describePort(port: Input | Output, name: string, address: string[], lab
     name,
     address,
     format: typeof port.format === "string" ? port.format : undefined,
-    key: describeSchema(port.key, [...address, "key"], labels[0]),
-    value: describeSchema(port.value, [...address, "value"], labels[1]),
+    key: describeSchema(port.key, [...address, "key"], port.direction, labels[0]),
+    value: describeSchema(port.value, [...address, "value"], port.direction, labels[1]),
   };
 }
 
-function describeSchema(schema: z.ZodType, address: string[], label = address.reduce(fieldPath)): SchemaModel {
-  return { label, address, tree: readSchema(schema, label) };
+function describeSchema(
+  schema: z.ZodType,
+  address: string[],
+  use: SchemaUse,
+  label = address.reduce(fieldPath),
+): SchemaModel {
+  return { label, address, tree: readSchema(schema, label, use) };
 }

@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import type { Mistakes } from "./mistakes.js";
 import type { Input, Output } from "./ports.js";
+import { settle } from "./read-schema.js";
 
 /** How the tasks of one stage run. */
 export interface StageOptions {
@@ -49,7 +50,19 @@ export interface JobDeclaration {
 
 /** Declares a job. Make the result the default export of its `job.ts`. */
 export function defineJob<const Job extends JobDeclaration>(job: Job & NoInfer<Mistakes<Job>>): Job {
-  return job;
+  const { shuffle, output, outputs } = job;
+  const named = Object.entries(outputs ?? {}).map(([name, port]) => [name, emitted(port)]);
+  return {
+    ...job,
+    ...(shuffle && { shuffle: emitted(shuffle) }),
+    ...(output && { output: emitted(output) }),
+    ...(named.length > 0 && { outputs: Object.fromEntries(named) }),
+  };
+}
+
+/** What a job emits has been through its transforms already. Anything but a pair of schemas is left to be refused. */
+function emitted<Pair extends Pick<Output, "key" | "value">>(pair: Pair): Pair {
+  return pair?.key && pair.value ? { ...pair, key: settle(pair.key), value: settle(pair.value) } : pair;
 }
 
 export const JOB_NAME = /^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,99}$/u;

@@ -47,11 +47,14 @@ type IdentityMistakes<Job, Stage> = Stage extends "map"
   : Passes<Part<Job, "shuffle">, Part<Job, "output">, "an identity reduce needs K2 and V2 to fit K3 and V3">;
 
 type Passes<From, To, Message extends string> = [z.output<Part<From, "key">>, z.output<Part<From, "value">>] extends [
-  z.input<Part<To, "key">>,
-  z.input<Part<To, "value">>,
+  Emitted<Part<To, "key">>,
+  Emitted<Part<To, "value">>,
 ]
   ? unknown
   : Mistake<Message>;
+
+/** A field with a default may be left out, and one with a transform is emitted as what the transform gave. */
+type Emitted<Schema> = z.input<Schema> | z.output<Schema>;
 
 type Part<Whole, Name extends string> = Whole extends Readonly<Record<Name, infer Found>> ? Found : never;
 
@@ -69,6 +72,6 @@ type GroupMistakes<Stranger extends string> = [Stranger] extends [never]
   ? unknown
   : Mistake<`${Stranger} is no field of the key`>;
 
-type KeyFields<Shuffle> = FieldsOf<z.input<Part<Shuffle, "key">>>;
+type KeyFields<Shuffle> = FieldsOf<z.output<Part<Shuffle, "key">>>;
 
 type FieldsOf<Key> = [Key] extends [Record<string, unknown>] ? keyof Key : never;

@@ -1,6 +1,14 @@
 /** The only code that looks inside zod's schemas. */
-import type * as z from "zod";
-import { type Alternative, anyOf, NULL_NODE, withoutUndefined } from "./combine-nodes.js";
+import * as z from "zod";
+import {
+  type Alternative,
+  allOf,
+  anyOf,
+  NULL_NODE,
+  UNKNOWN_NODE,
+  withOtherFields,
+  withoutUndefined,
+} from "./combine-nodes.js";
 import { DeclarationError } from "./declaration-error.js";
 import { fieldPath, type Literal, type SchemaNode, type SchemaTree } from "./schema-node.js";
 
@@ -23,21 +31,34 @@ const ADVICE: Readonly<Record<string, string>> = {
   promise: "Await the value, and declare the schema of the result.",
   intersection: "Join objects with .extend() or z.object({ ...a.shape, ...b.shape }).",
 };
+const INFINITE_NODE: SchemaNode = { kind: "float", format: "float64", infinite: true };
 
-/**
- * Describes the values that `schema` accepts, or throws a `DeclarationError` whose path starts with `label`.
- * With `defaults: "filled"`, it describes them once their defaults are in place.
- */
-export function readSchema(schema: z.ZodType, label: string, defaults: "open" | "filled" = "open"): SchemaTree {
-  return new SchemaReader(defaults).tree(schema, label);
+/** An input's schema may be any that zod has. The others must be encodable, and a shuffle's has its defaults filled. */
+export type SchemaUse = "input" | "output" | "shuffle";
+
+const settledSchemas = new WeakSet<Schema>();
+
+/** Describes the values that `schema` accepts, or throws a `DeclarationError` whose path starts with `label`. */
+export function readSchema(schema: z.ZodType, label: string, use: SchemaUse = "input"): SchemaTree {
+  return new SchemaReader(use).tree(schema, label);
+}
+
+/** The schema of what comes out of `schema`, so that a value that was read with it can be emitted as it is. */
+export function settle(schema: z.ZodType): z.ZodType {
+  try {
+    if (readSchema(schema, "").transform === undefined) return schema;
+  } catch (error) {
+    // Generation refuses it later, under its proper label.
+    if (error instanceof DeclarationError) return schema;
+    throw error;
+  }
+  const settled = z.output(schema);
+  settledSchemas.add(settled);
+  return settled;
 }
 
 export function isSchema(value: unknown): value is z.ZodType {
   return typeof (value as Partial<Schema> | null | undefined)?._zod?.def?.type === "string";
-}
-
-function refuse(path: string, what: string, advice: string): never {
-  throw new DeclarationError(`${path} is ${what}, which cannot be encoded. ${advice}`);
 }
 
 class SchemaReader {
@@ -45,12 +66,13 @@ class SchemaReader {
   private readonly indexes = new Map<Schema, number>();
   private readonly open = new Set<Schema>();
   private depth = 0;
-  private checks = false;
+  /** How many of the schemas so far have something for zod to check. */
+  private checks = 0;
   private rewrites = false;
   private transform?: string;
   private protoField?: string;
 
-  constructor(private readonly defaults: "open" | "filled") {}
+  constructor(private readonly use: SchemaUse) {}
 
   tree(schema: Schema, label: string): SchemaTree {
     const node = this.node(schema, label);
@@ -59,11 +81,12 @@ class SchemaReader {
       throw new DeclarationError(`zod drops ${protoField} when it applies defaults or transforms. Rename the field.`);
     }
     return {
-      root: node.kind === "reference" ? definitions[node.index] : node,
+      root: node.kind === "reference" ? inPlaceOf(node, definitions[node.index]) : node,
       definitions,
-      needsZod: this.checks || rewrites,
+      needsZod: this.checks > 0 || rewrites,
       ...(rewrites && { rewrites }),
       ...(transform !== undefined && { transform }),
+      ...(settledSchemas.has(schema) && { settled: true }),
     };
   }
 
@@ -78,7 +101,7 @@ class SchemaReader {
         );
       }
       if (CONTAINERS.has(schema._zod.def.type)) this.open.add(schema);
-      const node = this.describe(schema, path);
+      const node = this.coerced(schema, this.describe(schema, path));
       this.open.delete(schema);
       this.depth--;
       const index = this.indexes.get(schema);
@@ -88,12 +111,18 @@ class SchemaReader {
     return { kind: "reference", index: this.indexes.get(schema) as number };
   }
 
+  private coerced(schema: Schema, node: SchemaNode): SchemaNode {
+    if (this.use !== "input" || !(schema._zod.def as { coerce?: boolean }).coerce) return node;
+    this.rewrites = true;
+    return { ...node, lenient: "coerce" };
+  }
+
   private describe(schema: Schema, path: string): SchemaNode {
     const def = schema._zod.def as Definition;
     const formats = this.readChecks(def);
     switch (def.type) {
       case "template_literal":
-        this.checks = true;
+        this.checks++;
         return { kind: "string" };
       case "string":
       case "boolean":
@@ -114,7 +143,7 @@ class SchemaReader {
       case "literal":
         return this.union([schema], path);
       case "union":
-        if (def.inclusive === false && !("discriminator" in def)) this.checks = true;
+        if (def.inclusive === false && !("discriminator" in def)) this.checks++;
         return this.union(def.options, path, "discriminator" in def ? String(def.discriminator) : undefined);
       case "optional":
         return anyOf([this.node(def.innerType, path), undefined]);
@@ -126,16 +155,14 @@ class SchemaReader {
       case "prefault": {
         this.rewrites = true;
         const inner = this.node(def.innerType, path);
-        return this.defaults === "filled" ? withoutUndefined(inner) : anyOf([inner, undefined]);
+        return this.use === "shuffle" ? withoutUndefined(inner) : anyOf([inner, undefined]);
       }
       case "readonly":
         return this.node(def.innerType, path);
       case "lazy":
         return this.node((schema as z.core.$ZodLazy)._zod.innerType, path);
       case "pipe":
-        this.rewrites = true;
-        this.transform ??= path;
-        return this.node(def.in, path);
+        return this.pipe(schema, def, path);
       case "object":
         return this.object(def, path);
       case "tuple": {
@@ -151,21 +178,53 @@ class SchemaReader {
         return this.dictionary(def, path);
       case "custom":
         return this.bytes(schema, path);
+      case "intersection":
+        this.checks++;
+        return allOf(this.node(def.left, path), this.node(def.right, path)) ?? this.leftToZod(def, path);
+      case "catch": {
+        this.rewrites = true;
+        const inner = this.node(def.innerType, path);
+        return this.use === "input" ? { ...inner, lenient: "catch" } : inner;
+      }
       case "transform":
-        return refuse(
+        this.transform ??= path;
+        return this.unknown(
           path,
           "a transform of an unknown type",
-          "Say what it starts from: z.string().transform(…).pipe(…).",
-        );
-      case "catch":
-        return refuse(
-          path,
-          "a .catch()",
-          "Use .default() for a missing value, z.string().transform() to mend one, or --max-bad-records to set it aside.",
+          "Say what it gives, as in .transform(…).pipe(z.date()).",
         );
       default:
-        return refuse(path, `z.${def.type}()`, ADVICE[def.type] ?? "Use a schema of plain data.");
+        return this.leftToZod(def, path);
     }
+  }
+
+  private leftToZod({ type }: Definition, path: string): SchemaNode {
+    return this.unknown(path, `z.${type}()`, ADVICE[type] ?? "Use a schema of plain data.");
+  }
+
+  /** For a schema that can be read, since zod judges its values, but not written. */
+  private unknown(path: string, what: string, advice: string): SchemaNode {
+    if (this.use !== "input") throw new DeclarationError(`${path} is ${what}, which cannot be encoded. ${advice}`);
+    this.checks++;
+    this.rewrites = true;
+    return UNKNOWN_NODE;
+  }
+
+  private pipe(schema: Schema, def: z.core.$ZodPipeDef, path: string): SchemaNode {
+    this.unknown(path, "a transform", "Declare the job with defineJob(), which takes what the transform gives.");
+    this.transform ??= path;
+    const first = this.node(def.in, path);
+    if (def.in._zod.def.type !== "transform") return first;
+    const target = this.node(def.out, path);
+    const takes = (value: unknown): boolean => {
+      try {
+        return z.validate(schema, value);
+      } catch {
+        return false;
+      }
+    };
+    const inner: SchemaNode = { kind: "unknown", preprocess: { target, takes } };
+    return target.kind === "maybe" ? { ...target, inner, lenient: "coerce" } : inner;
   }
 
   /** Notes the checks that only zod can make, and returns the number formats, which generated code checks itself. */
@@ -176,42 +235,64 @@ class SchemaReader {
     for (const { check, format = "" } of all) {
       if (check === "number_format" || check === "bigint_format") formats.push(format);
       else if (check === "overwrite" || format === "url") this.rewrites = true;
-      else if (check !== "describe" && check !== "meta") this.checks = true;
+      else if (check !== "describe" && check !== "meta") this.checks++;
     }
-    if (new Set(formats).size > 1) this.checks = true;
+    if (new Set(formats).size > 1) this.checks++;
     return formats;
   }
 
   private union(options: readonly Schema[], path: string, discriminator?: string): SchemaNode {
+    const checksBefore = this.checks;
     const alternatives = options.flatMap((option): Alternative[] => {
       const type = isSchema(option) ? option._zod.def.type : undefined;
       if (type === "undefined") return [undefined];
       if (type !== "enum" && type !== "literal") return [this.node(option, path)];
       this.readChecks(option._zod.def as Definition);
-      return [...(option._zod.values ?? [])].map((value) => literalNode(value, path));
+      return [...(option._zod.values ?? [])].map((value) => this.literal(value, path));
     });
-    if (alternatives.every((node) => node === undefined)) refuse(path, "a choice of no values", "Use z.null().");
-    return anyOf(alternatives, discriminator);
+    if (alternatives.every((node) => node === undefined)) {
+      return this.unknown(path, "a choice of no values", "Use z.null().");
+    }
+    const node = anyOf(alternatives, discriminator);
+    if (this.use !== "input" || discriminator !== undefined || this.checks === checksBefore) return node;
+    // A check can rule an option out, so only zod knows which fields to keep.
+    const objects = alternatives.filter((option) => option !== undefined && CONTAINERS.has(option.kind));
+    if (objects.length < 2) return node;
+    this.rewrites = true;
+    return withOtherFields(node);
+  }
+
+  private literal(value: unknown, path: string): Alternative {
+    if (value === undefined) return undefined;
+    if (value === null) return NULL_NODE;
+    if (typeof value === "symbol" || Number.isNaN(value)) {
+      return this.unknown(path, `the literal ${String(value)}`, "Use a string or a number.");
+    }
+    if (typeof value !== "number" || Number.isFinite(value)) return { kind: "enum", values: [value as Literal] };
+    this.checks++;
+    return INFINITE_NODE;
   }
 
   private object(def: z.core.$ZodObjectDef, path: string): SchemaNode {
-    if (def.catchall?._zod.def.type === "never") this.checks = true;
-    else if (def.catchall) {
-      refuse(path, "an object with undeclared fields", "Use z.object(), and put the other fields in a z.record().");
-    }
     const fields = Object.entries(def.shape).map(([name, field]) => {
       if (name === "__proto__") this.protoField = fieldPath(path, name);
       return { name, node: this.node(field, fieldPath(path, name)) };
     });
-    return { kind: "object", fields };
+    if (def.catchall === undefined) return { kind: "object", fields };
+    if (def.catchall._zod.def.type === "never") {
+      this.checks++;
+      return { kind: "object", fields, ...(this.use === "input" && { rest: UNKNOWN_NODE, strict: true }) };
+    }
+    this.unknown(path, "an object with undeclared fields", "Use z.object(), and put the other fields in a z.record().");
+    return { kind: "object", fields, rest: this.node(def.catchall, `${path}{}`) };
   }
 
   private dictionary(def: z.core.$ZodRecordDef | z.core.$ZodMapDef, path: string): SchemaNode {
     const key = this.node(def.keyType, `${path}{key}`);
     if (def.type === "record") {
-      if (def.mode === "loose") refuse(path, "a loose record", "Use z.record().");
+      if (def.mode === "loose") return this.unknown(path, "a loose record", "Use z.record().");
       // A record's keys are stored as the strings that they are, so any narrower key is zod's to check.
-      if (key.kind !== "string") this.checks = true;
+      if (key.kind !== "string") this.checks++;
     }
     return { kind: def.type, key, value: this.node(def.valueType, `${path}{}`) };
   }
@@ -221,7 +302,7 @@ class SchemaReader {
     if (type === Uint8Array) return { kind: "bytes" };
     // A refined or described copy does not keep the class.
     if (schema._zod.parent) return this.bytes(schema._zod.parent, path);
-    return refuse(
+    return this.unknown(
       path,
       type ? `z.instanceof(${type.name})` : "z.custom()",
       "Use z.instanceof(Uint8Array) for bytes (a Buffer is one), or describe its data with z.object().",
@@ -229,11 +310,7 @@ class SchemaReader {
   }
 }
 
-function literalNode(value: unknown, path: string): Alternative {
-  if (value === undefined) return undefined;
-  if (value === null) return NULL_NODE;
-  if (typeof value === "symbol" || (typeof value === "number" && !Number.isFinite(value))) {
-    refuse(path, `the literal ${String(value)}`, "Use a string or a finite number.");
-  }
-  return { kind: "enum", values: [value as Literal] };
+/** A definition, as lenient as the reference to it. */
+function inPlaceOf({ lenient }: SchemaNode, definition: SchemaNode): SchemaNode {
+  return lenient === undefined ? definition : { ...definition, lenient };
 }

@@ -1,8 +1,14 @@
 /** A zod schema as Millrace sees it: plain data, read once, on which every emitter and format switches. */
-export type SchemaNode =
+export type SchemaNode = NodeKind & {
+  /** On inputs only: zod may accept a value of another type here, so one that does not fit is left to zod. */
+  readonly lenient?: "coerce" | "catch";
+};
+
+type NodeKind =
   | { readonly kind: "string" }
   | { readonly kind: "int"; readonly format: "safeint" | "int32" | "uint32" }
-  | { readonly kind: "float"; readonly format: "float64" | "float32" }
+  /** Finite, unless the schema lists an infinity. */
+  | { readonly kind: "float"; readonly format: "float64" | "float32"; readonly infinite?: true }
   | { readonly kind: "bigint"; readonly format: "bigint" | "int64" | "uint64" }
   | { readonly kind: "boolean" }
   | { readonly kind: "date" }
@@ -12,17 +18,33 @@ export type SchemaNode =
   | { readonly kind: "enum"; readonly values: readonly Literal[] }
   /** `inner` or null, undefined, or either. `inner` is never another `maybe`. */
   | { readonly kind: "maybe"; readonly inner: SchemaNode; readonly nullable: boolean; readonly optional: boolean }
-  | { readonly kind: "object"; readonly fields: readonly FieldNode[] }
+  /** On inputs only, `rest` describes the undeclared fields that zod must see, and `strict` says that it refuses them. */
+  | {
+      readonly kind: "object";
+      readonly fields: readonly FieldNode[];
+      readonly rest?: SchemaNode;
+      readonly strict?: true;
+    }
   | { readonly kind: "tuple"; readonly items: readonly SchemaNode[]; readonly rest?: SchemaNode }
   | { readonly kind: "array"; readonly item: SchemaNode }
   | { readonly kind: "set"; readonly item: SchemaNode }
   | { readonly kind: "record"; readonly key: SchemaNode; readonly value: SchemaNode }
   | { readonly kind: "map"; readonly key: SchemaNode; readonly value: SchemaNode }
   | { readonly kind: "union"; readonly options: readonly SchemaNode[]; readonly discriminator?: string }
+  /** On inputs only: any value, which zod alone judges. */
+  | { readonly kind: "unknown"; readonly preprocess?: Preprocess }
   /** A recursive type: `definitions[index]` of the same tree. Never the root. */
   | { readonly kind: "reference"; readonly index: number };
 
 export type Literal = string | number | boolean | bigint;
+
+/** What a text cell must know of a `z.preprocess()`. */
+export interface Preprocess {
+  /** The schema that follows the function. */
+  readonly target: SchemaNode;
+  /** Whether the function and that schema accept a value. */
+  takes(value: unknown): boolean;
+}
 
 export interface FieldNode {
   readonly name: string;
@@ -38,6 +60,8 @@ export interface SchemaTree {
   readonly rewrites?: boolean;
   /** The path of the first transform. The tree describes what goes into it. */
   readonly transform?: string;
+  /** True for a schema whose transforms were taken out, since it describes what a job emits. */
+  readonly settled?: boolean;
 }
 
 /** The node itself, or the definition that it refers to. */

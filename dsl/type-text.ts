@@ -11,6 +11,7 @@ export function typeText(node: SchemaNode): string {
     case "boolean":
     case "bigint":
     case "null":
+    case "unknown":
       return node.kind;
     case "int":
     case "float":

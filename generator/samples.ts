@@ -12,6 +12,7 @@ export function sampleOf(node: SchemaNode, tree: SchemaTree, open: readonly Sche
     parts.every((part) => part !== undefined) ? listOf(parts, brackets) : undefined;
   switch (node.kind) {
     case "string":
+    case "unknown":
       return '"a"';
     case "int":
     case "float":

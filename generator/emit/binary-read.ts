@@ -1,9 +1,19 @@
 /** Code that reads from a `BinaryReader` what `binary-write.ts` wrote. */
 import type { SchemaNode } from "../../dsl/schema-node.js";
 import { literalText } from "../../dsl/type-text.js";
-import { emptiesOf, methodOf, type Role } from "./binary-write.js";
+import { methodOf, type Role } from "./binary-write.js";
 import type { Place } from "./place.js";
-import { block, buildObject, buildTuple, choicesOf, isLeaf, returning, switchOn, unexpected } from "./shapes.js";
+import {
+  block,
+  buildObject,
+  buildTuple,
+  choicesOf,
+  emptiesOf,
+  isLeaf,
+  returning,
+  switchOn,
+  unexpected,
+} from "./shapes.js";
 
 const ROUTINE = {
   verb: "read",

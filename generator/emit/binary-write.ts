@@ -3,7 +3,7 @@ import { columnOf } from "../../dsl/columns.js";
 import type { SchemaNode } from "../../dsl/schema-node.js";
 import { fieldOf } from "../names.js";
 import type { Place } from "./place.js";
-import { block, checked, choicesOf, isLeaf, type Leaf, type NodeOf, opened, switchOn, unexpected } from "./shapes.js";
+import { block, checked, choicesOf, emptiesOf, isLeaf, type Leaf, opened, switchOn, unexpected } from "./shapes.js";
 import { optionOf } from "./union-option.js";
 
 /** A key's bytes sort as the key does. A value's are quicker to write. */
@@ -20,11 +20,6 @@ export function methodOf(node: Leaf, role: Role): string | undefined {
   if (type === "null") return undefined;
   if (node.kind === "enum" && (role === "value" || type === "plain")) return node.values.length > 1 ? "tag" : undefined;
   return type === "string" || type === "float" || type === "bytes" ? METHODS[role][type] : type;
-}
-
-/** The values that a `maybe` tags, in key order. The next tag says that a value follows. */
-export function emptiesOf(node: NodeOf<"maybe">): string[] {
-  return [...(node.optional ? ["undefined"] : []), ...(node.nullable ? ["null"] : [])];
 }
 
 export function writeBinary(node: SchemaNode, value: string, place: Place, role: Role): string[] {

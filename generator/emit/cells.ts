@@ -1,17 +1,23 @@
 /** Code that reads and writes a row, with one call a cell in the order of `columnsOf`. */
-import { columnOf } from "../../dsl/columns.js";
+import { columnOf, rowShapeOf } from "../../dsl/columns.js";
 import type { SchemaNode } from "../../dsl/schema-node.js";
 import { fieldOf } from "../names.js";
 import type { Place } from "./place.js";
-import { convert } from "./plain.js";
-import { type Built, buildObject, buildTuple, checked, isLeaf, opened, testName } from "./shapes.js";
+import { convert, withOthers } from "./plain.js";
+import { type Built, buildObject, buildTuple, checked, isLeaf, opened, returning, testName } from "./shapes.js";
 
 export function readRow(place: Place): Built {
   const { root } = place.tree;
+  const cells = readCells(place);
+  if (root.lenient !== "catch" || rowShapeOf(root) === "single") return cells;
+  return { statements: [], result: `plain.orMisfit(() => {\n${returning(cells).join("\n")}\n})` };
+}
+
+function readCells(place: Place): Built {
+  const { root } = place.tree;
   if (root.kind === "object") {
-    return buildObject(
-      root.fields.map((field) => ({ ...field, value: readCell(field.node, place.field(field.name)) })),
-    );
+    const fields = root.fields.map((field) => ({ ...field, value: readCell(field.node, place.field(field.name)) }));
+    return withOthers(root, buildObject(fields), "reader.others?.()", place);
   }
   if (root.kind === "tuple" && !root.rest) {
     return buildTuple(
@@ -35,7 +41,15 @@ export function writeRow(value: string, place: Place): string[] {
   return [root.kind === "null" ? `${checked(root, value, place)};` : writeCell(root, value, place)];
 }
 
+/** zod gets a lenient cell of JSON as it stands. Any other is converted first, so that the text `false` stays false. */
 function readCell(node: SchemaNode, place: Place): string {
+  const typed = readTypedCell(node, place);
+  if (node.lenient === undefined) return typed;
+  const converted = node.lenient === "catch" ? `plain.orMisfit(() => ${typed})` : typed;
+  return `plain.isJson() ? ${convert(node, "reader.plain()", place, "fromPlain")} : ${converted}`;
+}
+
+function readTypedCell(node: SchemaNode, place: Place): string {
   const { type, mayBeEmpty, node: inner } = columnOf(node, "");
   let present = `reader.${type}()`;
   if (type === "plain" || inner.kind === "null") present = convert(inner, "reader.plain()", place, "fromPlain");

@@ -106,7 +106,9 @@ export function isRecursive(node: SchemaNode): boolean {
     case "maybe":
       return isRecursive(node.inner);
     case "object":
-      return node.fields.some((field) => isRecursive(field.node));
+      return (
+        node.fields.some((field) => isRecursive(field.node)) || (node.rest !== undefined && isRecursive(node.rest))
+      );
     case "tuple":
       return node.items.some(isRecursive) || (node.rest !== undefined && isRecursive(node.rest));
     case "array":

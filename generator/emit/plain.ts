@@ -4,6 +4,7 @@ import type { SchemaNode } from "../../dsl/schema-node.js";
 import { fieldOf } from "../names.js";
 import type { Place } from "./place.js";
 import {
+  type Built,
   block,
   buildObject,
   buildTuple,
@@ -12,6 +13,7 @@ import {
   isLeaf,
   type Leaf,
   type NodeOf,
+  namesOf,
   opened,
   returning,
   switchOn,
@@ -23,6 +25,31 @@ export type Direction = "toPlain" | "fromPlain";
 
 /** An expression. `value` may be evaluated more than once only for a `maybe`. */
 export function convert(node: SchemaNode, value: string, place: Place, direction: Direction): string {
+  if (node.lenient) return leniently(node, value, place);
+  return strictly(node, value, place, direction);
+}
+
+/** Converts what it can, and leaves the rest to zod. */
+function leniently(node: SchemaNode, value: string, place: Place): string {
+  const { inner, nullable = false, optional = false } = node.kind === "maybe" ? node : { inner: node };
+  const isUnknown = inner.kind === "unknown";
+  const forMissing = nullable && !optional && node.lenient === "coerce" && !isUnknown ? "null" : "undefined";
+  const forNull = nullable || (isUnknown && !optional) ? "null" : "undefined";
+  const given = inner.kind === "bigint" || inner.kind === "enum" ? "value" : "plain.unknown(value)";
+  const converted = isLeaf(inner) ? respelled(inner, given, place) : strictly(inner, "value", place, "fromPlain");
+  return `plain.leniently(${value}, ${forMissing}, ${forNull}, (value) => ${converted})`;
+}
+
+/** Adds to an object the fields of `others` that it does not declare, if zod is to see them. */
+export function withOthers(node: NodeOf<"object">, built: Built, others: string, place: Place): Built {
+  if (node.rest === undefined) return built;
+  const converted = convert(node.rest, "value", place.entryValue(), "fromPlain");
+  const result = `plain.withOthers(${built.result}, ${others}, ${namesOf(node, place)}, (value) => ${converted})`;
+  return { ...built, result };
+}
+
+function strictly(node: SchemaNode, value: string, place: Place, direction: Direction): string {
+  if (node.kind === "unknown") return `plain.unknown(${value})`;
   if (isLeaf(node)) return checked(node, direction === "toPlain" ? value : respelled(node, value, place), place);
   if (node.kind === "maybe") {
     const inner = convert(node.inner, value, place, direction);
@@ -30,8 +57,13 @@ export function convert(node: SchemaNode, value: string, place: Place, direction
       return `${node.optional ? `${value} === undefined ? undefined : ` : ""}${node.nullable ? `${value} === null ? null : ` : ""}${inner}`;
     }
     // Few formats tell null from missing, so either stands for whichever the schema has.
-    const empty = node.nullable && node.optional ? value : node.nullable ? "null" : "undefined";
-    return `${value} === null || ${value} === undefined ? ${empty} : ${inner}`;
+    const empty =
+      node.nullable && node.optional
+        ? `(${value} === undefined ? undefined : null)`
+        : node.nullable
+          ? "null"
+          : "undefined";
+    return `is.empty(${value}) ? ${empty} : ${inner}`;
   }
   const returns = direction === "toPlain" ? "Plain" : "unknown";
   const routine = { verb: direction, parameters: [["value", "unknown"]] as const, returns, countsDepth: true };
@@ -56,7 +88,8 @@ function convertParts(node: SchemaNode, place: Place, direction: Direction): str
         node,
         value: convert(node, fieldOf("fields", name), place.field(name), direction),
       }));
-      return [opened(node, "fields", "value", place), ...returning(buildObject(fields, type))];
+      const built = withOthers(node, buildObject(fields, type), "fields", place);
+      return [opened(node, "fields", "value", place), ...returning(built)];
     }
     case "tuple": {
       const items = node.items.map((part, index) => item(part, `items[${index}]`, place.item(index)));

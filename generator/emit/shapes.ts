@@ -1,7 +1,7 @@
 /** Code that every emitter needs: checks of single values, and the building of objects and tuples. */
 import { isOptional, type SchemaNode } from "../../dsl/schema-node.js";
 import { literalText } from "../../dsl/type-text.js";
-import { assignField, camelCase, Names, propertyName } from "../names.js";
+import { assignField, camelCase, Names, propertyName, quote } from "../names.js";
 import type { Place } from "./place.js";
 
 const SHORT_LITERAL = 80;
@@ -15,6 +15,7 @@ export function isLeaf(node: SchemaNode): node is Leaf {
 
 /** The function of `check` and of `is` for a node. */
 export function testName(node: Exclude<Leaf, NodeOf<"null" | "enum">>): string {
+  if (node.kind === "float" && node.infinite) return "floatOrInfinity";
   return "format" in node && node.format !== "safeint" && node.format !== "float64" ? node.format : node.kind;
 }
 
@@ -26,6 +27,11 @@ export function choicesOf(node: NodeOf<"enum">, place: Place): string {
 export function checked(node: Leaf, value: string, place: Place): string {
   if (node.kind === "enum") return `${choicesOf(node, place)}.check(${value})`;
   return `check.${node.kind === "null" ? "nothing" : testName(node)}(${value}, ${place.label})`;
+}
+
+/** The values that a `maybe` has besides its inner ones, in key order. */
+export function emptiesOf(node: NodeOf<"maybe">): string[] {
+  return [...(node.optional ? ["undefined"] : []), ...(node.nullable ? ["null"] : [])];
 }
 
 /** The items that a tuple must have: all but the optional ones at its end. */
@@ -40,7 +46,7 @@ export function tupleBounds(node: NodeOf<"tuple">): string {
 /** Statements that put a checked container in a constant. A container with no parts is only checked. */
 export function opened(node: NodeOf<"object" | "tuple">, name: string, value: string, place: Place): string {
   const bounds = node.kind === "tuple" ? `${tupleBounds(node)}, ` : "";
-  const unread = node.kind === "object" ? node.fields.length === 0 : node.items.length === 0 && !node.rest;
+  const unread = (node.kind === "object" ? node.fields : node.items).length === 0 && !node.rest;
   return `${unread ? "" : `const ${name} = `}check.${node.kind}(${value}, ${bounds}${place.label});`;
 }
 
@@ -49,6 +55,15 @@ export function listOf(items: readonly string[], brackets: "[]" | "{}"): string 
   if (line.length > SHORT_LITERAL || line.includes("\n"))
     return `${brackets[0]}\n${items.join(",\n")},\n${brackets[1]}`;
   return brackets === "{}" && line !== "" ? `{ ${line} }` : `${brackets[0]}${line}${brackets[1]}`;
+}
+
+/** An expression for the list of an object's declared names. */
+export function namesOf(node: NodeOf<"object">, place: Place): string {
+  const list = listOf(
+    node.fields.map((field) => quote(field.name)),
+    "[]",
+  );
+  return node.fields.length === 0 ? list : place.constant(node, "Names", list);
 }
 
 export interface BuiltField {
@@ -71,9 +86,14 @@ export function localName(names: Names, field: string, suffix = "Field"): string
   return names.claim(camelCase(`${field}-${suffix}`).replace(/^\d/, "_$&"));
 }
 
-/** Evaluates the fields in order. An optional field that is undefined is left out. */
+/** zod tells a missing field from an undefined one, so it must get each as it was. */
+function mayBeAbsent(node: SchemaNode): boolean {
+  return isOptional(node) || node.lenient !== undefined || node.kind === "unknown";
+}
+
+/** Evaluates the fields in order. One that may be absent is left out if it is undefined. */
 export function buildObject(fields: readonly BuiltField[], type = "unknown"): Built {
-  const firstOptional = fields.findIndex((field) => isOptional(field.node));
+  const firstOptional = fields.findIndex((field) => mayBeAbsent(field.node));
   const leading = firstOptional < 0 ? fields : fields.slice(0, firstOptional);
   const literal = listOf(
     leading.map(({ name, value }) => `${propertyName(name)}: ${value}`),
@@ -82,7 +102,7 @@ export function buildObject(fields: readonly BuiltField[], type = "unknown"): Bu
   if (firstOptional < 0) return { statements: [], result: literal };
   const names = new Names();
   const statements = fields.slice(firstOptional).flatMap(({ name, node, value }) => {
-    if (!isOptional(node)) return [assignField("result", name, value)];
+    if (!mayBeAbsent(node)) return [assignField("result", name, value)];
     const isLocal = /^\w+$/.test(value);
     const local = isLocal ? value : localName(names, name);
     const assign = `if (${local} !== undefined) ${assignField("result", name, local)}`;

@@ -12,10 +12,11 @@ import { isRecursive, type Place, type Routine } from "./place.js";
 import {
   block,
   choicesOf,
+  emptiesOf,
   isLeaf,
   type Leaf,
-  listOf,
   type NodeOf,
+  namesOf,
   testName,
   tupleBounds,
   unexpected,
@@ -84,16 +85,14 @@ function familiesOf(node: SchemaNode, spelling: Spelling): string[] {
 }
 
 function fits(node: SchemaNode, value: string, place: Place, spelling: Spelling): string {
+  if (node.lenient || node.kind === "unknown") return "true";
   if (isLeaf(node)) return leafFits(node, value, place, spelling);
   if (node.kind === "union") {
     return `(${node.options.map((option, index) => fits(option, value, place.option(index), spelling)).join(" || ")})`;
   }
   if (node.kind === "maybe") {
-    const empties = [
-      (node.nullable || spelling === "plain") && "null",
-      (node.optional || spelling === "plain") && "undefined",
-    ];
-    const tests = empties.filter(Boolean).map((empty) => `${value} === ${empty}`);
+    const tests =
+      spelling === "plain" ? [`is.empty(${value})`] : emptiesOf(node).map((empty) => `${value} === ${empty}`);
     return `(${[...tests, fits(node.inner, value, place, spelling)].join(" || ")})`;
   }
   const verb = spelling === "plain" ? "plainFits" : "fits";
@@ -129,16 +128,11 @@ function containerFits(node: SchemaNode, place: Place, spelling: Spelling): stri
   ];
   switch (node.kind) {
     case "object": {
-      const list = listOf(
-        node.fields.map((field) => quote(field.name)),
-        "[]",
-      );
-      const names = node.fields.length === 0 ? list : place.constant(node, "Names", list);
       const cheapFirst = node.fields.toSorted((a, b) => Number(isLeaf(b.node)) - Number(isLeaf(a.node)));
       const fields = cheapFirst.map(({ name, node }) =>
         fits(node, fieldOf("value", name), place.field(name), spelling),
       );
-      return [all(["is.record(value)", `(leeway === 2 || is.within(value, ${names}))`, ...fields])];
+      return [all(["is.record(value)", `(leeway === 2 || is.within(value, ${namesOf(node, place)}))`, ...fields])];
     }
     case "tuple": {
       const guard = `is.tuple(value, ${tupleBounds(node)})`;

@@ -27,7 +27,7 @@ export interface CellReader {
   string(): string;
   /** A safe integer. */
   int(): number;
-  /** A finite number. */
+  /** A finite number, unless the column's node is `infinite`. */
   float(): number;
   bigint(): bigint;
   boolean(): boolean;
@@ -36,6 +36,8 @@ export interface CellReader {
   bytes(): Uint8Array;
   /** Generated code checks the result, and takes JSON's spellings too: ISO dates, base64 bytes, numbers for bigints. */
   plain(): unknown;
+  /** After the last cell of a loose or strict object: the fields of the row that it does not declare. */
+  others?(): Readonly<Record<string, unknown>> | undefined;
 }
 
 /** Generated code has checked each value's type. A writer throws only for what its format cannot hold. */

@@ -43,6 +43,10 @@ export function float32(value: unknown, path: string): number {
   return is.float32(value) ? value : mismatch(value, path, "a number in the range of a 32-bit float");
 }
 
+export function floatOrInfinity(value: unknown, path: string): number {
+  return is.floatOrInfinity(value) ? value : mismatch(value, path, "a number");
+}
+
 export function bigint(value: unknown, path: string): bigint {
   return is.bigint(value) ? value : mismatch(value, path, "a bigint");
 }

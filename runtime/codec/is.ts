@@ -28,6 +28,15 @@ export function float(value: unknown): value is number {
   return Number.isFinite(value);
 }
 
+export function floatOrInfinity(value: unknown): value is number {
+  return typeof value === "number" && !Number.isNaN(value);
+}
+
+/** Whether a value that was read stands for none. */
+export function empty(value: unknown): boolean {
+  return value === null || value === undefined || Number.isNaN(value);
+}
+
 export function float32(value: unknown): value is number {
   return typeof value === "number" && Math.abs(value) <= MAX_FLOAT32;
 }

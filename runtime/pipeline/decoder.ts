@@ -101,6 +101,8 @@ class Reviver {
           if (revived !== MISFIT) return revived;
         }
         return MISFIT;
+      case "unknown":
+        return value;
       case "reference":
         return this.of(resolveNode(node, this.tree), value);
     }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { readSchema } from "../../dsl/read-schema.js";
+import { readSchema, settle } from "../../dsl/read-schema.js";
 
 const int = { kind: "int", format: "safeint" };
 
@@ -61,12 +61,11 @@ test.each([
   [z.object({ "a-b": z.array(z.symbol()) }), /V2\["a-b"\]\[\] is z\.symbol\(\).*z\.string\(\)/],
   [z.instanceof(URL), /V2 is z\.instanceof\(URL\).*z\.object\(\)/],
   [z.looseObject({}), /V2 is an object with undeclared fields.*z\.record\(\)/],
-  [z.object({}).and(z.object({})), /V2 is z\.intersection\(\).*extend/],
-  [z.int().catch(0), /V2 is a \.catch\(\).*default/],
-  [z.preprocess(Number, z.int()), /V2 is a transform of an unknown type.*z\.string\(\)\.transform/],
+  [z.string().and(z.email()), /V2 is z\.intersection\(\).*extend/],
+  [settle(z.string().transform(Number)), /V2 is a transform of an unknown type.*\.pipe\(/],
   [z.object({ ["__proto__"]: z.int().default(1) }), /zod drops V2\.__proto__/],
   [endless(), /nests more than 500 schemas/],
   [z.string, /V2 must be a zod 4 schema/],
 ])("a schema that cannot be encoded is refused with its path and what to use (%#)", (schema, message) => {
-  expect(() => readSchema(schema, "V2")).toThrow(message);
+  expect(() => readSchema(schema, "V2", "shuffle")).toThrow(message);
 });

@@ -114,10 +114,9 @@ describe("a declaration", () => {
   test.each([
     [
       `${TEXT} shuffle: { key: z.string().transform(Number), value: z.null() }`,
-      /Job "test": K2 has a transform.*only inputs/,
+      /Job "test": K2 is a transform of an unknown type.*pipe/,
     ],
-    ["input: from.text(), output: to.jsonl({ value: z.object({ at: z.stringbool() }) })", /V3\.at has a transform/],
-    [`${TEXT} side: { stop: from.jsonl({ value: z.any() }) }`, /side\.stop\.value is z\.any\(\)/],
+    [`${TEXT} outputs: { odd: to.jsonl({ value: z.any() }) }`, /outputs\.odd\.value is z\.any\(\)/],
     [`${TEXT} outputs: { output: to.text() }`, /main output's name/],
     [`${TEXT} outputs: { "../up": to.text() }`, /must start with a letter/],
     [`${TEXT} outputs: { "a-b": to.text(), aB: to.text() }`, /too like/],

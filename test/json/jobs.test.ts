@@ -30,3 +30,21 @@ test("JSON lines go through one job into Parquet, and through another back out",
   );
   expect(second.lines).toEqual(lines);
 });
+
+test("a field that a transform has settled is shuffled and written without running it again", async () => {
+  const sale = `const sale = z.object({
+    cents: z.number().transform((euros) => 100 * euros).pipe(z.int().min(100)),
+    paid: z.stringbool(),
+    shop: z.preprocess((name) => \`\${name}!\`, z.string()),
+    stars: z.coerce.number().catch(0),
+  });`;
+  const members = `input: from.jsonl({ key: sale.pick({ shop: true }), value: sale.omit({ shop: true }) }),
+    shuffle: { key: sale.pick({ shop: true }), value: sale.omit({ shop: true }) },
+    output: to.jsonl({ key: sale.pick({ shop: true }), value: sale.omit({ shop: true }) }),
+    map: "identity", reduce: "identity"`;
+  const { lines } = await runJob(
+    { "job.ts": jobSource(members, sale) },
+    { files: { "sales.jsonl": '{"cents":2,"paid":"no","shop":"a","stars":"many"}' } },
+  );
+  expect(lines).toEqual(['{"shop":"a!","cents":200,"paid":false,"stars":0}']);
+});

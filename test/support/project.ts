@@ -62,13 +62,21 @@ export async function generatedCodecs(job: JobDeclaration) {
 
 /** The generated cells codec of a schema. Spread it over `rowSchemaOf(schema, …)` for a format's context. */
 export async function codecsFor(schema: z.ZodType): Promise<codec.RowDecoder<unknown> & codec.RowEncoder<unknown>> {
-  const written = readSchema(schema, "V1").transform === undefined ? schema : z.null();
+  const written = isWritable(schema) ? schema : z.null();
   const { v1, v3 } = await generatedCodecs({
     name: "test",
     input: from.jsonl({ value: schema }),
     output: to.jsonl({ value: written }),
   });
   return { read: v1.read, write: v3.write };
+}
+
+function isWritable(schema: z.ZodType): boolean {
+  try {
+    return Boolean(readSchema(schema, "V3", "output"));
+  } catch {
+    return false;
+  }
 }
 
 export async function shuffleCodecsFor(shuffle: ShuffleDeclaration): Promise<codec.WiredShuffle> {

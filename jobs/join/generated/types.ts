@@ -1,4 +1,4 @@
-// Generated from job.ts (b438f94992370ef2). Do not edit; run `millrace generate`.
+// Generated from job.ts (152c9f3329d96653). Do not edit; run `millrace generate`.
 import type * as millrace from "millrace";
 import type * as z from "zod";
 import type job from "../job.js";

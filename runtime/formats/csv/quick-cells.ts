@@ -16,7 +16,9 @@ export function suitsQuickCells({ columns, places, width, dialect }: CsvLayout, 
   return (
     width === columns.length &&
     !dialect.padded &&
-    columns.every(({ node }, index) => places[index] === index && QUICK_KINDS.includes(node.kind)) &&
+    columns.every(
+      ({ node, catches }, index) => places[index] === index && QUICK_KINDS.includes(node.kind) && !catches,
+    ) &&
     /^[^-\d\x80-\uffff]$/.test(dialect.separator) &&
     dialect.separator !== numbers.decimalMark
   );

@@ -1,4 +1,4 @@
-import { readExactly } from "../../codec/plain.js";
+import { readAs } from "../../codec/plain.js";
 import type { ReadableFile } from "../../storage/storage.js";
 import type { FileSplit } from "../files/index.js";
 import type { Position, ReadContext, Source } from "../format.js";
@@ -54,11 +54,15 @@ export class IntermediateSource implements Source {
   }
 
   key(): unknown {
-    return readExactly(this.ctx.key, this.offsets?.open([this.payloadOffset + this.recordStart]) ?? this.keys.cells());
+    return readAs(
+      "exact",
+      this.ctx.key,
+      this.offsets?.open([this.payloadOffset + this.recordStart]) ?? this.keys.cells(),
+    );
   }
 
   value(): unknown {
-    const value = readExactly(this.ctx.value, this.values.cells());
+    const value = readAs("exact", this.ctx.value, this.values.cells());
     this.consumed = true;
     return value;
   }

@@ -16,6 +16,7 @@ export class JsonCellReader implements CellReader {
     private readonly slots: Slots,
     private readonly columns: readonly Column[],
     private readonly spelling: Spelling,
+    readonly others: () => Record<string, unknown>,
   ) {}
 
   empty(): boolean {

@@ -129,6 +129,7 @@ export class Scanner {
 }
 
 function scannerOf(block: TextBlock, node: SchemaNode, outerDepth: number): Scanner | undefined {
+  if (node.kind === "object" && node.rest) return undefined;
   if (node.kind === "maybe") return scannerOf(block, node.inner, outerDepth);
   if (node.kind === "object") return new Scanner(block, "object", node.fields, outerDepth);
   if (node.kind !== "array" && node.kind !== "set") return undefined;

@@ -1,8 +1,10 @@
 import type { Column, RowShape } from "../../../dsl/columns.js";
 import type { JsonlInputOptions } from "../../../dsl/formats/jsonl.js";
+import { asParsed, readAs } from "../../codec/plain.js";
+import { BadRecordError } from "../../errors.js";
 import type { Position, ReadContext, Source } from "../format.js";
 import type { LineReader } from "../lines/index.js";
-import { keyOriginOf } from "../plain/index.js";
+import { keyOriginOf, parsePlain } from "../plain/index.js";
 import { JsonCellReader } from "./cell-reader.js";
 import { explainLine, explainUnreadLine } from "./explain.js";
 import { Scanner } from "./scanner.js";
@@ -20,6 +22,10 @@ export class JsonLinesSource implements Source {
   private readonly keyMayBeOffset: boolean;
   private readonly scanner: Scanner;
   private readonly cells: JsonCellReader;
+  /** True if every cell of the value has a method of its own, so that no spelling is in question. */
+  private readonly isFlat: boolean;
+  /** Why the current line is no row of the declared shape, if the schema's `.catch()` is to have it all the same. */
+  private misshapen: BadRecordError | undefined = undefined;
 
   constructor(lines: LineReader, options: JsonlInputOptions, ctx: ReadContext) {
     const origin = keyOriginOf(ctx, options);
@@ -31,7 +37,8 @@ export class JsonLinesSource implements Source {
     this.keyWidth = columns.length - ctx.value.columns.length;
     this.keyMayBeOffset = origin === "position" || (origin === "either" && ctx.value.shape === "object");
     this.scanner = new Scanner(lines.block, this.line.shape, columns);
-    this.cells = new JsonCellReader(this.scanner.slots, columns, { dateOrder: options.dateOrder });
+    this.cells = new JsonCellReader(this.scanner.slots, columns, { dateOrder: options.dateOrder }, () => this.others());
+    this.isFlat = !ctx.value.tree.needsZod && ctx.value.columns.every(({ type }) => type !== "plain");
   }
 
   fill(): Promise<boolean> {
@@ -52,12 +59,12 @@ export class JsonLinesSource implements Source {
     if (this.keyMayBeOffset && (this.keyWidth === 0 || this.scanner.slots.kindOf(0) === MISSING))
       return this.lines.key();
     this.cells.slot = 0;
-    return this.ctx.key.read(this.cells);
+    return readAs("json", this.ctx.key, this.cells);
   }
 
   value(): unknown {
     this.cells.slot = this.keyWidth;
-    return this.ctx.value.read(this.cells);
+    return this.isFlat ? this.ctx.value.read(this.cells) : this.nestedValue();
   }
 
   position(): Position {
@@ -76,6 +83,38 @@ export class JsonLinesSource implements Source {
     return this.lines.close();
   }
 
+  private nestedValue(): unknown {
+    const { ctx, misshapen } = this;
+    const { value } = ctx;
+    this.misshapen = undefined;
+    if (misshapen) return this.parsedByZod(misshapen);
+    try {
+      return readAs("json", value, this.cells);
+    } catch (error) {
+      if (!(error instanceof BadRecordError) || !value.tree.needsZod || this.keyWidth > 0) throw error;
+      return this.parsedByZod(error);
+    }
+  }
+
+  /** Generated code follows types alone, and may take the wrong option of a union, so zod has the last word. */
+  private parsedByZod(refusal: BadRecordError): unknown {
+    try {
+      return this.ctx.value.zod.parse(asParsed(this.parseLine()));
+    } catch {
+      throw refusal;
+    }
+  }
+
+  private others(): Record<string, unknown> {
+    const fields = this.parseLine() as Record<string, unknown>;
+    for (const { name } of this.line.columns) delete fields[name];
+    return fields;
+  }
+
+  private parseLine(): unknown {
+    return parsePlain(this.lines.raw().trimStart());
+  }
+
   private nextCarefully(): boolean {
     const { block } = this.lines;
     while (this.nextLine()) {
@@ -83,7 +122,10 @@ export class JsonLinesSource implements Source {
       // Files that were joined end to end have their marks at the starts of lines.
       const from = block.text.startsWith(BYTE_ORDER_MARK, start) ? start + BYTE_ORDER_MARK.length : start;
       if (skipSpace(block.view, from) >= end) continue;
-      if (this.scanner.line(from) === BROKEN) throw explainLine(block.decode(from, end), this.line);
+      if (this.scanner.line(from) !== BROKEN) return true;
+      const refusal = explainLine(block.decode(from, end), this.line);
+      if (!this.ctx.value.tree.root.lenient || this.keyWidth > 0) throw refusal;
+      this.misshapen = refusal;
       return true;
     }
     return false;

@@ -1,5 +1,6 @@
 /** How a text becomes a value of each cell type. Each function returns its type, or throws a `BadRecordError`. */
-import type { Column } from "../../../dsl/columns.js";
+import { type Column, columnOf } from "../../../dsl/columns.js";
+import type { Preprocess } from "../../../dsl/schema-node.js";
 import { BadRecordError } from "../../errors.js";
 import { asBigint } from "../plain/convert.js";
 import { describeValue, mismatch } from "../plain/mismatch.js";
@@ -16,10 +17,21 @@ const JSON_NULL = /^(?:null)?$/;
 const USUAL_INTEGER = /^-?\d{1,40}$/;
 const USUAL_FLOAT = /^-?\d+(?:\.\d{4,}|(?:\.\d+)?[eE][+-]?\d+)$/;
 const BASE64 = /^[\w+/-]*={0,2}$/;
+const FROM_TEXT = {
+  string: stringFromText,
+  int: intFromText,
+  float: floatFromText,
+  bigint: bigintFromText,
+  boolean: booleanFromText,
+  date: dateFromText,
+  bytes: bytesFromText,
+  null: plainFromText,
+  plain: plainFromText,
+};
 
 /** In a string every character counts. Elsewhere white space is empty, as is a word such as `NULL` for a scalar. */
-export function isEmptyText(text: string, { type }: Column): boolean {
-  if (type === "string" || type === "bytes") return text === "";
+export function isEmptyText(text: string, { type, node }: Column): boolean {
+  if (type === "string" || type === "bytes" || node.kind === "unknown") return text === "";
   return (type === "plain" ? JSON_NULL : NULL_WORD).test(text.trim());
 }
 
@@ -75,6 +87,7 @@ export function bytesFromText(text: string, column: Column): Uint8Array {
 /** JSON, unless the schema is a choice of types. */
 export function plainFromText(text: string, column: Column, spelling: Spelling): unknown {
   const { node } = column;
+  if (node.kind === "unknown") return node.preprocess ? toPreprocess(text, column, node.preprocess, spelling) : text;
   if (node.kind === "union" || node.kind === "enum") return settled(choiceOf(node).read(text, spelling), text, column);
   if (text.trim() === "") refuse(text, column);
   try {
@@ -83,6 +96,20 @@ export function plainFromText(text: string, column: Column, spelling: Spelling):
     if (!(error instanceof BadRecordError)) throw error;
     throw new BadRecordError(`field "${column.name}": expected JSON, found ${describeValue(text)}: ${error.message}`);
   }
+}
+
+/** A cell's value, by its column's type. */
+export function valueFromText(text: string, column: Column, spelling: Spelling): unknown {
+  return FROM_TEXT[column.type](text, column, spelling);
+}
+
+/** `z.preprocess()` gets the text, unless it makes nothing of that. Then it gets what its own schema would have read. */
+function toPreprocess(text: string, { name }: Column, { target, takes }: Preprocess, spelling: Spelling): unknown {
+  const column = columnOf(target, name);
+  if (column.type === "string") return text;
+  if (text.trim() !== "" && takes(text)) return text;
+  if (!isEmptyText(text, column)) return valueFromText(text, column, spelling);
+  return target.kind === "maybe" && target.nullable ? null : undefined;
 }
 
 export function startsLikeJson(text: string): boolean {

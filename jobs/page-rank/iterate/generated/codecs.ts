@@ -1,4 +1,4 @@
-// Generated from job.ts (56e557d0de7743aa). Do not edit; run `millrace generate`.
+// Generated from job.ts (da7428cbaf64a8e5). Do not edit; run `millrace generate`.
 import {
   check,
   is,
