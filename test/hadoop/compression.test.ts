@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { loadBlockCodec, loadCompressor } from "../../runtime/formats/compression/index.js";
 import { listFiles, openBytes } from "../../runtime/formats/files/index.js";
@@ -116,8 +117,29 @@ test.each(["snappy", "lz4"])("%s frees its memory in a task that never waits", a
   expect(process.memoryUsage.rss() - before).toBeLessThan(150 << 20);
 });
 
-test("a file from the lz4 command is refused with the reason", async () => {
-  await expect(read("a.lz4", Buffer.from("04224d186440a700000000055dcc02", "hex"))).rejects.toThrow("not Hadoop's");
+test("a file in snappy's own stream format is refused with the reason", async () => {
+  await expect(read("a.snappy", Buffer.from("ff060000734e61507059", "hex"))).rejects.toThrow("not Hadoop's");
+});
+
+test("any bytes read back from an lz4 block", async () => {
+  const { compress, decompress } = await loadBlockCodec("lz4");
+  const piece = fc.tuple(
+    fc.uint8Array({ maxLength: 300, size: "max" }),
+    fc.nat(4),
+    fc.constantFrom(0, 0, 19, 274, 70_000),
+  );
+  const property = fc.property(fc.array(piece, { maxLength: 6 }), (pieces) => {
+    const bytes = Buffer.concat(
+      pieces.flatMap(([some, times, zeros]) =>
+        Array(times)
+          .fill([some, Buffer.alloc(zeros)])
+          .flat(),
+      ),
+    );
+    expect(Buffer.from(decompress(compress(bytes), bytes.length)).equals(bytes)).toBe(true);
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+  expect(compress(text).length).toBeLessThan(text.length / 2);
 });
 
 test("asking to write bzip2 lists what can be written", async () => {

@@ -43,7 +43,9 @@ class BlockDecoder implements PushDecoder {
 
   private startStream(): void {
     const at = this.bit >>> 3;
-    if (!STREAM_HEADER.test(this.bytes.toString("latin1", at, at + 4))) throw new DamagedDataError("incorrect header");
+    if (!STREAM_HEADER.test(this.bytes.toString("latin1", at, at + 4))) {
+      throw new DamagedDataError(this.streams > 0 ? "other bytes follow the end of a stream" : "incorrect header");
+    }
     this.bit += 32;
     this.streams++;
     this.checksum = 0;

@@ -26,6 +26,11 @@ export class DamagedDataError extends MillraceError {
   override name = "DamagedDataError";
 }
 
+/** The data may be sound, but cannot be read. The message says why and what to do, and follows the file's name. */
+export class UnreadableDataError extends DamagedDataError {
+  override name = "UnreadableDataError";
+}
+
 export function cutShort(): DamagedDataError {
   return new DamagedDataError("unexpected end of file");
 }
@@ -37,6 +42,11 @@ export function decoding<Result>(decode: () => Result): Result {
   } catch (cause) {
     throw new DamagedDataError(messageOf(cause), { cause });
   }
+}
+
+/** zstd and lz4 share these frames, which hold no data. */
+export function isSkippableFrame(magic: number): boolean {
+  return magic >>> 4 === 0x184d2a5;
 }
 
 export async function readChunk(stored: StoredBytes, size: number): Promise<Buffer> {
@@ -56,19 +66,20 @@ export interface PushDecoder {
 
 const PUSH_BYTES = 1 << 20;
 
-/** Both ways of decompressing, from one decoder. */
-export function decodersOf(create: () => PushDecoder): Pick<Codec, "decompress" | "stream"> {
+/** Both ways of decompressing, from one decoder. `head` is how the data starts. */
+export function decodersOf(create: (head: Buffer) => PushDecoder): Pick<Codec, "decompress" | "stream"> {
   return {
     decompress(bytes) {
-      const chunks = [...create().push(bytes, true)];
+      const chunks = [...create(bufferOf(bytes)).push(bytes, true)];
       return chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
     },
     async *stream(stored, size) {
-      const decoder = create();
+      let decoder: PushDecoder | undefined;
       const wanted = size > 0 ? Math.min(size + 1, PUSH_BYTES) : PUSH_BYTES;
       for (let last = false; !last; ) {
         const input = await readChunk(stored, wanted);
         last = input.length < wanted;
+        decoder ??= create(input);
         yield* decoder.push(input, last);
       }
     },

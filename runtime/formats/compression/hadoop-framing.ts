@@ -15,11 +15,13 @@ import {
 /** Hadoop's decoders need a chunk to fit their 256 KB buffers, raw and compressed. */
 const WRITTEN_BLOCK_BYTES = 128 * 1024;
 const MAX_CHUNK_BYTES = 64 << 20;
-/** The first four bytes of the two libraries' own file formats, which share Hadoop's extensions. */
-const OTHER_FRAMINGS = new Set([0x04224d18, 0xff060000]);
 
-export function hadoopFraming(blocks: BlockCodec): Codec {
-  return { compress: (bytes) => frame(blocks, bytes), ...decodersOf(() => new FrameDecoder(blocks)) };
+/** `ownFraming` gives a decoder for data in the library's own file format, which shares Hadoop's extension. */
+export function hadoopFraming(blocks: BlockCodec, ownFraming: (head: Buffer) => PushDecoder | undefined): Codec {
+  return {
+    compress: (bytes) => frame(blocks, bytes),
+    ...decodersOf((head) => ownFraming(head) ?? new FrameDecoder(blocks)),
+  };
 }
 
 /** No bytes give no block, because Hadoop takes an empty block for the end of the file. */
@@ -39,7 +41,6 @@ function frame(blocks: BlockCodec, bytes: Uint8Array): Buffer {
 class FrameDecoder implements PushDecoder {
   private held: Buffer | undefined;
   private leftInBlock = 0;
-  private started = false;
 
   constructor(private readonly blocks: BlockCodec) {}
 
@@ -49,7 +50,7 @@ class FrameDecoder implements PushDecoder {
     while (at + 4 <= bytes.length) {
       const length = bytes.readUInt32BE(at);
       if (this.leftInBlock === 0) {
-        this.startBlock(length);
+        this.leftInBlock = length;
         at += 4;
         continue;
       }
@@ -64,15 +65,5 @@ class FrameDecoder implements PushDecoder {
     }
     this.held = bytes.subarray(at);
     if (last && (at < bytes.length || this.leftInBlock > 0)) throw cutShort();
-  }
-
-  private startBlock(length: number): void {
-    if (!this.started && OTHER_FRAMINGS.has(length)) {
-      throw new DamagedDataError(
-        "it has the framing of the command-line tool, not Hadoop's. Decompress it, or recompress it with gzip or zstd",
-      );
-    }
-    this.started = true;
-    this.leftInBlock = length;
   }
 }

@@ -1,23 +1,22 @@
-/**
- * Two builds of one library. The native one frees what it has compressed only when the event loop turns, which a
- * reducer may never let it do. The WebAssembly one decompresses only a block whose exact size is known.
- */
+/** Hadoop and the `lz4` command both end their files in `.lz4`, and frame the blocks differently. */
 import { uncompressSync } from "lz4-napi";
-import { compress } from "lz4-wasm-nodejs";
-import { type BlockCodec, decoding } from "./codec.js";
+import { type BlockCodec, type Codec, decoding } from "./codec.js";
 import { hadoopFraming } from "./hadoop-framing.js";
+import { compressBlock } from "./lz4-compress.js";
+import { FrameDecoder, startsFrame } from "./lz4-frames.js";
 
-/** Both put the raw size, little-endian, before each block. */
+/** The library wants the most that a block can hold before it, little-endian. */
 const SIZE_BYTES = 4;
 
-export const lz4Blocks: BlockCodec = {
-  compress: (block) => compress(block).subarray(SIZE_BYTES),
-  decompress(block, size) {
-    const sized = Buffer.allocUnsafe(SIZE_BYTES + block.length);
-    sized.writeUInt32LE(size);
-    sized.set(block, SIZE_BYTES);
-    return decoding(() => uncompressSync(sized));
-  },
-};
+function decodeBlock(block: Uint8Array, size: number, dictionary?: Uint8Array): Uint8Array {
+  const sized = Buffer.allocUnsafe(SIZE_BYTES + block.length);
+  sized.writeUInt32LE(size);
+  sized.set(block, SIZE_BYTES);
+  return decoding(() => uncompressSync(sized, dictionary));
+}
 
-export const lz4 = hadoopFraming(lz4Blocks);
+export const lz4Blocks: BlockCodec = { compress: compressBlock, decompress: decodeBlock };
+
+export const lz4: Codec = hadoopFraming(lz4Blocks, (head) =>
+  startsFrame(head) ? new FrameDecoder(decodeBlock) : undefined,
+);

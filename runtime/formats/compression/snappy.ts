@@ -1,13 +1,17 @@
 import { compressSync, uncompressSync } from "snappy";
-import { type BlockCodec, decoding } from "./codec.js";
+import { type BlockCodec, decoding, UnreadableDataError } from "./codec.js";
 import { hadoopFraming } from "./hadoop-framing.js";
 
 /** The library's own memory is freed only when the event loop turns, which a busy task may not let it do. */
 const COPY = { copyOutputData: true };
+const STREAM_MAGIC = Buffer.from("ff060000", "hex");
 
 export const snappyBlocks: BlockCodec = {
   compress: (block) => compressSync(block, COPY),
   decompress: (block) => decoding(() => uncompressSync(block, COPY) as Buffer),
 };
 
-export const snappy = hadoopFraming(snappyBlocks);
+export const snappy = hadoopFraming(snappyBlocks, (head) => {
+  if (STREAM_MAGIC.compare(head, 0, Math.min(head.length, STREAM_MAGIC.length)) !== 0) return undefined;
+  throw new UnreadableDataError("is in snappy's own stream format, not Hadoop's. Recompress it with gzip or zstd");
+});

@@ -1,7 +1,7 @@
-/** gzip, and zlib's format (Hadoop's `.deflate`). A file of either is any number of members, then perhaps zeros. */
-import { Readable } from "node:stream";
+/** The formats that Node has built in. A file of any of them is any number of members, then perhaps zeros. */
+import { Readable, type Transform } from "node:stream";
 import * as zlib from "node:zlib";
-import { codeOf, messageOf } from "../../errors.js";
+import { messageOf } from "../../errors.js";
 import { type Codec, DamagedDataError, decoding, readChunk, type StoredBytes } from "./codec.js";
 
 const INPUT_BYTES = 512 * 1024;
@@ -10,10 +10,18 @@ const OUTPUT_BYTES = 1 << 20;
 const SMALL_FILE_BYTES = 64 * 1024;
 
 type InflateSync = (bytes: Uint8Array, options: zlib.ZlibOptions) => Buffer;
-type CreateInflater = (options: zlib.ZlibOptions) => zlib.Inflate | zlib.Gunzip;
+type CreateInflater = (options: zlib.ZlibOptions) => Transform & zlib.Zlib;
 
-export const gzip = zlibCodec(zlib.gzipSync, zlib.gunzipSync, zlib.createGunzip);
+export const gzipMembers = zlibCodec(zlib.gzipSync, zlib.gunzipSync, zlib.createGunzip);
+/** Hadoop's `.deflate`, which is zlib's own format. */
 export const deflate = zlibCodec(zlib.deflateSync, zlib.inflateSync, zlib.createInflate);
+/** What a zip archive holds. */
+export const rawDeflate = zlibCodec(zlib.deflateRawSync, zlib.inflateRawSync, zlib.createInflateRaw);
+/** Even a small file is streamed, since it may stand for gigabytes. */
+export const brotli: Codec = {
+  decompress: (bytes) => inflateAll(zlib.brotliDecompressSync, bytes),
+  stream: (stored) => inflateAhead(zlib.createBrotliDecompress, new InputWindow(stored)),
+};
 
 function zlibCodec(deflateSync: InflateSync, inflateSync: InflateSync, create: CreateInflater): Codec {
   const decompress = (bytes: Uint8Array): Buffer => inflateAll(inflateSync, bytes);
@@ -25,6 +33,16 @@ function zlibCodec(deflateSync: InflateSync, inflateSync: InflateSync, create: C
       else yield decompress(await readChunk(stored, size));
     },
   };
+}
+
+/** zlib's two bytes of header could start any file, so the rest of `head` is tried too. `whole` says that it is all. */
+export function inflates(head: Uint8Array, whole: boolean): boolean {
+  try {
+    zlib.inflateSync(head, { finishFlush: whole ? zlib.constants.Z_FINISH : zlib.constants.Z_SYNC_FLUSH });
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** Small outputs come from Buffer's pool, where zlib's default would allocate 16 KB each. */
@@ -58,7 +76,7 @@ async function* inflateAhead(create: CreateInflater, input: InputWindow): AsyncG
         yield chunk;
       }
     } catch (cause) {
-      throw codeOf(cause)?.startsWith("Z_") ? new DamagedDataError(messageOf(cause), { cause }) : cause;
+      throw cause === feed.errored ? cause : new DamagedDataError(messageOf(cause), { cause });
     } finally {
       feed.destroy();
     }

@@ -1,14 +1,18 @@
-/**
- * zstd. A frame that fits in memory goes whole to the reference library. That has no streaming interface, so a longer
- * one goes block by block to fzstd, which checks neither its size nor its checksum: that is done here.
- */
+/** zstd. A frame that fits in memory goes whole to one build of the reference library, and a longer one to another. */
 import * as reference from "@bokuweb/zstd-wasm";
-import { Decompress } from "fzstd";
 import xxhash from "xxhash-wasm";
-import { type Codec, cutShort, DamagedDataError, decodersOf, decoding, type PushDecoder } from "./codec.js";
+import {
+  type Codec,
+  cutShort,
+  DamagedDataError,
+  decodersOf,
+  isSkippableFrame,
+  type PushDecoder,
+  UnreadableDataError,
+} from "./codec.js";
+import { type Frame, type FrameHeader, MIN_WINDOW_LOG, streamedFrame, WINDOW_AT } from "./zstd-stream.js";
 
 const MAGIC = 0xfd2fb528;
-const SKIPPABLE_MAGIC = 0x184d2a5;
 const DESCRIPTOR_AT = 4;
 const CHECKSUM_FLAG = 4;
 const SINGLE_SEGMENT_FLAG = 32;
@@ -16,8 +20,6 @@ const CHECKSUM_BYTES = 4;
 const BLOCK_HEADER_BYTES = 3;
 const REPEATED_BYTE_BLOCK = 1;
 const WHOLE_FRAME_BYTES = 16 << 20;
-/** What the `zstd` command accepts by default. */
-const MAX_WINDOW_BYTES = 128 << 20;
 const LEVEL = 3;
 
 const [hashes] = await Promise.all([xxhash(), reference.init()]);
@@ -28,19 +30,8 @@ export const zstd: Codec = { compress, ...decodersOf(() => new FrameDecoder()) }
 function compress(block: Uint8Array): Uint8Array {
   const frame = Buffer.concat([reference.compress(block, LEVEL), Buffer.alloc(CHECKSUM_BYTES)]);
   frame[DESCRIPTOR_AT] |= CHECKSUM_FLAG;
-  frame.writeUInt32LE(lowBits(hashes.h64Raw(block)), frame.length - CHECKSUM_BYTES);
+  frame.writeUInt32LE(Number(BigInt.asUintN(32, hashes.h64Raw(block))), frame.length - CHECKSUM_BYTES);
   return frame;
-}
-
-interface FrameHeader {
-  readonly length: number;
-  readonly contentSize?: number;
-  readonly checksumBytes: number;
-}
-
-interface Frame {
-  /** Takes the header, then each block, the last with the checksum after it. */
-  add(piece: Buffer, last: boolean): Uint8Array[];
 }
 
 class FrameDecoder implements PushDecoder {
@@ -67,24 +58,27 @@ class FrameDecoder implements PushDecoder {
     const length = BLOCK_HEADER_BYTES + content + (last ? open.header.checksumBytes : 0);
     if (bytes.length < length) return undefined;
     if (last) this.open = undefined;
-    return decoding(() => open.frame.add(this.take(length), last));
+    return open.frame.add(this.take(length), last);
   }
 
   private startFrame(): Uint8Array[] | undefined {
     if (this.bytes.length < 8) return undefined;
-    this.started = true;
     const magic = this.bytes.readUInt32LE(0);
-    if (magic >>> 4 === SKIPPABLE_MAGIC) {
+    if (magic !== MAGIC && !isSkippableFrame(magic)) {
+      throw new DamagedDataError(this.started ? "other bytes follow the end of a frame" : "incorrect header");
+    }
+    if (magic !== MAGIC) {
+      this.started = true;
       this.toSkip = 8 + this.bytes.readUInt32LE(4);
       return [];
     }
-    if (magic !== MAGIC) throw new DamagedDataError("incorrect header");
     const header = headerOf(this.bytes);
     if (!header) return undefined;
-    const fits = header.contentSize !== undefined && header.contentSize <= WHOLE_FRAME_BYTES;
+    this.started = true;
+    const fits = Math.max(header.contentSize ?? Number.POSITIVE_INFINITY, header.window) <= WHOLE_FRAME_BYTES;
     const frame = fits ? wholeFrame() : streamedFrame(header);
     this.open = { header, frame };
-    return decoding(() => frame.add(this.take(header.length), false));
+    return frame.add(this.take(header.length), false);
   }
 
   private take(count: number): Buffer {
@@ -97,17 +91,20 @@ class FrameDecoder implements PushDecoder {
 /** RFC 8878, section 3.1.1.1. */
 function headerOf(bytes: Buffer): FrameHeader | undefined {
   const descriptor = bytes[DESCRIPTOR_AT];
-  const single = (descriptor & SINGLE_SEGMENT_FLAG) !== 0;
-  const sizeAt = DESCRIPTOR_AT + (single ? 1 : 2) + [0, 1, 2, 4][descriptor & 3];
-  const sizeBytes = [single ? 1 : 0, 2, 4, 8][descriptor >>> 6];
+  const singleSegment = (descriptor & SINGLE_SEGMENT_FLAG) !== 0;
+  const dictionaryAt = singleSegment ? WINDOW_AT : WINDOW_AT + 1;
+  const sizeAt = dictionaryAt + [0, 1, 2, 4][descriptor & 3];
+  const sizeBytes = [singleSegment ? 1 : 0, 2, 4, 8][descriptor >>> 6];
   if (bytes.length < sizeAt + sizeBytes) return undefined;
+  if (sizeAt > dictionaryAt && bytes.readUIntLE(dictionaryAt, sizeAt - dictionaryAt) !== 0) {
+    throw new UnreadableDataError("needs a zstd dictionary. Recompress it without one");
+  }
   const contentSize =
     sizeBytes === 0 ? undefined : bytes.readUIntLE(sizeAt, Math.min(sizeBytes, 6)) + (sizeBytes === 2 ? 256 : 0);
-  const window = single ? Number(contentSize) : 2 ** (10 + (bytes[DESCRIPTOR_AT + 1] >>> 3));
-  if (window > MAX_WINDOW_BYTES) {
-    throw new DamagedDataError("a frame needs a window of more than 128 MB. Compress it without --long");
-  }
-  return { length: sizeAt + sizeBytes, contentSize, checksumBytes: descriptor & CHECKSUM_FLAG ? CHECKSUM_BYTES : 0 };
+  const [exponent, eighths] = [bytes[WINDOW_AT] >>> 3, bytes[WINDOW_AT] & 7];
+  const window = singleSegment ? Number(contentSize) : 2 ** (MIN_WINDOW_LOG + exponent) * (1 + eighths / 8);
+  const checksumBytes = descriptor & CHECKSUM_FLAG ? CHECKSUM_BYTES : 0;
+  return { length: sizeAt + sizeBytes, contentSize, window, singleSegment, checksumBytes };
 }
 
 function wholeFrame(): Frame {
@@ -123,29 +120,4 @@ function wholeFrame(): Frame {
       }
     },
   };
-}
-
-function streamedFrame({ contentSize, checksumBytes }: FrameHeader): Frame {
-  const hash = hashes.create64();
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  const decoder = new Decompress((chunk) => {
-    if (checksumBytes > 0) hash.update(chunk);
-    size += chunk.length;
-    chunks.push(chunk);
-  });
-  return {
-    add(piece, last) {
-      decoder.push(piece, last);
-      if (last && size !== (contentSize ?? size)) throw new DamagedDataError("incorrect length check");
-      if (last && checksumBytes > 0 && lowBits(hash.digest()) !== piece.readUInt32LE(piece.length - checksumBytes)) {
-        throw new DamagedDataError("incorrect data check");
-      }
-      return chunks.splice(0);
-    },
-  };
-}
-
-function lowBits(hash: bigint): number {
-  return Number(BigInt.asUintN(32, hash));
 }

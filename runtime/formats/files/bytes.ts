@@ -1,8 +1,15 @@
-import { codeOf, MillraceError, messageOf } from "../../errors.js";
+import { codeOf, MillraceError } from "../../errors.js";
 import { storageFor } from "../../storage/index.js";
 import type { ReadableFile } from "../../storage/storage.js";
-import { type CompressionName, DamagedDataError, loadCodec } from "../compression/index.js";
+import { readChunk } from "../compression/codec.js";
+import { type CompressionName, loadCodec, recogniseCompression, SNIFFED_BYTES } from "../compression/index.js";
 import { addressOf } from "./env-path.js";
+import { type ByteStream, DecodedStream, PeekedStream, skip } from "./streams.js";
+
+export type { ByteStream };
+
+/** Some services compress what reaches them compressed. */
+const MAX_LAYERS = 2;
 
 /** What opening a file needs. Both an `InputFile` and a `FileSplit` will do. */
 export interface StoredFile {
@@ -11,19 +18,13 @@ export interface StoredFile {
   readonly size: number;
   readonly version: string;
   readonly compression?: CompressionName;
+  /** True if the file's first bytes may show a compression that `compression` does not give. */
+  readonly sniff?: boolean;
   readonly sequential?: boolean;
   /** A file on this machine with the same bytes, which is read in its place. */
   readonly copy?: string;
   readonly start?: number;
   readonly length?: number;
-}
-
-export interface ByteStream {
-  /** Fills `into` and returns the count, which is less only at the end of the file. */
-  read(into: Uint8Array): Promise<number>;
-  /** The bytes of the file, as stored, that this stream has taken so far. */
-  readonly storedBytes: number;
-  close(): Promise<void>;
 }
 
 /** The file as it is stored, for reading at any position. Fails if it has changed since it was listed. */
@@ -44,17 +45,37 @@ export async function openStored(file: StoredFile): Promise<ReadableFile> {
 
 /** The file's decompressed bytes, from the offset `from` in them to the end of the file, past the end of a split. */
 export async function openBytes(file: StoredFile, from = 0): Promise<ByteStream> {
-  const codec = file.compression && (await loadCodec(file.compression));
-  const direct = !codec && !file.sequential;
-  const stored = new StoredStream(await openStored(file), file, direct ? from : 0);
-  const stream = codec ? new DecompressedStream(file, stored, codec.stream(stored, file.size)) : stored;
+  const direct = !file.compression && !file.sniff && !file.sequential;
+  let stream: ByteStream = new StoredStream(await openStored(file), file, direct ? from : 0);
   try {
+    for (let layer = 0; layer < MAX_LAYERS; layer++) {
+      let compression = layer === 0 ? file.compression : undefined;
+      if (file.sniff) {
+        const peeked: PeekedStream = await PeekedStream.open(stream);
+        stream = peeked;
+        compression = (await recogniseCompression(peeked.head)) ?? compression;
+      }
+      if (!compression) break;
+      const chunks = (await loadCodec(compression)).stream(stream, layer === 0 ? file.size : 0);
+      stream = new DecodedStream(file.path, compression, stream, chunks);
+    }
     if (!direct) await skip(stream, from);
   } catch (error) {
     await stream.close();
     throw error;
   }
   return stream;
+}
+
+/** The first `SNIFFED_BYTES` of a file, as stored. */
+export async function readHead(file: StoredFile): Promise<Buffer> {
+  const stream = await openBytes({ ...asStored(file), start: 0, length: SNIFFED_BYTES });
+  return readChunk(stream, SNIFFED_BYTES).finally(() => stream.close());
+}
+
+/** For formats that compress inside the file, whatever its name or its first bytes say. */
+export function asStored<File extends StoredFile>(file: File): File {
+  return { ...file, compression: undefined, sniff: undefined };
 }
 
 /** The rest of a stream, or undefined if that is more than `limit` bytes. `expected` is a guess at its size. */
@@ -69,13 +90,6 @@ export async function readAll(stream: ByteStream, expected: number, limit: numbe
     if (count < chunk.length) return chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
   }
   return undefined;
-}
-
-async function skip(stream: ByteStream, count: number): Promise<void> {
-  const scratch = Buffer.allocUnsafe(Math.min(count, 1 << 20));
-  for (let left = count; left > 0; left -= scratch.length) {
-    if ((await stream.read(scratch.subarray(0, left))) === 0) return;
-  }
 }
 
 class StoredStream implements ByteStream {
@@ -108,51 +122,5 @@ class StoredStream implements ByteStream {
     if (this.closed) return;
     this.closed = true;
     await this.handle.close();
-  }
-}
-
-class DecompressedStream implements ByteStream {
-  private chunk: Uint8Array = Buffer.alloc(0);
-  private taken = 0;
-
-  constructor(
-    private readonly file: StoredFile,
-    private readonly stored: ByteStream,
-    private readonly chunks: AsyncGenerator<Uint8Array>,
-  ) {}
-
-  get storedBytes(): number {
-    return this.stored.storedBytes;
-  }
-
-  async read(into: Uint8Array): Promise<number> {
-    let filled = 0;
-    while (filled < into.length && (this.taken < this.chunk.length || (await this.nextChunk()))) {
-      const piece = this.chunk.subarray(this.taken, this.taken + into.length - filled);
-      into.set(piece, filled);
-      filled += piece.length;
-      this.taken += piece.length;
-    }
-    return filled;
-  }
-
-  async close(): Promise<void> {
-    await this.chunks.return(undefined).finally(() => this.stored.close());
-  }
-
-  private async nextChunk(): Promise<boolean> {
-    try {
-      const { done, value } = await this.chunks.next();
-      if (done) return false;
-      this.chunk = value;
-      this.taken = 0;
-      return true;
-    } catch (cause) {
-      if (!(cause instanceof DamagedDataError)) throw cause;
-      const { path, compression } = this.file;
-      throw new MillraceError(`${path} is cut short, damaged, or not ${compression} data: ${messageOf(cause)}.`, {
-        cause,
-      });
-    }
   }
 }
