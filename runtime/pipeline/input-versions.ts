@@ -9,6 +9,7 @@ import type { PipelinePlan, RunPlan } from "../run/plan.js";
 import type { RunStore } from "../run/run-store.js";
 import { showValue } from "../show-value.js";
 import { childOf } from "../storage/location.js";
+import { isSameVersion } from "../storage/version.js";
 import { callsFolder } from "./layout.js";
 import type { StepCall } from "./store-step.js";
 
@@ -46,7 +47,9 @@ async function recordReading(pipeline: RunStore, listing: string, reading: Readi
   if (await pipeline.files.publish(path, reading)) return;
   const first = (await pipeline.files.read<Reading>(path)) ?? reading;
   const [before, now] = [new Map(first.files), new Map(reading.files)];
-  const file = [...before.keys(), ...now.keys()].find((file) => before.get(file) !== now.get(file));
+  const file = [...before.keys(), ...now.keys()].find(
+    (file) => !isSameVersion(before.get(file) ?? "none", now.get(file) ?? "none"),
+  );
   if (file === undefined) return;
   const change = !before.has(file) ? "appeared" : now.has(file) ? "changed" : "gone";
   throw new MillraceError(

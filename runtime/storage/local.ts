@@ -3,7 +3,8 @@ import * as fs from "node:fs";
 import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { codeOf, MillraceError } from "../errors.js";
+import { codeOf } from "../errors.js";
+import { checkVersion, versionOf } from "./local-version.js";
 import type { FileInfo, Storage } from "./storage.js";
 
 /** Local disk. Calls are synchronous where they can be: a trip through the thread pool costs more than most of them. */
@@ -22,17 +23,20 @@ export const localStorage: Storage = {
 
   async open(path, { version } = {}) {
     const descriptor = fs.openSync(path, "r");
-    const checkVersion = (): void => {
-      if (version === undefined || versionOf(fs.fstatSync(descriptor)) === version) return;
+    try {
+      if (version !== undefined) checkVersion(path, descriptor, version);
+    } catch (error) {
       fs.closeSync(descriptor);
-      throw new MillraceError(`${path} has changed since the run was submitted. Submit it again.`);
-    };
-    checkVersion();
+      throw error;
+    }
     return {
       read: async (into, position) => readFully(descriptor, into, position),
       async close() {
-        checkVersion();
-        fs.closeSync(descriptor);
+        try {
+          if (version !== undefined) checkVersion(path, descriptor, version);
+        } finally {
+          fs.closeSync(descriptor);
+        }
       },
     };
   },
@@ -122,11 +126,7 @@ async function flush(path: string): Promise<void> {
 
 function infoOf(path: string): FileInfo | undefined {
   const stats = unlessMissing(() => fs.statSync(path, { throwIfNoEntry: false }));
-  return stats && { path, folder: stats.isDirectory(), size: stats.size, version: versionOf(stats) };
-}
-
-function versionOf(stats: fs.Stats): string {
-  return `${stats.size}-${stats.mtimeMs}`;
+  return stats && { path, folder: stats.isDirectory(), size: stats.size, version: versionOf(path, stats) };
 }
 
 function namesIn(folder: string): string[] {

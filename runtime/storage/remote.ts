@@ -1,14 +1,9 @@
 /** Small things that the remote storages share. */
 import { createReadStream } from "node:fs";
-import { MillraceError } from "../errors.js";
 import type { Chunks, FileInfo } from "./storage.js";
 
 export function missingError(path: string): Error {
   return Object.assign(new Error(`${path} does not exist.`), { code: "ENOENT" });
-}
-
-export function changedError(path: string): Error {
-  return new MillraceError(`${path} has changed since the run was submitted. Submit it again.`);
 }
 
 export function parentOf(path: string): string {

@@ -4,7 +4,7 @@ export interface FileInfo {
   readonly path: string;
   readonly folder: boolean;
   readonly size: number;
-  /** Changes when the file does. */
+  /** Changes when the file does. Compare two with `isSameVersion`. */
   readonly version: string;
   /** Where the storage has blocks that splits should follow. */
   readonly blockSize?: number;
@@ -20,7 +20,7 @@ export interface Block {
 }
 
 export interface OpenOptions {
-  /** Reading fails with a `MillraceError` if the file is no longer this version. */
+  /** Reading or closing fails with a `MillraceError` if the file is no longer this version. */
   readonly version?: string;
   /** Where the caller expects to stop, so that read-ahead can too. Reading past it still works. */
   readonly end?: number;
@@ -54,7 +54,10 @@ export interface Storage {
   write(path: string, chunks: Chunks): Promise<void>;
   /** Creates a small file, whole, if it is absent. False if it was there already. `durable` survives a power cut. */
   publish(path: string, bytes: Uint8Array, options?: { readonly durable?: boolean }): Promise<boolean>;
-  /** Makes a folder and its parents. `private` keeps it to its owner and group. */
+  /**
+   * Makes a folder and its parents. `private` keeps it to its owner and group.
+   * Fails with a `UsageError` on a server where two calls of `publish` could both create one file.
+   */
   makeFolder(path: string, options?: { readonly private?: boolean }): Promise<void>;
   /**
    * Removes a file, or a folder with all in it and all staged in it. Removing nothing is fine.

@@ -70,6 +70,20 @@ test("a file that changes between two ranges is refused, not mixed", async () =>
   await expect(file.read(Buffer.alloc(10), 10)).rejects.toThrow("has changed");
 });
 
+test.each([
+  ["a small file", 100, 50],
+  ["the start of a large one", MB, 0],
+  ["the end of a large one", MB, MB - 1],
+])("a change in %s is noticed though the server's headers stay the same", async (_where, size, position) => {
+  const contents = noise(size);
+  server.files.set("same-size", contents);
+  const url = at("ranges,untagged", "same-size");
+  const version = (await storage.stat(url))?.version;
+  expect((await readInOrder(url, { version })).equals(contents)).toBe(true);
+  server.files.set("same-size", Buffer.from(contents).fill(contents[position] ^ 1, position, position + 1));
+  await expect(readInOrder(url, { version })).rejects.toThrow("has changed");
+});
+
 test("a broken download that nothing identifies is not resumed", async () => {
   proxy.cut({ when: /^GET/, after: 2 * MB });
   await expect(readInOrder(at("chunked,untagged"))).rejects.toThrow("cannot resume");

@@ -58,17 +58,12 @@ export function labelOf(url: string): string {
   return origin + pathname;
 }
 
-/** A version is a size, a date and an entity tag. Only those that both replies gave are compared. */
-export function isSameVersion(first: string, second: string): boolean {
-  const others = second.split("|");
-  return first.split("|").every((field, index) => !field || !others[index] || field === others[index]);
-}
-
 /** Whether the version would show an edit that keeps the size. */
 export function isValidated(version: string): boolean {
   return !version.endsWith("||");
 }
 
+/** A size, a date and an entity tag. */
 function versionOf({ headers }: HttpReply, size: number | undefined): string {
   const modified = Date.parse(String(headers["last-modified"]));
   // Servers date generated content with the time of the request.

@@ -1,9 +1,18 @@
+import { createHash } from "node:crypto";
 import { codeOf, UsageError } from "../../errors.js";
-import { RangedFile, readWholeFile } from "../ranged-file.js";
-import { changedError } from "../remote.js";
+import { type FetchRange, RangedFile, readWholeFile } from "../ranged-file.js";
 import { withRetries } from "../retry.js";
 import type { Storage } from "../storage.js";
-import { download, isSameVersion, isValidated, labelOf } from "./download.js";
+import { changedError, isSameVersion } from "../version.js";
+import { download, isValidated, labelOf } from "./download.js";
+
+/**
+ * Most web servers make their entity tag from a file's size and date, which a new file can share with the old. Unless
+ * the tag looks like a hash, a version therefore ends with this mark and a digest of both ends of the file.
+ */
+const DIGEST_MARK = "|#";
+const HASH_LIKE = /[0-9a-f]{32}/i;
+const END_BYTES = 16 * 1024;
 
 async function refuse(path: string): Promise<never> {
   throw new UsageError(`${labelOf(path)}: an HTTP address can only be read. Write to local disk, s3:// or webhdfs://.`);
@@ -15,7 +24,9 @@ export const httpStorage: Storage = {
     try {
       const { body, size, version, ranges } = await withRetries(() => download(path, { start: 0, end: 1 }));
       await (ranges ? body.toArray().catch(() => {}) : body.destroy());
-      return { path, folder: false, size: size ?? 0, version, ...(ranges ? {} : { sequential: true }) };
+      if (!ranges) return { path, folder: false, size: size ?? 0, version, sequential: true };
+      const digest = HASH_LIKE.test(version) ? "" : DIGEST_MARK + (await digestEnds(path, version));
+      return { path, folder: false, size: size ?? 0, version: version + digest };
     } catch (error) {
       if (codeOf(error) === "ENOENT") return undefined;
       throw error;
@@ -25,21 +36,17 @@ export const httpStorage: Storage = {
   list: async () => [],
   names: async () => [],
 
-  async open(path, { version, end: expectedEnd } = {}) {
-    let expected = version;
-    let started = false;
-    const fetchRange = async (start: number, end: number): ReturnType<typeof download> => {
-      const reply = await download(path, { start, end });
-      const unverifiable = started && start > 0 && !reply.ranges && !isValidated(reply.version);
-      expected ??= reply.version;
-      started = true;
-      if (isSameVersion(expected, reply.version) && !unverifiable) return reply;
-      reply.body.destroy();
-      // A plain error is not retried here, but the task is, and it reads the file from its start.
-      if (unverifiable) throw new Error(`${labelOf(path)}: the download broke off, and the server cannot resume it.`);
-      throw changedError(labelOf(path));
+  async open(path, { version, end } = {}) {
+    const [told, digest] = version?.split(DIGEST_MARK) ?? [];
+    const file = new RangedFile(labelOf(path), rangesOf(path, told), end);
+    if (digest === undefined) return file;
+    return {
+      read: (into, position) => file.read(into, position),
+      async close() {
+        await file.close();
+        if ((await digestEnds(path, told)) !== digest) throw changedError(labelOf(path));
+      },
     };
-    return new RangedFile(labelOf(path), fetchRange, expectedEnd);
   },
 
   read: (path) => readWholeFile(labelOf(path), () => download(path)),
@@ -52,3 +59,34 @@ export const httpStorage: Storage = {
   stage: (_localFile, staged) => refuse(staged),
   place: (_token, final) => refuse(final),
 };
+
+/** Every range comes from one version of the file: the given one, or else the first that is read. */
+function rangesOf(path: string, version?: string): FetchRange {
+  let expected = version;
+  let started = false;
+  return async (start, end) => {
+    const reply = await download(path, { start, end });
+    const unverifiable = started && start > 0 && !reply.ranges && !isValidated(reply.version);
+    expected ??= reply.version;
+    started = true;
+    if (isSameVersion(expected, reply.version) && !unverifiable) return reply;
+    reply.body.destroy();
+    // A plain error is not retried here, but the task is, and it reads the file from its start.
+    if (unverifiable) throw new Error(`${labelOf(path)}: the download broke off, and the server cannot resume it.`);
+    throw changedError(labelOf(path));
+  };
+}
+
+async function digestEnds(path: string, version: string): Promise<string> {
+  const size = Number.parseInt(version, 10) || 0;
+  const ends = Buffer.alloc(Math.min(size, 2 * END_BYTES));
+  const head = size === ends.length ? size : END_BYTES;
+  const file = new RangedFile(labelOf(path), rangesOf(path, version));
+  try {
+    await file.read(ends.subarray(0, head), 0);
+    await file.read(ends.subarray(head), size - END_BYTES);
+  } finally {
+    await file.close();
+  }
+  return createHash("sha256").update(ends).digest("hex").slice(0, 16);
+}

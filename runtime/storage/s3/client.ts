@@ -4,8 +4,9 @@ import type { S3, S3ServiceException } from "@aws-sdk/client-s3";
 import { codeOf, MillraceError, messageOf, TransientError, UsageError } from "../../errors.js";
 import { connectionError, isTransientStatus, SILENCE_LIMIT_MS } from "../connection.js";
 import { loadOptional } from "../optional.js";
-import { changedError, missingError } from "../remote.js";
+import { missingError } from "../remote.js";
 import { withRetries } from "../retry.js";
+import { changedError } from "../version.js";
 
 export interface Address {
   readonly Bucket: string;

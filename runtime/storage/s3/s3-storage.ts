@@ -7,16 +7,19 @@ import { childOf } from "../location.js";
 import { type FetchRange, RangedFile, readWholeFile } from "../ranged-file.js";
 import { chunksOfFile, namesOf, parseContentRange, partsOf, rangeHeader, wholeIfSmall } from "../remote.js";
 import type { Chunks, FileInfo, OpenOptions, ReadableFile, Storage } from "../storage.js";
+import { changedError } from "../version.js";
 import { addressOf, connect, explain, ignoring, prefixOf, request } from "./client.js";
+import { adaptToGoogle } from "./google.js";
 import { createInFolder, deleteKeys, keysOf, markFolders, pagesOf, someKeys } from "./keys.js";
 import { abortRecorded, complete, partSize, RECORD_SUFFIX, upload, WRITER, writerOf } from "./multipart.js";
+import { proveCreateIfAbsent } from "./preconditions.js";
 
 const ABORTS_AT_ONCE = 32;
 const REMOVAL_PASSES = 10;
 
 /** Reads the SDK's settings from the environment as it is now. */
 export async function createS3Storage(): Promise<Storage> {
-  return new S3Storage(await connect());
+  return new S3Storage(adaptToGoogle(await connect()));
 }
 
 class S3Storage implements Storage {
@@ -24,6 +27,8 @@ class S3Storage implements Storage {
   private readonly s3: S3;
   /** Large files are staged in turn, since each holds several parts in memory. */
   private lastLargeUpload: Promise<unknown> = Promise.resolve();
+  /** The proofs that the server can `publish`, by bucket. */
+  private readonly proofs = new Map<string, Promise<void>>();
 
   constructor(s3: S3) {
     this.s3 = s3;
@@ -92,8 +97,13 @@ class S3Storage implements Storage {
     );
   }
 
-  makeFolder(path: string): Promise<void> {
-    return markFolders(this.s3, path);
+  async makeFolder(path: string): Promise<void> {
+    const { Bucket } = addressOf(path);
+    const proof = this.proofs.get(Bucket) ?? proveCreateIfAbsent(this.s3, path);
+    this.proofs.set(Bucket, proof);
+    proof.catch(() => this.proofs.delete(Bucket));
+    await proof;
+    await markFolders(this.s3, path);
   }
 
   async remove(
@@ -139,6 +149,11 @@ class S3Storage implements Storage {
         .catch(ignoring(416))
         .catch((error) => Promise.reject(explain(path, error)));
       if (!reply) return undefined;
+      // A server may ignore the condition.
+      if (IfMatch && reply.ETag && bareTag(reply.ETag) !== bareTag(IfMatch)) {
+        (reply.Body as Readable).destroy();
+        throw changedError(path);
+      }
       if (Range) IfMatch ??= reply.ETag;
       const covered = parseContentRange(reply.ContentRange);
       return { body: reply.Body as Readable, ...(covered ?? { start: 0, end: Infinity, size: reply.ContentLength }) };
@@ -175,6 +190,11 @@ class S3Storage implements Storage {
     }
     return found;
   }
+}
+
+/** Servers differ in how they quote an entity tag in a listing and in a header. */
+function bareTag(tag: string): string {
+  return tag.replace(/^W\/|"/g, "");
 }
 
 function folderInfo(path: string): FileInfo {

@@ -3,9 +3,10 @@ import { codeOf, MillraceError, messageOf, TransientError } from "../../errors.j
 import { discard, type HttpRequest } from "../http/request.js";
 import { childOf } from "../location.js";
 import { type FetchRange, RangedFile, readWholeFile } from "../ranged-file.js";
-import { changedError, chunksOfFile, missingError, namesOf, parentOf, partsOf, wholeIfSmall } from "../remote.js";
+import { chunksOfFile, missingError, namesOf, parentOf, partsOf, wholeIfSmall } from "../remote.js";
 import { withRetries } from "../retry.js";
 import type { FileInfo, Storage } from "../storage.js";
+import { changedError } from "../version.js";
 import { addressOf, call, type Parameters, transfer } from "./client.js";
 
 interface FileStatus {

@@ -209,6 +209,16 @@ test("a small ranged read costs one request, and so does a split read in order",
   expect(proxy.requests()).toHaveLength(2);
 });
 
+test("the proof of create-if-absent costs three requests, once for a bucket, and leaves nothing", async () => {
+  const storage = await createS3Storage();
+  proxy.cut({ when: /^PUT \S*probe/, after: 0 });
+  await Promise.all(["a", "b"].map((name) => storage.makeFolder(`${root}/proof/${name}`)));
+  const probes = proxy.requests().filter((line) => line.includes("probe"));
+  // The first is sent twice, since its reply was lost.
+  expect(probes.map((line) => line.split(" ")[0])).toEqual(["PUT", "PUT", "PUT", "DELETE"]);
+  expect(await storage.names(`${root}/proof/a`)).toEqual([]);
+});
+
 test("a missing bucket is named, and never taken for a missing file", async () => {
   const storage = await createS3Storage();
   const path = "s3://absent/folder/file";

@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { inspect, promisify } from "node:util";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { storageFor } from "../../../runtime/storage/index.js";
+import { call } from "../../../runtime/storage/webhdfs/client.js";
 import { MB, newFolder, noise, storageContract, textAt } from "../../storage/contract.js";
 import { startWebServer } from "../../storage/web-server.js";
 import { TestFleet } from "../../support/fleet.js";
@@ -82,6 +83,20 @@ test("a folder longer than a page is listed whole", async () => {
   const names = Array.from({ length: 230 }, (_, index) => `a+b &${String(index).padStart(3, "0")}`);
   for (const name of names) await storage.makeFolder(`${folder}/${name}`);
   expect(await storage.names(folder)).toEqual(names);
+});
+
+test.each(["written over", "renamed over"])("a file %s by one of its size and time is another version", async (how) => {
+  const { storage, folder } = await newFolder(root);
+  const path = `${folder}/file`;
+  const write = async (to: string, text: string) => {
+    await storage.write(to, [Buffer.from(text)]);
+    await call("PUT", to, { op: "SETTIMES", modificationtime: 1e12 });
+  };
+  await write(path, "old");
+  const version = (await storage.stat(path))?.version;
+  await write(how === "written over" ? path : `${folder}/next`, "new");
+  if (how === "renamed over") await storage.place(`${folder}/next`, path);
+  await expect(storage.open(path, { version })).rejects.toThrow("has changed");
 });
 
 test("a file replaced while it is read fails the read", async () => {

@@ -5,6 +5,7 @@ import { CreateBucketCommand, PutObjectCommand, S3Client } from "@aws-sdk/client
 import { installCondaProgram } from "./install.js";
 import { freePorts, startServer } from "./server.js";
 
+const BUCKET = "millrace";
 const CREDENTIALS = { accessKeyId: "millrace-test", secretAccessKey: "canary-secret-key" };
 const PARTS = ["s3", "master", "volume", "filer"];
 const PORT_FLAGS = PARTS.flatMap((part) => [`-${part}.port`, `-${part}.port.grpc`]);
@@ -35,17 +36,10 @@ export async function startS3(): Promise<S3Server> {
   const folder = mkdtempSync(join(tmpdir(), "millrace-s3-"));
   const ports = await freePorts(PORT_FLAGS.length);
   const [port] = ports;
-  const bucket = "millrace";
   const credentials = [{ accessKey: CREDENTIALS.accessKeyId, secretKey: CREDENTIALS.secretAccessKey }];
   const identities = [{ name: "test", credentials, actions: ["Admin", "Read", "Write", "List"] }];
   writeFileSync(join(folder, "s3.json"), JSON.stringify({ identities }));
-  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
-  const client = new S3Client({
-    endpoint: `http://127.0.0.1:${port}`,
-    region: "us-east-1",
-    forcePathStyle: true,
-    credentials: { ...CREDENTIALS },
-  });
+  const client = clientOf(port);
   const flags = [
     ...["-s3", "-s3.config=s3.json", `-dir=${folder}`, "-ip=127.0.0.1", "-ip.bind=127.0.0.1"],
     ...["-master.telemetry=false", "-s3.port.iceberg=0", "-master.volumeSizeLimitMB=512", "-volume.max=40"],
@@ -54,15 +48,11 @@ export async function startS3(): Promise<S3Server> {
   ];
   const server = await startServer(weed, [`-logdir=${folder}`, "server", ...flags], {
     cwd: folder,
-    async ready() {
-      await client.send(new CreateBucketCommand({ Bucket: bucket })).catch(() => {});
-      await client.send(new PutObjectCommand({ Bucket: bucket, Key: "ready", Body: Buffer.alloc(4096) }));
-      return true;
-    },
+    ready: () => makeBucket(client),
   });
   return {
     port,
-    bucket,
+    bucket: BUCKET,
     client,
     async stop() {
       client.destroy();
@@ -74,4 +64,44 @@ export async function startS3(): Promise<S3Server> {
       }
     },
   };
+}
+
+/** Starts a MinIO that accepts `If-None-Match: *` and ignores it, with one empty bucket. */
+export async function startOldMinio(): Promise<S3Server> {
+  const minio = await installCondaProgram("minio-server", "2024.02.06", "minio");
+  const folder = mkdtempSync(join(tmpdir(), "millrace-minio-"));
+  const [port] = await freePorts(1);
+  const client = clientOf(port);
+  const env = {
+    HOME: folder,
+    MINIO_ROOT_USER: CREDENTIALS.accessKeyId,
+    MINIO_ROOT_PASSWORD: CREDENTIALS.secretAccessKey,
+    MINIO_BROWSER: "off",
+    MINIO_UPDATE: "off",
+  };
+  const args = ["server", "--quiet", `--address=127.0.0.1:${port}`, join(folder, "data")];
+  const server = await startServer(minio, args, { env, ready: () => makeBucket(client) });
+  return {
+    port,
+    bucket: BUCKET,
+    client,
+    async stop() {
+      client.destroy();
+      await server.stop();
+      rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+function clientOf(port: number): S3Client {
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
+  const endpoint = `http://127.0.0.1:${port}`;
+  return new S3Client({ endpoint, region: "us-east-1", forcePathStyle: true, credentials: { ...CREDENTIALS } });
+}
+
+/** Throws until the server takes writes. */
+async function makeBucket(client: S3Client): Promise<true> {
+  await client.send(new CreateBucketCommand({ Bucket: BUCKET })).catch(() => {});
+  await client.send(new PutObjectCommand({ Bucket: BUCKET, Key: "ready", Body: Buffer.alloc(4096) }));
+  return true;
 }
