@@ -33,7 +33,7 @@ export const FORMAT_OPTIONS: Readonly<Record<"input" | "output", Partial<Record<
     jsonl: namesOf<JsonlInputOptions>(LINES),
     parquet: namesOf<ParquetInputOptions>(FILES),
     "sequence-file": namesOf<SequenceFileInputOptions>({ ...FILES, as: 1 }),
-    sql: namesOf<SqlInputOptions>({ table: 1, query: 1, columns: 1, splitBy: 1 }),
+    sql: namesOf<SqlInputOptions>({ table: 1, query: 1, columns: 1, splitBy: 1, assumeStable: 1 }),
     hbase: namesOf<HbaseInputOptions>({ ...HBASE, startRow: 1, endRow: 1, batch: 1 }),
   },
   output: {

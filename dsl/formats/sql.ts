@@ -10,8 +10,17 @@ interface SqlColumnOptions {
 }
 
 export type SqlInputOptions = SqlColumnOptions & {
-  /** The column whose ranges tasks read. By default a table's primary key; a query is then read by one task. */
+  /**
+   * The column whose ranges tasks read. By default a table's primary key; a query is then read by one task.
+   * Rows could move between the ranges of a column outside the primary key, so the key is split in its place, and
+   * where there is none, one task reads all. Each task's rows are still sorted by this column.
+   */
   readonly splitBy?: string;
+  /**
+   * Your promise that no row's `splitBy` value changes during the run, so that any column can be split.
+   * Without `splitBy`, it splits a SQLite table that has no primary key by row id.
+   */
+  readonly assumeStable?: boolean;
 } & (
     | { readonly table: SqlTable; readonly query?: never }
     | {

@@ -13,7 +13,7 @@ export async function connect(location: string, access: "read" | "write"): Promi
       return (await import("./postgres.js")).connect(address, `PostgreSQL at ${serverOf(address, subject)}`);
     case "mysql":
     case "mariadb":
-      return (await import("./mysql.js")).connect(address, `MySQL at ${serverOf(address, subject)}`);
+      return (await import("./mysql.js")).connect(address, `MySQL at ${serverOf(address, subject)}`, access);
   }
   const path = address.replace(/^sqlite:(\/\/)?/i, "");
   if (path.includes("://")) {

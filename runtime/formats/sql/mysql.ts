@@ -21,6 +21,9 @@ const SESSION = `set time_zone = '+00:00', net_write_timeout = 86400, innodb_loc
   sql_notes = 0,
   sql_mode = concat_ws(',', nullif(@@sql_mode, ''), 'STRICT_ALL_TABLES', 'NO_AUTO_VALUE_ON_ZERO')`;
 
+/** Where a server's default is READ UNCOMMITTED, a statement could meet a row that is being moved twice, or never. */
+const SNAPSHOT_READS = "set session transaction isolation level repeatable read";
+
 /** By the protocol's type numbers. The rest are strings, of text or of bytes. */
 const KINDS: Readonly<Record<number, ColumnKind>> = {
   0: "decimal",
@@ -50,7 +53,7 @@ const TABLE = "table_schema = coalesce(?, database()) and table_name = ?";
 
 type Parameters = (string | number | Buffer | null)[];
 
-export async function connect(url: string, label: string): Promise<Database> {
+export async function connect(url: string, label: string, access: "read" | "write"): Promise<Database> {
   const { default: mysql } = await loadOptional("MySQL", ["mysql2"], () => import("mysql2"));
   const connection = mysql.createConnection({
     uri: url,
@@ -62,10 +65,13 @@ export async function connect(url: string, label: string): Promise<Database> {
     jsonStrings: true,
   });
   const database = new Mysql(connection, label);
-  await database.run({ sql: SESSION }).catch(async (error) => {
+  try {
+    await database.run({ sql: SESSION });
+    if (access === "read") await database.run({ sql: SNAPSHOT_READS });
+  } catch (error) {
     await database.close();
     throw error;
-  });
+  }
   return database;
 }
 

@@ -6,10 +6,11 @@ import type { PlanContext } from "../format.js";
 import { chooseBoundaries } from "./boundaries.js";
 import { compile, readValue, run, type Sql, tableId, tableLabel, tableNameOf } from "./builder.js";
 import { withDatabase } from "./connect.js";
-import type { Database, Dialect, SqlColumn, TableName } from "./database.js";
-import { columnNamed, isJsonArray, type MatchedColumn, matchColumns, type Relation } from "./match-columns.js";
+import type { Database, Dialect, SqlColumn } from "./database.js";
+import { isJsonArray, type MatchedColumn, matchColumns, type Relation } from "./match-columns.js";
 import { bindQuery } from "./query-parameters.js";
 import type { SqlSplit } from "./source.js";
+import { chooseSplitColumns, findRowKey } from "./split-column.js";
 import { encodeParameter } from "./stored-parameter.js";
 
 const SOURCE = "millrace_source";
@@ -55,13 +56,13 @@ async function planOne(
     columns: await database.describe(compile(dialect, sql`select * from ${from} limit 0`)),
   };
   const columns = matchColumns(relation, ctx, options.columns, "read");
-  const rowKey = table ? await rowKeyOf(database, table, relation) : [];
-  const splitBy = splitColumnOf(relation, options.splitBy, rowKey);
+  const rowKey = table ? await findRowKey(database, table, relation) : [];
+  const { sortBy, rangeBy } = await chooseSplitColumns(database, relation, rowKey, options);
 
   const rowBytes = columns.reduce((sum, { kind }) => sum + (isNumber(kind) ? NUMBER_BYTES : OTHER_BYTES), 0);
-  const ranges = await rangesOf(database, from, splitBy, rowKey, (rows) => rangeCount(rows * rowBytes, ctx));
+  const ranges = await rangesOf(database, from, rangeBy, rowKey, (rows) => rangeCount(rows * rowBytes, ctx));
   const selected = sql.join(columns.map(selectionOf));
-  const order = sql.join(totalOrder(dialect, splitBy, rowKey, columns));
+  const order = sql.join(totalOrder(dialect, sortBy, rowKey, columns));
   const identity = rowKey.map((part) => columns.findIndex(({ name }) => name === part.name));
 
   let start = 0;
@@ -80,32 +81,6 @@ async function planOne(
       rows,
     };
   });
-}
-
-/** The columns that tell a table's rows apart, if any do. */
-async function rowKeyOf(database: Database, table: TableName, relation: Relation): Promise<SqlColumn[]> {
-  const { primaryKey } = await database.factsOf(table);
-  const key = primaryKey.flatMap((name) => relation.columns.find((column) => column.name === name) ?? []);
-  // MySQL can hide a column of the key from `select *`.
-  if (key.length > 0 || database.dialect !== "sqlite") return key.length === primaryKey.length ? key : [];
-  const found = await run(database, sql`select 1 from pragma_table_list(${table.name}) where type = 'table'`);
-  return found.length > 0 ? [{ name: "_rowid_", kind: "integer" }] : [];
-}
-
-function splitColumnOf(
-  relation: Relation,
-  splitBy: string | undefined,
-  rowKey: readonly SqlColumn[],
-): SqlColumn | undefined {
-  // MySQL sorts an enum by position but compares it as text, so its ranges would overlap.
-  const hasRanges = ({ kind }: SqlColumn): boolean => !["enum", "bits", "json"].includes(kind);
-  if (splitBy === undefined) return rowKey.find(hasRanges);
-  const column = columnNamed(relation, splitBy, 'Give one of them as "splitBy".');
-  if (hasRanges(column)) return column;
-  throw new UsageError(
-    `Column "${column.name}" (${column.kind}) of ${relation.label} cannot be split into ranges. ` +
-      'Give a column of numbers, dates or text as "splitBy".',
-  );
 }
 
 function rangeCount(bytes: number, { wantedSplits, minSplitBytes, maxSplitBytes }: PlanContext): number {
@@ -160,11 +135,11 @@ function selectionOf(column: MatchedColumn): Sql {
 /** An order in which only equal rows tie, so that a split that is read again comes out the same. */
 function totalOrder(
   dialect: Dialect,
-  splitBy: SqlColumn | undefined,
+  sortBy: SqlColumn | undefined,
   rowKey: readonly SqlColumn[],
   columns: readonly SqlColumn[],
 ): Sql[] {
-  const leading = [...new Set(splitBy ? [splitBy, ...rowKey] : rowKey)].map(columnId);
+  const leading = [...new Set(sortBy ? [sortBy, ...rowKey] : rowKey)].map(columnId);
   return rowKey.length > 0 ? leading : [...leading, ...columns.map((column) => tieBreaker(dialect, column))];
 }
 

@@ -12,9 +12,14 @@ const QUOTED: Readonly<Record<Dialect, string>> = {
   sqlite: /'[^']*'|\[[^\]]*\]/.source,
 };
 
+/** The source of a regular expression that matches one string, quoted name or comment. */
+export function quotedPattern(dialect: Dialect): string {
+  return `${QUOTED[dialect]}|${NAMES_AND_LINE_COMMENTS}`;
+}
+
 /** The query, without a closing semicolon, and with the job's parameter in place of each `:name`. */
 export function bindQuery(dialect: Dialect, query: string, params: unknown): Sql {
-  const tokens = new RegExp(`${QUOTED[dialect]}|${NAMES_AND_LINE_COMMENTS}|;|(?<![:\\w]):(?<name>[A-Za-z_]\\w*)`, "g");
+  const tokens = new RegExp(`${quotedPattern(dialect)}|;|(?<![:\\w]):(?<name>[A-Za-z_]\\w*)`, "g");
   const pieces: Sql[] = [];
   let from = 0;
   for (const { 0: token, index, groups } of query.matchAll(tokens)) {

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import * as z from "zod";
 import { from, to } from "../../../dsl/index.js";
 import { checkOutput, planInput, readInput, rowsOf, stageOutput } from "../../support/connectors.js";
+import { describeChanging } from "./changing.js";
 import { describeConnections } from "./connections.js";
 import { describeJobs } from "./jobs.js";
 import { describeReading } from "./reading.js";
@@ -12,6 +13,7 @@ const subject = useDatabase("mysql");
 const { database } = subject;
 
 describeReading(subject);
+describeChanging(subject);
 describeWriting(subject);
 describeJobs(subject);
 describeConnections(subject);

@@ -7,6 +7,7 @@ import { jobSource, makeFolder, makeJob } from "../../support/project.js";
 import { lacksRedis } from "../../support/redis.js";
 import { readOutput, runJob } from "../../support/run.js";
 import { PASSWORD } from "../support/databases.js";
+import { describeChanging } from "./changing.js";
 import { describeConnections } from "./connections.js";
 import { describeJobs } from "./jobs.js";
 import { describeReading } from "./reading.js";
@@ -17,6 +18,7 @@ const subject = useDatabase("postgres");
 const { database } = subject;
 
 describeReading(subject);
+describeChanging(subject);
 describeWriting(subject);
 describeJobs(subject);
 describeConnections(subject);
@@ -149,7 +151,7 @@ test.skipIf(lacksRedis("a fleet that copies a table"))(
     onTestFinished(() => fleet.stop());
     await Promise.all(["America/New_York", "Asia/Tokyo"].map((TZ) => fleet.addWorker([], { env: { TZ } })));
     const value = "z.object({ id: z.int(), moment: z.date() })";
-    const members = `input: from.sql({ table: "clocks", splitBy: "moment", value: ${value} }), map: "identity",
+    const members = `input: from.sql({ table: "clocks", splitBy: "moment", assumeStable: true, value: ${value} }), map: "identity",
     output: to.sql({ table: "copied", value: ${value} })`;
     const job = makeJob({ "job.ts": jobSource(members) });
     const summary = await fleet.json("run", job, "--input=env:SHOP", "--output=env:SHOP", "--split-size=8KB");

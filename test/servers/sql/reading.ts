@@ -89,7 +89,7 @@ export function describeReading({ dialect, types, bytes, database }: Subject): v
       test.each(Object.keys(columns))("the ranges of column %s hold every row once, evenly", async (splitBy) => {
         created ??= create();
         await created;
-        const input = from.sql({ table: "ranges", splitBy, value: ids });
+        const input = from.sql({ table: "ranges", splitBy, assumeStable: true, value: ids });
         const splits = await planInput(input, database().url, 4);
         const parts = await Promise.all(splits.map((split) => readSplit(input, split)));
         const found = parts.flat().map(([, value]) => (value as { id: number }).id);
@@ -138,7 +138,7 @@ export function describeReading({ dialect, types, bytes, database }: Subject): v
         insert into people values (1, '${name.replace("'", "''")}', '2000-01-02'), (2, 'ann', '2000-01-02'), (3, 'bo', '2000-01-03')`);
       const query = `with p as (select * from people) select id, ':name ? ;' as mark from p -- it's :unknown
         where (name = :name or id in (:ids)) and born = :day; -- done`;
-      const input = from.sql({ query, splitBy: "id", value: ids.extend({ mark: z.string() }) });
+      const input = from.sql({ query, splitBy: "id", assumeStable: true, value: ids.extend({ mark: z.string() }) });
       const day = new Date("2000-01-02");
       const mark = ":name ? ;";
       expect(await values(input, database().url, 2, { name, ids: [3, 4], day })).toEqual([{ id: 1, mark }]);

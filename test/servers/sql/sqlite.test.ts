@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import * as z from "zod";
 import { from } from "../../../dsl/index.js";
 import { planInput, readInput, rowsOf } from "../../support/connectors.js";
+import { describeChanging } from "./changing.js";
 import { describeJobs } from "./jobs.js";
 import { describeReading } from "./reading.js";
 import { numbers, useDatabase } from "./subject.js";
@@ -11,14 +12,15 @@ const subject = useDatabase("sqlite");
 const { database } = subject;
 
 describeReading(subject);
+describeChanging(subject);
 describeWriting(subject);
 describeJobs(subject);
 
-test("a table of text with no key, as .import makes, is split by row id and read by the schema", async () => {
+test("a table of text with no key, as .import makes, is read by the schema, and by row id on request", async () => {
   await database().sql(
     `create table imported (n text); insert into imported values ${numbers(100).map((n) => `('${n}')`)}`,
   );
-  const input = from.sql({ table: "imported", value: z.int() });
+  const input = from.sql({ table: "imported", assumeStable: true, value: z.int() });
   const path = database().url.slice("sqlite:".length);
   expect(await planInput(input, path, 4)).toHaveLength(4);
   expect(await readInput(input, `sqlite://${path}`, 4)).toEqual(rowsOf(...numbers(100)));
@@ -30,7 +32,7 @@ test("a split column that mixes types still gives every row once", async () => {
     `create table mixed (id, part); insert into mixed values ${numbers(200).map((id) => `(${id}, ${mixed(id)})`)}`,
   );
   const rows = await readInput(
-    from.sql({ table: "mixed", splitBy: "part", value: z.object({ id: z.int() }) }),
+    from.sql({ table: "mixed", splitBy: "part", assumeStable: true, value: z.object({ id: z.int() }) }),
     database().url,
     9,
   );
