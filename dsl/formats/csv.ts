@@ -13,12 +13,18 @@ import type { SpellingOptions } from "./text.js";
 export interface CsvInputOptions extends TextFileInputOptions, SpellingOptions {
   /** True by default, unless `columns` is a list. With no header, cells are in the order of the schema's fields. */
   readonly header?: boolean;
-  /** By default a comma, semicolon, tab or bar, whichever each file has. */
+  /** By default a comma, semicolon, tab, bar or Ctrl-A, whichever each file has. */
   readonly delimiter?: string;
   /** A name for each of the file's columns in order, or the heading that the file has for a field. */
   readonly columns?: readonly string[] | Readonly<Record<string, string>>;
   /** `false` for a file in which a quote is a character like any other. */
   readonly quote?: boolean;
+  /** Makes the next character text: `"\\"` for Spark's `\"` and for MySQL's dumps. */
+  readonly escape?: string;
+  /** Lines that start with this, such as `"#"`, are skipped. */
+  readonly comment?: string;
+  /** `true` for a file whose rows leave out the empty cells at their end. */
+  readonly shortRows?: boolean;
   /** `false` keeps the apostrophe that `to.csv` puts before a formula. */
   readonly escapeFormulas?: boolean;
   /** The longest row, quoted line breaks included. 8 MiB by default. */

@@ -39,13 +39,15 @@ describe("numbers", () => {
     ]);
     await expectReadings(z.number(), [
       ["1,234.5", 1234.5],
-      ["1.234,5", 1234.5],
       ["1,234,567", 1234567],
-      ["1.234.567", 1234567],
-      ["1 234,5", 1234.5],
       ["1\u202f234", 1234],
       ["1'234.5", 1234.5],
       ["12,34,567", 1234567],
+    ]);
+    await expectReadings(z.number(), [
+      ["1.234,5", 1234.5],
+      ["1.234.567", 1234567],
+      ["1 234,5", 1234.5],
       ["12,5", 12.5],
       ["0,125", 0.125],
     ]);
@@ -127,9 +129,9 @@ describe("dates", () => {
   const moment = new Date("2026-03-25T14:05:00Z");
 
   test("every spelling with one meaning is read, in UTC unless it names a zone", async () => {
-    const days = ["2026-03-25", "2026/3/25", "20260325", "25/03/2026", "3/25/2026", "25.03.2026", "25-Mar-2026"];
+    const days = ["2026-03-25", "2026/3/25", "20260325", "25/03/2026", "25.03.2026", "25-Mar-2026"];
     days.push("March 25th, 2026", "Wed, 25 Mar 2026", "2026年3月25日", " 2026-03-25 ");
-    const moments = ["2026-03-25 14:05:00", "2026-03-25T14:05:00.000Z", "2026-03-25T16:05+02:00", "3/25/2026 2:05 PM"];
+    const moments = ["2026-03-25 14:05:00", "2026-03-25T14:05:00.000Z", "2026-03-25T16:05+02:00", "25/3/2026 2:05 PM"];
     moments.push("Wed, 25 Mar 2026 14:05:00 GMT", "2026-03-25 09:05:00 -0500", "2026-03-25 14:05:00.000000+00");
     await expectReadings(z.date(), [...days.map((text) => [text, day]), ...moments.map((text) => [text, moment])]);
   });
@@ -195,7 +197,7 @@ test("an enum's member may be padded or in another case, unless that makes it li
   ]));
 
 test("a word such as NULL is null for a number, and itself for a string", async () => {
-  const words = ["NULL", "NA", "#N/A", "\\N"];
+  const words = ["NULL", "NA", "#N/A", "NaN", "-nan"];
   await expectReadings(
     z.number().nullable(),
     words.map((word) => [word, null]),
@@ -229,7 +231,7 @@ test("a choice of types reads a text as the option that fits it", async () => {
   await expectReadings(z.union([z.number(), z.literal("n/a")]), [
     ["n/a", "n/a"],
     ["+5", 5],
-    ["1,234.5", 1234.5],
+    ["1 234", 1234],
     ["1,234", NEEDS_DECIMAL],
     ["none", /expected number \| "n\/a", found "none"/],
   ]);
@@ -238,7 +240,7 @@ test("a choice of types reads a text as the option that fits it", async () => {
     ["no", "no"],
     ["12", "12"],
     ["25.03.2026", new Date("2026-03-25")],
-    ["03/04/2026", /dateOrder/],
+    ["03/04/2026", new Date("2026-04-03")],
   ]);
   const value = z.object({ n: z.union([z.int(), z.literal("")]), list: z.array(z.int()).nullable() });
   expect(await valuesOf(from.csv({ value }), "n,list\n,null\n")).toEqual([{ n: "", list: null }]);

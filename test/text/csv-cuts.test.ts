@@ -10,6 +10,7 @@ const value = z.tuple([z.string(), z.string()]);
 const pairs = (options) => from.csv({ value, header: false, delimiter: ",", ...options });
 const textOf = (units, maxLength) => fc.string({ unit: fc.constantFrom(...units), maxLength, size: "max" });
 const noise = textOf(["a", "a", "é", ",", ",", '"', '"', '""', "\n", "\n", "\r\n", "\r", " ", "\t", "1"], 40);
+const markedNoise = textOf(["a", "a", ",", '"', "\n", "\n", "\r\n", "\r", " ", "\\", "\\", "#"], 40);
 const settings = fc.record({ splitSize: fc.integer({ min: 1, max: 30 }), blockBytes: fc.integer({ min: 1, max: 20 }) });
 const quoted = (cell) => `"${cell.replaceAll('"', '""')}"`;
 const hasText = (row) => row.some((cell) => cell.trim() !== "");
@@ -32,8 +33,8 @@ test("a well-formed file gives csv-parse's rows, wherever it is cut", async () =
 });
 
 test("any bytes give csv-parse's rows or a refusal", async () => {
-  const property = fc.asyncProperty(noise, async (content) => {
-    const ours = await valuesOf(pairs(), content);
+  const withoutLoneReturns = noise.map((text) => text.replace(/\r(?!\n)/g, ""));
+  const property = fc.asyncProperty(withoutLoneReturns, async (content) => {
     let theirs = [];
     try {
       theirs = byCsvParse(content);
@@ -41,24 +42,25 @@ test("any bytes give csv-parse's rows or a refusal", async () => {
       return;
     }
     const rows = theirs.filter(hasText);
+    const ours = await valuesOf(pairs(), content).catch((error) => [error.message]);
     if (rows.every((row) => row.length === 2)) expect(ours.filter(hasText)).toEqual(rows);
-    else if (rows[0].length < 2) expect(ours).toContainEqual(expect.stringMatching(/has 1 cell/));
+    else if (rows[0].length < 2) expect(ours).toContainEqual(expect.stringMatching(/has 1 cell|not closed/));
   });
   await fc.assert(property, { seed: 7, numRuns: 1500 });
 });
 
-test("a malformed file fails, or gives the same records, at every split size", async () => {
+test.each([
+  [{}, noise],
+  [{ escape: "\\", comment: "#" }, markedNoise],
+  [{ escape: "\\", quote: false }, markedNoise],
+])("a malformed file fails, or gives the same records, at every split size, with %j", async (options, contents) => {
   const outcome = (...given) => read(...given).then(comparable, (error) => error.name);
-  const property = fc.asyncProperty(
-    noise,
-    settings,
-    fc.integer({ min: 2, max: 30 }),
-    async (content, setting, limit) => {
-      const declared = pairs({ maxLineBytes: limit });
-      expect(await outcome(declared, content, setting)).toEqual(await outcome(declared, content));
-    },
-  );
-  await fc.assert(property, { seed: 8, numRuns: 1000 });
+  const limits = fc.integer({ min: 2, max: 30 });
+  const property = fc.asyncProperty(contents, settings, limits, async (content, setting, limit) => {
+    const declared = pairs({ ...options, maxLineBytes: limit });
+    expect(await outcome(declared, content, setting)).toEqual(await outcome(declared, content));
+  });
+  await fc.assert(property, { seed: 8, numRuns: 500 });
 });
 
 test("numbers and gaps read in one pass equal those read from marked cells", async () => {
@@ -79,14 +81,16 @@ test("numbers and gaps read in one pass equal those read from marked cells", asy
     "NULL",
     "4\t",
     "-",
+    "\\",
+    "x\ry",
   );
-  const rows = fc.array(fc.tuple(fc.array(cells, { minLength: 3, maxLength: 5 }), fc.constantFrom("\n", "\r\n", "\r")));
+  const rows = fc.array(fc.tuple(fc.array(cells, { minLength: 3, maxLength: 5 }), fc.constantFrom("\n", "\r\n")));
   const schema = z.object({ a: z.string().optional(), b: z.number().nullable(), c: z.int(), d: z.string().nullable() });
   const declared = from.csv({ key: z.null(), value: schema, header: false, delimiter: "," });
   const outcomes = async (content) => (await read(declared, content)).map((record) => record.line ?? record);
   const property = fc.asyncProperty(rows, async (given) => {
     const spelled = (spell) =>
-      given.map(([row, end]) => row.map((cell) => cell && spell(cell)).join(",") + end).join("");
+      `${"a,1,1,d\n".repeat(12)}${given.map(([row, end]) => row.map((cell) => cell && spell(cell)).join(",") + end).join("")}`;
     expect(await outcomes(spelled(String))).toEqual(await outcomes(spelled(quoted)));
   });
   await fc.assert(property, { seed: 9, numRuns: 500 });

@@ -30,6 +30,14 @@ describe("files as they are saved", () => {
       "a separator after each row": "orderId,city,price,note\n1,Köln,12.5,,\n2,Oslo,1200,late,\n",
       "a separator after the header": CLEAN.replace("\n", ",,\n"),
       "a space after each separator": 'orderId, city, price, note\n1, "Köln", 12.5, \n2, Oslo, "1,200.0","late"\n',
+      "spaces around a quoted cell": 'orderId, "city",price,note\n1,  "Köln" ,12.5,\n2,Oslo, "1,200.0", "late"\n',
+      "Hive's Ctrl-A and \\N": CLEAN.replace(",\n", ",\\N\n").replaceAll(",", "\x01"),
+      "a title that names every required column": `orderId,city,price\n${CLEAN}`,
+      "such a title, padded": `price,city,orderId,\n,,,\n${CLEAN}`,
+      "such a title, with another separator": `orderId, city, price, note\n${CLEAN.replaceAll(",", ";")}`,
+      "CR CR LF": CLEAN.replaceAll("\n", "\r\r\n"),
+      "LF CR": CLEAN.replaceAll("\n", "\n\r"),
+      "LF after the header and CR after rows": CLEAN.replace(",\n", ",\r"),
       "carriage returns": CLEAN.replaceAll("\n", "\r"),
       "a byte order mark": `\ufeff${CLEAN}`,
       "UTF-16": Buffer.from(`\ufeff${CLEAN.replaceAll(",", "\t")}`, "utf16le"),
@@ -41,6 +49,38 @@ describe("files as they are saved", () => {
   test("a file with nothing in it, or only a header, has no records", async () => {
     for (const content of ["", "\ufeff", "\n,,\n", "orderId,city,price"])
       expect(await read(orders, content)).toEqual([]);
+  });
+
+  test("a title with the one required name is told from the header, and a record that spells it is not", async () => {
+    const cities = from.csv({ value: z.object({ city: z.string() }) });
+    for (const title of ["Sorted by,city\n", "city,report\n\n", "Sorted by,city,\nMarch,,\n", "By,city,id,and,day\n"]) {
+      expect(await valuesOf(cities, `${title}id,day,city\n1,2,Oslo\n`)).toEqual([{ city: "Oslo" }]);
+    }
+    expect(await valuesOf(cities, "id,city\n1,Oslo\n2,city\n")).toEqual([{ city: "Oslo" }, { city: "city" }]);
+    expect(await valuesOf(cities, ",city\n1,city\n")).toEqual([{ city: "city" }]);
+  });
+
+  test("a header that is one cell short, as from R, gets advice that works", async () => {
+    const value = z.object({ a: z.int(), b: z.int().nullable() });
+    const content = '"a","b"\n"1",5,6\n"2",7,\n';
+    const advice = expect.stringContaining('header: true, columns: ["rowName", "a", "b"]');
+    expect(await valuesOf(from.csv({ value }), content)).toEqual([advice, advice]);
+    const advised = from.csv({ value, header: true, columns: ["rowName", "a", "b"] });
+    for (const title of ["", "Results\n\n"]) {
+      expect(await valuesOf(advised, title + content)).toEqual([
+        { a: 5, b: 6 },
+        { a: 7, b: null },
+      ]);
+    }
+  });
+
+  test("rows that leave out their last cells need shortRows", async () => {
+    const content = CLEAN.replace(",\n", "\n");
+    expect(await valuesOf(orders, content)).toEqual([expect.stringContaining("shortRows: true"), ORDERS[1]]);
+    expect(await valuesOf(from.csv({ value, shortRows: true }), `${content}3,Rome\n`)).toEqual([
+      ...ORDERS,
+      expect.stringMatching(/"price".*found nothing/),
+    ]);
   });
 
   test("a column that may be empty may be absent", async () => {
@@ -97,7 +137,7 @@ describe("files as they are saved", () => {
     const prices = from.csv({ value: z.object({ price: z.number() }) });
     const ambiguous = expect.stringMatching(/"1.200" is ambiguous.*decimal/);
     expect(await valuesOf(prices, "price;x\n1.200;\n3;\n")).toEqual([ambiguous, { price: 3 }]);
-    expect(await valuesOf(prices, "price\tx\n1.200\t\n3,5\t\n")).toEqual([ambiguous, { price: 3.5 }]);
+    expect(await valuesOf(prices, "price\tx\n1.200\t\n3,5\t\n")).toEqual([{ price: 1200 }, { price: 3.5 }]);
     expect(await valuesOf(prices, "price;x\n1.200;\n3.5;\n")).toEqual([{ price: 1.2 }, { price: 3.5 }]);
   });
 
@@ -125,17 +165,7 @@ describe("files as they are saved", () => {
 });
 
 test("a bad row says where it is and why, and the rows after it are read", async () => {
-  const rows = [
-    '1,"a\r\nb",1,',
-    "2,b,,",
-    "3,c,1,5,x",
-    "4,d",
-    '5,"e"f,1,',
-    "6,\xff,1,",
-    "x,g,1,",
-    "8,h,1,",
-    '9,"i,1,\n10',
-  ];
+  const rows = ['1,"a\r\nb",1,', "2,b,,", "3,c,1,5,x", "4,d", '5,"e"f,1,', "6,\xff,1,", "x,g,1,", "8,h,1,", '9,"i,1,'];
   const content = `title\norderId,city,price,note\n${rows.join("\n")}\n`;
   const bad = (index, message, raw = rows[index]) => ({
     bad: expect.stringMatching(message),
@@ -170,6 +200,7 @@ test("an empty cell is the empty string, unless the schema refuses that", async 
 
 describe("writing", () => {
   const units = ["a", "é", "😀", ",", ";", "\t", "|", '"', "'", "=", "-", "(", "\n", "\r", " ", "\ufeff", "sep=;", "1"];
+  units.push("\\N", "\x01");
   const strings = fc.string({ unit: fc.constantFrom(...units), maxLength: 4 });
   const longStrings = fc.tuple(strings, strings).map(([a, b]) => a + "x".repeat(30) + b);
   const texts = fc.oneof(strings, strings, longStrings);
@@ -309,4 +340,7 @@ test("a record that spells the header is written so that it reads back", async (
   const value = z.object({ name: z.string(), city: z.string() });
   const { text } = await write(to.csv({ value }), [[null, { name: "name", city: "city" }]]);
   expect(await valuesOf(from.csv({ value }), text)).toEqual([{ name: "name", city: "city" }]);
+  const nullable = z.object({ name: z.string().nullable(), city: z.string() });
+  const written = await write(to.csv({ value: nullable }), [[null, { name: "", city: "city" }]]);
+  expect(await valuesOf(from.csv({ value: nullable }), written.text)).toEqual([{ name: "", city: "city" }]);
 });

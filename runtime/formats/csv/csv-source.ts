@@ -1,3 +1,4 @@
+import type { Column } from "../../../dsl/columns.js";
 import type { RowDecoder } from "../../codec/wiring.js";
 import { BadRecordError, MillraceError } from "../../errors.js";
 import type { FileSplit } from "../files/splits.js";
@@ -6,14 +7,16 @@ import { RecordReader } from "../lines/record-reader.js";
 import { asLatin1, type TextBlock, UTF8_MARK } from "../lines/text-block.js";
 import { takesEmptyText } from "../text-cells/from-text.js";
 import { FIRST_MARK, TextCells } from "../text-cells/text-cells.js";
+import { quoteAdvice, quoteProblem, widthProblem } from "./bad-rows.js";
 import type { CsvLayout } from "./layout.js";
 import { QuickCells, suitsQuickCells } from "./quick-cells.js";
 import { isLineBreak, type QuoteState, QuoteTracker } from "./quote-tracker.js";
-import { CARRIAGE_RETURN, LINE_FEED, QUOTE, RowScanner } from "./row-scanner.js";
+import { CARRIAGE_RETURN, LINE_FEED, LONGEST_TERMINATOR, QUOTE, RowScanner } from "./row-scanner.js";
 import { isBlank, rowAt } from "./rows.js";
 
-/** Where quotes are dense, the search for a stretch without them is made only once in so many bytes. */
+/** Where quotes and other marks are dense, the search for a stretch without them is made only once in so many bytes. */
 const SURVEY_GAP = 1024;
+const SECOND_LINE = /[\r\n][ \t]*[^\s"]/;
 const NEVER = 2 ** 30 - 1;
 
 /** Where reading starts: at a row of a block that is loaded already, or somewhere in a row that another split owns. */
@@ -31,8 +34,9 @@ export class CsvSource extends RecordReader implements Source {
   private readonly keyIsOffset: boolean;
   private readonly width: number;
   private readonly separatorByte: number;
-  private preloaded: boolean;
-  /** Rows that start before this index have no quotes, and end in the block. */
+  /** The marks that `QuickCells` does not know, as latin1. */
+  private readonly specials: readonly string[];
+  /** Rows that start before this index have none of those, and end in the block. */
   private quickStop = 0;
   private nextSurvey = 0;
   /** The header as latin1, if it could pass for a record. No row that starts before `nextHeader` repeats it. */
@@ -55,9 +59,12 @@ export class CsvSource extends RecordReader implements Source {
     this.keyIsOffset = layout.columns.length === ctx.value.columns.length;
     this.width = layout.width;
     this.separatorByte = Buffer.from(layout.dialect.separator)[0];
-    const { header, columns, width } = layout;
-    const passes = header !== undefined && width > 1 && columns.every(({ type }) => type === "string");
+    const { header, columns, dialect } = layout;
+    const passes = header !== undefined && !columns.some(isScalar);
     this.headerText = passes ? asLatin1(header.text) : undefined;
+    this.specials = [dialect.quotes && '"', dialect.escape, dialect.comment].flatMap((mark) =>
+      mark ? asLatin1(mark) : [],
+    );
     this.preloaded = "index" in entry;
     this.tracker = "state" in entry ? new QuoteTracker(layout.dialect, entry.state) : undefined;
     this.longRow = undefined;
@@ -65,20 +72,17 @@ export class CsvSource extends RecordReader implements Source {
     this.line = "index" in entry ? entry.linesBefore : 0;
   }
 
-  override async fill(): Promise<boolean> {
+  override fill(): Promise<boolean> {
     this.quickStop = 0;
     this.nextSurvey = this.suitsQuick ? 0 : NEVER;
     this.nextHeader = this.headerText === undefined ? NEVER : 0;
-    if (!this.preloaded) return super.fill();
-    this.preloaded = false;
-    return true;
+    return super.fill();
   }
 
   next(): boolean {
     const { quick } = this;
-    const { bytes } = this.block;
     if (quick.at < 0 || quick.column !== this.width) return this.nextCarefully();
-    const start = bytes[quick.at - 1] === CARRIAGE_RETURN && bytes[quick.at] === LINE_FEED ? quick.at + 1 : quick.at;
+    const start = quick.at;
     if (this.openQuickly(start)) return true;
     quick.at = -1;
     this.at = start;
@@ -124,14 +128,15 @@ export class CsvSource extends RecordReader implements Source {
     this.cells.column = 0;
     while ((this.tracker === undefined || this.passRow(this.tracker)) && this.at < block.stop) {
       const start = this.at;
-      this.line += scanner.quotedLineBreaks;
+      this.line += scanner.innerLineBreaks;
       scanner.clear();
       if (start >= this.nextSurvey) this.survey(start);
       if (this.openQuickly(start)) return true;
       if (!this.mark(start)) return this.unfinished();
       this.line++;
       const fits = scanner.count === this.width && scanner.flaw === undefined && this.end - start <= this.maxBytes;
-      if ((fits && block.valid && this.looksUsual(start)) || this.examine()) return true;
+      if ((fits && scanner.innerLineBreaks === 0 && block.valid && this.looksUsual(start)) || this.examine())
+        return true;
     }
     return false;
   }
@@ -147,34 +152,62 @@ export class CsvSource extends RecordReader implements Source {
     return true;
   }
 
-  /** Finds how far from `start` the block has only whole lines without quotes. */
+  /** Finds how far from `start` the block has only whole lines without quotes, escapes or comments. */
   private survey(start: number): void {
     const { block } = this;
-    const quote = this.layout.quotes ? block.find('"', start) : block.length;
-    const lastLineFeed = start + block.text.slice(start, quote).lastIndexOf("\n");
-    const trusted = block.valid && quote - start <= this.maxBytes;
+    const special = Math.min(block.length, ...this.specials.map((mark) => block.find(mark, start)));
+    const lastLineFeed = start + block.text.slice(start, special).lastIndexOf("\n");
+    const trusted = block.valid && special - start <= this.maxBytes;
     this.quickStop = trusted ? Math.min(block.stop, lastLineFeed + 1) : 0;
-    this.quick.enders[this.width - 1] = block.bytes[lastLineFeed - 1] === CARRIAGE_RETURN ? CARRIAGE_RETURN : LINE_FEED;
-    this.nextSurvey = Math.max(quote + 1, start + SURVEY_GAP);
+    this.nextSurvey = Math.max(special + 1, start + SURVEY_GAP);
   }
 
   /** True for a record and false for an empty row. Throws for a bad record. */
   private examine(): boolean {
     const { block, scanner, layout, start, end } = this;
     if (end - start > this.maxBytes) {
-      throw scanner.quotedLineBreaks > 0 ? this.runawayQuote(block.offsetOf(start)) : this.tooLong();
+      throw scanner.innerLineBreaks > 0 ? this.runawayQuote(block.offsetOf(start)) : this.tooLong();
     }
+    const { marks } = this.cells;
+    const { count, flaw } = scanner;
+    if (count === 0) return false;
+    const isPadded = (): boolean => !layout.widerRows && this.onlyPadding(marks[marks.length - 1], end);
+    const fits = count >= layout.fewest && (count <= layout.width || isPadded());
+    if (count < layout.width) marks.fill(end, FIRST_MARK + count);
+    if (scanner.innerLineBreaks > 0) this.refuseSwallowedRows(fits);
     if (!block.valid) block.checkEncoding(start, end);
-    if (scanner.flaw !== undefined) throw this.badQuote();
+    if (flaw !== undefined) throw new BadRecordError(quoteProblem(flaw, this.raw(), layout.dialect));
     if (start >= this.nextHeader) this.refuseHeader(this.headerText as string);
     if (this.isEmptyRow()) return false;
-    const { marks } = this.cells;
-    const { count } = scanner;
-    if (count < layout.fewest || (count > layout.width && !this.onlyPadding(marks[marks.length - 1], end))) {
-      throw this.wrongWidth();
-    }
-    if (count < layout.width) marks.fill(end, FIRST_MARK + count);
+    if (!fits) throw new BadRecordError(widthProblem(count, this.raw(), layout));
     return true;
+  }
+
+  /** For a row of several lines. If it is malformed, its later lines may be rows, so it cannot be set aside as one. */
+  private refuseSwallowedRows(fits: boolean): void {
+    const { block, layout, start } = this;
+    const { marks } = this.cells;
+    const { flaw } = this.scanner;
+    const hasLines = (from: number, to: number): boolean => SECOND_LINE.test(block.text.slice(from, to));
+    const breaksScalar = (column: Column, index: number): boolean => {
+      const mark = FIRST_MARK + layout.places[index];
+      return mark >= FIRST_MARK && isScalar(column) && hasLines(marks[mark] + layout.separatorBytes, marks[mark + 1]);
+    };
+    if (flaw === undefined && fits && !layout.columns.some(breaksScalar)) return;
+    const row = this.raw();
+    const mayBeRow = (line: string): boolean =>
+      line.trim() !== "" && (flaw !== undefined || line.split(layout.dialect.separator).length >= layout.fewest);
+    if (
+      !row
+        .split(/[\r\n]/)
+        .slice(1)
+        .some(mayBeRow)
+    )
+      return;
+    throw this.lostRows(
+      block.offsetOf(start),
+      `seems to have a quote that is not closed, which takes in the ${this.scanner.innerLineBreaks > 1 ? "lines" : "line"} below it. Close the quote`,
+    );
   }
 
   /** Files that were joined end to end keep their headers, and their byte order marks. */
@@ -182,7 +215,8 @@ export class CsvSource extends RecordReader implements Source {
     const { block, start, end } = this;
     this.nextHeader = block.find(header, end) - UTF8_MARK.length;
     const row = block.text.slice(start, end);
-    if (row !== header && row !== UTF8_MARK + header) return;
+    // A list of words may well hold its own heading.
+    if ((row !== header || this.width === 1) && row !== UTF8_MARK + header) return;
     throw new BadRecordError("repeats the header. Give joined files separately, or quote a cell if this is a record");
   }
 
@@ -210,15 +244,15 @@ export class CsvSource extends RecordReader implements Source {
   /** The block ends inside a row. One that is already too long is refused without waiting for the rest. */
   private unfinished(): false {
     const { block, scanner } = this;
-    const { quotedLineBreaks } = scanner;
+    const { innerLineBreaks, count } = scanner;
     scanner.clear();
-    if (block.length - 1 - this.at <= this.maxBytes) return false;
+    if (block.length - this.at < this.maxBytes + LONGEST_TERMINATOR) return false;
     this.start = this.at;
     this.end = block.length;
     this.line++;
     this.longRow = block.offsetOf(this.start);
-    if (quotedLineBreaks > 0) throw this.runawayQuote(this.longRow);
-    this.tracker = new QuoteTracker(this.layout.dialect, "cell start");
+    if (innerLineBreaks > 0) throw this.runawayQuote(this.longRow);
+    this.tracker = new QuoteTracker(this.layout.dialect, count === 0 ? "rest of line" : "cell start");
     throw this.tooLong();
   }
 
@@ -227,13 +261,14 @@ export class CsvSource extends RecordReader implements Source {
     const { bytes, length, ended } = this.block;
     while (this.at < length) {
       let end = this.at;
-      while (!isLineBreak(bytes[end])) end++;
+      while (!isLineBreak(bytes[end], this.layout.dialect)) end++;
       tracker.pass(bytes.subarray(this.at, end));
       this.at = end;
       const next = bytes[end] === CARRIAGE_RETURN && bytes[end + 1] === LINE_FEED ? end + 2 : end + 1;
       if (end === length || (next > length && !ended)) break;
       this.at = Math.min(next, length);
-      if (tracker.state !== "quoted") {
+      tracker.pass(bytes.subarray(end, this.at));
+      if (tracker.state === "row start") {
         this.tracker = undefined;
         this.longRow = undefined;
         return true;
@@ -243,33 +278,24 @@ export class CsvSource extends RecordReader implements Source {
     return false;
   }
 
-  /** Not a bad record: where the next row starts cannot be known. */
   private runawayQuote(offset: number): MillraceError {
-    const { line } = this.position();
-    return new MillraceError(
-      `${this.path}: the row at ${line === undefined ? "" : `line ${line}, `}offset ${offset} runs over several lines ` +
-        `and past the limit of ${this.maxBytes} bytes. Close its quote, or raise maxLineBytes if it is that long.`,
+    return this.lostRows(
+      offset,
+      `runs over several lines and past the limit of ${this.maxBytes} bytes. Close its quote, or raise maxLineBytes if it is that long`,
     );
   }
 
-  private badQuote(): BadRecordError {
-    const problem =
-      this.scanner.flaw === "open quote"
-        ? "has a quote that is never closed, so it takes in the rest of the file"
-        : "has text after a closing quote. A quote inside a quoted cell must be doubled";
-    return new BadRecordError(`${problem}. If this file does not quote its cells, declare quote: false`);
+  /** Not a bad record: where the next row starts cannot be known. */
+  private lostRows(offset: number, problem: string): MillraceError {
+    const { line } = this.position();
+    const place = `${line === undefined ? "" : `line ${line}, `}offset ${offset}`;
+    // Once the row has left the block, only the general advice can be given.
+    const row = this.tracker === undefined ? this.raw() : "";
+    return new MillraceError(`${this.path}: the row at ${place} ${problem}${quoteAdvice(row, this.layout.dialect)}.`);
   }
+}
 
-  private wrongWidth(): BadRecordError {
-    const { width, header, dialect } = this.layout;
-    const { count } = this.scanner;
-    const separator = JSON.stringify(dialect.separator);
-    const found = `has ${count} ${count === 1 ? "cell" : "cells"} separated by ${separator}`;
-    const expected = header ? `the header has ${width}` : `${width} ${width === 1 ? "is" : "are"} declared`;
-    const extra = header ? "" : ", and extra columns must be named in the columns option";
-    const advice = count > width ? `. A cell that holds ${separator} must be quoted${extra}` : "";
-    // With one column, nothing in the file shows its separator.
-    const other = width === 1 ? '. If the file has one column, declare another delimiter, such as ";"' : "";
-    return new BadRecordError(`${found}, but ${expected}${advice}${other}`);
-  }
+/** Whether a column's cells are never words or lines of text. */
+function isScalar({ type }: Column): boolean {
+  return type !== "string" && type !== "bytes" && type !== "plain";
 }

@@ -4,11 +4,13 @@ import type { WriteContext } from "../format.js";
 import { TextWriter } from "../text-cells/text-writer.js";
 import { looksLikeFormula } from "./formulas.js";
 
-const NEEDS_QUOTES = /["\r\n]|^\s|^$/;
+const NEEDS_QUOTES = /["\r\n]|^\s|^$|^\\N$/;
 /** A reader works out the separator from a file's first row, so nothing there may look like another, or name one. */
-const MISLEADS_READERS = /[,;\t|]|^sep=/i;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: Ctrl-A is a separator
+const MISLEADS_READERS = /[,;\t|\x01]|^sep=/i;
+const BACKSLASH = 0x5c;
 
-/** RFC 4180, with line feeds. An empty cell is null, and an empty string is quoted. */
+/** RFC 4180, with line feeds. An empty cell is null, so an empty string is quoted, as is `\N`. */
 export class CsvWriter extends TextWriter {
   private readonly escapesFormulas: boolean;
   private firstRow = true;
@@ -50,8 +52,8 @@ export class CsvWriter extends TextWriter {
   }
 }
 
-/** Digits and the letters of most scripts: never white space, nor the start of a formula. */
+/** Digits and the letters of most scripts: never white space, nor the start of a formula or of `\N`. */
 function startsHarmlessly(code: number): boolean {
-  if (code < 0x80) return code > 0x40 || (code >= 0x30 && code <= 0x39);
+  if (code < 0x80) return (code > 0x40 && code !== BACKSLASH) || (code >= 0x30 && code <= 0x39);
   return (code > 0xa0 && code < 0x1680) || (code > 0x3000 && code < 0xfe00);
 }

@@ -1,14 +1,14 @@
 /**
  * Finds out whether a cut in a CSV file is inside quotes, without reading the file from its start.
  *
- * A line starts either a row or the rest of a quoted cell. Both guesses are followed from a line before the cut. Nearly
- * any quote makes them agree. Failing that, the second is ruled out once its cell passes the limit on a row's size: if
- * the file does have such a cell, the task that owns its row fails the run.
+ * A line starts either a row or the rest of a cell whose line break was quoted or escaped. Each guess is followed from a
+ * line before the cut. Nearly any quote makes them agree. Failing that, a guess is ruled out once its row passes the
+ * limit on a row's size: if the file does have such a row, the task that owns it fails the run.
  */
 import { openBytes, type StoredFile } from "../files/bytes.js";
 import { BLOCK_BYTES } from "../lines/text-block.js";
+import type { Dialect } from "./dialect.js";
 import { isLineBreak, type QuoteState, QuoteTracker } from "./quote-tracker.js";
-import type { Dialect } from "./row-scanner.js";
 
 /** The state before the byte at `cut`. A row is known to start at `firstRow`. */
 export async function stateAtCut(
@@ -18,26 +18,28 @@ export async function stateAtCut(
   dialect: Dialect,
   maxRowBytes: number,
 ): Promise<QuoteState> {
-  if (!dialect.quotes) return "unquoted";
+  const guesses: QuoteState[] = dialect.quotes ? ["quoted"] : [];
+  if (dialect.bareEscape !== undefined) guesses.push("unquoted", "escaped return");
+  if (guesses.length === 0) return "rest of line";
   const chunk = Buffer.allocUnsafe(Math.min(BLOCK_BYTES, cut - firstRow));
   const reach = Math.min(BLOCK_BYTES, maxRowBytes);
   for (let window = reach; ; window = window > maxRowBytes ? 4 * window : maxRowBytes + 2 * reach) {
     const from = Math.max(firstRow, cut - window);
-    const outside = new QuoteTracker(dialect, "cell start");
-    const inside = from === firstRow ? outside : new QuoteTracker(dialect, "quoted");
+    const outside = new QuoteTracker(dialect, "row start");
+    const inside = from === firstRow ? [] : guesses.map((state) => new QuoteTracker(dialect, state));
     let followed = 0;
     let aligned = from === firstRow;
     for await (const read of chunksOf(file, from, cut, chunk)) {
-      const skipped: number = aligned ? 0 : read.findIndex(isLineBreak) + 1;
+      const skipped: number = aligned ? 0 : read.findIndex((byte) => isLineBreak(byte, dialect)) + 1;
       aligned ||= skipped > 0;
       if (!aligned) continue;
       const bytes = read.subarray(skipped);
-      for (const tracker of new Set([outside, inside])) tracker.pass(bytes);
+      for (const tracker of [outside, ...inside]) tracker.pass(bytes);
       followed += bytes.length;
     }
-    if (!aligned && window > maxRowBytes) return "long line";
-    if (aligned && inside.state === outside.state) return outside.state;
-    if (!inside.hasClosed && followed > maxRowBytes) return outside.state;
+    if (!aligned && window > maxRowBytes) return "rest of line";
+    const isRuledOut = ({ hasEndedRow }: QuoteTracker): boolean => !hasEndedRow && followed > maxRowBytes;
+    if (aligned && inside.every((guess) => guess.state === outside.state || isRuledOut(guess))) return outside.state;
   }
 }
 

@@ -1,40 +1,34 @@
 /** What a file's first rows show of the program that wrote it. */
-import type { Column } from "../../../dsl/columns.js";
-import { provenDecimalMark } from "../text-cells/numbers.js";
-import type { Row } from "./rows.js";
+import { outline } from "./dialect.js";
+import { extentOf, type Row } from "./rows.js";
 
-const NUMBER_TYPES = ["int", "float", "bigint"];
 const QUOTED_WORD = /^"\p{L}[\p{L}\d_ ]*"$/u;
-const QUOTED = /"[^"]*"/g;
+const BARE_NULL = /^(?:\\N|NULL|NA|)$/;
 
 /** Whether each separator has a space after it, as in `1, Oslo, 12.5`, or else a quote. */
 export function padsCells(rows: readonly Row[], separator: string): boolean {
-  const later = rows.flatMap((row) => outline(row).split(separator).slice(1));
+  const later = rows.flatMap((row) => outline(row.text).split(separator).slice(1));
   const bare = later.filter((cell) => cell !== "" && !cell.startsWith('"'));
   return separator !== " " && bare.length > 0 && bare.every((cell) => cell.startsWith(" "));
 }
 
-/** A program that quotes plain words, and never leaves a cell bare, has only `""` for null. */
-export function quotesNulls(rows: readonly Row[], separator: string): boolean {
-  const isQuotedWord = (cell: string): boolean => QUOTED_WORD.test(cell) && !cell.includes(separator[0]);
-  const quotesWord = ({ text }: Row): boolean => text.includes('"') && text.split(separator).some(isQuotedWord);
-  return rows.some(quotesWord) && !rows.some((row) => outline(row).split(separator).includes(""));
+/** A program that quotes plain words, and writes no null without quotes, has only `""` for null. */
+export function quotesNulls(header: Row | undefined, records: readonly Row[], separator: string): boolean {
+  // `to.csv` quotes this one word, so that no record repeats the header.
+  const lastName = `"${header?.cells.at(-1)}"`;
+  const rows = header ? [header, ...records] : records;
+  const isQuotedWord = (cell: string, row: Row): boolean =>
+    QUOTED_WORD.test(cell) && !cell.includes(separator[0]) && (cell !== lastName || row === header);
+  const quotesWord = (row: Row): boolean =>
+    row.text.includes('"') && row.text.split(separator).some((cell) => isQuotedWord(cell, row));
+  const hasBareNull = ({ text }: Row): boolean =>
+    outline(text)
+      .split(separator)
+      .some((cell) => BARE_NULL.test(cell));
+  return rows.some(quotesWord) && !rows.some(hasBareNull);
 }
 
-/** The decimal marks that the numeric columns show beyond doubt. */
-export function decimalMarks(
-  rows: readonly Row[],
-  columns: readonly Column[],
-  places: readonly number[],
-): Set<unknown> {
-  const numeric = places.filter((_, index) => NUMBER_TYPES.includes(columns[index].type));
-  const cells = rows.flatMap((row) => numeric.map((place) => row.cells[place] ?? ""));
-  // Usual numbers are told apart here, as a task may open thousands of files.
-  const markOf = (cell: string) => (/^-?\d+\.\d\d?$/.test(cell) ? "." : /[.,]/.test(cell) && provenDecimalMark(cell));
-  return new Set(cells.map(markOf));
-}
-
-/** The row without what is between its quotes. */
-function outline(row: Row): string {
-  return row.text.replace(QUOTED, '""');
+/** Whether rows have more than `width` cells by design, so that an empty cell past it is no stray separator. */
+export function areWider(rows: readonly Row[], width: number): boolean {
+  return rows.every((row) => row.cells.length > width) && rows.some((row) => extentOf(row) > width);
 }

@@ -1,14 +1,16 @@
 /** Finds a file's header, and with it the separator, by the names of the columns that the job wants. */
 import { UsageError } from "../../errors.js";
 import type { RowSchema } from "../format.js";
-import type { TextBlock } from "../lines/text-block.js";
+import { asLatin1, type TextBlock } from "../lines/text-block.js";
 import { describeValue } from "../plain/mismatch.js";
+import type { Dialect } from "./dialect.js";
 import { type Match, matchColumns, type Wanted } from "./match-columns.js";
-import type { Dialect } from "./row-scanner.js";
-import { isBlank, type Row, rowAt } from "./rows.js";
+import { extentOf, isBlank, isFilled, type Row, rowAt } from "./rows.js";
 
 /** Blank lines do not count. */
 const MAX_TITLE_LINES = 100;
+/** After so many rows as long as itself, a row is not taken for a title. */
+const CONFIRMING_ROWS = 3;
 const SHOWN_NAMES = 20;
 
 export interface Header {
@@ -17,29 +19,39 @@ export interface Header {
   readonly match: Match;
 }
 
+/** What lies between the best header so far and the line that is being tried. */
+interface Between {
+  blankLine: boolean;
+  /** Rows that could be its records. */
+  records: number;
+}
+
 /**
- * The row with the most wanted names, of those that the block holds; the first, of equals. Each line is tried as a row's
- * start, so a stray quote in a title does no harm.
+ * The row with the most wanted names, of those that the block holds, unless it proves to be a title. Each line is tried
+ * as a row's start, so a stray quote in a title does no harm.
  */
 export function findHeader(block: TextBlock, start: number, dialects: readonly Dialect[], wanted: readonly Wanted[]) {
   let best: Header | undefined;
-  const lineBreaks = /[\r\n]+/g;
-  for (let at = start, lines = 0; lines <= MAX_TITLE_LINES; at = lineBreaks.lastIndex) {
+  let between: Between = { blankLine: false, records: 0 };
+  const lineBreak = dialects.some(({ returnEndsRow }) => returnEndsRow) ? /\r+\n?|\n/g : /\n/g;
+  const present = dialects.filter(({ separator }, index) => index === 0 || block.text.includes(asLatin1(separator)));
+  for (let at = start, lines = 0; lines <= MAX_TITLE_LINES; at = lineBreak.lastIndex) {
     let blank = false;
-    for (const dialect of dialects) {
+    for (const dialect of present) {
       const row = rowAt(block, dialect, at);
       if (row === undefined || row.flawed) continue;
-      blank ||= isBlank(row);
+      blank = isBlank(row);
       if (blank) break;
       const header = { dialect, row, match: matchColumns(wanted, row.cells) };
-      if (best === undefined || isBetter(header, best)) best = header;
-      if (header.match.found === wanted.length && row.cells.length > 1) return header;
+      if (best === undefined || isBetter(header, best, between))
+        [best, between] = [header, { blankLine: false, records: 0 }];
+      else if (dialect === best.dialect && extentOf(row) === extentOf(best.row)) between.records++;
     }
-    if (!blank) lines++;
-    // Only a title of one cell can pass for a header. Past any other, rows are data whatever they say.
-    if (best !== undefined && fits(best) && best.row.cells.filter(Boolean).length > 1) break;
-    lineBreaks.lastIndex = at;
-    if (!lineBreaks.test(block.text)) break;
+    if (blank) between.blankLine = true;
+    else lines++;
+    if (best !== undefined && fits(best) && !isOneCell(best) && between.records >= CONFIRMING_ROWS) break;
+    lineBreak.lastIndex = at;
+    if (!lineBreak.test(block.text)) break;
   }
   return best;
 }
@@ -48,11 +60,28 @@ export function fits({ match }: Header): boolean {
   return match.missing.length === 0 && match.found > 0;
 }
 
-function isBetter(header: Header, best: Header): boolean {
+function isBetter(header: Header, best: Header, between: Between): boolean {
   if (fits(header) !== fits(best)) return fits(header);
-  if (header.match.found !== best.match.found) return header.match.found > best.match.found;
-  const comparable = header.match.found === 0 || header.row.start === best.row.start;
-  return comparable && header.row.cells.length > best.row.cells.length;
+  const gain = header.match.found - best.match.found;
+  const sameRow = header.row.start === best.row.start;
+  if (fits(best) && !sameRow) return gain >= 0 && isTitleOf(best, header, between);
+  return gain === 0
+    ? (header.match.found === 0 || sameRow) && header.row.cells.length > best.row.cells.length
+    : gain > 0;
+}
+
+/** Both rows have every required name. The lower is a record that happens to spell them, unless something says not. */
+function isTitleOf(upper: Header, lower: Header, { blankLine, records }: Between): boolean {
+  const hasMoreNames = lower.match.found > upper.match.found;
+  const extent = extentOf(upper.row);
+  const isWider = extentOf(lower.row) > extent;
+  if (isOneCell(upper) && (hasMoreNames || (isWider && lower.dialect === upper.dialect))) return true;
+  const cannotBeRecord = isWider || lower.row.cells.length < extent || lower.dialect !== upper.dialect;
+  return records === 0 && (cannotBeRecord || hasMoreNames || blankLine);
+}
+
+function isOneCell({ row }: Header): boolean {
+  return row.cells.filter(isFilled).length === 1;
 }
 
 export function missingHeaderError(

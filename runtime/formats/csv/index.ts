@@ -4,6 +4,7 @@ import { UsageError } from "../../errors.js";
 import { loadCompressor } from "../compression/index.js";
 import type { InputFormat, OutputFormat, PlanContext, ReadContext } from "../format.js";
 import { lineAt } from "../lines/each-line.js";
+import { withNullMarks } from "../lines/null-marks.js";
 import { checkSeparator, type LineSplit, ownedOffsets } from "../lines/options.js";
 import { planLines } from "../lines/plan.js";
 import { TextBlock } from "../lines/text-block.js";
@@ -14,6 +15,7 @@ import { type CsvLayout, DEFAULT_MAX_ROW_BYTES, readLayout } from "./layout.js";
 
 /** So many files have their header checked at submit. The rest are checked by their tasks. */
 const FILES_CHECKED = 16;
+const ESCAPE = /^(?![\w,;|])[!-~]$/;
 
 interface Options extends CsvInputOptions {
   /** How much is read at once, after the head of the file. */
@@ -22,18 +24,22 @@ interface Options extends CsvInputOptions {
 
 export const input: InputFormat<Options, LineSplit> = {
   packs: () => true,
-  lineAt: (split, offset, { encoding }, ctx) => lineAt(split, offset, { encoding }, ctx),
   joinsSplits: true,
+
+  async lineAt(split, offset, options, ctx) {
+    const { returnEndsRow } = (await layoutOf(split, options, ctx)).layout.dialect;
+    return lineAt(split, offset, { encoding: options.encoding, delimiter: returnEndsRow ? undefined : "\n" }, ctx);
+  },
 
   async plan(options, ctx) {
     checkOptions(options, ctx);
-    const { delimiter = ",", ...rest } = options;
+    const { delimiter = ",", comment = "#", ...rest } = options;
     // A cut is examined as bytes. In GBK and its like, bytes from `0` up may be the second half of a character.
-    const splittable = Buffer.byteLength(delimiter) === 1 && options.splittable !== false;
-    const splits = await planLines(ctx, { ...rest, splittable }, delimiter >= "0");
+    const splittable = Buffer.byteLength(delimiter + comment) === 2 && options.splittable !== false;
+    const splits = await planLines(ctx, { ...rest, splittable }, delimiter >= "0" || options.escape !== undefined);
     const heads = splits.filter((split) => split.start === 0 && !split.sequential).slice(0, FILES_CHECKED);
     await eachLimited(heads, (split) => layoutOf(split, options, ctx));
-    return splits;
+    return withNullMarks(splits, ctx);
   },
 
   async open(split, options, ctx) {
@@ -52,8 +58,9 @@ export const input: InputFormat<Options, LineSplit> = {
     }
     const block = await openBlock(split, 0, options, ctx);
     try {
-      const layout = await readLayout(block, split.path, options, ctx);
-      const linesBefore = block.text.slice(0, layout.dataStart).match(/\r\n?|\n/g)?.length ?? 0;
+      const layout = await readLayout(block, split, options, ctx);
+      const lineBreaks = layout.dialect.returnEndsRow ? /\r\n?|\n/g : /\n/g;
+      const linesBefore = block.text.slice(0, layout.dataStart).match(lineBreaks)?.length ?? 0;
       return new CsvSource(block, split, ctx, layout, maxBytes, { index: layout.dataStart, linesBefore });
     } catch (error) {
       await block.close();
@@ -87,7 +94,7 @@ function openBlock(split: LineSplit, from: number, options: Options, ctx: { enco
 async function layoutOf(split: LineSplit, options: Options, ctx: PlanContext | ReadContext) {
   const block = await openBlock({ ...split, start: 0, length: 1 }, 0, options, ctx);
   try {
-    const layout: CsvLayout = await readLayout(block, split.path, options, ctx);
+    const layout: CsvLayout = await readLayout(block, split, options, ctx);
     const firstRow = block.offsetOf(layout.dataStart);
     // A row at offset 0 includes the byte order mark, which its first cell does not.
     return { layout, firstRow, firstCell: firstRow === 0 ? layout.dataStart : firstRow };
@@ -96,8 +103,12 @@ async function layoutOf(split: LineSplit, options: Options, ctx: PlanContext | R
   }
 }
 
-function checkOptions({ delimiter, columns, header }: Options, { key, value }: PlanContext): void {
+function checkOptions({ delimiter, columns, header, ...marks }: Options, { key, value }: PlanContext): void {
   checkDelimiter(delimiter);
+  checkSeparator("comment", marks.comment);
+  if (marks.escape !== undefined && (!ESCAPE.test(marks.escape) || delimiter?.includes(marks.escape))) {
+    throw new UsageError('The escape must be one ASCII symbol that separates no cells, such as "\\\\".');
+  }
   if (columns === undefined || Array.isArray(columns)) return;
   if (header === false) throw new UsageError("With header: false, columns must list the file's columns in order.");
   const fields = [...key.columns, ...value.columns].map(({ name }) => name);

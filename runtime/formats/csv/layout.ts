@@ -1,22 +1,23 @@
 /** Works out how one file is laid out, from its head and the schema. Every split of the file gets the same answer. */
-import type { Column } from "../../../dsl/columns.js";
+import { type Column, columnOf } from "../../../dsl/columns.js";
 import type { CsvInputOptions } from "../../../dsl/formats/csv.js";
 import { UsageError } from "../../errors.js";
 import type { RowSchema } from "../format.js";
+import type { LineSplit } from "../lines/options.js";
 import { adviceOnOtherFormat } from "../lines/other-formats.js";
 import type { TextBlock } from "../lines/text-block.js";
 import { mayBePosition } from "../plain/columns.js";
+import { settleSpellings } from "../text-cells/settle.js";
 import type { RowLayout } from "../text-cells/text-cells.js";
+import { optionAdvice } from "./bad-rows.js";
+import { CONTROL_A, type Dialect, dialectsOf, hasHeader } from "./dialect.js";
 import { unescapeFormula } from "./formulas.js";
-import { decimalMarks, padsCells, quotesNulls } from "./habits.js";
+import { areWider, padsCells, quotesNulls } from "./habits.js";
 import { findHeader, fits, missingHeaderError } from "./header.js";
 import { matchColumns, type Wanted } from "./match-columns.js";
-import type { Dialect } from "./row-scanner.js";
-import { type Row, rowsFrom, unquote } from "./rows.js";
+import { eachRow, extentOf, type Row, rowsFrom, unquote } from "./rows.js";
 
 export const DEFAULT_MAX_ROW_BYTES = 8 * 1024 * 1024;
-export const SEPARATORS = [",", ";", "\t", "|"];
-export const SEPARATOR_LINE = /("?)sep=([^\r\n"])\1[ \t,;]*(?:\r\n?|\n)/iy;
 const NOT_DECIMAL_COMMA = /(?<!\d),|,(?!\d)/;
 const SAMPLE_ROWS = 32;
 
@@ -38,16 +39,24 @@ interface Shape {
   readonly header?: Row;
 }
 
-export interface CsvLayout extends Shape, RowLayout {}
+export interface CsvLayout extends Shape, RowLayout {
+  /** The first rows all have more than `width` cells, so a cell past it is no stray separator even if it is empty. */
+  readonly widerRows: boolean;
+}
 
 /** `block` is a new one, opened at the file's start. Nothing is dropped from it. */
-export async function readLayout(block: TextBlock, path: string, options: CsvInputOptions, schemas: Schemas) {
+export async function readLayout(
+  block: TextBlock,
+  { path, marksNulls }: LineSplit,
+  options: CsvInputOptions,
+  schemas: Schemas,
+) {
   const maxBytes = options.maxLineBytes ?? DEFAULT_MAX_ROW_BYTES;
   for (;;) {
     const head = new Head(block, await block.load(0), path, options, schemas);
     const isAll = block.ended || block.length > maxBytes;
     const shape = hasHeader(options) ? head.withHeader(isAll) : head.withoutHeader(isAll);
-    if (shape !== undefined) return head.complete(shape);
+    if (shape !== undefined) return { ...head.complete(shape), marksNulls };
   }
 }
 
@@ -61,22 +70,18 @@ class Head {
   private readonly dialects: readonly Dialect[];
 
   constructor(block: TextBlock, start: number, path: string, options: CsvInputOptions, schemas: Schemas) {
-    SEPARATOR_LINE.lastIndex = start;
-    const line = SEPARATOR_LINE.exec(block.text);
-    // Quoted, and with no header to follow, it is a row.
-    const named = line?.[1] && !hasHeader(options) ? null : line;
-    const known = options.delimiter ?? named?.[2];
+    const found = dialectsOf(block.text, start, options);
     this.block = block;
-    this.start = start + (named?.[0].length ?? 0);
+    this.start = found.start;
     this.path = path;
     this.options = options;
     this.schemas = schemas;
-    this.dialects = (known ? [known] : SEPARATORS).map((separator) => ({ separator, quotes: options.quote !== false }));
+    this.dialects = found.dialects;
   }
 
   withHeader(isAll: boolean): Shape | undefined {
     const { block, path, options, schemas } = this;
-    if (Array.isArray(options.columns)) return this.belowFirstRow(isAll);
+    if (Array.isArray(options.columns)) return this.belowListed(options.columns, isAll);
     const required = this.wanted(keyMayBeOffset(schemas) ? [] : schemas.key.columns);
     const header = findHeader(block, this.start, this.dialects, required);
     if (header === undefined || !fits(header)) {
@@ -89,8 +94,7 @@ class Head {
     }
     const { dialect, row } = header;
     const named = this.named(row.cells);
-    const fewest = row.cells.findLastIndex((cell) => cell.trim() !== "") + 1;
-    return { ...named, dialect, width: row.cells.length, fewest, dataStart: row.next, header: row };
+    return { ...named, dialect, width: row.cells.length, fewest: extentOf(row), dataStart: row.next, header: row };
   }
 
   withoutHeader(isAll: boolean): Shape | undefined {
@@ -106,27 +110,40 @@ class Head {
   complete(shape: Shape): CsvLayout {
     const { options, block } = this;
     const { separator } = shape.dialect;
-    const sample = (dialect: Dialect) => rowsFrom(block, dialect, shape.dataStart, SAMPLE_ROWS);
-    const withHeader = (rows: Row[]) => (shape.header ? [shape.header, ...rows] : rows);
-    let rows = sample(shape.dialect);
-    const padded = options.delimiter === undefined && padsCells(withHeader(rows), separator);
+    const { header, columns, places, width, dataStart } = shape;
+    const rows = rowsFrom(block, shape.dialect, dataStart, SAMPLE_ROWS);
+    const padded = options.delimiter === undefined && padsCells(header ? [header, ...rows] : rows, separator);
     const dialect = { ...shape.dialect, padded };
-    if (padded) rows = sample(dialect);
-    const marks = decimalMarks(options.decimal === undefined ? rows : [], shape.columns, shape.places);
-    const guessedSemicolon = dialect.separator === ";" && options.delimiter === undefined;
-    const pointMayGroup = marks.has(",") || (guessedSemicolon && !marks.has("."));
-    const unquoted = dialect.quotes ? unquote : (cell: string) => cell;
+    const fewest = options.shortRows ? 1 : shape.fewest;
+    function* records(): Generator<readonly string[]> {
+      for (const row of eachRow(block, dialect, dataStart)) if (hasWidth(row, width, fewest)) yield row.cells;
+    }
+    const likelyDecimal = separator === ";" && options.delimiter === undefined ? "," : ".";
+    const keepsApostrophes = options.escapeFormulas === false;
     return {
       ...shape,
       dialect,
+      fewest,
       padded,
-      quotesNulls: dialect.quotes && quotesNulls(withHeader(rows), separator),
+      widerRows: areWider(rows, width),
+      quotesNulls: dialect.quotes && quotesNulls(header, rows, separator),
       quotes: dialect.quotes,
-      separatorBytes: Buffer.byteLength(dialect.separator),
-      spelling: { decimal: options.decimal, dateOrder: options.dateOrder, pointMayGroup },
-      likelyDecimal: marks.has(",") && dialect.separator !== "," ? "," : ".",
-      unquote: options.escapeFormulas === false ? unquoted : (cell) => unescapeFormula(unquoted(cell)),
+      escapes: dialect.escape !== undefined,
+      separatorBytes: Buffer.byteLength(separator),
+      spellings: settleSpellings(columns, options, { rows: records(), places, likelyDecimal }),
+      unquote: (cell) => (keepsApostrophes ? unquote(cell, dialect) : unescapeFormula(unquote(cell, dialect))),
+      firstCellAdvice: (cell) => optionAdvice(cell, dialect),
     };
+  }
+
+  /** The header is the first row, unless one below it has the listed names: then the first is a title. */
+  private belowListed(names: readonly string[], isAll: boolean): Shape | undefined {
+    const shape = this.belowFirstRow(isAll);
+    if (shape === undefined) return undefined;
+    const wanted = names.map((heading) => ({ heading, column: columnOf({ kind: "string" }, heading) }));
+    const header = findHeader(this.block, this.start, [shape.dialect], wanted);
+    const hasNames = header !== undefined && header.match.found >= Math.max(2, names.length - 1);
+    return hasNames ? { ...shape, header: header.row, dataStart: header.row.next } : shape;
   }
 
   /** For a header whose names are of no use. */
@@ -152,7 +169,8 @@ class Head {
       match = matchColumns(wanted, names);
     }
     if (match.missing.length > 0) throw new UsageError(`The columns option of from.csv lacks "${match.missing[0]}".`);
-    if (match.repeated !== undefined) {
+    // Blank headings are taken in order, and spreadsheets leave more of them at the end.
+    if (match.repeated) {
       throw new UsageError(
         `${path} has more than one column called "${match.repeated}". ` +
           "Rename one, or name every column in order with columns: [...] and header: true.",
@@ -172,14 +190,12 @@ class Head {
     const quotes = samples.map((rows, index) => (scores[index] === best ? quotesIn(rows) : Number.POSITIVE_INFINITY));
     const [dialect, rival] = this.dialects.filter((_, index) => quotes[index] === Math.min(...quotes));
     if (rival === undefined) return dialect;
+    // No text holds Hive's separator.
+    if (rival.separator === CONTROL_A) return rival;
     if (dialect.separator === "," && !samples[0].some((row) => NOT_DECIMAL_COMMA.test(row.text))) return rival;
     const [one, other] = [dialect, rival].map(({ separator }) => JSON.stringify(separator));
     throw new UsageError(`The cells of ${this.path} may be separated by ${one} or by ${other}. Declare its delimiter.`);
   }
-}
-
-function hasHeader({ header, columns }: CsvInputOptions): boolean {
-  return header ?? !Array.isArray(columns);
 }
 
 function keyMayBeOffset({ key }: Schemas): boolean {
@@ -195,6 +211,6 @@ function quotesIn(rows: readonly Row[]): number {
   );
 }
 
-function hasWidth({ cells, flawed }: Row, width: number): boolean {
-  return !flawed && cells.length >= width && cells.slice(width).every((cell) => cell === "");
+function hasWidth({ cells, flawed }: Row, width: number, fewest = width): boolean {
+  return !flawed && cells.length >= fewest && cells.slice(width).every((cell) => cell === "");
 }

@@ -4,11 +4,13 @@ import type { NumberScanner } from "../text-cells/number-scanner.js";
 import type { TextCells } from "../text-cells/text-cells.js";
 import { endOfPlainText, firstFlagged, flagControls, flagEqual, repeated } from "../text-cells/words.js";
 import type { CsvLayout } from "./layout.js";
-import { CARRIAGE_RETURN } from "./row-scanner.js";
+import { CARRIAGE_RETURN, LINE_FEED } from "./row-scanner.js";
 
 const APOSTROPHE = 0x27;
+const BACKSLASH = 0x5c;
 const MINUS = 0x2d;
 const ZERO = 0x30;
+const CR_LF = 0x0d0a;
 const QUICK_KINDS = ["string", "int", "float"];
 
 /** Whether rows are likely to be read to their end by `QuickCells`, and safe to be. */
@@ -34,7 +36,7 @@ export class QuickCells implements CellReader {
   /** The next column, while the row is not marked. */
   column = 0;
   /** The byte that must follow each column's cell. */
-  readonly enders: Uint8Array;
+  private readonly enders: Uint8Array;
   private readonly block: TextBlock;
   private readonly marked: TextCells;
   private readonly numbers: NumberScanner;
@@ -45,7 +47,7 @@ export class QuickCells implements CellReader {
   /** `markRow` throws if the row is a bad record. */
   constructor(block: TextBlock, layout: CsvLayout, marked: TextCells, markRow: () => void) {
     const separator = layout.dialect.separator.charCodeAt(0);
-    this.enders = new Uint8Array(layout.width).fill(separator);
+    this.enders = new Uint8Array(layout.width).fill(separator).fill(LINE_FEED, -1);
     this.block = block;
     this.marked = marked;
     this.numbers = marked.numbers;
@@ -59,8 +61,9 @@ export class QuickCells implements CellReader {
     if (at >= 0) {
       const first = this.block.bytes[at];
       if (this.endsCell(at)) return true;
-      const isText = first > CARRIAGE_RETURN && first !== (this.separators & 0xff);
-      if (this.isString[column] ? isText : (first - ZERO) >>> 0 < 10 || first === MINUS) return false;
+      const isText = first > CARRIAGE_RETURN && first !== (this.separators & 0xff) && first !== BACKSLASH;
+      const afterSign = this.block.bytes[at + +(first === MINUS)];
+      if (this.isString[column] ? isText : (afterSign - ZERO) >>> 0 < 10) return false;
     }
     return this.careful().empty();
   }
@@ -115,8 +118,15 @@ export class QuickCells implements CellReader {
 
   /** Moves to the next cell if this one ends at `end`. */
   private endsCell(end: number): boolean {
-    if (this.block.bytes[end] !== this.enders[this.column]) return false;
+    if (this.block.bytes[end] !== this.enders[this.column]) return this.endsWithCrLf(end);
     this.at = end + 1;
+    this.column++;
+    return true;
+  }
+
+  private endsWithCrLf(end: number): boolean {
+    if (this.block.view.getUint16(end) !== CR_LF || this.enders[this.column] !== LINE_FEED) return false;
+    this.at = end + 2;
     this.column++;
     return true;
   }

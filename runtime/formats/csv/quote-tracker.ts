@@ -1,53 +1,72 @@
-import { CARRIAGE_RETURN, type Dialect, LINE_FEED, QUOTE } from "./row-scanner.js";
+import type { Dialect } from "./dialect.js";
+import { byteOf, CARRIAGE_RETURN, LINE_FEED, QUOTE, SPACE } from "./row-scanner.js";
 
-const SPACE = 0x20;
-
-/**
- * Where a byte is in a row. "closing" is after a quote in a quoted cell: a second one would keep it open.
- * "long line" is somewhere in a line past the limit, whose row either ends with it or fails the run.
- */
-export type QuoteState = "cell start" | "unquoted" | "quoted" | "closing" | "long line";
+/** Where a byte is in a row. */
+export type QuoteState =
+  | "row start"
+  | "cell start"
+  | "unquoted"
+  | "quoted"
+  /** After a quote in a quoted cell: a second one would keep it open. */
+  | "closing"
+  /** After an escape, outside quotes or inside. */
+  | "escaped"
+  | "escaped in quotes"
+  /** After an escaped CR, whose LF would be escaped too. */
+  | "escaped return"
+  /** In a comment, or in a line past the limit, whose row either ends with it or fails the run. */
+  | "rest of line";
 
 /** Follows `RowScanner`'s grammar through bytes that are not kept. */
 export class QuoteTracker {
   state: QuoteState;
-  /** True once a quoted cell has ended. */
-  hasClosed = false;
+  /** True once a row has ended. */
+  hasEndedRow = false;
+  private readonly dialect: Dialect;
   private readonly separatorByte: number;
-  private readonly quotes: boolean;
-  private readonly padded: boolean;
+  private readonly quote: number;
+  private readonly escape: number;
+  private readonly bareEscape: number;
+  private readonly comment: number;
 
-  constructor({ separator, quotes, padded = false }: Dialect, state: QuoteState) {
-    this.separatorByte = Buffer.from(separator).at(-1) as number;
-    this.quotes = quotes;
-    this.padded = padded;
+  constructor(dialect: Dialect, state: QuoteState) {
+    this.dialect = dialect;
+    this.separatorByte = Buffer.from(dialect.separator).at(-1) as number;
+    this.quote = dialect.quotes ? QUOTE : -1;
+    this.escape = byteOf(dialect.escape);
+    this.bareEscape = byteOf(dialect.bareEscape);
+    this.comment = byteOf(dialect.comment);
     this.state = state;
   }
 
-  /** Moves past `bytes`, from quote to quote. */
   pass(bytes: Buffer): void {
-    if (this.state === "long line") return;
-    for (let at = 0; at < bytes.length; ) {
-      const found = this.quotes ? bytes.indexOf(QUOTE, at) : -1;
-      const quote = found < 0 ? bytes.length : found;
-      if (quote > at && this.state !== "quoted") {
-        this.hasClosed ||= this.state === "closing";
-        this.state = this.endsAtCellStart(bytes, at, quote) ? "cell start" : "unquoted";
-      }
-      if (found >= 0 && this.state !== "unquoted") this.state = this.state === "quoted" ? "closing" : "quoted";
-      at = quote + 1;
+    let at = 0;
+    if (![this.quote, this.escape].some((mark) => mark >= 0 && bytes.includes(mark))) {
+      // Such bytes leave a quoted cell open, and outside one only their last line matters.
+      if (this.state === "quoted") return;
+      const lastLineFeed = bytes.lastIndexOf(LINE_FEED);
+      if (lastLineFeed > 1 && this.state !== "escaped in quotes") [this.state, at] = ["unquoted", lastLineFeed];
     }
+    for (; at < bytes.length; at++) this.state = this.after(this.state, bytes[at]);
   }
 
-  /** For bytes outside quotes, with no quote among them. */
-  private endsAtCellStart(bytes: Buffer, start: number, end: number): boolean {
-    let last = end - 1;
-    if (this.padded) while (last >= start && bytes[last] === SPACE) last--;
-    if (last < start) return this.state === "cell start";
-    return bytes[last] === this.separatorByte || isLineBreak(bytes[last]);
+  private after(state: QuoteState, byte: number): QuoteState {
+    if (state === "quoted") return byte === QUOTE ? "closing" : byte === this.escape ? "escaped in quotes" : state;
+    if (state === "escaped in quotes") return "quoted";
+    if (state === "escaped") return byte === CARRIAGE_RETURN ? "escaped return" : "unquoted";
+    if (state === "escaped return" && byte === LINE_FEED) return "unquoted";
+    if (isLineBreak(byte, this.dialect)) {
+      this.hasEndedRow = true;
+      return "row start";
+    }
+    if (state === "rest of line" || (state === "row start" && byte === this.comment)) return "rest of line";
+    const startsCell = state === "row start" || state === "cell start";
+    if (byte === this.quote && (startsCell || state === "closing")) return "quoted";
+    if (byte === this.separatorByte || (byte === SPACE && startsCell)) return "cell start";
+    return byte === this.bareEscape ? "escaped" : "unquoted";
   }
 }
 
-export function isLineBreak(byte: number): boolean {
-  return byte === LINE_FEED || byte === CARRIAGE_RETURN;
+export function isLineBreak(byte: number, { returnEndsRow }: Dialect): boolean {
+  return byte === LINE_FEED || (returnEndsRow && byte === CARRIAGE_RETURN);
 }

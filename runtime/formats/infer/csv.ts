@@ -1,6 +1,6 @@
 import { type Column, columnOf } from "../../../dsl/columns.js";
 import { UsageError } from "../../errors.js";
-import { SEPARATOR_LINE, SEPARATORS } from "../csv/layout.js";
+import { dialectsOf } from "../csv/dialect.js";
 import { rowsFrom } from "../csv/rows.js";
 import type { TextBlock } from "../lines/index.js";
 import { parseDate } from "../text-cells/dates.js";
@@ -65,11 +65,10 @@ export function draftCsvInput(path: string, block: TextBlock, start: number): st
 
 /** The separator that gives the most rows one width of more than a cell. */
 function findTable(block: TextBlock, from: number): Table {
-  SEPARATOR_LINE.lastIndex = from;
-  const named = SEPARATOR_LINE.exec(block.text);
-  const start = from + (named?.[0].length ?? 0);
-  const tables = (named ? [named[2]] : SEPARATORS).map((separator): Table => {
-    const all = rowsFrom(block, { separator, quotes: true }, start, SAMPLE_ROWS);
+  const { dialects, start } = dialectsOf(block.text, from, {});
+  const tables = dialects.map((dialect): Table => {
+    const { separator } = dialect;
+    const all = rowsFrom(block, dialect, start, SAMPLE_ROWS);
     const byWidth = new Map<number, Cells[]>();
     for (const { cells, flawed } of all)
       if (!flawed && !byWidth.get(cells.length)?.push(cells)) byWidth.set(cells.length, [cells]);

@@ -1,8 +1,9 @@
 import type { KeyValueInputOptions } from "../../../dsl/formats/key-value.js";
 import type { InputFormat } from "../format.js";
-import { type LineSplit, lineAt, openLines, packsLines, planLines } from "../lines/index.js";
+import { type LineSplit, lineAt, packsLines, planLines } from "../lines/index.js";
+import { withNullMarks } from "../lines/null-marks.js";
 import { checkSeparator } from "../lines/options.js";
-import { LineSource } from "../text/line-source.js";
+import { openFields } from "../text/open-fields.js";
 
 export const input: InputFormat<KeyValueInputOptions, LineSplit> = {
   packs: packsLines,
@@ -10,9 +11,7 @@ export const input: InputFormat<KeyValueInputOptions, LineSplit> = {
   joinsSplits: true,
   async plan(options, ctx) {
     checkSeparator("separator", options.separator);
-    return planLines(ctx, options);
+    return withNullMarks(await planLines(ctx, options), ctx);
   },
-  async open(split, options, ctx) {
-    return new LineSource(await openLines(split, options, ctx), options, ctx, "fields");
-  },
+  open: (split, options, ctx) => openFields(split, options, ctx, "fields"),
 };

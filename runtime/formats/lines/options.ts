@@ -15,6 +15,8 @@ export interface LineSplit extends FileSplit {
   readonly encoding?: string;
   /** The file can be read only from its start, so earlier lines are passed over. */
   readonly fromStart?: boolean;
+  /** An unquoted `\N` is null in this file, even for a string. */
+  readonly marksNulls?: boolean;
   /** With `linesPerTask`: the offsets of the split's first and last lines. */
   readonly lines?: readonly [first: number, last: number];
 }

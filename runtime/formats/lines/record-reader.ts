@@ -24,6 +24,8 @@ export abstract class RecordReader {
   private readonly knowsLines: boolean;
   private readonly offsetCell = new OffsetCell();
   private finished = false;
+  /** True while the block is loaded and `fill` has not yet given it out. */
+  protected preloaded = false;
 
   constructor(block: TextBlock, split: FileSplit, key: RowDecoder<unknown>, maxBytes: number, knowsLines: boolean) {
     this.block = block;
@@ -36,10 +38,18 @@ export abstract class RecordReader {
   abstract next(): boolean;
 
   async fill(): Promise<boolean> {
-    this.finished = !this.hasMore();
+    this.finished = !this.preloaded && !this.hasMore();
     if (this.finished) return false;
-    this.at = await this.block.load(this.at);
+    if (!this.preloaded) this.at = await this.block.load(this.at);
+    this.preloaded = false;
     return true;
+  }
+
+  /** Loads the first block ahead of `fill`, so that it can be examined. Returns where its text starts. */
+  async preload(): Promise<number> {
+    this.at = await this.block.load(this.at);
+    this.preloaded = true;
+    return this.at;
   }
 
   /** The record's offset, through the key's schema. */

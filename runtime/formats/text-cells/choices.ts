@@ -5,7 +5,7 @@ import { asBigint, asFloat, asInt } from "../plain/convert.js";
 import { parsePlain } from "../plain/parse.js";
 import { parseBoolean } from "./booleans.js";
 import { parseDate } from "./dates.js";
-import { standardNumber } from "./numbers.js";
+import { mayBeRounded, ROUNDED_ADVICE, standardNumber } from "./numbers.js";
 import { Ambiguity, type Spelling } from "./spelling.js";
 
 const JSON_NUMBER = /^\s*-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[+-]?\d+)?\s*$/i;
@@ -45,11 +45,21 @@ class Choice {
     const trimmed = text.trim();
     if (trimmed === "") return isString ? text : undefined;
     if (trimmed[0] === '"' || (this.takesContainers && "[{".includes(trimmed[0]))) return jsonOrText(text);
-    const number = !isString || isPlainNumber(text, spelling) ? numberOf(text, spelling) : undefined;
-    if (number instanceof Ambiguity ? this.takesNumber(0) : this.takesNumber(number)) return number;
+    const standard = !isString || isPlainNumber(text, spelling) ? standardNumber(text, spelling) : undefined;
+    const number = typeof standard === "string" ? numberOf(standard) : standard;
+    if (number instanceof Ambiguity ? this.takesNumber(0) : this.takesNumber(number)) {
+      const isRounded = typeof standard === "string" && !this.kinds.has("float") && mayBeRounded(standard);
+      if (!isRounded) return number;
+      if (!isString) return new Ambiguity(ROUNDED_ADVICE);
+    }
     const mayBeBoolean = this.takesBooleans && (!isString || trimmed === "true" || trimmed === "false");
     const boolean = mayBeBoolean ? parseBoolean(text) : undefined;
     return boolean ?? (!isString && this.kinds.has("date") ? parseDate(text, spelling) : undefined) ?? text;
+  }
+
+  /** Whether the choice has numbers, and no string that `text` could be. */
+  takesOnlyAsNumber(text: string): boolean {
+    return this.takesNumber(0) && !this.takesAnyText && !this.literals.includes(text);
   }
 
   private takesNumber(number: number | bigint | undefined): boolean {
@@ -64,14 +74,12 @@ class Choice {
 }
 
 /** As JSON spells it, but for a decimal comma in a file that has them. */
-function isPlainNumber(text: string, { decimal, pointMayGroup }: Spelling): boolean {
-  return JSON_NUMBER.test(decimal === "," || pointMayGroup ? text.replace(",", ".") : text);
+function isPlainNumber(text: string, { decimal }: Spelling): boolean {
+  return JSON_NUMBER.test(decimal === "," ? text.replace(",", ".") : text);
 }
 
 /** An integer beyond the safe range is a bigint, as from `parsePlain`. */
-function numberOf(text: string, spelling: Spelling): number | bigint | Ambiguity | undefined {
-  const standard = standardNumber(text, spelling);
-  if (typeof standard !== "string") return standard;
+function numberOf(standard: string): number | bigint | undefined {
   const number = Number(standard);
   return standard.endsWith(".") && !Number.isSafeInteger(number) ? asBigint(standard) : number;
 }

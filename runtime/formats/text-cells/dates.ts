@@ -1,6 +1,6 @@
 /** Dates as people and spreadsheets write them. One that names no zone is in UTC. */
 import { asDate } from "../plain/convert.js";
-import { Ambiguity, type Spelling } from "./spelling.js";
+import { Ambiguity, type DateOrder, type Spelling } from "./spelling.js";
 
 const LONGEST_DATE = 80;
 const MONTHS = "january february march april may june july august september october november december".split(" ");
@@ -10,6 +10,8 @@ const TIME =
 const YEAR_FIRST = /^(\d{4})(?:[-/.年] ?)(\d\d?)(?:[-/.月] ?)(\d\d?)[.日]?$/;
 const COMPACT = /^((?:19|20)\d\d)(\d\d)(\d\d)$/;
 const YEAR_LAST = /^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4})$/;
+const MAY_SHOW_ORDER = /^\D*\d\d?[-/.] ?\d\d?[-/.] ?\d{4}/;
+const DATE_ORDERS: readonly DateOrder[] = ["dmy", "mdy"];
 const DAY_THEN_NAME = /^(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?([a-z]{3,})\.?,?[-/ ]?(\d{4})$/;
 const NAME_THEN_DAY = /^([a-z]{3,})\.?[-/ ](\d\d?)(?:st|nd|rd|th)?,?[-/ ](\d{4})$/;
 const SHORT_YEAR = /^\d\d?[-/. ](?:\d\d?|[a-z]{3,})[-/. ]\d\d$/;
@@ -26,6 +28,13 @@ type Day = readonly [year: string, month: string, day: string];
 
 export function parseDate(text: string, spelling: Spelling): Date | Ambiguity | undefined {
   return asDate(text) ?? (text.length <= LONGEST_DATE ? parseLooseDate(text, spelling) : undefined);
+}
+
+/** The order of day and month that `text` shows beyond doubt, if it is a date that shows one. */
+export function provenDateOrder(text: string): DateOrder | undefined {
+  if (!MAY_SHOW_ORDER.test(text)) return undefined;
+  const [order, other] = DATE_ORDERS.filter((dateOrder) => parseDate(text, { dateOrder }) instanceof Date);
+  return other === undefined ? order : undefined;
 }
 
 function parseLooseDate(text: string, spelling: Spelling): Date | Ambiguity | undefined {
@@ -49,14 +58,14 @@ function parseDay(text: string, { dateOrder }: Spelling): Day | Ambiguity | unde
   match = YEAR_LAST.exec(text);
   if (match === null) return undefined;
   const [, first, second, year] = match;
-  const order = dateOrder ?? provenOrder(Number(first), Number(second));
+  const order = dateOrder ?? orderOf(Number(first), Number(second));
   if (order === undefined) {
     return new Ambiguity('Declare dateOrder: "dmy" if the day comes first, or dateOrder: "mdy" if the month does');
   }
   return order === "dmy" ? [year, second, first] : [year, first, second];
 }
 
-function provenOrder(first: number, second: number): Spelling["dateOrder"] {
+function orderOf(first: number, second: number): DateOrder | undefined {
   if (first > MONTHS.length || first === second) return "dmy";
   return second > MONTHS.length ? "mdy" : undefined;
 }

@@ -7,11 +7,14 @@ import { describeValue, mismatch } from "../plain/mismatch.js";
 import { parsePlain } from "../plain/parse.js";
 import { parseBoolean } from "./booleans.js";
 import { choiceOf } from "./choices.js";
-import { parseDate } from "./dates.js";
-import { mayBeRounded, standardNumber } from "./numbers.js";
+import { parseDate, provenDateOrder } from "./dates.js";
+import { mayBeRounded, provenDecimalMark, ROUNDED_ADVICE, standardNumber } from "./numbers.js";
 import { Ambiguity, type Spelling } from "./spelling.js";
 
-const NULL_WORD = /^(?:null|none|#?n\/?a|\\n)?$/i;
+/** How Hive, MySQL and PostgreSQL write null. */
+export const NULL_MARK = "\\N";
+const NULL_WORD = /^(?:null|none|#?n\/?a|[+-]?nan|nat|\\n)?$/i;
+const NOT_A_NUMBER = /^\s*[+-]?nan\s*$/i;
 const JSON_NULL = /^(?:null)?$/;
 /** As programs write them. No such fraction could be a group of thousands. */
 const USUAL_INTEGER = /^-?\d{1,40}$/;
@@ -32,7 +35,13 @@ const FROM_TEXT = {
 /** In a string every character counts. Elsewhere white space is empty, as is a word such as `NULL` for a scalar. */
 export function isEmptyText(text: string, { type, node }: Column): boolean {
   if (type === "string" || type === "bytes" || node.kind === "unknown") return text === "";
+  if (node.kind === "union" && NOT_A_NUMBER.test(text)) return choiceOf(node).takesOnlyAsNumber(text);
   return (type === "plain" ? JSON_NULL : NULL_WORD).test(text.trim());
+}
+
+/** Whether a column that may be null could also hold the text `\N`. */
+export function mayBeNullMark({ type, mayBeEmpty }: Column): boolean {
+  return mayBeEmpty && (type === "string" || type === "bytes" || type === "plain");
 }
 
 export function takesEmptyText({ type, mayBeEmpty }: Column): boolean {
@@ -55,18 +64,14 @@ export function intFromText(text: string, column: Column, spelling: Spelling): n
 
 export function bigintFromText(text: string, column: Column, spelling: Spelling): bigint {
   if (USUAL_INTEGER.test(text)) return BigInt(text);
-  const standard = settled(standardNumber(text, spelling), text, column);
+  const standard = numberFromText(text, column, spelling);
   const integer = asBigint(standard) ?? refuse(text, column);
-  if (!mayBeRounded(standard, integer)) return integer;
-  throw new BadRecordError(
-    `field "${column.name}": ${describeValue(text)} may have lost digits, as long numbers do in a spreadsheet. ` +
-      "Save the column as text, or declare z.number()",
-  );
+  return mayBeRounded(standard) ? settled<bigint>(new Ambiguity(ROUNDED_ADVICE), text, column) : integer;
 }
 
 export function floatFromText(text: string, column: Column, spelling: Spelling): number {
   const usual = spelling.decimal !== "," && USUAL_FLOAT.test(text);
-  const number = Number(usual ? text : settled(standardNumber(text, spelling), text, column));
+  const number = Number(usual ? text : numberFromText(text, column, spelling));
   return Number.isFinite(number) ? number : refuse(text, column);
 }
 
@@ -76,7 +81,10 @@ export function booleanFromText(text: string, column: Column): boolean {
 }
 
 export function dateFromText(text: string, column: Column, spelling: Spelling): Date {
-  return settled(parseDate(text, spelling), text, column);
+  const date = parseDate(text, spelling);
+  const order = date === undefined ? provenDateOrder(text) : undefined;
+  if (order === undefined) return settled(date, text, column);
+  throw contradiction(text, column, `dateOrder is "${order}", and its column's is "${spelling.dateOrder}"`);
 }
 
 export function bytesFromText(text: string, column: Column): Uint8Array {
@@ -114,6 +122,20 @@ function toPreprocess(text: string, { name }: Column, { target, takes }: Preproc
 
 export function startsLikeJson(text: string): boolean {
   return /^\s*(?:[-\d"[{]|true|false|null|$)/.test(text);
+}
+
+function numberFromText(text: string, column: Column, spelling: Spelling): string {
+  const standard = standardNumber(text, spelling);
+  const mark = standard === undefined ? provenDecimalMark(text) : undefined;
+  if (mark === undefined) return settled(standard, text, column);
+  throw contradiction(text, column, `decimal mark is "${mark}", and its column's is "${spelling.decimal}"`);
+}
+
+function contradiction(text: string, { name, type }: Column, difference: string): BadRecordError {
+  return new BadRecordError(
+    `${mismatch(name, type, text).message}. Its ${difference}. ` +
+      "A column has one spelling, which the decimal and dateOrder options give, or else the file's first rows",
+  );
 }
 
 function settled<Value>(reading: Value | Ambiguity | undefined, text: string, column: Column): Value {

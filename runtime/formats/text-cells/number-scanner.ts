@@ -4,6 +4,7 @@ import { flagNonDigits, fourDigits } from "./words.js";
 
 const ZERO = 0x30;
 const MINUS = 0x2d;
+const NO_BYTE = 0x100;
 /** So many digits make an exact double, and dividing it by an exact power of ten rounds correctly. */
 const EXACT_DIGITS = 15;
 const POWERS_OF_TEN = Float64Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
@@ -19,10 +20,12 @@ export class NumberScanner {
   /** A fraction of this many digits might be a group of thousands. */
   private readonly doubtfulDigits: number;
 
-  constructor({ decimal, pointMayGroup }: Spelling, likelyDecimal = ".") {
-    this.decimalMark = decimal ?? likelyDecimal;
-    this.markDigit = this.decimalMark.charCodeAt(0) - ZERO;
-    this.doubtfulDigits = decimal === undefined && (likelyDecimal === "," || pointMayGroup) ? 3 : 0;
+  /** `spellings` are those of the columns that hold fractions. Where their marks differ, no fraction is read here. */
+  constructor(spellings: readonly Spelling[]) {
+    const [mark = ".", other] = new Set(spellings.map(({ decimal }) => decimal));
+    this.decimalMark = mark;
+    this.markDigit = other === undefined ? mark.charCodeAt(0) - ZERO : NO_BYTE;
+    this.doubtfulDigits = spellings.some(({ doubtfulMarks }) => doubtfulMarks?.includes(mark)) ? 3 : 0;
   }
 
   /** Up to seven digits are read without a loop, whose end would be mispredicted. */

@@ -10,6 +10,7 @@ import type { Spelling } from "./spelling.js";
 const ZERO = 0x30;
 const QUOTE = 0x22;
 const APOSTROPHE = 0x27;
+const BACKSLASH = 0x5c;
 
 /** The index in `marks` of the mark before a row's first cell. The two marks before it stand for an absent cell. */
 export const FIRST_MARK = 2;
@@ -19,9 +20,10 @@ export interface RowLayout {
   /** For each column, the place of its cell in the row, from 0; or -1 if the file has no such cell. */
   readonly places: readonly number[];
   readonly separatorBytes: number;
-  readonly spelling: Spelling;
-  /** The decimal mark that most numbers will have. A wrong guess costs only time. */
-  readonly likelyDecimal?: "." | ",";
+  /** One for each column. */
+  readonly spellings: readonly Spelling[];
+  /** True if an unquoted `\N` is null, where the schema allows, even for a string. */
+  readonly marksNulls?: boolean;
   /** What to say of a row that lacks a required cell. */
   readonly absentAdvice?: string;
   /** True if a cell that starts with a quote is quoted, and well formed. */
@@ -30,8 +32,12 @@ export interface RowLayout {
   readonly quotesNulls?: boolean;
   /** True if spaces at the start of a cell are not part of it. */
   readonly padded?: boolean;
-  /** The text for which a cell stands, if it starts with a quote or an apostrophe. */
+  /** True if any cell may hold escapes. */
+  readonly escapes?: boolean;
+  /** The text for which a cell stands, if it may hold escapes or starts with a quote, a space or an apostrophe. */
   readonly unquote?: (cell: string) => string;
+  /** What to add to the error for a row's first cell, which may show that the line is no row. */
+  readonly firstCellAdvice?: (cell: string) => string;
 }
 
 /** Reads the cells of one row of a block, once a scanner has marked where they are. */
@@ -46,12 +52,14 @@ export class TextCells implements CellReader {
   private readonly markOf: Int32Array;
   private readonly gap: number;
   private readonly quote: number;
+  /** A cell that starts with a higher byte is its own text. */
+  private readonly lastSpecial: number;
   private readonly padded: boolean;
   private readonly hasEnums: boolean;
 
   /** `width` is the most cells that a scanner will mark. */
   constructor(block: TextBlock, layout: RowLayout, width: number) {
-    this.numbers = new NumberScanner(layout.spelling, layout.likelyDecimal);
+    this.numbers = new NumberScanner(layout.spellings.filter((_, index) => layout.columns[index].type === "float"));
     this.marks = new Int32Array(FIRST_MARK + width + 1);
     this.block = block;
     this.layout = layout;
@@ -60,12 +68,17 @@ export class TextCells implements CellReader {
     this.padded = layout.padded === true;
     this.hasEnums = layout.columns.some(({ node }) => node.kind === "enum");
     this.quote = layout.quotes ? QUOTE : -1;
+    this.lastSpecial = layout.unquote === undefined ? -1 : layout.escapes ? 0xff : APOSTROPHE;
   }
 
   empty(): boolean {
     const mark = this.markOf[this.column];
     const start = this.startOf(mark);
-    if (start < this.marks[mark + 1] && (isDigit(this.block.bytes[start]) || !this.spellsNothing())) return false;
+    if (
+      start < this.marks[mark + 1] &&
+      (isDigit(this.block.bytes[start]) || !this.spellsNothing(start, this.marks[mark + 1]))
+    )
+      return false;
     this.column++;
     return true;
   }
@@ -120,8 +133,9 @@ export class TextCells implements CellReader {
     const start = this.startOf(mark);
     const end = this.marks[mark + 1];
     const first = this.block.bytes[start];
-    if (start <= end && first !== this.quote && first !== APOSTROPHE) return this.block.decode(start, end);
-    if (first === this.quote && start < end && this.block.bytes[start + 1] !== APOSTROPHE) {
+    if (start <= end && first > this.lastSpecial) return this.block.decode(start, end);
+    if (start === end) return "";
+    if (first === this.quote && start < end && this.block.bytes[start + 1] !== APOSTROPHE && !this.layout.escapes) {
       const inner = this.block.decode(start + 1, end - 1);
       if (!inner.includes('"')) return inner;
     }
@@ -151,7 +165,10 @@ export class TextCells implements CellReader {
   }
 
   /** For the next cell, which has some bytes. */
-  private spellsNothing(): boolean {
+  private spellsNothing(start: number, end: number): boolean {
+    const { block } = this;
+    if (block.bytes[start] === BACKSLASH && this.layout.marksNulls && block.text.slice(start, end) === parse.NULL_MARK)
+      return true;
     const column = this.layout.columns[this.column];
     const takesAnyText = column.type === "string" || column.type === "bytes";
     if (takesAnyText && !this.layout.quotesNulls) return false;
@@ -160,7 +177,15 @@ export class TextCells implements CellReader {
 
   private parseLast<Value>(fromText: (text: string, column: Column, spelling: Spelling) => Value): Value {
     const index = this.column - 1;
-    return fromText(this.textOf(index), this.layout.columns[index], this.layout.spelling);
+    const { columns, spellings, firstCellAdvice } = this.layout;
+    const text = this.textOf(index);
+    try {
+      return fromText(text, columns[index], spellings[index]);
+    } catch (error) {
+      if (error instanceof BadRecordError && this.markOf[index] === FIRST_MARK)
+        error.message += firstCellAdvice?.(text) ?? "";
+      throw error;
+    }
   }
 
   private textOf(index: number): string {

@@ -8,7 +8,7 @@ import type { RecordWriter, WriteContext } from "../format.js";
 import { base64Of, stringifyNumber, stringifyPlain } from "../plain/stringify.js";
 import { ISO_DATE_BYTES, writeIsoDate } from "../plain/utc-date.js";
 import { writeDigits, writeThousandths } from "./digits.js";
-import { startsLikeJson } from "./from-text.js";
+import { NULL_MARK, startsLikeJson } from "./from-text.js";
 import { flagControls, flagControlsIn, flagEqual, flagInAscii, hasFlags, padded, repeated } from "./words.js";
 
 const LINE_FEED = 0x0a;
@@ -113,7 +113,8 @@ export abstract class TextWriter implements RecordWriter, CellWriter {
 
   plain(value: Plain): void {
     const spelled = value instanceof Date ? value.toISOString() : value;
-    this.string(typeof spelled === "string" && !startsLikeJson(spelled) ? spelled : stringifyPlain(value));
+    const isBare = typeof spelled === "string" && spelled !== NULL_MARK && !startsLikeJson(spelled);
+    this.string(isBare ? spelled : stringifyPlain(value));
   }
 
   /** Writes a cell that is empty, or that may hold anything. It ends with `verbatim`, or throws. */

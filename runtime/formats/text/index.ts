@@ -1,10 +1,11 @@
 import type { TextInputOptions, TextOutputOptions } from "../../../dsl/formats/text.js";
 import { loadCompressor } from "../compression/index.js";
 import type { InputFormat, OutputFormat } from "../format.js";
-import { checkOffsetKey, type LineSplit, lineAt, openLines, packsLines, planLines } from "../lines/index.js";
+import { checkOffsetKey, type LineSplit, lineAt, packsLines, planLines } from "../lines/index.js";
+import { withNullMarks } from "../lines/null-marks.js";
 import { checkSeparator } from "../lines/options.js";
-import { LineSource } from "./line-source.js";
 import { LineWriter } from "./line-writer.js";
+import { openFields } from "./open-fields.js";
 
 export const input: InputFormat<TextInputOptions, LineSplit> = {
   packs: packsLines,
@@ -12,11 +13,9 @@ export const input: InputFormat<TextInputOptions, LineSplit> = {
   joinsSplits: true,
   async plan(options, ctx) {
     checkOffsetKey(ctx.key, "from.text");
-    return planLines(ctx, options);
+    return withNullMarks(await planLines(ctx, options), ctx);
   },
-  async open(split, options, ctx) {
-    return new LineSource(await openLines(split, options, ctx), options, ctx, "offset");
-  },
+  open: (split, options, ctx) => openFields(split, options, ctx, "offset"),
 };
 
 export const output: OutputFormat<TextOutputOptions> = {

@@ -1,15 +1,25 @@
+import type { Column } from "../../../dsl/columns.js";
 import type { SpellingOptions } from "../../../dsl/formats/text.js";
 import type { RowDecoder } from "../../codec/wiring.js";
 import type { Position, ReadContext, Source } from "../format.js";
 import type { LineReader } from "../lines/line-reader.js";
 import { asLatin1 } from "../lines/text-block.js";
 import { takesEmptyText } from "../text-cells/from-text.js";
+import type { Spelling } from "../text-cells/spelling.js";
 import { FIRST_MARK, TextCells } from "../text-cells/text-cells.js";
 
 const SPACE = 0x20;
 
 export interface FieldOptions extends SpellingOptions {
   readonly separator?: string;
+}
+
+interface FieldLayout {
+  readonly columns: readonly Column[];
+  readonly spellings: readonly Spelling[];
+  readonly key: "offset" | "fields";
+  readonly separator?: string;
+  readonly marksNulls?: boolean;
 }
 
 /** Lines of fields, with no quoting. The last field takes the rest of its line. */
@@ -31,22 +41,17 @@ export class LineSource implements Source {
   /** Where the next separator is in the block, so that lines without one do not each search to its end. */
   private nextSeparator = -1;
 
-  constructor(lines: LineReader, options: FieldOptions, ctx: ReadContext, key: "offset" | "fields") {
-    const columns = key === "fields" ? [...ctx.key.columns, ...ctx.value.columns] : ctx.value.columns;
+  constructor(lines: LineReader, layout: FieldLayout, ctx: ReadContext) {
+    const { columns, key, separator = "\t" } = layout;
     const places = columns.map((_, index) => index);
     this.lines = lines;
-    const { separator = "\t" } = options;
     this.separator = asLatin1(separator);
     const separatorBytes = this.separator.length;
     const absentAdvice = `The line has too few fields separated by ${JSON.stringify(separator)}. ${
       key === "fields" ? "Check the separator option" : "For another separator, use from.csv"
     }`;
     const width = Math.max(1, columns.length);
-    this.cells = new TextCells(
-      lines.block,
-      { columns, places, separatorBytes, spelling: options, absentAdvice },
-      width,
-    );
+    this.cells = new TextCells(lines.block, { ...layout, places, separatorBytes, absentAdvice }, width);
     this.keyDecoder = key === "fields" ? ctx.key : undefined;
     this.valueDecoder = ctx.value;
     this.lastMark = FIRST_MARK + width;

@@ -1,9 +1,15 @@
 import { describeValue } from "../plain/mismatch.js";
+import { NULL_MARK } from "../text-cells/from-text.js";
 import { BYTE_ORDER_MARK, TextWriter } from "../text-cells/text-writer.js";
 
 /** Writes only what `from.keyValue` reads back equal. */
 export class LineWriter extends TextWriter {
   private started = false;
+
+  override string(value: string): void {
+    if (value.length === NULL_MARK.length && value === NULL_MARK) this.carefully(value);
+    else this.text(value);
+  }
 
   protected override endLine(): void {
     super.endLine();
@@ -18,7 +24,8 @@ export class LineWriter extends TextWriter {
     if (column < columns.length - 1 && (text + separator).indexOf(separator) < text.length) {
       this.cannotHold(text, `has the separator ${JSON.stringify(separator)}`);
     }
-    if (text === "" && columns[column].mayBeEmpty) this.cannotHold(text, "would be read back as null");
+    if ((text === "" || text === NULL_MARK) && columns[column].mayBeEmpty)
+      this.cannotHold(text, "would be read back as null");
     // Readers drop one mark from the start of a file.
     const startsFile = !this.started && column === 0;
     this.verbatim(startsFile && text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK + text : text);
