@@ -8,6 +8,8 @@ export interface Column {
   readonly type: CellType;
   /** The cell may be null or missing. */
   readonly mayBeEmpty: boolean;
+  /** Its schema has null among its values. */
+  readonly nullable: boolean;
   /** The column's schema without its `maybe`. */
   readonly node: SchemaNode;
   /** True if a `.catch()` takes the place of a cell that does not fit. The cursor must then go on to the next cell. */
@@ -35,8 +37,20 @@ export function columnsOf(node: SchemaNode, name: string): Column[] {
 
 export function columnOf(node: SchemaNode, name: string): Column {
   const inner = node.kind === "maybe" ? node.inner : node;
+  const nullable = node.kind === "maybe" ? node.nullable : node.kind === "null";
   const mayBeEmpty = node.kind === "maybe" || node.kind === "null";
-  return { name, type: cellTypeOf(inner), mayBeEmpty, node: inner, ...(node.lenient === "catch" && { catches: true }) };
+  return {
+    name,
+    type: cellTypeOf(inner),
+    mayBeEmpty,
+    nullable,
+    node: inner,
+    ...(node.lenient === "catch" && { catches: true }),
+  };
+}
+
+export function isNumeric({ type }: Pick<Column, "type">): boolean {
+  return type === "float" || type === "int" || type === "bigint";
 }
 
 function cellTypeOf(node: SchemaNode): CellType {

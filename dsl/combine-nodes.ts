@@ -78,8 +78,10 @@ export function textOf(data: unknown): string {
 /** Drops the options that another one covers. zod narrows what is left. */
 function widest(options: readonly SchemaNode[]): readonly SchemaNode[] {
   if (options.length > 1 && options.some((node) => node.kind === "unknown")) return [UNKNOWN_NODE];
-  const infinite = options.find((node) => node.kind === "float" && node.infinite);
-  return options.filter((node) => !infinite || node === infinite || (node.kind !== "float" && node.kind !== "int"));
+  const infinite = options.findIndex((node) => node.kind === "float" && node.infinite);
+  return options.filter(
+    ({ kind }, index) => infinite < 0 || index === infinite || (kind !== "float" && kind !== "int"),
+  );
 }
 
 function alternativesOf(node: Alternative): Alternative[] {

@@ -11,7 +11,7 @@ import { readSchema, type SchemaUse } from "./read-schema.js";
 import { fieldPath, type SchemaTree } from "./schema-node.js";
 
 /** Raise it with every change to the code that the generator writes. */
-export const GENERATOR_REVISION = 3;
+export const GENERATOR_REVISION = 4;
 
 export interface SchemaModel {
   /** How messages name it: `V2`, or `side.stopWords.key`. */

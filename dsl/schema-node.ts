@@ -73,6 +73,11 @@ export function isOptional(node: SchemaNode): boolean {
   return node.kind === "maybe" && node.optional;
 }
 
+/** Whether zod may accept an object that lacks this field. */
+export function mayBeLeftOut(node: SchemaNode): boolean {
+  return isOptional(node) || node.lenient === "catch" || (node.kind === "maybe" ? node.inner : node).kind === "unknown";
+}
+
 export function isIdentifier(name: string): boolean {
   return /^[A-Za-z_$][\w$]*$/.test(name);
 }

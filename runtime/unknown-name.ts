@@ -2,12 +2,17 @@ import { UsageError } from "./errors.js";
 
 /** The error for a name that the job does not declare, with the likeliest one meant. */
 export function unknownName(kind: string, given: string, known: readonly string[]): UsageError {
-  const distance = (name: string): number => editDistance(name.toLowerCase(), given.toLowerCase());
-  const [nearest] = known.toSorted((left, right) => distance(left) - distance(right));
-  const close = nearest !== undefined && distance(nearest) <= Math.max(2, nearest.length / 3);
-  const hint = close ? ` Did you mean "${nearest}"?` : "";
+  const nearest = nearestName(given, known);
+  const hint = nearest?.isClose ? ` Did you mean "${nearest.name}"?` : "";
   const choices = known.length > 0 ? `It has: ${known.join(", ")}.` : "It has none.";
   return new UsageError(`The job has no ${kind} called ${JSON.stringify(given)}.${hint} ${choices}`);
+}
+
+/** The name that is fewest edits from `given`, and whether those are few enough for a slip of the hand. */
+export function nearestName(given: string, known: Iterable<string>): { name: string; isClose: boolean } | undefined {
+  const distances = [...known].map((name) => ({ name, edits: editDistance(name.toLowerCase(), given.toLowerCase()) }));
+  const [nearest] = distances.sort((left, right) => left.edits - right.edits);
+  return nearest && { name: nearest.name, isClose: nearest.edits <= Math.max(2, nearest.name.length / 3) };
 }
 
 function editDistance(from: string, to: string): number {

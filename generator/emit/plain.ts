@@ -1,7 +1,7 @@
 /** Code that checks a nested value while it converts it to or from a `Plain` one. */
-import { columnOf } from "../../dsl/columns.js";
-import type { SchemaNode } from "../../dsl/schema-node.js";
-import { fieldOf } from "../names.js";
+import { columnOf, isNumeric } from "../../dsl/columns.js";
+import { mayBeLeftOut, type SchemaNode } from "../../dsl/schema-node.js";
+import { fieldOf, quote } from "../names.js";
 import type { Place } from "./place.js";
 import {
   type Built,
@@ -12,9 +12,11 @@ import {
   choicesOf,
   isLeaf,
   type Leaf,
+  listOf,
   type NodeOf,
   namesOf,
   opened,
+  respelling,
   returning,
   switchOn,
   unexpected,
@@ -63,7 +65,8 @@ function strictly(node: SchemaNode, value: string, place: Place, direction: Dire
         : node.nullable
           ? "null"
           : "undefined";
-    return `is.empty(${value}) ? ${empty} : ${inner}`;
+    const test = isNumeric(columnOf(node, "")) ? "noNumber" : "empty";
+    return `is.${test}(${value}) ? ${empty} : ${inner}`;
   }
   const returns = direction === "toPlain" ? "Plain" : "unknown";
   const routine = { verb: direction, parameters: [["value", "unknown"]] as const, returns, countsDepth: true };
@@ -75,7 +78,7 @@ function respelled(node: Leaf, value: string, place: Place): string {
   if (node.kind === "enum") {
     return columnOf(node, "").type === "string" ? value : `${choicesOf(node, place)}.fromPlain(${value})`;
   }
-  return node.kind === "string" ? value : `plain.${node.kind}(${value})`;
+  return node.kind === "string" ? value : respelling(node, value);
 }
 
 function convertParts(node: SchemaNode, place: Place, direction: Direction): string[] {
@@ -89,7 +92,8 @@ function convertParts(node: SchemaNode, place: Place, direction: Direction): str
         value: convert(node, fieldOf("fields", name), place.field(name), direction),
       }));
       const built = withOthers(node, buildObject(fields, type), "fields", place);
-      return [opened(node, "fields", "value", place), ...returning(built)];
+      const opening = direction === "fromPlain" ? openedAlike(node, place) : [opened(node, "fields", "value", place)];
+      return [...opening, ...returning(built)];
     }
     case "tuple": {
       const items = node.items.map((part, index) => item(part, `items[${index}]`, place.item(index)));
@@ -128,6 +132,20 @@ function convertParts(node: SchemaNode, place: Place, direction: Direction): str
     default:
       return unexpected(node);
   }
+}
+
+/** As `opened`, with a name that is alike standing in for a field that zod would miss. */
+function openedAlike(node: NodeOf<"object">, place: Place): string[] {
+  const needed = node.fields.filter((field) => !mayBeLeftOut(field.node)).map(({ name }) => name);
+  if (needed.length === 0) return [opened(node, "fields", "value", place)];
+  const isWhole = needed.map((name) => `${fieldOf("found", name)} !== undefined`).join(" && ");
+  const names = namesOf(node, place);
+  const list =
+    needed.length === node.fields.length ? names : place.constant(node, "Needed", listOf(needed.map(quote), "[]"));
+  return [
+    opened(node, "found", "value", place),
+    `const fields = ${isWhole} ? found : plain.renamed(found, ${names}, ${list});`,
+  ];
 }
 
 function mapToPlain(node: NodeOf<"map">, place: Place): string[] {

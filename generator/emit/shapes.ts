@@ -19,6 +19,11 @@ export function testName(node: Exclude<Leaf, NodeOf<"null" | "enum">>): string {
   return "format" in node && node.format !== "safeint" && node.format !== "float64" ? node.format : node.kind;
 }
 
+/** An expression that undoes a format's spelling of a value. */
+export function respelling(node: Leaf, value: string): string {
+  return `plain.${node.kind === "float" && node.infinite ? "floatOrInfinity" : node.kind}(${value})`;
+}
+
 export function choicesOf(node: NodeOf<"enum">, place: Place): string {
   return place.constant(node, "Choices", `new Choices(${listOf(node.values.map(literalText), "[]")}, ${place.label})`);
 }

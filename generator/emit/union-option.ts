@@ -17,6 +17,7 @@ import {
   type Leaf,
   type NodeOf,
   namesOf,
+  respelling,
   testName,
   tupleBounds,
   unexpected,
@@ -116,7 +117,7 @@ function leafFits(node: Leaf, value: string, place: Place, spelling: Spelling): 
   }
   if (spelling === "typed" || node.kind === "string") return `is.${testName(node)}(${value})`;
   // JSON has no dates or bytes of its own, so their spellings count as exact.
-  const respelled = `plain.${node.kind}(${value})`;
+  const respelled = respelling(node, value);
   return `is.${testName(node)}(${node.kind === "date" || node.kind === "bytes" ? respelled : `leeway === 0 ? ${value} : ${respelled}`})`;
 }
 

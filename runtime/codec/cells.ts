@@ -24,6 +24,8 @@ export interface CellReader {
   empty(): boolean;
   /** Whether the cell that `empty` just passed was null rather than missing. True where the format cannot tell. */
   wasNull(): boolean;
+  /** For a format whose records each have their own names: as `empty`, but only for a field that the record lacks. */
+  absent?(): boolean;
   string(): string;
   /** A safe integer. */
   int(): number;

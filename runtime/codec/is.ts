@@ -37,6 +37,11 @@ export function empty(value: unknown): boolean {
   return value === null || value === undefined || Number.isNaN(value);
 }
 
+/** As `empty`, where a number belongs. Spark's JSON and PostgreSQL's decimals spell NaN as text. */
+export function noNumber(value: unknown): boolean {
+  return empty(value) || value === "NaN";
+}
+
 export function float32(value: unknown): value is number {
   return typeof value === "number" && Math.abs(value) <= MAX_FLOAT32;
 }

@@ -1,6 +1,7 @@
 /** Undoes the spellings of JSON and of databases. What does not convert is returned as it is, for `check` to refuse. */
 import { BadRecordError } from "../errors.js";
-import { asBigint, asBoolean, asDate, asFloat, asInt } from "../formats/plain/convert.js";
+import { asBigint, asBoolean, asDate, asFloat, asInt, infinityOf } from "../formats/plain/convert.js";
+import { matchNames } from "../formats/plain/names.js";
 import type { CellReader } from "./cells.js";
 import { setField } from "./fields.js";
 import * as is from "./is.js";
@@ -37,6 +38,10 @@ export function float(value: unknown): unknown {
   if (typeof value === "number") return value;
   if (typeof value === "bigint" && spellsNumber(value)) return Number(value);
   return spellings === "json" && typeof value === "string" ? value : (asFloat(value) ?? value);
+}
+
+export function floatOrInfinity(value: unknown): unknown {
+  return infinityOf(value) ?? float(value);
 }
 
 /** JavaScript writes a large number as its shortest digits and then zeros, which JSON's reader takes for a bigint. */
@@ -116,4 +121,18 @@ export function withOthers(
 ): is.Fields {
   for (const name in others) if (!declared.includes(name)) setField(object, name, convert(others[name]));
   return object;
+}
+
+/** The object with each `needed` field that it lacks taken from an undeclared one whose name is alike. */
+export function renamed(object: is.Fields, declared: readonly string[], needed: readonly string[]): is.Fields {
+  const others = spellings === "exact" ? [] : Object.keys(object).filter((name) => !declared.includes(name));
+  const lacking = others.length === 0 ? [] : needed.filter((name) => !Object.hasOwn(object, name));
+  if (lacking.length === 0) return object;
+  const result = { ...object };
+  for (const [index, place] of matchNames(lacking, others).places.entries()) {
+    if (place < 0) continue;
+    setField(result, lacking[index], object[others[place]]);
+    delete result[others[place]];
+  }
+  return result;
 }

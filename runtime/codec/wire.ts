@@ -1,6 +1,7 @@
 /** Erases a job's own types, once the compiler has checked its functions against them. */
 import { isGeneratorFunction } from "node:util/types";
 import { UsageError } from "../errors.js";
+import { withFieldRules } from "../formats/fields/index.js";
 import type { InputFormat, OutputFormat } from "../formats/format.js";
 import type { WiredStage } from "./wiring.js";
 
@@ -27,7 +28,7 @@ export function wireStage<Run, Cleanup, SetupContext>(
 
 /** The generator has seen that the format has an input's methods. */
 export function customInput(port: { readonly format: unknown }): InputFormat {
-  return port.format as InputFormat;
+  return withFieldRules(port.format as InputFormat);
 }
 
 export function customOutput(port: { readonly format: unknown }): OutputFormat {

@@ -4,6 +4,7 @@ import type { Column, RowShape } from "../../dsl/columns.js";
 import type { SchemaTree } from "../../dsl/schema-node.js";
 import type { ByteBuffer } from "../codec/byte-buffer.js";
 import type { RowDecoder, RowEncoder } from "../codec/wiring.js";
+import type { Sightings } from "./fields/sightings.js";
 
 /** The key or the value of an input or output. */
 export interface RowSchema {
@@ -46,6 +47,8 @@ export interface ReadContext<Key = unknown, Value = unknown> {
   readonly value: RowSchema & RowDecoder<Value>;
   readonly params: unknown;
   readonly signal: AbortSignal;
+  /** Where to report the names that records have, while some field has yet to be seen. */
+  readonly sightings?: Sightings;
 }
 
 export interface Position {

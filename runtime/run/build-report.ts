@@ -1,4 +1,6 @@
 /** Describes a run from what its coordinator knows. */
+
+import { FIELD_SEEN } from "../../dsl/counters.js";
 import { childOf } from "../storage/location.js";
 import { type Counters, REJECTED_OUTPUT, type StagedFile, taskId } from "../tasks/task.js";
 import { notesOn } from "./notes.js";
@@ -27,7 +29,7 @@ export function buildReport(store: RunStore, stages: readonly Stage[], timeline:
   return {
     ...blank,
     stages: blank.stages.map((planned, position) => (stages[position] ? stageReport(stages[position]) : planned)),
-    counters,
+    counters: Object.fromEntries(Object.entries(counters).filter(([name]) => !name.startsWith(FIELD_SEEN))),
     hotKeys,
     notes: store.plan.pipeline || reducers?.complete === false ? blank.notes : notesOn(counters, partitions, hotKeys),
     attempts: [...blank.attempts, ...timeline.attempts(), ...running.flatMap((flight) => attemptReport(flight) ?? [])],

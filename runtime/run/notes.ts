@@ -1,4 +1,6 @@
 /** What in a finished run's figures deserves a look. Small runs get no advice on speed, which they do not need. */
+import { FIELD_SEEN, type SeenField } from "../../dsl/counters.js";
+import { MAIN_INPUT } from "../../dsl/job.js";
 import type { Counters } from "../tasks/task.js";
 import type { PartitionReport, RunSummary } from "./report.js";
 
@@ -13,7 +15,7 @@ export function notesOn(
   partitions: readonly PartitionReport[],
   hotKeys: RunSummary["hotKeys"],
 ): string[] {
-  return [skew(partitions, hotKeys[0]), idleCombiner(counters), formulas(counters)].filter(
+  return [skew(partitions, hotKeys[0]), idleCombiner(counters), formulas(counters), unseenFields(counters)].filter(
     (note) => note !== undefined,
   );
 }
@@ -41,6 +43,22 @@ function idleCombiner({
 function formulas({ CSV_FORMULAS_ESCAPED: cells = 0 }: Counters): string | undefined {
   if (cells === 0) return undefined;
   return `${cells} CSV ${cells === 1 ? "cell" : "cells"} that a spreadsheet would run as a formula got a leading apostrophe.`;
+}
+
+function unseenFields(counters: Counters): string | undefined {
+  const fields = new Map<string, { seen: boolean; likely?: string }>();
+  for (const [name, tasks] of Object.entries(counters)) {
+    if (!name.startsWith(FIELD_SEEN)) continue;
+    const [input, path, likely]: SeenField = JSON.parse(name.slice(FIELD_SEEN.length));
+    const label = JSON.stringify(path) + (input === MAIN_INPUT ? "" : ` of ${input}`);
+    const known = fields.get(label);
+    fields.set(label, { seen: known?.seen || tasks > 0, likely: known?.likely ?? likely });
+  }
+  const unseen = [...fields].flatMap(([label, { seen, likely }]) =>
+    seen ? [] : label + (likely === undefined ? "" : ` (the input has ${JSON.stringify(likely)})`),
+  );
+  if (unseen.length === 0) return undefined;
+  return `No record that was read has the optional ${unseen.length === 1 ? "field" : "fields"} ${unseen.join(", ")}.`;
 }
 
 function percent(share: number): string {

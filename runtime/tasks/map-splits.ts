@@ -1,12 +1,15 @@
 import type { Emitter } from "../../dsl/context.js";
+import { FIELD_SEEN, type SeenField } from "../../dsl/counters.js";
+import type { SchemaNode } from "../../dsl/schema-node.js";
 import { BinaryWriter } from "../codec/binary-writer.js";
 import type { WiredShuffle, WiredStage } from "../codec/wiring.js";
+import { Sightings } from "../formats/fields/index.js";
 import type { ReadContext, Split } from "../formats/format.js";
 import { StageRunner } from "./calls/stage-runner.js";
 import type { Target } from "./calls/target.js";
 import { type BoundInput, inputFormatOf } from "./formats.js";
 import { RecordFeed } from "./record-feed.js";
-import type { MapTask, SampleTask } from "./task.js";
+import type { Counters, MapTask, SampleTask } from "./task.js";
 import type { TaskScope } from "./task-scope.js";
 
 const IDENTITY: WiredStage = {
@@ -21,12 +24,15 @@ export class SplitMapper {
   private readonly scope: TaskScope<MapTask | SampleTask>;
   private readonly input: BoundInput;
   private readonly totalBytes: number;
+  private readonly sightings: Sightings | undefined;
 
   private constructor(scope: TaskScope<MapTask | SampleTask>, input: BoundInput, target: Target) {
     this.scope = scope;
     this.input = input;
     this.runner = new StageRunner(scope, "map", scope.job.inputs[scope.task.input].mapper ?? IDENTITY, target);
     this.totalBytes = scope.task.splits.reduce((total, { length }) => total + length, 0);
+    const mayBeAbsent = ({ kind, lenient }: SchemaNode): boolean => kind === "maybe" || lenient === "catch";
+    this.sightings = Sightings.of([input.key.tree, input.value.tree], mayBeAbsent);
   }
 
   /** Runs the mapper's `setup`. */
@@ -65,10 +71,21 @@ export class SplitMapper {
     return split && this.input.format.lineAt?.(split, offset, this.input.options, this.readContext());
   }
 
+  /** Whether each optional field was in any of the records, for the run's notes. */
+  fieldCounters(): Counters {
+    const counters: Counters = {};
+    for (const { path, seen, nearest } of this.sightings?.report() ?? []) {
+      const { input } = this.scope.task;
+      const field: SeenField = nearest?.isClose ? [input, path, nearest.name] : [input, path];
+      counters[FIELD_SEEN + JSON.stringify(field)] = Number(seen);
+    }
+    return counters;
+  }
+
   private readContext(): ReadContext {
     const { key, value } = this.input;
     const { params, signal } = this.scope.setupContext;
-    return { encoding: this.scope.task.settings.encoding, key, value, params, signal };
+    return { encoding: this.scope.task.settings.encoding, key, value, params, signal, sightings: this.sightings };
   }
 }
 

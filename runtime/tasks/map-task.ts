@@ -60,5 +60,5 @@ async function mapSplits(scope: TaskScope<MapTask>, target: Target): Promise<Cou
     await addLine(error, (path, offset) => mapper.lineAt(path, offset));
     throw error;
   }
-  return { MAP_INPUT_RECORDS: mapper.records, BYTES_READ: mapper.bytes };
+  return { MAP_INPUT_RECORDS: mapper.records, BYTES_READ: mapper.bytes, ...mapper.fieldCounters() };
 }

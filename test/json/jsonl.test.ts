@@ -49,11 +49,11 @@ describe("reading", () => {
     ['{"user":"a","ts":9007199254740993}', /z\.int64\(\)/],
     ['{"user":1,"ts":1}', /"user": expected a string, found 1/],
     ['{"user":null,"ts":1}', /"user": expected a string, found null/],
-    ['{"user":"a","ts":NaN}', /no NaN/],
+    ['{"user":"a","ts":NaN}', /"ts": expected an integer, found NaN/],
     ['{"user":"a","ts":1}{"user":"a","ts":1}', /several values/],
     ['{"user":"a","ts":1}\r{"user":"a","ts":1}', /carriage return/],
     ['[{"user":"a","ts":1},{"user":"a","ts":1}]', /one JSON array/],
-    [`{"user":"a","ts":1,"x":${"[".repeat(100_000)}}`, /JSON/],
+    [`{"user":"a","ts":1,"x":${"[".repeat(100_000)}}`, /500 levels/],
     [`{"user":"a","ts":1,"x":${"[".repeat(500)}${"]".repeat(500)}}`, /500 levels/],
     [Buffer.from('{"user":"a","ts":1,"x":"\xe9"}', "latin1"), /encoding/],
   ])("refusal %# names its cause", async (line, reason) => {

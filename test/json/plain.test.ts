@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { columnOf } from "../../dsl/columns.js";
 import { MAX_NESTING, NativeRowReader, parsePlain, stringifyPlain } from "../../runtime/formats/plain/index.js";
 
-const cell = (value) => new NativeRowReader([{ name: "x" }]).open([value]);
+const cell = (value) => new NativeRowReader([columnOf({ kind: "string" }, "x")]).open([value]);
 
 test("big integers are exact, and digits in strings, names and fractions are left alone", () => {
   const text =

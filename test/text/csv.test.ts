@@ -47,7 +47,7 @@ describe("files as they are saved", () => {
   });
 
   test("a file with nothing in it, or only a header, has no records", async () => {
-    for (const content of ["", "\ufeff", "\n,,\n", "orderId,city,price"])
+    for (const content of ["", "\ufeff", "\n,,\n", "orderId,city,price,note"])
       expect(await read(orders, content)).toEqual([]);
   });
 
@@ -83,8 +83,9 @@ describe("files as they are saved", () => {
     ]);
   });
 
-  test("a column that may be empty may be absent", async () => {
-    expect(await valuesOf(orders, "orderId,city,price\n1,Köln,12.5\n")).toEqual([ORDERS[0]]);
+  test("a column that is optional may be absent", async () => {
+    const input = from.csv({ value: value.partial({ note: true }) });
+    expect(await valuesOf(input, "orderId,city,price\n1,Köln,12.5\n")).toEqual([{ ...ORDERS[0], note: undefined }]);
   });
 
   test("a header that does not fit is an error at submit that says what was found", async () => {
@@ -118,9 +119,11 @@ describe("files as they are saved", () => {
   test("columns renames a heading, or names every column", async () => {
     const renamed = from.csv({ value, columns: { price: "Price (€)" } });
     expect(await valuesOf(renamed, CLEAN.replace("price", "price (€)"))).toEqual(ORDERS);
-    const columns = ["price", "", "city", "orderId"];
-    expect(await valuesOf(from.csv({ value, columns }), "12.5;x;Köln;1")).toEqual([ORDERS[0]]);
-    expect(await valuesOf(from.csv({ value, columns, header: true }), "a;b;c;d\n12.5;x;Köln;1")).toEqual([ORDERS[0]]);
+    const columns = ["price", "", "city", "orderId", "note"];
+    expect(await valuesOf(from.csv({ value, columns }), "12.5;x;Köln;1;")).toEqual([ORDERS[0]]);
+    expect(await valuesOf(from.csv({ value, columns, header: true }), "a;b;c;d;e\n12.5;x;Köln;1;")).toEqual([
+      ORDERS[0],
+    ]);
   });
 
   test("with no header, the separator is the one that fits, and two that fit are an error", async () => {

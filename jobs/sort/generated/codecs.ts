@@ -1,4 +1,4 @@
-// Generated from job.ts (7dcb43a88c28f75d). Do not edit; run `millrace generate`.
+// Generated from job.ts (529094cd663edf7e). Do not edit; run `millrace generate`.
 import { check, type KeyCodec, type RowDecoder, type RowEncoder, type ValueCodec } from "millrace/codec";
 
 /** K1: string */

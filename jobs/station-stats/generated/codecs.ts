@@ -1,4 +1,4 @@
-// Generated from job.ts (70c0e31a6e0d293f). Do not edit; run `millrace generate`.
+// Generated from job.ts (58826fdca6244cf4). Do not edit; run `millrace generate`.
 import {
   check,
   type KeyCodec,

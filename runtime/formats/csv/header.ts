@@ -57,7 +57,7 @@ export function findHeader(block: TextBlock, start: number, dialects: readonly D
 }
 
 export function fits({ match }: Header): boolean {
-  return match.missing.length === 0 && match.found > 0;
+  return match.missing.length === 0 && (match.found > 0 || match.places.length === 0);
 }
 
 function isBetter(header: Header, best: Header, between: Between): boolean {

@@ -2,7 +2,8 @@ import type { CsvInputOptions, CsvOutputOptions } from "../../../dsl/formats/csv
 import { eachLimited } from "../../each-limited.js";
 import { UsageError } from "../../errors.js";
 import { loadCompressor } from "../compression/index.js";
-import type { InputFormat, OutputFormat, PlanContext, ReadContext } from "../format.js";
+import { type Heading, withFieldRules, withoutFolderFields } from "../fields/index.js";
+import type { OutputFormat, PlanContext, ReadContext } from "../format.js";
 import { lineAt } from "../lines/each-line.js";
 import { withNullMarks } from "../lines/null-marks.js";
 import { checkSeparator, type LineSplit, ownedOffsets } from "../lines/options.js";
@@ -22,7 +23,8 @@ interface Options extends CsvInputOptions {
   readonly blockBytes?: number;
 }
 
-export const input: InputFormat<Options, LineSplit> = {
+export const input = withFieldRules<Options, LineSplit>({
+  positional: true,
   packs: () => true,
   joinsSplits: true,
 
@@ -38,9 +40,11 @@ export const input: InputFormat<Options, LineSplit> = {
     const splittable = Buffer.byteLength(delimiter + comment) === 2 && options.splittable !== false;
     const splits = await planLines(ctx, { ...rest, splittable }, delimiter >= "0" || options.escape !== undefined);
     const heads = splits.filter((split) => split.start === 0 && !split.sequential).slice(0, FILES_CHECKED);
-    await eachLimited(heads, (split) => layoutOf(split, options, ctx));
+    await eachLimited(heads, (split) => layoutOf(split, options, withoutFolderFields(ctx, split.path)));
     return withNullMarks(splits, ctx);
   },
+
+  headings: async (split, options, ctx) => headingsOf((await layoutOf(split, options, ctx)).layout, options),
 
   async open(split, options, ctx) {
     const [first] = ownedOffsets(split);
@@ -67,7 +71,7 @@ export const input: InputFormat<Options, LineSplit> = {
       throw error;
     }
   },
-};
+});
 
 export const output: OutputFormat<CsvOutputOptions> = {
   async check({ delimiter }) {
@@ -101,6 +105,15 @@ async function layoutOf(split: LineSplit, options: Options, ctx: PlanContext | R
   } finally {
     await block.close();
   }
+}
+
+/** A column that is read as a field has that field's name, and one with a blank heading has none. */
+function headingsOf({ header, columns, places }: CsvLayout, { columns: named }: Options): Heading[] | undefined {
+  const names: readonly string[] | undefined = Array.isArray(named) ? named : header?.cells;
+  const fields = new Map(Array.isArray(named) ? [] : Object.entries(named ?? {}).map(([field, name]) => [name, field]));
+  return names
+    ?.map((name, place) => ({ name: columns[places.indexOf(place)]?.name ?? fields.get(name) ?? name.trim() }))
+    .filter(({ name }) => name !== "");
 }
 
 function checkOptions({ delimiter, columns, header, ...marks }: Options, { key, value }: PlanContext): void {

@@ -1,10 +1,10 @@
-import type { CellType, Column } from "../../../dsl/columns.js";
+import { type CellType, type Column, isNumeric } from "../../../dsl/columns.js";
 import type { CellReader } from "../../codec/cells.js";
 import { BadRecordError } from "../../errors.js";
-import { asBigint, asFloat, asInt, mismatch } from "../plain/index.js";
+import { asBigint, asFloat, asInfinity, asInt, mismatch } from "../plain/index.js";
 import { bytesFromText, dateFromText } from "../text-cells/from-text.js";
 import type { Spelling } from "../text-cells/spelling.js";
-import { LETTER_F, LETTER_N, LETTER_T, MINUS, ZERO } from "./skip.js";
+import { LETTER_F, LETTER_N, LETTER_T, LOWER_CASE, MINUS, ZERO } from "./skip.js";
 import { MISSING, OTHER, SHORT_DECIMAL, SHORT_INTEGER, SIMPLE_STRING, type Slots } from "./slots.js";
 
 /** Turns the values that the scanner found into cells. JSON has types, so `"5"` is no number and `5` no string. */
@@ -21,9 +21,13 @@ export class JsonCellReader implements CellReader {
 
   empty(): boolean {
     const kind = this.slots.kindOf(this.slot);
-    if (kind !== MISSING && (kind !== OTHER || this.slots.firstByteOf(this.slot) !== LETTER_N)) return false;
+    if (kind !== MISSING && !this.spellsNothing(kind)) return false;
     this.slot++;
     return true;
+  }
+
+  absent(): boolean {
+    return this.slots.kindOf(this.slot) === MISSING && this.empty();
   }
 
   wasNull(): boolean {
@@ -44,7 +48,8 @@ export class JsonCellReader implements CellReader {
     const slot = this.slot++;
     const kind = this.slots.kindOf(slot);
     if (kind === SHORT_DECIMAL || kind === SHORT_INTEGER) return this.slots.numbers[slot];
-    return asFloat(Number(this.numberText(slot))) ?? this.refuse(slot, "float");
+    const text = this.numberText(slot);
+    return asFloat(Number(text)) ?? this.infinity(slot, text) ?? this.refuse(slot, "float");
   }
 
   /** Many writers put 64-bit integers in quotes. */
@@ -79,9 +84,20 @@ export class JsonCellReader implements CellReader {
     return this.slots.plainOf(this.slot++);
   }
 
+  /** Python writes NaN for any missing value, and Spark writes it in quotes for a number. */
+  private spellsNothing(kind: number): boolean {
+    const { slots, slot } = this;
+    if (kind === SIMPLE_STRING) return isNumeric(this.columns[slot]) && slots.simpleStringOf(slot) === "NaN";
+    return kind === OTHER && (slots.firstByteOf(slot) | LOWER_CASE) === LETTER_N;
+  }
+
   private numberText(slot: number): string | undefined {
     const first = this.slots.firstByteOf(slot);
     return first === MINUS || (first >= ZERO && first <= ZERO + 9) ? this.slots.textOf(slot) : undefined;
+  }
+
+  private infinity(slot: number, text: string | undefined): number | undefined {
+    return asInfinity(text === undefined ? this.slots.plainOf(slot) : Number(text), this.columns[slot].node);
   }
 
   private otherString(slot: number): string {
@@ -98,8 +114,6 @@ export class JsonCellReader implements CellReader {
     const error = mismatch(this.columns[slot].name, type, found);
     const isQuoted = (type === "int" || type === "float") && typeof found === "string" && asFloat(found) !== undefined;
     if (!isQuoted) throw error;
-    throw new BadRecordError(
-      `${error.message}. For a number in quotes, declare z.string().regex(z.regexes.number).transform(Number)`,
-    );
+    throw new BadRecordError(`${error.message}. For a number in quotes, declare z.coerce.number()`);
   }
 }

@@ -13,7 +13,6 @@ const SIGNS: readonly (readonly [sign: RegExp, advice: string])[] = [
   [/\}\s*\{/, "The line seems to hold several values. Put each on a line of its own, as jq -c . does"],
   [/^\s*(?:\/\/|\/\*|#|```)/, "JSON has no comments or code fences. Remove the line"],
   [/,\s*[\]}]/, "JSON allows no comma before a closing bracket"],
-  [/[:,[]\s*(?:NaN|-?Infinity)\s*[,}\]]/, "JSON has no NaN or Infinity. Write null instead"],
 ];
 /** Signs are looked for in this much of each end of a line. */
 const EXAMINED_CHARACTERS = 2000;

@@ -2,10 +2,17 @@
  * Learns what stands between the values of a file's objects. Lines mostly repeat their names, so comparing a few words
  * with what came next last time both checks the syntax and tells which field follows.
  */
+import { MAX_UNDECLARED_NAMES } from "../fields/index.js";
+import { simplifyName } from "../plain/index.js";
 import { BROKEN, CLOSE_BRACE, COMMA, OPEN_BRACE, skipName, skipSpace } from "./skip.js";
 
 /** The slot of the gap that ends an object. */
 export const OBJECT_END = -1;
+
+/** Turns a field's slot into that of the names that are only like its own, and back. */
+export function alikeSlot(slot: number): number {
+  return OBJECT_END - 1 - slot;
+}
 
 /** Files whose names are data have no end of different gaps. Those past these limits are parsed each time. */
 const MAX_GAPS = 1024;
@@ -68,15 +75,28 @@ function maskOf(bytes: number): number {
 
 const NOWHERE = new Gap("", OBJECT_END);
 
+export interface NamedField {
+  readonly name: string;
+  /** zod would refuse an object without it, so a name that is only alike may stand for it. */
+  readonly needed: boolean;
+}
+
 export class Gaps {
   /** Stands before each object's first gap. */
   readonly first = new Gap("", OBJECT_END, NOWHERE);
   private readonly known = new Map<string, Gap>();
   private readonly slots: ReadonlyMap<string, number>;
+  private readonly alikeSlots: ReadonlyMap<string, number>;
+  /** The slots of the declared fields that have been met, and the other names. */
+  readonly met = new Set<number>();
+  readonly undeclared = new Set<string>();
+  /** False until an object has been met. */
+  used = false;
 
-  /** Each name's slot is its index. Other names share the slot after the last. */
-  constructor(names: readonly string[]) {
-    this.slots = new Map(names.map((name, slot) => [name, slot]));
+  /** Each field's slot is its index. Other names share the slot after the last. */
+  constructor(fields: readonly NamedField[]) {
+    this.slots = new Map(fields.map(({ name }, slot) => [name, slot]));
+    this.alikeSlots = new Map(fields.flatMap(({ name, needed }, slot) => (needed ? [[simplifyName(name), slot]] : [])));
   }
 
   /** The gap at `at`, when it is not `previous.next`. Undefined if the JSON is broken there. */
@@ -113,9 +133,17 @@ export class Gaps {
   }
 
   private slotAfter(gap: string): number {
+    this.used = true;
     if (!gap.includes('"')) return OBJECT_END;
     const name = JSON.parse(gap.slice(gap.indexOf('"'), gap.lastIndexOf('"') + 1));
-    return this.slots.get(name) ?? this.slots.size;
+    const exact = this.slots.get(name);
+    const slot = exact ?? this.alikeSlots.get(simplifyName(name));
+    if (slot === undefined) {
+      if (this.undeclared.size < MAX_UNDECLARED_NAMES) this.undeclared.add(name);
+      return this.slots.size;
+    }
+    this.met.add(slot);
+    return exact ?? alikeSlot(slot);
   }
 }
 

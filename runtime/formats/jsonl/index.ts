@@ -1,6 +1,7 @@
 import type { JsonlInputOptions, JsonlOutputOptions } from "../../../dsl/formats/jsonl.js";
 import { loadCompressor } from "../compression/index.js";
-import type { InputFormat, OutputFormat } from "../format.js";
+import { withFieldRules } from "../fields/index.js";
+import type { OutputFormat } from "../format.js";
 import { type LineOptions, type LineSplit, lineAt, openLines, planLines } from "../lines/index.js";
 import { keyOriginOf, namedColumns } from "../plain/index.js";
 import { JsonLinesSource } from "./source.js";
@@ -11,7 +12,8 @@ function lineOptions(options: JsonlInputOptions): LineOptions {
   return { ...options, delimiter: "\n" };
 }
 
-export const input: InputFormat<JsonlInputOptions, LineSplit> = {
+export const input = withFieldRules<JsonlInputOptions, LineSplit>({
+  reportsNames: true,
   packs: () => true,
   lineAt: (split, offset, options, ctx) => lineAt(split, offset, lineOptions(options), ctx),
   joinsSplits: true,
@@ -22,7 +24,7 @@ export const input: InputFormat<JsonlInputOptions, LineSplit> = {
   async open(split, options, ctx) {
     return new JsonLinesSource(await openLines(split, lineOptions(options), ctx), options, ctx);
   },
-};
+});
 
 export const output: OutputFormat<JsonlOutputOptions> = {
   async check({ compression }, ctx) {

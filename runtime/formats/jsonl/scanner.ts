@@ -1,12 +1,13 @@
 /** One pass over a line, which checks all of it and notes where the declared values are. */
 import type { RowShape } from "../../../dsl/columns.js";
-import type { FieldNode, SchemaNode } from "../../../dsl/schema-node.js";
+import { type FieldNode, mayBeLeftOut, type SchemaNode } from "../../../dsl/schema-node.js";
 import type { Plain } from "../../codec/cells.js";
 import { setField } from "../../codec/fields.js";
+import type { Heading } from "../fields/index.js";
 import type { TextBlock } from "../lines/index.js";
-import { type Gap, Gaps, OBJECT_END } from "./gaps.js";
+import { alikeSlot, type Gap, Gaps, OBJECT_END } from "./gaps.js";
 import { BROKEN, CLOSE_BRACKET, COMMA, LINE_FEED, OPEN_BRACE, OPEN_BRACKET, QUOTE, skipSpace, ZERO } from "./skip.js";
-import { BUILT, MISSING, Slots } from "./slots.js";
+import { BUILT, MISSING, OTHER, Slots } from "./slots.js";
 
 /**
  * Scans the fields of a line, or of one declared object or array within it. Those within are built in the same pass,
@@ -22,6 +23,8 @@ export class Scanner {
   private readonly gaps: Gaps;
   private readonly inner: readonly (Scanner | undefined)[];
   private built: Plain = undefined;
+  /** True for an object whose undeclared fields zod must see. It is scanned only for its names. */
+  keepsOthers = false;
 
   /** `outerDepth` counts the arrays and objects around this one. */
   constructor(block: TextBlock, shape: RowShape | "array", fields: readonly FieldNode[], outerDepth = 0) {
@@ -30,7 +33,7 @@ export class Scanner {
     this.block = block;
     this.shape = shape;
     this.names = fields.map(({ name }) => name);
-    this.gaps = new Gaps(this.names);
+    this.gaps = new Gaps(fields.map(({ name, node }) => ({ name, needed: !mayBeLeftOut(node) })));
     this.inner = [...fields.map(({ node }) => scannerOf(block, node, depth)), undefined];
   }
 
@@ -43,6 +46,17 @@ export class Scanner {
     return view.getUint8(at) === LINE_FEED ? at : BROKEN;
   }
 
+  /** The names met so far. Undefined if no object has been. */
+  headings(): Heading[] | undefined {
+    const { gaps, names, inner } = this;
+    if (this.shape === "array") return inner[0]?.headings();
+    if (!gaps.used) return undefined;
+    return [
+      ...[...gaps.met].map((slot) => ({ name: names[slot], inner: inner[slot]?.headings() })),
+      ...[...gaps.undeclared].map((name) => ({ name, undeclared: true })),
+    ];
+  }
+
   private object(view: DataView, start: number): number {
     this.clear();
     let previous = this.gaps.first;
@@ -53,8 +67,11 @@ export class Scanner {
         if (gap === undefined) return BROKEN;
       }
       at = (at + gap.length) | 0;
-      const slot = gap.slot;
-      if (slot === OBJECT_END) return at;
+      let slot = gap.slot;
+      if (slot <= OBJECT_END) {
+        if (slot === OBJECT_END) return at;
+        slot = this.slotUnlessTaken(alikeSlot(slot));
+      }
       // As `value`, which V8 finds too large to inline: a call for each field costs a fifth of the scan.
       const first = view.getUint8(at);
       if (first === QUOTE) at = this.slots.string(view, at, slot);
@@ -62,6 +79,11 @@ export class Scanner {
       if (at === BROKEN) return BROKEN;
       previous = gap;
     }
+  }
+
+  /** A field's own name wins over one that is only like it. */
+  private slotUnlessTaken(slot: number): number {
+    return this.slots.kindOf(slot) === MISSING ? slot : this.names.length;
   }
 
   private value(view: DataView, start: number, slot: number): number {
@@ -75,6 +97,7 @@ export class Scanner {
     if (inner === undefined || view.getUint8(start) !== (inner.shape === "array" ? OPEN_BRACKET : OPEN_BRACE)) {
       return this.slots.other(view, start, slot);
     }
+    if (inner.keepsOthers) return this.slots.note(slot, OTHER, start, inner.object(view, start));
     const end = inner.shape === "array" ? inner.buildArray(view, start) : inner.buildObject(view, start);
     this.slots.built[slot] = inner.built;
     return this.slots.note(slot, BUILT, start, end);
@@ -129,9 +152,12 @@ export class Scanner {
 }
 
 function scannerOf(block: TextBlock, node: SchemaNode, outerDepth: number): Scanner | undefined {
-  if (node.kind === "object" && node.rest) return undefined;
   if (node.kind === "maybe") return scannerOf(block, node.inner, outerDepth);
-  if (node.kind === "object") return new Scanner(block, "object", node.fields, outerDepth);
+  if (node.kind === "object") {
+    const scanner = new Scanner(block, "object", node.fields, outerDepth);
+    scanner.keepsOthers = node.rest !== undefined;
+    return scanner;
+  }
   if (node.kind !== "array" && node.kind !== "set") return undefined;
   return new Scanner(block, "array", [{ name: "item", node: node.item }], outerDepth);
 }

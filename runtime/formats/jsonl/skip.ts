@@ -28,10 +28,12 @@ export const CLOSE_BRACE = 0x7d;
 const PLUS = 0x2b;
 const LETTER_E = 0x65;
 const LETTER_U = 0x75;
-const LOWER_CASE = 0x20;
+export const LOWER_CASE = 0x20;
 
 /** Four letters as a little-endian word. */
-const [TRUE, NULL, ALSE] = ["true", "null", "alse"].map((word) => Buffer.from(word).readInt32LE());
+const [TRUE, NULL, ALSE, NAN, INFI, NITY] = ["true", "null", "alse", "NaN\0", "Infi", "nity"].map((word) =>
+  Buffer.from(word).readInt32LE(),
+);
 const ESCAPES = byteSet('"\\/bfnrt');
 const HEX_DIGITS = byteSet("0123456789abcdefABCDEF");
 /** The byte that closes each open array or object. */
@@ -114,12 +116,12 @@ export function skipValue(view: DataView, from: number, outerDepth: number): num
   }
 }
 
-/** A number, `true`, `false` or `null`. */
+/** A number, `true`, `false` or `null`, or one of the words that Python writes for a number that is not finite. */
 export function skipScalar(view: DataView, at: number): number {
   if (view.getUint8(at) <= ZERO + 9) return skipNumber(view, at);
   const word = view.getInt32(at, true);
   if (word === TRUE || word === NULL) return at + 4;
-  return (word & 0xff) === LETTER_F && view.getInt32(at + 1, true) === ALSE ? at + 5 : BROKEN;
+  return (word & 0xff) === LETTER_F && view.getInt32(at + 1, true) === ALSE ? at + 5 : skipNonFinite(view, at);
 }
 
 export function isExponent(byte: number): boolean {
@@ -128,11 +130,21 @@ export function isExponent(byte: number): boolean {
 
 function skipNumber(view: DataView, from: number): number {
   let at = view.getUint8(from) === MINUS ? from + 1 : from;
+  const first = at;
   at = view.getUint8(at) === ZERO ? at + 1 : skipDigits(view, at);
-  if (at !== BROKEN && view.getUint8(at) === POINT) at = skipDigits(view, at + 1);
+  if (at === BROKEN) return skipInfinity(view, first);
+  if (view.getUint8(at) === POINT) at = skipDigits(view, at + 1);
   if (at === BROKEN || !isExponent(view.getUint8(at))) return at;
   const sign = view.getUint8(at + 1);
   return skipDigits(view, sign === PLUS || sign === MINUS ? at + 2 : at + 1);
+}
+
+function skipNonFinite(view: DataView, at: number): number {
+  return (view.getInt32(at, true) & 0xffffff) === NAN ? at + 3 : skipInfinity(view, at);
+}
+
+function skipInfinity(view: DataView, at: number): number {
+  return view.getInt32(at, true) === INFI && view.getInt32(at + 4, true) === NITY ? at + 8 : BROKEN;
 }
 
 function skipDigits(view: DataView, from: number): number {

@@ -1,8 +1,9 @@
 import type { Column, RowShape } from "../../../dsl/columns.js";
 import type { JsonlInputOptions } from "../../../dsl/formats/jsonl.js";
-import { asParsed, readAs } from "../../codec/plain.js";
+import { type FieldNode, mayBeLeftOut } from "../../../dsl/schema-node.js";
+import { asParsed, readAs, renamed } from "../../codec/plain.js";
 import { BadRecordError } from "../../errors.js";
-import type { Position, ReadContext, Source } from "../format.js";
+import type { Position, ReadContext, RowSchema, Source } from "../format.js";
 import type { LineReader } from "../lines/index.js";
 import { keyOriginOf, parsePlain } from "../plain/index.js";
 import { JsonCellReader } from "./cell-reader.js";
@@ -18,6 +19,7 @@ export class JsonLinesSource implements Source {
   private readonly ctx: ReadContext;
   /** What a line holds. The key's columns come first, if it has any there. */
   private readonly line: { readonly shape: RowShape; readonly columns: readonly Column[] };
+  private readonly fields: readonly FieldNode[];
   private readonly keyWidth: number;
   private readonly keyMayBeOffset: boolean;
   private readonly scanner: Scanner;
@@ -36,12 +38,14 @@ export class JsonLinesSource implements Source {
     this.line = { shape: hasKey ? "object" : ctx.value.shape, columns };
     this.keyWidth = columns.length - ctx.value.columns.length;
     this.keyMayBeOffset = origin === "position" || (origin === "either" && ctx.value.shape === "object");
-    this.scanner = new Scanner(lines.block, this.line.shape, columns);
+    this.fields = [...(hasKey ? fieldsOf(ctx.key) : []), ...fieldsOf(ctx.value)];
+    this.scanner = new Scanner(lines.block, this.line.shape, this.fields);
     this.cells = new JsonCellReader(this.scanner.slots, columns, { dateOrder: options.dateOrder }, () => this.others());
     this.isFlat = !ctx.value.tree.needsZod && ctx.value.columns.every(({ type }) => type !== "plain");
   }
 
   fill(): Promise<boolean> {
+    this.reportNames();
     return this.lines.fill();
   }
 
@@ -80,7 +84,14 @@ export class JsonLinesSource implements Source {
   }
 
   close(): Promise<void> {
+    this.reportNames();
     return this.lines.close();
+  }
+
+  private reportNames(): void {
+    const { sightings } = this.ctx;
+    const headings = sightings?.complete === false ? this.scanner.headings() : undefined;
+    if (headings) sightings?.see(headings);
   }
 
   private nestedValue(): unknown {
@@ -106,8 +117,10 @@ export class JsonLinesSource implements Source {
   }
 
   private others(): Record<string, unknown> {
-    const fields = this.parseLine() as Record<string, unknown>;
-    for (const { name } of this.line.columns) delete fields[name];
+    const names = this.fields.map(({ name }) => name);
+    const needed = this.fields.flatMap(({ name, node }) => (mayBeLeftOut(node) ? [] : name));
+    const fields = renamed(this.parseLine() as Record<string, unknown>, names, needed);
+    for (const name of names) delete fields[name];
     return fields;
   }
 
@@ -138,4 +151,9 @@ export class JsonLinesSource implements Source {
       throw explainUnreadLine(error, this.lines.raw());
     }
   }
+}
+
+/** The columns, with the whole of their schemas. */
+function fieldsOf({ tree: { root }, columns }: RowSchema): readonly FieldNode[] {
+  return root.kind === "object" ? root.fields : columns;
 }

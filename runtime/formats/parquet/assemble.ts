@@ -3,10 +3,10 @@ import type { SchemaTree as FileNode } from "hyparquet";
 import { DEFAULT_PARSERS } from "hyparquet/src/convert.js";
 import { decodeVariantColumn } from "hyparquet/src/variant.js";
 import { columnOf } from "../../../dsl/columns.js";
-import { type FieldNode, resolveNode, type SchemaNode, type SchemaTree } from "../../../dsl/schema-node.js";
+import { resolveNode, type SchemaNode, type SchemaTree } from "../../../dsl/schema-node.js";
 import { setField } from "../../codec/fields.js";
 import { UsageError } from "../../errors.js";
-import { parsePlain } from "../plain/index.js";
+import { matchNames, parsePlain } from "../plain/index.js";
 import { conversionOf, READABLE_AS, type Wanted } from "./conversions.js";
 import type { Depth } from "./decode-page.js";
 import { LeafReader } from "./leaf-reader.js";
@@ -17,6 +17,8 @@ export type Read = () => unknown;
 
 /** Undefined where the schema does not say, and the file's own types are used. */
 type Declared = SchemaNode | undefined;
+
+type Member = readonly [name: string, column: FileNode, declared: Declared];
 
 export const ROOT: Depth = { definition: 0, repetition: 0 };
 /** Levels are kept in bytes. */
@@ -155,16 +157,19 @@ export class Assembler {
     };
   }
 
-  private membersOf(node: FileNode, declared: Declared): (readonly [string, FileNode, Declared])[] {
+  private membersOf(node: FileNode, declared: Declared): Member[] {
     if (declared === undefined || declared.kind === "record") {
       return node.children.map((child) => [child.element.name, child, declared?.value]);
     }
     if (declared.kind !== "object") throw this.misfit(node, "structs", "z.object()");
-    const members = declared.fields.flatMap(({ name, node: wanted }: FieldNode) => {
-      const child = findChild(node, name);
+    const children = childrenFor(this.path, node, declared.fields);
+    const members = declared.fields.flatMap(({ name, node: wanted }, index): Member[] => {
+      const child = children[index];
       if (child === undefined && wanted.kind !== "maybe") throw this.missing(node, name);
-      return child === undefined ? [] : [[name, child, wanted] as const];
+      return child === undefined ? [] : [[name, child, wanted]];
     });
+    const others = declared.rest ? node.children.filter((child) => !children.includes(child)) : [];
+    members.push(...others.map((child): Member => [child.element.name, child, declared.rest]));
     // Only a leaf can tell whether the struct is null.
     return members.length > 0 ? members : this.membersOf(node, undefined).slice(0, 1);
   }
@@ -178,7 +183,7 @@ export class Assembler {
 
   private resolve(declared: Declared): Declared {
     const node = declared && resolveNode(declared.kind === "maybe" ? declared.inner : declared, this.tree);
-    return node?.kind === "union" || node?.kind === "null" ? undefined : node;
+    return node && ["union", "null", "unknown"].includes(node.kind) ? undefined : node;
   }
 
   private withLeaves(build: () => Read): [Read, LeafReader[]] {
@@ -194,10 +199,20 @@ export class Assembler {
   }
 }
 
-/** The child with this name; failing that, the only one that differs just in letter case. */
-export function findChild({ children }: FileNode, name: string): FileNode | undefined {
-  const alike = children.filter(({ element }) => element.name.toLowerCase() === name.toLowerCase());
-  return alike.length === 1 ? alike[0] : alike.find(({ element }) => element.name === name);
+/** Each field's column, if it has one. */
+export function childrenFor(
+  path: string,
+  { children }: FileNode,
+  fields: readonly { readonly name: string }[],
+): (FileNode | undefined)[] {
+  const { places, repeated } = matchNames(
+    fields.map(({ name }) => name),
+    children.map(({ element }) => element.name),
+  );
+  if (repeated === undefined) return places.map((place) => children[place]);
+  throw new UsageError(
+    `${path} has more than one column like "${repeated}". Spell the field as the one that you want.`,
+  );
 }
 
 function wantedBy(declared: Declared): Wanted {

@@ -12,7 +12,17 @@ const FIRST_READ_BYTES = 64 * 1024;
 const MAX_SCALE = 1000;
 const MAX_FOOTER_BYTES = 256 * 1024 * 1024;
 
+/** A split's footer is asked for its headings and then for its rows, and a file's splits often follow one another. */
+let last: { readonly identity: string; readonly footer: WeakRef<FileMetaData> } | undefined;
+
 export async function readFooter(file: StoredFile): Promise<FileMetaData> {
+  const identity = JSON.stringify([file.path, file.size, file.version]);
+  const footer = (last?.identity === identity && last.footer.deref()) || (await loadFooter(file));
+  last = { identity, footer: new WeakRef(footer) };
+  return footer;
+}
+
+async function loadFooter(file: StoredFile): Promise<FileMetaData> {
   const { path, size } = file;
   if (file.sequential) {
     throw new UsageError(

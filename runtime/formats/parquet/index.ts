@@ -1,20 +1,23 @@
 import type { Column } from "../../../dsl/columns.js";
 import type { ParquetInputOptions, ParquetOutputOptions } from "../../../dsl/formats/parquet.js";
 import { UsageError } from "../../errors.js";
-import type { InputFormat, OutputFormat } from "../format.js";
+import { withFieldRules } from "../fields/index.js";
+import type { OutputFormat } from "../format.js";
 import { namedColumns, type RowSchemas } from "../plain/index.js";
 import { loadPageCompressor } from "./codecs.js";
 import { readFooter } from "./footer.js";
 import { type ParquetSplit, planRowGroups } from "./plan.js";
+import { headingsOf } from "./row-reader.js";
 import { ParquetSource } from "./source.js";
 
-export const input: InputFormat<ParquetInputOptions, ParquetSplit> = {
+export const input = withFieldRules<ParquetInputOptions, ParquetSplit>({
   packs: () => true,
   plan: planRowGroups,
+  headings: async (split) => headingsOf(await readFooter(split)),
   async open(split, options, ctx) {
     return new ParquetSource(split, await readFooter(split), options, ctx);
   },
-};
+});
 
 export const output: OutputFormat<ParquetOutputOptions> = {
   async check({ compression }, ctx) {

@@ -1,6 +1,7 @@
 import type { ColumnMetaData, RowGroup } from "hyparquet";
 import type { ParquetInputOptions } from "../../../dsl/formats/parquet.js";
 import { eachLimited } from "../../each-limited.js";
+import { withoutFolderFields } from "../fields/index.js";
 import { type FileSplit, type InputFile, listFiles, wholeSplitOf } from "../files/index.js";
 import type { PlanContext } from "../format.js";
 import { readFooter, startOfChunk } from "./footer.js";
@@ -19,7 +20,7 @@ export async function planRowGroups(options: ParquetInputOptions, ctx: PlanConte
   const goal = options.splittable === false ? Number.POSITIVE_INFINITY : Math.max(even, ctx.minSplitBytes);
   const planned = await eachLimited(files, async (file) => {
     const footer = await readFooter(file);
-    rowReaderOf(file.path, footer, options, ctx);
+    rowReaderOf(file.path, footer, options, withoutFolderFields(ctx, file.path));
     return splitsOf(file, footer.row_groups, goal);
   });
   return planned.flat();

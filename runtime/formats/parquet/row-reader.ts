@@ -1,13 +1,12 @@
-import { unescape as unescapePath } from "node:querystring";
 import type { FileMetaData, SchemaTree as FileNode } from "hyparquet";
 import { parquetSchema } from "hyparquet/src/metadata.js";
 import type { Column } from "../../../dsl/columns.js";
+import type { Heading } from "../fields/index.js";
 import type { RowSchema } from "../format.js";
 import { keyOriginOf, namedColumns, type RowSchemas } from "../plain/index.js";
-import { Assembler, findChild, type Read, ROOT } from "./assemble.js";
+import { Assembler, childrenFor, type Read, ROOT } from "./assemble.js";
 import type { LeafReader } from "./leaf-reader.js";
-
-const NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
+import { layoutOf } from "./leaf-type.js";
 
 export interface RowReader {
   /** The key's columns, unless the key is the row's number, and then the value's. */
@@ -20,23 +19,20 @@ export interface RowReader {
 export function rowReaderOf(path: string, footer: FileMetaData, options: object, schemas: RowSchemas): RowReader {
   const root = parquetSchema(footer);
   const origin = keyOriginOf(schemas, options);
-  const hasKey = origin === "fields" || (origin === "either" && findChild(root, "key") !== undefined);
+  const hasKey = origin === "fields" || (origin === "either" && childrenFor(path, root, [{ name: "key" }])[0]);
+  const columns = hasKey ? namedColumns(schemas, "from.parquet") : schemas.value.columns;
+  const children = childrenFor(path, root, columns);
   const rows = (hasKey ? [schemas.key, schemas.value] : [schemas.value]).map((schema) => {
     const assembler = new Assembler(path, schema.tree);
-    const cells = schema.columns.map(({ name, node, mayBeEmpty }, index): Read => {
-      const column = findChild(root, name) ?? (hasKey ? undefined : byPosition(root, schema, index));
-      if (column !== undefined) return assembler.field(column, ROOT, node);
-      const partition = partitionOf(path, name);
-      if (partition === undefined && !mayBeEmpty) throw assembler.missing(root, name);
-      return () => partition;
+    const cells = schema.columns.map((column, index): Read => {
+      const child = children[columns.indexOf(column)] ?? (hasKey ? undefined : byPosition(root, schema, index));
+      if (child !== undefined) return assembler.field(child, ROOT, column.node);
+      if (!column.mayBeEmpty) throw assembler.missing(root, column.name);
+      return () => undefined;
     });
     return { cells, leaves: assembler.leaves };
   });
-  return {
-    columns: hasKey ? namedColumns(schemas, "from.parquet") : schemas.value.columns,
-    cells: rows.flatMap(({ cells }) => cells),
-    leaves: rows.flatMap(({ leaves }) => leaves),
-  };
+  return { columns, cells: rows.flatMap(({ cells }) => cells), leaves: rows.flatMap(({ leaves }) => leaves) };
 }
 
 /** A tuple or a single value has no names, so it may stand for all of a file's columns. */
@@ -44,18 +40,13 @@ function byPosition({ children }: FileNode, { shape, columns }: RowSchema, index
   return shape !== "object" && children.length === columns.length ? children[index] : undefined;
 }
 
-/** As a column's, a folder's name may differ in letter case. */
-function partitionOf(path: string, name: string): string | null | undefined {
-  const partitions = partitionsOf(path);
-  if (partitions.has(name)) return partitions.get(name);
-  return [...partitions].findLast(([other]) => other.toLowerCase() === name.toLowerCase())?.[1];
+export function headingsOf(footer: FileMetaData): Heading[] {
+  return headingsWithin(parquetSchema(footer)) ?? [];
 }
 
-/** Spark, Hive and DuckDB keep the columns that they partition by in folder names, such as `year=2026`. */
-export function partitionsOf(path: string): Map<string, string | null> {
-  const folders = path.split("/").slice(0, -1);
-  const pairs = folders.map((folder) => /^([^=]+)=(.*)$/s.exec(folder)).filter((pair) => pair !== null);
-  return new Map(
-    pairs.map(([, name, text]) => [unescapePath(name), text === NULL_PARTITION ? null : unescapePath(text)]),
-  );
+function headingsWithin(node: FileNode): Heading[] | undefined {
+  const layout = layoutOf(node);
+  if (layout.kind === "list") return headingsWithin(layout.item);
+  if (layout.kind !== "struct") return undefined;
+  return node.children.map((child) => ({ name: child.element.name, inner: headingsWithin(child) }));
 }

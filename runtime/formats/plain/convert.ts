@@ -1,9 +1,11 @@
 /** Conversions from a value of any type to a cell's type. Each gives undefined where something would be lost. */
 import { isUtf8 } from "node:buffer";
+import type { SchemaNode } from "../../../dsl/schema-node.js";
 import { MAX_INTEGER_DIGITS } from "./parse.js";
 import { parseUtcDate } from "./utc-date.js";
 
 const DECIMAL = /^([+-]?)(\d+)(?:\.(\d*))?(?:[eE]([+-]?\d+))?$/;
+const INFINITY = /^\s*([+-]?)inf(?:inity)?\s*$/i;
 const ISO_DATE = /^((?:\d{4}|[+-]\d{6})-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d(?::?\d\d)?)?)?$/;
 
 export function asString(value: unknown): string | undefined {
@@ -25,6 +27,16 @@ export function asFloat(value: unknown): number | undefined {
   if (typeof value !== "bigint") return undefined;
   const number = Number(value);
   return Number.isFinite(number) && BigInt(number) === value ? number : undefined;
+}
+
+/** An infinity, for a schema that lists one. */
+export function asInfinity(value: unknown, node: SchemaNode): number | undefined {
+  return node.kind === "float" && node.infinite ? infinityOf(value) : undefined;
+}
+
+export function infinityOf(value: unknown): number | undefined {
+  const match = typeof value === "string" || typeof value === "number" ? INFINITY.exec(String(value)) : null;
+  return match === null ? undefined : Number(`${match[1]}Infinity`);
 }
 
 /** An unsafe number is refused: it may have been rounded already. */

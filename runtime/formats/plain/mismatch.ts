@@ -31,7 +31,11 @@ export function describeValue(value: unknown): string {
 }
 
 function adviceFor(type: CellType, found: unknown): string {
-  if (found === null || found === undefined) return ". Add .nullish() to its schema if it may be empty";
+  if (found === null || found === undefined || Number.isNaN(found))
+    return ". Add .nullish() to its schema if it may be empty";
+  if (type === "float" && /^\s*[+-]?inf(inity)?\s*$/i.test(String(found))) {
+    return ". To keep it, declare z.number().or(z.literal([Infinity, -Infinity]))";
+  }
   const tooLarge = typeof found === "bigint" && (type === "int" || type === "float");
   return tooLarge ? ", which a number cannot hold exactly. Declare it as z.int64() or z.bigint()" : "";
 }

@@ -1,16 +1,17 @@
 /** Cursors over a row of JavaScript values, for formats whose library or driver has already decoded them. */
-import type { CellType } from "../../../dsl/columns.js";
+import { type CellType, type Column, isNumeric } from "../../../dsl/columns.js";
 import type { CellReader, CellWriter, Plain } from "../../codec/cells.js";
-import { asBigint, asBoolean, asBytes, asDate, asFloat, asInt, asString } from "./convert.js";
+import * as is from "../../codec/is.js";
+import { asBigint, asBoolean, asBytes, asDate, asFloat, asInfinity, asInt, asString } from "./convert.js";
 import { mismatch } from "./mismatch.js";
 
-/** Null is a null cell, and undefined a missing one. */
+/** Null and NaN are null cells, and undefined a missing one. */
 export class NativeRowReader implements CellReader {
-  private readonly columns: readonly { readonly name: string }[];
+  private readonly columns: readonly Column[];
   private values: ArrayLike<unknown> = [];
   private index = 0;
 
-  constructor(columns: readonly { readonly name: string }[]) {
+  constructor(columns: readonly Column[]) {
     this.columns = columns;
   }
 
@@ -23,13 +24,13 @@ export class NativeRowReader implements CellReader {
 
   empty(): boolean {
     const value = this.values[this.index];
-    if (value !== null && value !== undefined) return false;
+    if (!is.noNumber(value) || (typeof value === "string" && !isNumeric(this.columns[this.index]))) return false;
     this.index++;
     return true;
   }
 
   wasNull(): boolean {
-    return this.values[this.index - 1] === null;
+    return this.values[this.index - 1] !== undefined;
   }
 
   string(): string {
@@ -41,7 +42,8 @@ export class NativeRowReader implements CellReader {
   }
 
   float(): number {
-    return asFloat(this.values[this.index++]) ?? this.refuse("float");
+    const value = this.values[this.index++];
+    return asFloat(value) ?? asInfinity(value, this.columns[this.index - 1].node) ?? this.refuse("float");
   }
 
   bigint(): bigint {

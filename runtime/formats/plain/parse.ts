@@ -5,30 +5,41 @@ import { BadRecordError, messageOf } from "../../errors.js";
 /** How deep arrays and objects may lie inside one another. */
 export const MAX_NESTING = 500;
 
-/** Every unsafe integer has at least this many digits. */
-const LONG_DIGITS = /(?<![\d.])\d{16}/;
+/** Every unsafe integer has at least 16 digits. */
+const UNUSUAL_NUMBER = /(?<![\d.])\d{16}|NaN|Infinity/;
 /** Longer integers are read as `JSON.parse` reads them: making a bigint takes more than linear time. */
 export const MAX_INTEGER_DIGITS = 10_000;
-const TOKEN = /["[\]{}]|-?\d[\d.eE+-]*/g;
-const INTEGER = /^-?\d+$/;
-/** Starts the strings that stand in for big integers. No input can know it. */
+/** A number before a colon is left alone, since as a string it would pass for a name. */
+const TOKEN = /["[\]{}]|(?:-?\d[\d.eE+-]*|NaN|-?Infinity)(?:\s*:)?/g;
+const INTEGER = /^-?[1-9]\d*$/;
+const NON_FINITE = /^(?:NaN|-?Infinity)$/;
+/** Starts the strings that stand in for the numbers that `JSON.parse` would change or refuse. No input can know it. */
 const MARK = randomUUID();
 
 /**
- * `JSON.parse`, except that an integer outside the safe range becomes a bigint.
+ * `JSON.parse`, except that an integer outside the safe range becomes a bigint, and NaN and Infinity are numbers.
  * Throws `BadRecordError` for broken JSON, and past `MAX_NESTING`.
  */
 export function parsePlain(text: string): Plain {
-  const value = parseJson(text);
-  if (!LONG_DIGITS.test(text) && !mayNestTooDeeply(text)) return value;
-  const marked = markBigIntegers(text);
-  return marked === undefined ? value : reviveBigIntegers(JSON.parse(marked));
+  return UNUSUAL_NUMBER.test(text) || mayNestTooDeeply(text) ? parseMarked(text) : parseJson(text);
 }
 
 /** `parsePlain` for a text that is known to be valid and within the limit. */
 export function parseCheckedPlain(text: string): Plain {
-  const marked = LONG_DIGITS.test(text) ? markBigIntegers(text) : undefined;
-  return marked === undefined ? JSON.parse(text) : reviveBigIntegers(JSON.parse(marked));
+  return UNUSUAL_NUMBER.test(text) ? parseMarked(text) : JSON.parse(text);
+}
+
+function parseMarked(text: string): Plain {
+  const marked = markNumbers(text);
+  if (marked === undefined) return parseJson(text);
+  let value: Plain;
+  try {
+    value = JSON.parse(marked);
+  } catch {
+    // The message must quote the text as it was given.
+    return parseJson(text);
+  }
+  return reviveNumbers(value);
 }
 
 export function tooDeeplyNested(): BadRecordError {
@@ -52,8 +63,8 @@ function mayNestTooDeeply(text: string): boolean {
   return openers > MAX_NESTING;
 }
 
-/** Checks the depth of valid JSON, and turns its big integers into marked strings. Undefined if it has none. */
-function markBigIntegers(text: string): string | undefined {
+/** Checks the depth of JSON, and turns such numbers into marked strings. Undefined if it has none. */
+function markNumbers(text: string): string | undefined {
   let marked = "";
   let copied = 0;
   let depth = 0;
@@ -64,7 +75,7 @@ function markBigIntegers(text: string): string | undefined {
     else if (token === "]" || token === "}") depth--;
     else if (token === "[" || token === "{") {
       if (++depth > MAX_NESTING) throw tooDeeplyNested();
-    } else if (isBigInteger(token)) {
+    } else if (isBigInteger(token) || NON_FINITE.test(token)) {
       marked += `${text.slice(copied, match.index)}"${MARK}${token}"`;
       copied = TOKEN.lastIndex;
     }
@@ -79,15 +90,18 @@ function isBigInteger(token: string): boolean {
 
 function endOfString(text: string, from: number): number {
   let at = from;
-  while (text[at] !== '"') at += text[at] === "\\" ? 2 : 1;
+  while (at < text.length && text[at] !== '"') at += text[at] === "\\" ? 2 : 1;
   return at + 1;
 }
 
-function reviveBigIntegers(value: Plain): Plain {
-  if (typeof value === "string") return value.startsWith(MARK) ? BigInt(value.slice(MARK.length)) : value;
+function reviveNumbers(value: Plain): Plain {
+  if (typeof value === "string" && value.startsWith(MARK)) {
+    const token = value.slice(MARK.length);
+    return NON_FINITE.test(token) ? Number(token) : BigInt(token);
+  }
   if (typeof value !== "object" || value === null) return value;
   // JSON.parse made `__proto__` an own property, so assigning to it is safe.
   const members = value as Record<string, Plain>;
-  for (const name of Object.keys(members)) members[name] = reviveBigIntegers(members[name]);
+  for (const name of Object.keys(members)) members[name] = reviveNumbers(members[name]);
   return value;
 }

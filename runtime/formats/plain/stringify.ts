@@ -15,9 +15,10 @@ export function showPlain(value: Plain): string {
   return stringify(value, 0, String);
 }
 
-/** An unsafe integer gets an exponent, which keeps it apart from a bigint. */
+/** An unsafe integer gets an exponent, which keeps it apart from a bigint. JSON's readers take 1e999 for Infinity. */
 export function stringifyNumber(value: number): string {
-  if (!Number.isFinite(value)) throw new BadRecordError(`JSON cannot hold ${value}`);
+  if (Number.isNaN(value)) throw new BadRecordError("JSON cannot hold NaN");
+  if (!Number.isFinite(value)) return value < 0 ? "-1e999" : "1e999";
   if (Math.abs(value) > Number.MAX_SAFE_INTEGER) return value.toExponential();
   return Object.is(value, -0) ? "-0" : String(value);
 }

@@ -3,8 +3,9 @@ import type { RowDecoder } from "../../codec/wiring.js";
 import { eachLimited } from "../../each-limited.js";
 import { MillraceError, messageOf, UsageError } from "../../errors.js";
 import { DamagedDataError } from "../compression/index.js";
+import { withFieldRules, withoutFolderFields } from "../fields/index.js";
 import { type FileSplit, type InputFile, listFiles, splitFiles } from "../files/index.js";
-import type { InputFormat, Position, ReadContext, RowSchema, Source } from "../format.js";
+import type { Position, ReadContext, RowSchema, Source } from "../format.js";
 import { NativeRowReader } from "../plain/native-row.js";
 import { layoutToRead, requireCell, type Side } from "./bind.js";
 import { describe, readAsText } from "./java-text.js";
@@ -18,7 +19,8 @@ const MIN_SPLIT_BYTES = 100 * 1024;
 
 type As = SequenceFileInputOptions["as"];
 
-export const input: InputFormat<SequenceFileInputOptions, FileSplit> = {
+export const input = withFieldRules<SequenceFileInputOptions, FileSplit>({
+  positional: true,
   packs: () => true,
 
   async plan(options, ctx) {
@@ -26,8 +28,9 @@ export const input: InputFormat<SequenceFileInputOptions, FileSplit> = {
     const files = withoutIndexes(listed).map((file) => ({ ...file, compression: undefined }));
     await eachLimited(files, async (file) => {
       const { keyClass, valueClass } = await headerOf(file);
-      sideLayout(file.path, "key", keyClass, ctx.key, options.as);
-      sideLayout(file.path, "value", valueClass, ctx.value, options.as);
+      const { key, value } = withoutFolderFields(ctx, file.path);
+      sideLayout(file.path, "key", keyClass, key, options.as);
+      sideLayout(file.path, "value", valueClass, value, options.as);
     });
     const sizes = { ...ctx, minSplitBytes: Math.max(ctx.minSplitBytes, MIN_SPLIT_BYTES) };
     return splitFiles(files, sizes, () => options.splittable !== false);
@@ -36,7 +39,7 @@ export const input: InputFormat<SequenceFileInputOptions, FileSplit> = {
   async open(split, options, ctx) {
     return new SequenceSource(await openRecords(split), split, options.as, ctx);
   },
-};
+});
 
 /** A MapFile is a folder of two SequenceFiles, `data` and `index`, of which only the first holds records. */
 function withoutIndexes(files: InputFile[]): InputFile[] {
@@ -49,7 +52,7 @@ const declaredLayouts = new WeakMap<object, Layout>();
 /** Undefined for bytes that are given as they are. */
 function sideLayout(path: string, side: Side, className: string, schema: RowSchema, as: As): Layout | undefined {
   if (as === undefined) {
-    const declared = declaredLayouts.get(schema) ?? layoutOf(schema.zod, side);
+    const declared = declaredLayouts.get(schema) ?? storedLayoutOf(schema, side);
     declaredLayouts.set(schema, declared);
     return layoutToRead(path, side, className, schema, declared);
   }
@@ -61,6 +64,14 @@ function sideLayout(path: string, side: Side, className: string, schema: RowSche
     `${path} holds ${side}s of class ${className}, whose text only Java can give. ` +
       `Describe it with writable("${className}", { ...its fields }), or read the file with as: "bytes".`,
   );
+}
+
+/** Leaves out the fields that folders supply. */
+function storedLayoutOf({ zod, columns }: RowSchema, side: Side): Layout {
+  const layout = layoutOf(zod, side);
+  if (layout.kind !== "object") return layout;
+  const names = columns.map(({ name }) => name);
+  return { ...layout, names, parts: layout.parts.filter((_, index) => names.includes(layout.names[index])) };
 }
 
 /** Turns one side's bytes into cells, and those into its value. */

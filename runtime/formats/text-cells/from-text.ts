@@ -2,7 +2,7 @@
 import { type Column, columnOf } from "../../../dsl/columns.js";
 import type { Preprocess } from "../../../dsl/schema-node.js";
 import { BadRecordError } from "../../errors.js";
-import { asBigint } from "../plain/convert.js";
+import { asBigint, asInfinity } from "../plain/convert.js";
 import { describeValue, mismatch } from "../plain/mismatch.js";
 import { parsePlain } from "../plain/parse.js";
 import { parseBoolean } from "./booleans.js";
@@ -70,6 +70,8 @@ export function bigintFromText(text: string, column: Column, spelling: Spelling)
 }
 
 export function floatFromText(text: string, column: Column, spelling: Spelling): number {
+  const infinity = asInfinity(text, column.node);
+  if (infinity !== undefined) return infinity;
   const usual = spelling.decimal !== "," && USUAL_FLOAT.test(text);
   const number = Number(usual ? text : numberFromText(text, column, spelling));
   return Number.isFinite(number) ? number : refuse(text, column);

@@ -87,7 +87,7 @@ export abstract class TextWriter implements RecordWriter, CellWriter {
     const thousandths = Math.round(Math.abs(value) * 1000);
     // With so few digits, the decimal that gives the number back is also its shortest.
     const short = thousandths / 1000 === Math.abs(value) && thousandths < 1e15 && this.separatorByte >= 0;
-    if (!short || Object.is(value, -0)) this.text(stringifyNumber(value));
+    if (!short || Object.is(value, -0)) this.text(Number.isFinite(value) ? stringifyNumber(value) : String(value));
     else if (Number.isInteger(value)) this.int(value);
     else this.endCell(writeThousandths(thousandths, this.roomForNumber(), this.afterSign(value)));
   }

@@ -1,13 +1,15 @@
 import type { TextInputOptions, TextOutputOptions } from "../../../dsl/formats/text.js";
 import { loadCompressor } from "../compression/index.js";
-import type { InputFormat, OutputFormat } from "../format.js";
+import { withFieldRules } from "../fields/index.js";
+import type { OutputFormat } from "../format.js";
 import { checkOffsetKey, type LineSplit, lineAt, packsLines, planLines } from "../lines/index.js";
 import { withNullMarks } from "../lines/null-marks.js";
 import { checkSeparator } from "../lines/options.js";
 import { LineWriter } from "./line-writer.js";
 import { openFields } from "./open-fields.js";
 
-export const input: InputFormat<TextInputOptions, LineSplit> = {
+export const input = withFieldRules<TextInputOptions, LineSplit>({
+  positional: true,
   packs: packsLines,
   lineAt,
   joinsSplits: true,
@@ -16,7 +18,7 @@ export const input: InputFormat<TextInputOptions, LineSplit> = {
     return withNullMarks(await planLines(ctx, options), ctx);
   },
   open: (split, options, ctx) => openFields(split, options, ctx, "offset"),
-};
+});
 
 export const output: OutputFormat<TextOutputOptions> = {
   async check({ separator }) {

@@ -1,4 +1,4 @@
-// Generated from job.ts (b05a9d1685d80cef). Do not edit; run `millrace generate`.
+// Generated from job.ts (8f103261a6ffeadf). Do not edit; run `millrace generate`.
 import { check, type KeyCodec, type RowDecoder, type RowEncoder, type ValueCodec } from "millrace/codec";
 
 /** K1: string */

@@ -1,0 +1,4 @@
+export { partitionsOf, withoutFolderFields } from "./partitions.js";
+export { otherColumnsOf, withOtherColumns } from "./reshape.js";
+export { type Heading, MAX_UNDECLARED_NAMES, missingColumnError, Sightings } from "./sightings.js";
+export { withFieldRules } from "./with-field-rules.js";
