@@ -1,8 +1,8 @@
-import { parquetSchema, type SchemaTree } from "hyparquet";
 import { partitionsOf } from "../fields/index.js";
 import type { StoredFile } from "../files/index.js";
 import { readFooter } from "../parquet/footer.js";
 import { layoutOf, leafTypeOf } from "../parquet/leaf-type.js";
+import { parquetSchema, type SchemaTree } from "../parquet/library.js";
 import { type Entry, literalOf, objectSchemaOf } from "./source-text.js";
 
 /** Up to this many digits, a number keeps a decimal's value apart from every other. */

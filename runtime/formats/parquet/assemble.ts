@@ -1,7 +1,5 @@
 /** Matches a file's columns with the declared schema, and puts nested values together from their leaves. */
-import type { SchemaTree as FileNode } from "hyparquet";
-import { DEFAULT_PARSERS } from "hyparquet/src/convert.js";
-import { decodeVariantColumn } from "hyparquet/src/variant.js";
+
 import { columnOf } from "../../../dsl/columns.js";
 import { resolveNode, type SchemaNode, type SchemaTree } from "../../../dsl/schema-node.js";
 import { setField } from "../../codec/fields.js";
@@ -11,6 +9,9 @@ import { conversionOf, READABLE_AS, type Wanted } from "./conversions.js";
 import type { Depth } from "./decode-page.js";
 import { LeafReader } from "./leaf-reader.js";
 import { layoutOf, leafTypeOf } from "./leaf-type.js";
+import { LegacyCalendar } from "./legacy-calendar.js";
+import type { FileMetaData, SchemaTree as FileNode } from "./library.js";
+import { DEFAULT_PARSERS, decodeVariantColumn } from "./library.js";
 
 /** Reads the next value of one node, and moves all the leaves under it. */
 export type Read = () => unknown;
@@ -47,6 +48,7 @@ export class Assembler {
 
   constructor(
     private readonly path: string,
+    private readonly footer: FileMetaData,
     private readonly tree: SchemaTree,
   ) {}
 
@@ -107,7 +109,8 @@ export class Assembler {
         READABLE_AS[type.kind].map((fit) => DECLARATIONS[fit]).join(" or "),
       );
     }
-    const leaf = new LeafReader(node, depth, conversionOf(node.element, type, wanted));
+    const calendar = LegacyCalendar.of(this.footer, node.element);
+    const leaf = new LeafReader(node, depth, conversionOf(node.element, type, wanted, calendar));
     this.leaves.push(leaf);
     return () => leaf.next();
   }

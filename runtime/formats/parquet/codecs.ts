@@ -1,8 +1,9 @@
 import { brotliDecompressSync } from "node:zlib";
-import type { CompressionCodec } from "hyparquet";
 import type { ParquetCompression } from "../../../dsl/formats/parquet.js";
+import { viewOf } from "../../codec/byte-buffer.js";
 import { UsageError } from "../../errors.js";
 import { type BlockCodec, loadBlockCodec, loadCodec } from "../compression/index.js";
+import type { CompressionCodec } from "./library.js";
 
 const CODECS = {
   none: "UNCOMPRESSED",
@@ -11,6 +12,8 @@ const CODECS = {
   zstd: "ZSTD",
   lz4: "LZ4_RAW",
 } as const satisfies Record<ParquetCompression, CompressionCodec>;
+
+const MAX_FRAME_BYTES = 2 ** 28 - 1;
 
 export interface PageCompressor {
   readonly codec: CompressionCodec;
@@ -29,9 +32,19 @@ export async function loadPageCompressor(name: ParquetCompression = "snappy"): P
 /** Undefined for a codec that is not supported. */
 export async function loadDecompress(codec: CompressionCodec): Promise<Decompress | undefined> {
   if (codec === "BROTLI") return (page, size) => brotliDecompressSync(page, { maxOutputLength: size });
-  // Spark's `lz4` has Hadoop's framing.
-  if (codec === "LZ4") return (await loadCodec("lz4")).decompress;
+  if (codec === "LZ4") {
+    const [framed, bare] = await Promise.all([loadCodec("lz4"), loadBlockCodec("lz4")]);
+    return (page, size) => (isFramed(page, size) ? framed : bare).decompress(page, size);
+  }
   const name = (Object.keys(CODECS) as ParquetCompression[]).find((candidate) => CODECS[candidate] === codec);
   if (name === undefined) return undefined;
   return name === "none" ? (page) => page : (await loadBlockCodec(name)).decompress;
+}
+
+/**
+ * Spark's `LZ4` has Hadoop's framing, which starts with a length, and fastparquet's is a bare block.
+ * A block starts with a count of literals that is never 0, in its highest bits, and so with no such length.
+ */
+function isFramed(page: Uint8Array, size: number): boolean {
+  return page.length >= 8 && viewOf(page).getUint32(0) <= Math.min(size, MAX_FRAME_BYTES);
 }

@@ -1,10 +1,12 @@
 /** From a column's physical values to the type that the schema declares, losing nothing that the type can hold. */
-import type { SchemaElement, TimeUnit } from "hyparquet";
-import { DEFAULT_PARSERS, parseFloat16 } from "hyparquet/src/convert.js";
+
 import type { CellType } from "../../../dsl/columns.js";
 import { bufferOf } from "../compression/codec.js";
 import { parsePlain } from "../plain/index.js";
 import type { LeafType } from "./leaf-type.js";
+import { FIRST_AGREED_TIME, type LegacyCalendar } from "./legacy-calendar.js";
+import type { SchemaElement, TimeUnit } from "./library.js";
+import { DEFAULT_PARSERS, parseFloat16 } from "./library.js";
 
 const DAY_MILLISECONDS = 86_400_000;
 const DAY_NANOSECONDS = 86_400_000_000_000n;
@@ -45,7 +47,12 @@ const JSON_TEXT: Conversion = { stored: "text", convert: parseIfJson };
 
 type Integer = number | bigint;
 
-export function conversionOf(element: SchemaElement, type: LeafType, declared: Wanted): Conversion {
+export function conversionOf(
+  element: SchemaElement,
+  type: LeafType,
+  declared: Wanted,
+  calendar?: LegacyCalendar,
+): Conversion {
   const wanted = declared === "any" ? READABLE_AS[type.kind][0] : declared;
   if (wanted === "bytes") return each((bytes: Uint8Array) => new Uint8Array(bytes));
   switch (type.kind) {
@@ -64,13 +71,9 @@ export function conversionOf(element: SchemaElement, type: LeafType, declared: W
     case "decimal":
       return decimals(type.scale, wanted);
     case "date":
-      return each(
-        wanted === "string"
-          ? (days: number) => dateOfDays(days).toJSON()?.split("T")[0] ?? dateOfDays(days)
-          : dateOfDays,
-      );
+      return dates(wanted, calendar);
     case "timestamp":
-      return timestamps(PLACES[type.unit], element.type === "INT96", wanted);
+      return timestamps(PLACES[type.unit], element, wanted, calendar);
     case "time":
       if (wanted !== "string") return { stored: "signed" };
       return each((ticks: Integer) => String(instantText(BigInt(ticks), PLACES[type.unit])).slice(11, -1));
@@ -106,14 +109,28 @@ function decimalText(unscaled: bigint, scale: number): string {
   return `${unscaled < 0n ? "-" : ""}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
 }
 
-function timestamps(places: number, isInt96: boolean, wanted: Wanted): Conversion {
-  const ticksOf = (stored: Integer) => (isInt96 ? nanosecondsOfInt96(BigInt(stored)) : BigInt(stored));
+function dates(wanted: Wanted, calendar?: LegacyCalendar): Conversion {
+  const dateOf = (days: number): Date => new Date((calendar?.day(days) ?? days) * DAY_MILLISECONDS);
+  return each(wanted === "string" ? (days: number) => dateOf(days).toJSON()?.split("T")[0] ?? dateOf(days) : dateOf);
+}
+
+function timestamps(places: number, element: SchemaElement, wanted: Wanted, legacy?: LegacyCalendar): Conversion {
+  const perMillisecond = 10 ** (places - 3);
+  const millisecondsOf = (ticks: bigint): number => Number(floorDivide(ticks, BigInt(perMillisecond)));
+  // Spark's timestamps with no zone came after its old calendar.
+  const isLocal = element.logical_type?.type === "TIMESTAMP" && !element.logical_type.isAdjustedToUTC;
+  const calendar = isLocal ? undefined : legacy;
+  const firstAgreed = BigInt(FIRST_AGREED_TIME) * BigInt(perMillisecond);
+  const ticksOf = (stored: Integer): bigint => {
+    const ticks = element.type === "INT96" ? nanosecondsOfInt96(BigInt(stored)) : BigInt(stored);
+    if (calendar === undefined || ticks >= firstAgreed) return ticks;
+    return ticks + BigInt(calendar.shift(millisecondsOf(ticks)) || 0) * BigInt(perMillisecond);
+  };
   if (wanted === "bigint") return each(ticksOf);
   if (wanted === "string") return each((stored: Integer) => instantText(ticksOf(stored), places));
-  const perMillisecond = 10 ** (places - 3);
   return each((stored: Integer) => {
-    if (typeof stored === "number") return new Date(Math.floor(stored / perMillisecond));
-    return new Date(Number(floorDivide(ticksOf(stored), BigInt(perMillisecond))));
+    const isPlain = typeof stored === "number" && (stored >= 0 || calendar === undefined);
+    return new Date(isPlain ? Math.floor(stored / perMillisecond) : millisecondsOf(ticksOf(stored)));
   });
 }
 
@@ -132,10 +149,6 @@ function nanosecondsOfInt96(stored: bigint): bigint {
 
 function floorDivide(dividend: bigint, divisor: bigint): bigint {
   return (dividend < 0n ? dividend - divisor + 1n : dividend) / divisor;
-}
-
-function dateOfDays(days: number): Date {
-  return new Date(days * DAY_MILLISECONDS);
 }
 
 /** Anything else is left for the schema to refuse, once the whole row has been read. */

@@ -1,10 +1,9 @@
 /** Turns a page into levels and values. The library knows the encodings. */
-import type { DataReader, DecodedArray, Encoding, SchemaElement } from "hyparquet";
-import { readDataPage } from "hyparquet/src/datapage.js";
-import { readRleBitPackedHybrid } from "hyparquet/src/encoding.js";
-import type { ColumnDecoder } from "hyparquet/src/types.js";
+
 import { viewOf } from "../../codec/byte-buffer.js";
 import type { Decompress } from "./codecs.js";
+import type { ColumnDecoder, DataReader, DecodedArray, Encoding, SchemaElement } from "./library.js";
+import { readDataPage, readRleBitPackedHybrid } from "./library.js";
 import type { StoredPage } from "./page-stream.js";
 
 const NO_LEVELS = new Uint8Array(0);

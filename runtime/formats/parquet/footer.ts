@@ -1,7 +1,7 @@
-import type { ColumnMetaData, FileMetaData, RowGroup, SchemaElement } from "hyparquet";
-import { parquetMetadata, parquetSchema } from "hyparquet/src/metadata.js";
 import { MillraceError, messageOf, UsageError } from "../../errors.js";
 import { openStored, type StoredFile } from "../files/index.js";
+import type { ColumnMetaData, FileMetaData, RowGroup, SchemaElement } from "./library.js";
+import { parquetMetadata, parquetSchema } from "./library.js";
 
 export const MAGIC = "PAR1";
 const ENCRYPTED_MAGIC = "PARE";

@@ -1,10 +1,10 @@
-import type { ColumnMetaData, Encoding, SchemaTree } from "hyparquet";
 import { messageOf } from "../../errors.js";
 import type { StoredFile } from "../files/index.js";
 import { type Decompress, loadDecompress } from "./codecs.js";
 import type { Conversion } from "./conversions.js";
 import { type DataPage, type Depth, decodeValues, inflate, splitPage } from "./decode-page.js";
 import { unreadable } from "./footer.js";
+import type { ColumnMetaData, Encoding, SchemaTree } from "./library.js";
 import { PageStream, type StoredPage } from "./page-stream.js";
 import { DictionaryValues, ListedTexts, ListedValues, PlainTexts, type Values, WideIntegers } from "./values.js";
 

@@ -1,4 +1,4 @@
-import type { SchemaElement, SchemaTree, TimeUnit } from "hyparquet";
+import type { SchemaElement, SchemaTree, TimeUnit } from "./library.js";
 
 /** What a column's annotations, old or new, say that it holds. */
 export type LeafType =

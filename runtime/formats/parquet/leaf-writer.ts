@@ -1,7 +1,7 @@
-import type { SchemaElement } from "hyparquet";
 import { ByteBuffer } from "../../codec/byte-buffer.js";
 import { BadRecordError } from "../../errors.js";
 import type { Depth } from "./decode-page.js";
+import type { SchemaElement } from "./library.js";
 
 /** From this many characters, a native call beats a loop. */
 const NATIVE_LENGTH = 32;

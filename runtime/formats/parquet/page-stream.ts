@@ -1,9 +1,9 @@
 import { crc32 } from "node:zlib";
-import type { ColumnMetaData, PageHeader } from "hyparquet";
-import { parquetHeader } from "hyparquet/src/column.js";
 import { viewOf } from "../../codec/byte-buffer.js";
 import type { StoredFile } from "../files/index.js";
 import { readInto, startOfChunk, unreadable } from "./footer.js";
+import type { ColumnMetaData, PageHeader } from "./library.js";
+import { parquetHeader } from "./library.js";
 
 /** A header is longer than the first size only if it holds the statistics of long strings. */
 const HEADER_SIZES = [1024, 256 * 1024, 16 * 1024 * 1024];

@@ -1,6 +1,7 @@
 /** Dictionaries and bounds, worked out from a column's plainly encoded bytes so that no value becomes an object again. */
-import type { SchemaElement, Statistics } from "hyparquet";
+
 import { ByteBuffer } from "../../codec/byte-buffer.js";
+import type { SchemaElement, Statistics } from "./library.js";
 
 /** Beyond these, a dictionary saves too little. */
 const MAX_DICTIONARY_BYTES = 1024 * 1024;

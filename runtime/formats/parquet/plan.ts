@@ -1,10 +1,10 @@
-import type { ColumnMetaData, RowGroup } from "hyparquet";
 import type { ParquetInputOptions } from "../../../dsl/formats/parquet.js";
 import { eachLimited } from "../../each-limited.js";
 import { withoutFolderFields } from "../fields/index.js";
 import { type FileSplit, type InputFile, listFiles, wholeSplitOf } from "../files/index.js";
 import type { PlanContext } from "../format.js";
 import { readFooter, startOfChunk } from "./footer.js";
+import type { ColumnMetaData, RowGroup } from "./library.js";
 import { rowReaderOf } from "./row-reader.js";
 
 export interface ParquetSplit extends FileSplit {

@@ -1,5 +1,3 @@
-import type { FileMetaData, SchemaTree as FileNode } from "hyparquet";
-import { parquetSchema } from "hyparquet/src/metadata.js";
 import type { Column } from "../../../dsl/columns.js";
 import type { Heading } from "../fields/index.js";
 import type { RowSchema } from "../format.js";
@@ -7,6 +5,8 @@ import { keyOriginOf, namedColumns, type RowSchemas } from "../plain/index.js";
 import { Assembler, childrenFor, type Read, ROOT } from "./assemble.js";
 import type { LeafReader } from "./leaf-reader.js";
 import { layoutOf } from "./leaf-type.js";
+import type { FileMetaData, SchemaTree as FileNode } from "./library.js";
+import { parquetSchema } from "./library.js";
 
 export interface RowReader {
   /** The key's columns, unless the key is the row's number, and then the value's. */
@@ -23,7 +23,7 @@ export function rowReaderOf(path: string, footer: FileMetaData, options: object,
   const columns = hasKey ? namedColumns(schemas, "from.parquet") : schemas.value.columns;
   const children = childrenFor(path, root, columns);
   const rows = (hasKey ? [schemas.key, schemas.value] : [schemas.value]).map((schema) => {
-    const assembler = new Assembler(path, schema.tree);
+    const assembler = new Assembler(path, footer, schema.tree);
     const cells = schema.columns.map((column, index): Read => {
       const child = children[columns.indexOf(column)] ?? (hasKey ? undefined : byPosition(root, schema, index));
       if (child !== undefined) return assembler.field(child, ROOT, column.node);

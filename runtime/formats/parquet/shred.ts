@@ -1,5 +1,5 @@
 /** Gives declared columns their Parquet types, and takes nested values apart into leaves. */
-import type { SchemaElement } from "hyparquet";
+
 import { type Column, columnOf } from "../../../dsl/columns.js";
 import type { SchemaNode } from "../../../dsl/schema-node.js";
 import type { Plain } from "../../codec/cells.js";
@@ -8,6 +8,7 @@ import { stringifyPlain } from "../plain/index.js";
 import { ROOT } from "./assemble.js";
 import type { Depth } from "./decode-page.js";
 import { LeafWriter } from "./leaf-writer.js";
+import type { SchemaElement } from "./library.js";
 
 /** Writes one node's value, whose first leaf entry has this repetition level. */
 export type Write = (value: unknown, repetition: number) => void;

@@ -1,4 +1,3 @@
-import type { FileMetaData, RowGroup } from "hyparquet";
 import type { Column } from "../../../dsl/columns.js";
 import type { Plain } from "../../codec/cells.js";
 import type { Position, ReadContext, Source } from "../format.js";
@@ -7,6 +6,7 @@ import { NativeRowReader, showPlain } from "../plain/index.js";
 import type { Read } from "./assemble.js";
 import { rowsIn, unreadable } from "./footer.js";
 import type { LeafReader } from "./leaf-reader.js";
+import type { FileMetaData, RowGroup } from "./library.js";
 import { chunksOf, type ParquetSplit } from "./plan.js";
 import { rowReaderOf } from "./row-reader.js";
 

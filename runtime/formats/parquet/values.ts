@@ -4,10 +4,10 @@
  */
 
 import { isUtf8 } from "node:buffer";
-import { readRleBitPackedHybrid } from "hyparquet/src/encoding.js";
 import { viewOf } from "../../codec/byte-buffer.js";
 import { bufferOf } from "../compression/codec.js";
 import { isAscii } from "../plain/ascii.js";
+import { readRleBitPackedHybrid } from "./library.js";
 
 /** ASCII strings are slices of one string made from this many bytes. A slice that is kept pins it. */
 const WINDOW_BYTES = 16 * 1024;

@@ -1,12 +1,10 @@
 import { crc32 } from "node:zlib";
-import type { ColumnChunk, DecodedArray, Encoding, PageHeader } from "hyparquet";
-import { ByteWriter } from "hyparquet-writer/src/bytewriter.js";
-import { writePageHeader } from "hyparquet-writer/src/datapage.js";
-import { writeRleBitPackedHybrid } from "hyparquet-writer/src/encoding.js";
 import type { ByteBuffer } from "../../codec/byte-buffer.js";
 import type { PageCompressor } from "./codecs.js";
 import { bitWidthOf } from "./decode-page.js";
 import type { LeafWriter } from "./leaf-writer.js";
+import type { ColumnChunk, DecodedArray, Encoding, PageHeader } from "./library.js";
+import { ByteWriter, writePageHeader, writeRleBitPackedHybrid } from "./library.js";
 import { boundsOf, dictionaryOf } from "./plain-values.js";
 
 type PageKind = Pick<PageHeader, "type" | "data_page_header" | "dictionary_page_header">;

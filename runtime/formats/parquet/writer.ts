@@ -1,6 +1,3 @@
-import type { RowGroup } from "hyparquet";
-import { ByteWriter } from "hyparquet-writer/src/bytewriter.js";
-import { writeMetadata } from "hyparquet-writer/src/metadata.js";
 import type { Column } from "../../../dsl/columns.js";
 import type { ByteBuffer } from "../../codec/byte-buffer.js";
 import type { Plain } from "../../codec/cells.js";
@@ -8,6 +5,8 @@ import type { RecordWriter, WriteContext } from "../format.js";
 import { NativeRowWriter } from "../plain/index.js";
 import type { PageCompressor } from "./codecs.js";
 import { MAGIC } from "./footer.js";
+import type { RowGroup } from "./library.js";
+import { ByteWriter, writeMetadata } from "./library.js";
 import { Shredder } from "./shred.js";
 import { writeChunk } from "./write-chunk.js";
 
