@@ -1,6 +1,7 @@
 /** The names of each built-in format's options, so that a run with no type check still refuses a misspelt one. */
 import type { CsvInputOptions, CsvOutputOptions } from "./formats/csv.js";
 import type { HbaseInputOptions, HbaseOutputOptions } from "./formats/hbase.js";
+import type { JsonInputOptions } from "./formats/json.js";
 import type { JsonlInputOptions, JsonlOutputOptions } from "./formats/jsonl.js";
 import type { KeyValueInputOptions } from "./formats/key-value.js";
 import type { ParquetInputOptions, ParquetOutputOptions } from "./formats/parquet.js";
@@ -39,6 +40,7 @@ export const FORMAT_OPTIONS: Readonly<Record<"input" | "output", Partial<Record<
       comment: 1,
       shortRows: 1,
     }),
+    json: namesOf<JsonInputOptions>({ pack: 1, filter: 1, encoding: 1, dateOrder: 1, maxRecordBytes: 1 }),
     jsonl: namesOf<JsonlInputOptions>(LINES),
     parquet: namesOf<ParquetInputOptions>(FILES),
     "sequence-file": namesOf<SequenceFileInputOptions>({ ...FILES, as: 1 }),

@@ -1,6 +1,7 @@
 export { fromCsv as csv } from "./formats/csv.js";
 export { fromCustom as custom } from "./formats/custom.js";
 export { fromHbase as hbase } from "./formats/hbase.js";
+export { fromJson as json } from "./formats/json.js";
 export { fromJsonl as jsonl } from "./formats/jsonl.js";
 export { fromKeyValue as keyValue } from "./formats/key-value.js";
 export { fromParquet as parquet } from "./formats/parquet.js";

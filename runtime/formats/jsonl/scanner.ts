@@ -46,6 +46,11 @@ export class Scanner {
     return view.getUint8(at) === LINE_FEED ? at : BROKEN;
   }
 
+  /** As `line`, for a value that anything may follow. Returns the index after it. */
+  record(start: number): number {
+    return this.shape === "object" ? this.object(this.block.view, start) : this.unnamed(this.block.view, start);
+  }
+
   /** The names met so far. Undefined if no object has been. */
   headings(): Heading[] | undefined {
     const { gaps, names, inner } = this;

@@ -1,0 +1,32 @@
+import type { JsonInputOptions } from "../../../dsl/formats/json.js";
+import { withFieldRules } from "../fields/index.js";
+import { type LineSplit, lineAt, planLines, TextBlock } from "../lines/index.js";
+import { keyOriginOf, namedColumns } from "../plain/index.js";
+import { JsonValuesSource } from "./source.js";
+import { ValueReader } from "./value-reader.js";
+
+interface Options extends JsonInputOptions {
+  /** How much is read at once. Results do not depend on it. */
+  readonly blockBytes?: number;
+}
+
+export const input = withFieldRules<Options, LineSplit>({
+  reportsNames: true,
+  packs: () => true,
+  lineAt: (split, offset, { encoding }, ctx) => lineAt(split, offset, { encoding }, ctx),
+  /** Only a reader that comes from the start of a file can tell a record's bracket from one inside it. */
+  async plan(options, ctx) {
+    if (keyOriginOf(ctx, options) === "fields") namedColumns(ctx, "from.json");
+    return planLines(ctx, { ...options, splittable: false }, false);
+  },
+  async open(split, options, ctx) {
+    const block = await TextBlock.open(split, {
+      from: 0,
+      last: Number.MAX_SAFE_INTEGER,
+      encoding: ctx.encoding ?? options.encoding,
+      terminators: " \t\n,[]}",
+      blockBytes: options.blockBytes,
+    });
+    return new JsonValuesSource(new ValueReader(block, split, ctx.key, options.maxRecordBytes), options, ctx);
+  },
+});
