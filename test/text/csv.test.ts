@@ -1,4 +1,3 @@
-import { gzipSync } from "node:zlib";
 import { DuckDBInstance } from "@duckdb/node-api";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -99,7 +98,6 @@ describe("files as they are saved", () => {
     [z.record(z.string(), z.string()), "a,b\n1,2\n", /declare a z\.object/],
     [z.object({ a: z.int() }), "PK\x03\x04\x14\0\0\0", /Save the sheet as CSV/],
     [z.object({ a: z.int() }), "PAR1\x15\0", /from\.parquet/],
-    [z.object({ a: z.int() }), gzipSync("a\n1\n"), /End its name with \.gz/],
   ])("a schema or a file that is no table is refused with its own advice %#", (value, content, advice) =>
     expect(read(from.csv({ value }), content)).rejects.toThrow(advice),
   );

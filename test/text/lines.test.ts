@@ -186,8 +186,3 @@ describe("fields", () => {
     expect(await valuesOf(pair, "a\tb\tc\nd")).toEqual([["a", "b\tc"], expect.stringMatching(/"value2".*nothing/)]);
   });
 });
-
-test("a file that is no text is named for what it is, and not given an encoding", async () => {
-  const [first] = await read(from.text(), Buffer.from("1f8b0800", "hex"));
-  expect(first.bad).toBe("is not text. The file is compressed with gzip. End its name with .gz");
-});

@@ -4,7 +4,6 @@ import type { CsvInputOptions } from "../../../dsl/formats/csv.js";
 import { UsageError } from "../../errors.js";
 import type { RowSchema } from "../format.js";
 import type { LineSplit } from "../lines/options.js";
-import { adviceOnOtherFormat } from "../lines/other-formats.js";
 import type { TextBlock } from "../lines/text-block.js";
 import { mayBePosition } from "../plain/columns.js";
 import { settleSpellings } from "../text-cells/settle.js";
@@ -88,8 +87,6 @@ class Head {
       if (options.header && schemas.value.shape !== "object") return this.belowFirstRow(isAll);
       if (!isAll) return undefined;
       if (block.ended && /^[\s,;|]*$/.test(block.text.slice(this.start))) return this.withoutHeader(true);
-      const advice = adviceOnOtherFormat(block.text);
-      if (advice !== undefined) throw new UsageError(`${path} is not CSV. ${advice}.`);
       throw missingHeaderError(path, required, header, schemas.value);
     }
     const { dialect, row } = header;

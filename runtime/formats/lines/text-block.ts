@@ -5,7 +5,7 @@ import { BadRecordError } from "../../errors.js";
 import { type ByteStream, openBytes, type StoredFile } from "../files/bytes.js";
 import { firstFlagged, flagNonAscii } from "../text-cells/words.js";
 import { type Encoding, invalidBytesMessage, labelFor, loadEncoding } from "./encoding.js";
-import { adviceOnOtherFormat } from "./other-formats.js";
+import { refuseOtherFormat } from "./other-formats.js";
 import { type Bytes, resume, Transcoder } from "./transcoder.js";
 import { WideText } from "./wide-text.js";
 
@@ -56,6 +56,7 @@ export class TextBlock {
   /** No record of this reader starts at or after this index in the block. */
   stop = 0;
   private readonly stream: ByteStream;
+  private readonly path: string;
   private readonly options: BlockOptions;
   private readonly buffer: ByteBuffer;
   private source: Bytes;
@@ -75,10 +76,11 @@ export class TextBlock {
   private wide: WideText | undefined;
 
   static async open(file: StoredFile, options: BlockOptions): Promise<TextBlock> {
-    return new TextBlock(await openBytes(file, options.from), options);
+    return new TextBlock(await openBytes(file, options.from), file.path, options);
   }
 
-  private constructor(stream: ByteStream, options: BlockOptions) {
+  private constructor(stream: ByteStream, path: string, options: BlockOptions) {
+    this.path = path;
     this.stream = stream;
     this.source = stream;
     this.options = options;
@@ -145,9 +147,7 @@ export class TextBlock {
 
   /** Throws `BadRecordError` unless a record is well encoded. Needed only when the block is not `valid`. */
   checkEncoding(start: number, end: number): void {
-    if (isUtf8(this.bytes.subarray(start, end))) return;
-    const advice = this.base === 0 ? adviceOnOtherFormat(this.text) : undefined;
-    throw new BadRecordError(advice === undefined ? invalidBytesMessage(this.encoding) : `is not text. ${advice}`);
+    if (!isUtf8(this.bytes.subarray(start, end))) throw new BadRecordError(invalidBytesMessage(this.encoding));
   }
 
   /** Where `needle`, given as latin1, is next, or `length`. */
@@ -176,6 +176,7 @@ export class TextBlock {
     const count = await this.stream.read(into);
     const head = into.subarray(0, count);
     this.encoding = await loadEncoding(from === 0 ? labelFor(head, declared) : declared);
+    if (from === 0) refuseOtherFormat(this.path, head, this.encoding);
     if (this.encoding === undefined) return count;
     this.transcoder = new Transcoder(resume(Buffer.from(head), this.stream), from, this.encoding, terminators);
     this.source = this.transcoder;
