@@ -164,12 +164,13 @@ test("a SequenceFile may hold others, but not one with its own sync marker", asy
   expect(await roundTrip({ key: w.text, value: w.bytes }, [inner, first])).toEqual([inner, first]);
 });
 
-test("a MapFile's index is not read as data", async () => {
-  const folder = makeFolder({
-    "part/data": readFileSync(seq("metadata")),
-    "part/index": readFileSync(seq("type-int")),
-  });
-  expect(await readWith(from.sequenceFile({ as: "text" }), folder)).toHaveLength(4);
+test("a MapFile's index is not read as data, but another file of that name is", async () => {
+  const data = await writeWith(to.sequenceFile(PAIRS), [[1, "one"]]);
+  const positions = await writeWith(to.sequenceFile({ key: z.int(), value: z.int() }), [[1, 85]]);
+  const readBeside = (index) =>
+    readWith(from.sequenceFile({ as: "text" }), makeFolder({ "part/data": data, "part/index": index }));
+  expect(await readBeside(positions)).toHaveLength(1);
+  expect(await readBeside(data)).toHaveLength(2);
 });
 
 test("a header drafts an input", async () => {

@@ -24,7 +24,9 @@ function withWholeBzip2(splits, sizes) {
 test.each([...oldApi, ...newApi])("splits are Hadoop's, case %#", async (expected) => {
   const { files, blockSize, minSize, maxSize, numSplits = 1 } = expected;
   const sizes = { wantedSplits: numSplits, minSplitBytes: minSize, maxSplitBytes: maxSize ?? Infinity };
-  expect(ranges(await splitFiles(filesOf(files, blockSize), sizes))).toEqual(withWholeBzip2(expected.splits, files));
+  expect(ranges((await splitFiles(filesOf(files, blockSize), sizes)).flat())).toEqual(
+    withWholeBzip2(expected.splits, files),
+  );
 });
 
 test("splittable: false gives each file whole", async () => {
@@ -36,13 +38,15 @@ test("splittable: false gives each file whole", async () => {
 
 test("a file that can be read only in order is one split, and shares no task if its size is unknown", async () => {
   const files = filesOf({ a: 0, b: 0, c: 100 }).map((file) => ({ ...file, sequential: true }));
-  const splits = await splitFiles(files, { wantedSplits: 10, minSplitBytes: 1, maxSplitBytes: 10 });
+  const splits = (await splitFiles(files, { wantedSplits: 10, minSplitBytes: 1, maxSplitBytes: 10 })).flat();
   expect(packSplits(splits, 1000).map(ranges)).toEqual([[["a", 0, 0]], [["b", 0, 0]], [["c", 0, 100]]]);
 });
 
 test.each(combine)("packing keeps input order and leaves no task too large or needless, case %#", async (given) => {
   const most = given.maxSize ?? Infinity;
-  const splits = await splitFiles(filesOf(given.files), { wantedSplits: 1, minSplitBytes: 1, maxSplitBytes: most });
+  const splits = (
+    await splitFiles(filesOf(given.files), { wantedSplits: 1, minSplitBytes: 1, maxSplitBytes: most })
+  ).flat();
   const packs = packSplits(splits, most);
   expect(packs.flat()).toEqual(splits);
   const bytes = packs.map((pack) => pack.reduce((sum, split) => sum + split.length, 0));

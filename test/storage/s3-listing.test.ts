@@ -5,7 +5,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { listFiles } from "../../runtime/formats/files/index.js";
 import { s3Environment } from "../servers/support/s3.js";
 
-const KEYS = ["logs///c", "logs//a", "logs//day/b", "logs/a"];
+const KEYS = ["logs///c", "logs//a", "logs//day/b", "logs/a", "logs/a/d"];
 
 function listing(query) {
   const prefix = query.get("prefix");
@@ -17,7 +17,7 @@ function listing(query) {
   return `<ListBucketResult>${[...new Set(entries)].join("")}</ListBucketResult>`;
 }
 
-test("keys with two slashes in a row are read with their folder", async () => {
+test("keys with two slashes in a row, or with the name of a folder, are read with their folder", async () => {
   const server = createServer((request, reply) => {
     if (request.method === "HEAD") reply.writeHead(404).end();
     else reply.end(listing(new URL(request.url, "http://127.0.0.1").searchParams));
@@ -29,5 +29,5 @@ test("keys with two slashes in a row are read with their folder", async () => {
   });
   for (const [name, value] of Object.entries(s3Environment(server.address().port))) vi.stubEnv(name, value);
   const files = await listFiles({ paths: ["s3://bucket/logs"], exclude: [] });
-  expect(files.map(({ path }) => path)).toEqual(KEYS.map((key) => `s3://bucket/${key}`));
+  expect(files.map(({ path }) => path).sort()).toEqual(KEYS.map((key) => `s3://bucket/${key}`));
 });

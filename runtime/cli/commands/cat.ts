@@ -2,7 +2,7 @@ import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
 import { codeOf } from "../../errors.js";
 import { readChunk } from "../../formats/compression/codec.js";
-import { type InputFile, listFiles, openBytes, wholeSplitOf } from "../../formats/files/index.js";
+import { asStored, type InputFile, listFiles, openBytes, readHead, wholeSplitOf } from "../../formats/files/index.js";
 import { MAGIC } from "../../formats/sequence-file/header.js";
 import { withExamples } from "../options.js";
 
@@ -11,7 +11,7 @@ const CHUNK_BYTES = 256 * 1024;
 export function register(program: Command): void {
   const command = program
     .command("cat")
-    .description("print files: text decompressed, and SequenceFiles as key<TAB>value lines")
+    .description("print files: text decompressed, archives member by member, and SequenceFiles as key<TAB>value lines")
     .argument("<path...>", "files, folders, globs, URLs or env:NAME");
   withExamples(command, "cat counts/", "cat 'logs/*.gz' | head").action(async (paths: string[]) => {
     try {
@@ -25,7 +25,7 @@ export function register(program: Command): void {
 
 async function* contentsOf(paths: string[]): AsyncGenerator<Uint8Array | string> {
   for (const path of paths) {
-    for (const file of await listFiles({ paths: [path], exclude: [] }, { hidden: true })) {
+    for (const file of await listFiles({ paths: [path], exclude: [] }, { anyNamed: true })) {
       yield* (await isSequenceFile(file)) ? recordsOf(file) : bytesOf(file);
     }
   }
@@ -33,13 +33,12 @@ async function* contentsOf(paths: string[]): AsyncGenerator<Uint8Array | string>
 
 /** SequenceFiles have no extension of their own. */
 async function isSequenceFile(file: InputFile): Promise<boolean> {
-  const stream = await openBytes({ ...file, compression: undefined, length: MAGIC.length });
-  return MAGIC.equals(await readChunk(stream, MAGIC.length).finally(() => stream.close()));
+  return MAGIC.equals((await readHead(file)).subarray(0, MAGIC.length));
 }
 
 async function* recordsOf(file: InputFile): AsyncGenerator<string> {
   const { sequenceFileText } = await import("../../formats/sequence-file/print.js");
-  yield* sequenceFileText(wholeSplitOf({ ...file, compression: undefined }));
+  yield* sequenceFileText(wholeSplitOf(asStored(file)));
 }
 
 async function* bytesOf(file: InputFile): AsyncGenerator<Uint8Array> {

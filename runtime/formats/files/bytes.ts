@@ -4,6 +4,7 @@ import type { ReadableFile } from "../../storage/storage.js";
 import { readChunk } from "../compression/codec.js";
 import { type CompressionName, loadCodec, recogniseCompression, SNIFFED_BYTES } from "../compression/index.js";
 import { addressOf } from "./env-path.js";
+import type { Member } from "./member.js";
 import { type ByteStream, DecodedStream, PeekedStream, skip } from "./streams.js";
 
 export type { ByteStream };
@@ -21,7 +22,9 @@ export interface StoredFile {
   /** True if the file's first bytes may show a compression that `compression` does not give. */
   readonly sniff?: boolean;
   readonly sequential?: boolean;
-  /** A file on this machine with the same bytes, which is read in its place. */
+  /** For a file inside an archive. */
+  readonly member?: Member;
+  /** A file on this machine with the same bytes as this one, or as its outermost archive, which is read in its place. */
   readonly copy?: string;
   readonly start?: number;
   readonly length?: number;
@@ -29,6 +32,12 @@ export interface StoredFile {
 
 /** The file as it is stored, for reading at any position. Fails if it has changed since it was listed. */
 export async function openStored(file: StoredFile): Promise<ReadableFile> {
+  return file.member ? (await import("./archive/open.js")).openAnywhere(file) : openInOrder(file);
+}
+
+/** As `openStored`, for a reader that never goes back. */
+async function openInOrder(file: StoredFile): Promise<ReadableFile> {
+  if (file.member) return (await import("./archive/open.js")).openMember(file, file.member);
   if (file.copy !== undefined) return (await storageFor(file.copy)).open(file.copy);
   const address = addressOf(file.path);
   const end = file.length === undefined || file.sequential ? undefined : (file.start ?? 0) + file.length;
@@ -46,7 +55,7 @@ export async function openStored(file: StoredFile): Promise<ReadableFile> {
 /** The file's decompressed bytes, from the offset `from` in them to the end of the file, past the end of a split. */
 export async function openBytes(file: StoredFile, from = 0): Promise<ByteStream> {
   const direct = !file.compression && !file.sniff && !file.sequential;
-  let stream: ByteStream = new StoredStream(await openStored(file), file, direct ? from : 0);
+  let stream: ByteStream = new StoredStream(await openInOrder(file), file, direct ? from : 0);
   try {
     for (let layer = 0; layer < MAX_LAYERS; layer++) {
       let compression = layer === 0 ? file.compression : undefined;

@@ -6,16 +6,18 @@ import { globBase } from "./glob.js";
 export interface InputPath {
   /** Never stored or shown. */
   readonly address: string;
+  /** All that `address` leads to is this, or is in it. */
+  readonly base: string;
   /** The name to store and show for a file found under `address`. */
   label(found: string): string;
 }
 
 export function inputPathOf(given: string): InputPath {
-  const address = resolveEnv(given);
-  if (isLocal(address)) return { address: resolve(address), label: (found) => found };
-  if (!isEnvReference(given)) return { address, label: (found) => found };
+  const resolved = resolveEnv(given);
+  const address = isLocal(resolved) ? resolve(resolved) : resolved;
   const base = childOf(globBase(address));
-  return { address, label: (found) => (found === address ? given : given + found.slice(base.length)) };
+  if (isLocal(address) || !isEnvReference(given)) return { address, base, label: (found) => found };
+  return { address, base, label: (found) => (found === address ? given : given + found.slice(base.length)) };
 }
 
 /** The reverse of `InputPath.label`. */

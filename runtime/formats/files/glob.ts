@@ -1,18 +1,18 @@
 /** Finds what a path names, one path part at a time, so that only folders which can hold a match are listed. */
 import { UsageError } from "../../errors.js";
 import { childOf } from "../../storage/location.js";
-import type { FileInfo, Storage } from "../../storage/storage.js";
+import type { FileInfo } from "../../storage/storage.js";
+import { archiveKindOf, finalNameOf, nameOf } from "./names.js";
 
 const GLOB_CHARACTER = /[*?[{\\]/;
 const ROOT = /^(?:[a-z][a-z0-9+.-]+:\/\/[^/]*)?\/?/i;
 const MAX_ALTERNATIVES = 100_000;
 
 export interface GlobWalk {
-  readonly storage: Storage;
+  stat(path: string): Promise<FileInfo | undefined>;
   /** A folder's children that wildcards may match. */
   children(folder: string): Promise<FileInfo[]>;
-  /** The same for every path that leads to one folder. */
-  identityOf(folder: string): string;
+  readonly folders: { identityOf(folder: string): string };
 }
 
 export function isGlob(path: string): boolean {
@@ -30,7 +30,7 @@ export async function expandGlob(pattern: string, walk: GlobWalk): Promise<FileI
   let base = globBase(pattern);
   for (;;) {
     const slash = pattern.indexOf("/", base.length);
-    if (slash < 0 || !(await walk.storage.stat(pattern.slice(0, slash)))) break;
+    if (slash < 0 || !(await walk.stat(pattern.slice(0, slash)))) break;
     base = globBase(pattern, slash + 1);
   }
   const matches: FileInfo[][] = [];
@@ -42,26 +42,34 @@ export async function expandGlob(pattern: string, walk: GlobWalk): Promise<FileI
 
 async function matchParts(path: string, parts: string[], walk: GlobWalk, seen: Set<string>): Promise<FileInfo[]> {
   const [part, ...rest] = parts;
-  if (part === undefined) return [(await walk.storage.stat(path)) ?? []].flat();
+  if (part === undefined) return [(await walk.stat(path)) ?? []].flat();
   if (part === "**" && rest.length > 0) return matchAtAnyDepth(path, parts, walk, seen);
   if (!GLOB_CHARACTER.test(part)) return matchParts(childOf(path, part), rest, walk, seen);
   const matches = await globMatcher(part);
-  const children = (await walk.children(path)).filter((child) => matches(nameOf(child.path)));
-  return rest.length === 0 ? children : matchInFolders(children, rest, walk, seen);
+  const children = (await walk.children(path)).filter(
+    ({ path }) => matches(nameOf(path)) || matches(finalNameOf(path)),
+  );
+  if (rest.length === 0) return children;
+  // `*.zip/*.csv` leads into archives, and `*/*.csv` does not.
+  return matchIn(archiveKindOf(part) ? children : children.filter(isFolder), rest, walk, seen);
 }
 
 async function matchAtAnyDepth(folder: string, parts: string[], walk: GlobWalk, seen: Set<string>) {
-  const visit = `${parts.length} ${walk.identityOf(folder)}`;
+  const visit = `${parts.length} ${walk.folders.identityOf(folder)}`;
   if (seen.has(visit)) return [];
   seen.add(visit);
   const here = await matchParts(folder, parts.slice(1), walk, seen);
-  return here.concat(await matchInFolders(await walk.children(folder), parts, walk, seen));
+  return here.concat(await matchIn((await walk.children(folder)).filter(isFolder), parts, walk, seen));
 }
 
-async function matchInFolders(entries: FileInfo[], parts: string[], walk: GlobWalk, seen: Set<string>) {
+async function matchIn(entries: FileInfo[], parts: string[], walk: GlobWalk, seen: Set<string>) {
   const matches: FileInfo[][] = [];
-  for (const entry of entries) if (entry.folder) matches.push(await matchParts(entry.path, parts, walk, seen));
+  for (const entry of entries) matches.push(await matchParts(entry.path, parts, walk, seen));
   return matches.flat();
+}
+
+function isFolder({ folder }: FileInfo): boolean {
+  return folder;
 }
 
 /** Parentheses, bars, quotes and a leading `!` are plain characters, as they are in Hadoop's globs. */
@@ -92,8 +100,4 @@ function expandGroup(glob: string, cuts: number[]): string[] {
     throw new UsageError(`The braces in ${glob} spell more than ${MAX_ALTERNATIVES} paths. Use * or ? for some.`);
   }
   return choices.flatMap((choice) => endings.map((ending) => glob.slice(0, cuts[0]) + choice + ending));
-}
-
-export function nameOf(path: string): string {
-  return path.slice(path.lastIndexOf("/") + 1);
 }

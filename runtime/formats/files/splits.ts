@@ -1,11 +1,11 @@
-import type { FileInputOptions } from "../../../dsl/ports.js";
 import { eachLimited } from "../../each-limited.js";
 import { storageFor } from "../../storage/index.js";
 import type { Block } from "../../storage/storage.js";
+import { recogniseCompression } from "../compression/index.js";
 import type { PlanContext, Split } from "../format.js";
-import type { StoredFile } from "./bytes.js";
+import { asStored, readHead, type StoredFile } from "./bytes.js";
 import { addressOf } from "./env-path.js";
-import { type InputFile, type ListContext, listFiles } from "./list.js";
+import { type InputFile, type ListContext, type ListOptions, listFiles } from "./list.js";
 
 /** A split may be this much larger than the others, so that no tiny one is left over. */
 export const SPLIT_SLOP = 1.1;
@@ -15,29 +15,51 @@ export interface FileSplit extends Split, Omit<StoredFile, keyof Split> {}
 
 export type SplitSizes = Pick<PlanContext, "wantedSplits" | "minSplitBytes" | "maxSplitBytes">;
 
-export interface SplitOptions extends FileInputOptions {
+export interface SplitOptions extends Omit<ListOptions, "anyNamed"> {
   /** For formats that compress inside the file, whatever its extension. */
   readonly ignoreExtension?: boolean;
 }
 
-export async function planFileSplits(ctx: ListContext & SplitSizes, options: SplitOptions = {}): Promise<FileSplit[]> {
-  const files = await listFiles(ctx, options);
-  const stored = options.ignoreExtension ? files.map((file) => ({ ...file, compression: undefined })) : files;
-  return splitFiles(stored, ctx, () => options.splittable !== false);
+export interface PlannedFile {
+  readonly splits: FileSplit[];
+  /** How the file starts, if it has several splits. */
+  readonly head?: Buffer;
 }
 
-/** Hadoop's rule. The size of a split is the least of goal, maximum and block size, but at least the minimum. */
+export async function planFileSplits(ctx: ListContext & SplitSizes, options: SplitOptions = {}): Promise<FileSplit[]> {
+  return (await planFiles(ctx, options)).flatMap(({ splits }) => splits);
+}
+
+/** A file that would be cut is first read to see if it is compressed. The task of any other sees that for itself. */
+export async function planFiles(ctx: ListContext & SplitSizes, options: SplitOptions): Promise<PlannedFile[]> {
+  const listed = await listFiles(ctx, options);
+  const files = options.ignoreExtension ? listed.map(asStored) : listed;
+  return eachLimited(await splitFiles(files, ctx, options.splittable), async (splits) => {
+    const [first] = splits;
+    if (splits.length === 1 || !first.sniff) return { splits };
+    const head = await readHead(first);
+    const compression = await recogniseCompression(head);
+    return compression
+      ? { splits: [{ ...first, length: first.size, compression }] }
+      : { splits: splits.map(asStored), head };
+  });
+}
+
+/**
+ * The splits of each file, by Hadoop's rule.
+ * The size of a split is the least of goal, maximum and block size, but at least the minimum.
+ */
 export async function splitFiles(
   files: readonly InputFile[],
   sizes: SplitSizes,
-  splittable: (file: InputFile) => boolean = () => true,
-): Promise<FileSplit[]> {
+  splittable = true,
+): Promise<FileSplit[][]> {
   const total = files.reduce((sum, file) => sum + file.size, 0);
   const goal = Math.min(Math.floor(total / Math.max(1, sizes.wantedSplits)), sizes.maxSplitBytes);
   const blocks = await blocksOf(files);
-  const splits: FileSplit[] = [];
-  for (const file of files) {
-    const cut = !file.compression && !file.sequential && splittable(file);
+  return files.map((file) => {
+    const splits: FileSplit[] = [];
+    const cut = !file.compression && !file.sequential && splittable;
     const wanted = Math.floor(Math.max(1, sizes.minSplitBytes, Math.min(goal, file.blockSize ?? goal)));
     const size = cut ? wanted : Number.POSITIVE_INFINITY;
     const own = blocks.get(file) ?? [];
@@ -54,16 +76,17 @@ export async function splitFiles(
         start += length;
       } while (start < end);
     }
-  }
-  return splits;
+    return splits;
+  });
 }
 
 export function wholeSplitOf(file: InputFile): FileSplit {
   return splitOf(file, 0, file.size);
 }
 
-function splitOf({ path, size, version, compression, sequential }: InputFile, start: number, length: number) {
-  return { path, start, length, size, version, compression, sequential };
+function splitOf(file: InputFile, start: number, length: number): FileSplit {
+  const { path, size, version, compression, sniff, sequential, member } = file;
+  return { path, start, length, size, version, compression, sniff, sequential, member };
 }
 
 async function blocksOf(files: readonly InputFile[]): Promise<Map<InputFile, Block[] | undefined>> {

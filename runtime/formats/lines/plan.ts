@@ -1,10 +1,11 @@
 import { eachLimited } from "../../each-limited.js";
-import { type FileSplit, planFileSplits } from "../files/splits.js";
+import { planFiles } from "../files/splits.js";
 import type { PlanContext } from "../format.js";
 import { eachLine } from "./each-line.js";
 import { labelFor, loadEncoding, readsFromAnyLine } from "./encoding.js";
 import { readRange } from "./open.js";
 import { checkLineOptions, endsAtLineBreaks, type LineOptions, type LineSplit } from "./options.js";
+import { refuseOtherFormat } from "./other-formats.js";
 
 /**
  * Splits files of text. A file whose encoding can be read only from its start stays whole.
@@ -19,12 +20,13 @@ export async function planLines(
   const declared = ctx.encoding ?? options.encoding;
   await loadEncoding(declared);
   const { linesPerTask } = options;
-  const splits = await planFileSplits(ctx, linesPerTask === undefined ? options : { ...options, splittable: false });
-  const planned = await eachLimited(byFile(splits), async (parts): Promise<LineSplit[]> => {
+  const files = await planFiles(ctx, linesPerTask === undefined ? options : { ...options, splittable: false });
+  const planned = await eachLimited(files, async ({ splits: parts, head }): Promise<LineSplit[]> => {
     if (parts.length === 1 && (linesPerTask === undefined || options.splittable === false)) return parts;
     const whole = { ...parts[0], length: parts[0].size };
-    const label = labelFor(await readRange(whole, 0, 4), declared);
+    const label = labelFor(head ?? (await readRange(whole, 0, 4)), declared);
     const encoding = await loadEncoding(label);
+    if (head) refuseOtherFormat(whole.path, head, encoding);
     const seekable = encoding === undefined || (!needsUtf8 && readsFromAnyLine(encoding));
     if (linesPerTask === undefined) return seekable ? parts.map((part) => ({ ...part, encoding: label })) : [whole];
     const fromStart = !seekable || whole.compression !== undefined || whole.sequential;
@@ -36,15 +38,6 @@ export async function planLines(
 /** For `InputFormat.packs`. */
 export function packsLines(options: LineOptions): boolean {
   return options.linesPerTask === undefined;
-}
-
-function byFile(splits: readonly FileSplit[]): FileSplit[][] {
-  const files: FileSplit[][] = [];
-  for (const split of splits) {
-    if (split.start === 0) files.push([split]);
-    else files[files.length - 1].push(split);
-  }
-  return files;
 }
 
 /** As in Hadoop's NLineInputFormat, each split but the first starts one byte before its first line. */

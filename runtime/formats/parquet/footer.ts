@@ -24,7 +24,7 @@ export async function readFooter(file: StoredFile): Promise<FileMetaData> {
 
 async function loadFooter(file: StoredFile): Promise<FileMetaData> {
   const { path, size } = file;
-  if (file.sequential) {
+  if (file.sequential && !file.member) {
     throw new UsageError(
       `${path} can be read only from its start, and Parquet is read from its end. Download it first.`,
     );

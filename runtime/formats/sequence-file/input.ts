@@ -4,12 +4,14 @@ import { eachLimited } from "../../each-limited.js";
 import { MillraceError, messageOf, UsageError } from "../../errors.js";
 import { DamagedDataError } from "../compression/index.js";
 import { withFieldRules, withoutFolderFields } from "../fields/index.js";
-import { type FileSplit, type InputFile, listFiles, splitFiles } from "../files/index.js";
+import { asStored, type FileSplit, listFiles, splitFiles } from "../files/index.js";
+import { solidArchiveOf } from "../files/member.js";
 import type { Position, ReadContext, RowSchema, Source } from "../format.js";
 import { NativeRowReader } from "../plain/native-row.js";
 import { layoutToRead, requireCell, type Side } from "./bind.js";
+import type { Header } from "./header.js";
 import { describe, readAsText } from "./java-text.js";
-import { type Layout, layoutOf, standardLayout } from "./layout.js";
+import { HADOOP_IO, type Layout, layoutOf, standardLayout } from "./layout.js";
 import { headerOf, openRecords } from "./open.js";
 import type { Records } from "./records.js";
 import { finished, type WritableReader } from "./writable-reader.js";
@@ -24,16 +26,18 @@ export const input = withFieldRules<SequenceFileInputOptions, FileSplit>({
   packs: () => true,
 
   async plan(options, ctx) {
-    const listed = await listFiles(ctx, options);
-    const files = withoutIndexes(listed).map((file) => ({ ...file, compression: undefined }));
-    await eachLimited(files, async (file) => {
-      const { keyClass, valueClass } = await headerOf(file);
-      const { key, value } = withoutFolderFields(ctx, file.path);
-      sideLayout(file.path, "key", keyClass, key, options.as);
-      sideLayout(file.path, "value", valueClass, value, options.as);
-    });
+    const listed = (await listFiles(ctx, options)).map(asStored);
+    const headers = await eachLimited(listed, headerOf, listed.some(solidArchiveOf) ? 1 : undefined);
+    const byPath = new Map(listed.map(({ path }, index) => [path, headers[index]]));
+    const files = listed.filter(({ path }) => !isMapFileIndex(path, byPath));
+    for (const { path } of files) {
+      const { keyClass, valueClass } = byPath.get(path) as Header;
+      const { key, value } = withoutFolderFields(ctx, path);
+      sideLayout(path, "key", keyClass, key, options.as);
+      sideLayout(path, "value", valueClass, value, options.as);
+    }
     const sizes = { ...ctx, minSplitBytes: Math.max(ctx.minSplitBytes, MIN_SPLIT_BYTES) };
-    return splitFiles(files, sizes, () => options.splittable !== false);
+    return (await splitFiles(files, sizes, options.splittable)).flat();
   },
 
   async open(split, options, ctx) {
@@ -42,9 +46,12 @@ export const input = withFieldRules<SequenceFileInputOptions, FileSplit>({
 });
 
 /** A MapFile is a folder of two SequenceFiles, `data` and `index`, of which only the first holds records. */
-function withoutIndexes(files: InputFile[]): InputFile[] {
-  const paths = new Set(files.map((file) => file.path));
-  return files.filter(({ path }) => !path.endsWith("/index") || !paths.has(path.replace(/index$/, "data")));
+function isMapFileIndex(path: string, headers: ReadonlyMap<string, Header>): boolean {
+  const index = path.endsWith("/index") ? headers.get(path) : undefined;
+  return (
+    index?.valueClass === `${HADOOP_IO}LongWritable` &&
+    index.keyClass === headers.get(path.replace(/index$/, "data"))?.keyClass
+  );
 }
 
 const declaredLayouts = new WeakMap<object, Layout>();

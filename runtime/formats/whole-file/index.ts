@@ -4,6 +4,7 @@ import { BadRecordError, UsageError } from "../../errors.js";
 import { type FileSplit, openBytes, planFileSplits, readAll } from "../files/index.js";
 import type { InputFormat, Position, ReadContext, RowSchema, Source } from "../format.js";
 import { type Encoding, invalidBytesMessage, labelFor, loadEncoding } from "../lines/encoding.js";
+import { otherFormatOf } from "../lines/other-formats.js";
 import { NativeRowReader } from "../plain/native-row.js";
 
 const DEFAULT_MAX_FILE_BYTES = 256 << 20;
@@ -27,7 +28,7 @@ export const input: InputFormat<WholeFileInputOptions, FileSplit> = {
       throw new UsageError(`maxFileBytes must be a whole number from 0 to ${most}, not ${maxFileBytes}.`);
     }
     await loadEncoding(ctx.encoding ?? options.encoding);
-    return planFileSplits(ctx, { ...options, splittable: false });
+    return planFileSplits(ctx, { ...options, splittable: false, containers: false });
   },
 
   async open(split, options, ctx) {
@@ -111,8 +112,14 @@ function decodeCell(schema: ReadContext["value"], cell: unknown): unknown {
 
 /** A byte order mark is dropped. */
 function textOf(bytes: Buffer, encoding: Encoding | undefined): string {
-  const invalid = (cause?: unknown): Error =>
-    new BadRecordError(`the file ${invalidBytesMessage(encoding)}`, { cause });
+  const invalid = (cause?: unknown): Error => {
+    const format = otherFormatOf(bytes, encoding)?.name;
+    const advice = "To get its bytes, declare the value as z.instanceof(Uint8Array)";
+    return new BadRecordError(
+      `the file ${format ? `is ${format}, not text. ${advice}` : invalidBytesMessage(encoding)}`,
+      { cause },
+    );
+  };
   if (!encoding) {
     if (!isUtf8(bytes)) throw invalid();
     return bytes.toString().replace(/^\ufeff/, "");

@@ -2,7 +2,8 @@
 import { rmSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { join } from "node:path";
-import type { FileSplit } from "../../formats/files/index.js";
+import type { FileSplit, StoredFile } from "../../formats/files/index.js";
+import { outerFileOf } from "../../formats/files/member.js";
 import type { Split } from "../../formats/format.js";
 import { isEnvReference, isLocal } from "../../storage/location.js";
 import type { RunSettings } from "../task.js";
@@ -49,7 +50,7 @@ export class LocalCopies {
       for (const [name, splits] of Object.entries(side)) {
         local[name] = [];
         for (const split of splits) {
-          const copy = isRemoteFile(split) && !signal.aborted ? this.copyOf(split, run.group) : undefined;
+          const copy = isRemoteFile(split) && !signal.aborted ? this.copyOf(outerFileOf(split), run.group) : undefined;
           copy?.pins.add(signal);
           if (copy) await Promise.race([copy.fetched, aborted]);
           local[name].push(copy ? ({ ...split, copy: copy.path } as FileSplit) : split);
@@ -91,7 +92,7 @@ export class LocalCopies {
   }
 
   /** Only the steps of one pipeline share a copy: a server may give no version by which to tell a change. */
-  private copyOf(file: FileSplit, stepGroup: string): Copy {
+  private copyOf(file: StoredFile, stepGroup: string): Copy {
     const [group] = stepGroup.split(" ");
     const key = JSON.stringify([group, file.path, file.version]);
     const copy = this.copies.get(key) ?? this.fetch(file, group, key);
@@ -100,7 +101,7 @@ export class LocalCopies {
     return copy;
   }
 
-  private fetch(file: FileSplit, group: string, key: string): Copy {
+  private fetch(file: StoredFile, group: string, key: string): Copy {
     const path = join(this.folder.make(), `side-${this.made++}`);
     const stop = new AbortController();
     const fetched = download(file, path, stop.signal);
@@ -118,7 +119,7 @@ function isRemoteFile(split: Split & Partial<FileSplit>): split is FileSplit {
 }
 
 async function download(
-  { path, size, version, sequential }: FileSplit,
+  { path, size, version, sequential }: StoredFile,
   to: string,
   signal: AbortSignal,
 ): Promise<void> {
