@@ -52,22 +52,45 @@ export function newJobFolder(name: string): string {
   return join(dirname(findUp(process.cwd(), "package.json") ?? resolve("package.json")), "jobs", name);
 }
 
-/** With `sample`, the input's format and schema are drafted from that file. */
-export async function newJob(folder: string, sample?: string): Promise<GenerateReport> {
+export interface NewJobOptions {
+  /** The file, folder or glob from which to draft the input's format and schema. */
+  readonly from?: string;
+  readonly encoding?: string;
+}
+
+export interface NewJobReport extends GenerateReport {
+  /** What the draft takes for granted, in sentences. */
+  readonly assumptions: readonly string[];
+}
+
+async function draftedInput({
+  from,
+  encoding,
+}: NewJobOptions): Promise<{ source: string; assumptions: readonly string[] }> {
+  if (from === undefined) {
+    if (encoding !== undefined)
+      throw new UsageError("--encoding says how to read the file that --from names. Give both.");
+    return { source: TEXT_INPUT, assumptions: [] };
+  }
+  const { declarationSource, draftInput } = await import("../formats/infer/index.js");
+  const draft = await draftInput(from, { encoding });
+  return { source: declarationSource(draft), assumptions: draft.assumptions };
+}
+
+export async function newJob(folder: string, options: NewJobOptions = {}): Promise<NewJobReport> {
   const name = basename(folder);
   if (!JOB_NAME.test(name)) throw new UsageError(`A job's name must be ${JOB_NAME_RULE}, which "${name}" is not.`);
   if (existsSync(folder) && [JOB_FILE, ...Object.keys(FUNCTIONS)].some((file) => readdirSync(folder).includes(file))) {
     throw new UsageError(`${shownPath(folder)} already holds a job. Choose another name.`);
   }
-  const input =
-    sample === undefined ? TEXT_INPUT : (await (await import("../formats/infer/index.js")).inferSchema(sample)).source;
+  const { source, assumptions } = await draftedInput(options);
   const created: string[] = [];
   const create = (file: string, text: string): void => {
     if (createFile(join(folder, file), text)) created.push(join(folder, file));
   };
-  create(JOB_FILE, declarationOf(name, input));
+  create(JOB_FILE, declarationOf(name, source));
   for (const [file, text] of Object.entries(FUNCTIONS)) create(file, text);
   const opened = openFolder(folder);
   create(TEST_FILE, testScaffold((await loadJob(opened.path)).model));
-  return { ...(await generate([opened])), created };
+  return { ...(await generate([opened])), created, assumptions };
 }

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { shownPath } from "../../project/files.js";
+import type { NewJobOptions } from "../../project/new-job.js";
 import { withExamples } from "../options.js";
 import { print } from "./generate.js";
 
@@ -9,14 +10,18 @@ export function register(program: Command): void {
     .description("add a job that counts its input's records, to be edited into your own")
     .argument("<name>", "the job's name in jobs/, or a path for its folder")
     .option(
-      "--from <file>",
-      "draft the input's schema from a sample: text, CSV, JSON lines, Parquet or a SequenceFile",
-    );
+      "--from <path>",
+      "draft the input's schema from a file, folder or glob: text, CSV, JSON, Parquet or SequenceFiles",
+    )
+    .option("--encoding <label>", "the encoding of that text, such as windows-1252 or gbk");
   withExamples(command, "new top-urls", "new sales --from data/sales.csv").action(
-    async (name: string, options: { from?: string }) => {
+    async (name: string, options: NewJobOptions) => {
       const { newJob, newJobFolder } = await import("../../project/new-job.js");
       const folder = newJobFolder(name);
-      print(await newJob(folder, options.from));
+      const report = await newJob(folder, options);
+      print(report);
+      if (report.assumptions.length > 0)
+        console.error(["\nCheck what the draft assumed:", ...report.assumptions].join("\n- "));
       console.error(
         `\nEdit ${shownPath(folder)}/job.ts and its functions, run \`millrace generate\`, and try it:\n` +
           `  millrace run ${shownPath(folder)} --input ${options.from ?? "FILE"} --sample 100`,

@@ -1,114 +1,222 @@
-import { type Column, columnOf } from "../../../dsl/columns.js";
+import { columnOf } from "../../../dsl/columns.js";
+import type { CsvInputOptions } from "../../../dsl/formats/csv.js";
 import { UsageError } from "../../errors.js";
 import { dialectsOf } from "../csv/dialect.js";
-import { rowsFrom } from "../csv/rows.js";
-import type { TextBlock } from "../lines/index.js";
-import { parseDate } from "../text-cells/dates.js";
-import { isEmptyText } from "../text-cells/from-text.js";
-import { provenDecimalMark, standardNumber } from "../text-cells/numbers.js";
-import type { Spelling } from "../text-cells/spelling.js";
-import { Observed, type Scalar } from "./observed.js";
-import { type Entry, literalOf, objectSchemaOf, quoted } from "./source-text.js";
+import { findHeader, fits } from "../csv/header.js";
+import { input } from "../csv/index.js";
+import { isFilled } from "../csv/rows.js";
+import type { Source } from "../format.js";
+import { describeValue } from "../plain/index.js";
+import { NULL_MARK } from "../text-cells/from-text.js";
+import { counted, type Draft, orEmpty, SCALARS } from "./draft.js";
+import { cellsOf, type Findings, readSample, type Sample, someFiles, withHead } from "./sample.js";
+import { findTable, type Table } from "./table.js";
+import { commonSpelling, draftColumns, TextColumn } from "./text-column.js";
 
-const SAMPLE_ROWS = 10_000;
 const TABLE_NAME = /\.[ctp]sv\b[^/]*$/i;
 /** A first row with a wordier cell is a sentence that happens to hold a separator. */
 const MAX_CELL_WORDS = 6;
-const BOOLEAN = /^(?:true|false|yes|no)$/i;
-/** Postal codes, telephone numbers and the like, which a number would change. */
-const CODE = /^(?:0\d|\+\d|\d+ \d)[\d ]*$/;
-const NUMBER_COLUMN: Column = columnOf({ kind: "float", format: "float64" }, "");
+const ANY_CELL = orEmpty(SCALARS.string, { nullable: true, optional: true });
 
-type Cells = readonly string[];
+/** An option that may make a bad row good, and what it then assumes. */
+interface Remedy {
+  readonly options: CsvInputOptions;
+  readonly assumption: string;
+  /** `raw` is undefined for a row that fails a run outright, as an unclosed quote may. */
+  suits(raw: string | undefined, table: Table): boolean;
+}
 
-interface Table {
-  readonly separator: string;
-  readonly width: number;
-  /** The rows of that width. */
-  readonly rows: readonly Cells[];
-  /** Their share of all rows. */
-  readonly share: number;
+const REMEDIES: readonly Remedy[] = [
+  ...["#", "//"].map((comment) => ({
+    options: { comment },
+    assumption: `Lines that start with ${comment} are comments.`,
+    // A column of colours or ranks may start with the same mark.
+    suits: (raw: string | undefined, { rows, width }: Table) =>
+      raw?.startsWith(comment) === true &&
+      !rows.some(
+        ({ text, cells }) => text.startsWith(comment) && text[comment.length] !== " " && cells.length === width,
+      ),
+  })),
+  {
+    options: { escape: "\\" },
+    assumption: "A backslash escapes the next character.",
+    suits: (raw) => raw?.includes("\\") !== false,
+  },
+  {
+    options: { quote: false },
+    assumption: "Quotes are text like any other.",
+    suits: (raw, { first, hasHeader }) => raw?.includes('"') !== false && !(hasHeader && first.text.includes('"')),
+  },
+  { options: { delimiter: "\t" }, assumption: "Each line is one cell.", suits: (_, { width }) => width === 1 },
+  {
+    options: { header: true },
+    assumption: "The first line is a title.",
+    suits: (_, table) => !table.hasHeader && table.titles === 1,
+  },
+  {
+    options: { shortRows: true },
+    assumption:
+      "Some rows have fewer cells than others, and the missing ones are empty. Check that none is cut off or a footnote.",
+    suits: (raw) => raw !== undefined,
+  },
+];
+
+/** One way to read the input, and how far it got. */
+interface Attempt {
+  readonly remedies: readonly Remedy[];
+  readonly table: Table;
+  readonly options: CsvInputOptions;
+  readonly columns: readonly TextColumn[];
+  readonly found: Findings;
 }
 
 /** Undefined for lines that are no table, such as a log or prose, unless the file's name says that they are one. */
-export function draftCsvInput(path: string, block: TextBlock, start: number): string | undefined {
-  const { separator, width, rows, share } = findTable(block, start);
-  // A spreadsheet pads a title to the table's width.
-  const headerAt = Math.max(
-    0,
-    rows.findIndex((cells) => cells.filter((cell) => cell.trim() !== "").length > width / 2),
+export async function draftCsv(sample: Sample): Promise<Draft | undefined> {
+  const { path } = sample.first;
+  const isNamed = TABLE_NAME.test(path);
+  if (!isNamed && !(await holdsTable(sample))) return undefined;
+  const plain = await attempt(sample, [], true);
+  const best = (await mend(sample, plain)) ?? (await attempt(sample, [], false));
+  if (best === undefined) throw new UsageError(`${path} has no rows from which to draft a schema.`);
+  best.found.requireReadable();
+  return finish(best);
+}
+
+function holdsTable({ first, encoding }: Sample): Promise<boolean> {
+  return withHead(first, encoding, (block, start) =>
+    [{}, { escape: "\\" }].some((options) => {
+      const table = findTable(block, start, options);
+      if (table === undefined || !table.isUsual || table.width < 2 || table.share < 0.5) return false;
+      return table.first.cells.every((cell) => cell.trim().split(/\s+/).length <= MAX_CELL_WORDS);
+    }),
   );
-  const first = rows[headerAt];
-  const named = TABLE_NAME.test(path);
-  if (!named && (width < 2 || share < 0.5)) return undefined;
-  if (first === undefined) throw new UsageError(`${path} has no rows from which to draft a schema.`);
-  const spelling = spellingOf(rows.flat(), separator);
-  const values = first.filter((cell) => scalarOf(cell, spelling) !== "string");
-  // Years make good headings.
-  const hasHeader = values.length < width && values.every((cell) => /^(?:19|20)\d\d$/.test(cell));
-  if (!named && first.some((cell) => cell.trim().split(/\s+/).length > MAX_CELL_WORDS)) return undefined;
-  const body = rows.slice(hasHeader ? headerAt + 1 : headerAt);
-  const headings = first.map((cell) => (hasHeader ? cell.trim() : ""));
-  const names = headings.map((name, index) => (name && headings.indexOf(name) === index ? name : `column${index + 1}`));
+}
 
-  const options: Entry[] = Object.entries(spelling).flatMap(([name, value]) => (value ? [[name, quoted(value)]] : []));
-  if (!hasHeader) options.push(["header", "false"], ["delimiter", quoted(separator)]);
-  else if (headings.some((name, index) => name !== "" && name !== names[index])) {
-    options.push(["header", "true"], ["columns", `[${names.map(quoted).join(", ")}]`]);
+/** Adds remedies one at a time, each of which must get further, until no row is bad. Undefined if none do that. */
+async function mend(sample: Sample, last: Attempt | undefined): Promise<Attempt | undefined> {
+  if (last === undefined || last.found.isClean()) return last;
+  for (const remedy of REMEDIES) {
+    if (last.remedies.includes(remedy) || !remedy.suits(last.found.firstBad?.raw, last.table)) continue;
+    const next = await attempt(sample, [...last.remedies, remedy], true);
+    const getsFurther =
+      next !== undefined &&
+      (next.found.records > last.found.records || next.found.firstBad?.raw !== last.found.firstBad?.raw);
+    const mended = getsFurther ? await mend(sample, next) : undefined;
+    if (mended !== undefined) return mended;
   }
-  const fields = names.flatMap((name, index): Entry[] => {
-    const cells = body.map((row) => row[index]);
-    return hasHeader && headings[index] === "" ? [] : [[name, columnSource(cells, spelling)]];
-  });
-  return `from.csv(${literalOf([...options, ["value", objectSchemaOf(fields)]])})`;
+  return undefined;
 }
 
-/** The separator that gives the most rows one width of more than a cell. */
-function findTable(block: TextBlock, from: number): Table {
-  const { dialects, start } = dialectsOf(block.text, from, {});
-  const tables = dialects.map((dialect): Table => {
-    const { separator } = dialect;
-    const all = rowsFrom(block, dialect, start, SAMPLE_ROWS);
-    const byWidth = new Map<number, Cells[]>();
-    for (const { cells, flawed } of all)
-      if (!flawed && !byWidth.get(cells.length)?.push(cells)) byWidth.set(cells.length, [cells]);
-    const [width, rows] = [...byWidth].sort((a, b) => b[1].length - a[1].length || b[0] - a[0])[0] ?? [0, []];
-    return { separator, width, rows, share: rows.length / Math.max(1, all.length) };
-  });
-  return tables.filter(({ width }) => width > 1).sort((a, b) => b.share - a.share || b.width - a.width)[0] ?? tables[0];
+async function attempt(
+  sample: Sample,
+  remedies: readonly Remedy[],
+  stopsAtBadRecord: boolean,
+): Promise<Attempt | undefined> {
+  const { first, encoding } = sample;
+  const given: CsvInputOptions = Object.assign({ encoding }, ...remedies.map((remedy) => remedy.options));
+  const table = await withHead(first, encoding, (block, start) => findTable(block, start, given));
+  if (table === undefined) return undefined;
+  const { names, ...naming } = await nameColumns(sample, table, given);
+  const delimiter = table.isUsual && table.hasHeader && !table.hasRowNames ? given.delimiter : table.dialect.separator;
+  const options = { ...given, ...naming, delimiter };
+  const columns = names.map((name) => new TextColumn(name));
+  const value = cellsOf({ kind: "object", fields: names.map((name) => ({ name, node: ANY_CELL })) });
+  const visit = (source: Source): void => {
+    const cells = source.value() as (string | null)[];
+    // An empty row is no record, so it makes no column nullable.
+    if (!cells.some((cell) => cell !== null && isFilled(cell)) && !source.raw().includes(NULL_MARK)) return;
+    for (let index = 0; index < cells.length; index++) columns[index].add(cells[index]);
+  };
+  const found = await readSample(sample, { format: input, options, value, visit, stopsAtBadRecord });
+  return { remedies, table, options, columns, found };
 }
 
-/** What some cells prove, and no others contradict. */
-function spellingOf(cells: Cells, separator: string): Spelling {
-  const marks = new Set(cells.filter((cell) => /\d[.,]\d/.test(cell)).map(provenDecimalMark));
-  const dates = cells.filter((cell) => /^\s*\d\d?[-/.] ?\d\d?[-/.]/.test(cell));
-  const orders = (["dmy", "mdy"] as const).filter((dateOrder) =>
-    dates.every((cell) => parseDate(cell, { dateOrder }) instanceof Date),
+/** A field for each column, and the options that lead it there. */
+async function nameColumns(
+  sample: Sample,
+  table: Table,
+  given: CsvInputOptions,
+): Promise<CsvInputOptions & { names: string[] }> {
+  const { first, width, hasHeader, hasRowNames } = table;
+  if (!hasHeader) {
+    const names = fieldNames(Array.from({ length: width }, () => ""));
+    return given.header ? { names, columns: names } : { names, header: false };
+  }
+  if (hasRowNames) {
+    const names = fieldNames(["rowName", ...first.cells]);
+    return { names, header: true, columns: names };
+  }
+  const headings = await allHeadings(sample, first.cells, given);
+  const names = fieldNames(headings);
+  const renamed = names.flatMap((name, index) => (name === headings[index].trim() ? [] : [[name, headings[index]]]));
+  return { names, columns: renamed.length === 0 ? undefined : Object.fromEntries(renamed) };
+}
+
+/** The first file's headings, and then those that only others have. */
+async function allHeadings(sample: Sample, known: readonly string[], options: CsvInputOptions): Promise<string[]> {
+  const headings = [...known];
+  for (const file of someFiles(sample).slice(1)) {
+    const wanted = headings.map((heading) => ({ heading, column: columnOf(ANY_CELL, heading) }));
+    const header = await withHead(file, sample.encoding, (block, from) => {
+      const { dialects, start } = dialectsOf(block.text, from, options);
+      return findHeader(block, start, dialects, wanted);
+    });
+    if (header === undefined || !fits(header)) continue;
+    headings.push(...header.row.cells.filter((cell, place) => isFilled(cell) && !header.match.places.includes(place)));
+  }
+  return headings;
+}
+
+/** A blank or repeated heading gives way to its column's number. */
+function fieldNames(headings: readonly string[]): string[] {
+  const all = new Set(headings.map((heading) => heading.trim()));
+  const used = new Set([""]);
+  return headings.map((heading, index) => {
+    let name = heading.trim();
+    if (used.has(name)) for (name = `column${index + 1}`; all.has(name); ) name += "_";
+    used.add(name);
+    return name;
+  });
+}
+
+function finish({ remedies, table, options, columns, found }: Attempt): Draft {
+  const { separator } = table.dialect;
+  const renamed = new Map(Array.isArray(options.columns) ? [] : Object.entries(options.columns ?? {}));
+  // A separator at the end of each row makes a column with no heading and no values.
+  const isUsed = (column: TextColumn): boolean =>
+    !column.isEmpty() || isFilled(renamed.get(column.name) ?? column.name);
+  const lastBlankInUse = columns.findLastIndex((column) => isUsed(column) && renamed.get(column.name)?.trim() === "");
+  const kept = columns.filter((column, index) => isUsed(column) || index < lastBlankInUse);
+  for (const column of columns) if (!kept.includes(column)) renamed.delete(column.name);
+  const proven = commonSpelling(kept);
+  const hasUsualPoints = separator !== ";" && kept.every((column) => column.hasOnlyPoints());
+  const { fields, assumptions } = draftColumns(
+    kept,
+    hasUsualPoints ? { ...proven, decimal: proven.decimal ?? "." } : proven,
   );
-  const point = separator === ";" && marks.has(".") ? "." : undefined;
-  const comma = marks.has(".") ? undefined : ",";
-  return { decimal: marks.has(",") ? comma : point, dateOrder: orders.length === 1 ? orders[0] : undefined };
+  const decimal = hasUsualPoints && proven.decimal !== "," ? undefined : proven.decimal;
+  const names = Array.isArray(options.columns)
+    ? options.columns
+    : renamed.size > 0
+      ? Object.fromEntries(renamed)
+      : undefined;
+  return {
+    format: "csv",
+    options: { ...options, columns: names, decimal, dateOrder: proven.dateOrder },
+    value: { kind: "object", fields },
+    assumptions: [
+      `Cells are separated by ${describeValue(separator)}, and ${headerAssumption(table)}.`,
+      ...remedies.map((remedy) => remedy.assumption),
+      ...(decimal ? [`The decimal mark is "${decimal}".`] : []),
+      ...(proven.dateOrder ? [`Dates have the ${proven.dateOrder === "dmy" ? "day" : "month"} first.`] : []),
+      ...assumptions,
+      ...found.assumptions(),
+    ],
+  };
 }
 
-/** A column of mixed or ambiguous texts is a string, which loses nothing. */
-function columnSource(cells: Cells, spelling: Spelling): string {
-  const observed = new Observed();
-  for (const cell of cells) {
-    if (isEmptyText(cell, NUMBER_COLUMN)) observed.add(null);
-    else observed.addScalar(scalarOf(cell, spelling));
-  }
-  const [scalar = "string", other] = observed.widest();
-  if (scalar !== "string" && other === undefined) return observed.source();
-  return cells.includes("") ? "z.string().nullable()" : "z.string()";
-}
-
-function scalarOf(cell: string, spelling: Spelling): Scalar {
-  const text = cell.trim();
-  if (BOOLEAN.test(text)) return "boolean";
-  if (CODE.test(text)) return "string";
-  if (!/^\d+$/.test(text) && parseDate(text, spelling) instanceof Date) return "date";
-  const number = standardNumber(text, spelling);
-  if (typeof number !== "string" || !Number.isFinite(Number(number))) return "string";
-  if (!number.endsWith(".")) return "float";
-  return Number.isSafeInteger(Number(number)) ? "int" : "bigint";
+function headerAssumption({ hasHeader, hasRowNames, titles, first }: Table): string {
+  if (!hasHeader) return `there is no header: ${describeValue(first.text)} is a record`;
+  const skipped = titles > 0 ? `, after ${counted(titles, "line")} of titles` : "";
+  return `the header is ${describeValue(first.text)}${skipped}${hasRowNames ? ". Each row starts with its name" : ""}`;
 }

@@ -1,66 +1,55 @@
-/** Drafts an input's declaration from a sample file. */
-import { isUtf8 } from "node:buffer";
+/** Drafts an input's declaration from its files. */
 import { UsageError } from "../../errors.js";
-import { type InputFile, listFiles } from "../files/index.js";
-import { TextBlock } from "../lines/index.js";
+import { listFiles } from "../files/index.js";
 import { readRange } from "../lines/open.js";
-import { draftCsvInput } from "./csv.js";
-import { draftJsonlInput } from "./jsonl.js";
+import * as text from "../text/index.js";
+import { draftCsv } from "./csv.js";
+import { type Draft, SCALARS } from "./draft.js";
+import { draftJson } from "./json.js";
+import { withPartitionFields } from "./partitions.js";
+import { cellsOf, readSample, SAMPLE_BYTES, type Sample, withHead } from "./sample.js";
 
-const SAMPLE_BYTES = 1024 * 1024;
-/** A first line is waited for up to this length. */
-const MAX_SAMPLE_BYTES = 64 * 1024 * 1024;
-/** An object or an array, and not a log's `[2026-03-01 10:00]`. */
-const JSON_START = /^\s*(?:\{|\[\s*(?:["{[]|-?[\d.]+\s*[,\]]))/;
+export { declarationSource, schemaSource } from "./source-text.js";
+export type { Draft };
 
-export interface DraftedInput {
-  readonly format: "text" | "csv" | "jsonl" | "parquet" | "sequenceFile";
-  /** An expression such as `from.csv({ ... })`, which uses only `from` and `z`. */
-  readonly source: string;
+export interface DraftOptions {
+  readonly encoding?: string;
+  /** Of a larger input, about this much is read. */
+  readonly sampleBytes?: number;
 }
 
-/** `path` is anything that `--input` takes; its first file with any bytes is the sample. Throws `UsageError`. */
-export async function inferSchema(path: string): Promise<DraftedInput> {
+/** `path` is anything that `--input` takes. Its first file that holds anything decides the format. Throws `UsageError`. */
+export async function draftInput(
+  path: string,
+  { encoding, sampleBytes = SAMPLE_BYTES }: DraftOptions = {},
+): Promise<Draft> {
   const files = await listFiles({ paths: [path], exclude: [] });
-  const file = files.find(({ size, sequential }) => size > 0 || sequential);
-  if (file === undefined) throw new UsageError(`${path} is empty, so no schema can be drafted from it.`);
-  const magic = (await readRange({ ...file, compression: undefined }, 0, 4)).toString("latin1");
-  if (magic === "PAR1") {
-    return { format: "parquet", source: await (await import("./parquet.js")).draftParquetInput(file) };
-  }
-  if (magic.startsWith("SEQ") && magic[3] < "\t") {
-    const { draftSequenceFileInput } = await import("../sequence-file/draft.js");
-    return { format: "sequenceFile", source: await draftSequenceFileInput(file) };
-  }
-  return draftTextInput(file);
+  const first = files.find(({ size, sequential }) => size > 0 || sequential);
+  if (first === undefined) throw new UsageError(`${path} is empty, so no schema can be drafted from it.`);
+  const sample = { path, files, first, encoding, bytes: sampleBytes };
+  return withPartitionFields(await draftRecords(sample), sample);
 }
 
-async function draftTextInput(file: InputFile): Promise<DraftedInput> {
-  const range = { from: 0, last: Number.POSITIVE_INFINITY };
-  const block = await TextBlock.open(file, { ...range, terminators: "\r\n", blockBytes: SAMPLE_BYTES });
-  try {
-    let start = await block.load(0);
-    while (!block.ended && !block.text.includes("\n") && block.length < MAX_SAMPLE_BYTES) start = await block.load(0);
-    const sample = block.bytes.subarray(start, block.ended ? block.length : block.text.lastIndexOf("\n") + 1);
-    if (!isUtf8(sample) || sample.includes(0)) {
-      throw new UsageError(
-        `${file.path} is not Parquet, a SequenceFile or UTF-8 text. ` +
-          "If it is text in another encoding, draft the schema from a copy in UTF-8, and then declare its encoding.",
-      );
-    }
-    if (!JSON_START.test(block.text.slice(start))) {
-      const source = draftCsvInput(file.path, block, start);
-      return source === undefined ? { format: "text", source: "from.text()" } : { format: "csv", source };
-    }
-    const lines = sample.toString().split("\n");
-    return {
-      format: "jsonl",
-      source: draftJsonlInput(
-        file.path,
-        lines.filter((line) => line.trim() !== ""),
-      ),
-    };
-  } finally {
-    await block.close();
+async function draftRecords(sample: Sample): Promise<Draft> {
+  const { first, encoding } = sample;
+  const magic = (await readRange({ ...first, compression: undefined }, 0, 5)).toString("latin1");
+  if (magic.startsWith("PAR1") && magic[4] < " ") return (await import("./parquet.js")).draftParquet(sample);
+  if (magic.startsWith("SEQ") && magic[3] < "\t") return (await import("./sequence-file.js")).draftSequenceFile(sample);
+  const head = await withHead(first, encoding, (block, start) => block.text.slice(start));
+  // UTF-16 with no byte order mark passes for UTF-8.
+  if (/^(?:[^\0]\0){2}|^(?:\0[^\0]){2}/.test(head)) {
+    throw new UsageError(`${first.path} seems to be in UTF-16. Give --encoding utf-16le, or utf-16be.`);
   }
+  return (await draftJson(sample, head)) ?? (await draftCsv(sample)) ?? draftLines(sample);
+}
+
+async function draftLines(sample: Sample): Promise<Draft> {
+  const options = { encoding: sample.encoding };
+  const found = await readSample(sample, { format: text.input, options, value: cellsOf(SCALARS.string), visit() {} });
+  found.requireReadable();
+  return {
+    format: "text",
+    options,
+    assumptions: ["The lines are no table, so each is one string.", ...found.assumptions()],
+  };
 }

@@ -1,7 +1,11 @@
 /** Matches schemas with the classes in a header, and says what is wrong when they disagree. */
+
+import * as z from "zod";
 import { writableMarks } from "../../../dsl/formats/writable-marks.js";
+import { readSchema } from "../../../dsl/read-schema.js";
 import { UsageError } from "../../errors.js";
 import type { RowSchema } from "../format.js";
+import { schemaSource } from "../infer/source-text.js";
 import { classNameOf, type Layout, layoutOf, standardLayout } from "./layout.js";
 
 export type Side = "key" | "value";
@@ -24,10 +28,11 @@ export function layoutToRead(file: string, side: Side, className: string, schema
   }
   const exact = declared.className !== undefined || writableMarks.has(schema.zod);
   if (standard && !exact && READS[declared.kind]?.includes(standard.kind)) return standard;
+  const fitting = schemaFor(className);
   const expected = classNameOf(declared) ?? `no Writable class (its kind is ${schema.tree.root.kind})`;
   throw new UsageError(
     `${file} holds ${side}s of class ${className}, but the job's ${side} schema stands for ${expected}. ` +
-      `Declare the ${side} as ${schemaSourceFor(className) ?? `writable("${className}", { ...its fields })`}, ` +
+      `Declare the ${side} as ${fitting ? schemaSource(readSchema(fitting, side).root) : `writable("${className}", { ...its fields })`}, ` +
       `or read the file with as: "bytes".`,
   );
 }
@@ -38,22 +43,22 @@ export function layoutToWrite(side: Side, schema: RowSchema): { layout: Layout; 
   return { layout, className: requireClass(layout, side) };
 }
 
-/** A schema for a standard class, as source that needs only `z`. */
-export function schemaSourceFor(className: string): string | undefined {
+/** A schema for a standard class. */
+export function schemaFor(className: string): z.ZodType | undefined {
   const kind = standardLayout(className)?.kind;
   if (kind === undefined) return undefined;
-  if (kind === "long" || kind === "vlong") return "z.int64()";
-  if (INTEGERS.includes(kind)) return "z.int32()";
-  const sources: Partial<Record<Layout["kind"], string>> = {
-    text: "z.string()",
-    float: "z.float32()",
-    double: "z.number()",
-    boolean: "z.boolean()",
-    bytes: "z.instanceof(Uint8Array)",
-    null: "z.null()",
-    map: "z.record(z.string(), z.string())",
+  if (kind === "long" || kind === "vlong") return z.int64();
+  if (INTEGERS.includes(kind)) return z.int32();
+  const schemas: Partial<Record<Layout["kind"], z.ZodType>> = {
+    text: z.string(),
+    float: z.float32(),
+    double: z.number(),
+    boolean: z.boolean(),
+    bytes: z.instanceof(Uint8Array),
+    null: z.null(),
+    map: z.record(z.string(), z.string()),
   };
-  return sources[kind];
+  return schemas[kind];
 }
 
 /** For `as`, which gives or takes one cell a side. */
