@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import * as z from "zod";
 import { from, to, w, writable } from "../../dsl/index.js";
 import { listFiles } from "../../runtime/formats/files/index.js";
-import { draftSequenceFileInput } from "../../runtime/formats/sequence-file/draft.js";
+import { declarationSource, draftInput } from "../../runtime/formats/infer/index.js";
 import { makeFolder } from "../support/project.js";
 import { bytesOf, goldenPath, HADOOP_IO, sampleText } from "./golden.js";
 import { readerOf, readWith, writeWith } from "./ports.js";
@@ -174,7 +174,7 @@ test("a MapFile's index is not read as data, but another file of that name is", 
 });
 
 test("a header drafts an input", async () => {
-  const draft = async (name) => draftSequenceFileInput((await listFiles({ paths: [seq(name)], exclude: [] }))[0]);
+  const draft = async (name) => declarationSource(await draftInput(seq(name)));
   expect(await draft("none")).toBe("from.sequenceFile({\n  key: z.int32(),\n  value: z.string(),\n})");
   expect(await draft("type-array")).toContain('as: "bytes"');
 });
