@@ -1,24 +1,13 @@
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { from } from "../../dsl/index.js";
-import * as csv from "../../runtime/formats/csv/index.js";
-import { inferSchema } from "../../runtime/formats/infer/index.js";
-import * as jsonl from "../../runtime/formats/jsonl/index.js";
-import * as parquet from "../../runtime/formats/parquet/index.js";
+import { declarationSource, draftInput } from "../../runtime/formats/infer/index.js";
 import * as sequenceFile from "../../runtime/formats/sequence-file/index.js";
+import { makeFolder } from "../support/project.js";
+import { drafted } from "./drafted.js";
 import { parquetOf } from "./duckdb.js";
-import { fileOf, read, write } from "./support.js";
-
-/** Reads a file with the schema drafted from it. */
-async function drafted(path) {
-  const { format, source } = await inferSchema(path);
-  const { key, value, options } = new Function("from", "z", `return ${source}`)(from, z);
-  const declared = { ...options, value, ...(format === "sequenceFile" && { key }) };
-  const { values, bad } = await read({ csv, jsonl, parquet, sequenceFile }[format].input, path, declared);
-  expect(bad).toEqual([]);
-  return { source, values };
-}
+import { fileOf, write } from "./support.js";
 
 test("a CSV file's columns get the narrowest types that lose nothing", async () => {
   const { source } = await drafted(
@@ -50,7 +39,17 @@ test.each([
   ["tabs and a title", "Report\na\tb\nx,y\t1\nz\t2\n", { a: "z", b: 2 }],
   ["a sep= line", "sep=:\na:b\nx:1\n", { a: "x", b: 1 }],
   ["no header", "Oslo;1.5\nRome;12.25\n", { column1: "Rome", column2: 12.25 }],
-  ["repeated and blank headings", "a,a,,__proto__\n1,2,3,4\n", JSON.parse('{"a":1,"column2":2,"__proto__":4}')],
+  ["repeated and blank headings", "a,a,,__proto__\n1,2,3,4\n", JSON.parse('{"a":1,"column2":2,"column3":3,"__proto__":4}')],
+  ["the headings Yes and No", "town,Yes,No\nOslo,12,3\n", { town: "Oslo", Yes: 12, No: 3 }],
+  ["years for headings", "town,2024,2025\nOslo,12,3\nRome,4,5\n", { town: "Rome", 2024: 4, 2025: 5 }],
+  ["a title as wide as the table", "Sales,March 2026\ntown,sum\nOslo,12\nRome,4\n", { town: "Rome", sum: 4 }],
+  ["the index of pandas", ",town\n0,Oslo\n1,Rome\n", { column1: 1, town: "Rome" }],
+  ["R's row names", '"a","b"\n"x",1,2\n"y",3,4\n', { rowName: "y", a: 3, b: 4 }],
+  ["remarks", "# made, today\na,b\n1,2\n# checked\n3,4\n", { a: 3, b: 4 }],
+  ["Spark's escapes", 'a,b\n1,x\n2,"say \\"hi\\" now"\n', { a: 2, b: 'say "hi" now' }],
+  ["a rounded id", "id,n\n7.02608E+17,1\n702608000000000001,2\n", { id: "702608000000000001", n: 2 }],
+  ["microseconds", "at,n\n2026-01-02 03:04:05.123456,1\n", { at: "2026-01-02 03:04:05.123456", n: 1 }],
+  ["an infinity", "a,b\n1,0.5\n2,-inf\n", { a: 2, b: Number.NEGATIVE_INFINITY }],
   ["UTF-16", Buffer.from("\ufeffa,b\r\né,1\r\n", "utf16le"), { a: "é", b: 1 }],
 ])("a CSV file with %s is read by its draft", async (_name, text, last) => {
   expect((await drafted(fileOf(text))).values.at(-1)).toEqual(last);
@@ -63,7 +62,7 @@ test.each([
   ["prose", "The Mill\n\nWater falls, and the wheel turns.\nThe stone grinds.\nNight comes.\n"],
   ["a list", "ann\nbob\n"],
 ])("%s is drafted as lines of text", async (_name, text) => {
-  expect(await inferSchema(fileOf(text))).toEqual({ format: "text", source: "from.text()" });
+  expect(declarationSource(await draftInput(fileOf(text)))).toBe("from.text()");
 });
 
 test("a file that is named as a table is one, even with one column", async () => {
@@ -105,9 +104,63 @@ test("Parquet and SequenceFiles are drafted from their own schemas", async () =>
 
 test.each([
   ["", /is empty/],
-  ['[{"a":1}]', /one JSON array/],
-  ['{\n  "a": 1\n}', /pretty-printed/],
   [Buffer.from("a\n\xe9\n", "latin1"), /another encoding/],
 ])("a sample of %j is refused with the reason", async (content, reason) => {
-  await expect(inferSchema(fileOf(content))).rejects.toThrow(reason);
+  await expect(draftInput(fileOf(content))).rejects.toThrow(reason);
+});
+
+test.each(['[{"a":1},{"a":2}]', '{\n  "a": 1\n}\n{\n  "a": 2\n}', '{"a":1}{"a":2}'])("%j is read by its draft", async (text) => {
+  expect((await drafted(fileOf(text))).values).toEqual([{ a: 1 }, { a: 2 }]);
+});
+
+test("text is read in the encoding that is given, which the draft keeps", async () => {
+  const path = fileOf(Buffer.from("caf\xe9,n\n\xe9,1\n", "latin1"));
+  expect((await drafted(path, { encoding: "windows-1252" })).values).toEqual([{ café: "é", n: 1 }]);
+});
+
+test.each([
+  [undefined, "The types fit all that the input holds now: 120,001 records."],
+  [100_000, expect.stringContaining("come from a sample")],
+])("a null in the last of many rows is found, with a sample of %s bytes", async (sampleBytes, extent) => {
+  const draft = await draftInput(fileOf(`a,b\n${"12345,6789\n".repeat(120_000)}1,\n`), { sampleBytes });
+  expect(declarationSource(draft)).toContain("b: z.int().nullable()");
+  expect(draft.assumptions).toContainEqual(extent);
+});
+
+test("a draft says what it assumed, and which record it cannot read", async () => {
+  const { assumptions } = await draftInput(fileOf("Sales\nzip;sum\n01234;1,5\n90210;2\n1;2;3\n12345;4\n", ".csv"));
+  expect(assumptions).toEqual([
+    'Cells are separated by ";", and the header is "zip;sum", after 1 line of titles.',
+    'The decimal mark is ",".',
+    '"zip" is a string, since it holds "01234".',
+    "The types fit all that the input holds now: 3 records.",
+    expect.stringMatching(/^1 bad record .* line 5: has 3 cells/),
+  ]);
+});
+
+test("folders supply fields, and a null partition makes its field nullable", async () => {
+  const folder = makeFolder({ "t/n=1/a.csv": "a,b\n1,x\n", "t/n=__HIVE_DEFAULT_PARTITION__/a.csv": "a,b\n2,y\n" });
+  expect((await drafted(join(folder, "t"))).values).toEqual([
+    { a: 1, b: "x", n: 1 },
+    { a: 2, b: "y", n: null },
+  ]);
+  const table = await parquetOf("FROM (VALUES (1, 7), (2, NULL)) AS t(a, n)", "PARTITION_BY (n)");
+  expect((await drafted(table)).values).toEqual([
+    { a: 1, n: 7 },
+    { a: 2, n: null },
+  ]);
+});
+
+test("Parquet's fine times, NaNs, infinities and VARIANT objects are kept", async () => {
+  const path = await parquetOf(`SELECT TIMESTAMP '2026-01-02 03:04:05.123456' AS fine, TIMESTAMP '2026-01-02' AS whole,
+    'nan'::DOUBLE AS nan, 'inf'::DOUBLE AS inf, {x: [1, 2]}::VARIANT AS v`);
+  expect((await drafted(path)).values).toEqual([
+    {
+      fine: "2026-01-02T03:04:05.123456Z",
+      whole: new Date("2026-01-02"),
+      nan: null,
+      inf: Number.POSITIVE_INFINITY,
+      v: { x: [1, 2] },
+    },
+  ]);
 });
