@@ -3,7 +3,6 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import * as z from "zod";
 import { from, to, w, writable } from "../../dsl/index.js";
-import { listFiles } from "../../runtime/formats/files/index.js";
 import { declarationSource, draftInput } from "../../runtime/formats/infer/index.js";
 import { makeFolder } from "../support/project.js";
 import { bytesOf, goldenPath, HADOOP_IO, sampleText } from "./golden.js";

@@ -1,7 +1,6 @@
 import { expect } from "vitest";
 import * as z from "zod";
 import { from } from "../../dsl/index.js";
-import { loadInputFormat } from "../../runtime/formats/index.js";
 import { type DraftOptions, declarationSource, draftInput } from "../../runtime/formats/infer/index.js";
 import { read } from "./support.js";
 
@@ -10,7 +9,12 @@ export async function drafted(path: string, given?: DraftOptions) {
   const draft = await draftInput(path, given);
   const source = declarationSource(draft);
   const { format, key, value, options } = new Function("from", "z", `return ${source}`)(from, z);
-  const { values, bad } = await read(await loadInputFormat(format), path, { ...options, value, ...(draft.key && { key }) });
+  const { input } = await import(`../../runtime/formats/${format}/index.ts`);
+  const { values, bad } = await read(input, path, {
+    ...options,
+    value,
+    ...(draft.key && { key }),
+  });
   expect(bad).toEqual([]);
   return { source, values };
 }

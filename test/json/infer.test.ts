@@ -39,7 +39,11 @@ test.each([
   ["tabs and a title", "Report\na\tb\nx,y\t1\nz\t2\n", { a: "z", b: 2 }],
   ["a sep= line", "sep=:\na:b\nx:1\n", { a: "x", b: 1 }],
   ["no header", "Oslo;1.5\nRome;12.25\n", { column1: "Rome", column2: 12.25 }],
-  ["repeated and blank headings", "a,a,,__proto__\n1,2,3,4\n", JSON.parse('{"a":1,"column2":2,"column3":3,"__proto__":4}')],
+  [
+    "repeated and blank headings",
+    "a,a,,__proto__\n1,2,3,4\n",
+    JSON.parse('{"a":1,"column2":2,"column3":3,"__proto__":4}'),
+  ],
   ["the headings Yes and No", "town,Yes,No\nOslo,12,3\n", { town: "Oslo", Yes: 12, No: 3 }],
   ["years for headings", "town,2024,2025\nOslo,12,3\nRome,4,5\n", { town: "Rome", 2024: 4, 2025: 5 }],
   ["a title as wide as the table", "Sales,March 2026\ntown,sum\nOslo,12\nRome,4\n", { town: "Rome", sum: 4 }],
@@ -104,14 +108,17 @@ test("Parquet and SequenceFiles are drafted from their own schemas", async () =>
 
 test.each([
   ["", /is empty/],
-  [Buffer.from("a\n\xe9\n", "latin1"), /another encoding/],
+  [Buffer.from("a\n\xe9\n", "latin1"), /line 2: .* not valid UTF-8.*--encoding/],
 ])("a sample of %j is refused with the reason", async (content, reason) => {
   await expect(draftInput(fileOf(content))).rejects.toThrow(reason);
 });
 
-test.each(['[{"a":1},{"a":2}]', '{\n  "a": 1\n}\n{\n  "a": 2\n}', '{"a":1}{"a":2}'])("%j is read by its draft", async (text) => {
-  expect((await drafted(fileOf(text))).values).toEqual([{ a: 1 }, { a: 2 }]);
-});
+test.each(['[{"a":1},{"a":2}]', '{\n  "a": 1\n}\n{\n  "a": 2\n}', '{"a":1}{"a":2}'])(
+  "%j is read by its draft",
+  async (text) => {
+    expect((await drafted(fileOf(text))).values).toEqual([{ a: 1 }, { a: 2 }]);
+  },
+);
 
 test("text is read in the encoding that is given, which the draft keeps", async () => {
   const path = fileOf(Buffer.from("caf\xe9,n\n\xe9,1\n", "latin1"));
