@@ -1,6 +1,6 @@
 /** Drafts an input's declaration from its files. */
 import { UsageError } from "../../errors.js";
-import { listFiles } from "../files/index.js";
+import { asStored, listFiles } from "../files/index.js";
 import { readRange } from "../lines/open.js";
 import * as text from "../text/index.js";
 import { draftCsv } from "./csv.js";
@@ -32,7 +32,7 @@ export async function draftInput(
 
 async function draftRecords(sample: Sample): Promise<Draft> {
   const { first, encoding } = sample;
-  const magic = (await readRange({ ...first, compression: undefined }, 0, 5)).toString("latin1");
+  const magic = (await readRange(asStored(first), 0, 5)).toString("latin1");
   if (magic.startsWith("PAR1") && magic[4] < " ") return (await import("./parquet.js")).draftParquet(sample);
   if (magic.startsWith("SEQ") && magic[3] < "\t") return (await import("./sequence-file.js")).draftSequenceFile(sample);
   const head = await withHead(first, encoding, (block, start) => block.text.slice(start));

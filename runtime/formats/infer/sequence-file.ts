@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { SequenceFileInputOptions } from "../../../dsl/formats/sequence-file.js";
 import { readSchema } from "../../../dsl/read-schema.js";
+import { asStored } from "../files/index.js";
 import type { Source } from "../format.js";
 import { describeValue } from "../plain/index.js";
 import { schemaFor } from "../sequence-file/bind.js";
@@ -11,7 +12,7 @@ import { cellsOf, readSample, type Sample } from "./sample.js";
 
 /** The classes' own types if every record fits them, as a NaN or a map of numbers does not. Else text, or else bytes. */
 export async function draftSequenceFile(sample: Sample): Promise<Draft> {
-  const { keyClass, valueClass } = await headerOf({ ...sample.first, compression: undefined });
+  const { keyClass, valueClass } = await headerOf(asStored(sample.first));
   const ways: [SequenceFileInputOptions, z.ZodType | undefined, z.ZodType | undefined][] = [
     [{}, schemaFor(keyClass), schemaFor(valueClass)],
     [{ as: "text" }, z.string(), z.string()],
