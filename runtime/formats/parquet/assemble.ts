@@ -102,7 +102,8 @@ export class Assembler {
     if (depth.definition > MAX_LEVEL) throw this.misfit(node, `more than ${MAX_LEVEL} levels`, "nothing: omit it");
     const type = leafTypeOf(node.element);
     const wanted = wantedBy(declared);
-    if (wanted !== "any" && !READABLE_AS[type.kind].includes(wanted)) {
+    const fits = wanted === "any" || READABLE_AS[type.kind].includes(wanted);
+    if (!fits && declared?.lenient !== "coerce") {
       throw this.misfit(
         node,
         `${type.kind} values`,
@@ -110,7 +111,7 @@ export class Assembler {
       );
     }
     const calendar = LegacyCalendar.of(this.footer, node.element);
-    const leaf = new LeafReader(node, depth, conversionOf(node.element, type, wanted, calendar));
+    const leaf = new LeafReader(node, depth, conversionOf(node.element, type, fits ? wanted : "any", calendar));
     this.leaves.push(leaf);
     return () => leaf.next();
   }

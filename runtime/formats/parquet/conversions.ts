@@ -76,7 +76,7 @@ export function conversionOf(
       return timestamps(PLACES[type.unit], element, wanted, calendar);
     case "time":
       if (wanted !== "string") return { stored: "signed" };
-      return each((ticks: Integer) => String(instantText(BigInt(ticks), PLACES[type.unit])).slice(11, -1));
+      return each((ticks: Integer) => timeText(BigInt(ticks), PLACES[type.unit]));
     default:
       return { stored: "raw" };
   }
@@ -86,14 +86,14 @@ function each(convert: (value: never) => unknown): Conversion {
   return { stored: "signed", convert };
 }
 
-/** A decimal that is not whole stays text where an integer is wanted, and is refused as such. */
+/** A fraction stays text where an integer is wanted, and is refused as such. With no scale, it is an integer column. */
 function decimals(scale: number, wanted: Wanted): Conversion {
   const divisor = Number(`1e${scale}`);
   const exactDivisor = 10n ** BigInt(scale);
   return each((stored: Integer | Uint8Array) => {
     if (wanted === "float" && typeof stored === "number" && scale <= EXACT_SCALE) return stored / divisor;
     const unscaled = stored instanceof Uint8Array ? signedOf(stored) : BigInt(stored);
-    if (wanted === "float") return Number(`${unscaled}e-${scale}`);
+    if (wanted === "float" && scale > 0) return Number(`${unscaled}e-${scale}`);
     if (wanted === "string" || unscaled % exactDivisor !== 0n) return decimalText(unscaled, scale);
     return unscaled / exactDivisor;
   });
@@ -141,6 +141,11 @@ function instantText(ticks: bigint, places: number): string | Date {
   const date = new Date(Number(seconds) * 1000);
   const fraction = String(ticks - seconds * perSecond).padStart(places, "0");
   return Number.isNaN(date.getTime()) ? date : `${date.toISOString().slice(0, -4)}${fraction}Z`;
+}
+
+/** A day's end is 24:00, as in PostgreSQL and DuckDB. */
+function timeText(ticks: bigint, places: number): string {
+  return String(instantText(ticks, places)).replace("02T00", "01T24").slice(11, -1);
 }
 
 function nanosecondsOfInt96(stored: bigint): bigint {

@@ -10,6 +10,9 @@ const FIRST_GREGORIAN_DAY = Date.UTC(1582, 9, 15) / DAY_MILLISECONDS;
 export const FIRST_AGREED_TIME = Date.UTC(1900, 0, 1);
 /** From 1 March of the Julian year 0, with which leap days end their year, to 1970. */
 const JULIAN_EPOCH_DAYS = 719_470;
+/** Java's names for a fixed offset, which `Intl` does not take. */
+const FIXED_ZONE = /^(?:Z|UT|(?:GMT|UTC?)?[+-].*)$/;
+const OFFSET = /([+-])(\d\d?):?(\d\d)?:?(\d\d)?$/;
 const SPARK = "org.apache.spark.";
 
 export class LegacyCalendar {
@@ -46,11 +49,11 @@ export class LegacyCalendar {
 
   private offsetAt(instant: number): number {
     let offset = this.zone;
-    if (this.zone.includes("/") && !Number.isNaN(new Date(instant).getTime())) {
+    if (!FIXED_ZONE.test(this.zone) && !Number.isNaN(new Date(instant).getTime())) {
       this.clock ??= new Intl.DateTimeFormat("en", { timeZone: this.zone, timeZoneName: "longOffset" });
       offset = this.clock.format(instant);
     }
-    const [, sign = "+", hours = 0, minutes = 0, seconds = 0] = /([+-])(\d\d):(\d\d)(?::(\d\d))?$/.exec(offset) ?? [];
+    const [, sign = "+", hours = 0, minutes = 0, seconds = 0] = OFFSET.exec(offset) ?? [];
     return Number(`${sign}1000`) * (3600 * Number(hours) + 60 * Number(minutes) + Number(seconds));
   }
 }
