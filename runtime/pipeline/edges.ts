@@ -12,7 +12,7 @@ import { StepOutput } from "./dataset.js";
 
 export const EDGE_FORMAT = "intermediate";
 /** The formats whose key is the record's position, unless it is declared as fields. */
-const POSITIONAL_FORMATS: readonly unknown[] = ["text", "csv", "jsonl", "parquet"];
+const POSITIONAL_FORMATS: readonly unknown[] = ["text", "csv", "json", "jsonl", "parquet"];
 
 export interface Edges {
   readonly paths: Record<string, string[]>;

@@ -58,6 +58,7 @@ test.each([
   ['[{"id":1},{"id":2}', /offset 18: its array is never closed/],
   ['[{"id":1},{"id":2', /offset 10: the value there is never closed/],
   ['{"id":1 {"id":2}{"id":3}', /offset 0: the value there is never closed/],
+  ['[{"id":[1},{"id":2},{"id":3]}]', /offset 1: .*closes another kind of bracket/],
   ['[{"id":1}{"id":2}]', /offset 9: .*no ","/],
   ['[{"id":1},]', /offset 10: it has "]" where a value belongs/],
   ['[{"id":1,"s":"a},\n{"id":2}]', /offset 13: the string there is not closed/],

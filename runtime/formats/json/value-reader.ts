@@ -5,6 +5,7 @@ import { BROKEN, CARRIAGE_RETURN, CLOSE_BRACE, CLOSE_BRACKET, COMMA, OPEN_BRACKE
 import { DEFAULT_MAX_LINE_BYTES } from "../lines/line-reader.js";
 import { RecordReader } from "../lines/record-reader.js";
 import { type TextBlock, UTF8_MARK } from "../lines/text-block.js";
+import { MAX_NESTING } from "../plain/parse.js";
 
 const STRUCTURE = /["[\]{}]/g;
 const STRING_STOP = /["\\\r]/g;
@@ -102,9 +103,15 @@ export class ValueReader extends RecordReader {
   private findEnd(): number {
     const { text, length, ended } = this.block;
     if (!'"[{'.includes(text[this.start])) return find(WORD_STOP, text, this.start) ?? (ended ? length : BROKEN);
+    const closers: string[] = [];
     for (let at: number | undefined = this.start, depth = 0; at !== undefined; at = find(STRUCTURE, text, at + 1)) {
-      if (text[at] === '"') at = this.findClosingQuote(at);
-      else depth += "[{".includes(text[at]) ? 1 : -1;
+      const mark: string = text[at];
+      if (mark === '"') at = this.findClosingQuote(at);
+      else if (mark === "[" || mark === "{") {
+        if (depth++ <= MAX_NESTING) closers.push(mark === "[" ? "]" : "}");
+      } else if (--depth <= MAX_NESTING && closers.pop() !== mark) {
+        throw this.broken(this.start, `the value there has a "${mark}" that closes another kind of bracket`);
+      }
       if (at === undefined) break;
       if (depth === 0) return at + 1;
     }
