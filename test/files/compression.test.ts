@@ -162,6 +162,16 @@ describe.each([
   );
 });
 
+test.each([
+  [from.parquet({ value: z.object({ a: z.string() }) }), "Parquet", "PAR1\x15\0 cut", "is cut short"],
+  [from.sequenceFile({ as: "text" }), "a SequenceFile", "SEQ\x06\x19org", "is cut short"],
+])("a binary format names another, and a file that is compressed as a whole %#", async (declared, name, own, fault) => {
+  const reading = (bytes) => readValues(declared, fileOf("a", bytes));
+  await expect(reading(zipOf({ a: ROWS }))).rejects.toThrow(new RegExp(`is an Excel workbook.*, not ${name}`));
+  await expect(reading(gzipSync(own))).rejects.toThrow(`is compressed with gzip, not ${name}. Decompress it`);
+  await expect(reading(own)).rejects.toThrow(fault);
+});
+
 test("from.wholeFile names a binary file too", async () => {
   await expect(readValues(from.wholeFile(), fileOf("a", zipOf({ a: ROWS })))).rejects.toThrow(
     /workbook.*z\.instanceof/,

@@ -1,6 +1,8 @@
-/** Names the files that are taken for text and are not, where advice about encodings would mislead. */
+/** Names the files that are not in the format of their input, where advice about encodings or damage would mislead. */
 import { isUtf8 } from "node:buffer";
 import { UsageError } from "../../errors.js";
+import { recogniseCompression } from "../compression/index.js";
+import { readHead, type StoredFile } from "../files/index.js";
 import { type Encoding, readsFromAnyLine } from "./encoding.js";
 
 export interface OtherFormat {
@@ -68,6 +70,17 @@ const STRAY_CONTROLS = /[\x06-\x08\x0e-\x14\x16-\x19]|\0{4}/g;
 export function refuseOtherFormat(path: string, head: Buffer, encoding: Encoding | undefined): void {
   const format = otherFormatOf(head, encoding);
   if (format) throw new UsageError(`${path} is ${format.name}, not text. ${format.advice}.`);
+}
+
+/** For a reader of a binary format that has failed to open a file. Throws if the file's start shows another. */
+export async function refuseOtherThan(expected: "Parquet" | "a SequenceFile", file: StoredFile): Promise<void> {
+  const head = await readHead(file);
+  const compression = await recogniseCompression(head);
+  const format = compression
+    ? { name: `compressed with ${compression}`, advice: `Decompress it: ${expected} compresses inside the file` }
+    : otherFormatOf(head, undefined);
+  if (!format || format === UNKNOWN || format.name === expected) return;
+  throw new UsageError(`${file.path} is ${format.name}, not ${expected}. ${format.advice}.`);
 }
 
 export function otherFormatOf(head: Buffer, encoding: Encoding | undefined): OtherFormat | undefined {

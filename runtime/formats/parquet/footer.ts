@@ -1,5 +1,6 @@
 import { MillraceError, messageOf, UsageError } from "../../errors.js";
 import { openStored, type StoredFile } from "../files/index.js";
+import { refuseOtherThan } from "../lines/other-formats.js";
 import type { ColumnMetaData, FileMetaData, RowGroup, SchemaElement } from "./library.js";
 import { parquetMetadata, parquetSchema } from "./library.js";
 
@@ -33,6 +34,7 @@ async function loadFooter(file: StoredFile): Promise<FileMetaData> {
   const magic = tail.toString("latin1", tail.length - MAGIC.length);
   if (magic === ENCRYPTED_MAGIC) throw new UsageError(`${path} is encrypted, and Millrace cannot decrypt Parquet.`);
   if (magic !== MAGIC || size < MAGIC.length + TAIL_BYTES) {
+    await refuseOtherThan("Parquet", file);
     throw new UsageError(`${path} is not a Parquet file, or is cut short. If it is no input, use --exclude.`);
   }
   const length = tail.readUInt32LE(tail.length - TAIL_BYTES) + TAIL_BYTES;

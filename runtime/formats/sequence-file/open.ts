@@ -1,6 +1,7 @@
 import { cutShort } from "../compression/codec.js";
 import { loadCodec } from "../compression/index.js";
 import type { FileSplit, StoredFile } from "../files/index.js";
+import { refuseOtherThan } from "../lines/other-formats.js";
 import { type Header, MARKER_BYTES, readHeader, SYNC_BYTES } from "./header.js";
 import { BlockRecords, explain, type Opened, READ_BYTES, type Records, SingleRecords } from "./records.js";
 import { FileWindow } from "./window.js";
@@ -47,6 +48,7 @@ async function openHeader(file: StoredFile): Promise<Opened> {
     } catch (error) {
       if (error instanceof OverrunError && !window.ended && wanted < MAX_HEADER_BYTES) continue;
       await window.close();
+      await refuseOtherThan("a SequenceFile", file);
       throw explain(error instanceof OverrunError ? cutShort() : error, path, 0);
     }
   }
