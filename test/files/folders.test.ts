@@ -2,9 +2,9 @@
 import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { makeFolder, writeFiles } from "../support/project.js";
+import { jobSource, makeFolder, makeJob, writeFiles } from "../support/project.js";
 import { millrace, runJob } from "../support/run.js";
-import { namesIn, zipOf } from "./support.js";
+import { namesIn, textsIn, zipOf } from "./support.js";
 
 const filesOf = (...names) => Object.fromEntries(names.map((name) => [name, "x\n"]));
 const treeOf = (...names) => makeFolder(filesOf(...names));
@@ -144,6 +144,21 @@ describe("an output is held to its _SUCCESS", () => {
     await expect(namesIn(treeOf("out/.millrace-1/claim.json", "out/a=1/b=2/part-0"), "out/a=1/b=2")).rejects.toThrow(
       "out is incomplete",
     );
+  });
+
+  test("an output that several runs wrote is read whole, and its rejected records apart", async () => {
+    const job = makeJob({
+      "job.ts": jobSource("input: from.keyValue({ key: z.string(), value: z.int() }), output: to.text()"),
+      "mapper.ts": `export const map = (day, count, ctx) => { ctx.file(day, "part").emit(null, String(count)); };`,
+    });
+    const { output } = await runJob(job, { files: { a: "mon\t1\ntue\t2\n" } });
+    await runJob(job, { files: { a: "tue\t300\ntue\tbad\n" }, output, overwriteFolders: true, maxBadRecords: 1 });
+    expect(await textsIn(output)).toEqual({ "mon/part-m-00000": "1\n", "tue/part-m-00000": "300\n" });
+    expect(Object.values(await textsIn(output, "_rejected/*"))).toEqual([expect.stringContaining("bad")]);
+    rmSync(join(output, "_rejected"), { recursive: true });
+    expect(await namesIn(output)).toHaveLength(2);
+    rmSync(join(output, "mon"), { recursive: true });
+    await expect(namesIn(output)).rejects.toThrow("mon/part-m-00000 is missing");
   });
 
   test("a run's own output is checked, and cat still prints a cut part that it is given", async () => {
