@@ -145,6 +145,13 @@ test("a draft says what it assumed, and which record it cannot read", async () =
   ]);
 });
 
+test("short rows are records among others, and footnotes at the end are not", async () => {
+  expect((await drafted(fileOf("a,b,c\n1,2,3\n4,5\n6,7,8\n"))).values[1]).toEqual({ a: 4, b: 5, c: null });
+  const draft = await draftInput(fileOf("a,b,c\n1,2,3\n4,5,6\nSource: the census\n"));
+  expect(declarationSource(draft)).toContain("a: z.int(),");
+  expect(draft.assumptions.at(-1)).toMatch(/^1 bad record .* line 4/);
+});
+
 test("folders supply fields, and a null partition makes its field nullable", async () => {
   const folder = makeFolder({ "t/n=1/a.csv": "a,b\n1,x\n", "t/n=__HIVE_DEFAULT_PARTITION__/a.csv": "a,b\n2,y\n" });
   expect((await drafted(join(folder, "t"))).values).toEqual([

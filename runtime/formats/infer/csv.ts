@@ -26,6 +26,12 @@ interface Remedy {
   suits(raw: string | undefined, table: Table): boolean;
 }
 
+const SHORT_ROWS: Remedy = {
+  options: { shortRows: true },
+  assumption: "Some rows have fewer cells than others, and the missing ones are empty. Check that none is cut off.",
+  suits: (raw) => raw !== undefined,
+};
+
 const REMEDIES: readonly Remedy[] = [
   ...["#", "//"].map((comment) => ({
     options: { comment },
@@ -53,12 +59,7 @@ const REMEDIES: readonly Remedy[] = [
     assumption: "The first line is a title.",
     suits: (_, table) => !table.hasHeader && table.titles === 1,
   },
-  {
-    options: { shortRows: true },
-    assumption:
-      "Some rows have fewer cells than others, and the missing ones are empty. Check that none is cut off or a footnote.",
-    suits: (raw) => raw !== undefined,
-  },
+  SHORT_ROWS,
 ];
 
 /** One way to read the input, and how far it got. */
@@ -79,7 +80,20 @@ export async function draftCsv(sample: Sample): Promise<Draft | undefined> {
   const best = (await mend(sample, plain)) ?? (await attempt(sample, [], false));
   if (best === undefined) throw new UsageError(`${path} has no rows from which to draft a schema.`);
   best.found.requireReadable();
-  return finish(best);
+  return finish(await withoutShortTail(sample, best));
+}
+
+/** Short rows that all come last are footnotes or a row that was cut off, so they stay bad records. */
+async function withoutShortTail(sample: Sample, lenient: Attempt): Promise<Attempt> {
+  if (!lenient.remedies.includes(SHORT_ROWS)) return lenient;
+  const strict = await attempt(
+    sample,
+    lenient.remedies.filter((remedy) => remedy !== SHORT_ROWS),
+    false,
+  );
+  if (strict === undefined) return lenient;
+  const { records, firstBad } = strict.found;
+  return records > 0 && firstBad?.recordsBefore === records ? strict : lenient;
 }
 
 function holdsTable({ first, encoding }: Sample): Promise<boolean> {
@@ -215,8 +229,9 @@ function finish({ remedies, table, options, columns, found }: Attempt): Draft {
   };
 }
 
-function headerAssumption({ hasHeader, hasRowNames, titles, first }: Table): string {
-  if (!hasHeader) return `there is no header: ${describeValue(first.text)} is a record`;
+function headerAssumption({ hasHeader, hasRowNames, titles, first, dialect }: Table): string {
+  const row = describeValue(first.cells.join(dialect.separator));
+  if (!hasHeader) return `there is no header: ${row} is a record`;
   const skipped = titles > 0 ? `, after ${counted(titles, "line")} of titles` : "";
-  return `the header is ${describeValue(first.text)}${skipped}${hasRowNames ? ". Each row starts with its name" : ""}`;
+  return `the header is ${row}${skipped}${hasRowNames ? ". Each row starts with its name" : ""}`;
 }

@@ -33,6 +33,7 @@ export interface BadRecord {
   readonly place: string;
   readonly problem: string;
   readonly raw: string;
+  readonly recordsBefore: number;
 }
 
 /** What reading has found so far. */
@@ -129,7 +130,12 @@ function readBlock<Options>(source: Source, { path }: Split, reading: Reading<Op
       const { line, offset, row } = source.position();
       const at = Object.entries({ line, offset, row }).find(([, number]) => number !== undefined) ?? [];
       found.badRecords++;
-      found.firstBad ??= { place: `${path}, ${at.join(" ")}`, problem: error.message, raw: source.raw() };
+      found.firstBad ??= {
+        place: `${path}, ${at.join(" ")}`,
+        problem: error.message,
+        raw: source.raw(),
+        recordsBefore: found.records,
+      };
       if (reading.stopsAtBadRecord) return false;
     }
   }
