@@ -4,6 +4,17 @@ const NO_TEXTS: readonly string[] = Array.from({ length: SLOTS }, () => "");
 const NO_STARTS: readonly number[] = Array.from({ length: SLOTS }, () => -1);
 /** A longer series is not remembered. A power of two. */
 export const MAX_SERIES = 4096;
+/** The runtime sets `copies` once the heap has grown: see `sliceOf`. */
+export const slicing = { copies: false };
+
+/**
+ * A part of a block's text. V8 makes it a view, which is fast, but keeps the whole block alive for as long as a job
+ * keeps the part. Joining two strings and slicing the result forces a copy.
+ */
+export function sliceOf(text: string, start: number, end: number): string {
+  return slicing.copies ? ` ${text.slice(start, end)}`.slice(1) : text.slice(start, end);
+}
+
 const seriesStarts = new Int32Array(MAX_SERIES);
 
 /**
@@ -34,9 +45,9 @@ export class AsciiSlices {
     this.base = base;
   }
 
-  /** The range must be ASCII. A slice that is kept pins the whole text. */
+  /** The range must be ASCII. */
   slice(start: number, end: number): string {
-    const slice = this.text.slice(start - this.base, end - this.base);
+    const slice = sliceOf(this.text, start - this.base, end - this.base);
     const slot = (end - start) & (SLOTS - 1);
     this.texts[slot] = slice;
     this.starts[slot] = start;

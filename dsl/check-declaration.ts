@@ -1,6 +1,8 @@
 /** Refuses at run time the shapes that `defineJob` refuses at compile time, and values that types cannot rule out. */
+
 import { BUILT_IN_COUNTER } from "./counters.js";
 import { DeclarationError } from "./declaration-error.js";
+import { millisecondsIn } from "./duration.js";
 import { DERIVED_OPTIONS, FORMAT_OPTIONS } from "./format-options.js";
 import {
   JOB_NAME,
@@ -16,7 +18,6 @@ type Rule = (value: unknown, path: string) => void;
 type Fields = Record<string, unknown>;
 
 const PORT_NAME = /^[A-Za-z][\w-]*$/;
-const DURATION = /^\d+(\.\d+)?\s*(ms|s|m|h|d)$/;
 const PACKAGE_NAME = /^(@[\w~-][\w.~-]*\/)?[\w~-][\w.~-]*$/;
 /** The main output's name, and that of its files. */
 const RESERVED_OUTPUTS = [MAIN_OUTPUT, "part"];
@@ -122,9 +123,7 @@ const stageOptions = options<StageOptions>({
   concurrency: count,
   maxTasks: count,
   attempts: count,
-  timeout: rule('milliseconds, or a duration such as "10m"', (value) =>
-    typeof value === "string" ? DURATION.test(value) : typeof value === "number" && value > 0,
-  ),
+  timeout: rule('milliseconds, or a duration such as "10m"', (value) => millisecondsIn(value) !== undefined),
   speculate: flag,
 });
 

@@ -4,7 +4,7 @@ export interface Emitter<Key, Value> {
 
 /** A side input's pairs. It can be read any number of times. */
 export interface SideInput<Key, Value> extends AsyncIterable<[Key, Value]> {
-  /** Every pair; of equal keys, the last wins. */
+  /** Every pair; of equal keys, the last wins. Dates, bytes and objects are equal if their contents are. */
   toMap(): Promise<Map<Key, Value>>;
 }
 
@@ -48,6 +48,8 @@ export interface SetupContext<Job extends JobTypes> {
   readonly count: (counter: Job["counter"], by?: number) => void;
   /** Shows a line of text with the task's progress, and tells the timeout that the task is alive. */
   readonly status: (text: string) => void;
+  /** Makes something costly, such as a model or a pool, once for all the job's tasks that this process runs. */
+  readonly perProcess: <Value>(name: string, make: () => Value | Promise<Value>) => Promise<Value>;
 }
 
 /** What `reduce` and its `cleanup` get. */

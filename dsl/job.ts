@@ -1,4 +1,6 @@
 import type * as z from "zod";
+import { noteWhereDeclared } from "./declared-at.js";
+import { millisecondsIn } from "./duration.js";
 import type { Mistakes } from "./mistakes.js";
 import type { Input, Output } from "./ports.js";
 import { settle } from "./read-schema.js";
@@ -13,7 +15,7 @@ export interface StageOptions {
   readonly attempts?: number;
   /** How long a task may go without progress: milliseconds, or a duration such as `"10m"`. */
   readonly timeout?: number | string;
-  /** `false` never runs a second copy of a slow task. */
+  /** Whether a slow task gets a second copy. By default it does, unless the function is async. */
   readonly speculate?: boolean;
 }
 
@@ -52,12 +54,12 @@ export interface JobDeclaration {
 export function defineJob<const Job extends JobDeclaration>(job: Job & NoInfer<Mistakes<Job>>): Job {
   const { shuffle, output, outputs } = job;
   const named = Object.entries(outputs ?? {}).map(([name, port]) => [name, emitted(port)]);
-  return {
+  return noteWhereDeclared({
     ...job,
     ...(shuffle && { shuffle: emitted(shuffle) }),
     ...(output && { output: emitted(output) }),
     ...(named.length > 0 && { outputs: Object.fromEntries(named) }),
-  };
+  });
 }
 
 /** What a job emits has been through its transforms already. Anything but a pair of schemas is left to be refused. */
@@ -89,4 +91,11 @@ export function envNamesOf(job: Pick<JobDeclaration, "env">): string[] {
 export function stageOptionsOf(job: Pick<JobDeclaration, "map" | "reduce">, stage: "map" | "reduce"): StageOptions {
   const options = job[stage];
   return typeof options === "object" ? options : {};
+}
+
+const DEFAULT_TIMEOUT = "10m";
+
+/** In milliseconds, for a declaration that has been checked. */
+export function timeoutOf({ timeout = DEFAULT_TIMEOUT }: Pick<StageOptions, "timeout">): number {
+  return millisecondsIn(timeout) as number;
 }

@@ -89,6 +89,8 @@ export interface PipelineDeclaration<
   /** Each is given as `--side NAME=PATH`. */
   readonly side?: readonly Side[];
   readonly params?: Params;
+  /** How long the function may go without a step under way: milliseconds, or a duration. 10 minutes by default. */
+  readonly timeout?: number | string;
   /**
    * Returns the step whose outputs go to `--output`, or that step's `output`.
    * It is run again from the start on resume, and must then ask for the same steps.

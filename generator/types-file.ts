@@ -59,12 +59,12 @@ export function typesFile(model: JobModel, header: string): string {
   ]);
 }
 
-function shuffleAliases({ combine, customPartition }: ShuffleModel): Statement[] {
+function shuffleAliases({ combine, customPartition, groupBy }: ShuffleModel): Statement[] {
   const combiner = aliasOf("Combiner", "(key: K2, values: V2[]) => V2", "It may run any number of times, or never.");
   const partitioner = aliasOf(
     "Partitioner",
-    "(key: K2, reducers: number, ctx: { readonly params: Params }) => number",
-    "Returns a whole number below `reducers`, the same for every key of a group.",
+    `(key: ${groupBy ? "GroupKey" : "K2"}, reducers: number, ctx: { readonly params: Params }) => number`,
+    "Returns a whole number below `reducers`, always the same for the same key.",
   );
   return [...(combine ? [combiner] : []), ...(customPartition ? [partitioner] : [])];
 }

@@ -21,6 +21,11 @@ export class BadRecordError extends MillraceError {
   override name = "BadRecordError";
 }
 
+/** A pair fits its schemas, but the output's format cannot hold it. It is never set aside. */
+export class UnwritableError extends BadRecordError {
+  override name = "UnwritableError";
+}
+
 /** A map's output is missing or damaged, so that map must run again. */
 export class LostMapOutputError extends Error {
   override name = "LostMapOutputError";

@@ -4,7 +4,7 @@ import type { Watch } from "../run/driver.js";
 import { type Place, redisOf } from "../run/options.js";
 import type { RunSummary } from "../run/report.js";
 import { Display } from "./display.js";
-import { EXIT_FAILED, EXIT_INTERRUPTED, exitWhenWritten } from "./exit.js";
+import { EXIT_FAILED, EXIT_INTERRUPTED, exitWhenWritten, expectNoExit } from "./exit.js";
 import { summaryLines } from "./summary.js";
 import { printable, printJson, printLines } from "./text.js";
 
@@ -15,6 +15,7 @@ export interface FollowFlags extends Place {
 }
 
 export async function follow(flags: FollowFlags, action: (watch: Watch) => Promise<RunSummary>): Promise<void> {
+  expectNoExit();
   const display = new Display();
   const interrupt = new AbortController();
   // A fleet's run outlives its submitter, unless the user interrupts it.

@@ -63,7 +63,7 @@ export interface WiredShuffle {
   readonly numbers?: NumberCodec<unknown>;
   /** `values` is a fresh array of two or more. */
   combine?(key: unknown, values: unknown[]): unknown;
-  /** Gets the whole key, and returns a whole number below `reducers`. */
+  /** Gets the grouped fields, and returns a whole number below `reducers`. */
   partition?(key: unknown, reducers: number, ctx: { readonly params: unknown }): number;
 }
 

@@ -1,7 +1,10 @@
 /** One output of a finished step, as the pipeline's function holds it. */
+
 import { outputsOf } from "../../dsl/job.js";
 import type { Dataset } from "../../dsl/pipeline.js";
 import type { Output } from "../../dsl/ports.js";
+import { readSchema } from "../../dsl/read-schema.js";
+import { mapOfPairs } from "../codec/value-map.js";
 import type { WiredJob } from "../codec/wiring.js";
 import { MillraceError } from "../errors.js";
 import type { FileSplit } from "../formats/files/index.js";
@@ -13,6 +16,7 @@ import type { RunReport } from "../run/report.js";
 import type { ListedFile, Success } from "../run/success-file.js";
 import { SUCCESS_FILE } from "../run/uncommitted.js";
 import { childOf } from "../storage/location.js";
+import type { StoredParams } from "../tasks/params.js";
 import { REJECTED_OUTPUT } from "../tasks/task.js";
 import { decoderOf } from "./decoder.js";
 
@@ -23,7 +27,7 @@ export interface FinishedStep {
   readonly job: WiredJob;
   /** The job's place in the bundle. */
   readonly jobIndex: number;
-  readonly params: Readonly<Record<string, string>>;
+  readonly params: StoredParams;
   readonly report: RunReport;
   readonly datasets: Record<string, StepOutput>;
 }
@@ -63,7 +67,7 @@ export class StepOutput implements Dataset {
   }
 
   async toMap(): Promise<Map<unknown, unknown>> {
-    return new Map(await this.toArray());
+    return mapOfPairs(readSchema(this.port.key, "K3"), await this.toArray());
   }
 
   /** Throws if it has been discarded. */

@@ -1,16 +1,15 @@
 /** Checks what pipeline.ts exports, and reads its parameters. */
+import { millisecondsIn } from "../../dsl/duration.js";
 import { JOB_NAME, JOB_NAME_RULE } from "../../dsl/job.js";
 import type { PipelineDeclaration } from "../../dsl/pipeline.js";
 import type { CellReader } from "../codec/cells.js";
-import type { WiredJob } from "../codec/wiring.js";
 import { UsageError } from "../errors.js";
 import { parseChecked } from "../formats/custom/pairs-source.js";
 import { rowSchemaOf } from "../formats/row-schema.js";
-import { paramsOf } from "../tasks/params.js";
 import { unknownName } from "../unknown-name.js";
 import { decoderOf } from "./decoder.js";
 
-const MEMBERS = ["name", "inputs", "side", "params", "run"];
+const MEMBERS = ["name", "inputs", "side", "params", "timeout", "run"];
 const INPUT_NAME = /^[A-Za-z_$][\w$-]*$/;
 
 export function checkPipeline(exported: unknown): PipelineDeclaration {
@@ -23,6 +22,9 @@ export function checkPipeline(exported: unknown): PipelineDeclaration {
   if (typeof pipeline.name !== "string" || !JOB_NAME.test(pipeline.name)) {
     throw new UsageError(`A pipeline's name is ${JOB_NAME_RULE}.`);
   }
+  if (pipeline.timeout !== undefined && !millisecondsIn(pipeline.timeout)) {
+    throw new UsageError('A pipeline\'s timeout is milliseconds, or a duration such as "10m".');
+  }
   for (const role of ["inputs", "side"] as const) {
     const names = pipeline[role] ?? [];
     if (Array.isArray(names) && names.every((name) => typeof name === "string" && INPUT_NAME.test(name))) continue;
@@ -31,9 +33,9 @@ export function checkPipeline(exported: unknown): PipelineDeclaration {
   return pipeline;
 }
 
-/** The value of `p.params`, from each parameter's text. */
-export function pipelineParams({ params }: PipelineDeclaration, texts: Readonly<Record<string, string>>): unknown {
+/** The pipeline as `storeParams` and `paramsOf` take it. */
+export function withDecoder({ params }: PipelineDeclaration) {
   const cells = params && decoderOf(rowSchemaOf(params, "value"), true);
   const decoder = cells && { read: (reader: CellReader) => parseChecked(params, cells.read(reader), "params") };
-  return paramsOf({ declaration: { params }, params: decoder } as WiredJob, texts);
+  return { declaration: { params }, params: decoder };
 }

@@ -1,4 +1,5 @@
 /** A pipeline's own task: rewrites files of a step in their declared format, under the names that the job gave them. */
+
 import { appendFileSync } from "node:fs";
 import { outputsOf } from "../../dsl/job.js";
 import type { WiredJob } from "../codec/wiring.js";
@@ -7,9 +8,11 @@ import { openBytes, type StoredFile } from "../formats/files/index.js";
 import type { Split } from "../formats/format.js";
 import { showValue } from "../show-value.js";
 import { Fuse } from "../shuffle/fuse.js";
+import { ANY_PAIRS } from "../tasks/calls/target.js";
 import { outputFormatsOf } from "../tasks/formats.js";
 import { PartFile, PartMemory } from "../tasks/outputs/part-file.js";
 import { localPathOf, stageFile } from "../tasks/outputs/staging.js";
+import type { StoredParams } from "../tasks/params.js";
 import { paramsOf } from "../tasks/params.js";
 import type { Assignment, Counters, MapTask, StagedFile, TaskHooks, TaskResult } from "../tasks/task.js";
 import { openStepFile } from "./dataset.js";
@@ -28,7 +31,7 @@ export interface DeliverySplit extends Split {
 export interface Delivery extends Assignment {
   readonly splits: readonly DeliverySplit[];
   /** Absent for files that are copied as they are. */
-  readonly from?: { readonly job: number; readonly output: string; readonly params: Readonly<Record<string, string>> };
+  readonly from?: { readonly job: number; readonly output: string; readonly params: StoredParams };
 }
 
 type Written = Pick<StagedFile, "name" | "bytes" | "records">;
@@ -73,7 +76,7 @@ async function rewriter(
     }
   };
   return async ({ path: stored, length, name }, path) => {
-    const file = new PartFile(parts, path, memory, () => {});
+    const file = new PartFile(parts, path, memory, ANY_PAIRS);
     const source = length > 0 ? await openStepFile(outputsOf(job.declaration)[from.output], stored, length) : undefined;
     try {
       while (source && (await source.fill())) {

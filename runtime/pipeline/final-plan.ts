@@ -2,12 +2,13 @@
  * Plans a pipeline's own tasks, once its function has returned. No step knows that it is the last while it runs, so
  * these tasks rewrite that step's files in their declared formats, and the run then commits them as a job would.
  */
+
 import { MAIN_OUTPUT } from "../../dsl/job.js";
 import { MillraceError } from "../errors.js";
 import { packSplits } from "../formats/files/index.js";
 import { checkFolder, destinationsOf } from "../run/destinations.js";
 import { byName, realFolder, Secrets } from "../run/locations.js";
-import { type Destination, foldersOf, type PipelinePlan, type RunPlan } from "../run/plan.js";
+import { type Destination, foldersOf, type PipelinePlan, type RunPlan, rejectedPrefixOf } from "../run/plan.js";
 import type { RunStore } from "../run/run-store.js";
 import { childOf } from "../storage/location.js";
 import { outputFormatsOf } from "../tasks/formats.js";
@@ -58,7 +59,7 @@ export async function planDelivery(
     destinations[name] = { folder: realFolder(given[MAIN_OUTPUT][0], "--output") };
     deliveries.push(await deliveryOf(dataset, name, `${name}/`));
   }
-  deliveries.push(...(await Promise.all(rejecting.map(rejectedOf))));
+  deliveries.push(...(await Promise.all(rejecting.map((step) => rejectedOf(step, rejectedPrefixOf(plan))))));
 
   const newFolders = [...plan.newFolders];
   for (const folder of foldersOf({ destinations }).filter((folder) => !foldersOf(plan).includes(folder))) {
@@ -103,10 +104,10 @@ function eagerParts({ step, output, port }: StepOutput): string[] {
   return Array.from({ length: stage.tasks }, (_, index) => `${base}-${taskId(stage.name, index)}`);
 }
 
-async function rejectedOf({ name: step, datasets }: FinishedStep): Promise<Delivery> {
+async function rejectedOf({ name: step, datasets }: FinishedStep, prefix: string): Promise<Delivery> {
   const main = datasets[MAIN_OUTPUT];
   const splits = (await main.files(true)).map(({ name, bytes, records }): DeliverySplit => {
-    const renamed = name.replace("/", `/${labelOf(step)}-`);
+    const renamed = name.replace("/", `/${prefix}${labelOf(step)}-`);
     return { path: childOf(main.folder, name), start: 0, length: bytes, name: renamed, records };
   });
   return { input: REJECTED_OUTPUT, splits };

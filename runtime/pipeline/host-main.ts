@@ -1,7 +1,7 @@
 /** The program that runs a pipeline's function. Its arguments are the run's work directory and id. */
 import { envNamesOf } from "../../dsl/job.js";
 import { MillraceError, messageOf, TransientError } from "../errors.js";
-import { loadPipelineBundle } from "../project/bundle.js";
+import { loadBundle } from "../project/bundle.js";
 import { noSuchRun } from "../run/read-run.js";
 import { hidePasswords, hideVariables, redact } from "../run/redact.js";
 import type { RunReport } from "../run/report.js";
@@ -48,8 +48,7 @@ async function main(workDir: string, id: string): Promise<void> {
   const { plan } = store;
   const outputs = Object.values(plan.pipeline?.outputs ?? {}).flat();
   hidePasswords(locationVariables({ ...plan, inputs: [...plan.inputs, ...outputs] }));
-  const { code, hash } = await tenantOf(store);
-  const loaded = await loadPipelineBundle(code, hash);
+  const loaded = await loadBundle(await tenantOf(store));
   hideVariables(loaded.jobs.flatMap(({ declaration }) => envNamesOf(declaration)));
   end({ final: await new Replay(store, loaded, { drive, fail }).run() });
 }

@@ -1,10 +1,13 @@
 /** The process that runs a pipeline's function, seen from its coordinator, which loads none of the user's code. */
+
 import { fork } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { PipelinePlan } from "../run/plan.js";
 import type { RunReport } from "../run/report.js";
 import type { RunStore } from "../run/run-store.js";
 import { OrphanGuard } from "../tasks/pool/orphan-guard.js";
@@ -14,6 +17,9 @@ import type { HostMessage, StepReply, StepRequest } from "./messages.js";
 const MAIN = fileURLToPath(new URL("./host-main.js", import.meta.url));
 /** A process that the function has started can keep the pipes open. */
 const LAST_WORDS_MS = 1000;
+const CHECK_MS = 200;
+const START_MS = 1000;
+const MAX_STOPPED_MS = 5000;
 
 export type HostEnd = Exclude<HostMessage, StepRequest>;
 
@@ -37,11 +43,26 @@ export async function runHost({ address, plan }: RunStore, hooks: HostHooks): Pr
   const kill = (): void => void child.kill("SIGKILL");
   hooks.signal.addEventListener("abort", kill);
   let end: HostEnd | undefined;
+  let underWay = 0;
+  let idleMs = 0;
+  let stoppedMs = 0;
+  // Counted in checks, so that waking from a freeze of the whole machine times nothing out.
+  const timer = setInterval(() => {
+    idleMs = underWay > 0 ? 0 : idleMs + CHECK_MS;
+    stoppedMs = isStopped(child.pid) ? stoppedMs + CHECK_MS : 0;
+    const { timeoutMs } = plan.pipeline as PipelinePlan;
+    if (idleMs <= timeoutMs + START_MS && stoppedMs <= MAX_STOPPED_MS) return;
+    const message = `The pipeline's function is frozen, or ran no step for ${timeoutMs / 1000} s. If it is slow and not stuck, raise the pipeline's "timeout".`;
+    end ??= { failure: { kind: "passing", message } };
+    kill();
+  }, CHECK_MS);
   for (const stream of [child.stdout, child.stderr]) stream?.setEncoding("utf8").on("data", hooks.onLog);
   child.on("message", async (message: HostMessage) => {
     if (!("step" in message)) end = message;
     else {
+      underWay++;
       const report = await hooks.drive(message);
+      underWay--;
       if (report) child.send({ step: message.step, report } satisfies StepReply, () => {});
     }
   });
@@ -53,6 +74,16 @@ export async function runHost({ address, plan }: RunStore, hooks: HostHooks): Pr
     return end ?? { failure: { kind: "passing", message } };
   } finally {
     hooks.signal.removeEventListener("abort", kill);
+    clearInterval(timer);
     guard.close();
+  }
+}
+
+/** Whether a signal has stopped the process. False where the system does not tell. */
+function isStopped(pid: number | undefined): boolean {
+  try {
+    return /^State:\s*T/m.test(readFileSync(`/proc/${pid}/status`, "latin1"));
+  } catch {
+    return false;
   }
 }

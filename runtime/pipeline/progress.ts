@@ -1,4 +1,5 @@
 /** Describes a pipeline from the reports of its steps. */
+import { addCounters } from "../counters.js";
 import type { PipelineResult } from "../run/plan.js";
 import type { RunReport } from "../run/report.js";
 import type { Counters } from "../tasks/task.js";
@@ -14,10 +15,10 @@ type Steps = readonly (readonly [name: string, report: RunReport])[];
 
 /** Counters are summed, but for the bytes of intermediate files. */
 export function resultOfSteps(steps: Steps): PipelineResult {
-  const counters: Counters = {};
-  for (const [counter, count] of steps.flatMap(([, step]) => Object.entries(step.counters))) {
-    if (counter !== "BYTES_WRITTEN") counters[counter] = (counters[counter] ?? 0) + count;
-  }
+  const { BYTES_WRITTEN, ...counters } = steps.reduce<Counters>(
+    (total, [, step]) => addCounters(total, step.counters),
+    {},
+  );
   // A step's note on its bad records points into the work directory. The pipeline makes its own.
   const notesOf = ({ notes, rejected }: RunReport) => notes.slice(rejected ? 1 : 0);
   const recent = steps.slice(-KEPT_STEPS);

@@ -2,20 +2,20 @@
 import { inputsOf, type JobDeclaration, MAIN_INPUT, MAIN_OUTPUT, outputsOf } from "../../dsl/job.js";
 import type { PipelineContext, PipelineInput, Step } from "../../dsl/pipeline.js";
 import { eachLimited } from "../each-limited.js";
-import { MillraceError, UsageError } from "../errors.js";
-import type { LoadedPipeline } from "../project/bundle.js";
+import { MillraceError } from "../errors.js";
+import type { Instance } from "../project/bundle.js";
 import type { PipelinePlan, RunPlan } from "../run/plan.js";
 import type { RunReport } from "../run/report.js";
 import type { RunStore } from "../run/run-store.js";
-import { textsOf } from "../run/submit.js";
 import { showValue } from "../show-value.js";
 import { childOf } from "../storage/location.js";
 import { type FinishedStep, StepOutput } from "./dataset.js";
-import { checkPipeline, pipelineParams } from "./declaration.js";
+import { checkPipeline } from "./declaration.js";
 import { edgesOf } from "./edges.js";
 import { checkKept, planDelivery } from "./final-plan.js";
 import { callsFolder, outputFolder, stepAddress } from "./layout.js";
 import type { StepRequest } from "./messages.js";
+import { PipelineParams } from "./params.js";
 import { checkStepName, countersOf, type GivenOptions, jobIndexOf, stepOptionsOf } from "./step-call.js";
 import { diverged, type RecordedCall, type StepCall, storeStep } from "./store-step.js";
 
@@ -29,15 +29,17 @@ export interface ReplayHooks {
 
 export class Replay {
   private readonly plan: PipelinePlan;
+  private readonly params: PipelineParams;
   private readonly steps = new Map<string, Promise<FinishedStep>>();
   private readonly kept = new Map<string, StepOutput>();
 
   constructor(
     private readonly store: RunStore,
-    private readonly loaded: LoadedPipeline,
+    private readonly loaded: Instance,
     private readonly hooks: ReplayHooks,
   ) {
     this.plan = store.plan.pipeline as PipelinePlan;
+    this.params = new PipelineParams(checkPipeline(loaded.pipeline), store.plan.settings.params);
   }
 
   /** Resolves to the plan that delivers what the function returned. */
@@ -49,7 +51,7 @@ export class Replay {
       input: pipeline.inputs ? undefined : { paths: this.plan.inputs[MAIN_INPUT] ?? [] },
       inputs: asInputs(this.plan.inputs),
       side: asInputs(this.plan.side),
-      params: pipelineParams(pipeline, store.plan.settings.params),
+      params: this.params.values,
       step: (name: string, job: JobDeclaration, options: GivenOptions) => this.step(name, job, options),
       keep: (name: string, dataset: unknown) => this.keep(name, outputOf(dataset, "p.keep takes")),
       discard: (dataset: unknown) => this.discard(outputOf(dataset, "p.discard takes")),
@@ -95,17 +97,14 @@ export class Replay {
       jobIndex,
       inputs: edgesOf("input", inputsOf(declaration), inputs, cwd),
       side: edgesOf("side input", declaration.side ?? {}, side, cwd),
-      params: textsOf(params),
+      params: this.params.forStep(this.loaded.jobs[jobIndex], params),
       ...sizes,
     };
   }
 
   private async runStep(call: StepCall): Promise<FinishedStep> {
     const { name, job, jobIndex, params } = call;
-    const fresh = await storeStep(this.store, call).catch((error) => {
-      if (!(error instanceof UsageError)) throw error;
-      throw new UsageError(error.message.replace("with --param NAME=VALUE", "in the step's params"));
-    });
+    const fresh = await storeStep(this.store, call);
     const report = await this.hooks.drive({ step: name, fresh });
     const step: FinishedStep = { name, job, jobIndex, params, report, datasets: {} };
     for (const output of Object.keys(outputsOf(job.declaration))) {

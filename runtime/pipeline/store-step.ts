@@ -1,4 +1,5 @@
 /** Plans a step as a run of its own, unless an earlier pass through the function has. */
+
 import { outputsOf } from "../../dsl/job.js";
 import type { WiredJob } from "../codec/wiring.js";
 import { MillraceError, UsageError } from "../errors.js";
@@ -9,6 +10,7 @@ import { foldersOf, type PipelinePlan, type RunPlan } from "../run/plan.js";
 import { findEnded, findRun, RunStore } from "../run/run-store.js";
 import { planRun, storeRun } from "../run/submit.js";
 import { childOf } from "../storage/location.js";
+import type { StoredParams } from "../tasks/params.js";
 import { EDGE_FORMAT, type Edges } from "./edges.js";
 import { requireSameInputs } from "./input-versions.js";
 import { callsFolder, labelOf, outputFolder, stepAddress } from "./layout.js";
@@ -16,9 +18,7 @@ import { reducersOf } from "./step-call.js";
 
 /** A process runs faster if it has seen only one job's code, which repays starting one from about this much input. */
 const OWN_PROCESSES_BYTES = 32 * 2 ** 20;
-/** A process loads the bundle again for a step with other parameters or side inputs, and can free no copy. */
-const STEPS_PER_PROCESS = 25;
-/** Each such copy also holds on to the side inputs that it has read. */
+/** A process holds on to the side inputs that it has read. */
 const OWN_PROCESSES_SIDE_BYTES = 2 ** 20;
 
 export interface StepCall {
@@ -29,7 +29,7 @@ export interface StepCall {
   readonly jobIndex: number;
   readonly inputs: Edges;
   readonly side: Edges;
-  readonly params: Readonly<Record<string, string>>;
+  readonly params: StoredParams;
   readonly reducers?: number;
   readonly splitSize?: number | string;
 }
@@ -88,6 +88,7 @@ async function planStep(pipeline: RunStore, call: StepCall): Promise<RunPlan> {
     address: stepAddress(pipeline, name),
     job,
     jobIndex,
+    params: call.params,
     bundle: parent.bundle,
     slots,
     fleet: parent.fleet,
@@ -102,7 +103,6 @@ async function planStep(pipeline: RunStore, call: StepCall): Promise<RunPlan> {
       input: inputs.paths,
       side: side.paths,
       output: Object.fromEntries(outputs.map((output) => [output, outputFolder(pipeline, name, output)])),
-      params: call.params,
       reducers: reducersOf(job.declaration, call.reducers, options.reducers),
       splitSize: call.splitSize ?? options.splitSize,
       sample: inputs.datasets.length === 0 ? options.sample : undefined,
@@ -121,12 +121,10 @@ async function planStep(pipeline: RunStore, call: StepCall): Promise<RunPlan> {
 }
 
 /** Steps with the same suffix share task processes. Those with none get the ones that were started for the pipeline. */
-function groupSuffix({ job, jobIndex, position, params, side }: StepCall, { maps, settings }: RunPlan): string {
+function groupSuffix({ jobIndex, params, side }: StepCall, { maps, settings }: RunPlan): string {
   const bytesOf = (splits: readonly Split[]): number => splits.reduce((sum, { length }) => sum + length, 0);
   const isLarge =
     bytesOf(maps.flatMap(({ splits }) => splits)) >= OWN_PROCESSES_BYTES ||
     bytesOf(Object.values(settings.side).flat()) >= OWN_PROCESSES_SIDE_BYTES;
-  if (isLarge) return ` ${sha256(JSON.stringify([jobIndex, params, side.paths])).slice(0, 16)}`;
-  const turn = Math.floor(position / STEPS_PER_PROCESS);
-  return turn > 0 && (job.declaration.params ?? job.declaration.side) ? ` ${turn}` : "";
+  return isLarge ? ` ${sha256(JSON.stringify([jobIndex, params, side.paths])).slice(0, 16)}` : "";
 }

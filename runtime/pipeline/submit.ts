@@ -1,21 +1,23 @@
 /** Stores a pipeline as a run that has no tasks yet. Its function is first called when the run is driven. */
+
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import { inputsOf, MAIN_INPUT, MAIN_OUTPUT, outputsOf } from "../../dsl/job.js";
+import { inputsOf, MAIN_INPUT, MAIN_OUTPUT, outputsOf, timeoutOf } from "../../dsl/job.js";
 import { UsageError } from "../errors.js";
 import { isGlob } from "../formats/files/glob.js";
-import type { LoadedPipeline } from "../project/bundle.js";
+import type { Instance } from "../project/bundle.js";
 import { checkFolder } from "../run/destinations.js";
 import { absolute, byName, realFolder, Secrets } from "../run/locations.js";
 import { bytesOf, countOf, taskMemoryOf } from "../run/options.js";
 import { type Destination, foldersOf, type RunPlan } from "../run/plan.js";
-import { basePlanOf, type Program, type Submission, submitPlan, textsOf } from "../run/submit.js";
+import { basePlanOf, type Program, type Submission, submitPlan } from "../run/submit.js";
+import { storeParams } from "../tasks/params.js";
 import { DEFAULT_TASK_MEMORY } from "../tasks/pool/profile.js";
-import { checkPipeline, pipelineParams } from "./declaration.js";
+import { checkPipeline, withDecoder } from "./declaration.js";
 
 type Paths = Record<string, string[]>;
 
-export function programOf(loaded: LoadedPipeline): Program {
+export function programOf(loaded: Instance): Program {
   return {
     name: checkPipeline(loaded.pipeline).name,
     jobs: loaded.jobs,
@@ -23,11 +25,10 @@ export function programOf(loaded: LoadedPipeline): Program {
   };
 }
 
-async function planPipeline(submission: Omit<Submission, "job">, loaded: LoadedPipeline): Promise<RunPlan> {
+async function planPipeline(submission: Omit<Submission, "job">, loaded: Instance): Promise<RunPlan> {
   const { options, address, jobFolder, slots } = submission;
   const pipeline = checkPipeline(loaded.pipeline);
-  const params = textsOf(options.params ?? {});
-  pipelineParams(pipeline, params);
+  const params = storeParams(withDecoder(pipeline), options);
   const secrets = new Secrets(submission.fleet);
   const inputs = secrets.storableByName(
     byName(options.input, "input", pipeline.inputs ?? [MAIN_INPUT], pipeline.inputs ? undefined : MAIN_INPUT),
@@ -46,7 +47,7 @@ async function planPipeline(submission: Omit<Submission, "job">, loaded: LoadedP
   }
   const taskMemory = taskMemoryOf(options) ?? DEFAULT_TASK_MEMORY;
   const plan: RunPlan = {
-    ...basePlanOf({ ...submission, jobIndex: 0 }, pipeline),
+    ...basePlanOf({ ...submission, jobIndex: 0 }, { name: pipeline.name }),
     inputs: locations,
     destinations,
     newFolders: [],
@@ -59,6 +60,7 @@ async function planPipeline(submission: Omit<Submission, "job">, loaded: LoadedP
       side,
       outputs,
       slots,
+      timeoutMs: timeoutOf(pipeline),
       jobFolder,
       cwd: process.cwd(),
       outputFormats: submission.formats?.outputs,
@@ -87,7 +89,7 @@ function requireAll(pipeline: string, flag: string, names: readonly string[] | u
 }
 
 /** A mistyped path would otherwise show only when its step starts. A custom format may take any text for a path. */
-function requireExisting({ jobs }: LoadedPipeline, locations: readonly string[]): void {
+function requireExisting({ jobs }: Instance, locations: readonly string[]): void {
   const ports = jobs.flatMap(({ declaration }) =>
     [inputsOf(declaration), declaration.side ?? {}].flatMap(Object.values),
   );
@@ -97,7 +99,7 @@ function requireExisting({ jobs }: LoadedPipeline, locations: readonly string[])
 }
 
 /** The outputs that are folders whichever step is returned. These are checked and claimed before any step runs. */
-function knownFolders({ jobs }: LoadedPipeline, given: Paths): Record<string, Destination> {
+function knownFolders({ jobs }: Instance, given: Paths): Record<string, Destination> {
   const formatsOf = (name: string) => jobs.flatMap((job) => job.outputs[name]?.format ?? []);
   if (!given[MAIN_OUTPUT] && !formatsOf(MAIN_OUTPUT).some(({ discards }) => discards)) {
     throw new UsageError("The pipeline needs --output PATH.");

@@ -23,14 +23,11 @@ export async function buildBundle(folder: JobFolder): Promise<BuiltBundle> {
   const wirings = jobs.map((job) =>
     JSON.stringify(`./${relative(path, join(job.folder, "generated/index.ts")).replaceAll(sep, "/")}`),
   );
-  const entry =
-    kind === "job"
-      ? [`export { default } from ${wirings[0]};`]
-      : [
-          `import pipeline from "./${PIPELINE_FILE}";`,
-          ...wirings.map((wiring, index) => `import job${index} from ${wiring};`),
-          `export default { pipeline, jobs: [${jobs.map((_, index) => `job${index}`).join(", ")}] };`,
-        ];
+  const entry = [
+    kind === "pipeline" ? `import pipeline from "./${PIPELINE_FILE}";` : "const pipeline = undefined;",
+    ...wirings.map((wiring, index) => `import job${index} from ${wiring};`),
+    `export default { pipeline, jobs: [${jobs.map((_, index) => `job${index}`).join(", ")}] };`,
+  ];
   const firstLine = headerLine({ version, kind, folder: path, external, fingerprints });
   const { code, inputs } = await compile(path, entry.join("\n"), { external, firstLine });
   return { bundle: { code, hash: sha256(code), kind }, inputs };

@@ -1,6 +1,4 @@
 /** A bundle is one ES module whose first line is a comment that says how to load it. */
-import { readFileSync } from "node:fs";
-import { isAbsolute } from "node:path";
 import { fingerprintOf, modelOf } from "../../dsl/job-model.js";
 import type { WiredJob } from "../codec/wiring.js";
 import { MillraceError } from "../errors.js";
@@ -27,16 +25,19 @@ export interface BundleHeader {
   readonly fingerprints: readonly string[];
 }
 
-export interface LoadedPipeline {
-  /** The default export of pipeline.ts. */
-  readonly pipeline: unknown;
-  /** Each job that it imports. A job's `declaration` is the very object that the pipeline holds. */
+/** One evaluation of a bundle's modules. */
+export interface Instance {
+  /** The default export of pipeline.ts, if the bundle is a pipeline's. */
+  readonly pipeline?: unknown;
+  /** The job, or each job that the pipeline imports. A job's `declaration` is the very object that the pipeline holds. */
   readonly jobs: readonly WiredJob[];
 }
 
-export interface LoadOptions {
-  /** Gives the job's modules fresh variables. */
-  readonly anew?: boolean;
+export interface FreshModules {
+  /** True if the modules hold nothing that could change. */
+  readonly stateless: boolean;
+  /** Gives modules whose variables no earlier caller has touched. */
+  fresh(): Promise<Instance>;
 }
 
 export function headerLine(header: BundleHeader): string {
@@ -45,17 +46,7 @@ export function headerLine(header: BundleHeader): string {
   );
 }
 
-/** `source` is a bundle's code, or the absolute path of a file that holds it. */
-export async function loadBundle(source: string, hash: string, options?: LoadOptions): Promise<WiredJob> {
-  return (await load(source, hash, "job", options)) as WiredJob;
-}
-
-export async function loadPipelineBundle(source: string, hash: string, options?: LoadOptions): Promise<LoadedPipeline> {
-  return (await load(source, hash, "pipeline", options)) as LoadedPipeline;
-}
-
-async function load(source: string, hash: string, kind: Bundle["kind"], options?: LoadOptions): Promise<unknown> {
-  const code = !source.startsWith(HEADER_START) && isAbsolute(source) ? readFileSync(source, "utf8") : source;
+export async function openBundle({ code, hash }: Pick<Bundle, "code" | "hash">): Promise<FreshModules> {
   if (sha256(code) !== hash) throw new MillraceError(`The job's bundle is damaged: its hash is not ${hash}.`);
   const header: BundleHeader = JSON.parse(code.slice(HEADER_START.length, code.indexOf("\n")));
   if (header.version !== version) {
@@ -63,15 +54,23 @@ async function load(source: string, hash: string, kind: Bundle["kind"], options?
       `The job was bundled by Millrace ${header.version}, but this is ${version}. Use one version everywhere.`,
     );
   }
-  if (header.kind !== kind) throw new MillraceError(`${header.folder} is a ${header.kind}, not a ${kind}.`);
-  const loaded = await importLinked(code, header.folder, header.external, options?.anew);
-  const jobs = kind === "job" ? [loaded as WiredJob] : (loaded as LoadedPipeline).jobs;
-  for (const [index, { declaration }] of jobs.entries()) {
+  const { stateless, instantiate } = await importLinked<Instance>(code, header.folder, header.external);
+  let unused: Instance | undefined = await instantiate();
+  for (const [index, { declaration }] of unused.jobs.entries()) {
     if (fingerprintOf(modelOf(declaration)) === header.fingerprints[index]) continue;
     throw new MillraceError(
       `Job "${declaration.name}" declares other schemas here than when its code was generated. ` +
         "Run `millrace generate`, and keep its schemas from depending on the environment.",
     );
   }
-  return loaded;
+  const fresh = async (): Promise<Instance> => {
+    const instance = unused;
+    if (!stateless) unused = undefined;
+    return instance ?? instantiate();
+  };
+  return { stateless, fresh };
+}
+
+export async function loadBundle(bundle: Pick<Bundle, "code" | "hash">): Promise<Instance> {
+  return (await openBundle(bundle)).fresh();
 }

@@ -1,11 +1,12 @@
 /** The only code that calls esbuild. */
 import { isBuiltin } from "node:module";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
-import { type BuildFailure, build, type Message } from "esbuild";
+import { type BuildFailure, type BuildOptions, build, type Message, type Plugin } from "esbuild";
 import { UsageError } from "../errors.js";
 import { shownPath } from "./files.js";
 import { LINKED_PACKAGES } from "./link.js";
+import { toFactory } from "./module-factory.js";
 
 const ENTRY = "millrace-entry.ts";
 /** CommonJS dependencies call `require`, which an ES module lacks. */
@@ -26,14 +27,59 @@ export interface CompileOptions {
   readonly firstLine?: string;
 }
 
-/** Bundles `entry`, the text of a module in `folder`. The same files give the same bytes from any working directory. */
-export async function compile(
-  folder: string,
-  entry: string,
-  { external, firstLine = "" }: CompileOptions,
-): Promise<Compiled> {
-  const { outputFiles, metafile, warnings } = await build({
+/**
+ * Bundles `entry`, the text of a module in `folder`, into a module whose default export is a `ModuleFactory`.
+ * The same files give the same bytes from any working directory.
+ */
+export async function compile(folder: string, entry: string, options: CompileOptions): Promise<Compiled> {
+  const { external, firstLine = "" } = options;
+  const common: BuildOptions = {
+    packages: external === "all" ? "external" : "bundle",
+    external: [...LINKED_PACKAGES, ...(external === "all" ? [] : external)],
+  };
+  const own = await bundle(folder, {
+    ...common,
     stdin: { contents: entry, resolveDir: folder, sourcefile: ENTRY, loader: "ts" },
+    banner: { js: " " },
+    plugins: [LEAVE_PACKAGES_OUT],
+  });
+  // Standing in for a real file, the factory imports CommonJS packages by the rules of that file's package.json.
+  const host = own.inputs.find((path) => dirname(path) === folder) as string;
+  const contents = toFactory(own.code);
+  const factory: Plugin = {
+    name: "factory",
+    setup: (builder) =>
+      builder.onLoad({ filter: /\.[cm]?[jt]s$/ }, ({ path }) =>
+        path === host ? { contents, loader: "js" } : undefined,
+      ),
+  };
+  const whole = await bundle(folder, {
+    ...common,
+    entryPoints: [host],
+    banner: { js: `${firstLine}\n${REQUIRE}` },
+    sourceRoot: `${pathToFileURL(folder).href}/`,
+    plugins: [factory],
+  });
+  return { ...whole, inputs: [...new Set([...own.inputs, ...whole.inputs])] };
+}
+
+/** Installed packages are evaluated once a process, and so are joined to the job's own modules in a second pass. */
+const LEAVE_PACKAGES_OUT: Plugin = {
+  name: "leave-packages-out",
+  setup(builder) {
+    builder.onResolve({ filter: /^[^./]/ }, async ({ path, pluginData, ...how }) => {
+      if (pluginData || how.kind === "require-call") return undefined;
+      const found = await builder.resolve(path, { ...how, pluginData: true });
+      return !found.external && found.path.split(sep).includes("node_modules")
+        ? { path: found.path, external: true }
+        : undefined;
+    });
+  },
+};
+
+async function bundle(folder: string, options: BuildOptions): Promise<Compiled> {
+  const { outputFiles, metafile, warnings } = await build({
+    ...options,
     absWorkingDir: folder,
     outfile: join(folder, "bundle.mjs"),
     write: false,
@@ -42,11 +88,7 @@ export async function compile(
     format: "esm",
     platform: "node",
     target: "node20.19",
-    packages: external === "all" ? "external" : "bundle",
-    external: [...LINKED_PACKAGES, ...(external === "all" ? [] : external)],
-    banner: { js: `${firstLine}\n${REQUIRE}` },
     sourcemap: "inline",
-    sourceRoot: `${pathToFileURL(folder).href}/`,
     logLevel: "silent",
   }).catch((error: Partial<BuildFailure>) => {
     if (!error.errors) throw error;

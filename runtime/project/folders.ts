@@ -1,6 +1,9 @@
 /** Finds the folders of jobs and pipelines. */
+
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { filesDeclaring } from "../../dsl/declared-at.js";
 import { UsageError } from "../errors.js";
 import type { Bundle } from "./bundle.js";
 
@@ -31,6 +34,13 @@ export function openFolder(name: string): JobFolder {
   const known = findFolders(resolve("jobs")).map(({ path }) => relative(realpathSync("jobs"), path));
   const advice = known.length > 0 ? `In jobs/ there are: ${known.join(", ")}.` : "Make one with `millrace new NAME`.";
   throw new UsageError(`${name} is not a folder with a ${JOB_FILE} or a ${PIPELINE_FILE}. ${advice}`);
+}
+
+/** The folder of the job.ts that made a declaration, if one did. */
+export function folderDeclaring(declaration: object): string | undefined {
+  const files = filesDeclaring(declaration).map((file) => (file.startsWith("file:") ? fileURLToPath(file) : file));
+  const file = files.find((path) => basename(path) === JOB_FILE);
+  return file && dirname(file);
 }
 
 /** The folders to search: those named, or else this one if it is a job's, or else jobs/. */

@@ -9,7 +9,7 @@ const CHUNKS = [
   // What the command, before it forks its task processes, shares with them.
   {
     name: "early",
-    test: /(runtime.(errors|project.package-info|storage.location|tasks.pool.messages)|dsl.counters)\.js$/,
+    test: /(runtime.(errors|project.package-info|storage.location|tasks.pool.messages)|dsl.(counters|duration))\.js$/,
   },
   // What a task's records pass through.
   { name: "engine", test: /dist.(dsl|runtime.(codec|shuffle|tasks.(?!pool)|formats.(text|key-value|csv|jsonl)\W))/ },
@@ -29,7 +29,9 @@ const PROGRAM = /(-main|watchdog)\.ts$/;
  */
 function enclose(code) {
   const [, imports, body, names] = /^((?:import .*\n)*)([\s\S]*)\nexport \{([^}]*)\};\s*$/.exec(code);
-  const variable = names.match(/[\w$]+/g).find((name) => body.includes(`\nlet ${name}`));
+  const variable = names
+    .match(/[\w$]+/g)
+    .find((name) => body.split("\nlet ").some((rest) => /^[\w$]+/.exec(rest)?.[0] === name));
   if (variable) throw new Error(`${variable} changes, so no other chunk may import it from the engine.`);
   return `${imports}export const {${names}} = (() => {\n${body}\nreturn {${names}};\n})();\n`;
 }

@@ -2,29 +2,41 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { codeOf, MillraceError } from "../errors.js";
+import { codeOf, MillraceError, UsageError } from "../errors.js";
 import { addToCache, cacheFolder, findPackage, readIfPresent, sha256 } from "./files.js";
+import type { ModuleFactory } from "./module-factory.js";
 import { packageRoot } from "./package-info.js";
 
 /** Always the running Millrace's own: two copies of either would break `instanceof`. */
 export const LINKED_PACKAGES: readonly string[] = ["millrace", "zod"];
 
-let instances = 0;
-
-/** `anew` evaluates the code again, even if it has been imported. Finds each package from the job's folder, then the working directory, then Millrace's own folder. */
-export async function importLinked(
+/** Finds each package from the job's folder, then the working directory, then Millrace's own folder. */
+export async function importLinked<Exported>(
   code: string,
   folder: string,
   packages: readonly string[],
-  anew = false,
-): Promise<unknown> {
+): Promise<ModuleFactory<Exported>> {
   const links = [...new Set([...LINKED_PACKAGES, ...packages])].map((name) => [name, locate(name, folder)]);
   const linked = join(cacheFolder(), `links-${sha256(JSON.stringify(links)).slice(0, 16)}`);
   for (const [name, target] of links) link(join(linked, "node_modules", name), target);
   const file = join(linked, `${sha256(code).slice(0, 32)}.mjs`);
   if (readIfPresent(file) !== code) addToCache(file, code);
   process.setSourceMapsEnabled(true);
-  return (await import(pathToFileURL(file).href + (anew ? `?${++instances}` : ""))).default;
+  const factory: ModuleFactory<Exported> = (await import(pathToFileURL(file).href)).default;
+  return { stateless: factory.stateless, instantiate: () => refusingExit(factory.instantiate) };
+}
+
+/** The modules may be evaluated inside the user's own program, which they must not end as if all were well. */
+function refusingExit<Result>(evaluate: () => Result): Result {
+  const { exit } = process;
+  process.exit = (status) => {
+    throw new UsageError(`One of the job's modules calls process.exit(${status ?? ""}) as it loads. Remove that call.`);
+  };
+  try {
+    return evaluate();
+  } finally {
+    process.exit = exit;
+  }
 }
 
 function locate(name: string, folder: string): string {

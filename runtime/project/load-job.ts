@@ -26,7 +26,8 @@ export async function loadJob(folder: string): Promise<LoadedJob> {
     );
   }
   try {
-    const declaration = ((await importLinked(code, folder, packages)) as { default: JobDeclaration }).default;
+    const modules = await importLinked<{ default: JobDeclaration }>(code, folder, packages);
+    const declaration = (await modules.instantiate()).default;
     const model = modelOf(declaration);
     return { folder, declaration, model, fingerprint: fingerprintOf(model) };
   } catch (error) {

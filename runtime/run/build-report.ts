@@ -1,14 +1,15 @@
 /** Describes a run from what its coordinator knows. */
 
 import { FIELD_SEEN } from "../../dsl/counters.js";
+import { addCounters } from "../counters.js";
 import { childOf } from "../storage/location.js";
 import { type Counters, REJECTED_OUTPUT, type StagedFile, taskId } from "../tasks/task.js";
 import { notesOn } from "./notes.js";
-import type { RunPlan } from "./plan.js";
+import { type RunPlan, rejectedPrefixOf } from "./plan.js";
 import { blankReport } from "./read-run.js";
 import type { AttemptReport, OutputReport, PartitionReport, RunReport, StageReport } from "./report.js";
 import type { RunStore } from "./run-store.js";
-import { addCounters, type Flight, type Stage } from "./stage.js";
+import type { Flight, Stage } from "./stage.js";
 import type { Timeline } from "./timeline.js";
 
 const KEPT_PARTITIONS = 500;
@@ -59,7 +60,10 @@ export function withOutputs(report: RunReport, plan: RunPlan, staged: readonly S
   });
   const records = report.counters.BAD_RECORDS;
   const folder = outputs.find(({ name }) => name === REJECTED_OUTPUT)?.path;
-  const rejected = records && folder ? { records, path: childOf(folder, REJECTED_OUTPUT) } : undefined;
+  const rejected =
+    records && folder
+      ? { records, path: childOf(folder, REJECTED_OUTPUT), prefix: rejectedPrefixOf(plan) || undefined }
+      : undefined;
   const note =
     rejected && `${records} bad ${records === 1 ? "record was" : "records were"} set aside in ${rejected.path}.`;
   return {

@@ -1,9 +1,3 @@
-/**
- * Keeps two runs out of one output folder.
- *
- * A run creates a staging folder with a name of its own, and then looks for others. Of two that race, at least one sees
- * the other and withdraws. A dead run's claim is removed only after that run's own decision log has given it up.
- */
 import { codeOf, UsageError } from "../errors.js";
 import { childOf } from "../storage/location.js";
 import { type Decision, latestDecision } from "./decisions.js";
@@ -44,20 +38,28 @@ async function claimFolder(store: RunStore, folder: string, claim: string, sinks
   const staging = childOf(folder, claim);
   const rivals = async (): Promise<string[]> =>
     (await files.names(folder)).filter((name) => name.startsWith(CLAIM_PREFIX) && !name.includes(plan.nonce));
+  let contested = false;
   for (let race = 1; ; race++) {
     for (const name of await rivals()) await evict(store, folder, childOf(folder, name), sinks);
     await earlierOutput(files, folder, plan);
     const made = await stake(store, staging);
     if (made && (await rivals()).length === 0 && (await files.exists(childOf(staging, CLAIM_FILE)))) break;
-    await files.remove(staging);
-    if (race === RACES) throw new UsageError(`Another run is starting to write ${folder}. Choose another folder.`);
+    if (made) await files.remove(staging);
+    contested ||= made;
+    if (race === RACES) {
+      throw new UsageError(
+        contested
+          ? `Another run is starting to write ${folder}. Choose another folder.`
+          : `The output folder ${folder} cannot be written to. It is read-only, or belongs to another user.`,
+      );
+    }
     await new Promise((done) => setTimeout(done, Math.random() * 20 * race));
   }
   // A whole run may have come and gone since the first look.
   await earlierOutput(files, folder, plan);
 }
 
-/** False if a rival, finding the folder still empty, took it for a leftover. */
+/** False if the folder cannot be written to, or if a rival, finding it still empty, took it for a leftover. */
 async function stake({ files, plan, address }: RunStore, staging: string): Promise<boolean> {
   try {
     await (await files.at(staging)).makeFolder(staging);
@@ -65,7 +67,8 @@ async function stake({ files, plan, address }: RunStore, staging: string): Promi
     await files.publish(childOf(staging, CLAIM_FILE), { ...address, nonce: plan.nonce } satisfies Claim);
     return true;
   } catch (error) {
-    if (codeOf(error) === "ENOENT") return false;
+    // A recursive mkdir reports a read-only file system as ENOENT.
+    if (["ENOENT", "EROFS", "EACCES", "EPERM"].includes(codeOf(error) ?? "")) return false;
     throw error;
   }
 }

@@ -5,18 +5,20 @@
  * So it only ever moves files out of its staging folder, or into a trash folder that is removed before anything new
  * appears. Once those are gone, it can change nothing.
  */
+
 import { randomUUID } from "node:crypto";
 import { realpathSync } from "node:fs";
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import { eachLimited } from "../each-limited.js";
 import { MillraceError } from "../errors.js";
 import { childOf, isLocal } from "../storage/location.js";
 import type { Storage } from "../storage/storage.js";
-import { REJECTED_OUTPUT, type StagedFile } from "../tasks/task.js";
+import { type Counters, REJECTED_OUTPUT, type StagedFile } from "../tasks/task.js";
 import type { Files } from "./files.js";
 import { prepareRemoval, type Removal, removeOld } from "./old-output.js";
 import { stageText, subfoldersOf } from "./output-files.js";
 import { foldersOf, type RunPlan } from "./plan.js";
+import { planReplacement } from "./replacement.js";
 import { earlierOutput, type ListedFile, SUCCESS_FORMAT, type Success } from "./success-file.js";
 import { SUCCESS_FILE } from "./uncommitted.js";
 
@@ -43,7 +45,17 @@ export async function prepareCommit(
   plan: RunPlan,
   claim: string,
   staged: readonly StagedFile[],
+  counters: Counters,
 ): Promise<Commit> {
+  const hasNothing =
+    counters.MAP_INPUT_RECORDS === 0 || (plan.hasEmptyInput && staged.every(({ records }) => records === 0));
+  const requireInput = (place: string): void => {
+    if (!hasNothing || plan.allowEmpty) return;
+    throw new MillraceError(
+      `The run's input is empty, and its result would replace the records in ${place}. Millrace has changed nothing. ` +
+        "Check the input's path, or add --allow-empty if that is what you want.",
+    );
+  };
   const folders: FolderCommit[] = [];
   const parts: Record<string, string[]> = {};
   for (const folder of foldersOf(plan)) {
@@ -52,9 +64,10 @@ export async function prepareCommit(
     );
     const fresh = staged.filter((file) => outputs.includes(file.output));
     const unneeded = fresh.length === 0 && outputs.every((name) => name === REJECTED_OUTPUT);
-    if (!unneeded) folders.push(await prepareFolder(files, plan, folder, childOf(folder, claim), fresh));
+    if (!unneeded) folders.push(await prepareFolder(files, plan, folder, childOf(folder, claim), fresh, requireInput));
   }
   for (const [name, place] of Object.entries(plan.destinations)) {
+    if ("target" in place && place.replaces) requireInput(`the table of the output "${name}"`);
     if ("target" in place) parts[name] = staged.filter((file) => file.output === name).map((file) => file.token);
   }
   return { folders, parts };
@@ -79,21 +92,23 @@ async function prepareFolder(
   folder: string,
   staging: string,
   fresh: readonly StagedFile[],
+  requireInput: (place: string) => void,
 ): Promise<FolderCommit> {
   const storage = await files.at(folder);
   const earlier = await earlierOutput(files, folder, plan);
-  const written = new Set(fresh.map((file) => groupOf(file.name)));
-  const goes = (file: ListedFile): boolean => plan.overwrite !== "folders" || written.has(groupOf(file.name));
-  const replaced = earlier.filter(goes).map((file) => file.name);
+  const { kept, removed, scope } = await planReplacement(storage, folder, plan, earlier, fresh);
+  if (removed.some(({ records }) => records > 0)) requireInput(folder);
+  const replaced = removed.map((file) => file.name);
   await refuseCollisions(storage, folder, fresh, new Set(replaced));
-  refuseLinks(folder, subfoldersOf([...fresh, ...earlier.filter(goes)]));
+  refuseLinks(folder, subfoldersOf([...fresh, ...removed]));
 
   const unique = randomUUID();
   const trash = childOf(staging, `trash-${unique}`);
   const removal = await prepareRemoval(storage, { folder, trash }, replaced, new Set(fresh.map(({ name }) => name)));
-  const listed = [...earlier.filter((file) => !goes(file)), ...fresh]
-    .map(({ name, bytes, records }) => ({ name, bytes, records }))
-    .sort((a, b) => (a.name < b.name ? -1 : 1));
+  const added = fresh.map(({ name, bytes, records, output }): ListedFile => {
+    return { name, bytes, records, scope: output === REJECTED_OUTPUT ? scope : undefined };
+  });
+  const listed = [...kept, ...added].sort((a, b) => (a.name < b.name ? -1 : 1));
   const success: Success = { millrace: SUCCESS_FORMAT, job: plan.job, files: listed };
   const token = await stageText(
     storage,
@@ -104,11 +119,6 @@ async function prepareFolder(
   await Promise.all([files.flush(staging), storage.flush?.(token)]);
   const placements = fresh.map(({ name, token }) => ({ name, token }));
   return { folder, ...removal, files: placements, success: { name: SUCCESS_FILE, token } };
-}
-
-/** What `--overwrite-folders` replaces together: a subfolder's files, or the top-level parts that share a name. */
-function groupOf(name: string): string {
-  return name.includes("/") ? `${posix.dirname(name)}/` : name.replace(/-[mr]-\d{5,}(\.[^-]*)?$/, "");
 }
 
 async function refuseCollisions(

@@ -61,7 +61,8 @@ export class Coordinator {
       if (!this.decided) await this.update(events);
     } catch (error) {
       if (error instanceof TransientError) throw error;
-      await this.halt(failureOf(error), true);
+      const failure = failureOf(error);
+      await this.halt(failure, failure.kind !== "job");
     }
     const stage = this.results.current as Stage | undefined;
     const over = [...this.results.abandoned.splice(0), ...(this.decided && stage ? [stage] : [])];
@@ -122,6 +123,7 @@ export class Coordinator {
       case "progress":
         if (event.progress.fraction !== flight.fraction) flight.movedAt = this.now();
         Object.assign(flight, event.progress);
+        stage.async ||= event.progress.async === true;
         return;
       case "ended":
         return this.ended(stage, flight, event.outcome);
@@ -242,8 +244,8 @@ export class Coordinator {
     // What a replay after a power cut will need.
     const needed = [this.store.path("plan.json"), plan.bundle.path, this.store.folder];
     await eachLimited(needed, (path) => files.flush(path));
-    const commit = await prepareCommit(files, plan, claim, staged);
     const report = ending(withOutputs(this.report(), plan, staged), "committing");
+    const commit = await prepareCommit(files, plan, claim, staged, report.counters);
     await this.decide({ kind: Object.keys(commit.parts).length > 0 ? "load" : "commit", claim, commit, report });
   }
 

@@ -33,12 +33,12 @@ export function destinationsOf({
   };
   const shared = outputs[MAIN_OUTPUT].format.commit ? undefined : one(MAIN_OUTPUT);
   const destinations: Record<string, Destination> = {};
-  for (const [name, { format }] of Object.entries(outputs)) {
+  for (const [name, { format, options }] of Object.entries(outputs)) {
     if (format.discards) continue;
     const location = one(name) ?? (format.commit ? undefined : shared);
     if (location === undefined) throw new UsageError(`The job needs ${flagOf(name)}.`);
     destinations[name] = format.commit
-      ? { target: secrets.storable(location) }
+      ? { target: secrets.storable(location), replaces: (options as { mode?: unknown }).mode === "replace" }
       : { folder: realFolder(location, "--output") };
   }
   if (keepsBadRecords) {

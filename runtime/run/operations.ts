@@ -6,13 +6,13 @@ import type { Fleet, RunAddress } from "./driver.js";
 import { Files } from "./files.js";
 import { workDirOf } from "./locations.js";
 import { type DriveOptions, type Place, redisOf } from "./options.js";
-import { failedForGood } from "./prune.js";
+import { isWorthResuming } from "./prune.js";
 import { listRuns, noSuchRun, readLogs, readRun, runIds } from "./read-run.js";
 import { isActive, type RunReport, type RunSummary, summaryOf, type TaskLog } from "./report.js";
 import { endedPath, findEnded, findRun, looksLikeRun, runFolder } from "./run-store.js";
 import { type Sinks, sweep } from "./settle.js";
 import { sinksOn } from "./sinks.js";
-import { connect, withEngine } from "./start.js";
+import { connect, poolFor } from "./start.js";
 import { checkRunId } from "./submit.js";
 
 export interface CleanOptions extends Place {
@@ -79,8 +79,7 @@ async function cancelRemoved(id: string, place: Place, fleet?: Fleet): Promise<R
 
 /** Continues a run with its stored bundle and plan: on the fleet if `redis` is given, and otherwise here. */
 export function resume(id: string, options: DriveOptions = {}): Promise<RunSummary> {
-  return withEngine(options, undefined, async ({ pool, fleet: opening }) => {
-    const fleet = await opening;
+  return withFleet(options, async (fleet) => {
     const { address, report } = await locate(id, options, fleet);
     const store = await findRun(address);
     if (!store || (await store.hasEnded())) {
@@ -98,20 +97,29 @@ export function resume(id: string, options: DriveOptions = {}): Promise<RunSumma
           `Passwords are not stored. Set the environment variable ${name} to ${url}, with the password, and resume again.`,
         );
     }
-    await restart(store, sinksOn(pool), fleet !== undefined);
-    return conclude(await (fleet ? driveOnFleet(store, fleet, options) : driveLocally(store, pool, options)), options);
+    const pool = poolFor(options, store.plan.profile.memory);
+    try {
+      await restart(store, sinksOn(pool), fleet !== undefined);
+      return conclude(
+        await (fleet ? driveOnFleet(store, fleet, options) : driveLocally(store, pool, options)),
+        options,
+      );
+    } finally {
+      await pool.close();
+    }
   });
 }
 
-/** Removes what ended runs have left, and the work of runs that failed for good. */
+/** Removes what ended runs have left, and the work of runs that are not worth resuming. */
 export function clean(options: CleanOptions = {}): Promise<Cleaned> {
   return withFleet(options, (fleet) =>
     withSinks(async (sinks) => {
       const files = new Files();
       const cleaned = { removed: [] as string[], kept: [] as string[] };
       for (const workDir of await workDirsOf(options, fleet)) {
+        const others = await listRuns(workDir, files);
         for (const id of await runIds(workDir, files)) {
-          const fate = await cleanRun({ workDir, id }, files, sinks, options.all ?? false);
+          const fate = await cleanRun({ workDir, id }, files, sinks, others, options.all ?? false);
           if (fate) cleaned[fate].push(id);
           if (fate !== "kept") await fleet?.forget({ workDir, id });
         }
@@ -128,6 +136,7 @@ async function cleanRun(
   address: RunAddress,
   files: Files,
   sinks: Sinks,
+  others: readonly RunReport[],
   all: boolean,
 ): Promise<keyof Cleaned | undefined> {
   // A submit makes the subfolders after the plan, so in this order a new run is never taken for a torn one.
@@ -136,7 +145,7 @@ async function cleanRun(
   const store = await findRun(address, files);
   const report = await readRun(address, files);
   if (store && report && !(await store.hasEnded())) {
-    if (!(all || failedForGood(report)) || !(await giveUp(store, sinks))) return "kept";
+    if (!(all || !isWorthResuming(report, others)) || !(await giveUp(store, sinks))) return "kept";
   }
   const ended = await findEnded(address, files);
   if (!ended && !isRun) return undefined;

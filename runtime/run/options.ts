@@ -1,19 +1,13 @@
 /** What `run` takes: the flags of `millrace run`, in camel case. */
+
+import { millisecondsIn } from "../../dsl/duration.js";
 import { UsageError } from "../errors.js";
+import type { GivenParams } from "../tasks/params.js";
 import type { Watch } from "./driver.js";
 
 const MB = 2 ** 20;
 const MIN_TASK_MEMORY = 16 * MB;
 const SIZE_UNITS: Readonly<Record<string, number>> = { "": 1, k: 2 ** 10, m: MB, g: 2 ** 30, t: 2 ** 40 };
-const DURATION_UNITS: Readonly<Record<string, number>> = {
-  "": 1,
-  ms: 1,
-  s: 1000,
-  m: 60_000,
-  h: 3_600_000,
-  d: 86_400_000,
-};
-
 /** Paths, each of which may start with `NAME=`; or paths by name. */
 export type Locations = string | readonly string[] | Readonly<Record<string, string | readonly string[]>>;
 
@@ -21,12 +15,10 @@ export type Locations = string | readonly string[] | Readonly<Record<string, str
 export type Size = number | string;
 
 /** What a run does, wherever it runs. */
-export interface JobOptions {
+export interface JobOptions extends GivenParams {
   readonly input?: Locations;
   readonly output?: Locations;
   readonly side?: Locations;
-  /** Text as `--param` gives it, or values of the schema's types. */
-  readonly params?: Readonly<Record<string, unknown>>;
   readonly exclude?: string | readonly string[];
   readonly encoding?: string;
   readonly maxBadRecords?: number;
@@ -35,6 +27,10 @@ export interface JobOptions {
   readonly taskMemory?: Size;
   readonly overwrite?: boolean;
   readonly overwriteFolders?: boolean;
+  /** The subfolders of the output that this run makes whole, as paths or globs. The rest is kept. */
+  readonly replace?: string | readonly string[];
+  /** Lets a run with an empty input replace an earlier output. */
+  readonly allowEmpty?: boolean;
   /** Tries the job on the first records of each input. Nothing is written: the summary's `sample` holds the result. */
   readonly sample?: number;
 }
@@ -84,8 +80,7 @@ export function countOf(count: number | undefined, flag: string, least: number):
 }
 
 export function millisecondsOf(duration: number | string, what: string): number {
-  const match = /^(\d+(?:\.\d+)?)\s*(ms|s|m|h|d|)$/.exec(String(duration).trim());
-  const milliseconds = match ? Number(match[1]) * DURATION_UNITS[match[2]] : 0;
-  if (milliseconds > 0) return milliseconds;
+  const milliseconds = millisecondsIn(duration);
+  if (milliseconds) return milliseconds;
   throw new UsageError(`${what} takes milliseconds, or a duration such as "30s" or "10m", not "${duration}".`);
 }

@@ -1,6 +1,7 @@
 /** Everything that is fixed when a run is submitted. It is stored as JSON, and holds no secret. */
+import { sha256 } from "../project/files.js";
 import type { ProcessProfile } from "../tasks/pool/profile.js";
-import type { Counters, JobPlan, Task } from "../tasks/task.js";
+import { type Counters, type JobPlan, REJECTED_OUTPUT, type Task } from "../tasks/task.js";
 import type { JobOptions } from "./options.js";
 import type { AttemptReport, StepReport, TaskFailure } from "./report.js";
 
@@ -12,7 +13,8 @@ export type StageName = Task["stage"];
 export interface StagePolicy {
   readonly attempts: number;
   readonly timeoutMs: number;
-  readonly speculate: boolean;
+  /** Absent where it depends on whether the function turns out to be asynchronous. */
+  readonly speculate?: boolean;
   readonly maxTasks?: number;
 }
 
@@ -25,7 +27,7 @@ export interface StoredBundle {
 }
 
 /** A folder that files appear in, or a target that the output's format loads at commit. */
-export type Destination = { readonly folder: string } | { readonly target: string };
+export type Destination = { readonly folder: string } | { readonly target: string; readonly replaces?: boolean };
 
 export type Overwrite = "nothing" | "all" | "folders";
 
@@ -38,6 +40,7 @@ export interface PipelinePlan {
   /** What every step inherits. */
   readonly options: JobOptions;
   readonly slots: number;
+  readonly timeoutMs: number;
   /** Where the function's relative paths start. */
   readonly cwd: string;
   readonly jobFolder?: string;
@@ -77,6 +80,10 @@ export interface RunPlan extends JobPlan {
   /** Keyed as `Task.outputs`. */
   readonly destinations: Readonly<Record<string, Destination>>;
   readonly overwrite: Overwrite;
+  /** The patterns of `--replace`, within the output folder. `overwrite` is then "folders". */
+  readonly replace?: readonly string[];
+  /** Whether a run with no input may replace records. */
+  readonly allowEmpty?: boolean;
   /** The output folders that did not exist. A run that leaves one empty removes it. */
   readonly newFolders: readonly string[];
   /** The names of the variables in the job's `env`. */
@@ -103,4 +110,29 @@ export function stagesOf(plan: JobPlan): StageName[] {
 
 export function tasksIn(plan: JobPlan, stage: StageName): number {
   return { sample: plan.samples.length, map: plan.maps.length, reduce: plan.settings.reducers }[stage];
+}
+
+/** Runs that share an output folder each have their own files in `_rejected/`, in the order of their times. */
+export function rejectedPrefixOf({
+  overwrite,
+  submittedAt,
+  nonce,
+}: Pick<RunPlan, "overwrite" | "submittedAt" | "nonce">): string {
+  return overwrite === "folders" ? `${timeOf(submittedAt)}-${nonce.slice(0, 6)}-` : "";
+}
+
+/** Such as `20270102-193000`. */
+export function timeOf(milliseconds: number): string {
+  return new Date(milliseconds)
+    .toISOString()
+    .replace(/[-:]|\..*/g, "")
+    .replace("T", "-");
+}
+
+/** See `RunReport.purpose`. Runs that add to a folder or a table are told apart by what they read. */
+export function purposeOf({ job, destinations, overwrite, replace, inputs, settings }: RunPlan): string {
+  const places = Object.entries(destinations).filter(([name]) => name !== REJECTED_OUTPUT);
+  const ownsAll = places.length > 0 && places.every(([, place]) => "folder" in place) && overwrite !== "folders";
+  const part = ownsAll ? [] : (replace ?? [inputs, settings.params]);
+  return sha256(JSON.stringify([job, places, part])).slice(0, 16);
 }

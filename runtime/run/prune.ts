@@ -2,16 +2,23 @@
 import { giveUp } from "./control.js";
 import { Files } from "./files.js";
 import { listRuns } from "./read-run.js";
-import type { RunReport } from "./report.js";
+import { isActive, type RunReport } from "./report.js";
 import { endedFolder, endedPath, findRun, runsFolder } from "./run-store.js";
 import type { Sinks } from "./settle.js";
 
 const KEPT_RECORDS = 100;
 const KEPT_FAILED_RUNS = 5;
 
-/** The same bundle would only fail again in the same way, so its work is not worth much room. */
-export function failedForGood({ state, failure }: RunReport): boolean {
-  return state === "failed" && (failure?.kind === "job" || failure?.kind === "memory");
+/**
+ * For a run that has stopped. After a failure in its own code, the same bundle would only fail again; and once a later
+ * run has written the same output, resuming would put old data in its place.
+ */
+export function isWorthResuming(report: RunReport, others: readonly RunReport[]): boolean {
+  const { state, failure, purpose, submittedAt } = report;
+  if (state === "failed" && (failure?.kind === "job" || failure?.kind === "memory")) return false;
+  const supersedes = (other: RunReport): boolean =>
+    other.state === "succeeded" && other.purpose === purpose && other.submittedAt > submittedAt;
+  return isActive(state) || purpose === undefined || !others.some(supersedes);
 }
 
 /** Does its work in batches, so that most calls cost two listings. */
@@ -20,7 +27,7 @@ export async function prune(workDir: string, sinks: Sinks, files: Files = new Fi
   if (ended.length <= 2 * KEPT_RECORDS && live.length <= 2 * KEPT_FAILED_RUNS) return;
   const unended = new Set(live);
   const runs = await listRuns(workDir, files);
-  const failed = runs.filter((report) => unended.has(report.runId) && failedForGood(report));
+  const failed = runs.filter((report) => unended.has(report.runId) && !isWorthResuming(report, runs));
   for (const { runId: id } of failed.slice(KEPT_FAILED_RUNS)) {
     const store = await findRun({ workDir, id }, files);
     if (store) await giveUp(store, sinks);

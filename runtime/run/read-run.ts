@@ -6,7 +6,7 @@ import { type LogEntry, latestDecision } from "./decisions.js";
 import type { RunAddress } from "./driver.js";
 import { Files } from "./files.js";
 import { type Heartbeat, isBeating } from "./heartbeat.js";
-import { stagesOf, tasksIn } from "./plan.js";
+import { purposeOf, stagesOf, tasksIn } from "./plan.js";
 import type { RunReport, TaskLog } from "./report.js";
 import { endedFolder, findEnded, findRun, type RunStore, runsFolder } from "./run-store.js";
 
@@ -98,6 +98,7 @@ export function blankReport({ plan, address }: RunStore): RunReport {
     hotKeys: [],
     notes: [],
     inputs: plan.inputs,
+    purpose: purposeOf(plan),
     attempts: [],
     partitions: [],
     failures: [],

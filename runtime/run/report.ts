@@ -80,7 +80,8 @@ export interface RunSummary {
   /** Of the attempts that won. A pipeline's are the sums over its steps. */
   readonly counters: Counters;
   readonly outputs: readonly OutputReport[];
-  readonly rejected?: { readonly records: number; readonly path: string };
+  /** The names of this run's files in `path` start with `prefix`. */
+  readonly rejected?: { readonly records: number; readonly path: string; readonly prefix?: string };
   readonly hotKeys: readonly { readonly key: string; readonly records: number }[];
   /** What deserves a look, such as skew, as sentences. */
   readonly notes: readonly string[];
@@ -92,6 +93,8 @@ export interface RunSummary {
 
 export interface RunReport extends RunSummary {
   readonly inputs: readonly string[];
+  /** The same for two runs if the output of either takes the place of the other's. */
+  readonly purpose?: string;
   /** Those running, and the latest to end. */
   readonly attempts: readonly AttemptReport[];
   /** The reducers' inputs in order, or the largest of them when there are very many. */
@@ -106,7 +109,7 @@ export interface TaskLog {
   readonly text: string;
 }
 
-export function summaryOf({ inputs, attempts, partitions, failures, ...summary }: RunReport): RunSummary {
+export function summaryOf({ inputs, purpose, attempts, partitions, failures, ...summary }: RunReport): RunSummary {
   return summary;
 }
 

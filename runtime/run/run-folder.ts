@@ -1,7 +1,7 @@
 /** Takes a job's folder through bundling, planning and driving. */
 import type { Bundle } from "../project/bundle.js";
 import { openFolder } from "../project/folders.js";
-import { bundleJob, loadBundle, loadPipelineBundle } from "../project/index.js";
+import { bundleJob, loadBundle } from "../project/index.js";
 import type { ProcessProfile } from "../tasks/pool/profile.js";
 import { conclude, driveLocally, driveOnFleet } from "./drive.js";
 import { workDirOf } from "./locations.js";
@@ -47,12 +47,12 @@ export async function runFolder(
   return conclude(report, options);
 }
 
-async function jobIn({ code, hash }: Bundle): Promise<Program> {
-  const job = await loadBundle(code, hash);
+async function jobIn(bundle: Bundle): Promise<Program> {
+  const [job] = (await loadBundle(bundle)).jobs;
   return { name: job.declaration.name, jobs: [job], submit: (submission) => submit({ ...submission, job }) };
 }
 
-async function pipelineIn({ code, hash }: Bundle): Promise<Program> {
+async function pipelineIn(bundle: Bundle): Promise<Program> {
   const { programOf } = await import("../pipeline/submit.js");
-  return programOf(await loadPipelineBundle(code, hash));
+  return programOf(await loadBundle(bundle));
 }

@@ -1,4 +1,5 @@
 /** One stage on one basis: which tasks have won, which attempts are out, and what should start next. It does no I/O. */
+import { addCounters } from "../counters.js";
 import type { Counters } from "../tasks/task.js";
 import type { Attempt, Manifest, Slot } from "./attempt.js";
 import type { RunPlan, StageName, StagePolicy } from "./plan.js";
@@ -43,6 +44,8 @@ export class Stage {
   /** The sum over the winners. */
   counters: Counters = {};
   done = 0;
+  /** An attempt has said that the job's function is asynchronous. */
+  async = false;
   startedAt?: number;
   endedAt?: number;
   /** A stack, with the next task on top. It may hold tasks that no longer need to start. */
@@ -141,7 +144,7 @@ export class Stage {
 
   /** A running attempt that a fresh copy would probably beat. */
   straggler(now: number): Flight | undefined {
-    if (!this.policy.speculate || this.done === 0 || !this.hasRoom()) return undefined;
+    if (!(this.policy.speculate ?? !this.async) || this.done === 0 || !this.hasRoom()) return undefined;
     const old = [...this.flights.values()].filter((flight) => now - (flight.startedAt ?? now) > MIN_STRAGGLER_MS);
     if (old.length === 0) return undefined;
     const durations = this.durations.filter(Number.isFinite).sort((a, b) => a - b);
@@ -164,12 +167,6 @@ export class Stage {
 
   private hasRoom(): boolean {
     return this.flights.size < (this.policy.maxTasks ?? Number.POSITIVE_INFINITY);
-  }
-}
-
-export function addCounters(total: Counters, counters: Counters, sign = 1): void {
-  for (const [name, value] of Object.entries(counters)) {
-    total[name] = (Object.hasOwn(total, name) ? total[name] : 0) + sign * value;
   }
 }
 

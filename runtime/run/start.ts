@@ -29,29 +29,23 @@ export async function run(given: RunOptions): Promise<RunSummary> {
   const options: RunOptions = given.sample === undefined ? given : { ...given, redis: false };
   if (typeof options.job !== "string") throw new UsageError('run() needs "job", the folder of a job or a pipeline.');
   const profile = currentProfile(taskMemoryOf(options));
-  return withEngine(options, profile.memory, async (engine) => {
-    if (!engine.fleet) engine.pool.warm(profile, looksSmall(options) ? 1 : MAX_EARLY_PROCESSES);
-    const { runFolder } = await import("./run-folder.js");
-    return runFolder(options, engine, { profile, submittedAt });
-  });
-}
-
-export async function withEngine<Result>(
-  options: DriveOptions,
-  taskMemory: number | undefined,
-  action: (engine: Engine) => Promise<Result>,
-): Promise<Result> {
+  const pool = poolFor(options, profile.memory);
   const redis = redisOf(options);
-  if (options.detach && !redis) throw new UsageError("--detach leaves a run to a fleet, so it needs --redis.");
-  const slots = countOf(options.concurrency, "--concurrency", 1) ?? defaultSlots(taskMemory ?? DEFAULT_TASK_MEMORY);
-  const pool = new TaskPool({ slots });
   const fleet = redis === undefined ? undefined : connect(redis);
   fleet?.catch(() => {});
   try {
-    return await action({ pool, fleet });
+    if (!fleet) pool.warm(profile, looksSmall(options) ? 1 : MAX_EARLY_PROCESSES);
+    const { runFolder } = await import("./run-folder.js");
+    return await runFolder(options, { pool, fleet }, { profile, submittedAt });
   } finally {
     await Promise.all([pool.close(), fleet?.then((open) => open.close()).catch(() => {})]);
   }
+}
+
+export function poolFor(options: DriveOptions, taskMemory: number = DEFAULT_TASK_MEMORY): TaskPool {
+  if (options.detach && !redisOf(options))
+    throw new UsageError("--detach leaves a run to a fleet, so it needs --redis.");
+  return new TaskPool({ slots: countOf(options.concurrency, "--concurrency", 1) ?? defaultSlots(taskMemory) });
 }
 
 export async function connect(redis: string): Promise<Fleet> {

@@ -1,15 +1,15 @@
 /** Plans a run of a loaded job, stores the plan, and claims the output folders. Nothing runs until it is driven. */
+
 import { randomBytes } from "node:crypto";
-import { envNamesOf, inputsOf, type JobDeclaration, MAIN_OUTPUT, stageOptionsOf } from "../../dsl/job.js";
-import type { Plain } from "../codec/cells.js";
+import { posix } from "node:path";
+import { envNamesOf, inputsOf, type JobDeclaration, MAIN_OUTPUT, stageOptionsOf, timeoutOf } from "../../dsl/job.js";
 import type { WiredJob } from "../codec/wiring.js";
 import { UsageError } from "../errors.js";
-import { stringifyPlain } from "../formats/plain/stringify.js";
 import type { Bundle } from "../project/bundle.js";
 import { version } from "../project/package-info.js";
 import { childOf } from "../storage/location.js";
 import { outputFormatsOf } from "../tasks/formats.js";
-import { paramsOf } from "../tasks/params.js";
+import { paramsOf, type StoredParams, storeParams } from "../tasks/params.js";
 import { planJob } from "../tasks/plan-job.js";
 import { currentProfile, DEFAULT_TASK_MEMORY, type ProcessProfile } from "../tasks/pool/profile.js";
 import type { RunSettings } from "../tasks/task.js";
@@ -20,8 +20,8 @@ import type { RunAddress } from "./driver.js";
 import { Files } from "./files.js";
 import { heartbeat } from "./heartbeat.js";
 import { byName, makeWorkDir, Secrets } from "./locations.js";
-import { bytesOf, countOf, type JobOptions, millisecondsOf, taskMemoryOf } from "./options.js";
-import { foldersOf, type RunPlan, type StagePolicy, WORK_FORMAT } from "./plan.js";
+import { bytesOf, countOf, type JobOptions, taskMemoryOf } from "./options.js";
+import { foldersOf, type RunPlan, rejectedPrefixOf, type StagePolicy, timeOf, WORK_FORMAT } from "./plan.js";
 import { blankReport, type Progress } from "./read-run.js";
 import { hidePasswords } from "./redact.js";
 import { endedPath, RunStore, runFolder } from "./run-store.js";
@@ -29,7 +29,6 @@ import { releaseClaims, type Sinks } from "./settle.js";
 import { locationVariables } from "./tenant.js";
 
 const DEFAULT_ATTEMPTS = 4;
-const DEFAULT_TIMEOUT = "10m";
 
 export interface Submission {
   readonly address: RunAddress;
@@ -46,6 +45,8 @@ export interface Submission {
   /** For finishing the commit of a dead run that had the same output folder. */
   readonly sinks: Sinks;
   readonly formats?: RunSettings["formats"];
+  /** In place of those in `options`. */
+  readonly params?: StoredParams;
   /** For a caller that readies task processes before it submits. */
   readonly nonce?: string;
   /** Runs of one group may share task processes. By default a run shares with none. */
@@ -64,10 +65,7 @@ export interface Program {
 export type Planning = Omit<Submission, "bundle" | "sinks"> & { readonly bundle: Pick<Bundle, "hash"> };
 
 export function newRunId(job: string): string {
-  const time = new Date()
-    .toISOString()
-    .replace(/[-:]|\..*/g, "")
-    .replace("T", "-");
+  const time = timeOf(Date.now());
   return `${
     job
       .replace(/[^A-Za-z0-9]+/g, "-")
@@ -141,7 +139,7 @@ export async function planRun(submission: Planning): Promise<RunPlan> {
   hidePasswords(locationVariables({ inputs: locations, destinations, secrets: secrets.variables }));
 
   const memory = taskMemoryOf(options);
-  const params = textsOf(options.params ?? {});
+  const params = submission.params ?? storeParams(job, options);
   const plan = await planJob(job, {
     inputs,
     side,
@@ -167,22 +165,22 @@ export async function planRun(submission: Planning): Promise<RunPlan> {
     const target = place && ("target" in place ? place.target : place.folder);
     if (target) await format.check?.(options, { target, key, value, params: paramsOf(job, params) });
   }
+  const base = basePlanOf(submission, declaration);
   return {
-    ...basePlanOf(submission, declaration),
+    ...base,
     inputs: locations,
     destinations,
     newFolders,
     envNames: envNamesOf(declaration),
     secrets: secrets.variables,
     ...plan,
+    settings: { ...plan.settings, rejectedPrefix: rejectedPrefixOf(base) },
   };
 }
 
 /** What does not depend on a run's inputs and outputs. */
 export function basePlanOf(submission: Omit<Planning, "job">, job: Pick<JobDeclaration, "name" | "map" | "reduce">) {
   const { address, bundle, options } = submission;
-  if (options.overwrite && options.overwriteFolders)
-    throw new UsageError("Give --overwrite or --overwrite-folders, not both.");
   const { nonce = newNonce() } = submission;
   const mapPolicy = policyOf(job, "map");
   return {
@@ -197,40 +195,32 @@ export function basePlanOf(submission: Omit<Planning, "job">, job: Pick<JobDecla
     fleet: submission.fleet,
     profile: submission.profile ?? currentProfile(taskMemoryOf(options)),
     policies: { sample: mapPolicy, map: mapPolicy, reduce: policyOf(job, "reduce") },
-    overwrite: options.overwrite ? "all" : options.overwriteFolders ? "folders" : "nothing",
+    ...overwriteOf(options),
   } satisfies Partial<RunPlan>;
 }
 
-function policyOf(job: Pick<JobDeclaration, "map" | "reduce">, stage: "map" | "reduce"): StagePolicy {
-  const {
-    attempts = DEFAULT_ATTEMPTS,
-    timeout = DEFAULT_TIMEOUT,
-    speculate = true,
-    maxTasks,
-  } = stageOptionsOf(job, stage);
-  return { attempts, timeoutMs: millisecondsOf(timeout, `The job's ${stage}.timeout`), speculate, maxTasks };
-}
-
-/** Each parameter as `--param` would give it. */
-export function textsOf(params: Readonly<Record<string, unknown>>): Record<string, string> {
-  const text = (value: unknown): string => {
-    if (value instanceof Date) return value.toISOString();
-    if (value instanceof Uint8Array) return Buffer.from(value).toString("base64");
-    if (value === null) return "";
-    return typeof value === "object" ? stringifyPlain(plainOf(value) as Plain) : String(value);
+function overwriteOf(options: JobOptions): Pick<RunPlan, "overwrite" | "replace" | "allowEmpty"> {
+  const replace = [options.replace ?? []].flat().map((given) => {
+    const pattern = posix.normalize(given).replace(/\/$/, "");
+    if (given !== "" && !/^(\/|\.\.(\/|$))/.test(pattern) && !given.includes("://"))
+      return pattern === "." ? "*" : pattern;
+    throw new UsageError(
+      `--replace takes a path within the output folder, such as day=2027-01-02, and not "${given}".`,
+    );
+  });
+  const partial = replace.length > 0 ? "--replace" : options.overwriteFolders && "--overwrite-folders";
+  if (options.overwrite && partial) throw new UsageError(`Give --overwrite or ${partial}, not both.`);
+  return {
+    overwrite: options.overwrite ? "all" : partial ? "folders" : "nothing",
+    replace: replace.length > 0 ? replace : undefined,
+    allowEmpty: options.allowEmpty || replace.length > 0,
   };
-  const given = Object.entries(params).filter(([, value]) => value !== undefined);
-  return Object.fromEntries(given.map(([name, value]) => [name, text(value)]));
 }
 
-/** Maps and sets as JSON spells them. */
-function plainOf(value: unknown): unknown {
-  if (value instanceof Set || Array.isArray(value)) return [...value].map(plainOf);
-  if (value instanceof Map) {
-    return plainOf([...value.keys()].every((key) => typeof key === "string") ? Object.fromEntries(value) : [...value]);
-  }
-  if (typeof value !== "object" || value === null || value instanceof Date || value instanceof Uint8Array) return value;
-  return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, plainOf(field)]));
+function policyOf(job: Pick<JobDeclaration, "map" | "reduce">, stage: "map" | "reduce"): StagePolicy {
+  const options = stageOptionsOf(job, stage);
+  const { attempts = DEFAULT_ATTEMPTS, speculate, maxTasks } = options;
+  return { attempts, timeoutMs: timeoutOf(options), speculate, maxTasks };
 }
 
 async function refuseUsedId(files: Files, address: RunAddress): Promise<void> {

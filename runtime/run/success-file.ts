@@ -11,6 +11,8 @@ export interface ListedFile {
   readonly name: string;
   readonly bytes: number;
   readonly records: number;
+  /** For rejected records in a shared output: the folders that their run wrote. They go when all of those do. */
+  readonly scope?: readonly string[];
 }
 
 export interface Success {
@@ -34,9 +36,7 @@ export async function earlierOutput(files: Files, folder: string, plan: RunPlan)
   }
   if (plan.overwrite === "nothing") {
     const hasFolders = success.files.some(({ name }) => name.includes("/") && !name.startsWith("_"));
-    const scope = hasFolders
-      ? "all of it, --overwrite-folders to replace only the subfolders that this run writes"
-      : "it";
+    const scope = hasFolders ? "all of it, --replace FOLDER to replace only that subfolder" : "it";
     throw new UsageError(
       `The output folder ${folder} already exists, and holds the complete output of an earlier run. ` +
         `Add --overwrite to replace ${scope}, or choose another folder.`,

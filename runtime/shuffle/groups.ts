@@ -16,6 +16,8 @@ interface Codecs {
 export class Groups {
   /** The number of the current group, counted from 1. */
   count = 0;
+  /** Changes whenever a group is left, the last one too. */
+  turn = 0;
   /** The records passed in all groups. */
   records = 0;
   /** The current group's encoded key. */
@@ -39,6 +41,7 @@ export class Groups {
   /** Moves to the next group, past what is left of this one. */
   next(): boolean {
     while (this.hasValue()) this.pass();
+    this.turn++;
     if (this.record === this.block.length && !this.load()) return false;
     this.count++;
     return true;
@@ -100,16 +103,19 @@ export class Groups {
   detach(): { values: Values<unknown, unknown>; whole: boolean } {
     const copy = (into: ByteBuffer): boolean => {
       into.length = 0;
-      for (; into.length < BLOCK_BYTES && this.count === group && this.hasValue(); this.pass()) {
+      if (!drained && this.turn !== turn) throw usedLate();
+      for (; into.length < BLOCK_BYTES && !drained && this.hasValue(); this.pass()) {
         into.appendRange(this.block.view, this.record, this.record + recordSize(this.block.view, this.record));
       }
+      drained ||= !this.hasValue();
       return into.length > 0;
     };
-    const group = this.count;
+    const { turn } = this;
+    let drained = false;
     const alone = new Groups({ next: copy }, this.codecs);
     alone.next();
     alone.key();
-    return { values: alone.value(), whole: !this.hasValue() };
+    return { values: alone.value(), whole: drained };
   }
 
   private pass(): void {
@@ -127,12 +133,12 @@ export class Groups {
 
 class GroupValues implements Values<unknown, unknown> {
   private readonly groups: Groups;
-  private readonly group: number;
+  private readonly turn: number;
   private started = false;
 
   constructor(groups: Groups) {
     this.groups = groups;
-    this.group = groups.count;
+    this.turn = groups.turn;
   }
 
   [Symbol.iterator](): Iterator<unknown> {
@@ -151,7 +157,7 @@ class GroupValues implements Values<unknown, unknown> {
   }
 
   hasValue(): boolean {
-    if (this.groups.count !== this.group) throw usedLate();
+    if (this.groups.turn !== this.turn) throw usedLate();
     return this.groups.hasValue();
   }
 }

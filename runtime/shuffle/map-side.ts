@@ -1,5 +1,6 @@
 import type { ShuffleDeclaration } from "../../dsl/job.js";
 import { readSchema } from "../../dsl/read-schema.js";
+import { isPrimitive } from "../codec/value-map.js";
 import type { WiredShuffle } from "../codec/wiring.js";
 import { type Collector, PartitioningCollector } from "./collector.js";
 import { type Accumulators, CombiningCollector } from "./combining-collector.js";
@@ -13,7 +14,6 @@ import type { ScratchFile } from "./scratch-file.js";
 
 /** The part of a combining task's shuffle memory that goes to the combiner. */
 const COMBINER_SHARE = 0.7;
-const PRIMITIVE_KINDS = ["string", "int", "float", "bigint", "boolean", "null", "enum"];
 
 export interface MapSideOptions {
   readonly declaration: ShuffleDeclaration;
@@ -74,7 +74,7 @@ function accumulatorsFor(
   if (!combine) return undefined;
   const arena = workspace.arena("table", budget);
   if (!numbers) return new ListAccumulators({ key, value, combine }, arena, budget);
-  const { root, rewrites } = readSchema(declaration.key, "K2");
-  const keysAreFixed = !rewrites && PRIMITIVE_KINDS.includes((root.kind === "maybe" ? root.inner : root).kind);
+  const keys = readSchema(declaration.key, "K2");
+  const keysAreFixed = !keys.rewrites && isPrimitive(keys);
   return new NumberAccumulators({ key, numbers, value, combine }, keysAreFixed, arena, budget);
 }

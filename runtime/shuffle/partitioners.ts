@@ -115,7 +115,7 @@ export function customPartitioner(
     open: (buffer) => reader.open(buffer),
     partitionOf(_buffer, start) {
       reader.at = start;
-      const key = keys.read(reader);
+      const key = keys.readGroup(reader);
       try {
         const partition = choose(key);
         if (Number.isInteger(partition) && partition >= 0 && partition < reducers) return partition;

@@ -1,5 +1,6 @@
 import type { WiredJob } from "../codec/wiring.js";
 import { Workspace } from "../shuffle/memory.js";
+import { startWatching, stopWatching } from "./calls/pending-work.js";
 import { runMapTask } from "./map-task.js";
 import { runReduceTask } from "./reduce-task.js";
 import { runSampleTask } from "./sample-task.js";
@@ -18,6 +19,7 @@ export async function executeTask(job: WiredJob, task: Task, hooks: TaskHooks): 
   const scope = await TaskScope.open(job, task, hooks);
   const workspace = idleWorkspace ?? new Workspace();
   idleWorkspace = undefined;
+  startWatching();
   try {
     const result = await runStage(scope, workspace);
     idleWorkspace = workspace;
@@ -26,6 +28,7 @@ export async function executeTask(job: WiredJob, task: Task, hooks: TaskHooks): 
     scope.abort(error);
     throw error;
   } finally {
+    stopWatching();
     scope.scratch.dispose();
   }
 }

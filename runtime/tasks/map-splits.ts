@@ -1,12 +1,14 @@
 import type { Emitter } from "../../dsl/context.js";
 import { FIELD_SEEN, type SeenField } from "../../dsl/counters.js";
 import type { SchemaNode } from "../../dsl/schema-node.js";
-import { BinaryWriter } from "../codec/binary-writer.js";
-import type { WiredShuffle, WiredStage } from "../codec/wiring.js";
 import { Sightings } from "../formats/fields/index.js";
+import type { ShuffleDeclaration } from "../../dsl/job.js";
+import { BinaryWriter } from "../codec/binary-writer.js";
+import type { WiredJob, WiredShuffle, WiredStage } from "../codec/wiring.js";
 import type { ReadContext, Split } from "../formats/format.js";
+import { rowSchemaOf } from "../formats/row-schema.js";
 import { StageRunner } from "./calls/stage-runner.js";
-import type { Target } from "./calls/target.js";
+import { type PairRules, pairRulesOf, type Target } from "./calls/target.js";
 import { type BoundInput, inputFormatOf } from "./formats.js";
 import { RecordFeed } from "./record-feed.js";
 import type { Counters, MapTask, SampleTask } from "./task.js";
@@ -89,12 +91,14 @@ export class SplitMapper {
   }
 }
 
-/** A `Target.check` for K2 and V2. */
-export function shuffleCheck(shuffle: WiredShuffle): Target["check"] {
+/** For K2 and V2. */
+export function shufflePairs(job: WiredJob): PairRules {
+  const shuffle = job.shuffle as WiredShuffle;
+  const { key, value } = job.declaration.shuffle as ShuffleDeclaration;
   const unused = new BinaryWriter();
-  return (key, value) => {
+  return pairRulesOf({ key: rowSchemaOf(key, "key"), value: rowSchemaOf(value, "value") }, (key, value) => {
     unused.length = 0;
     shuffle.key.write(unused, key);
     shuffle.value.write(unused, value);
-  };
+  });
 }

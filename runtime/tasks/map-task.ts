@@ -6,7 +6,7 @@ import { storageFor } from "../storage/index.js";
 import { childOf } from "../storage/location.js";
 import { addLine } from "./calls/failures.js";
 import type { Target } from "./calls/target.js";
-import { SplitMapper, shuffleCheck } from "./map-splits.js";
+import { SplitMapper, shufflePairs } from "./map-splits.js";
 import type { Counters, MapTask, TaskResult } from "./task.js";
 import type { TaskScope } from "./task-scope.js";
 
@@ -34,7 +34,7 @@ async function mapToShuffle(
     scratch,
     fuse,
   });
-  const read = await mapSplits(scope, Object.assign(collector, { check: shuffleCheck(shuffle) }));
+  const read = await mapSplits(scope, Object.assign(collector, { pairs: shufflePairs(scope.job) }));
   collector.flush();
   const mapOutput = partitions.recordCount > 0 ? childOf(task.dataFolder, task.attemptId) : undefined;
   let written = 0;

@@ -69,7 +69,8 @@ export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobP
       ? await planSamples(inputBytes, reducers, slots, (sizes) => split("inputs", () => sizes))
       : { samples: [], sampling: undefined };
   const settings = { params: request.params, encoding, reducers, taskMemory, maxBadRecords, side, formats, sampling };
-  return { settings: { ...settings, recordLimit: sample }, samples, maps };
+  const hasEmptyInput = inputs.some(({ splits }) => splits.every(({ length }) => length === 0));
+  return { settings: { ...settings, recordLimit: sample }, samples, maps, hasEmptyInput };
 }
 
 function joinNeighbours(splits: readonly Split[]): Split[] {

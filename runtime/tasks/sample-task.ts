@@ -1,8 +1,8 @@
 import { BinaryWriter } from "../codec/binary-writer.js";
 import type { WiredShuffle } from "../codec/wiring.js";
 import { mix } from "../shuffle/key-bytes.js";
-import type { Target } from "./calls/target.js";
-import { SplitMapper, shuffleCheck } from "./map-splits.js";
+import type { PairRules, Target } from "./calls/target.js";
+import { SplitMapper, shufflePairs } from "./map-splits.js";
 import type { KeySample, RunSettings, SampleTask, TaskResult } from "./task.js";
 import type { TaskScope } from "./task-scope.js";
 
@@ -20,7 +20,7 @@ const MIN_SAMPLE_KEYS = 4;
  */
 export async function runSampleTask(scope: TaskScope<SampleTask>): Promise<TaskResult> {
   const { probeBytes, keysPerProbe } = scope.task.settings.sampling as NonNullable<RunSettings["sampling"]>;
-  const sampler = new KeySampler(scope.job.shuffle as WiredShuffle);
+  const sampler = new KeySampler(scope.job.shuffle as WiredShuffle, shufflePairs(scope.job));
   const mapper = await SplitMapper.open(scope, sampler);
   const sample: KeySample[] = [];
   for (const split of scope.task.splits) {
@@ -45,7 +45,7 @@ export async function runSampleTask(scope: TaskScope<SampleTask>): Promise<TaskR
 /** Keeps an even share of the groups that are emitted, halving the share whenever it has too many. */
 class KeySampler implements Target {
   keys: { readonly key: string; readonly draw: number }[] = [];
-  readonly check: Target["check"];
+  readonly pairs: PairRules;
   private readonly shuffle: WiredShuffle;
   private readonly writer = new BinaryWriter();
   private wanted = 0;
@@ -54,9 +54,9 @@ class KeySampler implements Target {
   /** One pair in this many is kept. A power of two. */
   private stride = 1;
 
-  constructor(shuffle: WiredShuffle) {
+  constructor(shuffle: WiredShuffle, pairs: PairRules) {
     this.shuffle = shuffle;
-    this.check = shuffleCheck(shuffle);
+    this.pairs = pairs;
   }
 
   begin(wanted: number): void {

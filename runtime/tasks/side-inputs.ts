@@ -1,21 +1,22 @@
 import type { SideInput } from "../../dsl/context.js";
+import { readSchema } from "../../dsl/read-schema.js";
+import { copierOf } from "../codec/copier.js";
+import { mapOfPairs } from "../codec/value-map.js";
 import type { WiredJob } from "../codec/wiring.js";
 import { BadRecordError, MillraceError } from "../errors.js";
 import { placeOf } from "./calls/failures.js";
-import { Snapshots } from "./calls/snapshot.js";
 import { inputFormatOf } from "./formats.js";
+import type { PerProcess } from "./per-process.js";
 import type { RunSettings } from "./task.js";
 
 type Pair = [unknown, unknown];
 
 interface Reading {
+  readonly perProcess: PerProcess;
   readonly params: unknown;
   readonly signal: AbortSignal;
   readonly onBlock: () => void;
 }
-
-/** What `toMap` last read for each side input of a job, so that the next task of this process need not read it. */
-const loaded = new WeakMap<object, { readonly identity: string; readonly pairs: readonly Pair[] }>();
 
 /** The value of `ctx.side`. Nothing is read until it is asked for. */
 export function sideInputsOf(
@@ -23,22 +24,21 @@ export function sideInputsOf(
   settings: RunSettings,
   reading: Reading,
 ): Record<string, SideInput<unknown, unknown>> {
-  const inputs = Object.entries(job.side ?? {}).map(([name, wired]) => {
+  const inputs = Object.entries(job.declaration.side ?? {}).map(([name, port]) => {
     const blocks = (): AsyncGenerator<Pair[]> => readBlocks(job, settings, name, reading);
+    const readAll = async (): Promise<Pair[]> => {
+      const read: Pair[][] = [];
+      for await (const block of blocks()) read.push(block);
+      return read.flat();
+    };
     const load = async (): Promise<Map<unknown, unknown>> => {
-      const identity = JSON.stringify([settings.side[name], settings.params, settings.encoding]);
-      let pairs = loaded.get(wired)?.identity === identity ? loaded.get(wired)?.pairs : undefined;
-      if (!pairs) {
-        const read: Pair[][] = [];
-        for await (const block of blocks()) read.push(block);
-        pairs = read.flat();
-        loaded.set(wired, { identity, pairs });
-      }
+      const [keys, values] = [readSchema(port.key, "key"), readSchema(port.value, "value")];
+      // What a transform makes may be of any class, and so cannot be copied.
+      if ((keys.transform ?? values.transform) !== undefined) return mapOfPairs(keys, await readAll());
+      const pairs = await reading.perProcess(`side ${name}`, readAll);
       // A copy, so that what one task changes cannot reach the next.
-      const copies = new Snapshots();
-      const map = new Map<unknown, unknown>();
-      for (const [key, value] of pairs) map.set(copies.of(key), copies.of(value));
-      return map;
+      const [copyKey, copyValue] = [copierOf(keys), copierOf(values)];
+      return mapOfPairs(keys, pairs, ([key, value]) => [copyKey(key), copyValue(value)]);
     };
     let map: Promise<Map<unknown, unknown>> | undefined;
     const input: SideInput<unknown, unknown> = {

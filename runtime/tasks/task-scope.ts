@@ -1,11 +1,14 @@
 import type { JobTypes, SetupContext } from "../../dsl/context.js";
 import type { WiredJob } from "../codec/wiring.js";
+import { addToCounter } from "../counters.js";
 import { Fuse } from "../shuffle/fuse.js";
 import { ScratchFile } from "../shuffle/scratch-file.js";
 import { outputFormatsOf } from "./formats.js";
+import { watchHeap } from "./heap-watch.js";
 import { JobCounters } from "./job-counters.js";
 import { TaskOutputs } from "./outputs/task-outputs.js";
 import { envOf, paramsOf } from "./params.js";
+import { perProcessOf } from "./per-process.js";
 import { sideInputsOf } from "./side-inputs.js";
 import { type Counters, type Task, type TaskHooks, type TaskResult, taskId } from "./task.js";
 
@@ -20,6 +23,8 @@ export class TaskScope<Kind extends Task = Task> {
   readonly setupContext: SetupContext<JobTypes>;
   outputs!: TaskOutputs;
   badRecords = 0;
+  /** The job's function has returned a promise. */
+  async = false;
   private readonly hooks: TaskHooks;
   private readonly failed = new AbortController();
   private readonly formatCounters: Counters = {};
@@ -32,15 +37,17 @@ export class TaskScope<Kind extends Task = Task> {
     this.hooks = hooks;
     this.signal = AbortSignal.any([hooks.signal, this.failed.signal]);
     this.scratch = new ScratchFile(task.scratchFolder);
-    this.counters = new JobCounters(job.declaration.counters ?? []);
+    this.counters = new JobCounters(job.declaration.counters ?? [], this.fuse);
     const params = paramsOf(job, task.settings.params);
+    const perProcess = perProcessOf(hooks.jobId, [task.settings.params, task.settings.side]);
     this.setupContext = {
       params,
       env: envOf(job),
-      side: sideInputsOf(job, task.settings, { params, signal: this.signal, onBlock: () => this.moved() }),
+      side: sideInputsOf(job, task.settings, { perProcess, params, signal: this.signal, onBlock: () => this.moved() }),
       task: { id: taskId(task.stage, task.index), index: task.index, attempt: task.attempt },
       signal: this.signal,
       count: (counter, by = 1) => this.counters.emit(counter, by),
+      perProcess: (name, make) => perProcess(`own ${name}`, make),
       status: (text) => {
         this.status = String(text);
         this.moved();
@@ -50,9 +57,7 @@ export class TaskScope<Kind extends Task = Task> {
 
   static async open<Kind extends Task>(job: WiredJob, task: Kind, hooks: TaskHooks): Promise<TaskScope<Kind>> {
     const scope = new TaskScope(job, task, hooks);
-    const count = (counter: string, by = 1): void => {
-      scope.formatCounters[counter] = (scope.formatCounters[counter] ?? 0) + by;
-    };
+    const count = (counter: string, by?: number): void => addToCounter(scope.formatCounters, counter, by);
     const formats = await outputFormatsOf(job, task.settings);
     scope.outputs = await TaskOutputs.open(task, formats, { params: scope.setupContext.params, count }, scope.fuse);
     return scope;
@@ -60,8 +65,9 @@ export class TaskScope<Kind extends Task = Task> {
 
   /** Reports that the task is alive, and how far it is. */
   moved(fraction = this.fraction): void {
+    watchHeap();
     this.fraction = fraction;
-    this.hooks.progress({ fraction, status: this.status });
+    this.hooks.progress({ fraction, status: this.status, async: this.async });
   }
 
   /** Stages the task's files, and adds the counters that every stage has to its own. */

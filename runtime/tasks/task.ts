@@ -1,12 +1,14 @@
 /** What passes between whoever schedules a task and the process that runs it. All of it is JSON. */
-import type { Split } from "../formats/format.js";
 
-export type Counters = Record<string, number>;
+import type { Counters } from "../counters.js";
+import type { Split } from "../formats/format.js";
+import type { StoredParams } from "./params.js";
+
+export type { Counters };
 
 /** What every task of a run is told. */
 export interface RunSettings {
-  /** Each parameter as text, as `--param` gives it. */
-  readonly params: Readonly<Record<string, string>>;
+  readonly params: StoredParams;
   readonly encoding?: string;
   /** 0 for a map-only job. */
   readonly reducers: number;
@@ -21,6 +23,8 @@ export interface RunSettings {
   readonly sampling?: { readonly probeBytes: number; readonly keysPerProbe: number };
   /** The maps run none of a job's functions, and write a pipeline's result in its declared formats. */
   readonly delivers?: boolean;
+  /** Starts the names of the files in `_rejected/`, where earlier runs have files too. */
+  readonly rejectedPrefix?: string;
   /** Inputs and outputs, by name, that use this built-in format in place of the declared one. */
   readonly formats?: {
     readonly inputs?: Readonly<Record<string, string>>;
@@ -40,6 +44,8 @@ export interface JobPlan {
   /** Run before the maps, for range partitions only. */
   readonly samples: readonly Assignment[];
   readonly maps: readonly Assignment[];
+  /** One of the inputs has no bytes. */
+  readonly hasEmptyInput?: boolean;
 }
 
 /** The name of the output that holds bad records. */
@@ -112,9 +118,13 @@ export interface TaskProgress {
   /** From 0 to 1. */
   readonly fraction: number;
   readonly status?: string;
+  /** The job's function has returned a promise, and so may be calling a service. */
+  readonly async?: boolean;
 }
 
 export interface TaskHooks {
+  /** Tells the job from the others that this process runs. Without it, `ctx.perProcess` keeps nothing. */
+  readonly jobId?: string;
   readonly signal: AbortSignal;
   /** Called whenever the task has moved, often, and also from inside synchronous loops. */
   progress(progress: TaskProgress): void;

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { ByteBuffer } from "../codec/byte-buffer.js";
+import { copierOf } from "../codec/copier.js";
 import type { OutputFormat, RecordWriter, RowSchema, WriteContext } from "../formats/format.js";
 import { pairCheck } from "../formats/pair-check.js";
-import { Snapshots } from "../tasks/calls/snapshot.js";
 import type { StagedFile } from "../tasks/task.js";
 
 export interface CapturedFile {
@@ -33,6 +33,7 @@ export class CapturedOutput {
     const file: CapturedFile = { pairs: [], bytes: new ByteBuffer() };
     const writer = openWriter(file.bytes);
     const check = pairCheck(ctx);
+    const [writtenKey, writtenValue] = [asWritten(ctx.key), asWritten(ctx.value)];
     return {
       write(key, value) {
         const start = file.bytes.length;
@@ -43,7 +44,7 @@ export class CapturedOutput {
           file.bytes.length = start;
           throw error;
         }
-        file.pairs.push([asWritten(ctx.key, key), asWritten(ctx.value, value)]);
+        file.pairs.push([writtenKey(key), writtenValue(value)]);
       },
       close: () => {
         writer.close?.();
@@ -53,9 +54,12 @@ export class CapturedOutput {
   }
 }
 
-/** A copy, without the fields that the schema does not declare. */
-function asWritten({ zod }: RowSchema, value: unknown): unknown {
-  const copy = new Snapshots().of(value);
-  const parsed = zod.safeParse(copy);
-  return parsed.success ? parsed.data : copy;
+/** Gives a copy, with the schema's defaults and without the fields that it does not declare. */
+function asWritten({ zod, tree }: RowSchema): (value: unknown) => unknown {
+  const copyOf = copierOf(tree);
+  return (value) => {
+    const copy = copyOf(value);
+    const parsed = zod.safeParse(copy);
+    return parsed.success ? parsed.data : copy;
+  };
 }

@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { copierOf } from "../codec/copier.js";
 import { sourceOfPairs } from "../formats/custom/pairs-source.js";
 import type { InputFormat, RowSchema, Split } from "../formats/format.js";
-import { Snapshots } from "../tasks/calls/snapshot.js";
 
 export type Pair = readonly [key: unknown, value: unknown];
 
@@ -35,6 +35,6 @@ export function memoryInput(
 
 /** Gives a copy, since a mapper may change what it gets. What a transform has made may be of any class, and is shared. */
 function unparsed<Schema extends RowSchema>(schema: Schema): Schema {
-  const copy = schema.tree.transform === undefined;
-  return { ...schema, zod: z.unknown().transform((value) => (copy ? new Snapshots().of(value) : value)) };
+  const copy = schema.tree.transform === undefined && copierOf(schema.tree);
+  return { ...schema, zod: z.unknown().transform((value) => (copy ? copy(value) : value)) };
 }

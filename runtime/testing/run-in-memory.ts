@@ -1,15 +1,16 @@
 /** Runs a job's real tasks in this process, on records from memory and into memory. */
+
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { MAIN_INPUT, MAIN_OUTPUT } from "../../dsl/job.js";
 import type { WiredJob } from "../codec/wiring.js";
+import { addCounters } from "../counters.js";
 import { MillraceError, UsageError } from "../errors.js";
 import type { InputFormat } from "../formats/format.js";
 import { absolute } from "../run/locations.js";
-import { textsOf } from "../run/submit.js";
 import { outputFormatsOf } from "../tasks/formats.js";
-import { envOf, paramsOf } from "../tasks/params.js";
+import { envOf, paramsOf, type StoredParams, storeParams } from "../tasks/params.js";
 import { planJob } from "../tasks/plan-job.js";
 import { DEFAULT_TASK_MEMORY } from "../tasks/pool/profile.js";
 import { type Counters, REJECTED_OUTPUT, type TaskResult } from "../tasks/task.js";
@@ -26,6 +27,8 @@ export interface Given extends Layout {
   readonly inputs?: RecordsByName;
   readonly side?: RecordsByName;
   readonly params?: Readonly<Record<string, unknown>>;
+  /** In place of `params`. */
+  readonly stored?: StoredParams;
   readonly env?: Readonly<Record<string, unknown>>;
   readonly maxBadRecords?: number;
   readonly encoding?: string;
@@ -48,7 +51,7 @@ export async function runInMemory(job: WiredJob, given: Given, options: MemoryOp
 async function runIn(folder: string, job: WiredJob, given: Given, options: MemoryOptions): Promise<TestResult> {
   const { maxBadRecords = 0, maps = 1, reducers, encoding } = given;
   if (!Number.isInteger(maps) || maps < 1) throw new UsageError(`maps must be a whole number from 1, not ${maps}.`);
-  const params = textsOf(given.params ?? {});
+  const params = given.stored ?? storeParams(job, given);
   for (const { format, options, key, value } of Object.values(await outputFormatsOf(job, {}))) {
     if (!format.commit) await format.check?.(options, { target: folder, key, value, params: paramsOf(job, params) });
   }
@@ -61,7 +64,7 @@ async function runIn(folder: string, job: WiredJob, given: Given, options: Memor
     memoryInput(files, 1, options.decoded),
   );
   const captured = new CapturedOutput();
-  const env = given.env && envOf(job, textsOf(given.env));
+  const env = given.env && envOf(job, given.env);
   const inMemory = (job: WiredJob): WiredJob => ({
     ...job,
     inputs: withFormats(job.inputs, (name, format) => inputs.formats[name] ?? format),
@@ -126,9 +129,7 @@ function isPairs(records: readonly Pair[]): boolean {
 
 function resultOf({ declaration }: WiredJob, results: readonly TaskResult[], captured: CapturedOutput): TestResult {
   const counters: Counters = Object.fromEntries((declaration.counters ?? []).map((name) => [name, 0]));
-  for (const [name, count] of results.flatMap((result) => Object.entries(result.counters))) {
-    counters[name] = (counters[name] ?? 0) + count;
-  }
+  for (const result of results) addCounters(counters, result.counters);
   const filesOf = (output: string) => results.flatMap(({ files }) => files.filter((file) => file.output === output));
   const main = filesOf(MAIN_OUTPUT);
   const parts = main.filter(({ name }) => /^part-[mr]-\d+[^/]*$/.test(name)).map((file) => captured.of(file));

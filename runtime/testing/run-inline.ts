@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { outputsOf } from "../../dsl/job.js";
 import type { WiredJob } from "../codec/wiring.js";
 import { executeTask } from "../tasks/execute-task.js";
@@ -7,9 +8,9 @@ import { type JobPlan, REJECTED_OUTPUT, type Task, type TaskResult, taskId } fro
 type StageFields<Kind> = Kind extends Task ? Omit<Kind, keyof Omit<Task, "stage">> : never;
 
 export interface InlineOptions {
-  /** Gives each task a job of its own, as if it had a process of its own. */
+  /** Gives each attempt the job's modules afresh. */
   readonly load?: () => Promise<WiredJob>;
-  /** Runs each task twice on one job, and keeps the second result. */
+  /** Runs each task twice, and keeps the second result. */
   readonly retried?: boolean;
 }
 
@@ -26,13 +27,14 @@ export async function runInline(
   const { settings } = plan;
   const names = [...Object.keys(outputsOf(job.declaration)), REJECTED_OUTPUT];
   const outputs = Object.fromEntries(names.map((name) => [name, { staging: folder }]));
+  const jobId = randomUUID();
   const shared = { settings, outputs, dataFolder: folder, scratchFolder: folder };
   const runStage = async (tasks: readonly StageFields<Task>[]): Promise<TaskResult[]> => {
     const results: TaskResult[] = [];
     for (const [index, task] of tasks.entries()) {
-      const hooks = { signal: new AbortController().signal, progress() {} };
-      const own = (await options.load?.()) ?? job;
+      const hooks = { jobId, signal: new AbortController().signal, progress() {} };
       for (const attempt of options.retried ? [1, 2] : [1]) {
+        const own = (await options.load?.()) ?? job;
         const attemptId = `${taskId(task.stage, index)}-${attempt}`;
         results[index] = await executeTask(own, { ...task, ...shared, index, attempt, attemptId }, hooks);
       }

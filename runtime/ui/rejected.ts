@@ -35,9 +35,13 @@ export async function rejectedRecords({ summary }: CatalogEntry, catalog: Catalo
   const { files } = catalog;
   const folder = rejected.path.slice(0, -`/${REJECTED_OUTPUT}`.length);
   const success = await files.read<Success>(childOf(folder, SUCCESS_FILE));
-  const parts = success?.files.filter(({ name }) => PART.test(name)) ?? [];
+  const parts =
+    success?.files.filter(
+      ({ name }) => PART.test(name) && name.startsWith(`${REJECTED_OUTPUT}/${rejected.prefix ?? ""}`),
+    ) ?? [];
   const replaced = [...(await catalog.read()).runs.values()].some(
-    (other) => other.summary.rejected?.path === rejected.path && (other.summary.endedAt ?? 0) > endedAt,
+    ({ summary: other }) =>
+      other.rejected?.path === rejected.path && !other.rejected.prefix && (other.endedAt ?? 0) > endedAt,
   );
   if (replaced || parts.reduce((sum, { records }) => sum + records, 0) !== total)
     return none("The output that held them has since been replaced or removed.");

@@ -2,8 +2,8 @@
 import type { Emitter, Values } from "../../dsl/context.js";
 import { BinaryReader } from "../codec/binary-reader.js";
 import { BinaryWriter } from "../codec/binary-writer.js";
+import { canonical } from "../codec/value-map.js";
 import type { WiredJob, WiredShuffle, WiredStage } from "../codec/wiring.js";
-import { canonical } from "./compare.js";
 
 type Entry = [key: unknown, value: unknown];
 type Combine = (values: unknown[]) => unknown;

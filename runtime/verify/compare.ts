@@ -1,11 +1,15 @@
 /** Compares two runs' outputs, or counters, as bags of pairs. Which part a pair is in, and float rounding, make no difference. */
+
 import { BUILT_IN_COUNTER } from "../../dsl/counters.js";
 import { MAIN_OUTPUT } from "../../dsl/job.js";
+import { canonical } from "../codec/value-map.js";
 import { showValue } from "../show-value.js";
 import type { TestResult } from "../testing/types.js";
 
 /** Numbers inside strings count too. A longer run of digits is an id, which a double could not compare. */
 const NUMBER = /(?<!\d)-?\d{1,15}(?!\d)(?:\.\d+)?(?:e[-+]\d+)?/g;
+/** With the `~2` that a name gets beside one that differs only in case, which depends on what else its task wrote. */
+const TASK_SUFFIX = /(~\d+)?-[mr]-\d{5,}[^/]*$/;
 const TOLERANCE = { relative: 1e-10, float32: 1e-5, absolute: 1e-9 };
 const MAX_SHOWN = 5;
 /** A line with no partner costs a look at every other. After this many, the runs plainly differ. */
@@ -38,7 +42,7 @@ export function showPair([key, value]: readonly [unknown, unknown]): string {
 }
 
 function linesOf({ output, files, outputs }: TestResult): Line[] {
-  const named = Object.entries(files).map(([file, pairs]) => [file.replace(/-[mr]-\d{5,}[^/]*$/, ""), pairs] as const);
+  const named = Object.entries(files).map(([file, pairs]) => [file.replace(TASK_SUFFIX, ""), pairs] as const);
   const places = [["", output], ...named.filter(([file]) => file !== "part"), ...Object.entries(outputs)] as const;
   return places.flatMap(([place, pairs]) =>
     (pairs as [unknown, unknown][]).map((pair) => ({
@@ -107,17 +111,4 @@ function isClose(a: number, b: number): boolean {
   if (Number.isSafeInteger(a) && Number.isSafeInteger(b)) return a === b;
   const relative = Math.fround(a) === a && Math.fround(b) === b ? TOLERANCE.float32 : TOLERANCE.relative;
   return Math.abs(a - b) <= TOLERANCE.absolute + relative * Math.max(Math.abs(a), Math.abs(b));
-}
-
-/** Equal values give equal text, whatever the order of their sets, maps and members. */
-export function canonical(value: unknown): string {
-  // A large float is spelt with an exponent, so that it is not taken for an id.
-  if (typeof value === "number")
-    return Math.abs(value) > Number.MAX_SAFE_INTEGER ? value.toExponential() : String(value);
-  if (typeof value === "string") return JSON.stringify(value);
-  if (typeof value !== "object" || value === null) return String(value);
-  if (value instanceof Date) return `date ${value.getTime()}`;
-  if (Array.isArray(value) || value instanceof Uint8Array) return `[${Array.from(value, canonical).join(" ")}]`;
-  const items = value instanceof Set || value instanceof Map ? [...value] : Object.entries(value);
-  return `{${items.map(canonical).sort().join(" ")}}`;
 }

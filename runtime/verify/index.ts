@@ -1,15 +1,17 @@
 /** What `millrace verify` does. It all happens in this process and in memory, and no output is written. */
+
 import { envNamesOf, inputsOf, MAIN_INPUT } from "../../dsl/job.js";
 import type { WiredJob } from "../codec/wiring.js";
 import { UsageError } from "../errors.js";
-import { checkPipeline, pipelineParams } from "../pipeline/declaration.js";
+import { checkPipeline, withDecoder } from "../pipeline/declaration.js";
+import { PipelineParams } from "../pipeline/params.js";
 import { reducersOf } from "../pipeline/step-call.js";
-import { bundleJob, loadBundle, loadPipelineBundle } from "../project/index.js";
+import type { FreshModules } from "../project/bundle.js";
+import { bundleJob, openBundle } from "../project/index.js";
 import { absolute, byName } from "../run/locations.js";
 import { countOf, type Locations, type RunOptions } from "../run/options.js";
 import { hideVariables } from "../run/redact.js";
-import { textsOf } from "../run/submit.js";
-import { paramsOf } from "../tasks/params.js";
+import { paramsOf, storeParams } from "../tasks/params.js";
 import { requirePathless } from "../tasks/plan-job.js";
 import { sampleInput } from "./sample.js";
 import type { SampledRecord, Subject } from "./subject.js";
@@ -23,7 +25,7 @@ const DEFAULT_SAMPLE = 1000;
 /** `sample` is the number of records to take from each input. */
 export type VerifyOptions = Pick<
   RunOptions,
-  "job" | "input" | "side" | "params" | "exclude" | "encoding" | "maxBadRecords" | "reducers" | "sample"
+  "job" | "input" | "side" | "params" | "paramTexts" | "exclude" | "encoding" | "maxBadRecords" | "reducers" | "sample"
 >;
 
 export interface VerifyReport {
@@ -34,32 +36,37 @@ export interface VerifyReport {
 
 /** Resolves whether or not the trials agree. Rejects if the job cannot run on the sample at all. */
 export async function verify(options: VerifyOptions): Promise<VerifyReport> {
-  const { code, hash, kind } = await bundleJob(options.job);
-  const jobs = await (kind === "job" ? verifyAlone : verifySteps)(code, hash, options);
+  const bundle = await bundleJob(options.job);
+  const jobs = await (bundle.kind === "job" ? verifyAlone : verifySteps)(await openBundle(bundle), options);
   if (jobs.every(({ records }) => records === 0))
     throw new UsageError("The input has no records to verify the job on.");
   return { passed: jobs.every(({ finding }) => finding === undefined), jobs };
 }
 
-async function verifyAlone(code: string, hash: string, options: VerifyOptions): Promise<JobVerdict[]> {
-  const job = await loadBundle(code, hash);
+async function verifyAlone({ fresh }: FreshModules, options: VerifyOptions): Promise<JobVerdict[]> {
+  const load = async () => (await fresh()).jobs[0];
+  const job = await load();
   const inputs = pathsByName(options.input, "input", Object.keys(inputsOf(job.declaration)));
   const side = pathsByName(options.side, "side input", Object.keys(job.declaration.side ?? {}));
-  const load = () => loadBundle(code, hash, { anew: true });
-  const subject = await subjectOf(job, load, { ...options, job: 0, inputs, side }, options);
+  const subject = await subjectOf(
+    job,
+    load,
+    { ...options, stored: storeParams(job, options), job: 0, inputs, side },
+    options,
+  );
   return [(await verifyJob(subject)).verdict];
 }
 
-async function verifySteps(code: string, hash: string, options: VerifyOptions): Promise<JobVerdict[]> {
-  const loaded = await loadPipelineBundle(code, hash);
+async function verifySteps({ fresh }: FreshModules, options: VerifyOptions): Promise<JobVerdict[]> {
+  const loaded = await fresh();
   const pipeline = checkPipeline(loaded.pipeline);
   const given = {
     inputs: pathsByName(options.input, "input", pipeline.inputs ?? [MAIN_INPUT]),
     side: pathsByName(options.side, "side input", pipeline.side ?? []),
-    params: pipelineParams(pipeline, textsOf(options.params ?? {})),
+    params: new PipelineParams(pipeline, storeParams(withDecoder(pipeline), options)),
   };
   return verifyPipeline(pipeline, loaded.jobs, given, (step) => {
-    const load = async () => (await loadPipelineBundle(code, hash, { anew: true })).jobs[step.job];
+    const load = async () => (await fresh()).jobs[step.job];
     const job = loaded.jobs[step.job];
     const reducers = reducersOf(job.declaration, step.reducers, options.reducers);
     return subjectOf(job, load, { ...step, reducers }, options);
@@ -83,7 +90,7 @@ async function subjectOf(
   const skipsBadRecords = Boolean(countOf(options.maxBadRecords, "--max-bad-records", 0));
   const request = {
     records: countOf(options.sample, "--sample", 1) ?? DEFAULT_SAMPLE,
-    params: paramsOf(job, textsOf(step.params ?? {})),
+    params: paramsOf(job, step.stored),
     exclude: [options.exclude ?? []].flat(),
     encoding,
     skipsBadRecords,
@@ -99,6 +106,6 @@ async function subjectOf(
     else records.push(feed.map((pair) => ({ input, path: input, pair })));
   }
   const maxBadRecords = skipsBadRecords ? Number.MAX_SAFE_INTEGER : 0;
-  const { side, params, reducers } = step;
-  return { job, load, records: records.flat(), side, params, reducers, encoding, maxBadRecords };
+  const { side, stored, reducers } = step;
+  return { job, load, records: records.flat(), side, stored, reducers, encoding, maxBadRecords };
 }

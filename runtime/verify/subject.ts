@@ -1,4 +1,6 @@
 /** A job under verification, and how it is run on records in memory. */
+
+import { canonical } from "../codec/value-map.js";
 import type { WiredJob } from "../codec/wiring.js";
 import { showValue } from "../show-value.js";
 import type { Pair } from "../testing/memory-input.js";
@@ -7,7 +9,6 @@ import { mappersAlone } from "../testing/stages.js";
 import type { TestResult } from "../testing/types.js";
 import { onAnotherDay } from "./clock.js";
 import { withCombining } from "./combining.js";
-import { canonical } from "./compare.js";
 import type { Variation } from "./trials.js";
 
 export interface SampledRecord {
@@ -16,10 +17,10 @@ export interface SampledRecord {
   readonly pair: Pair;
 }
 
-export interface Subject extends Pick<Given, "side" | "params" | "encoding" | "maxBadRecords" | "reducers"> {
+export interface Subject extends Pick<Given, "side" | "stored" | "encoding" | "maxBadRecords" | "reducers"> {
   readonly job: WiredJob;
   readonly records: readonly SampledRecord[];
-  /** The job with its modules' variables as they start, as a new process would have it. */
+  /** The job with its modules' variables as they start. */
   load(): Promise<WiredJob>;
 }
 
@@ -61,13 +62,9 @@ function watchingGroups(job: WiredJob, partitions: Map<string, number>): WiredJo
   const { shuffle } = job;
   const choose = shuffle?.partition;
   if (!shuffle || !choose) return job;
-  const fields = job.declaration.shuffle?.groupBy;
-  const partition: typeof choose = (key, reducers, ctx) => {
-    const group = fields
-      ? Object.fromEntries(fields.map((name) => [name, (key as Record<string, unknown>)[name]]))
-      : key;
+  const partition: typeof choose = (group, reducers, ctx) => {
     const name = canonical(group);
-    const chosen = choose(key, reducers, ctx);
+    const chosen = choose(group, reducers, ctx);
     const earlier = partitions.get(name) ?? chosen;
     partitions.set(name, chosen);
     if (earlier === chosen) return chosen;

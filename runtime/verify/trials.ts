@@ -59,7 +59,7 @@ export function trialsFor({ shuffle }: JobDeclaration, fixedReducers: boolean): 
       name: "with every task retried",
       retried: true,
       cause: (who) =>
-        `The ${who} keeps state from one task to the next, in a module's variable or outside the process, or it ` +
+        `The ${who} keeps state from one task to the next, in ctx.perProcess, a global or outside the process, or it ` +
         "depends on ctx.task.attempt. Create a task's state in setup, and use it as ctx.state.",
     },
   ];

@@ -10,7 +10,7 @@ import { type Trial, trialsFor } from "./trials.js";
 const MAX_SHOWN_RECORDS = 20;
 const SPLITS_GROUP =
   "The partitioner splits a group, so several reducers each see a part of it. " +
-  "It must depend on nothing but the key or, with groupBy, the grouped fields.";
+  "It must depend on nothing but the key that it is given.";
 const UNSTEADY_COUNTER =
   "The output is the same in every trial, but a counter is not, so a pipeline that reads it could take another way. " +
   "Count what is in the records, and not tasks, cache hits or values that a combiner may have merged.";

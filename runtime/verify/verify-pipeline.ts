@@ -1,4 +1,5 @@
 /** Runs a pipeline's function on the sample, with its steps in memory, and verifies each job the first time it is used. */
+
 import { inputsOf, type JobDeclaration, MAIN_INPUT } from "../../dsl/job.js";
 import type { Dataset, PipelineContext, PipelineDeclaration } from "../../dsl/pipeline.js";
 import type { Input } from "../../dsl/ports.js";
@@ -6,7 +7,9 @@ import type { WiredJob } from "../codec/wiring.js";
 import { MillraceError, messageOf } from "../errors.js";
 import { parseChecked } from "../formats/custom/pairs-source.js";
 import { pathsOf } from "../pipeline/edges.js";
+import type { PipelineParams } from "../pipeline/params.js";
 import { checkStepName, countersOf, type GivenOptions, jobIndexOf, stepOptionsOf } from "../pipeline/step-call.js";
+import type { StoredParams } from "../tasks/params.js";
 import type { Pair } from "../testing/memory-input.js";
 import type { TestResult } from "../testing/types.js";
 import { runVaried, type Subject } from "./subject.js";
@@ -22,14 +25,14 @@ export interface StepSetting {
   readonly job: number;
   readonly inputs: Readonly<Record<string, Feed>>;
   readonly side: Readonly<Record<string, Feed>>;
-  readonly params?: Readonly<Record<string, unknown>>;
+  readonly stored: StoredParams;
   readonly reducers?: number;
 }
 
 export async function verifyPipeline(
   pipeline: PipelineDeclaration,
   jobs: readonly WiredJob[],
-  given: Pick<PipelineContext<unknown, string, string>, "inputs" | "side" | "params">,
+  given: Pick<PipelineContext<unknown, string, string>, "inputs" | "side"> & { readonly params: PipelineParams },
   subjectOf: (step: StepSetting) => Promise<Subject>,
 ): Promise<JobVerdict[]> {
   const verdicts = new Map<number, JobVerdict>();
@@ -41,7 +44,7 @@ export async function verifyPipeline(
     const job = jobIndexOf(declaration, jobs);
     const { inputs, side, params, reducers } = stepOptionsOf(options);
     const feeds = { inputs: feedsOf(inputsOf(declaration), inputs), side: feedsOf(declaration.side ?? {}, side) };
-    const subject = await subjectOf({ job, params, reducers, ...feeds });
+    const subject = await subjectOf({ job, stored: given.params.forStep(jobs[job], params), reducers, ...feeds });
     if (verdicts.has(job) || subject.records.length === 0) return stepOf(name, declaration, await runVaried(subject));
     const { verdict, plain } = await verifyJob(subject);
     verdicts.set(job, { ...verdict, step: name });
@@ -58,7 +61,15 @@ export async function verifyPipeline(
     );
     return last;
   };
-  const context = { ...given, input: given.inputs[MAIN_INPUT], step, keep() {}, async discard() {} };
+  const discard = async (dataset: MemoryDataset): Promise<void> => dataset.discard();
+  const context = {
+    ...given,
+    params: given.params.values,
+    input: given.inputs[MAIN_INPUT],
+    step,
+    keep: (_name: string, dataset: MemoryDataset) => dataset.need(),
+    discard,
+  };
   try {
     await pipeline.run(context as unknown as PipelineContext<never, string, string>);
     await last;
@@ -69,10 +80,30 @@ export async function verifyPipeline(
 }
 
 class MemoryDataset implements Dataset {
-  constructor(readonly pairs: [unknown, unknown][]) {}
+  private state: "held" | "needed" | "discarded" = "held";
+
+  constructor(
+    private readonly step: string,
+    private readonly held: [unknown, unknown][],
+  ) {}
+
+  get pairs(): [unknown, unknown][] {
+    if (this.state !== "discarded") return this.held;
+    throw new MillraceError(`An output of the step "${this.step}" is used after p.discard.`);
+  }
+
+  need(): [unknown, unknown][] {
+    const { pairs } = this;
+    this.state = "needed";
+    return pairs;
+  }
+
+  discard(): void {
+    if (this.state === "held") this.state = "discarded";
+  }
 
   get records(): number {
-    return this.pairs.length;
+    return this.held.length;
   }
 
   async *[Symbol.asyncIterator](): AsyncGenerator<[unknown, unknown]> {
@@ -80,7 +111,7 @@ class MemoryDataset implements Dataset {
   }
 
   async toArray(): Promise<[unknown, unknown][]> {
-    return structuredClone(this.pairs);
+    return structuredClone(this.need());
   }
 
   async toMap(): Promise<Map<unknown, unknown>> {
@@ -92,8 +123,8 @@ function stepOf(name: string, job: JobDeclaration, { files, outputs, counters }:
   const named = Object.entries(outputs as Record<string, [unknown, unknown][]>);
   return {
     name,
-    output: new MemoryDataset(Object.values(files).flat()),
-    outputs: Object.fromEntries(named.map(([output, pairs]) => [output, new MemoryDataset(pairs)])),
+    output: new MemoryDataset(name, Object.values(files).flat()),
+    outputs: Object.fromEntries(named.map(([output, pairs]) => [output, new MemoryDataset(name, pairs)])),
     counters: countersOf(job, counters),
   };
 }

@@ -110,7 +110,8 @@ async function bundleFor(folder, { format, ...options }) {
 }
 
 async function timeMillrace({ bundle, lines, rounds, file, readOnly }) {
-  const { declaration, inputs, outputs } = await loadBundle(readFileSync(bundle.path, "utf8"), bundle.hash);
+  const [{ declaration, inputs, outputs }] = (await loadBundle({ ...bundle, code: readFileSync(bundle.path, "utf8") }))
+    .jobs;
   const keyed = declaration.input.format !== "text";
   const text = readFileSync(lines, "utf8").trimEnd().split("\n");
   const records = text.map((line) => (keyed ? line.split("\t") : [null, line]));

@@ -152,7 +152,7 @@ const FUNCTIONS = {
   reducer: reducer(""),
   combiner: "export const combine: t.Combiner = (_, values) => values[0];",
   partitioner:
-    "export const partition: t.Partitioner = (key, reducers, ctx) => (key.ts + ctx.params.least) % reducers;",
+    "export const partition: t.Partitioner = (key, reducers, ctx) => (key.user.length + ctx.params.least) % reducers;",
 };
 
 const functions = [
@@ -218,7 +218,7 @@ const functions = [
     "returns no partition",
     "partitioner",
     "export const partition: t.Partitioner = (key) => key.$;",
-    "ts",
+    "user.length",
     "user",
     /not assignable to type 'number'/,
   ],

@@ -64,15 +64,23 @@ test("a failed step is named, a replay that diverges is refused, and one that do
   expect(ranIn(gate)).toEqual(["first", "second", "second"]);
 });
 
-test("a pipeline goes on when its function's process is killed", async () => {
+test.each(["SIGKILL", "SIGSTOP"])("a pipeline goes on when its function's process gets %s", async (signal) => {
   const { gate, output, options, atGate, hostPid } = setUp();
   const running = run(options);
   await atGate();
-  process.kill(hostPid(), "SIGKILL");
+  process.kill(hostPid(), signal);
   writeFiles(gate, { open: "" });
   await running;
   expect(readOutput(output)).toEqual(RESULT);
   expect(ranIn(gate)).toEqual(["first", "second"]);
+});
+
+test("a function that spins is timed out, and tried again", async () => {
+  const spin = `while (!fs.existsSync(gate + "/spun")) { fs.writeFileSync(gate + "/spun", ""); for (;;); }
+    return p.step("count", count, { input: p.input });`;
+  const { gate, output, options } = setUp();
+  await run({ ...options, job: makePipeline({ spin }, {}, 'timeout: "2s",'), params: { plan: "spin", gate } });
+  expect(readOutput(output)).toEqual({ "part-r-00000": "a\t2\nb\t1\n" });
 });
 
 test.each(["cancel", "interrupt and clean"])("%s leaves nothing of a pipeline", async (how) => {

@@ -6,7 +6,7 @@ import { expect, test, vi } from "vitest";
 import { BinaryWriter } from "../../runtime/codec/binary-writer.js";
 import { BadRecordError, UsageError } from "../../runtime/errors.js";
 import { addToCache } from "../../runtime/project/files.js";
-import { bundleJob, loadBundle, loadPipelineBundle, packageRoot } from "../../runtime/project/index.js";
+import { bundleJob, loadBundle, openBundle, packageRoot } from "../../runtime/project/index.js";
 import { jobSource, makeFolder, makeJob, wireJob, writeFiles } from "../support/project.js";
 
 const copy = (value = "z.string()", more = "") =>
@@ -14,8 +14,7 @@ const copy = (value = "z.string()", more = "") =>
 const mapper = (body: string) => `export const map = () => ${body};`;
 
 async function mapped(folder: string) {
-  const { code, hash } = await bundleJob(folder);
-  return (await loadBundle(code, hash)).inputs.input.mapper.run(0, "", {});
+  return (await loadBundle(await bundleJob(folder))).jobs[0].inputs.input.mapper.run(0, "", {});
 }
 
 /** Runs a script in a new process, with `project` imported. */
@@ -73,15 +72,13 @@ test("an unchanged job is bundled without loading esbuild or ts-morph", async ()
 test("a stack trace names the TypeScript file and line", async () => {
   const folder = makeJob({ "job.ts": copy(), "mapper.ts": `type A = 1;\n\n${mapper("new Error().stack")}` });
   const script = `const { code, hash } = await project.bundleJob(".");
-    console.log((await project.loadBundle(code, hash)).inputs.input.mapper.run());`;
+    console.log((await project.loadBundle({ code, hash })).jobs[0].inputs.input.mapper.run());`;
   expect(inNode(script, folder)).toContain(`${join(folder, "mapper.ts")}:3:`);
 });
 
-test("a bundle loads from a file, and is refused when it is not what its hash says", async () => {
+test("a bundle is refused when it is not what its hash says", async () => {
   const { code, hash } = await bundleJob(makeJob({ "job.ts": copy(), "mapper.ts": mapper("1") }));
-  const folder = makeFolder({ "whole.mjs": code, "cut.mjs": code.slice(0, -1) });
-  expect((await loadBundle(join(folder, "whole.mjs"), hash)).declaration.name).toBe("test");
-  await expect(loadBundle(join(folder, "cut.mjs"), hash)).rejects.toThrow(/damaged/);
+  await expect(loadBundle({ code: code.slice(0, -1), hash })).rejects.toThrow(/damaged/);
 });
 
 const greeter = (text: string) => ({
@@ -96,13 +93,49 @@ test("a CommonJS dependency travels in the bundle", async () => {
   expect(await mapped(folder)).toBe("bundled");
 });
 
+test("each instance has the job's own modules afresh, and shares its packages", async () => {
+  const folder = makeJob({
+    "job.ts": copy(),
+    "own.ts": "export const own = await Promise.resolve({ calls: 0 });",
+    "mapper.ts": `import { own } from "./own.js"; import shared from "counter";
+      const text = \`\nimport x from "y";\n\`;
+      ${mapper("[++own.calls, ++shared.calls, text.length]")}`,
+    "node_modules/counter/package.json": '{ "name": "counter" }',
+    "node_modules/counter/index.js": "module.exports = { calls: 0 };",
+  });
+  const { fresh } = await openBundle(await bundleJob(folder));
+  const call = async () => (await fresh()).jobs[0].inputs.input.mapper.run();
+  expect([await call(), await call()]).toEqual([
+    [1, 1, 20],
+    [1, 2, 20],
+  ]);
+});
+
+test.each([
+  [true, "const GAP = 30 * 60; const WORD = /a+/i; function f(n) { let m = n; m++; return m; }"],
+  [true, "const A = z.object({ a: z.int().optional() }); const f = A.extend({ b: z.enum(['x']) });"],
+  [false, "let f = 0; export const cleanup = () => f++;"],
+  [false, "let f; export const cleanup = () => { [f] = [1]; };"],
+  [false, "const f = new Map();"],
+  [false, "const f = [];"],
+  [false, "const f = /a/g;"],
+  [false, "const f = () => { f.cache ??= 1; };"],
+  [false, "const f = (() => { let n = 0; return () => n++; })();"],
+  [false, "const f = z.array(z.int()).parse([]);"],
+  [false, "class f { static seen = []; }"],
+])("stateless is %s for modules with: %s", async (stateless, code) => {
+  const source = `import * as z from "zod"; ${code} ${mapper("f")}`;
+  const modules = await openBundle(await bundleJob(makeJob({ "job.ts": copy(), "mapper.ts": source })));
+  expect(modules.stateless).toBe(stateless);
+});
+
 test("an external package comes from the project, or else from the worker's working directory", async () => {
   const files = { "job.ts": copy("z.string()", 'external: ["greeter"]'), "mapper.ts": greeting };
   expect(await mapped(makeJob({ ...files, ...greeter("project") }))).toBe("project");
   const bare = makeJob(files);
   await expect(mapped(bare)).rejects.toThrow(/npm install greeter/);
   const script = `const { code, hash } = await project.bundleJob(${JSON.stringify(bare)});
-    console.log((await project.loadBundle(code, hash)).inputs.input.mapper.run());`;
+    console.log((await project.loadBundle({ code, hash })).jobs[0].inputs.input.mapper.run());`;
   expect(inNode(script, makeFolder(greeter("worker")))).toBe("worker");
 });
 
@@ -110,7 +143,7 @@ test("a job whose schemas differ where it is loaded is refused", async () => {
   const folder = makeJob({ "job.ts": copy("process.env.OTHER ? z.int() : z.string()"), "mapper.ts": mapper("1") });
   const script = `const { code, hash } = await project.bundleJob(".");
     process.env.OTHER = "1";
-    await project.loadBundle(code, hash).catch((error) => console.log(error.message));`;
+    await project.loadBundle({ code, hash }).catch((error) => console.log(error.message));`;
   expect(inNode(script, folder)).toMatch(/declares other schemas here/);
 });
 
@@ -135,7 +168,7 @@ test("a pipeline's bundle holds each job that it imports", async () => {
     "both/b/mapper.ts": mapper("2"),
   });
   const { code, hash, kind } = await bundleJob(join(folder, "both"));
-  const { pipeline, jobs } = await loadPipelineBundle(code, hash);
+  const { pipeline, jobs } = await loadBundle({ code, hash });
   expect(kind).toBe("pipeline");
   expect(pipeline.steps.map((step) => jobs.find((job) => job.declaration === step).inputs.input.mapper.run())).toEqual([
     1, 2,

@@ -234,6 +234,15 @@ describe("operating", () => {
     expect([Object.keys(readOutput(bench.workDir)), existsSync(bench.output)]).toEqual([[".gitignore"], false]);
   });
 
+  test("clean removes an interrupted run that a later one has superseded, and not one for another folder", async () => {
+    const bench = new Bench(job);
+    for (const replace of ["a", "b"]) {
+      await expect(run(bench.options({ runId: replace, replace, signal: AbortSignal.abort() }))).rejects.toThrow();
+    }
+    await run(bench.options({ replace: "a" }));
+    expect(await clean(bench.options())).toEqual({ removed: ["a"], kept: ["b"] });
+  });
+
   test("a user's own runs/ in the work directory is never cleaned, taken for a run's folder, or written to", async () => {
     const bench = new Bench(job);
     const theirs = { "runs/trial/logs/loss.txt": "0.1", "runs/notes.txt": "mine", "ended/list.json": "mine" };

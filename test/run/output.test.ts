@@ -112,10 +112,10 @@ describe("--overwrite", () => {
     expect(readOutput(elsewhere)).toEqual({ "part-m-00000": "mine" });
   });
 
-  test("-folders replaces only the subfolders that the run writes, and a later --overwrite replaces all", async () => {
+  test("replaces all that --replace has added to", async () => {
     const { output } = await runJob(byDay, { files: { a: "jan/1\told\n", b: "jan/2\told\n" }, splitSize: 10 });
-    await expect(runJob(byDay, { files: { a: "jan/3\tnew\n" }, output })).rejects.toThrow(/--overwrite-folders to/);
-    const { files } = await runJob(byDay, { files: { a: "jan/2\tnew\njan/3\tnew\n" }, output, overwriteFolders: true });
+    await expect(runJob(byDay, { files: { a: "jan/3\tnew\n" }, output })).rejects.toThrow(/--replace FOLDER to/);
+    const { files } = await runJob(byDay, { files: { a: "jan/2\tnew\njan/3\tnew\n" }, output, replace: "jan/2" });
     expect(files).toEqual({
       "jan/1/part-m-00000": "old\n",
       "jan/2/part-m-00000": "new\n",

@@ -128,6 +128,13 @@ describe("scheduling", () => {
     expect(attempts).toContainEqual(expect.objectContaining({ task: "m-00000", state: "won", speculative: true }));
   });
 
+  test.each(["async () => {}", "() => Promise.resolve()"])("a straggler that maps with %s gets none", async (map) => {
+    const mapper = `export { hook as setup } from "./hooks.js"; export const map = ${map};`;
+    const bench = new Bench(hookedJob("map: {}", { "mapper.ts": mapper })).script("m-00000", "await sleep(4200)");
+    await run(bench.options({ concurrency: 2 }));
+    expect(bench.attemptsOf("m-00000")).toBe(1);
+  });
+
   test("float sums are the same on any number of processes, with or without a retry", async () => {
     const floats = makeJob({
       "job.ts": jobSource(`input: from.text(), shuffle: { key: z.int(), value: z.number(), combine: true },

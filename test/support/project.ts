@@ -45,8 +45,7 @@ export const makeJob = makeFolder;
 
 /** Makes, bundles and loads a job. */
 export async function wireJob(files: Record<string, string>): Promise<codec.WiredJob> {
-  const { code, hash } = await bundleJob(makeJob(files));
-  return loadBundle(code, hash);
+  return (await loadBundle(await bundleJob(makeJob(files)))).jobs[0];
 }
 
 /** The exports of the codecs.ts that is generated for a declaration. */

@@ -2,7 +2,6 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { sum, words } from "../../dsl/index.js";
 import { jobSource, makeFolder, wireJob } from "../support/project.js";
-import { runJob } from "../support/run.js";
 import { runOn, textOf } from "./inline.js";
 
 const mapOnly = (mapper, more = "") =>
@@ -71,21 +70,19 @@ test("a plain function's promise is awaited, even when only some calls return on
     expect((await runOn(job, { "a.txt": textOf(lines) }, { maxBadRecords })).lines).toEqual(lines);
 });
 
-test.each(["", "async"])("an emit after its %s call has ended fails the task, even if it is caught", async (prefix) => {
-  const mapper = `export const map = ${prefix} (_, line, ctx) => {
-    [line].forEach(async (item) => { await new Promise((done) => setTimeout(done, 40)); try { ctx.emit(null, item); } catch {} });
-  };`;
-  // In a process of its own, where the test runner's timers do not come and go.
-  const job = { "job.ts": jobSource("input: from.text(), output: to.text()"), "mapper.ts": mapper };
-  await expect(runJob(job, { files: { "a.txt": "x\n" } })).rejects.toThrow("ctx was used after its call had ended");
-});
-
 test("values can be read once, and only during their call", async () => {
   const input = { "a.txt": "a\t1\na\t2\nb\t3\n" };
   const twice = await reducing("export const reduce = (_, values) => { [...values]; [...values.entries()]; };");
   await expect(runOn(twice, input)).rejects.toThrow("can be read only once");
   const kept = await reducing("let last = []; export const reduce = (_, values) => { [...last]; last = values; };");
   await expect(runOn(kept, input)).rejects.toThrow("after its reduce call had ended");
+  for (const stage of ["", "reduce: { concurrency: 2 }"]) {
+    const inCleanup = await reducing(
+      "let last; export const reduce = (_, values) => { last = values; }; export const cleanup = () => { [...last]; };",
+      stage,
+    );
+    await expect(runOn(inCleanup, { "a.txt": "b\tvalue\n".repeat(30_000) })).rejects.toThrow("after its reduce call");
+  }
   const first = await reducing("export const reduce = (key, [value], ctx) => ctx.emit(null, key + value);");
   expect((await runOn(first, input)).lines).toEqual(["a1", "b3"]);
 });

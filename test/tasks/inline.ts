@@ -1,12 +1,18 @@
 import { readFileSync } from "node:fs";
+import { storeParams } from "../../runtime/tasks/params.js";
 import { planJob } from "../../runtime/tasks/plan-job.js";
 import { runInline } from "../../runtime/testing/run-inline.js";
 import { makeFolder } from "../support/project.js";
 
 /** Plans and runs a wired job on these files in this process, which allows budgets far below the command's least. */
 export async function runOn(job, files, request = {}) {
-  const defaults = { side: {}, exclude: [], params: {}, slots: 2, taskMemory: 2 ** 26, maxBadRecords: 0 };
-  const plan = await planJob(job, { inputs: { input: [makeFolder(files)] }, ...defaults, ...request });
+  const defaults = { side: {}, exclude: [], slots: 2, taskMemory: 2 ** 26, maxBadRecords: 0 };
+  const plan = await planJob(job, {
+    inputs: { input: [makeFolder(files)] },
+    ...defaults,
+    ...request,
+    params: storeParams(job, request),
+  });
   const results = await runInline(job, plan, makeFolder());
   const counters = {};
   for (const [name, count] of results.flatMap((result) => Object.entries(result.counters))) {

@@ -19,9 +19,9 @@ const job = makeFolder({
      output: to.text({ key: z.string(), value: z.number() })`,
     'import * as z from "zod";',
   ),
-  "shared.ts": "export const shared = { fault: '', records: 0, keys: 0, tasks: 0 };",
+  "shared.ts": "export const shared = { fault: '', records: 0, keys: 0 };",
   "mapper.ts": `import { shared } from "./shared.js";
-    export const setup = (ctx) => { shared.fault = ctx.params.fault; shared.tasks++;
+    export const setup = async (ctx) => { shared.fault = ctx.params.fault; shared.tasks = (await ctx.perProcess(ctx.task.id, () => [])).push(0);
       if (["setups", "mean"].includes(shared.fault)) ctx.count("seen");
       return { previous: 0 }; };
     export const map = (name, n, ctx) => {
@@ -36,7 +36,7 @@ const job = makeFolder({
     export const combine = (_, values) =>
       shared.fault === "count" ? values.length : values.reduce((a, b) => a + b) / (shared.fault === "mean" ? values.length : 1);`,
   "partitioner.ts":
-    "export const partition = ({ name, odd }, reducers) => (name.charCodeAt(1) + Number(odd)) % reducers;",
+    "let calls = 0; export const partition = ({ name }, reducers, { params }) => (params.fault === 'split' ? calls++ : name.charCodeAt(1)) % reducers;",
   "reducer.ts": `import { shared } from "./shared.js";
     export const setup = (ctx) => { shared.fault = ctx.params.fault; };
     export const reduce = ({ name }, values, ctx) => {
@@ -70,6 +70,21 @@ test.each([
 test("a split group is found when the number of reducers is fixed", async () => {
   const { jobs } = await verify({ job, input, params: { fault: "split" }, reducers: 3 });
   expect(jobs[0].finding.error).toMatch(/sends the group { name: 'k\d' } to both/);
+});
+
+test("files whose names differ only in case pass, and a discarded dataset does not", async () => {
+  const named = makeFolder({
+    "job.ts": jobSource(
+      `input: from.keyValue(), map: "identity", shuffle: { key: z.string(), value: z.string() }, output: to.text()`,
+    ),
+    "reducer.ts": "export const reduce = (key, values, ctx) => ctx.file(key).emit(null, [...values].join());",
+  });
+  expect((await verify({ job: named, input: fileOf("US\t1\nus\t2\nUs\t3\n") })).passed).toBe(true);
+  const reuse = `const { output } = await p.step("count", count, { input: p.input });
+    await p.discard(output); return p.step("add", add, { input: output });`;
+  await expect(
+    verify({ job: makePipeline({ reuse }), input: fileOf("a b\n"), params: { plan: "reuse" } }),
+  ).rejects.toThrow("after p.discard");
 });
 
 test("float sums and counters that differ only by rounding pass every trial", async () => {

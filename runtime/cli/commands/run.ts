@@ -3,7 +3,7 @@ import { UsageError } from "../../errors.js";
 import type { RunOptions } from "../../run/options.js";
 import { run } from "../../run/start.js";
 import { type FollowFlags, follow } from "../follow.js";
-import { wholeNumber, withDriving, withExamples, withInputs } from "../options.js";
+import { repeated, wholeNumber, withDriving, withExamples, withInputs } from "../options.js";
 
 interface Flags extends Omit<RunOptions, "job" | "params">, FollowFlags {
   readonly param?: Readonly<Record<string, string>>;
@@ -28,7 +28,9 @@ export function register(program: Command): void {
     .option("--split-size <size>", "the input of one map task, such as 64MB (default: keeps every core busy)")
     .option("--task-memory <size>", "the memory of one task (default: 256MB)")
     .option("--overwrite", "replace an earlier run's output")
-    .option("--overwrite-folders", "replace only the subfolders that this run writes")
+    .option("--replace <folder>", "replace only this subfolder of the output; a glob, or repeat for more", repeated)
+    .option("--overwrite-folders", "add new subfolders, or replace the one subfolder that this run writes")
+    .option("--allow-empty", "let a run whose input is empty replace an earlier output")
     .option("--run-id <id>", "a name for the run (default: the job's name and the time)");
   withExamples(
     withDriving(command),
@@ -42,6 +44,6 @@ export function register(program: Command): void {
       const [, stray] = command.args;
       if (stray !== undefined)
         throw new UsageError(`run takes one job. To read ${stray}, give it as --input ${stray}.`);
-      return follow(flags, (watch) => run({ ...flags, ...watch, job, params: param }));
+      return follow(flags, (watch) => run({ ...flags, ...watch, job, paramTexts: param }));
     });
 }

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import type { Command } from "commander";
 import { MillraceError } from "../../errors.js";
 import type { Finding, JobVerdict, VerifyOptions } from "../../verify/index.js";
-import { EXIT_FAILED, exitWhenWritten } from "../exit.js";
+import { EXIT_FAILED, exitWhenWritten, expectNoExit } from "../exit.js";
 import { wholeNumber, withExamples, withInputs, withJson } from "../options.js";
 import { plural, printJson, printLines, table } from "../text.js";
 
@@ -23,6 +23,7 @@ export function register(program: Command): void {
     "verify jobs/word-count --input books/",
     "verify jobs/join --input customers=c.csv --input orders=orders/ --sample 5000",
   ).action(async (job: string, { param, json, ...flags }: Flags) => {
+    expectNoExit();
     // The job runs in this process, many times over, and standard output is for the result alone.
     for (const name of ["log", "info", "debug"] as const) console[name] = () => {};
     const stuck = async (): Promise<never> => {
@@ -31,7 +32,7 @@ export function register(program: Command): void {
     };
     try {
       const { verify } = await import("../../verify/index.js");
-      const report = await Promise.race([verify({ ...flags, job, params: param }), stuck()]);
+      const report = await Promise.race([verify({ ...flags, job, paramTexts: param }), stuck()]);
       if (json) printJson(report);
       else printLines(report.jobs.flatMap(verdictLines));
       if (!report.passed) process.exitCode = EXIT_FAILED;

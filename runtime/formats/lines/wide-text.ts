@@ -1,4 +1,5 @@
 import { transcode } from "node:buffer";
+import { sliceOf } from "../../../dsl/ascii-slices.js";
 import { viewOf } from "../../codec/byte-buffer.js";
 
 /**
@@ -24,7 +25,7 @@ export class WideText {
     const first = start >= byte ? this.unit + this.unitsIn(byte, start) : this.unit - this.unitsIn(start, byte);
     this.byte = end;
     this.unit = first + this.unitsIn(start, end);
-    return this.text.slice(first, this.unit);
+    return sliceOf(this.text, first, this.unit);
   }
 
   /** A byte that continues a character adds no UTF-16 unit, and one that starts four bytes adds two. */

@@ -4,6 +4,7 @@
  */
 
 import { isUtf8 } from "node:buffer";
+import { sliceOf } from "../../../dsl/ascii-slices.js";
 import { viewOf } from "../../codec/byte-buffer.js";
 import { bufferOf } from "../compression/codec.js";
 import { isAscii } from "../plain/ascii.js";
@@ -96,7 +97,7 @@ export class PlainTexts implements Values {
       this.windowStart = start;
       this.window = this.bytes.toString("latin1", start, Math.max(end, start + WINDOW_BYTES));
     }
-    return this.window.slice(start - this.windowStart, end - this.windowStart);
+    return sliceOf(this.window, start - this.windowStart, end - this.windowStart);
   }
 }
 

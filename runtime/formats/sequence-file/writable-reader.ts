@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { sliceOf } from "../../../dsl/ascii-slices.js";
 import { viewOf } from "../../codec/byte-buffer.js";
 import { BadRecordError } from "../../errors.js";
 import { DamagedDataError } from "../compression/index.js";
@@ -112,7 +113,7 @@ export class WritableReader {
     const { bytes, at } = this;
     if (bytes.length <= MAX_SLICED_BYTES && isAscii(this.view, start, at)) {
       this.latin1 ??= bytes.toString("latin1");
-      return this.latin1.slice(start, at);
+      return sliceOf(this.latin1, start, at);
     }
     const text = bytes.toString("utf8", start, at);
     if (lenient || !text.includes("\ufffd") || isUtf8(bytes.subarray(start, at))) return text;

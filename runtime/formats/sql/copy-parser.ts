@@ -1,4 +1,5 @@
 /** Reads the text form of PostgreSQL's COPY, which is also the form of staged rows. */
+import { sliceOf } from "../../../dsl/ascii-slices.js";
 import type { Row } from "./database.js";
 
 /** Gets a cell that is not null, with its escapes undone. */
@@ -29,7 +30,7 @@ export function parseCopyRows(block: Buffer, parsers: readonly (CellParser | und
         start = end + 1;
         continue;
       }
-      let cell: string | null = text.slice(start, end);
+      let cell: string | null = sliceOf(text, start, end);
       if (backslash < end) {
         cell = cell === "\\N" ? null : cell.replace(/\\(.)/g, unescaped);
         backslash = nextBackslash(text, end);

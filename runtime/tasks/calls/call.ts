@@ -19,8 +19,11 @@ export class Call {
   readonly effects: HeldEffects | undefined;
   private readonly scope: TaskScope;
   private readonly target: Target;
+  /** Shared by a task's calls, and reachable for as long as any of their contexts is. */
+  readonly token: object;
 
-  constructor(scope: TaskScope, target: Target, state: unknown, holdEffects: boolean) {
+  constructor(scope: TaskScope, target: Target, state: unknown, token: object, holdEffects: boolean) {
+    this.token = token;
     this.scope = scope;
     this.effects = holdEffects ? new HeldEffects(scope) : undefined;
     this.target = target;
@@ -34,7 +37,7 @@ export class Call {
 
   private newContext(state: unknown, source: SourceInfo | undefined): AnyContext {
     const { scope, target } = this;
-    const { params, env, side, task, signal, status } = scope.setupContext;
+    const { params, env, side, task, signal, status, perProcess } = scope.setupContext;
     const count = this.emitTo(scope.counters);
     return {
       emit: this.emitTo(target),
@@ -50,6 +53,7 @@ export class Call {
       task,
       signal,
       status,
+      perProcess,
     };
   }
 

@@ -1,5 +1,5 @@
 /** What becomes of an error from a record or from the user's code. */
-import { BadRecordError, codeOf, MillraceError, messageOf, TransientError } from "../../errors.js";
+import { BadRecordError, codeOf, MillraceError, messageOf, TransientError, UnwritableError } from "../../errors.js";
 import { redact } from "../../run/redact.js";
 import { showValue } from "../../show-value.js";
 import type { TaskScope } from "../task-scope.js";
@@ -37,8 +37,8 @@ export class Failures {
     const { scope, limit } = this;
     scope.fuse.check();
     scope.signal.throwIfAborted();
-    const mayPass = isPassing(error);
-    if (!mayPass && scope.badRecords < limit) {
+    const isFinal = isPassing(error) || error instanceof UnwritableError;
+    if (!isFinal && scope.badRecords < limit) {
       scope.badRecords++;
       const { raw, ...position } = origin;
       scope.outputs.reject({ ...position, reason: redact(messageOf(error)), raw });
@@ -48,7 +48,7 @@ export class Failures {
       limit === 0
         ? "To set such records aside in _rejected/ and go on, pass --max-bad-records N."
         : `That is more bad records than --max-bad-records ${limit} allows.`;
-    throw this.failure(error, origin, mayPass ? [] : [advice]);
+    throw this.failure(error, origin, isFinal ? [] : [advice]);
   }
 
   /** For what cannot be set aside. */

@@ -1,6 +1,6 @@
 import { deserialize, serialize } from "node:v8";
+import type { Tally } from "../../codec/copier.js";
 import type { TaskScope } from "../task-scope.js";
-import { Snapshots } from "./snapshot.js";
 import type { Target } from "./target.js";
 
 /** Past this, held pairs go to the scratch file. */
@@ -18,7 +18,7 @@ interface Spill {
 /** What a call emitted and counted, kept until it is known to have succeeded and its turn has come. */
 export class HeldEffects {
   private readonly scope: TaskScope;
-  private readonly snapshots = new Snapshots();
+  private readonly held: Tally = { bytes: 0 };
   /** A target's number, a key and a value for each pair. */
   private pairs: unknown[] = NO_PAIRS.slice();
   private length = 0;
@@ -42,13 +42,14 @@ export class HeldEffects {
   }
 
   add(target: number, key: unknown, value: unknown): void {
-    const { pairs, snapshots, length } = this;
-    this.targetList[target].check(key, value);
+    const { pairs, held, length } = this;
+    const rules = this.targetList[target].pairs;
+    rules.check(key, value);
     pairs[length] = target;
-    pairs[length + 1] = snapshots.of(key);
-    pairs[length + 2] = snapshots.of(value);
+    pairs[length + 1] = rules.copyKey(key, held);
+    pairs[length + 2] = rules.copyValue(value, held);
     this.length = length + 3;
-    if (snapshots.bytes > MAX_HELD_BYTES) this.spill();
+    if (held.bytes > MAX_HELD_BYTES) this.spill();
   }
 
   apply(): void {
@@ -65,7 +66,7 @@ export class HeldEffects {
 
   discard(): void {
     this.length = 0;
-    this.snapshots.bytes = 0;
+    this.held.bytes = 0;
     if (this.spills.length > 0) this.spills.length = 0;
   }
 
@@ -82,6 +83,6 @@ export class HeldEffects {
     });
     this.pairs = NO_PAIRS.slice();
     this.length = 0;
-    this.snapshots.bytes = 0;
+    this.held.bytes = 0;
   }
 }

@@ -1,28 +1,60 @@
-import { setImmediate, setTimeout } from "node:timers/promises";
-
-const POLL_MILLISECONDS = 5;
-
 /**
- * Watches for work that user code starts and does not await, such as a timer or a request. It may be about to emit,
+ * A loose end is work that a call began and did not await, such as a timer or a request. It may be about to emit,
  * which must fail the task and not go unseen after it.
- *
- * Returns a function that waits for such work. The wait is bounded, since the work may as well be an idle connection.
  */
-export async function watchLooseEnds(): Promise<(milliseconds: number) => Promise<void>> {
-  const before = await activeResources();
-  return async (milliseconds) => {
-    const deadline = performance.now() + milliseconds;
-    while (hasNew(await activeResources(), before) && performance.now() < deadline) await setTimeout(POLL_MILLISECONDS);
-  };
+import { setImmediate, setTimeout } from "node:timers/promises";
+import { MillraceError } from "../../errors.js";
+import { hasPendingWork } from "./pending-work.js";
+
+const POLL_MS = 5;
+/** Collections get rarer as the wait goes on. */
+const COLLECTION_BACKOFF = 2;
+
+export interface LooseEnds {
+  /** When the calls began, by `performance.now()`. */
+  readonly since: number;
+  /** An object that only the calls' contexts refer to. Once it is garbage, nothing can emit. */
+  readonly contexts: WeakRef<object>;
+  readonly timeoutMs: number;
+  /** Called as the wait goes on. It throws once something has emitted. */
+  check(): void;
 }
 
-async function activeResources(): Promise<string[]> {
-  await setImmediate();
-  return process.getActiveResourcesInfo();
+/** Waits until no work is pending, or none that could reach a `ctx`. */
+export async function awaitLooseEnds({ since, contexts, timeoutMs, check }: LooseEnds): Promise<void> {
+  const startedAt = performance.now();
+  const deadline = startedAt + timeoutMs;
+  let collectAt = startedAt;
+  // One piece of work often begins the next from an immediate.
+  for (let quietTurns = 0; quietTurns < 2; ) {
+    await setImmediate();
+    check();
+    if (!hasPendingWork(since, deadline)) {
+      quietTurns++;
+      continue;
+    }
+    quietTurns = 0;
+    if (performance.now() >= collectAt) {
+      collectGarbage();
+      if (!contexts.deref()) return;
+      collectAt = performance.now() + COLLECTION_BACKOFF * (performance.now() - startedAt);
+    }
+    if (performance.now() > deadline) {
+      throw new MillraceError(
+        `A call left work running that could still use ctx, and it had not ended after ${timeoutMs / 1000} s. ` +
+          "Await it, or end it in cleanup. Start what must outlive a call in setup.",
+      );
+    }
+    await setTimeout(POLL_MS);
+  }
 }
 
-/** Kind by kind, so that a connection that has closed does not hide a timer that has started. */
-function hasNew(now: readonly string[], before: readonly string[]): boolean {
-  const count = (resources: readonly string[], kind: string): number => resources.filter((one) => one === kind).length;
-  return [...new Set(now)].some((kind) => count(now, kind) > count(before, kind));
+let collect: (() => void) | undefined;
+
+function collectGarbage(): void {
+  if (!collect) {
+    process.getBuiltinModule("node:v8").setFlagsFromString("--expose-gc");
+    collect = process.getBuiltinModule("node:vm").runInNewContext("gc") as () => void;
+  }
+  collect();
 }

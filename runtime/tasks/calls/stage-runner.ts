@@ -1,20 +1,17 @@
 import { isAsyncFunction } from "node:util/types";
-import { stageOptionsOf } from "../../../dsl/job.js";
+import { stageOptionsOf, timeoutOf } from "../../../dsl/job.js";
 import type { WiredStage } from "../../codec/wiring.js";
 import { BadRecordError } from "../../errors.js";
 import type { TaskScope } from "../task-scope.js";
 import { Call, type SourceInfo } from "./call.js";
 import { Failures } from "./failures.js";
 import { type Feed, isPromise, type Origin, Thrown } from "./feed.js";
-import { watchLooseEnds } from "./loose-ends.js";
+import { awaitLooseEnds } from "./loose-ends.js";
 import { Pace } from "./pace.js";
 import type { Target } from "./target.js";
 
 /** Calls that have ended wait for a slow one before them: this many for each that may run. */
 const WAITING_PER_CONCURRENT_CALL = 16;
-/** A synchronous function has no reason to leave work running, so it is waited for longer. */
-const LOOSE_ENDS_MILLISECONDS = { sync: 5000, async: 1000 };
-
 /** Until this many calls go together, they get changing `ctx` functions, or V8 would compile for this task's alone. */
 const WARM_UP_CALLS = 128;
 
@@ -41,12 +38,16 @@ export class StageRunner {
   private wake?: () => void;
   private state: unknown;
   private source?: SourceInfo;
-  private awaitLooseEnds?: (milliseconds: number) => Promise<void>;
+  private readonly timeoutMs: number;
+  private token: object = {};
+  private callsBeganAt = 0;
   /** Undefined once the function is known to be asynchronous. */
   private shared?: Call;
 
   constructor(scope: TaskScope, role: "map" | "reduce", stage: WiredStage, target: Target) {
-    const { concurrency = 1, attempts } = stageOptionsOf(scope.job.declaration, role);
+    const options = stageOptionsOf(scope.job.declaration, role);
+    const { concurrency = 1, attempts } = options;
+    this.timeoutMs = timeoutOf(options);
     this.scope = scope;
     this.stage = stage;
     this.target = target;
@@ -55,12 +56,13 @@ export class StageRunner {
   }
 
   async setUp(): Promise<void> {
+    if ([this.stage.run, this.stage.cleanup].some(isAsyncFunction)) this.noteAsync();
     try {
       this.state = await this.stage.setup?.(this.scope.setupContext);
     } catch (error) {
       throw this.failures.failure(error, "setup");
     }
-    this.awaitLooseEnds = await watchLooseEnds();
+    this.callsBeganAt = performance.now();
     if (!isAsyncFunction(this.stage.run) && this.concurrency === 1) this.shared = this.newCall();
   }
 
@@ -97,8 +99,24 @@ export class StageRunner {
   }
 
   async cleanUp(): Promise<void> {
+    const { scope, callsBeganAt: since, timeoutMs } = this;
     await this.settle();
-    const call = new Call(this.scope, this.target, this.state, false);
+    await this.callCleanup();
+    // From here on, only the job's own code can lead to a context.
+    const contexts = new WeakRef(this.token);
+    this.token = {};
+    this.shared = undefined;
+    this.state = undefined;
+    const check = (): void => {
+      scope.fuse.check();
+      scope.signal.throwIfAborted();
+      scope.moved();
+    };
+    await awaitLooseEnds({ since, contexts, timeoutMs, check });
+  }
+
+  private async callCleanup(): Promise<void> {
+    const call = new Call(this.scope, this.target, this.state, this.token, false);
     call.ctx.source = this.source;
     call.open = true;
     try {
@@ -107,8 +125,6 @@ export class StageRunner {
       throw this.failures.failure(error, "cleanup");
     }
     call.open = false;
-    await this.awaitLooseEnds?.(LOOSE_ENDS_MILLISECONDS[this.shared ? "sync" : "async"]);
-    this.scope.fuse.check();
   }
 
   /** Returns true if the function turned out to be asynchronous, and the feed has more. */
@@ -117,7 +133,7 @@ export class StageRunner {
     try {
       const promise = this.callAll(feed, call);
       if (!promise) return false;
-      this.shared = undefined;
+      this.noteAsync();
       await promise.then(undefined, (error) => Promise.reject(new Thrown(error)));
       return true;
     } catch (error) {
@@ -167,7 +183,7 @@ export class StageRunner {
       this.running--;
       this.wake?.();
     };
-    this.shared = undefined;
+    this.noteAsync();
     this.running++;
     this.turns.push(turn);
     promise.then(end, (error) => {
@@ -214,8 +230,21 @@ export class StageRunner {
     }
   }
 
+  private noteAsync(): void {
+    this.shared = undefined;
+    if (this.scope.async) return;
+    this.scope.async = true;
+    this.scope.moved();
+  }
+
   private newCall(): Call {
-    const call = new Call(this.scope, this.target, this.state, this.failures.skipping || this.concurrency > 1);
+    const call = new Call(
+      this.scope,
+      this.target,
+      this.state,
+      this.token,
+      this.failures.skipping || this.concurrency > 1,
+    );
     call.ctx.source = this.source;
     return call;
   }

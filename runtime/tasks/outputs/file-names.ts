@@ -5,6 +5,8 @@ const MAX_NAME_BYTES = 200;
 const UNSAFE = /[/\\:*?"<>|%~#\p{Cc}\p{Cs}]/gu;
 /** Readers skip the first two; Windows keeps the others for devices. */
 const UNSAFE_START = /^[._]|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))./i;
+/** Readers of Hive's layout take `name=value`, and refuse a table in which one folder has two such signs. */
+const AFTER_EQUALS = /(?<==).*/s;
 /** What Windows drops from a folder's name, and the ending that makes one look like a part file. */
 const UNSAFE_IN_FOLDER = /[. ]$|-(?=[mr]-\d{5})/g;
 
@@ -12,7 +14,7 @@ const UNSAFE_IN_FOLDER = /[. ]$|-(?=[mr]-\d{5})/g;
 export function safePath(names: readonly string[]): string {
   return names
     .map((name, index) => {
-      const safe = name.replace(UNSAFE, escaped).replace(UNSAFE_START, escaped);
+      const safe = name.replace(UNSAFE, escaped).replace(AFTER_EQUALS, escapedEquals).replace(UNSAFE_START, escaped);
       return shortened(index < names.length - 1 ? safe.replace(UNSAFE_IN_FOLDER, escaped) : safe) || "%empty";
     })
     .join("/");
@@ -33,6 +35,10 @@ export class DistinctPaths {
 function escaped(character: string): string {
   const code = character.charCodeAt(0);
   return `%${code > 0xff ? "u" : ""}${code.toString(16).toUpperCase().padStart(2, "0")}`;
+}
+
+function escapedEquals(value: string): string {
+  return value.replaceAll("=", escaped);
 }
 
 function shortened(name: string): string {

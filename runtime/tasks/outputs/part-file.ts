@@ -1,9 +1,10 @@
 import { closeSync, constants, openSync } from "node:fs";
 import { ByteBuffer } from "../../codec/byte-buffer.js";
+import { BadRecordError, UnwritableError } from "../../errors.js";
 import type { PartFormat, RecordWriter } from "../../formats/format.js";
 import type { Fuse } from "../../shuffle/fuse.js";
 import { writeFully } from "../../storage/local.js";
-import type { Target } from "../calls/target.js";
+import type { PairRules, Target } from "../calls/target.js";
 
 /** A buffer is written out at this size, which stays in cache; or at a larger one, which compresses better. */
 const FLUSH_BYTES = 256 * 1024;
@@ -42,7 +43,7 @@ export class PartFile implements Target {
   bytes = 0;
   /** Undefined when the records are discarded. */
   readonly path: string | undefined;
-  readonly check: (key: unknown, value: unknown) => void;
+  readonly pairs: PairRules;
   private readonly format: PartFormat;
   private readonly memory: PartMemory;
   private readonly buffer = new ByteBuffer(FIRST_BUFFER_BYTES);
@@ -52,11 +53,11 @@ export class PartFile implements Target {
   private held = 0;
   private created = false;
 
-  constructor(format: PartFormat, path: string | undefined, memory: PartMemory, check: Target["check"]) {
+  constructor(format: PartFormat, path: string | undefined, memory: PartMemory, pairs: PairRules) {
     this.format = format;
     this.path = path;
     this.memory = memory;
-    this.check = check;
+    this.pairs = pairs;
   }
 
   emit(key: unknown, value: unknown): void {
@@ -67,7 +68,7 @@ export class PartFile implements Target {
       writer.write(key, value);
     } catch (error) {
       buffer.length = start;
-      throw error;
+      throw error instanceof BadRecordError && this.fits(key, value) ? new UnwritableError(error.message) : error;
     }
     this.records++;
     if (buffer.length > this.allowance || (writer.heldBytes && writer.heldBytes() > this.held)) this.makeRoom();
@@ -86,6 +87,15 @@ export class PartFile implements Target {
     (this.writer ?? this.open()).close?.();
     if (this.buffer.length > 0 || !this.created) this.append(this.buffer.contents());
     this.buffer.release();
+  }
+
+  private fits(key: unknown, value: unknown): boolean {
+    try {
+      this.pairs.check(key, value);
+      return true;
+    } catch {
+      return false;
+    }
   }
 
   private open(): RecordWriter {

@@ -5,7 +5,7 @@ import type { PartFormat, WriteContext } from "../../formats/format.js";
 import { pairCheck } from "../../formats/pair-check.js";
 import { showValue } from "../../show-value.js";
 import type { Fuse } from "../../shuffle/fuse.js";
-import type { Target } from "../calls/target.js";
+import { ANY_PAIRS, type PairRules, pairRulesOf } from "../calls/target.js";
 import type { BoundOutput } from "../formats.js";
 import { type Counters, REJECTED_OUTPUT, type StagedFile, type Task, taskId } from "../task.js";
 import { DistinctPaths, safePath } from "./file-names.js";
@@ -20,7 +20,7 @@ const MAIN_PART = "part";
 
 interface PreparedOutput {
   readonly format: PartFormat;
-  readonly check: Target["check"];
+  readonly pairs: PairRules;
   readonly eager: boolean;
 }
 
@@ -49,7 +49,8 @@ export class TaskOutputs {
     this.prepared = prepared;
     this.memory = new PartMemory(task.settings.taskMemory * OUTPUT_SHARE, fuse);
     for (const output of prepared.keys()) {
-      const base = output === REJECTED_OUTPUT ? `${output}/${MAIN_PART}` : safePath([output]);
+      const base =
+        output === REJECTED_OUTPUT ? `${output}/${task.settings.rejectedPrefix ?? ""}${MAIN_PART}` : safePath([output]);
       this.declared.set(output, this.addPart(output, output === MAIN_OUTPUT ? MAIN_PART : base));
     }
   }
@@ -65,10 +66,10 @@ export class TaskOutputs {
       prepared.set(name, {
         format: await format.prepare(options, { params: ctx.params, count: ctx.count, key, value }),
         eager: (options as { lazy?: boolean }).lazy === false,
-        check: pairCheck({ key, value }),
+        pairs: pairRulesOf({ key, value }, pairCheck({ key, value })),
       });
     }
-    prepared.set(REJECTED_OUTPUT, { format: REJECTED_FORMAT, eager: false, check() {} });
+    prepared.set(REJECTED_OUTPUT, { format: REJECTED_FORMAT, eager: false, pairs: ANY_PAIRS });
     return new TaskOutputs(task, prepared, fuse);
   }
 
@@ -130,10 +131,10 @@ export class TaskOutputs {
   }
 
   private addPart(output: string, base: string): Part {
-    const { format, check } = this.prepared.get(output) as PreparedOutput;
+    const { format, pairs } = this.prepared.get(output) as PreparedOutput;
     const stagedName = `${this.task.attemptId}-${this.partCount++}`;
     const path = localPathOf(this.task, output, stagedName);
-    return { output, base, stagedName, file: new PartFile(format, path, this.memory, check) };
+    return { output, base, stagedName, file: new PartFile(format, path, this.memory, pairs) };
   }
 
   private async stage({ output, stagedName, file }: Part, name: string): Promise<StagedFile> {

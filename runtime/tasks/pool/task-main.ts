@@ -8,9 +8,8 @@ import { readSync, writeSync } from "node:fs";
 import "../../../dsl/index.js";
 import "../../codec/index.js";
 import { envNamesOf } from "../../../dsl/job.js";
-import type { WiredJob } from "../../codec/wiring.js";
 import { MillraceError, messageOf } from "../../errors.js";
-import { loadBundle, loadPipelineBundle } from "../../project/bundle.js";
+import { type FreshModules, openBundle } from "../../project/bundle.js";
 import { hidePasswords, hideVariables, redact } from "../../run/redact.js";
 import { executeTask } from "../execute-task.js";
 import type { TaskProgress } from "../task.js";
@@ -22,10 +21,7 @@ const MAX_STATUS_CHARS = 200;
 const NEWLINE = 10;
 
 const stop = new AbortController();
-let jobs: Promise<readonly WiredJob[]> = Promise.resolve([]);
-let loadAnew = (): typeof jobs => jobs;
-/** The bundle's modules, once for each set of parameters and side inputs that a pipeline's steps have brought. */
-const instances = new Map<string, typeof jobs>();
+let modules: Promise<FreshModules>;
 let reportedAt = 0;
 let unreported: TaskProgress | undefined;
 
@@ -68,10 +64,10 @@ function progress(update: TaskProgress): void {
 
 function report(): void {
   if (!unreported) return;
-  const { fraction, status } = unreported;
+  const { status, ...rest } = unreported;
   unreported = undefined;
   reportedAt = Date.now();
-  send({ progress: { fraction, status: status && redact(status).slice(0, MAX_STATUS_CHARS) } });
+  send({ progress: { ...rest, status: status && redact(status).slice(0, MAX_STATUS_CHARS) } });
 }
 
 function fail(failure: Failure): never {
@@ -94,33 +90,21 @@ function captureOutput(): void {
   for (const name of ["stdout", "stderr"]) Object.defineProperty(process, name, { get, configurable: true });
 }
 
-async function load({ code, hash, kind, environment }: Load): Promise<readonly WiredJob[]> {
+function load({ environment, ...bundle }: Load): Promise<FreshModules> {
   for (const [name, value] of Object.entries(environment)) if (value !== undefined) process.env[name] = value;
-  if (kind === "job") return [await loadBundle(code, hash)];
-  loadAnew = async () => (await loadPipelineBundle(code, hash, { anew: true })).jobs;
-  return (await loadPipelineBundle(code, hash)).jobs;
-}
-
-/** A job may keep what it makes of its parameters or side inputs in a module's variable, where no other step may find it. */
-async function jobFor(work: Work): Promise<WiredJob> {
-  const job = (await jobs)[work.job ?? 0];
-  const { params, side, delivers } = ("sink" in work ? work.sink : work.task).settings;
-  if (work.job === undefined || delivers || !(job.declaration.params ?? job.declaration.side)) return job;
-  const given = JSON.stringify([params, side]);
-  const own = instances.get(given) ?? (instances.size === 0 ? jobs : loadAnew());
-  instances.set(given, own);
-  return (await own)[work.job];
+  return openBundle(bundle);
 }
 
 async function perform(work: Work): Promise<unknown> {
-  const job = await jobFor(work);
+  const { jobs } = await (await modules).fresh();
+  const job = jobs[work.job ?? 0];
   hideVariables(envNamesOf(job.declaration));
   if ("sink" in work) return (await import("./call-sink.js")).callSink(job, work.sink);
   progress({ fraction: 0 });
   const { task } = work;
-  const hooks = { signal: stop.signal, progress };
+  const hooks = { jobId: String(work.job), signal: stop.signal, progress };
   if (task.stage !== "map" || !task.settings.delivers) return executeTask(job, task, hooks);
-  return (await import("../../pipeline/delivery-task.js")).runDeliveryTask(await jobs, task, hooks);
+  return (await import("../../pipeline/delivery-task.js")).runDeliveryTask(jobs, task, hooks);
 }
 
 function unhandled(error: unknown): never {
@@ -131,8 +115,8 @@ function unhandled(error: unknown): never {
 async function main(): Promise<void> {
   for (const request of requests()) {
     if ("load" in request) {
-      jobs = load(request.load);
-      await jobs.catch(() => {});
+      modules = load(request.load);
+      await modules.catch(() => {});
       continue;
     }
     hidePasswords(request.hidden);
