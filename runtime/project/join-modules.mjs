@@ -9,7 +9,7 @@ const CHUNKS = [
   // What the command, before it forks its task processes, shares with them.
   {
     name: "early",
-    test: /(runtime.(errors|project.package-info|storage.location|tasks.pool.messages)|dsl.(counters|duration))\.js$/,
+    test: /(runtime.(errors|project.package-info|storage.location|formats.files.member|tasks.pool.messages)|dsl.(counters|duration))\.js$/,
   },
   // What a task's records pass through.
   { name: "engine", test: /dist.(dsl|runtime.(codec|shuffle|tasks.(?!pool)|formats.(text|key-value|csv|jsonl)\W))/ },

@@ -1,10 +1,10 @@
 import type { Emitter } from "../../dsl/context.js";
 import { FIELD_SEEN, type SeenField } from "../../dsl/counters.js";
-import type { SchemaNode } from "../../dsl/schema-node.js";
-import { Sightings } from "../formats/fields/index.js";
 import type { ShuffleDeclaration } from "../../dsl/job.js";
+import type { SchemaNode } from "../../dsl/schema-node.js";
 import { BinaryWriter } from "../codec/binary-writer.js";
 import type { WiredJob, WiredShuffle, WiredStage } from "../codec/wiring.js";
+import { Sightings } from "../formats/fields/index.js";
 import type { ReadContext, Split } from "../formats/format.js";
 import { rowSchemaOf } from "../formats/row-schema.js";
 import { StageRunner } from "./calls/stage-runner.js";
