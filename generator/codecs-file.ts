@@ -7,7 +7,7 @@ import { writeBinaryRoot } from "./emit/binary-write.js";
 import { readRow, writeRow } from "./emit/cells.js";
 import { keyCode } from "./emit/key.js";
 import { numberCode } from "./emit/numbers.js";
-import { Helpers, Place } from "./emit/place.js";
+import { Helpers, SchemaSite } from "./emit/place.js";
 import { returning } from "./emit/shapes.js";
 import { camelCase } from "./names.js";
 import { constantOf, type Import, parameterName, printFile, type Statement } from "./source-file.js";
@@ -43,7 +43,7 @@ export function declared(address: readonly string[]): string {
 }
 
 export function hasNumberCodec(shuffle: ShuffleModel): boolean {
-  return shuffle.combine && numberCode("value", new Place(new Helpers(), shuffle.value.tree, "V2")) !== undefined;
+  return shuffle.combine && numberCode("value", new SchemaSite(new Helpers(), shuffle.value.tree, "V2")) !== undefined;
 }
 
 export function codecsFile(model: JobModel, header: string): string {
@@ -103,8 +103,8 @@ class CodecsFile {
     this.add(shuffle.value, "NumberCodec", members, NUMBER_CODEC);
   }
 
-  private placeOf(schema: SchemaModel): Place {
-    return new Place(this.helpers, schema.tree, schema.label);
+  private placeOf(schema: SchemaModel): SchemaSite {
+    return new SchemaSite(this.helpers, schema.tree, schema.label);
   }
 
   private add(schema: SchemaModel, type: string, members: readonly string[], name = codecName(schema)): void {

@@ -2,7 +2,7 @@
 import type { SchemaNode } from "../../dsl/schema-node.js";
 import { literalText } from "../../dsl/type-text.js";
 import { methodOf, type Role } from "./binary-write.js";
-import type { Place } from "./place.js";
+import type { SchemaSite } from "./place.js";
 import {
   block,
   buildObject,
@@ -23,7 +23,7 @@ const ROUTINE = {
 } as const;
 
 /** An expression. */
-export function readBinary(node: SchemaNode, place: Place, role: Role): string {
+export function readBinary(node: SchemaNode, place: SchemaSite, role: Role): string {
   if (isLeaf(node)) {
     const method = methodOf(node, role);
     if (method === undefined) return node.kind === "enum" ? literalText(node.values[0]) : "null";
@@ -37,14 +37,14 @@ export function readBinary(node: SchemaNode, place: Place, role: Role): string {
 }
 
 /** Statements that return the value. */
-export function readBinaryRoot(place: Place, role: Role): string[] {
+export function readBinaryRoot(place: SchemaSite, role: Role): string[] {
   const { root, definitions } = place.tree;
   const isFlat = (root.kind === "object" || root.kind === "tuple") && definitions.length === 0;
   return isFlat ? readParts(root, place, role) : [`return ${readBinary(root, place, role)};`];
 }
 
-function readParts(node: SchemaNode, place: Place, role: Role): string[] {
-  const read = (part: SchemaNode, at: Place) => readBinary(part, at, role);
+function readParts(node: SchemaNode, place: SchemaSite, role: Role): string[] {
+  const read = (part: SchemaNode, at: SchemaSite) => readBinary(part, at, role);
   const each = (statement: string) => block("while (reader.item())", [statement]);
   const collect = (empty: string, statement: string) => [`const result${empty};`, each(statement), "return result;"];
   switch (node.kind) {

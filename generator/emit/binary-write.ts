@@ -2,7 +2,7 @@
 import { columnOf } from "../../dsl/columns.js";
 import type { SchemaNode } from "../../dsl/schema-node.js";
 import { fieldOf } from "../names.js";
-import type { Place } from "./place.js";
+import type { SchemaSite } from "./place.js";
 import { block, checked, choicesOf, emptiesOf, isLeaf, type Leaf, opened, switchOn, unexpected } from "./shapes.js";
 import { optionOf } from "./union-option.js";
 
@@ -22,7 +22,7 @@ export function methodOf(node: Leaf, role: Role): string | undefined {
   return type === "string" || type === "float" || type === "bytes" ? METHODS[role][type] : type;
 }
 
-export function writeBinary(node: SchemaNode, value: string, place: Place, role: Role): string[] {
+export function writeBinary(node: SchemaNode, value: string, place: SchemaSite, role: Role): string[] {
   if (isLeaf(node)) {
     const method = methodOf(node, role);
     if (node.kind === "enum" && method === "tag") return [`writer.tag(${choicesOf(node, place)}.indexOf(${value}));`];
@@ -44,13 +44,13 @@ export function writeBinary(node: SchemaNode, value: string, place: Place, role:
 }
 
 /** The same as `writeBinary`, with an object's or a tuple's parts written in place. */
-export function writeBinaryRoot(value: string, place: Place, role: Role): string[] {
+export function writeBinaryRoot(value: string, place: SchemaSite, role: Role): string[] {
   const { root, definitions } = place.tree;
   const isFlat = (root.kind === "object" || root.kind === "tuple") && definitions.length === 0;
   return (isFlat ? writeParts : writeBinary)(root, value, place, role);
 }
 
-function writeParts(node: SchemaNode, value: string, place: Place, role: Role): string[] {
+function writeParts(node: SchemaNode, value: string, place: SchemaSite, role: Role): string[] {
   switch (node.kind) {
     case "object":
       return [

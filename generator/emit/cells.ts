@@ -2,18 +2,18 @@
 import { columnOf, rowShapeOf } from "../../dsl/columns.js";
 import type { SchemaNode } from "../../dsl/schema-node.js";
 import { fieldOf } from "../names.js";
-import type { Place } from "./place.js";
+import type { SchemaSite } from "./place.js";
 import { convert, withOthers } from "./plain.js";
 import { type Built, buildObject, buildTuple, checked, isLeaf, opened, returning, testName } from "./shapes.js";
 
-export function readRow(place: Place): Built {
+export function readRow(place: SchemaSite): Built {
   const { root } = place.tree;
   const cells = readCells(place);
   if (root.lenient !== "catch" || rowShapeOf(root) === "single") return cells;
   return { statements: [], result: `plain.orMisfit(() => {\n${returning(cells).join("\n")}\n})` };
 }
 
-function readCells(place: Place): Built {
+function readCells(place: SchemaSite): Built {
   const { root } = place.tree;
   if (root.kind === "object") {
     const fields = root.fields.map((field) => ({ ...field, value: readCell(field.node, place.field(field.name)) }));
@@ -28,7 +28,7 @@ function readCells(place: Place): Built {
   return { statements: [], result: root.kind === "null" ? "null" : readCell(root, place) };
 }
 
-export function writeRow(value: string, place: Place): string[] {
+export function writeRow(value: string, place: SchemaSite): string[] {
   const { root } = place.tree;
   if (root.kind === "object") {
     const cells = root.fields.map(({ name, node }) => writeCell(node, fieldOf("fields", name), place.field(name)));
@@ -42,14 +42,14 @@ export function writeRow(value: string, place: Place): string[] {
 }
 
 /** zod gets a lenient cell of JSON as it stands. Any other is converted first, so that the text `false` stays false. */
-function readCell(node: SchemaNode, place: Place): string {
+function readCell(node: SchemaNode, place: SchemaSite): string {
   const typed = readTypedCell(node, place);
   if (node.lenient === undefined) return typed;
   const converted = node.lenient === "catch" ? `plain.orMisfit(() => ${typed})` : typed;
   return `plain.isJson() ? ${convert(node, "reader.plain()", place, "fromPlain")} : ${converted}`;
 }
 
-function readTypedCell(node: SchemaNode, place: Place): string {
+function readTypedCell(node: SchemaNode, place: SchemaSite): string {
   const { type, mayBeEmpty, node: inner } = columnOf(node, "");
   let present = `reader.${type}()`;
   if (type === "plain" || inner.kind === "null") present = convert(inner, "reader.plain()", place, "fromPlain");
@@ -62,7 +62,7 @@ function readTypedCell(node: SchemaNode, place: Place): string {
   return `reader.empty() ? ${empty} : ${present}`;
 }
 
-function writeCell(node: SchemaNode, value: string, place: Place): string {
+function writeCell(node: SchemaNode, value: string, place: SchemaSite): string {
   const { type, node: inner } = columnOf(node, "");
   const converted = convert(inner, value, place, "toPlain");
   const present = type === "null" ? `${converted};\nwriter.null();` : `writer.${type}(${converted});`;

@@ -4,7 +4,7 @@ import type { FieldNode } from "../../dsl/schema-node.js";
 import { fieldOf, Names } from "../names.js";
 import { readBinary, readBinaryRoot } from "./binary-read.js";
 import { writeBinary, writeBinaryRoot } from "./binary-write.js";
-import type { Place } from "./place.js";
+import type { SchemaSite } from "./place.js";
 import { buildObject, localName, opened, returning } from "./shapes.js";
 
 /** The bodies of a `KeyCodec`'s methods. */
@@ -14,7 +14,7 @@ export interface KeyCode {
   readonly readGroup: string[];
 }
 
-export function keyCode({ groupBy, order }: ShuffleModel, key: string, place: Place): KeyCode {
+export function keyCode({ groupBy, order }: ShuffleModel, key: string, place: SchemaSite): KeyCode {
   const { root } = place.tree;
   if (root.kind !== "object" || (groupBy === undefined && typeof order !== "object"))
     return wholeKey(order === "desc", key, place);
@@ -56,7 +56,7 @@ export function keyCode({ groupBy, order }: ShuffleModel, key: string, place: Pl
   };
 }
 
-function wholeKey(descends: boolean, key: string, place: Place): KeyCode {
+function wholeKey(descends: boolean, key: string, place: SchemaSite): KeyCode {
   const write = writeBinaryRoot(key, place, "key");
   const read = descends
     ? [

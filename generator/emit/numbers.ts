@@ -1,7 +1,7 @@
 /** Code that keeps a value made of numbers in a combiner's slots. */
 import type { SchemaNode } from "../../dsl/schema-node.js";
 import { fieldOf } from "../names.js";
-import type { Place } from "./place.js";
+import type { SchemaSite } from "./place.js";
 import { buildObject, checked, listOf, type NodeOf, opened } from "./shapes.js";
 
 /** The members of a `NumberCodec`. */
@@ -20,7 +20,7 @@ function slot(index: number): string {
 }
 
 /** Undefined unless the value is a number, or an object or tuple of nothing else. */
-export function numberCode(value: string, place: Place): NumberCode | undefined {
+export function numberCode(value: string, place: SchemaSite): NumberCode | undefined {
   const { root } = place.tree;
   if (isNumber(root))
     return { width: 1, store: [`${slot(0)} = ${checked(root, value, place)};`], load: [`return ${slot(0)};`] };

@@ -34,7 +34,7 @@ export interface Routine {
   readonly countsDepth: boolean;
 }
 
-export class Place {
+export class SchemaSite {
   constructor(
     readonly helpers: Helpers,
     readonly tree: SchemaTree,
@@ -50,23 +50,23 @@ export class Place {
     return quote(this.path);
   }
 
-  field(name: string): Place {
+  field(name: string): SchemaSite {
     return this.step(fieldPath(this.path, name), pascalCase(name));
   }
 
-  item(index?: number): Place {
+  item(index?: number): SchemaSite {
     return this.step(`${this.path}[${index ?? ""}]`, `Item${index ?? ""}`);
   }
 
-  entryKey(): Place {
+  entryKey(): SchemaSite {
     return this.step(`${this.path}{key}`, "Key");
   }
 
-  entryValue(): Place {
+  entryValue(): SchemaSite {
     return this.step(`${this.path}{}`, "Value");
   }
 
-  option(index: number): Place {
+  option(index: number): SchemaSite {
     return this.step(this.path, `Option${index}`);
   }
 
@@ -81,12 +81,12 @@ export class Place {
     routine: Routine,
     node: SchemaNode,
     values: readonly string[],
-    body: (node: SchemaNode, place: Place) => string[],
+    body: (node: SchemaNode, place: SchemaSite) => string[],
   ): string {
     const target = resolveNode(node, this.tree);
     const deep = routine.countsDepth && isRecursive(target);
     const name = this.helpers.once(target, routine.verb, routine.verb + this.name, (name) => {
-      const statements = body(target, new Place(this.helpers, this.tree, this.path, this.name, "depth"));
+      const statements = body(target, new SchemaSite(this.helpers, this.tree, this.path, this.name, "depth"));
       const parameters: Parameter[] = deep ? [...routine.parameters, ["depth", "number"]] : [...routine.parameters];
       this.helpers.functions.push(functionOf(name, parameters, routine.returns, statements));
     });
@@ -94,8 +94,8 @@ export class Place {
     return `${name}(${(deep ? [...values, depth] : values).join(", ")})`;
   }
 
-  private step(path: string, suffix: string): Place {
-    return new Place(this.helpers, this.tree, path, this.name + suffix, this.depth);
+  private step(path: string, suffix: string): SchemaSite {
+    return new SchemaSite(this.helpers, this.tree, path, this.name + suffix, this.depth);
   }
 }
 

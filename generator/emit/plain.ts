@@ -2,7 +2,7 @@
 import { columnOf, isNumeric } from "../../dsl/columns.js";
 import { mayBeLeftOut, type SchemaNode } from "../../dsl/schema-node.js";
 import { fieldOf, quote } from "../names.js";
-import type { Place } from "./place.js";
+import type { SchemaSite } from "./place.js";
 import {
   type Built,
   block,
@@ -26,13 +26,13 @@ import { optionOf } from "./union-option.js";
 export type Direction = "toPlain" | "fromPlain";
 
 /** An expression. `value` may be evaluated more than once only for a `maybe`. */
-export function convert(node: SchemaNode, value: string, place: Place, direction: Direction): string {
+export function convert(node: SchemaNode, value: string, place: SchemaSite, direction: Direction): string {
   if (node.lenient) return leniently(node, value, place);
   return strictly(node, value, place, direction);
 }
 
 /** Converts what it can, and leaves the rest to zod. */
-function leniently(node: SchemaNode, value: string, place: Place): string {
+function leniently(node: SchemaNode, value: string, place: SchemaSite): string {
   const { inner, nullable = false, optional = false } = node.kind === "maybe" ? node : { inner: node };
   const isUnknown = inner.kind === "unknown";
   const forMissing = nullable && !optional && node.lenient === "coerce" && !isUnknown ? "null" : "undefined";
@@ -43,14 +43,14 @@ function leniently(node: SchemaNode, value: string, place: Place): string {
 }
 
 /** Adds to an object the fields of `others` that it does not declare, if zod is to see them. */
-export function withOthers(node: NodeOf<"object">, built: Built, others: string, place: Place): Built {
+export function withOthers(node: NodeOf<"object">, built: Built, others: string, place: SchemaSite): Built {
   if (node.rest === undefined) return built;
   const converted = convert(node.rest, "value", place.entryValue(), "fromPlain");
   const result = `plain.withOthers(${built.result}, ${others}, ${namesOf(node, place)}, (value) => ${converted})`;
   return { ...built, result };
 }
 
-function strictly(node: SchemaNode, value: string, place: Place, direction: Direction): string {
+function strictly(node: SchemaNode, value: string, place: SchemaSite, direction: Direction): string {
   if (node.kind === "unknown") return `plain.unknown(${value})`;
   if (isLeaf(node)) return checked(node, direction === "toPlain" ? value : respelled(node, value, place), place);
   if (node.kind === "maybe") {
@@ -73,7 +73,7 @@ function strictly(node: SchemaNode, value: string, place: Place, direction: Dire
   return place.call(routine, node, [value], (target, inside) => convertParts(target, inside, direction));
 }
 
-function respelled(node: Leaf, value: string, place: Place): string {
+function respelled(node: Leaf, value: string, place: SchemaSite): string {
   if (node.kind === "null") return `${value} ?? null`;
   if (node.kind === "enum") {
     return columnOf(node, "").type === "string" ? value : `${choicesOf(node, place)}.fromPlain(${value})`;
@@ -81,9 +81,9 @@ function respelled(node: Leaf, value: string, place: Place): string {
   return node.kind === "string" ? value : respelling(node, value);
 }
 
-function convertParts(node: SchemaNode, place: Place, direction: Direction): string[] {
+function convertParts(node: SchemaNode, place: SchemaSite, direction: Direction): string[] {
   const type = direction === "toPlain" ? "Plain" : "unknown";
-  const item = (part: SchemaNode, value: string, at: Place) => convert(part, value, at, direction);
+  const item = (part: SchemaNode, value: string, at: SchemaSite) => convert(part, value, at, direction);
   switch (node.kind) {
     case "object": {
       const fields = node.fields.map(({ name, node }) => ({
@@ -135,7 +135,7 @@ function convertParts(node: SchemaNode, place: Place, direction: Direction): str
 }
 
 /** As `opened`, with a name that is alike standing in for a field that zod would miss. */
-function openedAlike(node: NodeOf<"object">, place: Place): string[] {
+function openedAlike(node: NodeOf<"object">, place: SchemaSite): string[] {
   const needed = node.fields.filter((field) => !mayBeLeftOut(field.node)).map(({ name }) => name);
   if (needed.length === 0) return [opened(node, "fields", "value", place)];
   const isWhole = needed.map((name) => `${fieldOf("found", name)} !== undefined`).join(" && ");
@@ -148,7 +148,7 @@ function openedAlike(node: NodeOf<"object">, place: Place): string[] {
   ];
 }
 
-function mapToPlain(node: NodeOf<"map">, place: Place): string[] {
+function mapToPlain(node: NodeOf<"map">, place: SchemaSite): string[] {
   const key = convert(node.key, "key", place.entryKey(), "toPlain");
   const item = convert(node.value, "item", place.entryValue(), "toPlain");
   const loop = `for (const [key, item] of check.map(value, ${place.label}))`;
@@ -158,7 +158,7 @@ function mapToPlain(node: NodeOf<"map">, place: Place): string[] {
     : ["const result: Plain[] = [];", block(loop, [`result.push([${key}, ${item}]);`])];
 }
 
-function mapFromPlain(node: NodeOf<"map">, place: Place): string[] {
+function mapFromPlain(node: NodeOf<"map">, place: SchemaSite): string[] {
   const key = convert(node.key, "key", place.entryKey(), "fromPlain");
   const item = convert(node.value, "item", place.entryValue(), "fromPlain");
   return [

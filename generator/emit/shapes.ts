@@ -2,7 +2,7 @@
 import { isOptional, type SchemaNode } from "../../dsl/schema-node.js";
 import { literalText } from "../../dsl/type-text.js";
 import { assignField, camelCase, Names, propertyName, quote } from "../names.js";
-import type { Place } from "./place.js";
+import type { SchemaSite } from "./place.js";
 
 const SHORT_LITERAL = 80;
 
@@ -24,12 +24,12 @@ export function respelling(node: Leaf, value: string): string {
   return `plain.${node.kind === "float" && node.infinite ? "floatOrInfinity" : node.kind}(${value})`;
 }
 
-export function choicesOf(node: NodeOf<"enum">, place: Place): string {
+export function choicesOf(node: NodeOf<"enum">, place: SchemaSite): string {
   return place.constant(node, "Choices", `new Choices(${listOf(node.values.map(literalText), "[]")}, ${place.label})`);
 }
 
 /** An expression that gives `value` with the node's type, or throws. */
-export function checked(node: Leaf, value: string, place: Place): string {
+export function checked(node: Leaf, value: string, place: SchemaSite): string {
   if (node.kind === "enum") return `${choicesOf(node, place)}.check(${value})`;
   return `check.${node.kind === "null" ? "nothing" : testName(node)}(${value}, ${place.label})`;
 }
@@ -49,7 +49,7 @@ export function tupleBounds(node: NodeOf<"tuple">): string {
 }
 
 /** Statements that put a checked container in a constant. A container with no parts is only checked. */
-export function opened(node: NodeOf<"object" | "tuple">, name: string, value: string, place: Place): string {
+export function opened(node: NodeOf<"object" | "tuple">, name: string, value: string, place: SchemaSite): string {
   const bounds = node.kind === "tuple" ? `${tupleBounds(node)}, ` : "";
   const unread = (node.kind === "object" ? node.fields : node.items).length === 0 && !node.rest;
   return `${unread ? "" : `const ${name} = `}check.${node.kind}(${value}, ${bounds}${place.label});`;
@@ -63,7 +63,7 @@ export function listOf(items: readonly string[], brackets: "[]" | "{}"): string 
 }
 
 /** An expression for the list of an object's declared names. */
-export function namesOf(node: NodeOf<"object">, place: Place): string {
+export function namesOf(node: NodeOf<"object">, place: SchemaSite): string {
   const list = listOf(
     node.fields.map((field) => quote(field.name)),
     "[]",

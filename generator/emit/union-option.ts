@@ -8,7 +8,7 @@ import { resolveNode, type SchemaNode } from "../../dsl/schema-node.js";
 import { literalText, typeText } from "../../dsl/type-text.js";
 import { commentText, fieldOf, mentions, quote } from "../names.js";
 import type { Parameter } from "../source-file.js";
-import { isRecursive, type Place, type Routine } from "./place.js";
+import { isRecursive, type Routine, type SchemaSite } from "./place.js";
 import {
   block,
   choicesOf,
@@ -27,7 +27,7 @@ import {
 export type Spelling = "typed" | "plain";
 
 /** An expression that gives the option's index, or throws. */
-export function optionOf(union: NodeOf<"union">, value: string, place: Place, spelling: Spelling): string {
+export function optionOf(union: NodeOf<"union">, value: string, place: SchemaSite, spelling: Spelling): string {
   const verb = spelling === "plain" ? "plainOptionOf" : "optionOf";
   const routine: Routine = { verb, parameters: [["value", "unknown"]], returns: "number", countsDepth: true };
   return place.call(
@@ -38,7 +38,7 @@ export function optionOf(union: NodeOf<"union">, value: string, place: Place, sp
   );
 }
 
-function byDiscriminator(union: NodeOf<"union">, place: Place): string[] | undefined {
+function byDiscriminator(union: NodeOf<"union">, place: SchemaSite): string[] | undefined {
   const options = union.options.map((option) => resolveNode(option, place.tree));
   if (!options.every((option) => option.kind === "object")) return undefined;
   const candidates = [union.discriminator ?? [], options[0].fields.map((field) => field.name)].flat();
@@ -60,7 +60,7 @@ function byDiscriminator(union: NodeOf<"union">, place: Place): string[] | undef
   return undefined;
 }
 
-function byFit(union: NodeOf<"union">, place: Place, spelling: Spelling): string[] {
+function byFit(union: NodeOf<"union">, place: SchemaSite, spelling: Spelling): string[] {
   const families = union.options.map((option) => familiesOf(resolveNode(option, place.tree), spelling));
   const tests = union.options.map((option, index) => {
     const [family, other] = families[index];
@@ -85,7 +85,7 @@ function familiesOf(node: SchemaNode, spelling: Spelling): string[] {
   return [];
 }
 
-function fits(node: SchemaNode, value: string, place: Place, spelling: Spelling): string {
+function fits(node: SchemaNode, value: string, place: SchemaSite, spelling: Spelling): string {
   if (node.lenient || node.kind === "unknown") return "true";
   if (isLeaf(node)) return leafFits(node, value, place, spelling);
   if (node.kind === "union") {
@@ -109,7 +109,7 @@ function fits(node: SchemaNode, value: string, place: Place, spelling: Spelling)
   return `(tried.get(${node.index}, ${value}) ?? tried.set(${node.index}, ${value}, ${call}))`;
 }
 
-function leafFits(node: Leaf, value: string, place: Place, spelling: Spelling): string {
+function leafFits(node: Leaf, value: string, place: SchemaSite, spelling: Spelling): string {
   if (node.kind === "null") return `${spelling === "plain" ? `(${value} ?? null)` : value} === null`;
   if (node.kind === "enum") {
     const choices = choicesOf(node, place);
@@ -121,7 +121,7 @@ function leafFits(node: Leaf, value: string, place: Place, spelling: Spelling): 
   return `is.${testName(node)}(${node.kind === "date" || node.kind === "bytes" ? respelled : `leeway === 0 ? ${value} : ${respelled}`})`;
 }
 
-function containerFits(node: SchemaNode, place: Place, spelling: Spelling): string[] {
+function containerFits(node: SchemaNode, place: SchemaSite, spelling: Spelling): string[] {
   const all = (tests: readonly string[]) => `return ${tests.join(" &&\n")};`;
   const each = (guard: string, loop: string, test: string) => [
     `if (!${guard}) return false;`,

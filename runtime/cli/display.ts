@@ -1,7 +1,7 @@
 /** Shows a run as it goes, on standard error: bars that move on a terminal, and plain lines elsewhere. */
-import type { Watch } from "../run/driver.js";
-import type { RunReport, StageReport, TaskLog } from "../run/report.js";
-import { count, duration, printable, table } from "./text.js";
+
+import { count, duration, printable, table } from "../base/index.js";
+import type { RunReport, StageReport, TaskLog, Watch } from "../ledger/index.js";
 
 const BAR_WIDTH = 30;
 const LINE_INTERVAL_MS = 5000;

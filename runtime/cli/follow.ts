@@ -1,12 +1,12 @@
 /** What `run` and `resume` share: progress, Ctrl-C, the closing summary and the exit status. */
-import type { RunFailedError } from "../run/drive.js";
-import type { Watch } from "../run/driver.js";
-import { type Place, redisOf } from "../run/options.js";
-import type { RunSummary } from "../run/report.js";
+import type { RunFailedError } from "../api/index.js";
+import { printable } from "../base/index.js";
+import type { RunSummary, Watch } from "../ledger/index.js";
+import { type Place, redisOf } from "../plan/index.js";
 import { Display } from "./display.js";
 import { EXIT_FAILED, EXIT_INTERRUPTED, exitWhenWritten, expectNoExit } from "./exit.js";
+import { printJson, printLines } from "./print.js";
 import { summaryLines } from "./summary.js";
-import { printable, printJson, printLines } from "./text.js";
 
 const PLANNING_GRACE_MS = 2000;
 

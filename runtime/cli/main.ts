@@ -2,7 +2,7 @@
 /** The `millrace` command. Only the module of the command that is invoked gets loaded. */
 import { createRequire } from "node:module";
 import type { Command } from "commander";
-import { codeOf } from "../errors.js";
+import { codeOf, version } from "../base/index.js";
 import { EXIT_USAGE } from "./exit.js";
 
 /** In the order of the help. */
@@ -42,7 +42,7 @@ Examples:
     .exitOverride();
   const all = Object.keys(COMMANDS);
   const invoked = all.filter((name) => name === process.argv[2]);
-  if (invoked.length === 0) program.version((await import("../project/package-info.js")).version);
+  if (invoked.length === 0) program.version(version);
   for (const name of invoked.length > 0 ? invoked : all) (await COMMANDS[name]()).register(program);
   await program.parseAsync();
 }

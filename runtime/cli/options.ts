@@ -1,6 +1,6 @@
 /** Flags that several commands share. */
 import type { Command } from "commander";
-import { UsageError } from "../errors.js";
+import { UsageError } from "../base/index.js";
 
 export function withPlace(command: Command): Command {
   return command

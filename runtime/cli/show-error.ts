@@ -1,8 +1,5 @@
-import { codeOf, MillraceError, TransientError, UsageError } from "../errors.js";
-import { redact } from "../run/redact.js";
-import { failureOf } from "../tasks/pool/failure.js";
+import { codeOf, failureOf, MillraceError, printable, redact, TransientError, UsageError } from "../base/index.js";
 import { EXIT_FAILED, EXIT_USAGE } from "./exit.js";
-import { printable } from "./text.js";
 
 /** Prints an error and returns the exit status for it. Only one that nobody expected gets its whole stack. */
 export function showError(error: unknown): number {

@@ -1,6 +1,6 @@
 import { BUILT_IN_COUNTER } from "../../dsl/counters.js";
-import type { RunSummary } from "../run/report.js";
-import { count, duration, plural, shown, size, table } from "./text.js";
+import { count, duration, plural, shownPath, size, table } from "../base/index.js";
+import type { RunSummary } from "../ledger/index.js";
 
 const SAMPLE_COUNTERS = ["MAP_INPUT_RECORDS", "BAD_RECORDS"];
 
@@ -9,7 +9,7 @@ export function summaryLines(summary: RunSummary): string[] {
   const stages = summary.steps ? "" : summary.stages.map(({ name, tasks }) => plural(tasks, `${name} task`)).join(", ");
   const outputs = summary.outputs.map(
     ({ name, path, files, bytes, records }) =>
-      `${name === "output" ? "Output" : `Output ${name}`}: ${shown(path)} (${plural(records, "record")}, ${plural(files, "file")}, ${size(bytes)})`,
+      `${name === "output" ? "Output" : `Output ${name}`}: ${shownPath(path)} (${plural(records, "record")}, ${plural(files, "file")}, ${size(bytes)})`,
   );
   return [
     `${summary.job} succeeded in ${duration(summary.seconds)}${stages && `: ${stages}`}`,

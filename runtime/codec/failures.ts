@@ -1,6 +1,6 @@
 /** The cold paths of generated code. */
-import { BadRecordError } from "../errors.js";
-import { describeValue } from "../formats/plain/mismatch.js";
+import { BadRecordError } from "../base/index.js";
+import { describeValue } from "./native/mismatch.js";
 
 /** Values from the environment never appear in a message. */
 export function isSecret(path: string): boolean {

@@ -1,11 +1,11 @@
 /** Undoes the spellings of JSON and of databases. What does not convert is returned as it is, for `check` to refuse. */
-import { BadRecordError } from "../errors.js";
-import { asBigint, asBoolean, asDate, asFloat, asInt, infinityOf } from "../formats/plain/convert.js";
-import { matchNames } from "../formats/plain/names.js";
+import { BadRecordError } from "../base/index.js";
 import type { CellReader } from "./cells.js";
+import type { RowDecoder } from "./codecs.js";
 import { setField } from "./fields.js";
 import * as is from "./is.js";
-import type { RowDecoder } from "./wiring.js";
+import { asBigint, asBoolean, asDate, asFloat, asInt, infinityOf } from "./native/convert.js";
+import { matchNames } from "./native/names.js";
 
 const BASE64 = /^[A-Za-z0-9+/_-]*={0,2}$/;
 

@@ -1,7 +1,7 @@
 /** Runs zod, for the schemas that ask more of it than generated code does. Each schema is compiled at its first use. */
 import * as z from "zod";
 import { fieldPath } from "../../dsl/schema-node.js";
-import { BadRecordError, MillraceError, messageOf } from "../errors.js";
+import { BadRecordError, MillraceError, messageOf } from "../base/index.js";
 import { MAX_DEPTH } from "./check.js";
 import { isSecret, tooDeep } from "./failures.js";
 

@@ -1,5 +1,5 @@
 /** Keeps a value in JSON without changing it. Anything that JSON would alter is a pair of a tag and its contents. */
-import type { Json } from "../json.js";
+import type { Json } from "../base/index.js";
 import type { Plain } from "./cells.js";
 
 /** Sets and maps become what `Plain` has for them. */

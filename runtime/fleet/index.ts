@@ -1,11 +1,5 @@
-import { FleetClient } from "./client.js";
-import { Link } from "./link.js";
-import { redisSettingsOf } from "./redis-settings.js";
-
-export type { WorkerInfo } from "./presence.js";
-export type { FleetClient };
-
-/** Resolves once Redis has answered, and rejects within seconds if it does not. */
-export async function openFleet(url: string): Promise<FleetClient> {
-  return new FleetClient(await Link.open(redisSettingsOf(url), { patient: false }));
-}
+/** Runs attempts on workers, through BullMQ. */
+export { FleetClient } from "./client/client.js";
+export { loadClient, loadWorker } from "./lazy.js";
+export type { WorkerInfo } from "./redis/presence.js";
+export { redisSettingsOf } from "./redis/redis-settings.js";

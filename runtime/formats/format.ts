@@ -2,9 +2,8 @@
 import type * as z from "zod";
 import type { Column, RowShape } from "../../dsl/columns.js";
 import type { SchemaTree } from "../../dsl/schema-node.js";
-import type { ByteBuffer } from "../codec/byte-buffer.js";
-import type { RowDecoder, RowEncoder } from "../codec/wiring.js";
-import type { Sightings } from "./fields/sightings.js";
+import type { ByteBuffer, RowDecoder, RowEncoder } from "../codec/index.js";
+import type { Sightings } from "./shared/fields/sightings.js";
 
 /** The key or the value of an input or output. */
 export interface RowSchema {

@@ -1,8 +1,34 @@
-/** `millrace/formats`: what a custom format is written with. */
-export type { ByteBuffer } from "../codec/byte-buffer.js";
-export type { CellReader, CellWriter, Plain } from "../codec/cells.js";
-export { BadRecordError, MillraceError, TransientError } from "../errors.js";
-export { storageFor } from "../storage/index.js";
-export { sourceOfPairs } from "./custom/pairs-source.js";
-export { type ByteStream, type FileSplit, listFiles, openBytes, planFileSplits, readAll } from "./files/index.js";
-export type * from "./format.js";
+/** What the engine needs of formats. Each format is loaded through its own `index.ts`. */
+export { withChecks } from "./custom/checked-output.js";
+export { parseChecked, sourceOfPairs } from "./custom/pairs-source.js";
+export type {
+  CommitContext,
+  InputFormat,
+  OutputFormat,
+  PartFormat,
+  PlanContext,
+  Position,
+  ReadContext,
+  RecordWriter,
+  RowSchema,
+  Source,
+  Split,
+  TargetContext,
+  WriteContext,
+} from "./format.js";
+export { loadInference, loadSequenceFilePrinter } from "./lazy.js";
+export { SEQUENCE_FILE_MAGIC } from "./sequence-file/header.js";
+export { readChunk } from "./shared/compression/codec.js";
+export { compressionOf } from "./shared/compression/index.js";
+export { Sightings } from "./shared/fields/sightings.js";
+export { withFieldRules } from "./shared/fields/with-field-rules.js";
+export { asStored, openBytes, readAll, readHead, type StoredFile } from "./shared/files/bytes.js";
+export { isGlob } from "./shared/files/glob.js";
+export { type InputFile, listFiles } from "./shared/files/list.js";
+export { outerFileOf } from "./shared/files/member.js";
+export { packSplits } from "./shared/files/pack.js";
+export { type FileSplit, planFileSplits, wholeSplitOf } from "./shared/files/splits.js";
+export type { ByteStream } from "./shared/files/streams.js";
+export { pairCheck } from "./shared/pair-check.js";
+export { rowSchemaOf } from "./shared/row-schema.js";
+export { decodeTexts } from "./shared/text-cells/decode-texts.js";

@@ -1,21 +1,31 @@
 /** The first part of a pipeline's run: its function and its steps. What follows is the same as for a job. */
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { TransientError } from "../errors.js";
-import { AttemptLog } from "../run/attempt-log.js";
-import { claimFolders } from "../run/claim.js";
-import type { CoordinateOptions, Executor } from "../run/coordinate.js";
-import { decide, isOvertaken, type LogEntry, latestDecision } from "../run/decisions.js";
-import { foldersOf, type RunPlan } from "../run/plan.js";
-import { Pulse } from "../run/pulse.js";
-import { blankReport } from "../run/read-run.js";
-import { redact } from "../run/redact.js";
-import { INTERRUPTED, type RunReport, stopped, type TaskFailure } from "../run/report.js";
-import { RunStore } from "../run/run-store.js";
-import { sinksOn } from "../run/sinks.js";
-import { failureOf } from "../tasks/pool/failure.js";
-import { type HostEnd, runHost } from "./host.js";
-import type { StepRequest } from "./messages.js";
+import { failureOf, redact, TransientError } from "../base/index.js";
+import { claimFolders, sinksOn } from "../commit/index.js";
+import {
+  AttemptLog,
+  blankReport,
+  decide,
+  foldersOf,
+  INTERRUPTED,
+  isOvertaken,
+  type LogEntry,
+  latestDecision,
+  type RunPlan,
+  type RunReport,
+  RunStore,
+  stopped,
+  type TaskFailure,
+} from "../ledger/index.js";
+import {
+  type CoordinateOptions,
+  type Executor,
+  type HostEnd,
+  Pulse,
+  runHost,
+  type StepRequest,
+} from "../schedule/index.js";
 import { inStep, reportOfSteps } from "./progress.js";
 import { StepDriver } from "./step-driver.js";
 

@@ -4,21 +4,11 @@ import { outputsOf } from "../../dsl/job.js";
 import type { Dataset } from "../../dsl/pipeline.js";
 import type { Output } from "../../dsl/ports.js";
 import { readSchema } from "../../dsl/read-schema.js";
-import { mapOfPairs } from "../codec/value-map.js";
-import type { WiredJob } from "../codec/wiring.js";
-import { MillraceError } from "../errors.js";
-import type { FileSplit } from "../formats/files/index.js";
-import type { Source } from "../formats/format.js";
-import { input as intermediate } from "../formats/intermediate/index.js";
-import { rowSchemaOf } from "../formats/row-schema.js";
-import { Files } from "../run/files.js";
-import type { RunReport } from "../run/report.js";
-import type { ListedFile, Success } from "../run/success-file.js";
-import { SUCCESS_FILE } from "../run/uncommitted.js";
-import { childOf } from "../storage/location.js";
-import type { StoredParams } from "../tasks/params.js";
-import { REJECTED_OUTPUT } from "../tasks/task.js";
-import { decoderOf } from "./decoder.js";
+import { childOf, MillraceError, SUCCESS_FILE } from "../base/index.js";
+import { mapOfPairs } from "../codec/index.js";
+import type { ListedFile, Success } from "../commit/index.js";
+import { openStepFile, REJECTED_OUTPUT, type StoredParams, type WiredJob } from "../job/index.js";
+import { Files, type RunReport } from "../ledger/index.js";
 
 type Pair = [unknown, unknown];
 
@@ -98,14 +88,4 @@ export class StepOutput implements Dataset {
       }
     }
   }
-}
-
-/** Reads a whole intermediate file as the pairs that were emitted to `port`. */
-export function openStepFile(port: Output, path: string, bytes: number): Promise<Source> {
-  const [key, value] = (["key", "value"] as const).map((side) => {
-    const schema = rowSchemaOf(port[side], side);
-    return { ...schema, ...decoderOf(schema) };
-  });
-  const split = { path, start: 0, length: bytes, size: bytes } as FileSplit;
-  return intermediate.open(split, {}, { key, value, params: {}, signal: new AbortController().signal });
 }

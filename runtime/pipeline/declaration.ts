@@ -2,12 +2,10 @@
 import { millisecondsIn } from "../../dsl/duration.js";
 import { JOB_NAME, JOB_NAME_RULE } from "../../dsl/job.js";
 import type { PipelineDeclaration } from "../../dsl/pipeline.js";
-import type { CellReader } from "../codec/cells.js";
-import { UsageError } from "../errors.js";
-import { parseChecked } from "../formats/custom/pairs-source.js";
-import { rowSchemaOf } from "../formats/row-schema.js";
-import { unknownName } from "../unknown-name.js";
-import { decoderOf } from "./decoder.js";
+import { UsageError, unknownName } from "../base/index.js";
+import type { CellReader } from "../codec/index.js";
+import { parseChecked, rowSchemaOf } from "../formats/index.js";
+import { decoderOf } from "../job/index.js";
 
 const MEMBERS = ["name", "inputs", "side", "params", "timeout", "run"];
 const INPUT_NAME = /^[A-Za-z_$][\w$-]*$/;

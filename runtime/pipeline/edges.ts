@@ -2,12 +2,8 @@
 import { resolve } from "node:path";
 import type { PipelineInput } from "../../dsl/pipeline.js";
 import type { Input } from "../../dsl/ports.js";
-import { MillraceError } from "../errors.js";
-import { rowSchemaOf } from "../formats/row-schema.js";
-import { hasPassword, redact } from "../run/redact.js";
-import { showValue } from "../show-value.js";
-import { isEnvReference, isLocal } from "../storage/location.js";
-import { unknownName } from "../unknown-name.js";
+import { hasPassword, isEnvReference, isLocal, MillraceError, redact, showValue, unknownName } from "../base/index.js";
+import { rowSchemaOf } from "../formats/index.js";
 import { StepOutput } from "./dataset.js";
 
 export const EDGE_FORMAT = "intermediate";

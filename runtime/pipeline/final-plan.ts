@@ -4,19 +4,20 @@
  */
 
 import { MAIN_OUTPUT } from "../../dsl/job.js";
-import { MillraceError } from "../errors.js";
-import { packSplits } from "../formats/files/index.js";
-import { checkFolder, destinationsOf } from "../run/destinations.js";
-import { byName, realFolder, Secrets } from "../run/locations.js";
-import { type Destination, foldersOf, type PipelinePlan, type RunPlan, rejectedPrefixOf } from "../run/plan.js";
-import type { RunStore } from "../run/run-store.js";
-import { childOf } from "../storage/location.js";
-import { outputFormatsOf } from "../tasks/formats.js";
-import { safePath } from "../tasks/outputs/file-names.js";
-import { paramsOf } from "../tasks/params.js";
-import { REJECTED_OUTPUT, taskId } from "../tasks/task.js";
+import { childOf, MillraceError } from "../base/index.js";
+import { packSplits } from "../formats/index.js";
+import { outputFormatsOf, paramsOf, REJECTED_OUTPUT, taskId } from "../job/index.js";
+import {
+  type Destination,
+  foldersOf,
+  type PipelinePlan,
+  type RunPlan,
+  type RunStore,
+  rejectedPrefixOf,
+} from "../ledger/index.js";
+import { byName, checkFolder, destinationsOf, realFolder, Secrets } from "../plan/index.js";
+import { type Delivery, type DeliverySplit, safePath } from "../task/index.js";
 import type { FinishedStep, StepOutput } from "./dataset.js";
-import type { Delivery, DeliverySplit } from "./delivery-task.js";
 import { labelOf } from "./layout.js";
 import { resultOfSteps } from "./progress.js";
 

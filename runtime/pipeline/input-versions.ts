@@ -1,15 +1,10 @@
 /** Each step lists its own inputs. This keeps two steps from reading two versions of the same files. */
 import { inputsOf } from "../../dsl/job.js";
 import type { FileInputOptions } from "../../dsl/ports.js";
-import { MillraceError } from "../errors.js";
-import type { FileSplit } from "../formats/files/index.js";
-import type { Split } from "../formats/format.js";
-import { sha256 } from "../project/files.js";
-import type { PipelinePlan, RunPlan } from "../run/plan.js";
-import type { RunStore } from "../run/run-store.js";
-import { showValue } from "../show-value.js";
-import { childOf } from "../storage/location.js";
-import { isSameVersion } from "../storage/version.js";
+import { childOf, MillraceError, sha256, showValue } from "../base/index.js";
+import type { FileSplit, Split } from "../formats/index.js";
+import type { PipelinePlan, RunPlan, RunStore } from "../ledger/index.js";
+import { isSameVersion } from "../storage/index.js";
 import { callsFolder } from "./layout.js";
 import type { StepCall } from "./store-step.js";
 

@@ -1,8 +1,6 @@
 /** Where a pipeline keeps its steps. Each is a run of its own, in a work directory inside the pipeline's folder. */
-import { sha256 } from "../project/files.js";
-import type { RunAddress } from "../run/driver.js";
-import type { RunStore } from "../run/run-store.js";
-import { childOf } from "../storage/location.js";
+import { childOf, sha256 } from "../base/index.js";
+import type { RunAddress, RunStore } from "../ledger/index.js";
 
 /** A step's name as it appears in file names and before its tasks' ids. One that had to be altered gets a hash. */
 export function labelOf(step: string): string {

@@ -1,9 +1,8 @@
 /** A pipeline's parameters, and how they reach its steps. */
 import { isDeepStrictEqual } from "node:util";
 import type { PipelineDeclaration } from "../../dsl/pipeline.js";
-import { fromStored } from "../codec/stored-value.js";
-import type { WiredJob } from "../codec/wiring.js";
-import { paramsOf, type StoredParams, storeParams } from "../tasks/params.js";
+import { fromStored } from "../codec/index.js";
+import { paramsOf, type StoredParams, storeParams, type WiredJob } from "../job/index.js";
 import { withDecoder } from "./declaration.js";
 
 type Values = Readonly<Record<string, unknown>>;

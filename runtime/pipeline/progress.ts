@@ -1,8 +1,7 @@
 /** Describes a pipeline from the reports of its steps. */
-import { addCounters } from "../counters.js";
-import type { PipelineResult } from "../run/plan.js";
-import type { RunReport } from "../run/report.js";
-import type { Counters } from "../tasks/task.js";
+import { addCounters } from "../base/index.js";
+import type { Counters } from "../job/index.js";
+import type { PipelineResult, RunReport } from "../ledger/index.js";
 import { labelOf } from "./layout.js";
 
 const KEPT_STEPS = 500;

@@ -1,20 +1,15 @@
 /** One pass through a pipeline's function. Steps that finished in an earlier pass answer at once. */
 import { inputsOf, type JobDeclaration, MAIN_INPUT, MAIN_OUTPUT, outputsOf } from "../../dsl/job.js";
 import type { PipelineContext, PipelineInput, Step } from "../../dsl/pipeline.js";
-import { eachLimited } from "../each-limited.js";
-import { MillraceError } from "../errors.js";
-import type { Instance } from "../project/bundle.js";
-import type { PipelinePlan, RunPlan } from "../run/plan.js";
-import type { RunReport } from "../run/report.js";
-import type { RunStore } from "../run/run-store.js";
-import { showValue } from "../show-value.js";
-import { childOf } from "../storage/location.js";
+import { childOf, eachLimited, MillraceError, showValue } from "../base/index.js";
+import type { Instance } from "../job/index.js";
+import type { PipelinePlan, RunPlan, RunReport, RunStore } from "../ledger/index.js";
+import type { StepRequest } from "../schedule/index.js";
 import { type FinishedStep, StepOutput } from "./dataset.js";
 import { checkPipeline } from "./declaration.js";
 import { edgesOf } from "./edges.js";
 import { checkKept, planDelivery } from "./final-plan.js";
 import { callsFolder, outputFolder, stepAddress } from "./layout.js";
-import type { StepRequest } from "./messages.js";
 import { PipelineParams } from "./params.js";
 import { checkStepName, countersOf, type GivenOptions, jobIndexOf, stepOptionsOf } from "./step-call.js";
 import { diverged, type RecordedCall, type StepCall, storeStep } from "./store-step.js";

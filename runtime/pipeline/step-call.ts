@@ -1,10 +1,8 @@
 /** What `p.step` takes and gives, in a run and under `verify` alike. */
 import { type JobDeclaration, MAIN_INPUT } from "../../dsl/job.js";
 import type { Step } from "../../dsl/pipeline.js";
-import type { WiredJob } from "../codec/wiring.js";
-import { MillraceError } from "../errors.js";
-import type { Counters } from "../tasks/task.js";
-import { unknownName } from "../unknown-name.js";
+import { MillraceError, unknownName } from "../base/index.js";
+import type { Counters, WiredJob } from "../job/index.js";
 
 const MAX_NAME_CHARS = 200;
 const STEP_OPTIONS = ["input", "inputs", "side", "params", "reducers", "splitSize"];

@@ -1,16 +1,18 @@
 /** Coordinates a pipeline's steps, any number at once, through the pipeline's own executor. */
 import { setMaxListeners } from "node:events";
-import { MillraceError } from "../errors.js";
-import { folderWithoutClaim } from "../run/claim.js";
-import { restart } from "../run/control.js";
-import { type CoordinateOptions, coordinate, type Executor } from "../run/coordinate.js";
-import { latestDecision } from "../run/decisions.js";
-import { blankReport } from "../run/read-run.js";
-import { isActive, type RunReport } from "../run/report.js";
-import { findEnded, findRun, type RunStore } from "../run/run-store.js";
-import { sinksOn } from "../run/sinks.js";
+import { MillraceError } from "../base/index.js";
+import { folderWithoutClaim, restart, sinksOn } from "../commit/index.js";
+import {
+  blankReport,
+  findEnded,
+  findRun,
+  isActive,
+  latestDecision,
+  type RunReport,
+  type RunStore,
+} from "../ledger/index.js";
+import { type CoordinateOptions, coordinate, type Executor, type StepRequest } from "../schedule/index.js";
 import { stepAddress } from "./layout.js";
-import type { StepRequest } from "./messages.js";
 
 export class StepDriver {
   /** The latest of each step, in the order in which they were asked for. */

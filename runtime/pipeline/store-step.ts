@@ -1,16 +1,11 @@
 /** Plans a step as a run of its own, unless an earlier pass through the function has. */
 
 import { outputsOf } from "../../dsl/job.js";
-import type { WiredJob } from "../codec/wiring.js";
-import { MillraceError, UsageError } from "../errors.js";
-import type { Split } from "../formats/format.js";
-import { sha256 } from "../project/files.js";
-import { checkFolder } from "../run/destinations.js";
-import { foldersOf, type PipelinePlan, type RunPlan } from "../run/plan.js";
-import { findEnded, findRun, RunStore } from "../run/run-store.js";
-import { planRun, storeRun } from "../run/submit.js";
-import { childOf } from "../storage/location.js";
-import type { StoredParams } from "../tasks/params.js";
+import { childOf, MillraceError, sha256, UsageError } from "../base/index.js";
+import type { Split } from "../formats/index.js";
+import type { StoredParams, WiredJob } from "../job/index.js";
+import { findEnded, findRun, foldersOf, type PipelinePlan, type RunPlan, RunStore } from "../ledger/index.js";
+import { checkFolder, planRun, storeRun } from "../plan/index.js";
 import { EDGE_FORMAT, type Edges } from "./edges.js";
 import { requireSameInputs } from "./input-versions.js";
 import { callsFolder, labelOf, outputFolder, stepAddress } from "./layout.js";

@@ -3,16 +3,25 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { inputsOf, MAIN_INPUT, MAIN_OUTPUT, outputsOf, timeoutOf } from "../../dsl/job.js";
-import { UsageError } from "../errors.js";
-import { isGlob } from "../formats/files/glob.js";
-import type { Instance } from "../project/bundle.js";
-import { checkFolder } from "../run/destinations.js";
-import { absolute, byName, realFolder, Secrets } from "../run/locations.js";
-import { bytesOf, countOf, taskMemoryOf } from "../run/options.js";
-import { type Destination, foldersOf, type RunPlan } from "../run/plan.js";
-import { basePlanOf, type Program, type Submission, submitPlan } from "../run/submit.js";
-import { storeParams } from "../tasks/params.js";
-import { DEFAULT_TASK_MEMORY } from "../tasks/pool/profile.js";
+import { UsageError } from "../base/index.js";
+import { isGlob } from "../formats/index.js";
+import { type Instance, storeParams } from "../job/index.js";
+import { type Destination, foldersOf, type RunPlan } from "../ledger/index.js";
+import {
+  absolute,
+  basePlanOf,
+  byName,
+  bytesOf,
+  checkFolder,
+  countOf,
+  type Program,
+  realFolder,
+  Secrets,
+  type Submission,
+  submitPlan,
+  taskMemoryOf,
+} from "../plan/index.js";
+import { DEFAULT_TASK_MEMORY } from "../pool/index.js";
 import { checkPipeline, withDecoder } from "./declaration.js";
 
 type Paths = Record<string, string[]>;

@@ -3,9 +3,8 @@ import { isBuiltin } from "node:module";
 import { dirname, join, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type BuildFailure, type BuildOptions, build, type Message, type Plugin } from "esbuild";
-import { UsageError } from "../errors.js";
-import { shownPath } from "./files.js";
-import { LINKED_PACKAGES } from "./link.js";
+import { shownPath, UsageError } from "../base/index.js";
+import { LINKED_PACKAGES } from "../job/index.js";
 import { toFactory } from "./module-factory.js";
 
 const ENTRY = "millrace-entry.ts";

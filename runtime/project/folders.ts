@@ -4,8 +4,8 @@ import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { filesDeclaring } from "../../dsl/declared-at.js";
-import { UsageError } from "../errors.js";
-import type { Bundle } from "./bundle.js";
+import { UsageError } from "../base/index.js";
+import type { Bundle } from "../job/index.js";
 
 export const JOB_FILE = "job.ts";
 export const PIPELINE_FILE = "pipeline.ts";

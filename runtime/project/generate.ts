@@ -1,7 +1,6 @@
 /** What `millrace generate` does, without its printing. */
 import { join } from "node:path";
-import { MillraceError } from "../errors.js";
-import { shownPath } from "./files.js";
+import { MillraceError, shownPath } from "../base/index.js";
 import { type JobFolder, PIPELINE_FILE } from "./folders.js";
 import { outdatedFiles, writeGenerated, writeScaffolds } from "./generated-files.js";
 import { jobFoldersOf, loadJob } from "./load-job.js";

@@ -1,7 +1,7 @@
 /** Keeps a job's generated/ folder and its scaffolds on disk. The generator is loaded only when it has work to do. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { createFile, readIfPresent, replaceFile } from "./files.js";
+import { createFile, readIfPresent, replaceFile } from "../base/index.js";
 import type { LoadedJob } from "./load-job.js";
 
 const GENERATED_FILES = ["types.ts", "codecs.ts", "index.ts"];

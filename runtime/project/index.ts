@@ -1,4 +1,8 @@
-/** What running a job needs of its source. Light to import: esbuild and the generator load only when they must. */
-export { type Bundle, type Instance, loadBundle, openBundle } from "./bundle.js";
-export { bundleJob } from "./bundle-job.js";
-export { packageRoot, version } from "./package-info.js";
+/** Generates, bundles and scaffolds jobs. */
+export { bundleJob } from "./cached-bundle.js";
+export { folderDeclaring, openFolder, rootsOf, selectFolders } from "./folders.js";
+export type { GenerateReport } from "./generate.js";
+export { initProject } from "./init.js";
+export { loadGenerate, loadNewJob } from "./lazy.js";
+export type { NewJobOptions } from "./new-job.js";
+export { watchSources } from "./watch.js";

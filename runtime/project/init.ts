@@ -1,9 +1,7 @@
 /** Makes a project in a new or an existing folder. It adds what is missing, and replaces nothing. */
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { messageOf, UsageError } from "../errors.js";
-import { createFile, readIfPresent, shownPath } from "./files.js";
-import { manifest, packageRoot } from "./package-info.js";
+import { createFile, manifest, messageOf, packageRoot, readIfPresent, shownPath, UsageError } from "../base/index.js";
 
 const EXAMPLE = "jobs/word-count";
 const CONTAINER_FILES = ["Dockerfile", ".dockerignore", "compose.yaml"];

@@ -3,11 +3,10 @@ import { basename, dirname, join, sep } from "node:path";
 import { DeclarationError } from "../../dsl/declaration-error.js";
 import type { JobDeclaration } from "../../dsl/job.js";
 import { fingerprintOf, type JobModel, modelOf } from "../../dsl/job-model.js";
-import { MillraceError, messageOf, UsageError } from "../errors.js";
+import { MillraceError, messageOf, shownPath, UsageError } from "../base/index.js";
+import { importLinked } from "../job/index.js";
 import { compile } from "./compile.js";
-import { shownPath } from "./files.js";
 import { JOB_FILE, type JobFolder, PIPELINE_FILE } from "./folders.js";
-import { importLinked } from "./link.js";
 
 export interface LoadedJob {
   readonly folder: string;

@@ -5,13 +5,6 @@ import { isStateless } from "./module-state.js";
 /** esbuild heads the code of each file with its path. Generated code holds nothing that a task could change. */
 const GENERATED_FILE = /(^ |\/)generated\/[^/]+$|^ millrace-entry\.ts$/;
 
-/** The default export of a bundle. */
-export interface ModuleFactory<Exported = unknown> {
-  /** True if the modules hold nothing that a task could change, so that one instance can serve every task. */
-  readonly stateless: boolean;
-  instantiate(): Promise<Exported>;
-}
-
 /**
  * `code` is an ES module from esbuild, with an empty first line and only a default export. Its imports move to that
  * line, and so are evaluated once a process. Every other line keeps its number, which keeps the source map true.

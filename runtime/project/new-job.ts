@@ -1,10 +1,11 @@
 /** Adds a job that runs as it stands: it counts its input's records. */
+
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { JOB_NAME, JOB_NAME_RULE } from "../../dsl/job.js";
 import { testScaffold } from "../../generator/index.js";
-import { UsageError } from "../errors.js";
-import { createFile, findUp, shownPath } from "./files.js";
+import { createFile, findUp, shownPath, UsageError } from "../base/index.js";
+import { loadInference } from "../formats/index.js";
 import { JOB_FILE, openFolder } from "./folders.js";
 import { type GenerateReport, generate } from "./generate.js";
 import { TEST_FILE } from "./generated-files.js";
@@ -72,7 +73,7 @@ async function draftedInput({
       throw new UsageError("--encoding says how to read the file that --from names. Give both.");
     return { source: TEXT_INPUT, assumptions: [] };
   }
-  const { declarationSource, draftInput } = await import("../formats/infer/index.js");
+  const { declarationSource, draftInput } = await loadInference();
   const draft = await draftInput(from, { encoding });
   return { source: declarationSource(draft), assumptions: draft.assumptions };
 }

@@ -1,9 +1,8 @@
 /** Type-checks files and all that they import, against the running Millrace's own types. Never on the run path. */
 import { dirname, join, sep } from "node:path";
 import { Project, type ResolutionHostFactory, ts } from "ts-morph";
-import { findPackage, findUp, shownPath } from "./files.js";
-import { LINKED_PACKAGES } from "./link.js";
-import { packageRoot } from "./package-info.js";
+import { findPackage, findUp, packageRoot, shownPath } from "../base/index.js";
+import { LINKED_PACKAGES } from "../job/index.js";
 
 /** Where a project's tsconfig.json says nothing. */
 const DEFAULTS: ts.CompilerOptions = { target: ts.ScriptTarget.ES2023, lib: ["lib.es2024.d.ts"] };

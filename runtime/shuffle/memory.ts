@@ -1,4 +1,4 @@
-import { ByteBuffer } from "../codec/byte-buffer.js";
+import { ByteBuffer } from "../codec/index.js";
 
 /** The part of a task's memory that holds records. Node itself, the heap and the outputs have the rest. */
 const SHUFFLE_SHARE = 0.375;

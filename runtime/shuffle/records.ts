@@ -3,7 +3,7 @@
  * On disk, whole records lie in blocks: the records' size and their CRC-32, then the records.
  */
 import { crc32 } from "node:zlib";
-import type { ByteBuffer } from "../codec/byte-buffer.js";
+import type { ByteBuffer } from "../codec/index.js";
 
 export const RECORD_HEADER = 8;
 export const BLOCK_HEADER = 8;

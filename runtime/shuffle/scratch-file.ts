@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { closeSync, openSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
-import { TransientError } from "../errors.js";
-import { readFully, writeFully } from "../storage/local.js";
+import { TransientError } from "../base/index.js";
+import { readFully, writeFully } from "../storage/index.js";
 
 /** A local file for what does not fit in memory. It is read and written synchronously, from inside user code. */
 export class ScratchFile {

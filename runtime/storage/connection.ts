@@ -1,4 +1,4 @@
-import { codeOf, MillraceError, messageOf, TransientError } from "../errors.js";
+import { codeOf, MillraceError, messageOf, TransientError } from "../base/index.js";
 
 /** A server that sends nothing for this long is taken to be gone. */
 export const SILENCE_LIMIT_MS = 60_000;

@@ -1,32 +1,8 @@
-import { UsageError } from "../errors.js";
-import { localStorage } from "./local.js";
-import { schemeOf } from "./location.js";
-import type { Storage } from "./storage.js";
-
-let s3Storage: Promise<Storage> | undefined;
-
-/** The storage that holds a path. Its driver loads on first use. */
-export async function storageFor(path: string): Promise<Storage> {
-  const scheme = schemeOf(path);
-  switch (scheme) {
-    case undefined:
-      return localStorage;
-    case "s3":
-    case "s3a":
-      s3Storage ??= import("./s3/s3-storage.js").then((driver) => driver.createS3Storage());
-      return s3Storage;
-    case "webhdfs":
-    case "swebhdfs":
-      return (await import("./webhdfs/webhdfs-storage.js")).webHdfsStorage;
-    case "http":
-    case "https":
-      return (await import("./http/http-storage.js")).httpStorage;
-    case "hdfs":
-      throw new UsageError("Millrace reaches HDFS over HTTP. Write webhdfs://NAMENODE:9870/PATH in place of hdfs://.");
-    default:
-      throw new UsageError(
-        `Millrace cannot read or write files at ${scheme}:// addresses. ` +
-          "Give a local path, or an s3://, webhdfs://, swebhdfs://, http:// or https:// URL.",
-      );
-  }
-}
+/** One interface over local disk, S3, WebHDFS and HTTP. */
+export { isTransientStatus } from "./connection.js";
+export { type HttpRequest, parseUrl, sendAndRead, type WholeReply } from "./http/request.js";
+export { localStorage, readFully, writeFully } from "./local.js";
+export { loadOptional } from "./optional.js";
+export type { Block, FileInfo, ReadableFile, Storage } from "./storage.js";
+export { storageFor } from "./storage-for.js";
+export { isSameVersion } from "./version.js";

@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { codeOf } from "../errors.js";
+import { codeOf } from "../base/index.js";
 import { checkVersion, versionOf } from "./local-version.js";
 import type { FileInfo, Storage } from "./storage.js";
 

@@ -1,4 +1,4 @@
-import { codeOf, UsageError } from "../errors.js";
+import { codeOf, UsageError } from "../base/index.js";
 
 /** Loads an optional driver, or says which command installs it: `loadOptional("PostgreSQL", ["pg"], () => import("pg"))`. */
 export async function loadOptional<Driver>(

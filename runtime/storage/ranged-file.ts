@@ -1,7 +1,6 @@
 import type { Readable } from "node:stream";
-import { codeOf, TransientError } from "../errors.js";
+import { codeOf, TransientError, withRetries } from "../base/index.js";
 import { connectionError } from "./connection.js";
-import { withRetries } from "./retry.js";
 import type { ReadableFile } from "./storage.js";
 
 export interface RangeReply {

@@ -1,5 +1,5 @@
 /** A file's version is one or more fields, joined by `|`. A field is empty where the storage did not tell it. */
-import { MillraceError } from "../errors.js";
+import { MillraceError } from "../base/index.js";
 
 /** Only the fields that both have are compared: two machines, or two replies of a server, may not tell the same. */
 export function isSameVersion(first: string, second: string): boolean {

@@ -1,9 +1,13 @@
 import { readFileSync } from "node:fs";
-import { ByteBuffer } from "../codec/byte-buffer.js";
-import { copierOf } from "../codec/copier.js";
-import type { OutputFormat, RecordWriter, RowSchema, WriteContext } from "../formats/format.js";
-import { pairCheck } from "../formats/pair-check.js";
-import type { StagedFile } from "../tasks/task.js";
+import { ByteBuffer, copierOf } from "../codec/index.js";
+import {
+  type OutputFormat,
+  pairCheck,
+  type RecordWriter,
+  type RowSchema,
+  type WriteContext,
+} from "../formats/index.js";
+import type { StagedFile } from "../job/index.js";
 
 export interface CapturedFile {
   readonly pairs: [unknown, unknown][];

@@ -1,7 +1,6 @@
 import * as z from "zod";
-import { copierOf } from "../codec/copier.js";
-import { sourceOfPairs } from "../formats/custom/pairs-source.js";
-import type { InputFormat, RowSchema, Split } from "../formats/format.js";
+import { copierOf } from "../codec/index.js";
+import { type InputFormat, type RowSchema, type Split, sourceOfPairs } from "../formats/index.js";
 
 export type Pair = readonly [key: unknown, value: unknown];
 

@@ -4,17 +4,21 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { MAIN_INPUT, MAIN_OUTPUT } from "../../dsl/job.js";
-import type { WiredJob } from "../codec/wiring.js";
-import { addCounters } from "../counters.js";
-import { MillraceError, UsageError } from "../errors.js";
-import type { InputFormat } from "../formats/format.js";
-import { absolute } from "../run/locations.js";
-import { outputFormatsOf } from "../tasks/formats.js";
-import { envOf, paramsOf, type StoredParams, storeParams } from "../tasks/params.js";
-import { planJob } from "../tasks/plan-job.js";
-import { DEFAULT_TASK_MEMORY } from "../tasks/pool/profile.js";
-import { type Counters, REJECTED_OUTPUT, type TaskResult } from "../tasks/task.js";
-import { unknownName } from "../unknown-name.js";
+import { addCounters, MillraceError, UsageError, unknownName } from "../base/index.js";
+import type { InputFormat } from "../formats/index.js";
+import {
+  type Counters,
+  envOf,
+  outputFormatsOf,
+  paramsOf,
+  REJECTED_OUTPUT,
+  type StoredParams,
+  storeParams,
+  type TaskResult,
+  type WiredJob,
+} from "../job/index.js";
+import { absolute, planJob } from "../plan/index.js";
+import { DEFAULT_TASK_MEMORY } from "../pool/index.js";
 import { CapturedOutput } from "./captured-output.js";
 import { memoryInput, type Pair } from "./memory-input.js";
 import { type InlineOptions, runInline } from "./run-inline.js";

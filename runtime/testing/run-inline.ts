@@ -1,9 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { outputsOf } from "../../dsl/job.js";
-import type { WiredJob } from "../codec/wiring.js";
-import { executeTask } from "../tasks/execute-task.js";
-import { chooseRanges } from "../tasks/ranges.js";
-import { type JobPlan, REJECTED_OUTPUT, type Task, type TaskResult, taskId } from "../tasks/task.js";
+import { type JobPlan, REJECTED_OUTPUT, type Task, type TaskResult, taskId, type WiredJob } from "../job/index.js";
+import { chooseRanges } from "../plan/index.js";
+import { executeTask } from "../task/index.js";
 
 type StageFields<Kind> = Kind extends Task ? Omit<Kind, keyof Omit<Task, "stage">> : never;
 

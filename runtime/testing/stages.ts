@@ -2,8 +2,9 @@
 import type { Values } from "../../dsl/context.js";
 import { MAIN_INPUT, type ShuffleDeclaration } from "../../dsl/job.js";
 import type { Input } from "../../dsl/ports.js";
-import type { KeyCodec, WiredInput, WiredJob } from "../codec/wiring.js";
-import { UsageError } from "../errors.js";
+import { UsageError } from "../base/index.js";
+import type { KeyCodec } from "../codec/index.js";
+import type { WiredInput, WiredJob } from "../job/index.js";
 
 /** Pushes what the mappers of a job with a shuffle emit to `emitted`, in order. It takes one reducer. */
 export function mappersAlone(job: WiredJob, emitted: [unknown, unknown][]): WiredJob {

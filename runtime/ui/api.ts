@@ -1,6 +1,6 @@
 /** What the server answers, and the browser shows. */
-import type { WorkerInfo } from "../fleet/presence.js";
-import type { RunReport, RunSummary, StepReport, TaskFailure, TaskLog } from "../run/report.js";
+import type { WorkerInfo } from "../fleet/index.js";
+import type { RunReport, RunSummary, StepReport, TaskFailure, TaskLog } from "../ledger/index.js";
 
 export type StepRow = Pick<StepReport, "name" | "job" | "state" | "submittedAt" | "seconds" | "stages">;
 

@@ -1,4 +1,4 @@
-import { Files } from "../run/files.js";
+import { Files } from "../ledger/index.js";
 
 const KEPT_PLANS = 32;
 

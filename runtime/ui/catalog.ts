@@ -1,13 +1,16 @@
 /** Knows every run of the work directories. A run that has ended never changes, so it is read once. */
 
-import { eachLimited } from "../each-limited.js";
-import { messageOf } from "../errors.js";
-import { sha256 } from "../project/files.js";
-import type { RunAddress } from "../run/driver.js";
-import { readRun, runIds } from "../run/read-run.js";
-import { redact } from "../run/redact.js";
-import { isActive, type RunSummary, summaryOf } from "../run/report.js";
-import { endedFolder, endedPath } from "../run/run-store.js";
+import { eachLimited, messageOf, redact, sha256 } from "../base/index.js";
+import {
+  endedFolder,
+  endedPath,
+  isActive,
+  type RunAddress,
+  type RunSummary,
+  readRun,
+  runIds,
+  summaryOf,
+} from "../ledger/index.js";
 import { CachedFiles } from "./cached-files.js";
 import type { FleetView } from "./fleet-view.js";
 

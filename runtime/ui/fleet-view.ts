@@ -1,8 +1,9 @@
 /** What Redis knows. Runs are read from storage, so an outage of Redis must not hold up the pages that show them. */
+
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "../errors.js";
-import type { FleetClient, WorkerInfo } from "../fleet/index.js";
-import type { RunAddress } from "../run/driver.js";
+import { messageOf } from "../base/index.js";
+import { type FleetClient, loadClient, type WorkerInfo } from "../fleet/index.js";
+import type { RunAddress } from "../ledger/index.js";
 
 const PATIENCE_MS = 1000;
 
@@ -19,7 +20,7 @@ export class FleetView {
   private reading?: Promise<FleetState>;
 
   static async open(url: string): Promise<FleetView> {
-    const { openFleet } = await import("../fleet/index.js");
+    const { openFleet } = await loadClient();
     const view = new FleetView(url, await openFleet(url));
     await view.refresh();
     return view;

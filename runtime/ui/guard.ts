@@ -4,8 +4,7 @@ import { BlockList, isIP } from "node:net";
 import { hostname } from "node:os";
 import type { MiddlewareHandler } from "hono";
 import { HTTPException } from "hono/http-exception";
-import { UsageError } from "../errors.js";
-import { sha256 } from "../project/files.js";
+import { sha256, UsageError } from "../base/index.js";
 
 const TOKEN = /^[!-~]{16,}$/;
 const LOOPBACK = new BlockList();

@@ -1,8 +1,5 @@
 /** One page of what a run's attempts have printed. Of a live run, only the logs on that page are read. */
-import type { RunAddress } from "../run/driver.js";
-import type { Files } from "../run/files.js";
-import { listLogs, readLog, readLogs } from "../run/read-run.js";
-import { findRun } from "../run/run-store.js";
+import { type Files, findRun, listLogs, type RunAddress, readLog, readLogs } from "../ledger/index.js";
 import type { LogPage } from "./api.js";
 import { pageOf } from "./paging.js";
 

@@ -1,10 +1,9 @@
 /** The first records that a run set aside, from the `_rejected` folder of its output. */
-import type { Files } from "../run/files.js";
-import { isActive } from "../run/report.js";
-import type { Success } from "../run/success-file.js";
-import { SUCCESS_FILE } from "../run/uncommitted.js";
-import { childOf } from "../storage/location.js";
-import { REJECTED_OUTPUT } from "../tasks/task.js";
+
+import { childOf, SUCCESS_FILE } from "../base/index.js";
+import type { Success } from "../commit/index.js";
+import { REJECTED_OUTPUT } from "../job/index.js";
+import { type Files, isActive } from "../ledger/index.js";
 import type { RejectedList, RejectedRecord } from "./api.js";
 import type { Catalog, CatalogEntry } from "./catalog.js";
 

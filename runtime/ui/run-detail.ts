@@ -1,7 +1,5 @@
-import { labelOf } from "../pipeline/layout.js";
-import type { Files } from "../run/files.js";
-import { noSuchRun, readRun } from "../run/read-run.js";
-import { isActive, type TaskFailure } from "../run/report.js";
+import { type Files, isActive, noSuchRun, readRun, type TaskFailure } from "../ledger/index.js";
+import { labelOf } from "../pipeline/index.js";
 import type { RunDetail, ShownFailure } from "./api.js";
 import type { CatalogEntry } from "./catalog.js";
 import type { FleetView } from "./fleet-view.js";

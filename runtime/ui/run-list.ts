@@ -1,5 +1,5 @@
 /** One page of the runs, with each pipeline's steps under it. */
-import { isActive, type RunState } from "../run/report.js";
+import { isActive, type RunState } from "../ledger/index.js";
 import type { RunList, RunRow, StateFilter } from "./api.js";
 import type { CatalogEntry, Listing } from "./catalog.js";
 import { pageOf } from "./paging.js";

@@ -5,10 +5,8 @@
  * error's message can pass for a frame.
  */
 import { fileURLToPath } from "node:url";
-import type { RunAddress } from "../run/driver.js";
-import type { Files } from "../run/files.js";
-import { redact } from "../run/redact.js";
-import { findRun } from "../run/run-store.js";
+import { redact } from "../base/index.js";
+import { type Files, findRun, type RunAddress } from "../ledger/index.js";
 import type { SourceExcerpt } from "./api.js";
 
 const INLINE_MAP = "//# sourceMappingURL=data:application/json;base64,";

@@ -3,8 +3,8 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { run } from "../../dist/runtime/index.js";
-import { startDashboard } from "../../dist/runtime/ui/index.js";
+import { run } from "../../dist/runtime/api/exports/runtime.js";
+import { startDashboard } from "../../dist/runtime/ui/dashboard.js";
 
 const [runs = 1000, tasks = 20_000] = process.argv.slice(2).map(Number);
 const job = fileURLToPath(new URL("../../jobs/word-count", import.meta.url));

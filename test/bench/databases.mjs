@@ -122,7 +122,7 @@ async function timeSql(name) {
 async function timeHbase() {
   const load = await jobOf("put", "keyValue(file)", "hbase(hbase)");
   const dump = await jobOf("scan", "hbase(hbase)", "text(file)");
-  const gateway = await new (await importTypeScript("test/hbase/fake-gateway.ts")).FakeGateway().start();
+  const gateway = await new (await importTypeScript("test/formats/hbase/fake-gateway.ts")).FakeGateway().start();
   const middle = Buffer.alloc(8);
   middle.writeBigInt64BE(BigInt(rows >> 1));
   gateway.createTable("orders", ["f"], [middle]);

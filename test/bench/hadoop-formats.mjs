@@ -10,8 +10,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ByteBuffer } from "../../dist/runtime/codec/byte-buffer.js";
-import { rowSchemaOf } from "../../dist/runtime/formats/row-schema.js";
-import { bundleJob, loadBundle } from "../../dist/runtime/project/index.js";
+import { rowSchemaOf } from "../../dist/runtime/formats/shared/row-schema.js";
+import { loadBundle } from "../../dist/runtime/job/index.js";
+import { bundleJob } from "../../dist/runtime/project/index.js";
 import { writeFully } from "../../dist/runtime/storage/local.js";
 
 const ORACLE = fileURLToPath(new URL("../hadoop/oracle/hadoop-oracle", import.meta.url));

@@ -9,9 +9,9 @@ import * as z from "zod";
 import { from, to } from "../../dist/dsl/index.js";
 import { modelOf } from "../../dist/dsl/job-model.js";
 import { codecsFile } from "../../dist/generator/codecs-file.js";
+import * as codec from "../../dist/runtime/api/exports/codec.js";
 import { ByteBuffer } from "../../dist/runtime/codec/byte-buffer.js";
-import * as codec from "../../dist/runtime/codec/index.js";
-import { rowSchemaOf } from "../../dist/runtime/formats/row-schema.js";
+import { rowSchemaOf } from "../../dist/runtime/formats/shared/row-schema.js";
 
 const ROUNDS = 3;
 const SAMPLE_LINES = 200_000;

@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { build } from "esbuild";
-import { storageFor } from "../../dist/runtime/storage/index.js";
+import { storageFor } from "../../dist/runtime/storage/storage-for.js";
 
 const MB = 1024 * 1024;
 const ROUNDS = 5;

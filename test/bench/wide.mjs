@@ -65,7 +65,7 @@ function lineOf({ job, data, flags = [] }, fleetFlags) {
   if (options.through !== "api") return runLine(folder, input, ...flags, ...fleetFlags);
   const flag = flags[0]?.slice(2).replace(/-(.)/g, (_, letter) => letter.toUpperCase());
   const call = { job: folder, input, output, workDir, ...(flag && { [flag]: Number(flags[1]) }) };
-  const program = `import { run } from ${JSON.stringify(join(root, "dist/runtime/index.js"))}; await run(${JSON.stringify(call)});`;
+  const program = `import { run } from ${JSON.stringify(join(root, "dist/runtime/api/exports/runtime.js"))}; await run(${JSON.stringify(call)});`;
   return [process.execPath, join(folderOf({ "call.mjs": program }), "call.mjs")];
 }
 

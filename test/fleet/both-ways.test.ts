@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { packageRoot } from "../../runtime/project/index.js";
+import { packageRoot } from "../../runtime/base/package-info.js";
 import { eventually, isAlive, TestFleet } from "../support/fleet.js";
 import { GatedJob } from "../support/gated-job.js";
 import { lacksRedis } from "../support/redis.js";

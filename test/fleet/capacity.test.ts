@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { availableCpus, defaultSlots } from "../../runtime/tasks/pool/capacity.js";
+import { availableCpus, defaultSlots } from "../../runtime/pool/capacity.js";
 
 const MB = 2 ** 20;
 

@@ -5,8 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { inspect } from "node:util";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { connect, refuseEviction } from "../../runtime/fleet/connection.js";
-import { redisSettingsOf } from "../../runtime/fleet/redis-settings.js";
+import { connect, refuseEviction } from "../../runtime/fleet/redis/connection.js";
+import { redisSettingsOf } from "../../runtime/fleet/redis/redis-settings.js";
 import { freePorts } from "../servers/support/server.js";
 import { lacksRedis, startRedis, type TestRedis } from "../support/redis.js";
 

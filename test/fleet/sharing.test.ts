@@ -2,7 +2,7 @@
 import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { packageRoot } from "../../runtime/project/index.js";
+import { packageRoot } from "../../runtime/base/package-info.js";
 import { eventually } from "../support/fleet.js";
 import { jobSource, makeFolder, makeJob } from "../support/project.js";
 import { lacksRedis } from "../support/redis.js";

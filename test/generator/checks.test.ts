@@ -3,8 +3,8 @@ import * as z from "zod";
 import { columnsOf } from "../../dsl/columns.js";
 import { from, to } from "../../dsl/index.js";
 import { readSchema } from "../../dsl/read-schema.js";
-import { BadRecordError } from "../../runtime/errors.js";
-import { NativeRowReader, NativeRowWriter } from "../../runtime/formats/plain/index.js";
+import { BadRecordError } from "../../runtime/base/errors.js";
+import { NativeRowReader, NativeRowWriter } from "../../runtime/codec/native/native-row.js";
 import { codecsFor, generatedCodecs, shuffleCodecsFor } from "../support/project.js";
 import { bytesOf, readerOf } from "./bytes.js";
 

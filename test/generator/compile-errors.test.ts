@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
+import { bundleJob } from "../../runtime/project/cached-bundle.js";
 import { selectFolders } from "../../runtime/project/folders.js";
 import { generate } from "../../runtime/project/generate.js";
-import { bundleJob } from "../../runtime/project/index.js";
 import { typeCheck } from "../../runtime/project/type-check.js";
 import { jobSource, makeFolder } from "../support/project.js";
 

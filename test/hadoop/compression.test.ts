@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { loadBlockCodec, loadCompressor } from "../../runtime/formats/compression/index.js";
-import { listFiles, openBytes } from "../../runtime/formats/files/index.js";
+import { loadBlockCodec, loadCompressor } from "../../runtime/formats/shared/compression/index.js";
+import { listFiles, openBytes } from "../../runtime/formats/shared/files/index.js";
 import { makeFolder } from "../support/project.js";
 import { decompressed, golden, goldenPath, sampleText } from "./golden.js";
 

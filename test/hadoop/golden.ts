@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { listFiles, openBytes, readAll } from "../../runtime/formats/files/index.js";
+import { listFiles, openBytes, readAll } from "../../runtime/formats/shared/files/index.js";
 
 export function goldenPath(...names) {
   return join(fileURLToPath(new URL("golden", import.meta.url)), ...names);

@@ -2,8 +2,8 @@ import { execFileSync } from "node:child_process";
 import { appendFileSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { addressOf, inputPathOf } from "../../runtime/formats/files/env-path.js";
-import { listFiles, openBytes } from "../../runtime/formats/files/index.js";
+import { addressOf, inputPathOf } from "../../runtime/formats/shared/files/env-path.js";
+import { listFiles, openBytes } from "../../runtime/formats/shared/files/index.js";
 import { makeFolder } from "../support/project.js";
 import { golden } from "./golden.js";
 

@@ -1,7 +1,7 @@
 /** Drives a declared input or output without a run. */
 import { ByteBuffer } from "../../runtime/codec/byte-buffer.js";
-import { rowSchemaOf } from "../../runtime/formats/row-schema.js";
 import * as sequenceFile from "../../runtime/formats/sequence-file/index.js";
+import { rowSchemaOf } from "../../runtime/formats/shared/row-schema.js";
 import * as wholeFile from "../../runtime/formats/whole-file/index.js";
 import { codecsFor } from "../support/project.js";
 

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import * as z from "zod";
 import { from, to, w, writable } from "../../dsl/index.js";
-import { declarationSource, draftInput } from "../../runtime/formats/infer/index.js";
+import { declarationSource, draftInput } from "../../runtime/formats/infer/draft-input.js";
 import { makeFolder } from "../support/project.js";
 import { bytesOf, goldenPath, HADOOP_IO, sampleText } from "./golden.js";
 import { readerOf, readWith, writeWith } from "./ports.js";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { compressionOf } from "../../runtime/formats/compression/index.js";
-import { packSplits, planFileSplits, splitFiles } from "../../runtime/formats/files/index.js";
+import { compressionOf } from "../../runtime/formats/shared/compression/index.js";
+import { packSplits, planFileSplits, splitFiles } from "../../runtime/formats/shared/files/index.js";
 import { makeFolder } from "../support/project.js";
 import { golden } from "./golden.js";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { packageRoot } from "../../runtime/project/index.js";
+import { packageRoot } from "../../runtime/base/package-info.js";
 import { typeCheck } from "../../runtime/project/type-check.js";
 import { makeFolder } from "../support/project.js";
 

@@ -3,10 +3,12 @@ import { readdirSync, readFileSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test, vi } from "vitest";
+import { BadRecordError, UsageError } from "../../runtime/base/errors.js";
+import { addToCache } from "../../runtime/base/local-files.js";
+import { packageRoot } from "../../runtime/base/package-info.js";
 import { BinaryWriter } from "../../runtime/codec/binary-writer.js";
-import { BadRecordError, UsageError } from "../../runtime/errors.js";
-import { addToCache } from "../../runtime/project/files.js";
-import { bundleJob, loadBundle, openBundle, packageRoot } from "../../runtime/project/index.js";
+import { loadBundle, openBundle } from "../../runtime/job/open-bundle.js";
+import { bundleJob } from "../../runtime/project/cached-bundle.js";
 import { jobSource, makeFolder, makeJob, wireJob, writeFiles } from "../support/project.js";
 
 const copy = (value = "z.string()", more = "") =>

@@ -8,9 +8,9 @@
 import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join, normalize } from "node:path";
 import { beforeAll, expect, test } from "vitest";
+import { packageRoot } from "../../runtime/base/package-info.js";
 import { selectFolders } from "../../runtime/project/folders.js";
 import { generate } from "../../runtime/project/generate.js";
-import { packageRoot } from "../../runtime/project/index.js";
 import { typeCheck } from "../../runtime/project/type-check.js";
 import { makeFolder, writeFiles } from "../support/project.js";
 

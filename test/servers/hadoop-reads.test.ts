@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { beforeAll, expect, test } from "vitest";
 import { to, w, writable } from "../../dsl/index.js";
-import { run } from "../../runtime/index.js";
+import { run } from "../../runtime/api/exports/runtime.js";
 import { bytesOf, fromJson, golden, HADOOP_IO, sampleText, shortNameOf } from "../hadoop/golden.js";
 import { writeWith } from "../hadoop/ports.js";
 import { jobSource, makeFolder, makeJob } from "../support/project.js";

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { packageRoot } from "../../runtime/project/index.js";
+import { packageRoot } from "../../runtime/base/package-info.js";
 import { makeFolder, writeFiles } from "../support/project.js";
 
 /** A user's shell has nothing of the npm script and the test runner that started this file. */

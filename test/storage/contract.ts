@@ -5,9 +5,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { storageFor } from "../../runtime/storage/index.js";
-import { isLocal } from "../../runtime/storage/location.js";
+import { isLocal } from "../../runtime/base/location.js";
 import type { OpenOptions } from "../../runtime/storage/storage.js";
+import { storageFor } from "../../runtime/storage/storage-for.js";
 
 export const MB = 1024 * 1024;
 const MISSING = { code: "ENOENT" };

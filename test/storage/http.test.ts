@@ -1,7 +1,7 @@
 import { inspect } from "node:util";
 import { gzipSync } from "node:zlib";
 import { afterAll, beforeEach, describe, expect, test } from "vitest";
-import { storageFor } from "../../runtime/storage/index.js";
+import { storageFor } from "../../runtime/storage/storage-for.js";
 import { startProxy } from "../servers/support/proxy.js";
 import { MB, noise, readInOrder, readingContract } from "./contract.js";
 import { startWebServer } from "./web-server.js";

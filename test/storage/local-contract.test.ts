@@ -3,8 +3,8 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { storageFor } from "../../runtime/storage/index.js";
 import { loadOptional } from "../../runtime/storage/optional.js";
+import { storageFor } from "../../runtime/storage/storage-for.js";
 import { storageContract } from "./contract.js";
 
 const root = mkdtempSync(join(tmpdir(), "millrace-storage-"));

@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { listFiles } from "../../runtime/formats/files/index.js";
+import { listFiles } from "../../runtime/formats/shared/files/index.js";
 import { s3Environment } from "../servers/support/s3.js";
 
 const KEYS = ["logs///c", "logs//a", "logs//day/b", "logs/a", "logs/a/d"];

@@ -3,6 +3,6 @@ import { fileURLToPath } from "node:url";
 
 /** Brings dist/ up to date before any test runs. */
 export function setup() {
-  const script = fileURLToPath(new URL("../../runtime/project/build.mjs", import.meta.url));
+  const script = fileURLToPath(new URL("../../build/build.mjs", import.meta.url));
   execFileSync(process.execPath, [script], { stdio: "inherit" });
 }

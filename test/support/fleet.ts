@@ -5,7 +5,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { packageRoot } from "../../runtime/project/package-info.js";
+import { packageRoot } from "../../runtime/base/package-info.js";
 import { startRedis, type TestRedis, type TestRedisOptions } from "./redis.js";
 
 export interface ProcessOptions {

@@ -8,8 +8,9 @@ import * as z from "zod";
 import { from, type JobDeclaration, type ShuffleDeclaration, to } from "../../dsl/index.js";
 import { modelOf } from "../../dsl/job-model.js";
 import { readSchema } from "../../dsl/read-schema.js";
-import * as codec from "../../runtime/codec/index.js";
-import { bundleJob, loadBundle } from "../../runtime/project/index.js";
+import * as codec from "../../runtime/api/exports/codec.js";
+import { loadBundle } from "../../runtime/job/open-bundle.js";
+import { bundleJob } from "../../runtime/project/cached-bundle.js";
 
 const folders: string[] = [];
 afterAll(() => {

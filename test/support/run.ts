@@ -3,8 +3,8 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll } from "vitest";
-import { type RunOptions, type RunSummary, run } from "../../runtime/index.js";
-import { packageRoot } from "../../runtime/project/index.js";
+import { type RunOptions, type RunSummary, run } from "../../runtime/api/exports/runtime.js";
+import { packageRoot } from "../../runtime/base/package-info.js";
 import { makeFolder, makeJob } from "./project.js";
 
 export const COMMAND = join(packageRoot, "dist/lib/cli.js");

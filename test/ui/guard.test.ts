@@ -1,8 +1,8 @@
 import { hostname } from "node:os";
 import { Hono } from "hono";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { type Dashboard, startDashboard } from "../../runtime/ui/dashboard.js";
 import { checkExposure, knownHostsOnly } from "../../runtime/ui/guard.js";
-import { type Dashboard, startDashboard } from "../../runtime/ui/index.js";
 import { makeFolder } from "../support/project.js";
 import { millrace, startMillrace, until } from "../support/run.js";
 import { ask, TOKEN } from "./support.js";

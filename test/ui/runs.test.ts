@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { startDashboard } from "../../runtime/ui/index.js";
+import { startDashboard } from "../../runtime/ui/dashboard.js";
 import { TestFleet } from "../support/fleet.js";
 import { GatedJob } from "../support/gated-job.js";
 import { makeFolder, makeJob, writeFiles } from "../support/project.js";

@@ -1,9 +1,17 @@
 import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
-import { codeOf } from "../../errors.js";
-import { readChunk } from "../../formats/compression/codec.js";
-import { asStored, type InputFile, listFiles, openBytes, readHead, wholeSplitOf } from "../../formats/files/index.js";
-import { MAGIC } from "../../formats/sequence-file/header.js";
+import { codeOf } from "../../base/index.js";
+import {
+  asStored,
+  type InputFile,
+  listFiles,
+  loadSequenceFilePrinter,
+  openBytes,
+  readChunk,
+  readHead,
+  SEQUENCE_FILE_MAGIC,
+  wholeSplitOf,
+} from "../../formats/index.js";
 import { withExamples } from "../options.js";
 
 const CHUNK_BYTES = 256 * 1024;
@@ -33,11 +41,11 @@ async function* contentsOf(paths: string[]): AsyncGenerator<Uint8Array | string>
 
 /** SequenceFiles have no extension of their own. */
 async function isSequenceFile(file: InputFile): Promise<boolean> {
-  return MAGIC.equals((await readHead(file)).subarray(0, MAGIC.length));
+  return SEQUENCE_FILE_MAGIC.equals((await readHead(file)).subarray(0, SEQUENCE_FILE_MAGIC.length));
 }
 
 async function* recordsOf(file: InputFile): AsyncGenerator<string> {
-  const { sequenceFileText } = await import("../../formats/sequence-file/print.js");
+  const { sequenceFileText } = await loadSequenceFilePrinter();
   yield* sequenceFileText(wholeSplitOf(asStored(file)));
 }
 

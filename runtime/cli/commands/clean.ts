@@ -1,8 +1,9 @@
 import type { Command } from "commander";
-import type { CleanOptions } from "../../run/operations.js";
+import { type CleanOptions, clean } from "../../api/index.js";
+import { plural } from "../../base/index.js";
 import type { FollowFlags } from "../follow.js";
 import { withExamples, withJson, withPlace } from "../options.js";
-import { plural, printJson, printLines } from "../text.js";
+import { printJson, printLines } from "../print.js";
 
 export function register(program: Command): void {
   const command = program
@@ -11,7 +12,7 @@ export function register(program: Command): void {
     .option("--all", "also give up the runs that could be resumed, and forget those that have ended");
   withExamples(withJson(withPlace(command)), "clean", "clean --all --work-dir s3://data/work").action(
     async (flags: CleanOptions & FollowFlags) => {
-      const cleaned = await (await import("../../run/operations.js")).clean(flags);
+      const cleaned = await clean(flags);
       if (flags.json) return printJson(cleaned);
       printLines([`Removed the files of ${plural(cleaned.removed.length, "run")}.`]);
       if (cleaned.kept.length > 0)

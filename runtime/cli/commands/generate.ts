@@ -1,10 +1,7 @@
 import type { Command } from "commander";
-import { MillraceError } from "../../errors.js";
-import { shownPath } from "../../project/files.js";
-import { rootsOf, selectFolders } from "../../project/folders.js";
-import type { GenerateReport } from "../../project/generate.js";
+import { MillraceError, plural, shownPath } from "../../base/index.js";
+import { type GenerateReport, loadGenerate, rootsOf, selectFolders, watchSources } from "../../project/index.js";
 import { withExamples } from "../options.js";
-import { plural } from "../text.js";
 
 interface Options {
   readonly check?: boolean;
@@ -20,10 +17,9 @@ export function register(program: Command): void {
     .option("--watch", "do it again whenever a file changes");
   withExamples(command, "generate", "generate jobs/word-count --watch", "generate --check").action(
     async (names: string[], options: Options) => {
-      const { generate } = await import("../../project/generate.js");
+      const { generate } = await loadGenerate();
       const once = async () => print(await generate(selectFolders(names), options));
       if (!options.watch) return once();
-      const { watchSources } = await import("../../project/watch.js");
       await watchSources(rootsOf(names), async () => {
         await once().catch((error) => {
           if (!(error instanceof MillraceError)) throw error;

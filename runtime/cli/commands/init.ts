@@ -2,9 +2,8 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Command } from "commander";
-import { MillraceError } from "../../errors.js";
-import { shownPath } from "../../project/files.js";
-import { initProject } from "../../project/init.js";
+import { MillraceError, shownPath } from "../../base/index.js";
+import { initProject } from "../../project/index.js";
 import { withExamples } from "../options.js";
 
 const OTHER_MANAGERS = { "pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun" };

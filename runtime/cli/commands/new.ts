@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { shownPath } from "../../project/files.js";
-import type { NewJobOptions } from "../../project/new-job.js";
+import { shownPath } from "../../base/index.js";
+import { loadNewJob, type NewJobOptions } from "../../project/index.js";
 import { withExamples } from "../options.js";
 import { print } from "./generate.js";
 
@@ -16,7 +16,7 @@ export function register(program: Command): void {
     .option("--encoding <label>", "the encoding of that text, such as windows-1252 or gbk");
   withExamples(command, "new top-urls", "new sales --from data/sales.csv").action(
     async (name: string, options: NewJobOptions) => {
-      const { newJob, newJobFolder } = await import("../../project/new-job.js");
+      const { newJob, newJobFolder } = await loadNewJob();
       const folder = newJobFolder(name);
       const report = await newJob(folder, options);
       print(report);

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import type { DriveOptions } from "../../run/options.js";
+import { resume } from "../../api/index.js";
+import type { DriveOptions } from "../../plan/index.js";
 import { type FollowFlags, follow } from "../follow.js";
 import { withDriving, withExamples } from "../options.js";
 
@@ -10,7 +11,6 @@ export function register(program: Command): void {
     .argument("<run>", "the run's id");
   withExamples(withDriving(command), "resume nightly-42", "resume nightly-42 --redis redis://queue --detach").action(
     async (id: string, flags: DriveOptions & FollowFlags) => {
-      const { resume } = await import("../../run/operations.js");
       await follow(flags, (watch) => resume(id, { ...flags, ...watch }));
     },
   );

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { UsageError } from "../../errors.js";
-import type { RunOptions } from "../../run/options.js";
-import { run } from "../../run/start.js";
+import { run } from "../../api/index.js";
+import { UsageError } from "../../base/index.js";
+import type { RunOptions } from "../../plan/index.js";
 import { type FollowFlags, follow } from "../follow.js";
 import { repeated, wholeNumber, withDriving, withExamples, withInputs } from "../options.js";
 

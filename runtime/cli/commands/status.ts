@@ -1,10 +1,12 @@
 import type { Command } from "commander";
-import type { RunReport, RunSummary } from "../../run/report.js";
+import { explain, runs, status } from "../../api/index.js";
+import { duration, table } from "../../base/index.js";
+import type { RunReport, RunSummary } from "../../ledger/index.js";
 import { stageBars } from "../display.js";
 import type { FollowFlags } from "../follow.js";
 import { withExamples, withJson, withPlace } from "../options.js";
+import { printJson, printLines } from "../print.js";
 import { counterLines, stepLines, summaryLines } from "../summary.js";
-import { duration, printJson, printLines, table } from "../text.js";
 
 const SHOWN_ATTEMPTS = 20;
 
@@ -12,7 +14,6 @@ export function register(program: Command): void {
   const command = program.command("status").description("list the runs, or show one").argument("[run]", "a run's id");
   withExamples(withJson(withPlace(command)), "status", "status nightly-42 --json").action(
     async (id: string | undefined, flags: FollowFlags) => {
-      const { runs, status } = await import("../../run/operations.js");
       const found = await (id === undefined ? runs(flags) : status(id, flags));
       if (flags.json) printJson(found);
       else printLines(Array.isArray(found) ? listLines(found) : await detailLines(found));
@@ -37,7 +38,6 @@ function listLines(runs: readonly RunSummary[]): string[] {
 
 async function detailLines(report: RunReport): Promise<string[]> {
   if (report.state === "succeeded") return [`Run ${report.runId}`, ...summaryLines(report)];
-  const { explain } = await import("../../run/drive.js");
   const running = report.failure
     ? []
     : report.attempts.filter(({ state }) => state === "running").slice(0, SHOWN_ATTEMPTS);

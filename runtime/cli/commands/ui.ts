@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
-import type { DashboardOptions } from "../../ui/index.js";
+import { type DashboardOptions, loadDashboard } from "../../ui/index.js";
 import { exitWhenWritten } from "../exit.js";
 import { repeated, wholeNumber, withExamples, withPlace } from "../options.js";
-import { printLines } from "../text.js";
+import { printLines } from "../print.js";
 
 const DEFAULT_PORT = 4646;
 
@@ -30,7 +30,7 @@ async function serve(flags: DashboardOptions): Promise<void> {
   delete process.env.MILLRACE_UI_TOKEN;
   process.title = "millrace ui";
   const told = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
-  const { startDashboard } = await import("../../ui/index.js");
+  const { startDashboard } = await loadDashboard();
   const dashboard = await startDashboard(flags);
   printLines([`The dashboard is at ${dashboard.url}${flags.token ? " and asks for its token" : ""}. Ctrl-C stops it.`]);
   await told;

@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import type { Command } from "commander";
-import { MillraceError } from "../../errors.js";
-import type { Finding, JobVerdict, VerifyOptions } from "../../verify/index.js";
+import { MillraceError, plural, table } from "../../base/index.js";
+import { type Finding, type JobVerdict, type VerifyOptions, verify } from "../../testing/index.js";
 import { EXIT_FAILED, exitWhenWritten, expectNoExit } from "../exit.js";
 import { wholeNumber, withExamples, withInputs, withJson } from "../options.js";
-import { plural, printJson, printLines, table } from "../text.js";
+import { printJson, printLines } from "../print.js";
 
 interface Flags extends Omit<VerifyOptions, "job" | "params"> {
   readonly param?: Readonly<Record<string, string>>;
@@ -31,7 +31,6 @@ export function register(program: Command): void {
       throw new MillraceError("The job awaits something that never ends.");
     };
     try {
-      const { verify } = await import("../../verify/index.js");
       const report = await Promise.race([verify({ ...flags, job, paramTexts: param }), stuck()]);
       if (json) printJson(report);
       else printLines(report.jobs.flatMap(verdictLines));

@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { type Command, Option } from "commander";
-import { UsageError } from "../../errors.js";
-import { countOf, millisecondsOf } from "../../run/options.js";
-import { defaultSlots } from "../../tasks/pool/capacity.js";
-import { DEFAULT_TASK_MEMORY } from "../../tasks/pool/profile.js";
+import { UsageError } from "../../base/index.js";
+import { loadWorker, redisSettingsOf } from "../../fleet/index.js";
+import { countOf, millisecondsOf } from "../../plan/index.js";
+import { DEFAULT_TASK_MEMORY, defaultSlots } from "../../pool/index.js";
 import { exitWhenWritten } from "../exit.js";
 import { wholeNumber, withExamples } from "../options.js";
 
@@ -59,7 +59,6 @@ async function work(flags: Flags): Promise<void> {
   if (httpPort !== undefined && httpPort > 65535) throw new UsageError(`--http-port ${httpPort} is not a port.`);
   const http = httpPort === undefined ? undefined : { port: httpPort, address: httpAddress };
 
-  const { redisSettingsOf } = await import("../../fleet/redis-settings.js");
   const settings = redisSettingsOf(redis);
   // Task processes inherit the environment, and `ps` shows the arguments. Neither should hold Redis's password.
   for (const name in process.env) if (name.startsWith("MILLRACE_REDIS_")) delete process.env[name];
@@ -73,7 +72,7 @@ async function work(flags: Flags): Promise<void> {
       told.abort();
     });
   }
-  const { FleetWorker } = await import("../../fleet/worker.js");
+  const { FleetWorker } = await loadWorker();
   const worker = await FleetWorker.start(settings, { concurrency, host, lease, logLevel, http });
   if (!told.signal.aborted) await once(told.signal, "abort");
   await worker.stop(deadline.signal);

@@ -1,7 +1,7 @@
 import type { CsvOutputOptions } from "../../../dsl/formats/csv.js";
-import type { ByteBuffer } from "../../codec/byte-buffer.js";
+import type { ByteBuffer } from "../../codec/index.js";
 import type { WriteContext } from "../format.js";
-import { TextWriter } from "../text-cells/text-writer.js";
+import { TextWriter } from "../shared/text-cells/text-writer.js";
 import { looksLikeFormula } from "./formulas.js";
 
 const NEEDS_QUOTES = /["\r\n]|^\s|^$|^\\N$/;

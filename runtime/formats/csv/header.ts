@@ -1,8 +1,8 @@
 /** Finds a file's header, and with it the separator, by the names of the columns that the job wants. */
-import { UsageError } from "../../errors.js";
+import { UsageError } from "../../base/index.js";
+import { describeValue } from "../../codec/index.js";
 import type { RowSchema } from "../format.js";
-import { asLatin1, type TextBlock } from "../lines/text-block.js";
-import { describeValue } from "../plain/mismatch.js";
+import { asLatin1, type TextBlock } from "../shared/lines/text-block.js";
 import type { Dialect } from "./dialect.js";
 import { type Match, matchColumns, type Wanted } from "./match-columns.js";
 import { extentOf, isBlank, isFilled, type Row, rowAt } from "./rows.js";

@@ -1,13 +1,13 @@
 /** Works out how one file is laid out, from its head and the schema. Every split of the file gets the same answer. */
 import { type Column, columnOf } from "../../../dsl/columns.js";
 import type { CsvInputOptions } from "../../../dsl/formats/csv.js";
-import { UsageError } from "../../errors.js";
+import { UsageError } from "../../base/index.js";
 import type { RowSchema } from "../format.js";
-import type { LineSplit } from "../lines/options.js";
-import type { TextBlock } from "../lines/text-block.js";
-import { mayBePosition } from "../plain/columns.js";
-import { settleSpellings } from "../text-cells/settle.js";
-import type { RowLayout } from "../text-cells/text-cells.js";
+import { mayBePosition } from "../shared/columns.js";
+import type { LineSplit } from "../shared/lines/options.js";
+import type { TextBlock } from "../shared/lines/text-block.js";
+import { settleSpellings } from "../shared/text-cells/settle.js";
+import type { RowLayout } from "../shared/text-cells/text-cells.js";
 import { optionAdvice } from "./bad-rows.js";
 import { CONTROL_A, type Dialect, dialectsOf, hasHeader } from "./dialect.js";
 import { unescapeFormula } from "./formulas.js";

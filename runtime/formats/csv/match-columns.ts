@@ -1,5 +1,5 @@
 import type { Column } from "../../../dsl/columns.js";
-import { matchNames } from "../plain/names.js";
+import { matchNames } from "../../codec/index.js";
 import { unescapeFormula } from "./formulas.js";
 
 /** A column of the schema, and what the file calls it. */

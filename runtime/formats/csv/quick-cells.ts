@@ -1,8 +1,8 @@
-import type { CellReader } from "../../codec/cells.js";
-import type { TextBlock } from "../lines/text-block.js";
-import type { NumberScanner } from "../text-cells/number-scanner.js";
-import type { TextCells } from "../text-cells/text-cells.js";
-import { endOfPlainText, firstFlagged, flagControls, flagEqual, repeated } from "../text-cells/words.js";
+import type { CellReader } from "../../codec/index.js";
+import type { TextBlock } from "../shared/lines/text-block.js";
+import type { NumberScanner } from "../shared/text-cells/number-scanner.js";
+import type { TextCells } from "../shared/text-cells/text-cells.js";
+import { endOfPlainText, firstFlagged, flagControls, flagEqual, repeated } from "../shared/text-cells/words.js";
 import type { CsvLayout } from "./layout.js";
 import { CARRIAGE_RETURN, LINE_FEED } from "./row-scanner.js";
 

@@ -1,6 +1,6 @@
-import { asLatin1, type TextBlock } from "../lines/text-block.js";
-import { FIRST_MARK } from "../text-cells/text-cells.js";
-import { firstFlagged, flagControls, flagEqual, repeated } from "../text-cells/words.js";
+import { asLatin1, type TextBlock } from "../shared/lines/text-block.js";
+import { FIRST_MARK } from "../shared/text-cells/text-cells.js";
+import { firstFlagged, flagControls, flagEqual, repeated } from "../shared/text-cells/words.js";
 import type { Dialect } from "./dialect.js";
 
 export const QUOTE = 0x22;

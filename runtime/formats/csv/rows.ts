@@ -1,6 +1,6 @@
 /** Rows as strings, for the few at the head of a file. */
-import type { TextBlock } from "../lines/text-block.js";
-import { FIRST_MARK } from "../text-cells/text-cells.js";
+import type { TextBlock } from "../shared/lines/text-block.js";
+import { FIRST_MARK } from "../shared/text-cells/text-cells.js";
 import type { Dialect } from "./dialect.js";
 import { unescapeBare, unescapeQuoted } from "./escapes.js";
 import { RowScanner } from "./row-scanner.js";

@@ -1,5 +1,5 @@
 import type { OutputFormat } from "../format.js";
-import { pairCheck } from "../pair-check.js";
+import { pairCheck } from "../shared/pair-check.js";
 
 /** Built-in formats check each pair as they encode it. A custom one may never call the encoders, so this does. */
 export function withChecks(format: OutputFormat): OutputFormat {

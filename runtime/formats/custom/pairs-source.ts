@@ -1,6 +1,5 @@
 import type * as z from "zod";
-import { BadRecordError } from "../../errors.js";
-import { showValue } from "../../show-value.js";
+import { BadRecordError, showValue } from "../../base/index.js";
 import type { ReadContext, Source } from "../format.js";
 
 /** Pairs are taken in blocks of this many, or fewer when they come slowly. */

@@ -1,9 +1,8 @@
 /** Values as `org.apache.hadoop.hbase.util.Bytes` encodes them, to and from the gateway's base64. */
 import { isUtf8 } from "node:buffer";
 import type { Column } from "../../../dsl/columns.js";
-import type { Plain } from "../../codec/cells.js";
-import { BadRecordError, messageOf } from "../../errors.js";
-import { base64Of, parsePlain, stringifyPlain } from "../plain/index.js";
+import { BadRecordError, messageOf } from "../../base/index.js";
+import { base64Of, type Plain, parsePlain, stringifyPlain } from "../../codec/index.js";
 
 export interface CellCodec {
   encode(value: Plain): string;
@@ -135,7 +134,7 @@ export function bytesOf(base64: string): Buffer {
 }
 
 /** As the HBase shell shows bytes. */
-export function printable(base64: string): string {
+export function escapeBinary(base64: string): string {
   const hex = (character: string): string => character.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0");
   return bytesOf(base64)
     .toString("latin1")

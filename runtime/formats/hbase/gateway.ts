@@ -1,12 +1,5 @@
-import { MillraceError, TransientError, UsageError } from "../../errors.js";
-import {
-  type HttpRequest,
-  isTransientStatus,
-  parseUrl,
-  sendAndRead,
-  type WholeReply,
-} from "../../storage/http/request.js";
-import { resolveEnv, schemeOf } from "../../storage/location.js";
+import { MillraceError, resolveEnv, schemeOf, TransientError, UsageError } from "../../base/index.js";
+import { type HttpRequest, isTransientStatus, parseUrl, sendAndRead, type WholeReply } from "../../storage/index.js";
 
 /** Keys, columns and values are in base64. */
 export interface CellSet {

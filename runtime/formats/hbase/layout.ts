@@ -1,8 +1,7 @@
 /** Where a schema's fields lie in a table. */
 import type { HbaseOutputOptions } from "../../../dsl/formats/hbase.js";
-import { UsageError } from "../../errors.js";
-import { withRetries } from "../../storage/retry.js";
-import type { RowSchemas } from "../plain/index.js";
+import { UsageError, withRetries } from "../../base/index.js";
+import type { RowSchemas } from "../shared/columns.js";
 import { type CellCodec, cellCodecOf, encodeText } from "./cells.js";
 import type { Gateway } from "./gateway.js";
 

@@ -1,9 +1,8 @@
 import type { HbaseInputOptions, HbaseRowKey } from "../../../dsl/formats/hbase.js";
-import { TransientError, UsageError } from "../../errors.js";
-import { withRetries } from "../../storage/retry.js";
+import { TransientError, UsageError, withRetries } from "../../base/index.js";
+import { base64Of } from "../../codec/index.js";
 import type { PlanContext, Split } from "../format.js";
-import { base64Of } from "../plain/index.js";
-import { bytesOf, type CellCodec, encodeText, printable } from "./cells.js";
+import { bytesOf, type CellCodec, encodeText, escapeBinary } from "./cells.js";
 import { Gateway } from "./gateway.js";
 import { codecsOf, columnNamesOf } from "./layout.js";
 
@@ -35,7 +34,7 @@ export async function planRegions(options: HbaseInputOptions, ctx: PlanContext):
   const startRow = boundOf(options.startRow, keyCodec);
   const endRow = boundOf(options.endRow, keyCodec);
   if (!isBefore(startRow, endRow)) {
-    throw new UsageError(`startRow (${printable(startRow)}) must sort before endRow (${printable(endRow)}).`);
+    throw new UsageError(`startRow (${escapeBinary(startRow)}) must sort before endRow (${escapeBinary(endRow)}).`);
   }
   if (options.batch !== undefined && !(Number.isInteger(options.batch) && options.batch > 0)) {
     throw new UsageError('"batch" must be a whole number above 0.');

@@ -3,13 +3,10 @@
  * Commit puts them in order, all with the run's timestamp, so a repeat rewrites the very same cells.
  */
 import type { HbaseOutputOptions } from "../../../dsl/formats/hbase.js";
-import type { ByteBuffer } from "../../codec/byte-buffer.js";
-import type { Plain } from "../../codec/cells.js";
-import { BadRecordError, MillraceError } from "../../errors.js";
-import { withRetries } from "../../storage/retry.js";
+import { BadRecordError, MillraceError, withRetries } from "../../base/index.js";
+import { type ByteBuffer, NativeRowWriter, type Plain } from "../../codec/index.js";
 import type { CommitContext, PartFormat, WriteContext } from "../format.js";
-import { NativeRowWriter } from "../plain/index.js";
-import { stagedBlocks, stagedWriter } from "../staged-lines.js";
+import { stagedBlocks, stagedWriter } from "../shared/staged-lines.js";
 import type { CellCodec } from "./cells.js";
 import { Gateway } from "./gateway.js";
 import { codecsOf, columnNamesOf } from "./layout.js";

@@ -1,5 +1,4 @@
-import { MillraceError } from "../../errors.js";
-import { withRetries } from "../../storage/retry.js";
+import { MillraceError, withRetries } from "../../base/index.js";
 import { bytesOf } from "./cells.js";
 import type { CellSet, Gateway } from "./gateway.js";
 import { isBefore, type RowRange } from "./plan.js";

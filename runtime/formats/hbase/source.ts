@@ -1,7 +1,7 @@
 import type { HbaseInputOptions } from "../../../dsl/formats/hbase.js";
+import { NativeRowReader } from "../../codec/index.js";
 import type { Position, ReadContext, Source } from "../format.js";
-import { NativeRowReader } from "../plain/index.js";
-import { type CellCodec, printable } from "./cells.js";
+import { type CellCodec, escapeBinary } from "./cells.js";
 import { Gateway } from "./gateway.js";
 import { codecsOf } from "./layout.js";
 import type { HbaseSplit } from "./plan.js";
@@ -61,16 +61,16 @@ export class HbaseSource implements Source {
   }
 
   position(): Position {
-    return { row: printable(this.rows[this.index - 1]?.[0] ?? "") };
+    return { row: escapeBinary(this.rows[this.index - 1]?.[0] ?? "") };
   }
 
   raw(): string {
     const [key = "", ...cells] = this.rows[this.index - 1] ?? [];
     const { columns } = this.split;
     const shown = cells.flatMap((cell, index) =>
-      cell === undefined ? [] : `${printable(columns[index])}=${printable(cell)}`,
+      cell === undefined ? [] : `${escapeBinary(columns[index])}=${escapeBinary(cell)}`,
     );
-    return [printable(key), ...shown].join("\t");
+    return [escapeBinary(key), ...shown].join("\t");
   }
 
   bytesRead(): number {

@@ -1,9 +1,9 @@
 /** The narrowest type that holds a text cell without changing it. */
 import { columnOf } from "../../../dsl/columns.js";
-import { parseDate } from "../text-cells/dates.js";
-import { isEmptyText } from "../text-cells/from-text.js";
-import { mayBeRounded, standardNumber } from "../text-cells/numbers.js";
-import type { Spelling } from "../text-cells/spelling.js";
+import { parseDate } from "../shared/text-cells/dates.js";
+import { isEmptyText } from "../shared/text-cells/from-text.js";
+import { mayBeRounded, standardNumber } from "../shared/text-cells/numbers.js";
+import type { Spelling } from "../shared/text-cells/spelling.js";
 import { isFinerThanDate, SCALARS } from "./draft.js";
 
 /**

@@ -1,13 +1,13 @@
 import { columnOf } from "../../../dsl/columns.js";
 import type { CsvInputOptions } from "../../../dsl/formats/csv.js";
-import { UsageError } from "../../errors.js";
+import { UsageError } from "../../base/index.js";
+import { describeValue } from "../../codec/index.js";
 import { dialectsOf } from "../csv/dialect.js";
 import { findHeader, fits } from "../csv/header.js";
 import { input } from "../csv/index.js";
 import { isFilled } from "../csv/rows.js";
 import type { Source } from "../format.js";
-import { describeValue } from "../plain/index.js";
-import { NULL_MARK } from "../text-cells/from-text.js";
+import { NULL_MARK } from "../shared/text-cells/from-text.js";
 import { counted, type Draft, orEmpty, SCALARS } from "./draft.js";
 import { cellsOf, type Findings, readSample, type Sample, someFiles, withHead } from "./sample.js";
 import { findTable, type Table } from "./table.js";

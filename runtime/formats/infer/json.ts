@@ -1,9 +1,9 @@
 import { UNKNOWN_NODE } from "../../../dsl/combine-nodes.js";
-import { UsageError } from "../../errors.js";
+import { UsageError } from "../../base/index.js";
+import { parsePlain } from "../../codec/index.js";
 import type { Source } from "../format.js";
 import * as json from "../json/index.js";
 import * as jsonl from "../jsonl/index.js";
-import { parsePlain } from "../plain/index.js";
 import type { Draft } from "./draft.js";
 import { Observed } from "./observed.js";
 import { cellsOf, readSample, type Sample } from "./sample.js";

@@ -1,6 +1,6 @@
 import { anyOf } from "../../../dsl/combine-nodes.js";
 import type { SchemaNode } from "../../../dsl/schema-node.js";
-import { asDate } from "../plain/index.js";
+import { asDate } from "../../codec/index.js";
 import { isFinerThanDate, orEmpty, SCALARS, type Scalar } from "./draft.js";
 
 /** Each type on the left takes in the one on the right. A float does not take a bigint, whose digits it would lose. */

@@ -1,12 +1,12 @@
 import { anyOf, UNKNOWN_NODE } from "../../../dsl/combine-nodes.js";
 import type { FieldNode, SchemaNode } from "../../../dsl/schema-node.js";
-import { eachLimited } from "../../each-limited.js";
+import { eachLimited } from "../../base/index.js";
+import { describeValue, simplifyName } from "../../codec/index.js";
 import type { Source } from "../format.js";
 import { readFooter } from "../parquet/footer.js";
 import { input } from "../parquet/index.js";
 import { layoutOf, leafTypeOf } from "../parquet/leaf-type.js";
 import { parquetSchema, type SchemaTree } from "../parquet/library.js";
-import { describeValue, simplifyName } from "../plain/index.js";
 import { type Draft, isFinerThanDate, orEmpty, SCALARS } from "./draft.js";
 import { cellsOf, readSample, type Sample, someFiles } from "./sample.js";
 import { schemaSource } from "./source-text.js";

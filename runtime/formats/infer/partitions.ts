@@ -1,6 +1,6 @@
-import { partitionsOf } from "../fields/index.js";
-import { describeValue, matchNames } from "../plain/index.js";
-import type { Spelling } from "../text-cells/spelling.js";
+import { describeValue, matchNames } from "../../codec/index.js";
+import { partitionsOf } from "../shared/fields/index.js";
+import type { Spelling } from "../shared/text-cells/spelling.js";
 import type { Draft } from "./draft.js";
 import type { Sample } from "./sample.js";
 import { draftColumns, TextColumn } from "./text-column.js";

@@ -3,11 +3,11 @@ import * as z from "zod";
 import { columnsOf, rowShapeOf } from "../../../dsl/columns.js";
 import { NULL_NODE } from "../../../dsl/combine-nodes.js";
 import type { SchemaNode } from "../../../dsl/schema-node.js";
-import type { CellReader } from "../../codec/cells.js";
-import { BadRecordError, MillraceError, UsageError } from "../../errors.js";
-import type { InputFile } from "../files/index.js";
+import { BadRecordError, MillraceError, UsageError } from "../../base/index.js";
+import type { CellReader } from "../../codec/index.js";
 import type { InputFormat, ReadContext, Source, Split } from "../format.js";
-import { TextBlock } from "../lines/index.js";
+import type { InputFile } from "../shared/files/index.js";
+import { TextBlock } from "../shared/lines/index.js";
 import { counted } from "./draft.js";
 
 /** As stored. */

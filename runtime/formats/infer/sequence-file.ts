@@ -1,12 +1,12 @@
 import * as z from "zod";
 import type { SequenceFileInputOptions } from "../../../dsl/formats/sequence-file.js";
 import { readSchema } from "../../../dsl/read-schema.js";
-import { asStored } from "../files/index.js";
+import { describeValue } from "../../codec/index.js";
 import type { Source } from "../format.js";
-import { describeValue } from "../plain/index.js";
 import { schemaFor } from "../sequence-file/bind.js";
 import { input } from "../sequence-file/index.js";
 import { headerOf } from "../sequence-file/open.js";
+import { asStored } from "../shared/files/index.js";
 import type { Draft } from "./draft.js";
 import { cellsOf, readSample, type Sample } from "./sample.js";
 

@@ -2,7 +2,7 @@
 import type { CsvInputOptions } from "../../../dsl/formats/csv.js";
 import { type Dialect, dialectsOf } from "../csv/dialect.js";
 import { extentOf, isFilled, type Row, rowsFrom } from "../csv/rows.js";
-import type { TextBlock } from "../lines/index.js";
+import type { TextBlock } from "../shared/lines/index.js";
 import { findHeadings } from "./headings.js";
 
 const SAMPLE_ROWS = 500;

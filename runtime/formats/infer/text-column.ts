@@ -1,7 +1,7 @@
 /** Drafts columns of text cells. One of mixed or ambiguous texts is a string, which loses nothing. */
 import type { FieldNode } from "../../../dsl/schema-node.js";
-import { describeValue } from "../plain/index.js";
-import type { Spelling } from "../text-cells/spelling.js";
+import { describeValue } from "../../codec/index.js";
+import type { Spelling } from "../shared/text-cells/spelling.js";
 import { type CellKind, kindOf, SPELLINGS } from "./cell-kind.js";
 import { counted, orEmpty, SCALARS, type Scalar } from "./draft.js";
 

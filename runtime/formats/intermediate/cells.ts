@@ -1,8 +1,12 @@
 /** Tagged cells: a byte that gives the type, then the value in the shuffle's encoding. */
-import { BinaryReader } from "../../codec/binary-reader.js";
-import { BinaryWriter } from "../../codec/binary-writer.js";
-import type { CellReader, CellWriter, Plain } from "../../codec/cells.js";
-import { setField } from "../../codec/fields.js";
+import {
+  BinaryReader,
+  BinaryWriter,
+  type CellReader,
+  type CellWriter,
+  type Plain,
+  setField,
+} from "../../codec/index.js";
 
 const MISSING = 0;
 const NULL = 1;

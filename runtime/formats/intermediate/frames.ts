@@ -1,7 +1,7 @@
-import { ByteBuffer } from "../../codec/byte-buffer.js";
-import { MillraceError } from "../../errors.js";
-import type { ReadableFile } from "../../storage/storage.js";
-import type { FileSplit } from "../files/index.js";
+import { MillraceError } from "../../base/index.js";
+import { ByteBuffer } from "../../codec/index.js";
+import type { ReadableFile } from "../../storage/index.js";
+import type { FileSplit } from "../shared/files/index.js";
 import { checksumOf, FRAME_HEAD_BYTES, type Header, MAGIC, PREAMBLE_BYTES, TRAILER_BYTES, VERSION } from "./layout.js";
 
 /** Reads and checks the frames that start within one split. */

@@ -1,6 +1,7 @@
 /** The format of a pipeline's edges. It stands in for a declared format, and so ignores that format's options. */
-import { type FileSplit, openStored, planFileSplits } from "../files/index.js";
+
 import type { InputFormat, OutputFormat } from "../format.js";
+import { type FileSplit, openStored, planFileSplits } from "../shared/files/index.js";
 import { FrameReader } from "./frames.js";
 import { headerOf } from "./layout.js";
 import { IntermediateSource } from "./source.js";

@@ -2,9 +2,9 @@
 import { crc32 } from "node:zlib";
 import type { CellType, RowShape } from "../../../dsl/columns.js";
 import type { SchemaNode } from "../../../dsl/schema-node.js";
-import type { ByteBuffer } from "../../codec/byte-buffer.js";
+import type { ByteBuffer } from "../../codec/index.js";
 import type { RowSchema } from "../format.js";
-import type { RowSchemas } from "../plain/index.js";
+import type { RowSchemas } from "../shared/columns.js";
 
 export const MAGIC = Buffer.from("MRI");
 export const VERSION = 1;

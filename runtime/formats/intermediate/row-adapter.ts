@@ -1,8 +1,6 @@
-import type { CellReader, Plain } from "../../codec/cells.js";
-import { ownField, setField } from "../../codec/fields.js";
-import { BadRecordError } from "../../errors.js";
+import { BadRecordError } from "../../base/index.js";
+import { type CellReader, describeValue, NativeRowReader, ownField, type Plain, setField } from "../../codec/index.js";
 import type { RowSchema } from "../format.js";
-import { describeValue, NativeRowReader } from "../plain/index.js";
 import type { TaggedReader } from "./cells.js";
 import type { StoredRow } from "./layout.js";
 

@@ -1,8 +1,7 @@
-import { readAs } from "../../codec/plain.js";
-import type { ReadableFile } from "../../storage/storage.js";
-import type { FileSplit } from "../files/index.js";
+import { NativeRowReader, readAs, showPlain } from "../../codec/index.js";
+import type { ReadableFile } from "../../storage/index.js";
 import type { Position, ReadContext, Source } from "../format.js";
-import { NativeRowReader, showPlain } from "../plain/index.js";
+import type { FileSplit } from "../shared/files/index.js";
 import { TaggedReader } from "./cells.js";
 import type { FrameReader } from "./frames.js";
 import type { Header } from "./layout.js";

@@ -1,4 +1,4 @@
-import { ByteBuffer } from "../../codec/byte-buffer.js";
+import { ByteBuffer } from "../../codec/index.js";
 import type { RecordWriter, WriteContext } from "../format.js";
 import { TaggedWriter } from "./cells.js";
 import { appendFrame, appendWord, type Header, MAGIC, VERSION } from "./layout.js";

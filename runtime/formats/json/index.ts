@@ -1,7 +1,7 @@
 import type { JsonInputOptions } from "../../../dsl/formats/json.js";
-import { withFieldRules } from "../fields/index.js";
-import { type LineSplit, lineAt, planLines, TextBlock } from "../lines/index.js";
-import { keyOriginOf, namedColumns } from "../plain/index.js";
+import { keyOriginOf, namedColumns } from "../shared/columns.js";
+import { withFieldRules } from "../shared/fields/index.js";
+import { type LineSplit, lineAt, planLines, TextBlock } from "../shared/lines/index.js";
 import { JsonValuesSource } from "./source.js";
 import { ValueReader } from "./value-reader.js";
 

@@ -1,11 +1,10 @@
-import type { RowDecoder } from "../../codec/wiring.js";
-import { MillraceError } from "../../errors.js";
-import type { FileSplit } from "../files/index.js";
+import { MillraceError } from "../../base/index.js";
+import { MAX_NESTING, type RowDecoder } from "../../codec/index.js";
 import { BROKEN, CARRIAGE_RETURN, CLOSE_BRACE, CLOSE_BRACKET, COMMA, OPEN_BRACKET, skipSpace } from "../jsonl/skip.js";
-import { DEFAULT_MAX_LINE_BYTES } from "../lines/line-reader.js";
-import { RecordReader } from "../lines/record-reader.js";
-import { type TextBlock, UTF8_MARK } from "../lines/text-block.js";
-import { MAX_NESTING } from "../plain/parse.js";
+import type { FileSplit } from "../shared/files/index.js";
+import { DEFAULT_MAX_LINE_BYTES } from "../shared/lines/line-reader.js";
+import { RecordReader } from "../shared/lines/record-reader.js";
+import { type TextBlock, UTF8_MARK } from "../shared/lines/text-block.js";
 
 const STRUCTURE = /["[\]{}]/g;
 const STRING_STOP = /["\\\r]/g;

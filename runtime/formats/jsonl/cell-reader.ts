@@ -1,9 +1,8 @@
 import { type CellType, type Column, isNumeric } from "../../../dsl/columns.js";
-import type { CellReader } from "../../codec/cells.js";
-import { BadRecordError } from "../../errors.js";
-import { asBigint, asFloat, asInfinity, asInt, mismatch } from "../plain/index.js";
-import { bytesFromText, dateFromText } from "../text-cells/from-text.js";
-import type { Spelling } from "../text-cells/spelling.js";
+import { BadRecordError } from "../../base/index.js";
+import { asBigint, asFloat, asInfinity, asInt, type CellReader, cellMismatch } from "../../codec/index.js";
+import { bytesFromText, dateFromText } from "../shared/text-cells/from-text.js";
+import type { Spelling } from "../shared/text-cells/spelling.js";
 import { LETTER_F, LETTER_N, LETTER_T, LOWER_CASE, MINUS, ZERO } from "./skip.js";
 import { MISSING, OTHER, SHORT_DECIMAL, SHORT_INTEGER, SIMPLE_STRING, type Slots } from "./slots.js";
 
@@ -70,7 +69,7 @@ export class JsonCellReader implements CellReader {
     const number = this.numberText(this.slot);
     if (number === undefined) return dateFromText(this.string(), column, this.spelling);
     throw new BadRecordError(
-      `${mismatch(column.name, "date", Number(number)).message}, which could count seconds or milliseconds. ` +
+      `${cellMismatch(column.name, "date", Number(number)).message}, which could count seconds or milliseconds. ` +
         "Declare it as, for example, z.number().transform((seconds) => new Date(seconds * 1000))",
     );
   }
@@ -111,7 +110,7 @@ export class JsonCellReader implements CellReader {
 
   private refuse(slot: number, type: CellType): never {
     const found = this.slots.plainOf(slot);
-    const error = mismatch(this.columns[slot].name, type, found);
+    const error = cellMismatch(this.columns[slot].name, type, found);
     const isQuoted = (type === "int" || type === "float") && typeof found === "string" && asFloat(found) !== undefined;
     if (!isQuoted) throw error;
     throw new BadRecordError(`${error.message}. For a number in quotes, declare z.coerce.number()`);

@@ -1,6 +1,6 @@
-import { BadRecordError } from "../../errors.js";
+import { BadRecordError } from "../../base/index.js";
+import { describeValue, parsePlain } from "../../codec/index.js";
 import type { RowSchema } from "../format.js";
-import { describeValue, parsePlain } from "../plain/index.js";
 
 type Row = Pick<RowSchema, "shape" | "columns">;
 type Sign = readonly [sign: RegExp, advice: string];

@@ -2,8 +2,9 @@
  * Learns what stands between the values of a file's objects. Lines mostly repeat their names, so comparing a few words
  * with what came next last time both checks the syntax and tells which field follows.
  */
-import { MAX_UNDECLARED_NAMES } from "../fields/index.js";
-import { simplifyName } from "../plain/index.js";
+
+import { simplifyName } from "../../codec/index.js";
+import { MAX_UNDECLARED_NAMES } from "../shared/fields/index.js";
 import { BROKEN, CLOSE_BRACE, COMMA, OPEN_BRACE, skipName, skipSpace } from "./skip.js";
 
 /** The slot of the gap that ends an object. */

@@ -1,9 +1,9 @@
 import type { JsonlInputOptions, JsonlOutputOptions } from "../../../dsl/formats/jsonl.js";
-import { loadCompressor } from "../compression/index.js";
-import { withFieldRules } from "../fields/index.js";
 import type { OutputFormat } from "../format.js";
-import { type LineOptions, type LineSplit, lineAt, openLines, planLines } from "../lines/index.js";
-import { keyOriginOf, namedColumns } from "../plain/index.js";
+import { keyOriginOf, namedColumns } from "../shared/columns.js";
+import { loadCompressor } from "../shared/compression/index.js";
+import { withFieldRules } from "../shared/fields/index.js";
+import { type LineOptions, type LineSplit, lineAt, openLines, planLines } from "../shared/lines/index.js";
 import { JsonLinesSource } from "./source.js";
 import { JsonLinesWriter, layoutOf } from "./writer.js";
 

@@ -1,11 +1,11 @@
 import type { Column, RowShape } from "../../../dsl/columns.js";
 import { type FieldNode, mayBeLeftOut } from "../../../dsl/schema-node.js";
-import { asParsed, readAs, renamed } from "../../codec/plain.js";
-import { BadRecordError } from "../../errors.js";
+import { BadRecordError } from "../../base/index.js";
+import { asParsed, parsePlain, readAs, renamed } from "../../codec/index.js";
 import type { Position, ReadContext, RowSchema, Source } from "../format.js";
-import type { RecordReader } from "../lines/record-reader.js";
-import { keyOriginOf, parsePlain } from "../plain/index.js";
-import type { Spelling } from "../text-cells/spelling.js";
+import { keyOriginOf } from "../shared/columns.js";
+import type { RecordReader } from "../shared/lines/record-reader.js";
+import type { Spelling } from "../shared/text-cells/spelling.js";
 import { JsonCellReader } from "./cell-reader.js";
 import { Scanner } from "./scanner.js";
 import { MISSING } from "./slots.js";

@@ -1,9 +1,14 @@
-import type { ByteBuffer } from "../../codec/byte-buffer.js";
-import type { Plain } from "../../codec/cells.js";
-import { base64Of, MAX_NESTING, stringifyNumber } from "../plain/index.js";
-import { tooDeeplyNested } from "../plain/parse.js";
-import { ISO_DATE_BYTES, writeIsoDate } from "../plain/utc-date.js";
-import { writeDigits, writeThousandths } from "../text-cells/digits.js";
+import {
+  type ByteBuffer,
+  base64Of,
+  ISO_DATE_BYTES,
+  MAX_NESTING,
+  type Plain,
+  stringifyNumber,
+  tooDeeplyNested,
+  writeIsoDate,
+} from "../../codec/index.js";
+import { writeDigits, writeThousandths } from "../shared/text-cells/digits.js";
 import {
   BACKSLASH,
   CLOSE_BRACE,

@@ -1,10 +1,9 @@
 /** One pass over a line, which checks all of it and notes where the declared values are. */
 import type { RowShape } from "../../../dsl/columns.js";
 import { type FieldNode, mayBeLeftOut, type SchemaNode } from "../../../dsl/schema-node.js";
-import type { Plain } from "../../codec/cells.js";
-import { setField } from "../../codec/fields.js";
-import type { Heading } from "../fields/index.js";
-import type { TextBlock } from "../lines/index.js";
+import { type Plain, setField } from "../../codec/index.js";
+import type { Heading } from "../shared/fields/index.js";
+import type { TextBlock } from "../shared/lines/index.js";
 import { alikeSlot, type Gap, Gaps, OBJECT_END } from "./gaps.js";
 import { BROKEN, CLOSE_BRACKET, COMMA, LINE_FEED, OPEN_BRACE, OPEN_BRACKET, QUOTE, skipSpace, ZERO } from "./skip.js";
 import { BUILT, MISSING, OTHER, Slots } from "./slots.js";

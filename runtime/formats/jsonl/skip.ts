@@ -2,8 +2,8 @@
  * Checks JSON in place. Each function takes the index at which something starts and returns the index after it, or
  * `BROKEN`. The text ends with a line feed, which nothing passes, and 16 more bytes can be read.
  */
-import { MAX_NESTING } from "../plain/parse.js";
-import { firstFlagged } from "../text-cells/words.js";
+import { MAX_NESTING } from "../../codec/index.js";
+import { firstFlagged } from "../shared/text-cells/words.js";
 
 export const BROKEN = -1;
 

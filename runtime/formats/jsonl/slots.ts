@@ -1,7 +1,6 @@
-import type { Plain } from "../../codec/cells.js";
-import type { TextBlock } from "../lines/index.js";
-import { parseCheckedPlain } from "../plain/parse.js";
-import { flagNonDigits, fourDigits } from "../text-cells/words.js";
+import { type Plain, parseCheckedPlain } from "../../codec/index.js";
+import type { TextBlock } from "../shared/lines/index.js";
+import { flagNonDigits, fourDigits } from "../shared/text-cells/words.js";
 import {
   isExponent,
   LETTER_F,

@@ -1,5 +1,5 @@
-import type { LineReader } from "../lines/index.js";
-import { UTF8_MARK } from "../lines/text-block.js";
+import type { LineReader } from "../shared/lines/index.js";
+import { UTF8_MARK } from "../shared/lines/text-block.js";
 import { explainLine, explainUnreadLine } from "./explain.js";
 import { JsonSource } from "./json-source.js";
 import { BROKEN, skipSpace } from "./skip.js";

@@ -1,8 +1,7 @@
 import type { RowShape } from "../../../dsl/columns.js";
-import { type ByteBuffer, SLACK, viewOf } from "../../codec/byte-buffer.js";
-import type { CellWriter, Plain } from "../../codec/cells.js";
+import { type ByteBuffer, base64Of, type CellWriter, type Plain, SLACK, viewOf } from "../../codec/index.js";
 import type { RecordWriter, WriteContext } from "../format.js";
-import { base64Of, namedColumns, type RowSchemas } from "../plain/index.js";
+import { namedColumns, type RowSchemas } from "../shared/columns.js";
 import { JsonWriter } from "./json-writer.js";
 import { CLOSE_BRACE, CLOSE_BRACKET, LINE_FEED, OPEN_BRACE, OPEN_BRACKET } from "./skip.js";
 

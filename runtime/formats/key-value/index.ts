@@ -1,8 +1,8 @@
 import type { KeyValueInputOptions } from "../../../dsl/formats/key-value.js";
-import { withFieldRules } from "../fields/index.js";
-import { type LineSplit, lineAt, packsLines, planLines } from "../lines/index.js";
-import { withNullMarks } from "../lines/null-marks.js";
-import { checkSeparator } from "../lines/options.js";
+import { withFieldRules } from "../shared/fields/index.js";
+import { type LineSplit, lineAt, packsLines, planLines } from "../shared/lines/index.js";
+import { withNullMarks } from "../shared/lines/null-marks.js";
+import { checkSeparator } from "../shared/lines/options.js";
 import { openFields } from "../text/open-fields.js";
 
 export const input = withFieldRules<KeyValueInputOptions, LineSplit>({

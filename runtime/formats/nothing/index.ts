@@ -1,5 +1,5 @@
 import type { OutputFormat } from "../format.js";
-import { pairCheck } from "../pair-check.js";
+import { pairCheck } from "../shared/pair-check.js";
 
 /** Checks each record against its schema, and keeps none. */
 export const output: OutputFormat = {

@@ -2,16 +2,14 @@
 
 import { columnOf } from "../../../dsl/columns.js";
 import { resolveNode, type SchemaNode, type SchemaTree } from "../../../dsl/schema-node.js";
-import { setField } from "../../codec/fields.js";
-import { UsageError } from "../../errors.js";
-import { matchNames, parsePlain } from "../plain/index.js";
+import { UsageError } from "../../base/index.js";
+import { matchNames, parsePlain, setField } from "../../codec/index.js";
 import { conversionOf, READABLE_AS, type Wanted } from "./conversions.js";
 import type { Depth } from "./decode-page.js";
 import { LeafReader } from "./leaf-reader.js";
 import { layoutOf, leafTypeOf } from "./leaf-type.js";
 import { LegacyCalendar } from "./legacy-calendar.js";
-import type { FileMetaData, SchemaTree as FileNode } from "./library.js";
-import { DEFAULT_PARSERS, decodeVariantColumn } from "./library.js";
+import { DEFAULT_PARSERS, decodeVariantColumn, type FileMetaData, type SchemaTree as FileNode } from "./library.js";
 
 /** Reads the next value of one node, and moves all the leaves under it. */
 export type Read = () => unknown;

@@ -1,8 +1,8 @@
 import { brotliDecompressSync } from "node:zlib";
 import type { ParquetCompression } from "../../../dsl/formats/parquet.js";
-import { viewOf } from "../../codec/byte-buffer.js";
-import { UsageError } from "../../errors.js";
-import { type BlockCodec, loadBlockCodec, loadCodec } from "../compression/index.js";
+import { UsageError } from "../../base/index.js";
+import { viewOf } from "../../codec/index.js";
+import { type BlockCodec, loadBlockCodec, loadCodec } from "../shared/compression/index.js";
 import type { CompressionCodec } from "./library.js";
 
 const CODECS = {

@@ -1,12 +1,11 @@
 /** From a column's physical values to the type that the schema declares, losing nothing that the type can hold. */
 
 import type { CellType } from "../../../dsl/columns.js";
-import { bufferOf } from "../compression/codec.js";
-import { parsePlain } from "../plain/index.js";
+import { parsePlain } from "../../codec/index.js";
+import { bufferOf } from "../shared/compression/codec.js";
 import type { LeafType } from "./leaf-type.js";
 import { FIRST_AGREED_TIME, type LegacyCalendar } from "./legacy-calendar.js";
-import type { SchemaElement, TimeUnit } from "./library.js";
-import { DEFAULT_PARSERS, parseFloat16 } from "./library.js";
+import { DEFAULT_PARSERS, parseFloat16, type SchemaElement, type TimeUnit } from "./library.js";
 
 const DAY_MILLISECONDS = 86_400_000;
 const DAY_NANOSECONDS = 86_400_000_000_000n;

@@ -1,9 +1,16 @@
 /** Turns a page into levels and values. The library knows the encodings. */
 
-import { viewOf } from "../../codec/byte-buffer.js";
+import { viewOf } from "../../codec/index.js";
 import type { Decompress } from "./codecs.js";
-import type { ColumnDecoder, DataReader, DecodedArray, Encoding, SchemaElement } from "./library.js";
-import { readDataPage, readRleBitPackedHybrid } from "./library.js";
+import {
+  type ColumnDecoder,
+  type DataReader,
+  type DecodedArray,
+  type Encoding,
+  readDataPage,
+  readRleBitPackedHybrid,
+  type SchemaElement,
+} from "./library.js";
 import type { StoredPage } from "./page-stream.js";
 
 const NO_LEVELS = new Uint8Array(0);

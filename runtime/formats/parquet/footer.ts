@@ -1,8 +1,14 @@
-import { MillraceError, messageOf, UsageError } from "../../errors.js";
-import { openStored, type StoredFile } from "../files/index.js";
-import { refuseOtherThan } from "../lines/other-formats.js";
-import type { ColumnMetaData, FileMetaData, RowGroup, SchemaElement } from "./library.js";
-import { parquetMetadata, parquetSchema } from "./library.js";
+import { MillraceError, messageOf, UsageError } from "../../base/index.js";
+import { openStored, type StoredFile } from "../shared/files/index.js";
+import { refuseOtherThan } from "../shared/lines/other-formats.js";
+import {
+  type ColumnMetaData,
+  type FileMetaData,
+  parquetMetadata,
+  parquetSchema,
+  type RowGroup,
+  type SchemaElement,
+} from "./library.js";
 
 export const MAGIC = "PAR1";
 const ENCRYPTED_MAGIC = "PARE";

@@ -1,9 +1,9 @@
 import type { Column } from "../../../dsl/columns.js";
 import type { ParquetInputOptions, ParquetOutputOptions } from "../../../dsl/formats/parquet.js";
-import { UsageError } from "../../errors.js";
-import { withFieldRules } from "../fields/index.js";
+import { UsageError } from "../../base/index.js";
 import type { OutputFormat } from "../format.js";
-import { namedColumns, type RowSchemas } from "../plain/index.js";
+import { namedColumns, type RowSchemas } from "../shared/columns.js";
+import { withFieldRules } from "../shared/fields/index.js";
 import { loadPageCompressor } from "./codecs.js";
 import { readFooter } from "./footer.js";
 import { type ParquetSplit, planRowGroups } from "./plan.js";

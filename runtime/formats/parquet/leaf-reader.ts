@@ -1,5 +1,5 @@
-import { messageOf } from "../../errors.js";
-import type { StoredFile } from "../files/index.js";
+import { messageOf } from "../../base/index.js";
+import type { StoredFile } from "../shared/files/index.js";
 import { type Decompress, loadDecompress } from "./codecs.js";
 import type { Conversion } from "./conversions.js";
 import { type DataPage, type Depth, decodeValues, inflate, splitPage } from "./decode-page.js";

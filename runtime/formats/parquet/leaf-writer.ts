@@ -1,5 +1,5 @@
-import { ByteBuffer } from "../../codec/byte-buffer.js";
-import { BadRecordError } from "../../errors.js";
+import { BadRecordError } from "../../base/index.js";
+import { ByteBuffer } from "../../codec/index.js";
 import type { Depth } from "./decode-page.js";
 import type { SchemaElement } from "./library.js";
 

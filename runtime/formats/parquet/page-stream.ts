@@ -1,9 +1,8 @@
 import { crc32 } from "node:zlib";
-import { viewOf } from "../../codec/byte-buffer.js";
-import type { StoredFile } from "../files/index.js";
+import { viewOf } from "../../codec/index.js";
+import type { StoredFile } from "../shared/files/index.js";
 import { readInto, startOfChunk, unreadable } from "./footer.js";
-import type { ColumnMetaData, PageHeader } from "./library.js";
-import { parquetHeader } from "./library.js";
+import { type ColumnMetaData, type PageHeader, parquetHeader } from "./library.js";
 
 /** A header is longer than the first size only if it holds the statistics of long strings. */
 const HEADER_SIZES = [1024, 256 * 1024, 16 * 1024 * 1024];

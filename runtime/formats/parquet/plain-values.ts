@@ -1,6 +1,6 @@
 /** Dictionaries and bounds, worked out from a column's plainly encoded bytes so that no value becomes an object again. */
 
-import { ByteBuffer } from "../../codec/byte-buffer.js";
+import { ByteBuffer } from "../../codec/index.js";
 import type { SchemaElement, Statistics } from "./library.js";
 
 /** Beyond these, a dictionary saves too little. */

@@ -1,8 +1,8 @@
 import type { ParquetInputOptions } from "../../../dsl/formats/parquet.js";
-import { eachLimited } from "../../each-limited.js";
-import { withoutFolderFields } from "../fields/index.js";
-import { type FileSplit, type InputFile, listFiles, wholeSplitOf } from "../files/index.js";
+import { eachLimited } from "../../base/index.js";
 import type { PlanContext } from "../format.js";
+import { withoutFolderFields } from "../shared/fields/index.js";
+import { type FileSplit, type InputFile, listFiles, wholeSplitOf } from "../shared/files/index.js";
 import { readFooter, startOfChunk } from "./footer.js";
 import type { ColumnMetaData, RowGroup } from "./library.js";
 import { rowReaderOf } from "./row-reader.js";

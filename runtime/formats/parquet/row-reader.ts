@@ -1,12 +1,11 @@
 import type { Column } from "../../../dsl/columns.js";
-import type { Heading } from "../fields/index.js";
 import type { RowSchema } from "../format.js";
-import { keyOriginOf, namedColumns, type RowSchemas } from "../plain/index.js";
+import { keyOriginOf, namedColumns, type RowSchemas } from "../shared/columns.js";
+import type { Heading } from "../shared/fields/index.js";
 import { Assembler, childrenFor, type Read, ROOT } from "./assemble.js";
 import type { LeafReader } from "./leaf-reader.js";
 import { layoutOf } from "./leaf-type.js";
-import type { FileMetaData, SchemaTree as FileNode } from "./library.js";
-import { parquetSchema } from "./library.js";
+import { type FileMetaData, type SchemaTree as FileNode, parquetSchema } from "./library.js";
 
 export interface RowReader {
   /** The key's columns, unless the key is the row's number, and then the value's. */

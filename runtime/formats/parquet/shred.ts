@@ -2,9 +2,7 @@
 
 import { type Column, columnOf } from "../../../dsl/columns.js";
 import type { SchemaNode } from "../../../dsl/schema-node.js";
-import type { Plain } from "../../codec/cells.js";
-import { ownField } from "../../codec/fields.js";
-import { stringifyPlain } from "../plain/index.js";
+import { ownField, type Plain, stringifyPlain } from "../../codec/index.js";
 import { ROOT } from "./assemble.js";
 import type { Depth } from "./decode-page.js";
 import { LeafWriter } from "./leaf-writer.js";

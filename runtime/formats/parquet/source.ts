@@ -1,8 +1,7 @@
 import type { Column } from "../../../dsl/columns.js";
-import type { Plain } from "../../codec/cells.js";
+import { NativeRowReader, type Plain, showPlain } from "../../codec/index.js";
 import type { Position, ReadContext, Source } from "../format.js";
-import { OffsetCell } from "../lines/offset-cell.js";
-import { NativeRowReader, showPlain } from "../plain/index.js";
+import { OffsetCell } from "../shared/lines/offset-cell.js";
 import type { Read } from "./assemble.js";
 import { rowsIn, unreadable } from "./footer.js";
 import type { LeafReader } from "./leaf-reader.js";

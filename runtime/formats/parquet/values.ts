@@ -5,9 +5,8 @@
 
 import { isUtf8 } from "node:buffer";
 import { sliceOf } from "../../../dsl/ascii-slices.js";
-import { viewOf } from "../../codec/byte-buffer.js";
-import { bufferOf } from "../compression/codec.js";
-import { isAscii } from "../plain/ascii.js";
+import { isAscii, viewOf } from "../../codec/index.js";
+import { bufferOf } from "../shared/compression/codec.js";
 import { readRleBitPackedHybrid } from "./library.js";
 
 /** ASCII strings are slices of one string made from this many bytes. A slice that is kept pins it. */

@@ -1,10 +1,17 @@
 import { crc32 } from "node:zlib";
-import type { ByteBuffer } from "../../codec/byte-buffer.js";
+import type { ByteBuffer } from "../../codec/index.js";
 import type { PageCompressor } from "./codecs.js";
 import { bitWidthOf } from "./decode-page.js";
 import type { LeafWriter } from "./leaf-writer.js";
-import type { ColumnChunk, DecodedArray, Encoding, PageHeader } from "./library.js";
-import { ByteWriter, writePageHeader, writeRleBitPackedHybrid } from "./library.js";
+import {
+  ByteWriter,
+  type ColumnChunk,
+  type DecodedArray,
+  type Encoding,
+  type PageHeader,
+  writePageHeader,
+  writeRleBitPackedHybrid,
+} from "./library.js";
 import { boundsOf, dictionaryOf } from "./plain-values.js";
 
 type PageKind = Pick<PageHeader, "type" | "data_page_header" | "dictionary_page_header">;

@@ -1,12 +1,9 @@
 import type { Column } from "../../../dsl/columns.js";
-import type { ByteBuffer } from "../../codec/byte-buffer.js";
-import type { Plain } from "../../codec/cells.js";
+import { type ByteBuffer, NativeRowWriter, type Plain } from "../../codec/index.js";
 import type { RecordWriter, WriteContext } from "../format.js";
-import { NativeRowWriter } from "../plain/index.js";
 import type { PageCompressor } from "./codecs.js";
 import { MAGIC } from "./footer.js";
-import type { RowGroup } from "./library.js";
-import { ByteWriter, writeMetadata } from "./library.js";
+import { ByteWriter, type RowGroup, writeMetadata } from "./library.js";
 import { Shredder } from "./shred.js";
 import { writeChunk } from "./write-chunk.js";
 

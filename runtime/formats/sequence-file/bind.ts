@@ -3,7 +3,7 @@
 import * as z from "zod";
 import { writableMarks } from "../../../dsl/formats/writable-marks.js";
 import { readSchema } from "../../../dsl/read-schema.js";
-import { UsageError } from "../../errors.js";
+import { UsageError } from "../../base/index.js";
 import type { RowSchema } from "../format.js";
 import { schemaSource } from "../infer/source-text.js";
 import { classNameOf, type Layout, layoutOf, standardLayout } from "./layout.js";

@@ -1,8 +1,8 @@
 /** Frames serialized records as a SequenceFile. */
 import { createHash } from "node:crypto";
-import { ByteBuffer } from "../../codec/byte-buffer.js";
-import { BadRecordError } from "../../errors.js";
-import type { Compressor } from "../compression/index.js";
+import { BadRecordError } from "../../base/index.js";
+import { ByteBuffer } from "../../codec/index.js";
+import type { Compressor } from "../shared/compression/index.js";
 import { type Header, MARKER_BYTES, MAX_RECORD_BYTES, SYNC_ESCAPE, writeHeader } from "./header.js";
 import { WritableWriter } from "./writable-writer.js";
 

@@ -1,12 +1,12 @@
 /** The header of a version 6 SequenceFile. */
 
-import { MillraceError } from "../../errors.js";
-import { type CompressionName, DamagedDataError } from "../compression/index.js";
+import { MillraceError } from "../../base/index.js";
+import { type CompressionName, DamagedDataError } from "../shared/compression/index.js";
 import { HADOOP_IO } from "./layout.js";
 import type { WritableReader } from "./writable-reader.js";
 import type { WritableWriter } from "./writable-writer.js";
 
-export const MAGIC = Buffer.from("SEQ\x06", "latin1");
+export const SEQUENCE_FILE_MAGIC = Buffer.from("SEQ\x06", "latin1");
 export const MARKER_BYTES = 16;
 /** Stands where a record's length would, before each sync marker. */
 export const SYNC_ESCAPE = -1;
@@ -36,9 +36,9 @@ const CODEC_CLASSES: readonly (readonly [CompressionName, string])[] = [
 
 /** Reads up to the sync marker, which ends the header. */
 export function readHeader(reader: WritableReader, path: string): Header {
-  const magic = reader.slice(Math.min(MAGIC.length, reader.end));
-  if (!magic.equals(MAGIC)) {
-    const older = magic.toString("latin1", 0, 3) === "SEQ" && magic[3] < MAGIC[3];
+  const magic = reader.slice(Math.min(SEQUENCE_FILE_MAGIC.length, reader.end));
+  if (!magic.equals(SEQUENCE_FILE_MAGIC)) {
+    const older = magic.toString("latin1", 0, 3) === "SEQ" && magic[3] < SEQUENCE_FILE_MAGIC[3];
     const what = older ? `a version ${magic[3]} SequenceFile, and only version 6 can be read` : "not a SequenceFile";
     throw new MillraceError(`${path} is ${magic.length === 0 ? "empty, so it is " : ""}${what}.`);
   }
@@ -59,7 +59,7 @@ export function writeHeader(
   out: WritableWriter,
   { keyClass, valueClass, compression, blocks, metadata }: Header,
 ): void {
-  out.append(MAGIC);
+  out.append(SEQUENCE_FILE_MAGIC);
   out.text(keyClass);
   out.text(valueClass);
   out.byte(Number(compression !== undefined));

@@ -1,5 +1,5 @@
 /** What Java's `toString` gives for the standard Writables. */
-import { BadRecordError } from "../../errors.js";
+import { BadRecordError } from "../../base/index.js";
 import { type Layout, standardLayout } from "./layout.js";
 import { finished, type WritableReader } from "./writable-reader.js";
 

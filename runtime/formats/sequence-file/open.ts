@@ -1,7 +1,7 @@
-import { cutShort } from "../compression/codec.js";
-import { loadCodec } from "../compression/index.js";
-import type { FileSplit, StoredFile } from "../files/index.js";
-import { refuseOtherThan } from "../lines/other-formats.js";
+import { cutShort } from "../shared/compression/codec.js";
+import { loadCodec } from "../shared/compression/index.js";
+import type { FileSplit, StoredFile } from "../shared/files/index.js";
+import { refuseOtherThan } from "../shared/lines/other-formats.js";
 import { type Header, MARKER_BYTES, readHeader, SYNC_BYTES } from "./header.js";
 import { BlockRecords, explain, type Opened, READ_BYTES, type Records, SingleRecords } from "./records.js";
 import { FileWindow } from "./window.js";

@@ -1,11 +1,9 @@
 import type { SequenceFileOutputOptions } from "../../../dsl/formats/sequence-file.js";
-import type { Plain } from "../../codec/cells.js";
-import type { RowEncoder } from "../../codec/wiring.js";
-import { BadRecordError, UsageError } from "../../errors.js";
-import { bufferOf } from "../compression/codec.js";
-import { DamagedDataError, loadCompressor } from "../compression/index.js";
+import { BadRecordError, UsageError } from "../../base/index.js";
+import { NativeRowWriter, type Plain, type RowEncoder } from "../../codec/index.js";
 import type { OutputFormat, RowSchema } from "../format.js";
-import { NativeRowWriter } from "../plain/native-row.js";
+import { bufferOf } from "../shared/compression/codec.js";
+import { DamagedDataError, loadCompressor } from "../shared/compression/index.js";
 import { layoutToWrite, requireCell, type Side } from "./bind.js";
 import { openFileWriter } from "./file-writer.js";
 import type { Header } from "./header.js";

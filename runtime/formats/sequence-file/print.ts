@@ -1,4 +1,4 @@
-import type { FileSplit } from "../files/index.js";
+import type { FileSplit } from "../shared/files/index.js";
 import { describe } from "./java-text.js";
 import { openRecords } from "./open.js";
 

@@ -4,9 +4,9 @@
  * The header's end and the sync markers cut a file into segments, and a segment belongs to the split in which it
  * starts. A reader checks the marker at which it stops, so damage there cannot hide a segment from both splits.
  */
-import { MillraceError } from "../../errors.js";
-import { bufferOf, cutShort } from "../compression/codec.js";
-import { type Codec, DamagedDataError } from "../compression/index.js";
+import { MillraceError } from "../../base/index.js";
+import { bufferOf, cutShort } from "../shared/compression/codec.js";
+import { type Codec, DamagedDataError } from "../shared/compression/index.js";
 import { type Header, MARKER_BYTES, MAX_RECORD_BYTES, SYNC_BYTES, SYNC_ESCAPE } from "./header.js";
 import type { FileWindow } from "./window.js";
 import { OverrunError, WritableReader } from "./writable-reader.js";

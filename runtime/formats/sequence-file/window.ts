@@ -1,4 +1,4 @@
-import { type ByteStream, openBytes, type StoredFile } from "../files/index.js";
+import { type ByteStream, openBytes, type StoredFile } from "../shared/files/index.js";
 import { WritableReader } from "./writable-reader.js";
 
 /** The stretch of a file that is in memory. `reader` is loaded with it, and `at` is the first byte not yet used. */

@@ -1,10 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { sliceOf } from "../../../dsl/ascii-slices.js";
-import { viewOf } from "../../codec/byte-buffer.js";
-import { BadRecordError } from "../../errors.js";
-import { DamagedDataError } from "../compression/index.js";
-import { isAscii } from "../plain/ascii.js";
-import { MAX_NESTING } from "../plain/parse.js";
+import { BadRecordError } from "../../base/index.js";
+import { isAscii, MAX_NESTING, viewOf } from "../../codec/index.js";
+import { DamagedDataError } from "../shared/compression/index.js";
 import { FIRST_MAP_CLASS_ID, type Layout, MAP_CLASSES, standardLayout } from "./layout.js";
 
 const TWO_TO_32 = 2 ** 32;

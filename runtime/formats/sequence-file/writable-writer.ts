@@ -1,5 +1,5 @@
-import { ByteBuffer } from "../../codec/byte-buffer.js";
-import { BadRecordError } from "../../errors.js";
+import { BadRecordError } from "../../base/index.js";
+import { ByteBuffer } from "../../codec/index.js";
 import { classNameOf, FIRST_MAP_CLASS_ID, type Layout, MAP_CLASSES } from "./layout.js";
 
 const TWO_TO_32 = 2 ** 32;

@@ -2,7 +2,7 @@
 import * as kysely from "kysely";
 import { sql } from "kysely";
 import type { SqlTable } from "../../../dsl/formats/sql.js";
-import { UsageError } from "../../errors.js";
+import { UsageError } from "../../base/index.js";
 import { byteaOf } from "./copy-parser.js";
 import type { Database, Dialect, Row, Statement, TableName } from "./database.js";
 

@@ -1,9 +1,9 @@
 /** Loads the staged rows of a run into a table: exactly once, and all or nothing. */
 import { sql } from "kysely";
 import type { SqlOutputOptions } from "../../../dsl/formats/sql.js";
-import { MillraceError } from "../../errors.js";
+import { MillraceError } from "../../base/index.js";
 import type { CommitContext, TargetContext } from "../format.js";
-import { stagedBlocks } from "../staged-lines.js";
+import { stagedBlocks } from "../shared/staged-lines.js";
 import { idList, run, tableId, tableLabel } from "./builder.js";
 import { withDatabase } from "./connect.js";
 import { STAGED_ROWS } from "./copy-writer.js";

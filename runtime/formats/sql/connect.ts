@@ -1,6 +1,4 @@
-import { UsageError } from "../../errors.js";
-import { isEnvReference, resolveEnv, schemeOf } from "../../storage/location.js";
-import { withRetries } from "../../storage/retry.js";
+import { isEnvReference, resolveEnv, schemeOf, UsageError, withRetries } from "../../base/index.js";
 import type { Database } from "./database.js";
 
 /** Connects to a URL, a SQLite file or `env:NAME`. No message quotes a variable's value, which may be a secret. */

@@ -1,11 +1,8 @@
 /** Stages rows as the text of PostgreSQL's COPY, which that server loads as it is and the others get parsed. */
-import type { ByteBuffer } from "../../codec/byte-buffer.js";
-import type { Plain } from "../../codec/cells.js";
+import { type ByteBuffer, ISO_DATE_BYTES, type Plain, stringifyPlain, writeIsoDate } from "../../codec/index.js";
 import type { PartFormat, WriteContext } from "../format.js";
-import { stringifyPlain } from "../plain/index.js";
-import { ISO_DATE_BYTES, writeIsoDate } from "../plain/utc-date.js";
-import { stagedWriter } from "../staged-lines.js";
-import { TextWriter } from "../text-cells/text-writer.js";
+import { stagedWriter } from "../shared/staged-lines.js";
+import { TextWriter } from "../shared/text-cells/text-writer.js";
 import { byteaOf } from "./copy-parser.js";
 
 export const STAGED_ROWS = "sql 1";

@@ -1,5 +1,5 @@
 /** What the rest of the format needs from a driver. */
-import { MillraceError, messageOf, TransientError } from "../../errors.js";
+import { MillraceError, messageOf, TransientError } from "../../base/index.js";
 
 export type Dialect = "postgres" | "mysql" | "sqlite";
 

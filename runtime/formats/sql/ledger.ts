@@ -1,7 +1,7 @@
 /** A table, beside the target, with a row for each load. The row commits with the load, so a repeat can tell. */
 import { createHash } from "node:crypto";
 import { sql } from "kysely";
-import { MillraceError, UsageError } from "../../errors.js";
+import { MillraceError, UsageError } from "../../base/index.js";
 import { compile, run, type Sql, tableId } from "./builder.js";
 import { type Database, succeeds, type TableName } from "./database.js";
 

@@ -1,7 +1,7 @@
 /** Sends staged rows within an open transaction. Where an upsert has several rows for one key, the last one wins. */
 import { sql } from "kysely";
 import type { CellType } from "../../../dsl/columns.js";
-import { MillraceError } from "../../errors.js";
+import { MillraceError } from "../../base/index.js";
 import { compile, idList, run, type Sql, tableId } from "./builder.js";
 import { type CellParser, parseBytea, parseCopyRows } from "./copy-parser.js";
 import { type Database, type Dialect, succeeds } from "./database.js";

@@ -1,7 +1,7 @@
 /** Pairs a schema's fields with a table's or query's columns, and refuses pairs that would lose something. */
 import type { CellType, Column } from "../../../dsl/columns.js";
-import { UsageError } from "../../errors.js";
-import type { RowSchemas } from "../plain/index.js";
+import { UsageError } from "../../base/index.js";
+import type { RowSchemas } from "../shared/columns.js";
 import type { ColumnKind, Dialect, SqlColumn } from "./database.js";
 
 export interface Relation {

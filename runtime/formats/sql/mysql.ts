@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
 import type { Connection, FieldPacket, QueryError } from "mysql2";
-import { loadOptional } from "../../storage/optional.js";
+import { loadOptional } from "../../storage/index.js";
 import {
   BLOCK_BYTES,
   CONNECT_LIMIT_MS,

@@ -1,7 +1,7 @@
 /** Checks a table or query against the schema, and cuts it into ranges of one column. */
 import { sql } from "kysely";
 import type { SqlInputOptions } from "../../../dsl/formats/sql.js";
-import { UsageError } from "../../errors.js";
+import { UsageError } from "../../base/index.js";
 import type { PlanContext } from "../format.js";
 import { chooseBoundaries } from "./boundaries.js";
 import { compile, readValue, run, type Sql, tableId, tableLabel, tableNameOf } from "./builder.js";

@@ -1,9 +1,9 @@
 import { pipeline } from "node:stream/promises";
 import type { Client, DatabaseError, QueryArrayResult } from "pg";
 import type { from, to } from "pg-copy-streams";
-import { codeOf } from "../../errors.js";
-import { loadOptional } from "../../storage/optional.js";
-import { wholeLines } from "../staged-lines.js";
+import { codeOf } from "../../base/index.js";
+import { loadOptional } from "../../storage/index.js";
+import { wholeLines } from "../shared/staged-lines.js";
 import { type CellParser, parseBytea, parseCopyRows, parseInteger } from "./copy-parser.js";
 import {
   CONNECT_LIMIT_MS,

@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { UsageError } from "../../errors.js";
+import { UsageError } from "../../base/index.js";
 import { readValue, type Sql } from "./builder.js";
 import type { Dialect } from "./database.js";
 

@@ -1,9 +1,7 @@
 import type { Column } from "../../../dsl/columns.js";
-import type { Plain } from "../../codec/cells.js";
-import { BadRecordError, messageOf } from "../../errors.js";
-import { withRetries } from "../../storage/retry.js";
+import { BadRecordError, messageOf, withRetries } from "../../base/index.js";
+import { NativeRowReader, type Plain, parsePlain, stringifyPlain } from "../../codec/index.js";
 import type { Position, ReadContext, Source, Split } from "../format.js";
-import { NativeRowReader, parsePlain, stringifyPlain } from "../plain/index.js";
 import { connect } from "./connect.js";
 import { byteaOf } from "./copy-parser.js";
 import type { ColumnKind, Database, Row } from "./database.js";

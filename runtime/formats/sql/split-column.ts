@@ -5,7 +5,7 @@
  */
 import { sql } from "kysely";
 import type { SqlInputOptions } from "../../../dsl/formats/sql.js";
-import { MillraceError, UsageError } from "../../errors.js";
+import { MillraceError, UsageError } from "../../base/index.js";
 import { run } from "./builder.js";
 import type { Database, SqlColumn, TableName } from "./database.js";
 import { columnNamed, type Relation } from "./match-columns.js";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type Driver from "better-sqlite3";
-import { codeOf, UsageError } from "../../errors.js";
-import { loadOptional } from "../../storage/optional.js";
+import { codeOf, UsageError } from "../../base/index.js";
+import { loadOptional } from "../../storage/index.js";
 import {
   BLOCK_BYTES,
   type Database,

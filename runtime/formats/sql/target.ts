@@ -1,7 +1,7 @@
 /** Checks that a table can take a job's rows. */
 import { sql } from "kysely";
 import type { SqlOutputOptions } from "../../../dsl/formats/sql.js";
-import { UsageError } from "../../errors.js";
+import { UsageError } from "../../base/index.js";
 import type { TargetContext } from "../format.js";
 import { compile, tableId, tableLabel, tableNameOf } from "./builder.js";
 import type { Database, TableFacts, TableName } from "./database.js";

@@ -1,10 +1,10 @@
 import type { TextInputOptions, TextOutputOptions } from "../../../dsl/formats/text.js";
-import { loadCompressor } from "../compression/index.js";
-import { withFieldRules } from "../fields/index.js";
 import type { OutputFormat } from "../format.js";
-import { checkOffsetKey, type LineSplit, lineAt, packsLines, planLines } from "../lines/index.js";
-import { withNullMarks } from "../lines/null-marks.js";
-import { checkSeparator } from "../lines/options.js";
+import { loadCompressor } from "../shared/compression/index.js";
+import { withFieldRules } from "../shared/fields/index.js";
+import { checkOffsetKey, type LineSplit, lineAt, packsLines, planLines } from "../shared/lines/index.js";
+import { withNullMarks } from "../shared/lines/null-marks.js";
+import { checkSeparator } from "../shared/lines/options.js";
 import { LineWriter } from "./line-writer.js";
 import { openFields } from "./open-fields.js";
 

@@ -1,12 +1,12 @@
 import type { Column } from "../../../dsl/columns.js";
 import type { SpellingOptions } from "../../../dsl/formats/text.js";
-import type { RowDecoder } from "../../codec/wiring.js";
+import type { RowDecoder } from "../../codec/index.js";
 import type { Position, ReadContext, Source } from "../format.js";
-import type { LineReader } from "../lines/line-reader.js";
-import { asLatin1 } from "../lines/text-block.js";
-import { takesEmptyText } from "../text-cells/from-text.js";
-import type { Spelling } from "../text-cells/spelling.js";
-import { FIRST_MARK, TextCells } from "../text-cells/text-cells.js";
+import type { LineReader } from "../shared/lines/line-reader.js";
+import { asLatin1 } from "../shared/lines/text-block.js";
+import { takesEmptyText } from "../shared/text-cells/from-text.js";
+import type { Spelling } from "../shared/text-cells/spelling.js";
+import { FIRST_MARK, TextCells } from "../shared/text-cells/text-cells.js";
 
 const SPACE = 0x20;
 

@@ -1,6 +1,6 @@
-import { describeValue } from "../plain/mismatch.js";
-import { NULL_MARK } from "../text-cells/from-text.js";
-import { BYTE_ORDER_MARK, TextWriter } from "../text-cells/text-writer.js";
+import { describeValue } from "../../codec/index.js";
+import { NULL_MARK } from "../shared/text-cells/from-text.js";
+import { BYTE_ORDER_MARK, TextWriter } from "../shared/text-cells/text-writer.js";
 
 /** Writes only what `from.keyValue` reads back equal. */
 export class LineWriter extends TextWriter {

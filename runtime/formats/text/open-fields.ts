@@ -1,9 +1,9 @@
 import type { Column } from "../../../dsl/columns.js";
 import type { ReadContext } from "../format.js";
-import { type LineOptions, type LineSplit, openLines, type TextBlock } from "../lines/index.js";
-import { ownedOffsets } from "../lines/options.js";
-import { needsSettling, settleSpellings } from "../text-cells/settle.js";
-import type { Spelling } from "../text-cells/spelling.js";
+import { type LineOptions, type LineSplit, openLines, type TextBlock } from "../shared/lines/index.js";
+import { ownedOffsets } from "../shared/lines/options.js";
+import { needsSettling, settleSpellings } from "../shared/text-cells/settle.js";
+import type { Spelling } from "../shared/text-cells/spelling.js";
 import { type FieldOptions, LineSource } from "./line-source.js";
 
 /** Every proof of a spelling has this in it. */

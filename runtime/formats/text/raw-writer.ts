@@ -1,5 +1,5 @@
 import { javaDouble, javaFloat, spacedHex } from "../sequence-file/java-text.js";
-import { TextWriter } from "../text-cells/text-writer.js";
+import { TextWriter } from "../shared/text-cells/text-writer.js";
 
 /** Writes as Hadoop's TextOutputFormat does: Java's spellings, and nothing checked or escaped. */
 export class RawWriter extends TextWriter {

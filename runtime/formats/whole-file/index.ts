@@ -1,11 +1,11 @@
 import { constants, isUtf8 } from "node:buffer";
 import type { WholeFileInputOptions } from "../../../dsl/formats/whole-file.js";
-import { BadRecordError, UsageError } from "../../errors.js";
-import { type FileSplit, openBytes, planFileSplits, readAll } from "../files/index.js";
+import { BadRecordError, UsageError } from "../../base/index.js";
+import { NativeRowReader } from "../../codec/index.js";
 import type { InputFormat, Position, ReadContext, RowSchema, Source } from "../format.js";
-import { type Encoding, invalidBytesMessage, labelFor, loadEncoding } from "../lines/encoding.js";
-import { otherFormatOf } from "../lines/other-formats.js";
-import { NativeRowReader } from "../plain/native-row.js";
+import { type FileSplit, openBytes, planFileSplits, readAll } from "../shared/files/index.js";
+import { type Encoding, invalidBytesMessage, labelFor, loadEncoding } from "../shared/lines/encoding.js";
+import { otherFormatOf } from "../shared/lines/other-formats.js";
 
 const DEFAULT_MAX_FILE_BYTES = 256 << 20;
 const MAX_BYTES = 2 ** 31 - 2;

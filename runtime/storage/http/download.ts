@@ -1,7 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import { pipeline, Readable, type Transform } from "node:stream";
 import { createBrotliDecompress, createUnzip } from "node:zlib";
-import { MillraceError, TransientError } from "../../errors.js";
+import { MillraceError, TransientError } from "../../base/index.js";
 import { isTransientStatus } from "../connection.js";
 import type { RangeReply } from "../ranged-file.js";
 import { missingError, parseContentRange, rangeHeader } from "../remote.js";

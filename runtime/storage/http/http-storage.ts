@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
-import { codeOf, UsageError } from "../../errors.js";
+import { codeOf, UsageError, withRetries } from "../../base/index.js";
 import { type FetchRange, RangedFile, readWholeFile } from "../ranged-file.js";
-import { withRetries } from "../retry.js";
 import type { Storage } from "../storage.js";
 import { changedError, isSameVersion } from "../version.js";
 import { download, isValidated, labelOf } from "./download.js";

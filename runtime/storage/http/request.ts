@@ -7,7 +7,7 @@ import { request as secureRequest } from "node:https";
 import { unescape as unescapeUrl } from "node:querystring";
 import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { MillraceError } from "../../errors.js";
+import { MillraceError } from "../../base/index.js";
 import { connectionError, SILENCE_LIMIT_MS } from "../connection.js";
 
 export { isTransientStatus } from "../connection.js";

@@ -1,11 +1,10 @@
 import { Agent as HttpAgent } from "node:http";
 import { Agent as HttpsAgent } from "node:https";
 import type { S3, S3ServiceException } from "@aws-sdk/client-s3";
-import { codeOf, MillraceError, messageOf, TransientError, UsageError } from "../../errors.js";
+import { codeOf, MillraceError, messageOf, TransientError, UsageError, withRetries } from "../../base/index.js";
 import { connectionError, isTransientStatus, SILENCE_LIMIT_MS } from "../connection.js";
 import { loadOptional } from "../optional.js";
 import { missingError } from "../remote.js";
-import { withRetries } from "../retry.js";
 import { changedError } from "../version.js";
 
 export interface Address {

@@ -4,7 +4,7 @@
  */
 import { randomUUID } from "node:crypto";
 import type { S3 } from "@aws-sdk/client-s3";
-import { codeOf } from "../../errors.js";
+import { codeOf } from "../../base/index.js";
 import { missingError } from "../remote.js";
 import { addressOf, ignoring, request } from "./client.js";
 import { createInFolder } from "./keys.js";

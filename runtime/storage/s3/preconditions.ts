@@ -1,8 +1,7 @@
 /** Some S3-compatible servers accept `If-None-Match: *` and ignore it, so that two rivals would both win. */
 import { randomUUID } from "node:crypto";
 import type { S3 } from "@aws-sdk/client-s3";
-import { UsageError } from "../../errors.js";
-import { childOf } from "../location.js";
+import { childOf, UsageError } from "../../base/index.js";
 import { addressOf, ignoring, request } from "./client.js";
 
 /** Throws unless the server refuses to create an object twice. The object lies in `folder`, where we may write. */

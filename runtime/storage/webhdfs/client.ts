@@ -1,5 +1,5 @@
 import { userInfo } from "node:os";
-import { MillraceError, TransientError, UsageError } from "../../errors.js";
+import { MillraceError, TransientError, UsageError } from "../../base/index.js";
 import { isTransientStatus } from "../connection.js";
 import { discard, type HttpReply, type HttpRequest, parseUrl, readWhole, redirectOf, send } from "../http/request.js";
 import { missingError } from "../remote.js";

@@ -1,10 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { codeOf, MillraceError, messageOf, TransientError } from "../../errors.js";
+import { childOf, codeOf, MillraceError, messageOf, TransientError, withRetries } from "../../base/index.js";
 import { discard, type HttpRequest } from "../http/request.js";
-import { childOf } from "../location.js";
 import { type FetchRange, RangedFile, readWholeFile } from "../ranged-file.js";
 import { chunksOfFile, missingError, namesOf, parentOf, partsOf, wholeIfSmall } from "../remote.js";
-import { withRetries } from "../retry.js";
 import type { FileInfo, Storage } from "../storage.js";
 import { changedError } from "../version.js";
 import { addressOf, call, type Parameters, transfer } from "./client.js";

@@ -1,6 +1,6 @@
 /** Cancelling cannot be undone, so it takes two clicks. */
-import { messageOf } from "../../errors.js";
-import type { RunState } from "../../run/report.js";
+import { messageOf } from "../../base/errors.js";
+import type { RunState } from "../../ledger/report.js";
 import type { RunDetail } from "../api.js";
 import { type Child, element, h } from "./dom.js";
 import { request } from "./requests.js";

@@ -1,5 +1,5 @@
-import { count, duration, plural, size } from "../../cli/text.js";
-import { isActive, type StageReport } from "../../run/report.js";
+import { count, duration, plural, size } from "../../base/display-text.js";
+import { isActive, type StageReport } from "../../ledger/report.js";
 import type { RunDetail, StepRow } from "../api.js";
 import { type Child, element, h } from "./dom.js";
 import { failureCard } from "./failures.js";

@@ -1,5 +1,5 @@
 /** How evenly the shuffle spread the records. */
-import { count, plural, size } from "../../cli/text.js";
+import { count, plural, size } from "../../base/display-text.js";
 import type { RunDetail } from "../api.js";
 import { type Child, element, h } from "./dom.js";
 import { card, empty, meter, share, table } from "./widgets.js";

@@ -1,5 +1,5 @@
 /** The tabs that quote a run: what it printed, and what it set aside. */
-import { count, plural, printable } from "../../cli/text.js";
+import { count, plural, printable } from "../../base/display-text.js";
 import type { LogPage, RejectedList } from "../api.js";
 import { type Child, h } from "./dom.js";
 import { card, empty, pager, searchBox, table } from "./widgets.js";

@@ -1,6 +1,6 @@
 /** One run: its heading, and one of its tabs. */
-import { duration } from "../../cli/text.js";
-import { isActive } from "../../run/report.js";
+import { duration } from "../../base/display-text.js";
+import { isActive } from "../../ledger/report.js";
 import type { LogPage, RejectedList, RunDetail } from "../api.js";
 import { cancelControl, cancelProblem } from "./cancel.js";
 import { type Child, element, h } from "./dom.js";

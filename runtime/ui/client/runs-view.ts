@@ -1,5 +1,5 @@
-import { count, duration, plural } from "../../cli/text.js";
-import { isActive } from "../../run/report.js";
+import { count, duration, plural } from "../../base/display-text.js";
+import { isActive } from "../../ledger/report.js";
 import type { RunList, RunRow, StateFilter, StepRow } from "../api.js";
 import { type Child, element, h } from "./dom.js";
 import { request } from "./requests.js";

@@ -1,6 +1,6 @@
 /** Attempts against time: a row for each worker, with as many lanes as it ran tasks at once. */
-import { duration, plural } from "../../cli/text.js";
-import { type AttemptReport, isActive } from "../../run/report.js";
+import { duration, plural } from "../../base/display-text.js";
+import { type AttemptReport, isActive } from "../../ledger/report.js";
 import type { RunDetail } from "../api.js";
 import { type Child, element, h } from "./dom.js";
 import { logsLink } from "./route.js";

@@ -1,6 +1,6 @@
 /** The pieces that several views use. */
-import { count } from "../../cli/text.js";
-import type { RunState } from "../../run/report.js";
+import { count } from "../../base/display-text.js";
+import type { RunState } from "../../ledger/report.js";
 import type { Page } from "../api.js";
 import { type Child, element, h } from "./dom.js";
 import { currentRoute, linkWith } from "./route.js";

@@ -1,5 +1,5 @@
-import { plural } from "../../cli/text.js";
-import type { WorkerInfo } from "../../fleet/presence.js";
+import { plural } from "../../base/display-text.js";
+import type { WorkerInfo } from "../../fleet/redis/presence.js";
 import type { WorkerList } from "../api.js";
 import { type Child, h } from "./dom.js";
 import { request } from "./requests.js";

@@ -6,7 +6,7 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, chownSync, cpSync, existsSync, mkdirSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
-import { packageRoot } from "../../../runtime/project/index.js";
+import { packageRoot } from "../../../runtime/base/package-info.js";
 import { eventually } from "../../support/fleet.js";
 import { makeFolder } from "../../support/project.js";
 import { startRedis } from "../../support/redis.js";

@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import * as z from "zod";
 import { from } from "../../../dsl/index.js";
-import { resume } from "../../../runtime/index.js";
+import { resume } from "../../../runtime/api/exports/runtime.js";
 import { openSplit, planInput, readSplit } from "../../support/connectors.js";
 import { jobSource, makeFolder } from "../../support/project.js";
 import { linesOf, readOutput, runJob } from "../../support/run.js";

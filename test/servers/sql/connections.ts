@@ -1,7 +1,7 @@
 import { inspect } from "node:util";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { from, to } from "../../../dsl/index.js";
-import { MillraceError, TransientError } from "../../../runtime/errors.js";
+import { MillraceError, TransientError } from "../../../runtime/base/errors.js";
 import { checkOutput, planInput, readSplit, rowsOf, stageOutput } from "../../support/connectors.js";
 import { PASSWORD } from "../support/databases.js";
 import { type FaultyProxy, startProxy } from "../support/proxy.js";

@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
-import { cancel, resume, run } from "../../../runtime/index.js";
-import { storageFor } from "../../../runtime/storage/index.js";
+import { cancel, resume, run } from "../../../runtime/api/exports/runtime.js";
+import { storageFor } from "../../../runtime/storage/storage-for.js";
 import { newFolder, noise, textAt } from "../../storage/contract.js";
 import { jobSource, makeFolder, makeJob } from "../../support/project.js";
 import { runJob } from "../../support/run.js";

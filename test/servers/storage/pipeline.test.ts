@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { run } from "../../../runtime/index.js";
-import { storageFor } from "../../../runtime/storage/index.js";
+import { run } from "../../../runtime/api/exports/runtime.js";
+import { storageFor } from "../../../runtime/storage/storage-for.js";
 import { makePipeline } from "../../pipeline/steps.js";
 import { makeFolder } from "../../support/project.js";
 import { type S3Server, s3Environment, startS3 } from "../support/s3.js";

@@ -1,9 +1,9 @@
 import { inspect } from "node:util";
 import { ListMultipartUploadsCommand, PutObjectCommand } from "@aws-sdk/client-s3";
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { run } from "../../../runtime/index.js";
-import { storageFor } from "../../../runtime/storage/index.js";
+import { run } from "../../../runtime/api/exports/runtime.js";
 import { createS3Storage } from "../../../runtime/storage/s3/s3-storage.js";
+import { storageFor } from "../../../runtime/storage/storage-for.js";
 import { MB, newFolder, noise, readInOrder, stageBytes, storageContract, textAt } from "../../storage/contract.js";
 import { TestFleet } from "../../support/fleet.js";
 import { millrace } from "../../support/run.js";

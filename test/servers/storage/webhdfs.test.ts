@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { inspect, promisify } from "node:util";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { storageFor } from "../../../runtime/storage/index.js";
+import { storageFor } from "../../../runtime/storage/storage-for.js";
 import { call } from "../../../runtime/storage/webhdfs/client.js";
 import { MB, newFolder, noise, storageContract, textAt } from "../../storage/contract.js";
 import { startWebServer } from "../../storage/web-server.js";

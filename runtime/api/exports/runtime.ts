@@ -1,0 +1,29 @@
+/** `millrace/runtime`: everything that the command does, for programs. */
+export { MillraceError, UsageError } from "../../base/index.js";
+export type {
+  AttemptReport,
+  OutputReport,
+  PartitionReport,
+  RunReport,
+  RunState,
+  RunSummary,
+  StageReport,
+  StepReport,
+  TaskFailure,
+  TaskLog,
+  Watch,
+} from "../../ledger/index.js";
+export type { DriveOptions, JobOptions, Locations, Place, RunOptions, Size } from "../../plan/index.js";
+export { type Finding, type JobVerdict, type VerifyOptions, type VerifyReport, verify } from "../../testing/index.js";
+export { RunFailedError } from "../drive.js";
+export {
+  type Cleaned,
+  type CleanOptions,
+  cancelById as cancel,
+  clean,
+  logs,
+  resume,
+  runs,
+  status,
+} from "../operations.js";
+export { run } from "../run.js";

@@ -1,0 +1,196 @@
+/** What `millrace status`, `logs`, `cancel`, `resume` and `clean` do. */
+import { UsageError } from "../base/index.js";
+import { cancelRun, giveUp, isWorthResuming, restart, type Sinks, sinksOn, sweep, withSinks } from "../commit/index.js";
+import {
+  endedPath,
+  Files,
+  findEnded,
+  findRun,
+  isActive,
+  listRuns,
+  looksLikeRun,
+  noSuchRun,
+  type RunAddress,
+  type RunReport,
+  type RunSummary,
+  readLogs,
+  readRun,
+  runFolder,
+  runIds,
+  summaryOf,
+  type TaskLog,
+} from "../ledger/index.js";
+import { checkRunId, type DriveOptions, type Place, redisOf, workDirOf } from "../plan/index.js";
+import type { Fleet } from "../schedule/index.js";
+import { conclude, driveLocally, driveOnFleet } from "./drive.js";
+import { connect, poolFor } from "./run.js";
+
+export interface CleanOptions extends Place {
+  /** Also gives up the runs that could be resumed, and forgets those that have ended. */
+  readonly all?: boolean;
+}
+
+export interface Cleaned {
+  /** The runs whose files were removed. */
+  readonly removed: readonly string[];
+  /** The runs that are active, or worth resuming. */
+  readonly kept: readonly string[];
+}
+
+/** Every run, the newest first. */
+export function runs(place: Place = {}): Promise<RunSummary[]> {
+  return withFleet(place, async (fleet) => {
+    const reports = await Promise.all((await workDirsOf(place, fleet)).map((workDir) => listRuns(workDir)));
+    return reports
+      .flat()
+      .sort((a, b) => b.submittedAt - a.submittedAt)
+      .map(summaryOf);
+  });
+}
+
+export function status(id: string, place: Place = {}): Promise<RunReport> {
+  return withFleet(place, async (fleet) => {
+    const { address, report } = await locate(id, place, fleet);
+    const obstacle = report.fleet && isActive(report.state) ? await fleet?.explain(address) : undefined;
+    return obstacle ? { ...report, notes: [obstacle, ...report.notes] } : report;
+  });
+}
+
+export function logs(id: string, place: Place = {}): Promise<readonly TaskLog[]> {
+  return withFleet(place, async (fleet) => readLogs((await locate(id, place, fleet)).address));
+}
+
+/** Ends a run for good, and removes all that it has written. Cancelling twice is harmless. */
+export function cancelById(id: string, place: Place = {}): Promise<RunSummary> {
+  return withFleet(place, async (fleet) => {
+    const { address } = (await search(id, place, fleet)) ?? {};
+    if (!address) return cancelRemoved(id, place, fleet);
+    const report = await cancelRun(address);
+    await fleet?.forget(address);
+    if (report.state === "succeeded")
+      throw new UsageError(`Run ${id} has already succeeded, so there is nothing to cancel.`);
+    return summaryOf(report);
+  });
+}
+
+/** For a run whose files are gone, and which only a fleet's Redis may still know. */
+async function cancelRemoved(id: string, place: Place, fleet?: Fleet): Promise<RunSummary> {
+  const { removed = [], kept = [] } = (await fleet?.forgetRemoved(await workDirsOf(place, fleet), id)) ?? {};
+  if (kept.length > 0) {
+    throw new UsageError(
+      `This machine does not see run ${id} in ${kept[0].workDir}, but a worker does. Cancel it from one that sees it.`,
+    );
+  }
+  if (removed.length === 0) throw noSuchRun({ workDir: workDirOf(place), id });
+  const notes = ["The run's files had been removed from its work directory."];
+  const unknown = { job: "", submittedAt: 0, seconds: 0, stages: [], counters: {}, outputs: [], hotKeys: [] };
+  return { ...unknown, runId: id, state: "cancelled", workDir: removed[0].workDir, fleet: true, notes };
+}
+
+/** Continues a run with its stored bundle and plan: on the fleet if `redis` is given, and otherwise here. */
+export function resume(id: string, options: DriveOptions = {}): Promise<RunSummary> {
+  return withFleet(options, async (fleet) => {
+    const { address, report } = await locate(id, options, fleet);
+    const store = await findRun(address);
+    if (!store || (await store.hasEnded())) {
+      const files = new Files();
+      await sweep(files, address, (await findEnded(address, files))?.claims ?? []);
+      if (report.state === "succeeded") return summaryOf(report);
+      throw new UsageError(
+        `Run ${id} was ${report.state === "cancelled" ? "cancelled" : "cleaned up"}, so it cannot be resumed.`,
+      );
+    }
+    if (!report.fleet && isActive(report.state)) throw new UsageError(`Run ${id} is still running.`);
+    for (const [name, url] of Object.entries(store.plan.secrets)) {
+      if (!process.env[name])
+        throw new UsageError(
+          `Passwords are not stored. Set the environment variable ${name} to ${url}, with the password, and resume again.`,
+        );
+    }
+    const pool = poolFor(options, store.plan.profile.memory);
+    try {
+      await restart(store, sinksOn(pool), fleet !== undefined);
+      return conclude(
+        await (fleet ? driveOnFleet(store, fleet, options) : driveLocally(store, pool, options)),
+        options,
+      );
+    } finally {
+      await pool.close();
+    }
+  });
+}
+
+/** Removes what ended runs have left, and the work of runs that are not worth resuming. */
+export function clean(options: CleanOptions = {}): Promise<Cleaned> {
+  return withFleet(options, (fleet) =>
+    withSinks(async (sinks) => {
+      const files = new Files();
+      const cleaned = { removed: [] as string[], kept: [] as string[] };
+      for (const workDir of await workDirsOf(options, fleet)) {
+        const others = await listRuns(workDir, files);
+        for (const id of await runIds(workDir, files)) {
+          const fate = await cleanRun({ workDir, id }, files, sinks, others, options.all ?? false);
+          if (fate) cleaned[fate].push(id);
+          if (fate !== "kept") await fleet?.forget({ workDir, id });
+        }
+      }
+      const missing = await fleet?.forgetRemoved(await workDirsOf(options, fleet));
+      for (const fate of ["removed", "kept"] as const)
+        cleaned[fate].push(...(missing?.[fate] ?? []).map(({ id }) => id));
+      return cleaned;
+    }),
+  );
+}
+
+async function cleanRun(
+  address: RunAddress,
+  files: Files,
+  sinks: Sinks,
+  others: readonly RunReport[],
+  all: boolean,
+): Promise<keyof Cleaned | undefined> {
+  // A submit makes the subfolders after the plan, so in this order a new run is never taken for a torn one.
+  const hadFolder = await files.exists(runFolder(address));
+  const isRun = await looksLikeRun(address, files);
+  const store = await findRun(address, files);
+  const report = await readRun(address, files);
+  if (store && report && !(await store.hasEnded())) {
+    if (!(all || !isWorthResuming(report, others)) || !(await giveUp(store, sinks))) return "kept";
+  }
+  const ended = await findEnded(address, files);
+  if (!ended && !isRun) return undefined;
+  await sweep(files, address, ended?.claims ?? []);
+  if (all) await files.remove(endedPath(address));
+  return hadFolder || all ? "removed" : undefined;
+}
+
+async function withFleet<Result>(place: Place, action: (fleet?: Fleet) => Promise<Result>): Promise<Result> {
+  const redis = redisOf(place);
+  const fleet = redis === undefined ? undefined : await connect(redis);
+  return action(fleet).finally(() => fleet?.close());
+}
+
+async function workDirsOf(place: Place, fleet: Fleet | undefined): Promise<string[]> {
+  const known = fleet && place.workDir === undefined ? await fleet.workDirs() : [];
+  return [...new Set([workDirOf(place), ...known])];
+}
+
+interface Located {
+  readonly address: RunAddress;
+  readonly report: RunReport;
+}
+
+async function locate(id: string, place: Place, fleet?: Fleet): Promise<Located> {
+  const found = await search(id, place, fleet);
+  if (!found) throw noSuchRun({ workDir: workDirOf(place), id });
+  return found;
+}
+
+async function search(id: string, place: Place, fleet?: Fleet): Promise<Located | undefined> {
+  checkRunId(id);
+  for (const workDir of await workDirsOf(place, fleet)) {
+    const report = await readRun({ workDir, id });
+    if (report) return { address: { workDir, id }, report };
+  }
+  return undefined;
+}

@@ -1,0 +1,70 @@
+/** The first moments of `run`: task processes start to boot before anything else is even imported. */
+
+import { readdirSync, statSync } from "node:fs";
+import { UsageError } from "../base/index.js";
+import { loadClient } from "../fleet/index.js";
+import type { RunSummary } from "../ledger/index.js";
+import { countOf, type DriveOptions, type RunOptions, redisOf, taskMemoryOf } from "../plan/index.js";
+import { currentProfile, DEFAULT_TASK_MEMORY, defaultSlots, TaskPool } from "../pool/index.js";
+import type { Fleet } from "../schedule/index.js";
+
+/** An input below this is one task. */
+const SMALL_INPUT_BYTES = 4 * 2 ** 20;
+const SMALL_INPUT_FILES = 64;
+/** More are started when the plan shows that they are needed. */
+const MAX_EARLY_PROCESSES = 8;
+
+/** What a run is driven with. The pool of a fleet run starts no process unless a dead run's commit must be finished. */
+export interface Engine {
+  readonly pool: TaskPool;
+  readonly fleet?: Promise<Fleet>;
+}
+
+/**
+ * Runs a job or a pipeline, as `millrace run` does.
+ * Rejects with `UsageError` if nothing ran, and with `RunFailedError` if the run failed or was stopped.
+ */
+export async function run(given: RunOptions): Promise<RunSummary> {
+  const submittedAt = Date.now();
+  const options: RunOptions = given.sample === undefined ? given : { ...given, redis: false };
+  if (typeof options.job !== "string") throw new UsageError('run() needs "job", the folder of a job or a pipeline.');
+  const profile = currentProfile(taskMemoryOf(options));
+  const pool = poolFor(options, profile.memory);
+  const redis = redisOf(options);
+  const fleet = redis === undefined ? undefined : connect(redis);
+  fleet?.catch(() => {});
+  try {
+    if (!fleet) pool.warm(profile, looksSmall(options) ? 1 : MAX_EARLY_PROCESSES);
+    const { submitAndDrive } = await import("./submit-and-drive.js");
+    return await submitAndDrive(options, { pool, fleet }, { profile, submittedAt });
+  } finally {
+    await Promise.all([pool.close(), fleet?.then((open) => open.close()).catch(() => {})]);
+  }
+}
+
+export function poolFor(options: DriveOptions, taskMemory: number = DEFAULT_TASK_MEMORY): TaskPool {
+  if (options.detach && !redisOf(options))
+    throw new UsageError("--detach leaves a run to a fleet, so it needs --redis.");
+  return new TaskPool({ slots: countOf(options.concurrency, "--concurrency", 1) ?? defaultSlots(taskMemory) });
+}
+
+export async function connect(redis: string): Promise<Fleet> {
+  return (await loadClient()).openFleet(redis);
+}
+
+/** A guess, which only decides how many processes start early. */
+function looksSmall({ input, sample }: RunOptions): boolean {
+  const paths = typeof input === "string" ? [input] : Object.values(input ?? {}).flat();
+  let bytes = 0;
+  try {
+    for (let next = 0; next < paths.length; next++) {
+      if (paths.length > SMALL_INPUT_FILES) return false;
+      const stats = statSync(paths[next]);
+      if (stats.isDirectory()) paths.push(...readdirSync(paths[next]).map((name) => `${paths[next]}/${name}`));
+      else bytes += stats.size;
+    }
+  } catch {
+    bytes = Number.POSITIVE_INFINITY;
+  }
+  return sample !== undefined || bytes < SMALL_INPUT_BYTES;
+}

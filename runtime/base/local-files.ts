@@ -1,0 +1,92 @@
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, relative } from "node:path";
+import { codeOf, MillraceError } from "./errors.js";
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const CACHE_DAYS = 7;
+const SWEPT = ".swept";
+
+export function readIfPresent(path: string): string | undefined {
+  try {
+    return readFileSync(path, "utf8");
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return undefined;
+    throw error;
+  }
+}
+
+/** Readers see the old text or the new, never a part. */
+export function replaceFile(path: string, text: string): void {
+  const temporary = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(temporary, text);
+  renameSync(temporary, path);
+}
+
+/** Returns false, and changes nothing, if the file exists. */
+export function createFile(path: string, content: string | Uint8Array): boolean {
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    writeFileSync(path, content, { flag: "wx" });
+    return true;
+  } catch (error) {
+    if (codeOf(error) === "EEXIST") return false;
+    throw error;
+  }
+}
+
+/** The first `folder/path` that exists, from `folder` upwards. */
+export function findUp(folder: string, path: string): string | undefined {
+  if (existsSync(join(folder, path))) return join(folder, path);
+  return dirname(folder) === folder ? undefined : findUp(dirname(folder), path);
+}
+
+/** The real folder of a package, as Node would find it from the first of `folders` that has it. */
+export function findPackage(name: string, folders: readonly string[]): string | undefined {
+  for (const folder of folders) {
+    const found = findUp(folder, join("node_modules", name));
+    if (found) return realpathSync(found);
+  }
+  return undefined;
+}
+
+/** A path as a message shows it: relative when it is under the working directory. */
+export function shownPath(path: string): string {
+  const near = relative(process.cwd(), path);
+  return near.startsWith("..") ? path : near || ".";
+}
+
+/** Adds a file to the cache. About once a day, it also drops the old files beside it. */
+export function addToCache(path: string, text: string): void {
+  replaceFile(path, text);
+  const folder = dirname(path);
+  const ageOf = (name: string) => Date.now() - (lstatSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0);
+  if (ageOf(SWEPT) < DAY_MS) return;
+  replaceFile(join(folder, SWEPT), "");
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    if (entry.isFile() && ageOf(entry.name) > CACHE_DAYS * DAY_MS) rmSync(join(folder, entry.name), { force: true });
+  }
+}
+
+/** Code is run from this folder, so it must be one that nobody else can write to. */
+export function cacheFolder(): string {
+  const user = process.getuid?.();
+  const folder = join(tmpdir(), `millrace-cache-${user ?? "user"}`);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const stats = lstatSync(folder);
+  if (user !== undefined && (!stats.isDirectory() || stats.uid !== user || (stats.mode & 0o022) !== 0)) {
+    throw new MillraceError(`${folder} must be a folder that only you can write to. Remove it, or set TMPDIR.`);
+  }
+  return folder;
+}

@@ -1,0 +1,35 @@
+import { UsageError } from "./errors.js";
+
+const ENV_PREFIX = "env:";
+
+/** A URL's scheme in lower case, or undefined for a local path. */
+export function schemeOf(path: string): string | undefined {
+  return /^([a-z][a-z0-9+.-]+):\/\//i.exec(path)?.[1].toLowerCase();
+}
+
+export function isLocal(path: string): boolean {
+  return schemeOf(path) === undefined;
+}
+
+/** Joins with `/`, for local paths and URLs alike. */
+export function childOf(folder: string, ...names: string[]): string {
+  return [folder.replace(/\/+$/, ""), ...names].join("/");
+}
+
+/** True for the folder itself too. */
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(childOf(folder, ""));
+}
+
+export function isEnvReference(location: string): boolean {
+  return location.startsWith(ENV_PREFIX);
+}
+
+/** The value of `env:NAME`; any other location as it is. The result may hold a password: never store or show it. */
+export function resolveEnv(location: string): string {
+  if (!isEnvReference(location)) return location;
+  const name = location.slice(ENV_PREFIX.length);
+  const value = process.env[name];
+  if (!value) throw new UsageError(`The environment variable ${name} is not set. Set it wherever the job runs.`);
+  return value;
+}

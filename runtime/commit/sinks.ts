@@ -1,0 +1,38 @@
+import { failureOf } from "../base/index.js";
+import { locationVariables, tenantOf } from "../ledger/index.js";
+import type { TaskPool } from "../pool/index.js";
+import type { Sinks } from "./settle.js";
+
+const COMMIT_TRIES = 3;
+const ABORT_TIMEOUT_MS = 30_000;
+
+/** An output's `commit` and `abort` may be the job's own code, so they run in a task process. */
+export function sinksOn(pool: TaskPool): Sinks {
+  return async (store, commit) => {
+    const { plan } = store;
+    const aborting = commit === "abort";
+    for (const [output, place] of Object.entries(plan.destinations)) {
+      if (!("target" in place)) continue;
+      const sink = {
+        action: aborting ? "abort" : "commit",
+        output,
+        target: place.target,
+        settings: plan.settings,
+        commitId: `${plan.nonce}-${output}`,
+        timestamp: plan.submittedAt,
+        parts: aborting ? [] : commit.parts[output],
+      } as const;
+      const hooks = { hidden: locationVariables(plan), timeoutMs: aborting ? ABORT_TIMEOUT_MS : undefined };
+      for (let tries = 1; ; tries++) {
+        const end = await tenantOf(store)
+          .then((tenant) => pool.perform(tenant, () => ({ job: plan.bundle.job, sink }), hooks))
+          .catch((error) => ({ failure: failureOf(error) }));
+        if ("result" in end || aborting) break;
+        if ("stopped" in end) throw new Error(`The commit of run ${plan.id} was cut short.`);
+        if (end.failure.kind !== "passing" || tries === COMMIT_TRIES) return end.failure;
+        await new Promise((done) => setTimeout(done, 500 * tries));
+      }
+    }
+    return undefined;
+  };
+}

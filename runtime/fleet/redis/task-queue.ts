@@ -1,0 +1,99 @@
+/** The BullMQ queue of attempts. A job holds one attempt, is tried once, and leaves nothing behind. */
+import { type Job, Queue, type QueueOptions } from "bullmq";
+import type { Attempt } from "../../ledger/index.js";
+import { type Link, TASKS_QUEUE } from "./link.js";
+import { announcements } from "./messages.js";
+
+export type TaskJob = Job<Attempt>;
+
+/** Nobody reads BullMQ's stream of events, and it would otherwise keep 10,000 of them. */
+const KEPT_EVENTS = 100;
+const HOST_INDEX_SECONDS = 3600;
+
+export function queueOptions(link: Link): QueueOptions {
+  return {
+    connection: link.redis,
+    prefix: link.prefix,
+    streams: { events: { maxLen: KEPT_EVENTS } },
+    defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
+  };
+}
+
+/** The key of the registered run that a job belongs to. For a pipeline, that is not the run that its attempt names. */
+export function runKeyOf(job: TaskJob): string {
+  return (job.id as string).split("-")[0];
+}
+
+export class TaskQueue {
+  readonly queue: Queue<Attempt>;
+  private readonly link: Link;
+
+  constructor(link: Link) {
+    this.link = link;
+    this.queue = new Queue(TASKS_QUEUE, queueOptions(link));
+  }
+
+  /** `run` is the run's key, here and below. */
+  async add(run: string, attempts: readonly Attempt[]): Promise<void> {
+    const indexed = attempts.flatMap(({ id, hosts }) => hosts.map((host) => this.index(host, jobIdOf(run, id))));
+    // Most steps add one or two, for which `addBulk` spends more on building its pipeline than it saves.
+    const added = attempts.map((attempt) =>
+      this.queue.add(attempt.stage, attempt, { jobId: jobIdOf(run, attempt.id) }),
+    );
+    await Promise.all([...indexed, ...added]);
+  }
+
+  /** Removes the attempts that are waiting, and has those that are running killed. */
+  async withdraw(run: string, attemptIds: readonly string[]): Promise<void> {
+    if (attemptIds.length === 0) return;
+    const jobs = attemptIds.map((id) => jobIdOf(run, id));
+    await Promise.all(jobs.map((job) => this.queue.remove(job)));
+    await this.link.publish(announcements, { kind: "stop", jobs });
+  }
+
+  /** A run's attempts that are waiting or running. */
+  async attemptsOf(run: string): Promise<Attempt[]> {
+    const all = await this.queue.getRanges(["wait", "active"], 0, -1);
+    const ids = all.filter((id) => id.startsWith(jobIdOf(run, "")));
+    const jobs = await Promise.all(ids.map((id) => this.queue.getJob(id)));
+    return jobs.flatMap((job) => job?.data ?? []);
+  }
+
+  /** Those of the attempts that are neither waiting nor running. */
+  async missing(run: string, attemptIds: readonly string[]): Promise<string[]> {
+    const keys = attemptIds.map((id) => this.queue.toKey(jobIdOf(run, id)));
+    const found = await Promise.all(keys.map((key) => this.link.redis.exists(key)));
+    return attemptIds.filter((_, index) => found[index] === 0);
+  }
+
+  /** The oldest waiting job whose splits are on a host. */
+  async waitingAt(host: string): Promise<TaskJob | undefined> {
+    const key = this.link.key("at", host);
+    for (;;) {
+      const [id] = await this.link.redis.zrange(key, "0", "0");
+      if (id === undefined) return undefined;
+      const job = await this.queue.getJob(id);
+      if (job && (await job.isWaiting())) return job;
+      await this.link.redis.zrem(key, id);
+    }
+  }
+
+  /** Call when a job is put back in the queue, so that workers beside its splits can find it again. */
+  async reindex(job: TaskJob): Promise<void> {
+    await Promise.all(job.data.hosts.map((host) => this.index(host, job.id as string)));
+  }
+
+  /** Call when a job starts in earnest. */
+  async unindex(job: TaskJob): Promise<void> {
+    await Promise.all(job.data.hosts.map((host) => this.link.redis.zrem(this.link.key("at", host), job.id as string)));
+  }
+
+  private async index(host: string, jobId: string): Promise<void> {
+    const key = this.link.key("at", host);
+    await Promise.all([this.link.redis.zadd(key, Date.now(), jobId), this.link.redis.expire(key, HOST_INDEX_SECONDS)]);
+  }
+}
+
+function jobIdOf(run: string, attemptId: string): string {
+  return `${run}-${attemptId}`;
+}

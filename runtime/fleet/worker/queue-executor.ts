@@ -1,0 +1,108 @@
+/** Gets one run's attempts executed by the fleet: carries them out through the task queue, and their ends back. */
+import type { Attempt, Capacity, Outcome, RunEvent } from "../../ledger/index.js";
+import type { AttemptHooks, Executor } from "../../schedule/index.js";
+import { eventsOf } from "../redis/messages.js";
+import { slotsOf, willing } from "../redis/presence.js";
+import type { RunEntry } from "../redis/registry.js";
+import type { WorkerContext } from "./worker-context.js";
+
+interface Flight {
+  readonly hooks: AttemptHooks;
+  resolve(outcome: Outcome): void;
+  reject(error: Error): void;
+  /** It was not in the queue at the last check, though word of its end may still have been on its way. */
+  missed?: boolean;
+}
+
+export class QueueExecutor implements Executor {
+  private readonly context: WorkerContext;
+  private readonly entry: RunEntry;
+  private readonly flights = new Map<string, Flight>();
+  private readonly inherited = new Set<string>();
+  private readonly toAdd = new Map<string, Attempt>();
+  private readonly toWithdraw: string[] = [];
+  private flushing?: Promise<void>;
+  private unsubscribe?: () => void;
+
+  constructor(context: WorkerContext, entry: RunEntry) {
+    this.context = context;
+    this.entry = entry;
+  }
+
+  /** Resolves to the attempts that an earlier coordinator left waiting or running. */
+  async open(): Promise<Attempt[]> {
+    const { link, tasks } = this.context;
+    const { key } = this.entry;
+    this.unsubscribe = await link.subscribe(eventsOf(key), (event) => this.hear(event));
+    const [attempts] = await Promise.all([tasks.attemptsOf(key), this.context.refreshPeers()]);
+    for (const { id } of attempts) this.inherited.add(id);
+    return attempts;
+  }
+
+  /** Twice the slots keeps every worker fed, and lets another run in after one round of this one's tasks. */
+  capacity(): Capacity {
+    const workers = willing(this.context.peers(), this.entry.dispatch);
+    const slots = slotsOf(workers);
+    const busy = workers.reduce((sum, worker) => sum + (worker.id === this.context.id ? 0 : worker.busy), 0);
+    return { limit: 2 * slots, idle: Math.max(0, slots - Math.max(busy + this.context.busy(), this.flights.size)) };
+  }
+
+  /** A run that leaves slots free is held back by something else, such as `maxTasks`, and needs no more workers. */
+  backlog(remaining: number): number {
+    return this.flights.size < this.capacity().limit / 2 ? this.flights.size : Math.max(remaining, this.flights.size);
+  }
+
+  execute(attempt: Attempt, hooks: AttemptHooks): Promise<Outcome> {
+    const { id } = attempt;
+    return new Promise((resolve, reject) => {
+      this.flights.set(id, { hooks, resolve, reject });
+      if (!this.inherited.delete(id)) this.toAdd.set(id, attempt);
+      hooks.signal.addEventListener("abort", () => {
+        if (!this.toAdd.delete(id)) this.toWithdraw.push(id);
+        this.hear({ kind: "ended", id, outcome: { kind: "stopped" } });
+        this.flushSoon();
+      });
+      this.flushSoon();
+    });
+  }
+
+  /** Makes up for jobs that Redis has lost, and for lost word of their ends. */
+  async check(): Promise<void> {
+    for (const id of await this.context.tasks.missing(this.entry.key, [...this.flights.keys()])) {
+      const flight = this.flights.get(id);
+      if (flight?.missed) this.hear({ kind: "ended", id, outcome: { kind: "stopped" } });
+      else if (flight) flight.missed = true;
+    }
+  }
+
+  /** Attempts that are still out stay so. */
+  close(): void {
+    this.unsubscribe?.();
+  }
+
+  private hear(event: RunEvent): void {
+    const flight = "id" in event && this.flights.get(event.id);
+    if (!flight) return;
+    if (event.kind === "started") flight.hooks.onStart(event.worker);
+    else if (event.kind === "progress") flight.hooks.onProgress(event.progress);
+    else {
+      this.flights.delete(event.id);
+      if (event.kind === "ended") flight.resolve(event.outcome);
+      else flight.reject(new Error(event.message));
+    }
+  }
+
+  /** One step's attempts go to Redis together. Those that do not arrive are found missing by `check`. */
+  private flushSoon(): void {
+    this.flushing ??= Promise.resolve().then(async () => {
+      const { tasks, log } = this.context;
+      const { key, id: run } = this.entry;
+      const attempts = [...this.toAdd.values()];
+      this.toAdd.clear();
+      this.flushing = undefined;
+      await Promise.all([tasks.add(key, attempts), tasks.withdraw(key, this.toWithdraw.splice(0))]).catch((error) =>
+        log.warn({ run, error }, "could not update the task queue"),
+      );
+    });
+  }
+}

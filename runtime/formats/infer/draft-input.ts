@@ -1,0 +1,55 @@
+/** Drafts an input's declaration from its files. */
+import { UsageError } from "../../base/index.js";
+import { asStored, listFiles } from "../shared/files/index.js";
+import { readRange } from "../shared/lines/open.js";
+import * as text from "../text/index.js";
+import { draftCsv } from "./csv.js";
+import { type Draft, SCALARS } from "./draft.js";
+import { draftJson } from "./json.js";
+import { withPartitionFields } from "./partitions.js";
+import { cellsOf, readSample, SAMPLE_BYTES, type Sample, withHead } from "./sample.js";
+
+export { declarationSource, schemaSource } from "./source-text.js";
+export type { Draft };
+
+export interface DraftOptions {
+  readonly encoding?: string;
+  /** Of a larger input, about this much is read. */
+  readonly sampleBytes?: number;
+}
+
+/** `path` is anything that `--input` takes. Its first file that holds anything decides the format. Throws `UsageError`. */
+export async function draftInput(
+  path: string,
+  { encoding, sampleBytes = SAMPLE_BYTES }: DraftOptions = {},
+): Promise<Draft> {
+  const files = await listFiles({ paths: [path], exclude: [] });
+  const first = files.find(({ size, sequential }) => size > 0 || sequential);
+  if (first === undefined) throw new UsageError(`${path} is empty, so no schema can be drafted from it.`);
+  const sample = { path, files, first, encoding, bytes: sampleBytes };
+  return withPartitionFields(await draftRecords(sample), sample);
+}
+
+async function draftRecords(sample: Sample): Promise<Draft> {
+  const { first, encoding } = sample;
+  const magic = (await readRange(asStored(first), 0, 5)).toString("latin1");
+  if (magic.startsWith("PAR1") && magic[4] < " ") return (await import("./parquet.js")).draftParquet(sample);
+  if (magic.startsWith("SEQ") && magic[3] < "\t") return (await import("./sequence-file.js")).draftSequenceFile(sample);
+  const head = await withHead(first, encoding, (block, start) => block.text.slice(start));
+  // UTF-16 with no byte order mark passes for UTF-8.
+  if (/^(?:[^\0]\0){2}|^(?:\0[^\0]){2}/.test(head)) {
+    throw new UsageError(`${first.path} seems to be in UTF-16. Give --encoding utf-16le, or utf-16be.`);
+  }
+  return (await draftJson(sample, head)) ?? (await draftCsv(sample)) ?? draftLines(sample);
+}
+
+async function draftLines(sample: Sample): Promise<Draft> {
+  const options = { encoding: sample.encoding };
+  const found = await readSample(sample, { format: text.input, options, value: cellsOf(SCALARS.string), visit() {} });
+  found.requireReadable();
+  return {
+    format: "text",
+    options,
+    assumptions: ["The lines are no table, so each is one string.", ...found.assumptions()],
+  };
+}

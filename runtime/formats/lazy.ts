@@ -1,0 +1,3 @@
+// Loaded on first use, so that other commands start sooner.
+export const loadInference = () => import("./infer/draft-input.js");
+export const loadSequenceFilePrinter = () => import("./sequence-file/print.js");

@@ -1,0 +1,107 @@
+/** The rules that tie a schema's fields to a file's columns and folders, the same for every file format. */
+import { columnOf } from "../../../../dsl/columns.js";
+import { UNKNOWN_NODE } from "../../../../dsl/combine-nodes.js";
+import { BadRecordError } from "../../../base/index.js";
+import { type CellReader, matchNames } from "../../../codec/index.js";
+import type { InputFormat, ReadContext, Split } from "../../format.js";
+import { keyOriginOf } from "../columns.js";
+import { DamagedDataError } from "../compression/codec.js";
+import type { Spelling } from "../text-cells/spelling.js";
+import { checkNullableFields } from "./check-nullable.js";
+import type { FieldsFormat } from "./fields-format.js";
+import { type FolderFields, folderFieldsOf, withoutFolderFields } from "./partitions.js";
+import { withFolderColumns, withFolderDefaults, withOtherColumns } from "./reshape.js";
+import { namesOf } from "./sightings.js";
+
+/** How many records show whether a file with no names has a cell for each field. */
+const RECORDS_TRIED = 32;
+
+/** Where no rule applies to a file, its source is opened as it would be without them. */
+export function withFieldRules<Options extends object, FormatSplit extends Split>(
+  format: FieldsFormat<Options, FormatSplit>,
+): InputFormat<Options, FormatSplit> {
+  return {
+    ...format,
+    // A custom format's methods may be those of a class.
+    packs: format.packs?.bind(format),
+    joinsSplits: format.joinsSplits,
+    lineAt: format.lineAt?.bind(format),
+    async plan(options, ctx) {
+      const splits = await format.plan(options, ctx);
+      await checkNullableFields(format, splits, options, ctx);
+      return splits;
+    },
+    open: async (split, options, ctx) => format.open(split, options, await fitToFile(format, split, options, ctx)),
+  };
+}
+
+async function fitToFile<Options extends object, FormatSplit extends Split>(
+  format: FieldsFormat<Options, FormatSplit>,
+  split: FormatSplit,
+  options: Options,
+  ctx: ReadContext,
+): Promise<ReadContext> {
+  const fields = folderFieldsOf(ctx, split.path);
+  const { root } = ctx.value.tree;
+  const wantsOthers = root.kind === "object" && root.rest !== undefined;
+  if (fields.size === 0 && !wantsOthers && ctx.sightings?.complete !== false) return ctx;
+  // Programs write folders' names, so a decimal comma in the files does not bear on them.
+  const spelling: Spelling = { dateOrder: (options as Spelling | undefined)?.dateOrder };
+  const supplied = (fit: typeof withFolderColumns, chosen: FolderFields): ReadContext => ({
+    ...ctx,
+    key: fit(ctx.key, chosen, spelling),
+    value: fit(ctx.value, chosen, spelling),
+  });
+  ctx.sightings?.supply(namesOf([...fields.keys()]));
+
+  const headings = await format.headings?.(split, options, withoutFolderFields(ctx, split.path));
+  if (headings === undefined) {
+    if (!format.positional) return supplied(withFolderDefaults, fields);
+    return fields.size === 0 || (await hasEveryCell(format, split, options, ctx))
+      ? ctx
+      : supplied(withFolderColumns, fields);
+  }
+  ctx.sightings?.see(headings);
+  const columns = [...(keyOriginOf(ctx, options) === "position" ? [] : ctx.key.columns), ...ctx.value.columns];
+  const { places } = matchNames(namesOf(columns), namesOf(headings));
+  const lacking = new Map([...fields].filter(([column]) => places[columns.indexOf(column)] < 0));
+  const others = namesOf(headings).filter((_, place) => !places.includes(place));
+  const fitted = supplied(withFolderColumns, lacking);
+  return { ...fitted, value: withOtherColumns(fitted.value, others) };
+}
+
+/** Whether most of a file's first records have a cell for every field. Each of its splits gets the same answer. */
+async function hasEveryCell<Options, FormatSplit extends Split>(
+  format: FieldsFormat<Options, FormatSplit>,
+  split: FormatSplit & { readonly size?: number },
+  options: Options,
+  ctx: ReadContext,
+): Promise<boolean> {
+  const whole = { ...split, start: 0, length: split.size ?? split.length, lines: undefined };
+  const source = await format.open(whole, options, { ...ctx, key: anyCells(ctx.key), value: anyCells(ctx.value) });
+  let [tried, short] = [0, 0];
+  const tryNext = (): boolean => {
+    try {
+      if (!source.next()) return false;
+      source.key();
+      source.value();
+    } catch (error) {
+      if (!(error instanceof BadRecordError || (error as Error).cause instanceof DamagedDataError)) throw error;
+      short++;
+    }
+    return ++tried < RECORDS_TRIED;
+  };
+  try {
+    while (tried < RECORDS_TRIED && (await source.fill())) while (tryNext());
+  } finally {
+    await source.close();
+  }
+  return 2 * short <= tried;
+}
+
+/** An object's schema that asks only that its cells are there. */
+function anyCells(schema: ReadContext["value"]): ReadContext["value"] {
+  if (schema.shape !== "object") return schema;
+  const columns = schema.columns.map(({ name }) => columnOf(UNKNOWN_NODE, name));
+  return { ...schema, columns, read: (reader: CellReader) => columns.map(() => reader.plain()) };
+}

@@ -1,0 +1,124 @@
+/** The members of one archive, as a tree of files and folders below the archive's own path. */
+import { childOf, UsageError } from "../../../../base/index.js";
+import type { StoredFile } from "../bytes.js";
+import type { Entry } from "../folders.js";
+import { type Member, membersOf } from "../member.js";
+import { archiveKindOf, withoutQuery } from "../names.js";
+import { explainDamage } from "../streams.js";
+
+const MAX_MEMBERS = 1_000_000;
+const MAX_NESTING = 3;
+
+/** A file as an archive lists it. */
+export interface Listed {
+  /** As `normalName` gives it. */
+  readonly name: string;
+  readonly size: number;
+  readonly member: Member;
+  readonly sequential: boolean;
+  /** As an entry's, less the advice. */
+  readonly fault?: string;
+  /** True if it takes the place of an earlier file of the same name. */
+  readonly replaces?: boolean;
+  /** For a link: the name of what it leads to. */
+  readonly target?: string;
+}
+
+export class Archive {
+  private readonly entries = new Map<string, Entry>();
+  private readonly children = new Map<string, string[]>();
+
+  /** `file` is `entry` as it is opened and shown. */
+  static async open(entry: Entry, file: StoredFile): Promise<Archive> {
+    if (membersOf(file).length >= MAX_NESTING) {
+      throw new UsageError(
+        `${file.path} lies too deep: archives are opened within each other ${MAX_NESTING} deep at most.`,
+      );
+    }
+    const kind = archiveKindOf(entry.member ? entry.path : withoutQuery(entry.path)) ?? "tar";
+    const { listMembers } = await (kind === "zip" ? import("./zip.js") : import("./tar.js"));
+    const listed: Listed[] = [];
+    try {
+      for await (const one of listMembers(file)) {
+        if (listed.push(one) > MAX_MEMBERS)
+          throw new UsageError(`${file.path} holds more than ${MAX_MEMBERS} files. Unpack it.`);
+      }
+    } catch (cause) {
+      throw explainDamage(cause, file.path, kind);
+    }
+    return new Archive(entry.path, file, listed);
+  }
+
+  private constructor(
+    private readonly address: string,
+    private readonly file: StoredFile,
+    listed: readonly Listed[],
+  ) {
+    const files = new Map<string, Listed>();
+    for (const one of listed) {
+      files.set(one.name, files.has(one.name) && !one.replaces ? { ...one, fault: "is in its archive twice" } : one);
+    }
+    for (const one of files.values()) if (one.target === undefined) this.addFile(one.name, one);
+    for (const link of files.values()) if (link.target !== undefined) this.addLink(link, files);
+  }
+
+  label(path: string): string {
+    return this.file.path + path.slice(this.address.length);
+  }
+
+  stat(path: string): Entry | undefined {
+    const trimmed = childOf(path);
+    return trimmed === this.address ? folderAt(trimmed) : this.entries.get(trimmed);
+  }
+
+  list(folder: string): Entry[] {
+    return (this.children.get(childOf(folder)) ?? []).map((path) => this.entries.get(path) as Entry);
+  }
+
+  /** A link to a file counts as a file of its own. One to a folder adds nothing, since a folder is read once. */
+  private addLink(link: Listed, files: ReadonlyMap<string, Listed>): void {
+    let end = link;
+    for (let steps = 0; end.target !== undefined && files.has(end.target) && steps < 40; steps++) {
+      end = files.get(end.target) as Listed;
+    }
+    if (end.target === undefined) this.addFile(link.name, end);
+    else if (!this.stat(childOf(this.address, end.target))?.folder) {
+      this.addFile(link.name, { ...link, fault: "is a link that leads to nothing in its archive" });
+    }
+  }
+
+  private addFile(name: string, { size, member, sequential, fault }: Listed): void {
+    this.add({
+      path: childOf(this.address, name),
+      folder: false,
+      size,
+      version: this.file.version,
+      // With a size of 0, `sequential` would say that the size is unknown.
+      sequential: (sequential && size > 0) || undefined,
+      member,
+      fault: fault && `${fault}. Unpack the archive, or leave the file out with --exclude`,
+    });
+  }
+
+  private add(entry: Entry): void {
+    const known = this.entries.get(entry.path);
+    if (known?.folder && entry.folder) return;
+    if (known) throw new UsageError(`${this.label(entry.path)} is both a file and a folder in its archive. Unpack it.`);
+    this.entries.set(entry.path, entry);
+    const folder = entry.path.slice(0, entry.path.lastIndexOf("/"));
+    if (!this.children.get(folder)?.push(entry.path)) this.children.set(folder, [entry.path]);
+    if (folder !== this.address) this.add(folderAt(folder));
+  }
+}
+
+/** Names only label the members, so the parts that would lead out of the archive are dropped, as `tar` drops them. */
+export function normalName(name: string): string {
+  return name
+    .split("/")
+    .filter((part) => !["", ".", ".."].includes(part))
+    .join("/");
+}
+
+function folderAt(path: string): Entry {
+  return { path, folder: true, size: 0, version: "" };
+}

@@ -1,0 +1,38 @@
+import { UsageError } from "../../../../base/index.js";
+import type { StoredFile } from "../bytes.js";
+import { membersOf, solidArchiveOf } from "../member.js";
+import { withoutArchiveExtension } from "../names.js";
+
+/** The files of an input, with the members of each solid archive together and in stored order. */
+export function arrangeMembers<File extends StoredFile>(files: readonly File[]): File[] {
+  refuseUnpackedCopies(files);
+  const groups = new Map<string | File, File[]>();
+  for (const file of files) {
+    const key = solidArchiveOf(file) ?? file;
+    if (!groups.get(key)?.push(file)) groups.set(key, [file]);
+  }
+  return [...groups.values()].flatMap((group) => group.sort(byOffset));
+}
+
+function byOffset(a: StoredFile, b: StoredFile): number {
+  const others = membersOf(b);
+  const differences = membersOf(a).map(({ offset }, depth) => offset - (others[depth]?.offset ?? 0));
+  return differences.find((difference) => difference !== 0) ?? 0;
+}
+
+/** An archive that was unpacked where it lies would have each of its records read twice. */
+function refuseUnpackedCopies(files: readonly StoredFile[]): void {
+  const sizes = new Map(files.map(({ path, size }) => [path, size]));
+  for (const { path, size, member } of files) {
+    if (!member || size === 0) continue;
+    const archive = member.archive.path;
+    const folders = [archive.slice(0, archive.lastIndexOf("/")), withoutArchiveExtension(archive)];
+    const copies = folders.map((folder) => folder + path.slice(archive.length));
+    const copy = copies.find((other) => other !== path && sizes.get(other) === size);
+    if (copy === undefined) continue;
+    throw new UsageError(
+      `${copy} has the name and the size of ${path}, so the archive seems to have been unpacked where it lies, ` +
+        "and its records would be read twice. Leave one of the two out with --exclude.",
+    );
+  }
+}

@@ -1,0 +1,134 @@
+import { codeOf, MillraceError } from "../../../base/index.js";
+import { type ReadableFile, storageFor } from "../../../storage/index.js";
+import { readChunk } from "../compression/codec.js";
+import { type CompressionName, loadCodec, recogniseCompression, SNIFFED_BYTES } from "../compression/index.js";
+import { addressOf } from "./env-path.js";
+import type { Member } from "./member.js";
+import { type ByteStream, DecodedStream, PeekedStream, skip } from "./streams.js";
+
+export type { ByteStream };
+
+/** Some services compress what reaches them compressed. */
+const MAX_LAYERS = 2;
+
+/** What opening a file needs. Both an `InputFile` and a `FileSplit` will do. */
+export interface StoredFile {
+  readonly path: string;
+  /** Of the whole file, as stored. */
+  readonly size: number;
+  readonly version: string;
+  readonly compression?: CompressionName;
+  /** True if the file's first bytes may show a compression that `compression` does not give. */
+  readonly sniff?: boolean;
+  readonly sequential?: boolean;
+  /** For a file inside an archive. */
+  readonly member?: Member;
+  /** A file on this machine with the same bytes as this one, or as its outermost archive, which is read in its place. */
+  readonly copy?: string;
+  readonly start?: number;
+  readonly length?: number;
+}
+
+/** The file as it is stored, for reading at any position. Fails if it has changed since it was listed. */
+export async function openStored(file: StoredFile): Promise<ReadableFile> {
+  return file.member ? (await import("./archive/open.js")).openAnywhere(file) : openInOrder(file);
+}
+
+/** As `openStored`, for a reader that never goes back. */
+async function openInOrder(file: StoredFile): Promise<ReadableFile> {
+  if (file.member) return (await import("./archive/open.js")).openMember(file, file.member);
+  if (file.copy !== undefined) return (await storageFor(file.copy)).open(file.copy);
+  const address = addressOf(file.path);
+  const end = file.length === undefined || file.sequential ? undefined : (file.start ?? 0) + file.length;
+  try {
+    return await (await storageFor(address)).open(address, { version: file.version, end });
+  } catch (cause) {
+    if (codeOf(cause) === "ENOENT") {
+      throw new MillraceError(`${file.path} has been removed since the run was submitted. Submit it again.`, { cause });
+    }
+    if (codeOf(cause) === "EACCES") throw new MillraceError(`There is no permission to read ${file.path}.`, { cause });
+    throw cause;
+  }
+}
+
+/** The file's decompressed bytes, from the offset `from` in them to the end of the file, past the end of a split. */
+export async function openBytes(file: StoredFile, from = 0): Promise<ByteStream> {
+  const direct = !file.compression && !file.sniff && !file.sequential;
+  let stream: ByteStream = new StoredStream(await openInOrder(file), file, direct ? from : 0);
+  try {
+    for (let layer = 0; layer < MAX_LAYERS; layer++) {
+      let compression = layer === 0 ? file.compression : undefined;
+      if (file.sniff) {
+        const peeked: PeekedStream = await PeekedStream.open(stream);
+        stream = peeked;
+        compression = (await recogniseCompression(peeked.head)) ?? compression;
+      }
+      if (!compression) break;
+      const chunks = (await loadCodec(compression)).stream(stream, layer === 0 ? file.size : 0);
+      stream = new DecodedStream(file.path, compression, stream, chunks);
+    }
+    if (!direct) await skip(stream, from);
+  } catch (error) {
+    await stream.close();
+    throw error;
+  }
+  return stream;
+}
+
+/** The first `SNIFFED_BYTES` of a file, as stored. */
+export async function readHead(file: StoredFile): Promise<Buffer> {
+  const stream = await openBytes({ ...asStored(file), start: 0, length: SNIFFED_BYTES });
+  return readChunk(stream, SNIFFED_BYTES).finally(() => stream.close());
+}
+
+/** For formats that compress inside the file, whatever its name or its first bytes say. */
+export function asStored<File extends StoredFile>(file: File): File {
+  return { ...file, compression: undefined, sniff: undefined };
+}
+
+/** The rest of a stream, or undefined if that is more than `limit` bytes. `expected` is a guess at its size. */
+export async function readAll(stream: ByteStream, expected: number, limit: number): Promise<Buffer | undefined> {
+  const chunks: Buffer[] = [];
+  let total = 0;
+  for (let size = expected + 1; total <= limit; size = Math.max(total, 4096)) {
+    const chunk = Buffer.allocUnsafe(Math.min(size, limit + 1 - total));
+    const count = await stream.read(chunk);
+    chunks.push(chunk.subarray(0, count));
+    total += count;
+    if (count < chunk.length) return chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
+  }
+  return undefined;
+}
+
+class StoredStream implements ByteStream {
+  storedBytes = 0;
+  private ended = false;
+  private closed = false;
+
+  constructor(
+    private readonly handle: ReadableFile,
+    private readonly file: StoredFile,
+    private readonly from: number,
+  ) {}
+
+  async read(into: Uint8Array): Promise<number> {
+    const { size, sequential, path } = this.file;
+    const position = this.from + this.storedBytes;
+    // Asking for no more than is there saves a small file the read that would only find its end.
+    const wanted = sequential ? into.length : Math.min(into.length, size - position);
+    if (wanted <= 0 || this.ended || this.closed) return 0;
+    const count = await this.handle.read(wanted < into.length ? into.subarray(0, wanted) : into, position);
+    this.storedBytes += count;
+    this.ended = count < wanted;
+    if (this.ended && !sequential) {
+      throw new MillraceError(`${path} has become shorter since the run was submitted. Submit it again.`);
+    }
+    return count;
+  }
+
+  async close(): Promise<void> {
+    if (this.closed) return;
+    this.closed = true;
+    await this.handle.close();
+  }
+}

@@ -1,0 +1,98 @@
+/** Streams of bytes that are built on other streams. Closing one closes the stream under it. */
+import { MillraceError } from "../../../base/index.js";
+import { readChunk } from "../compression/codec.js";
+import { DamagedDataError, SNIFFED_BYTES, UnreadableDataError } from "../compression/index.js";
+
+export interface ByteStream {
+  /** Fills `into` and returns the count, which is less only at the end of the file. */
+  read(into: Uint8Array): Promise<number>;
+  /** The bytes of the file, as stored, that this stream has taken so far. */
+  readonly storedBytes: number;
+  close(): Promise<void>;
+}
+
+export async function skip(stream: ByteStream, count: number): Promise<void> {
+  const scratch = Buffer.allocUnsafe(Math.min(count, 1 << 20));
+  for (let left = count; left > 0; left -= scratch.length) {
+    if ((await stream.read(scratch.subarray(0, left))) === 0) return;
+  }
+}
+
+/** Shows how a stream starts, and still gives those bytes to its reader. */
+export class PeekedStream implements ByteStream {
+  private taken = 0;
+
+  static async open(inner: ByteStream): Promise<PeekedStream> {
+    return new PeekedStream(inner, await readChunk(inner, SNIFFED_BYTES));
+  }
+
+  private constructor(
+    private readonly inner: ByteStream,
+    readonly head: Buffer,
+  ) {}
+
+  get storedBytes(): number {
+    return this.inner.storedBytes;
+  }
+
+  async read(into: Uint8Array): Promise<number> {
+    const count = this.head.copy(into, 0, this.taken);
+    this.taken += count;
+    return count === into.length ? count : count + (await this.inner.read(into.subarray(count)));
+  }
+
+  close(): Promise<void> {
+    return this.inner.close();
+  }
+}
+
+/** The `chunks` that a codec makes of `stored`. Its errors name the file at `path`, and the `format` of its data. */
+export class DecodedStream implements ByteStream {
+  private chunk: Uint8Array = Buffer.alloc(0);
+  private taken = 0;
+
+  constructor(
+    private readonly path: string,
+    private readonly format: string,
+    private readonly stored: ByteStream,
+    private readonly chunks: AsyncGenerator<Uint8Array>,
+  ) {}
+
+  get storedBytes(): number {
+    return this.stored.storedBytes;
+  }
+
+  async read(into: Uint8Array): Promise<number> {
+    let filled = 0;
+    while (filled < into.length && (this.taken < this.chunk.length || (await this.nextChunk()))) {
+      const piece = this.chunk.subarray(this.taken, this.taken + into.length - filled);
+      into.set(piece, filled);
+      filled += piece.length;
+      this.taken += piece.length;
+    }
+    return filled;
+  }
+
+  async close(): Promise<void> {
+    await this.chunks.return(undefined).finally(() => this.stored.close());
+  }
+
+  private async nextChunk(): Promise<boolean> {
+    try {
+      const { done, value } = await this.chunks.next();
+      if (done) return false;
+      this.chunk = value;
+      this.taken = 0;
+      return true;
+    } catch (cause) {
+      throw explainDamage(cause, this.path, this.format);
+    }
+  }
+}
+
+/** Any other error comes back as it is. */
+export function explainDamage(cause: unknown, path: string, format: string): unknown {
+  if (cause instanceof UnreadableDataError) return new MillraceError(`${path} ${cause.message}.`, { cause });
+  if (!(cause instanceof DamagedDataError)) return cause;
+  return new MillraceError(`${path} is cut short, damaged, or not ${format} data: ${cause.message}.`, { cause });
+}

@@ -1,0 +1,27 @@
+/** A loaded job: its bundle, its parameters, and its stages and tasks as data. */
+export { openStepFile } from "./dataset-file.js";
+export { decoderOf } from "./decoder.js";
+export { importLinked, LINKED_PACKAGES } from "./link.js";
+export { type Bundle, type FreshModules, headerLine, type Instance, loadBundle, openBundle } from "./open-bundle.js";
+export { envOf, type GivenParams, paramsOf, type StoredParams, storeParams } from "./params.js";
+export { type BoundInput, type BoundOutput, inputFormatOf, outputFormatsOf } from "./ports.js";
+export {
+  type Assignment,
+  type Counters,
+  type JobPlan,
+  type KeySample,
+  type MapTask,
+  type OutputStaging,
+  REJECTED_OUTPUT,
+  type ReduceTask,
+  type SampleTask,
+  type StagedFile,
+  type StepSettings,
+  type Task,
+  type TaskHooks,
+  type TaskProgress,
+  type TaskResult,
+  taskId,
+} from "./task.js";
+export type { WiredInput, WiredJob, WiredShuffle, WiredStage } from "./wired-job.js";
+export { customInput, customOutput, wireStage } from "./wiring-helpers.js";

@@ -1,0 +1,73 @@
+/** Imports bundled code with the packages that were left out of it, through a cached folder of links. */
+import { mkdirSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import {
+  addToCache,
+  cacheFolder,
+  codeOf,
+  findPackage,
+  MillraceError,
+  packageRoot,
+  readIfPresent,
+  sha256,
+  UsageError,
+} from "../base/index.js";
+
+/** Always the running Millrace's own: two copies of either would break `instanceof`. */
+export const LINKED_PACKAGES: readonly string[] = ["millrace", "zod"];
+
+/** Finds each package from the job's folder, then the working directory, then Millrace's own folder. */
+export async function importLinked<Exported>(
+  code: string,
+  folder: string,
+  packages: readonly string[],
+): Promise<ModuleFactory<Exported>> {
+  const links = [...new Set([...LINKED_PACKAGES, ...packages])].map((name) => [name, locate(name, folder)]);
+  const linked = join(cacheFolder(), `links-${sha256(JSON.stringify(links)).slice(0, 16)}`);
+  for (const [name, target] of links) link(join(linked, "node_modules", name), target);
+  const file = join(linked, `${sha256(code).slice(0, 32)}.mjs`);
+  if (readIfPresent(file) !== code) addToCache(file, code);
+  process.setSourceMapsEnabled(true);
+  const factory: ModuleFactory<Exported> = (await import(pathToFileURL(file).href)).default;
+  return { stateless: factory.stateless, instantiate: () => refusingExit(factory.instantiate) };
+}
+
+/** The modules may be evaluated inside the user's own program, which they must not end as if all were well. */
+function refusingExit<Result>(evaluate: () => Result): Result {
+  const { exit } = process;
+  process.exit = (status) => {
+    throw new UsageError(`One of the job's modules calls process.exit(${status ?? ""}) as it loads. Remove that call.`);
+  };
+  try {
+    return evaluate();
+  } finally {
+    process.exit = exit;
+  }
+}
+
+function locate(name: string, folder: string): string {
+  // The build gives each copy of the code a package.json whose exports lead to that copy.
+  if (name === "millrace") return dirname(fileURLToPath(import.meta.resolve("millrace/package.json")));
+  const found = findPackage(name, name === "zod" ? [packageRoot] : [folder, process.cwd(), packageRoot]);
+  if (found) return found;
+  throw new MillraceError(
+    `The job needs the package "${name}", which is not installed here. Run \`npm install ${name}\`.`,
+  );
+}
+
+function link(path: string, target: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    symlinkSync(target, path, "junction");
+  } catch (error) {
+    if (codeOf(error) !== "EEXIST") throw error;
+  }
+}
+
+/** The default export of a bundle. */
+export interface ModuleFactory<Exported = unknown> {
+  /** True if the modules hold nothing that a task could change, so that one instance can serve every task. */
+  readonly stateless: boolean;
+  instantiate(): Promise<Exported>;
+}

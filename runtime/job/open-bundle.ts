@@ -1,0 +1,74 @@
+/** A bundle is one ES module whose first line is a comment that says how to load it. */
+import { fingerprintOf, modelOf } from "../../dsl/job-model.js";
+import { MillraceError, sha256, version } from "../base/index.js";
+import { importLinked } from "./link.js";
+import type { WiredJob } from "./wired-job.js";
+
+const HEADER_START = "// millrace bundle ";
+
+export interface Bundle {
+  readonly code: string;
+  /** The SHA-256 of `code`, in hex. */
+  readonly hash: string;
+  readonly kind: "job" | "pipeline";
+}
+
+export interface BundleHeader {
+  readonly version: string;
+  readonly kind: Bundle["kind"];
+  readonly folder: string;
+  /** Packages that were left out, beside `millrace` and `zod`. */
+  readonly external: readonly string[];
+  /** Of each job, as its code was generated. */
+  readonly fingerprints: readonly string[];
+}
+
+/** One evaluation of a bundle's modules. */
+export interface Instance {
+  /** The default export of pipeline.ts, if the bundle is a pipeline's. */
+  readonly pipeline?: unknown;
+  /** The job, or each job that the pipeline imports. A job's `declaration` is the very object that the pipeline holds. */
+  readonly jobs: readonly WiredJob[];
+}
+
+export interface FreshModules {
+  /** True if the modules hold nothing that could change. */
+  readonly stateless: boolean;
+  /** Gives modules whose variables no earlier caller has touched. */
+  fresh(): Promise<Instance>;
+}
+
+export function headerLine(header: BundleHeader): string {
+  return (
+    HEADER_START + JSON.stringify(header).replace(/[\u2028\u2029]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`)
+  );
+}
+
+export async function openBundle({ code, hash }: Pick<Bundle, "code" | "hash">): Promise<FreshModules> {
+  if (sha256(code) !== hash) throw new MillraceError(`The job's bundle is damaged: its hash is not ${hash}.`);
+  const header: BundleHeader = JSON.parse(code.slice(HEADER_START.length, code.indexOf("\n")));
+  if (header.version !== version) {
+    throw new MillraceError(
+      `The job was bundled by Millrace ${header.version}, but this is ${version}. Use one version everywhere.`,
+    );
+  }
+  const { stateless, instantiate } = await importLinked<Instance>(code, header.folder, header.external);
+  let unused: Instance | undefined = await instantiate();
+  for (const [index, { declaration }] of unused.jobs.entries()) {
+    if (fingerprintOf(modelOf(declaration)) === header.fingerprints[index]) continue;
+    throw new MillraceError(
+      `Job "${declaration.name}" declares other schemas here than when its code was generated. ` +
+        "Run `millrace generate`, and keep its schemas from depending on the environment.",
+    );
+  }
+  const fresh = async (): Promise<Instance> => {
+    const instance = unused;
+    if (!stateless) unused = undefined;
+    return instance ?? instantiate();
+  };
+  return { stateless, fresh };
+}
+
+export async function loadBundle(bundle: Pick<Bundle, "code" | "hash">): Promise<Instance> {
+  return (await openBundle(bundle)).fresh();
+}

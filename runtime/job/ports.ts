@@ -1,0 +1,78 @@
+/** Joins each of a job's inputs and outputs with its format, its options and its generated codecs. */
+import type * as z from "zod";
+import { inputsOf, outputsOf } from "../../dsl/job.js";
+import type { Input, Output } from "../../dsl/ports.js";
+import {
+  type InputFormat,
+  type OutputFormat,
+  type ReadContext,
+  type RowSchema,
+  rowSchemaOf,
+  type WriteContext,
+  withChecks,
+} from "../formats/index.js";
+import type { StepSettings } from "./task.js";
+import type { WiredInput, WiredJob, WiredOutput } from "./wired-job.js";
+
+export interface BoundInput extends Pick<ReadContext, "key" | "value"> {
+  readonly format: InputFormat;
+  readonly options: object;
+}
+
+export interface BoundOutput extends Pick<WriteContext, "key" | "value"> {
+  readonly format: OutputFormat;
+  readonly options: object;
+}
+
+const boundCodecs = new WeakMap<object, RowSchema>();
+
+type Overrides = Pick<StepSettings, "formats">;
+
+export async function inputFormatOf(
+  job: WiredJob,
+  settings: Overrides,
+  role: "inputs" | "side",
+  name: string,
+): Promise<BoundInput> {
+  const declared = (role === "side" ? job.declaration.side : inputsOf(job.declaration))?.[name] as Input;
+  const wired = job[role]?.[name] as WiredInput;
+  const override = settings.formats?.[role]?.[name];
+  return {
+    format: override ? (await builtInFormat(override)).input : wired.format,
+    options: override ? {} : declared.options,
+    key: bound(declared.key, "key", wired.key),
+    value: bound(declared.value, "value", wired.value),
+  };
+}
+
+/** Keyed as `outputsOf(job.declaration)`. */
+export async function outputFormatsOf(job: WiredJob, settings: Overrides): Promise<Record<string, BoundOutput>> {
+  const outputs = Object.entries(outputsOf(job.declaration)).map(async ([name, declared]) => [
+    name,
+    await bindOutput(declared, job.outputs[name], settings.formats?.outputs?.[name]),
+  ]);
+  return Object.fromEntries(await Promise.all(outputs));
+}
+
+async function bindOutput(declared: Output, wired: WiredOutput, override: string | undefined): Promise<BoundOutput> {
+  const format = typeof declared.format === "object" ? withChecks(wired.format) : wired.format;
+  return {
+    format: override ? (await builtInFormat(override)).output : format,
+    options: override ? {} : declared.options,
+    key: bound(declared.key, "key", wired.key),
+    value: bound(declared.value, "value", wired.value),
+  };
+}
+
+/** The same object for every task, since each new one would have a new shape, and undo what V8 compiled for the last. */
+function bound<Codec extends object>(zod: z.ZodType, name: "key" | "value", codec: Codec): RowSchema & Codec {
+  const known = boundCodecs.get(codec);
+  if (known?.zod === zod) return known as RowSchema & Codec;
+  const fresh = { ...rowSchemaOf(zod, name), ...codec };
+  boundCodecs.set(codec, fresh);
+  return fresh;
+}
+
+export function builtInFormat(name: string): Promise<{ input: InputFormat; output: OutputFormat }> {
+  return import(`millrace/formats/${name}`);
+}

@@ -1,0 +1,138 @@
+/** What passes between whoever schedules a task and the process that runs it. All of it is JSON. */
+
+import type { Counters } from "../base/index.js";
+import type { Split } from "../formats/index.js";
+import type { StoredParams } from "./params.js";
+
+export type { Counters };
+
+/** What every task of a run is told. */
+export interface StepSettings {
+  readonly params: StoredParams;
+  readonly encoding?: string;
+  /** 0 for a map-only job. */
+  readonly reducers: number;
+  /** The bytes that a task's buffers and heap may take together. */
+  readonly taskMemory: number;
+  /** A task fails past this many. Whoever adds up the tasks applies the same limit to their sum. */
+  readonly maxBadRecords: number;
+  readonly side: Readonly<Record<string, readonly Split[]>>;
+  /** Each map stops after this many records. */
+  readonly recordLimit?: number;
+  /** For range partitions: the bytes of input that each sampled split stands for at least, and the keys to take. */
+  readonly sampling?: { readonly probeBytes: number; readonly keysPerProbe: number };
+  /** The maps run none of a job's functions, and write a pipeline's result in its declared formats. */
+  readonly delivers?: boolean;
+  /** Starts the names of the files in `_rejected/`, where earlier runs have files too. */
+  readonly rejectedPrefix?: string;
+  /** Inputs and outputs, by name, that use this built-in format in place of the declared one. */
+  readonly formats?: {
+    readonly inputs?: Readonly<Record<string, string>>;
+    readonly side?: Readonly<Record<string, string>>;
+    readonly outputs?: Readonly<Record<string, string>>;
+  };
+}
+
+/** The splits that one task reads, in order. */
+export interface Assignment {
+  readonly input: string;
+  readonly splits: readonly Split[];
+}
+
+export interface JobPlan {
+  readonly settings: StepSettings;
+  /** Run before the maps, for range partitions only. */
+  readonly samples: readonly Assignment[];
+  readonly maps: readonly Assignment[];
+  /** One of the inputs has no bytes. */
+  readonly hasEmptyInput?: boolean;
+}
+
+/** The name of the output that holds bad records. */
+export const REJECTED_OUTPUT = "_rejected";
+
+export interface OutputStaging {
+  /** An existing folder. Attempts write files directly in it, with names that start with their `attemptId`. */
+  readonly staging: string;
+  /** The folder in which the files will appear. Absent when they stay staged, to be loaded by `commit`. */
+  readonly folder?: string;
+}
+
+interface Attempt {
+  readonly index: number;
+  /** Counts from 1. */
+  readonly attempt: number;
+  /** Unique within the run, and safe as a file name. */
+  readonly attemptId: string;
+  readonly settings: StepSettings;
+  /** An existing folder for map outputs. */
+  readonly dataFolder: string;
+  /** An existing local folder for this process's spills. The pool removes it when the process ends. */
+  readonly scratchFolder: string;
+  /** Keyed as `outputsOf(job)`, and by `REJECTED_OUTPUT`. Outputs that discard have no entry. */
+  readonly outputs: Readonly<Record<string, OutputStaging>>;
+}
+
+export interface SampleTask extends Attempt, Assignment {
+  readonly stage: "sample";
+}
+
+export interface MapTask extends Attempt, Assignment {
+  readonly stage: "map";
+  /** What `chooseRanges` made of the samples. */
+  readonly ranges?: readonly string[];
+}
+
+export interface ReduceTask extends Attempt {
+  readonly stage: "reduce";
+  /** The path of each map's winning output, in map order; null for a map that emitted nothing. */
+  readonly mapOutputs: readonly (string | null)[];
+}
+
+export type Task = SampleTask | MapTask | ReduceTask;
+
+export interface StagedFile {
+  readonly output: string;
+  /** The path within the output's folder, such as `part-r-00000` or `_rejected/part-m-00002.jsonl`. */
+  readonly name: string;
+  /** What `Storage.place` needs; for an output with no folder, the file's path. */
+  readonly token: string;
+  readonly bytes: number;
+  readonly records: number;
+}
+
+/** Encoded keys in base64, each with the bytes of input that it stands for. */
+export type KeySample = readonly (readonly [key: string, weight: number])[];
+
+export interface TaskResult {
+  /** Hadoop's names, such as `MAP_INPUT_RECORDS`, beside the job's own. `BAD_RECORDS` counts what was set aside. */
+  readonly counters: Counters;
+  readonly files: readonly StagedFile[];
+  readonly mapOutput?: string;
+  readonly sample?: KeySample;
+  /** A reducer's largest groups, largest first. */
+  readonly hotKeys?: readonly { readonly key: string; readonly records: number }[];
+}
+
+export interface TaskProgress {
+  /** From 0 to 1. */
+  readonly fraction: number;
+  readonly status?: string;
+  /** The job's function has returned a promise, and so may be calling a service. */
+  readonly async?: boolean;
+}
+
+export interface TaskHooks {
+  /** Tells the job from the others that this process runs. Without it, `ctx.perProcess` keeps nothing. */
+  readonly jobId?: string;
+  readonly signal: AbortSignal;
+  /** Called whenever the task has moved, often, and also from inside synchronous loops. */
+  progress(progress: TaskProgress): void;
+}
+
+const STAGE_LETTERS = { sample: "s", map: "m", reduce: "r" } as const;
+
+/** Such as `m-00003`. */
+export function taskId(stage: Task["stage"], index: number): string {
+  return `${STAGE_LETTERS[stage]}-${String(index).padStart(5, "0")}`;
+}

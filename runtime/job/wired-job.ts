@@ -1,0 +1,47 @@
+/** The shape of a job's `generated/index.ts`: everything that a task needs, with the job's own types erased. */
+import type { JobDeclaration } from "../../dsl/job.js";
+import type { KeyCodec, NumberCodec, RowDecoder, RowEncoder, ValueCodec } from "../codec/index.js";
+import type { InputFormat, OutputFormat } from "../formats/index.js";
+
+/** The exports of a mapper's or reducer's file, with `run` for `map` or `reduce`. */
+export interface WiredStage {
+  setup?(ctx: unknown): unknown;
+  run(key: unknown, value: unknown, ctx: unknown): unknown;
+  cleanup?(ctx: unknown): unknown;
+}
+
+export interface WiredInput {
+  readonly format: InputFormat;
+  readonly key: RowDecoder<unknown>;
+  readonly value: RowDecoder<unknown>;
+}
+
+export interface WiredOutput {
+  readonly format: OutputFormat;
+  readonly key: RowEncoder<unknown>;
+  readonly value: RowEncoder<unknown>;
+}
+
+export interface WiredShuffle {
+  readonly key: KeyCodec<unknown, unknown>;
+  readonly value: ValueCodec<unknown>;
+  readonly numbers?: NumberCodec<unknown>;
+  /** `values` is a fresh array of two or more. */
+  combine?(key: unknown, values: unknown[]): unknown;
+  /** Gets the grouped fields, and returns a whole number below `reducers`. */
+  partition?(key: unknown, reducers: number, ctx: { readonly params: unknown }): number;
+}
+
+export interface WiredJob {
+  readonly declaration: JobDeclaration;
+  /** Keyed as `inputsOf(declaration)`. An identity stage has no `mapper`. */
+  readonly inputs: Readonly<Record<string, WiredInput & { readonly mapper?: WiredStage }>>;
+  readonly side?: Readonly<Record<string, WiredInput>>;
+  readonly shuffle?: WiredShuffle;
+  /** Absent for an identity stage or a map-only job. */
+  readonly reducer?: WiredStage;
+  /** Keyed as `outputsOf(declaration)`. */
+  readonly outputs: Readonly<Record<string, WiredOutput>>;
+  readonly params?: RowDecoder<unknown>;
+  readonly env?: RowDecoder<unknown>;
+}

@@ -1,0 +1,35 @@
+import { isEnvReference, MillraceError, Redactor, sha256 } from "../base/index.js";
+import type { Tenant } from "../pool/index.js";
+import type { RunPlan } from "./plan.js";
+import type { RunStore } from "./run-store.js";
+
+/** Fetches a run's bundle, checks it against its hash, and says what kind of process can run it. */
+export async function tenantOf({ files, plan }: RunStore): Promise<Tenant> {
+  const { path, hash } = plan.bundle;
+  const code = (await files.readBytes(path))?.toString();
+  if (code === undefined || sha256(code) !== hash) {
+    throw new MillraceError(`The job's bundle ${path} is missing or does not match its hash, so it was not run.`);
+  }
+  const kind = plan.bundle.job === undefined ? "job" : "pipeline";
+  const environment = environmentFor(Object.keys(plan.secrets));
+  return { group: plan.group, profile: plan.profile, code, hash, kind, environment };
+}
+
+export function environmentFor(names: readonly string[]): Tenant["environment"] {
+  return Object.fromEntries(names.map((name) => [name, process.env[name]]));
+}
+
+/** For what reaches a task's pipes unmasked: the output of its child processes, native code and module loading. */
+export function redactorOf(plan: RunPlan): Redactor {
+  const redactor = new Redactor();
+  redactor.hideVariables(plan.envNames ?? []);
+  redactor.hidePasswords(locationVariables(plan));
+  return redactor;
+}
+
+/** The environment variables that hold the run's locations. */
+export function locationVariables(plan: Pick<RunPlan, "inputs" | "destinations" | "secrets">): string[] {
+  const targets = Object.values(plan.destinations).flatMap((place) => ("target" in place ? [place.target] : []));
+  const named = [...plan.inputs, ...targets].filter(isEnvReference).map((location) => location.slice("env:".length));
+  return [...new Set([...named, ...Object.keys(plan.secrets)])];
+}

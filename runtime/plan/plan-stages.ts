@@ -1,0 +1,125 @@
+import { inputsOf, type JobDeclaration } from "../../dsl/job.js";
+import { UsageError, unknownName } from "../base/index.js";
+import { type FileSplit, packSplits, type Split } from "../formats/index.js";
+import {
+  type Assignment,
+  inputFormatOf,
+  type JobPlan,
+  paramsOf,
+  type StepSettings,
+  type WiredJob,
+} from "../job/index.js";
+import { planSamples } from "./probes.js";
+import { defaultReducersFor, MAX_REDUCERS, mapBytesFor, type SplitSizes, splitSizesFor } from "./sizing.js";
+
+/** A guess at how much a compressed file grows when it is read. */
+const COMPRESSION_RATIO = 4;
+const UNSPLIT: SplitSizes = { wantedSplits: 1, minSplitBytes: 2 ** 40, maxSplitBytes: 2 ** 40 };
+
+type Paths = Readonly<Record<string, readonly string[]>>;
+
+export interface PlanRequest
+  extends Pick<StepSettings, "params" | "encoding" | "taskMemory" | "maxBadRecords" | "formats"> {
+  /** Keyed as `inputsOf(job)`. */
+  readonly inputs: Paths;
+  readonly side: Paths;
+  readonly exclude: readonly string[];
+  /** The tasks that can run at once. */
+  readonly slots: number;
+  readonly reducers?: number;
+  readonly splitSize?: number;
+  /** Plans one map an input, which stops after this many records. */
+  readonly sample?: number;
+}
+
+/** Lists and splits a job's inputs, and fixes everything else that its output's bytes depend on. */
+export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobPlan> {
+  const { declaration } = job;
+  const { encoding, taskMemory, maxBadRecords, formats, splitSize, sample } = request;
+  const slots = Math.max(1, request.slots);
+  const params = paramsOf(job, request.params);
+  checkNames("input", request.inputs, inputsOf(declaration));
+  checkNames("side input", request.side, declaration.side ?? {});
+
+  const split = (role: "inputs" | "side", sizesFor: (joins: boolean) => SplitSizes) =>
+    Promise.all(
+      Object.keys(job[role] ?? {}).map(async (input) => {
+        const { format, options, key, value } = await inputFormatOf(job, request, role, input);
+        const paths = request[role][input] ?? [];
+        if (paths.length === 0) requirePathless(declaration, role, input);
+        const exclude = role === "inputs" && !formats?.inputs?.[input] ? request.exclude : [];
+        const packs = (format.packs?.(options) ?? false) && (options as { pack?: boolean }).pack !== false;
+        const joins = packs && format.joinsSplits === true && splitSize === undefined;
+        const splits = await format.plan(options, { paths, exclude, encoding, key, value, params, ...sizesFor(joins) });
+        return { input, splits, packs, joins };
+      }),
+    );
+
+  const inputs = await split("inputs", (joins) => splitSizesFor(declaration, slots, splitSize, joins));
+  const side = Object.fromEntries((await split("side", () => UNSPLIT)).map(({ input, splits }) => [input, splits]));
+  const splits = inputs.flatMap((input) => input.splits);
+  const inputBytes = total(splits, ({ length }) => length);
+  const reducers = reducersFor(declaration, request.reducers, sample === undefined ? total(splits, expandedBytes) : 0);
+  const mapBytes = mapBytesFor(declaration, inputBytes, { slots, splitSize, reducers });
+  const maps = inputs.flatMap(({ input, splits, packs, joins }): Assignment[] => {
+    if (sample !== undefined) return [{ input, splits }];
+    const tasks = packs ? packSplits(splits, mapBytes) : splits.map((one) => [one]);
+    return tasks.map((splits) => ({ input, splits: joins ? joinNeighbours(splits) : splits }));
+  });
+  const { samples, sampling } =
+    declaration.shuffle?.partition === "range" && reducers > 1
+      ? await planSamples(inputBytes, reducers, slots, (sizes) => split("inputs", () => sizes))
+      : { samples: [], sampling: undefined };
+  const settings = { params: request.params, encoding, reducers, taskMemory, maxBadRecords, side, formats, sampling };
+  const hasEmptyInput = inputs.some(({ splits }) => splits.every(({ length }) => length === 0));
+  return { settings: { ...settings, recordLimit: sample }, samples, maps, hasEmptyInput };
+}
+
+function joinNeighbours(splits: readonly Split[]): Split[] {
+  const joined: Split[] = [];
+  for (const split of splits) {
+    const last = joined.at(-1);
+    const follows = last?.path === split.path && last.start + last.length === split.start;
+    if (follows) joined[joined.length - 1] = { ...last, length: last.length + split.length };
+    else joined.push(split);
+  }
+  return joined;
+}
+
+function reducersFor(job: JobDeclaration, asked: number | undefined, inputBytes: number): number {
+  if (!job.shuffle) {
+    if (asked) throw new UsageError(`The job "${job.name}" has no shuffle, and so no reducers. Leave out --reducers.`);
+    return 0;
+  }
+  const fixed = job.shuffle.reducers;
+  if (asked !== undefined && fixed !== undefined && asked !== fixed) {
+    throw new UsageError(
+      `The job "${job.name}" declares reducers: ${fixed}, but --reducers is ${asked}. Leave the flag out.`,
+    );
+  }
+  const reducers = asked ?? fixed ?? defaultReducersFor(job, inputBytes);
+  if (!Number.isInteger(reducers) || reducers < 1 || reducers > MAX_REDUCERS) {
+    throw new UsageError(`The number of reducers must be a whole number from 1 to ${MAX_REDUCERS}, not ${reducers}.`);
+  }
+  return reducers;
+}
+
+function checkNames(kind: string, given: Paths, declared: object): void {
+  const unknown = Object.keys(given).find((name) => !Object.hasOwn(declared, name));
+  if (unknown !== undefined) throw unknownName(kind, unknown, Object.keys(declared));
+}
+
+/** Throws unless an input can do without a path. A custom format may, as one that makes its own records does. */
+export function requirePathless(job: JobDeclaration, role: "inputs" | "side", name: string): void {
+  if (typeof (role === "side" ? job.side : inputsOf(job))?.[name].format === "object") return;
+  const flag = role === "side" ? `--side ${name}=PATH` : `--input ${job.input ? "" : `${name}=`}PATH`;
+  throw new UsageError(`The job "${job.name}" needs ${flag}.`);
+}
+
+function expandedBytes({ length, compression }: Split & Partial<FileSplit>): number {
+  return compression ? length * COMPRESSION_RATIO : length;
+}
+
+function total(splits: readonly Split[], bytesOf: (split: Split) => number): number {
+  return splits.reduce((bytes, split) => bytes + bytesOf(split), 0);
+}

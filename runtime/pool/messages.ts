@@ -1,0 +1,37 @@
+/** What a pool and its processes say to each other, one line of JSON a message. */
+
+import type { Failure } from "../base/index.js";
+import type { Bundle, StepSettings, Task, TaskProgress } from "../job/index.js";
+
+/** The descriptor on which a task process reads requests and writes replies. Its end of it blocks. */
+export const CHANNEL = 3;
+
+/** Aborts the task's `ctx.signal` and ends the process. */
+export const STOP_SIGNAL = process.platform === "win32" ? "SIGTERM" : "SIGUSR2";
+
+/** Commits or aborts one output whose format loads a target. */
+export interface SinkCall {
+  readonly action: "commit" | "abort";
+  readonly output: string;
+  readonly target: string;
+  readonly settings: StepSettings;
+  readonly commitId: string;
+  readonly timestamp: number;
+  readonly parts: readonly string[];
+}
+
+export type Work = { readonly job?: number } & ({ readonly task: Task } | { readonly sink: SinkCall });
+
+export interface Load extends Bundle {
+  /** Variables that the pool's owner set after the process had started. */
+  readonly environment: Readonly<Record<string, string | undefined>>;
+}
+
+/** A process is sent one `load`, which has no reply, and then any amount of work. */
+export type Request = { readonly load: Load } | { readonly work: Work; readonly hidden: readonly string[] };
+
+export type Reply =
+  | { readonly progress: TaskProgress }
+  | { readonly log: string }
+  | { readonly result: unknown }
+  | { readonly failure: Failure };

@@ -1,0 +1,63 @@
+/** Bundles a job, or answers from a cache without loading esbuild when none of its files has changed. */
+import { statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { GENERATOR_REVISION } from "../../dsl/job-model.js";
+import { addToCache, cacheFolder, findUp, packageRoot, readIfPresent, sha256, version } from "../base/index.js";
+import type { Bundle } from "../job/index.js";
+import { openFolder } from "./folders.js";
+
+/** Files that esbuild reads, or that change what an import finds, and that are not among its inputs. */
+const SETTINGS = ["tsconfig.json", "package.json", "package-lock.json"];
+/** A file this new may change again within one tick of its file system's clock. */
+const CLOCK_TICK_MS = 20;
+
+interface CacheEntry {
+  readonly bundle: Bundle;
+  readonly stamps: Readonly<Record<string, string>>;
+}
+
+function stampOf(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats ? `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "absent";
+}
+
+/** Regenerates stale code first. `folder` is a job's or a pipeline's. Throws `UsageError` for one that is wrong. */
+export async function bundleJob(folder: string): Promise<Bundle> {
+  const opened = openFolder(folder);
+  const settings = SETTINGS.flatMap((name) => findUp(opened.path, name) ?? []);
+  const identity = JSON.stringify([
+    opened,
+    settings,
+    packageRoot,
+    version,
+    GENERATOR_REVISION,
+    stampOf(import.meta.filename),
+  ]);
+  const file = join(cacheFolder(), "builds", `${sha256(identity).slice(0, 32)}.json`);
+  const cached = readEntry(file);
+  if (cached && Object.entries(cached.stamps).every(([path, stamp]) => stampOf(path) === stamp)) return cached.bundle;
+
+  const started = Date.now();
+  const { buildBundle } = await import("./compile-bundle.js");
+  const { bundle, inputs } = await buildBundle(opened);
+  const paths = [...inputs, ...settings, ...inputs.filter(isWiring).map((path) => join(dirname(path), "types.ts"))];
+  const stamps = Object.fromEntries(paths.map((path) => [path, stampOf(path)]));
+  // A file that changed during the build may have been read before the change.
+  const isSettled = (path: string) =>
+    (statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0) < started - CLOCK_TICK_MS;
+  if (paths.every(isSettled)) addToCache(file, JSON.stringify({ bundle, stamps } satisfies CacheEntry));
+  return bundle;
+}
+
+function isWiring(path: string): boolean {
+  return path.endsWith(join("generated", "index.ts"));
+}
+
+/** A crash can leave an entry empty or cut short. */
+function readEntry(file: string): CacheEntry | undefined {
+  try {
+    return JSON.parse(readIfPresent(file) ?? "");
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,33 @@
+/** Makes a bundle from source: the slow path of `bundleJob`. */
+import { join, relative, sep } from "node:path";
+import { sha256, version } from "../base/index.js";
+import { type Bundle, headerLine } from "../job/index.js";
+import { compile } from "./compile.js";
+import { type JobFolder, PIPELINE_FILE } from "./folders.js";
+import { isStale, writeGenerated } from "./generated-files.js";
+import { jobFoldersOf, loadJob } from "./load-job.js";
+
+export interface BuiltBundle {
+  readonly bundle: Bundle;
+  readonly inputs: readonly string[];
+}
+
+export async function buildBundle(folder: JobFolder): Promise<BuiltBundle> {
+  const { path, kind } = folder;
+  const jobs = await Promise.all((await jobFoldersOf(folder)).map(loadJob));
+  for (const job of jobs.filter(isStale)) await writeGenerated(job);
+
+  const external = [...new Set(jobs.flatMap((job) => job.declaration.external ?? []))];
+  const fingerprints = jobs.map((job) => job.fingerprint);
+  const wirings = jobs.map((job) =>
+    JSON.stringify(`./${relative(path, join(job.folder, "generated/index.ts")).replaceAll(sep, "/")}`),
+  );
+  const entry = [
+    kind === "pipeline" ? `import pipeline from "./${PIPELINE_FILE}";` : "const pipeline = undefined;",
+    ...wirings.map((wiring, index) => `import job${index} from ${wiring};`),
+    `export default { pipeline, jobs: [${jobs.map((_, index) => `job${index}`).join(", ")}] };`,
+  ];
+  const firstLine = headerLine({ version, kind, folder: path, external, fingerprints });
+  const { code, inputs } = await compile(path, entry.join("\n"), { external, firstLine });
+  return { bundle: { code, hash: sha256(code), kind }, inputs };
+}

@@ -1,0 +1,3 @@
+// These bring in the compiler, which takes long to load.
+export const loadGenerate = () => import("./generate.js");
+export const loadNewJob = () => import("./new-job.js");

@@ -1,0 +1,224 @@
+/** Runs one attempt, in the same way locally and on a worker, and publishes what came of it. */
+import { randomBytes } from "node:crypto";
+import {
+  childOf,
+  eachLimited,
+  type Failure,
+  failureOf,
+  isLocal,
+  LoadCache,
+  type Redactor,
+  version,
+} from "../base/index.js";
+import { folderWithoutClaim, sweep } from "../commit/index.js";
+import { type OutputStaging, type Task, type TaskProgress, type TaskResult, taskId } from "../job/index.js";
+import {
+  type Attempt,
+  AttemptLog,
+  awaitsSteps,
+  type FailedAttempt,
+  Files,
+  findEnded,
+  findRun,
+  foldersOf,
+  locationVariables,
+  type Manifest,
+  type Outcome,
+  type RunStore,
+  redactorOf,
+  type Seal,
+  type TaskLog,
+  tenantOf,
+} from "../ledger/index.js";
+import type { TaskPool, Tenant } from "../pool/index.js";
+import { otherVersion, unseenOutput, unseenWorkDir } from "./refusal.js";
+import { FIRST_BASIS } from "./step-state.js";
+
+const CACHED_RUNS = 16;
+
+type Pool = Pick<TaskPool, "perform"> & Partial<Pick<TaskPool, "copies">>;
+
+export interface RunnerOptions {
+  readonly worker: string;
+  /** The names by which splits know this machine. */
+  readonly hosts?: readonly string[];
+  readonly files?: Files;
+}
+
+export interface RunnerHooks {
+  readonly signal: AbortSignal;
+  onStart?(worker: string): void;
+  onProgress?(progress: TaskProgress): void;
+  onLog?(log: TaskLog): void;
+}
+
+export class AttemptRunner {
+  private readonly pool: Pool;
+  private readonly options: RunnerOptions;
+  private readonly files: Files;
+  private readonly stores = new LoadCache<RunStore | undefined>(CACHED_RUNS);
+  private readonly tenants = new LoadCache<Tenant>(CACHED_RUNS);
+  private readonly seals = new LoadCache<Seal>(CACHED_RUNS);
+
+  constructor(pool: Pool, options: RunnerOptions) {
+    this.pool = pool;
+    this.options = options;
+    this.files = options.files ?? new Files();
+  }
+
+  /** Saves reading the plan of a run that the caller has open. A pipeline's is not final until its steps are done. */
+  remember(store: RunStore): void {
+    if (!awaitsSteps(store.plan)) void this.stores.get(store.plan.nonce, async () => store);
+  }
+
+  /** Never rejects. */
+  async run(attempt: Attempt, hooks: RunnerHooks): Promise<Outcome> {
+    const startedAt = Date.now();
+    let store: RunStore | undefined;
+    try {
+      const opened = await this.open(attempt);
+      if ("kind" in opened) return opened;
+      store = opened;
+      const outcome = await this.execute(store, attempt, hooks);
+      return (await this.sweepIfEnded(store)) ? { kind: "stopped" } : outcome;
+    } catch (error) {
+      return this.fail(store, attempt, startedAt, failureOf(error));
+    }
+  }
+
+  private async open(attempt: Attempt): Promise<RunStore | Outcome> {
+    const address = { workDir: attempt.workDir, id: attempt.run };
+    if (attempt.version !== version) return { kind: "declined", reason: otherVersion(attempt.version) };
+    const store = await this.stores.get(attempt.nonce, async () => {
+      const found = await findRun(address, this.files);
+      return found?.plan.nonce === attempt.nonce ? found : undefined;
+    });
+    if (!store) {
+      const ended = await findEnded(address, this.files);
+      return ended ? { kind: "stopped" } : { kind: "declined", reason: unseenWorkDir(address) };
+    }
+    const [ended, folder, filled] = await Promise.all([
+      store.hasEnded(),
+      folderWithoutClaim(store, attempt.claim),
+      this.files.exists(store.manifestPath(attempt)),
+    ]);
+    if (ended) return { kind: "stopped" };
+    if (filled) return { kind: "done" };
+    if (folder) return { kind: "declined", reason: unseenOutput(folder) };
+    return store;
+  }
+
+  private async execute(store: RunStore, attempt: Attempt, hooks: RunnerHooks): Promise<Outcome> {
+    const { plan } = store;
+    const { worker, hosts = [] } = this.options;
+    const { basis, number } = attempt;
+    const tenant = await this.tenants.get(plan.nonce, () => tenantOf(store));
+    const seal = basis === FIRST_BASIS ? {} : await this.seals.get(basis, () => store.readSeal(basis));
+    const side = await this.pool.copies?.of(plan.settings.side, plan, hooks.signal);
+
+    const task = taskId(attempt.stage, attempt.index);
+    // A queue may run one attempt twice, and each execution needs files of its own.
+    const attemptId = `${task}-${randomBytes(6).toString("hex")}`;
+    const { step } = plan;
+    const logName = `${task}.${number}.${attemptId.slice(-6)}.log`;
+    const log = new AttemptLog(
+      this.files,
+      step ? childOf(step.logs, `${step.label}@${logName}`) : store.path("logs", logName),
+    );
+    let startedAt = Date.now();
+    const work = (scratchFolder: string) => ({
+      job: plan.bundle.job,
+      task: {
+        ...taskOf(store, attempt, seal, { attemptId, scratchFolder }),
+        settings: { ...plan.settings, side: side ?? plan.settings.side },
+      },
+    });
+    let redactor: Redactor | undefined;
+    const end = await this.pool.perform(tenant, work, {
+      signal: hooks.signal,
+      timeoutMs: plan.policies[attempt.stage].timeoutMs,
+      hidden: locationVariables(plan),
+      fresh: number > 1,
+      scratchRoot: !plan.fleet && isLocal(store.folder) ? store.folder : undefined,
+      onProgress: hooks.onProgress,
+      onStart() {
+        startedAt = Date.now();
+        hooks.onStart?.(worker);
+      },
+      onLog(printed) {
+        redactor ??= redactorOf(plan);
+        const text = redactor.redact(printed);
+        log.add(text);
+        hooks.onLog?.({ task: step ? `${step.label}/${task}` : task, attempt: number, text });
+      },
+    });
+    if ("failure" in end)
+      log.add([`Failed: ${end.failure.message}`, ...(end.failure.stack ?? [])].join("\n    at ").concat("\n"));
+    if ("failure" in end && end.failure.kind === "disk") await this.makeRoom(store, attempt, attemptId);
+    await log.save();
+    if ("stopped" in end) return { kind: "stopped" };
+    if ("failure" in end) return this.fail(store, attempt, startedAt, end.failure);
+
+    const result = end.result as TaskResult;
+    const placed = attempt.stage === "map" && attempt.hosts.length > 0;
+    const locality = placed ? { DATA_LOCAL_MAPS: Number(attempt.hosts.some((host) => hosts.includes(host))) } : {};
+    const manifest: Manifest = {
+      ...result,
+      ...this.finished(attempt, startedAt),
+      counters: { ...result.counters, ...locality } as TaskResult["counters"],
+      claim: attempt.claim,
+      speculative: attempt.copyOf !== undefined || undefined,
+    };
+    return (await this.files.publish(store.manifestPath(attempt), manifest))
+      ? { kind: "done", manifest }
+      : { kind: "done" };
+  }
+
+  private async fail(
+    store: RunStore | undefined,
+    attempt: Attempt,
+    startedAt: number,
+    failure: Failure,
+  ): Promise<Outcome> {
+    const failed: FailedAttempt = { ...this.finished(attempt, startedAt), session: attempt.session, failure };
+    const stored = await store?.files.publish(store.failurePath(attempt, attempt.id), failed).catch(() => false);
+    if (store && (await this.sweepIfEnded(store).catch(() => false))) return { kind: "stopped" };
+    return { kind: "failed", failed, stored: stored ?? false };
+  }
+
+  private finished({ id, number }: Attempt, startedAt: number): Omit<FailedAttempt, "session" | "failure"> {
+    return { attempt: id, number, worker: this.options.worker, startedAt, endedAt: Date.now() };
+  }
+
+  /** Removes what an attempt wrote before the disk filled up, so that the run can record why it stops. */
+  private async makeRoom(store: RunStore, { claim }: Attempt, attemptId: string): Promise<void> {
+    for (const folder of [store.path("data"), ...foldersOf(store.plan).map((output) => childOf(output, claim))]) {
+      const own = (await this.files.names(folder)).filter((name) => name.startsWith(attemptId));
+      await eachLimited(own, (name) => this.files.remove(childOf(folder, name)));
+    }
+  }
+
+  /** On storage with no real folders, a late attempt can write into a run that has been cleaned up. */
+  private async sweepIfEnded(store: RunStore): Promise<boolean> {
+    const ended = await findEnded(store.address, this.files);
+    if (ended?.nonce === store.plan.nonce) await sweep(this.files, store.address, ended.claims);
+    return ended !== undefined;
+  }
+}
+
+function taskOf(store: RunStore, attempt: Attempt, seal: Seal, own: Pick<Task, "attemptId" | "scratchFolder">): Task {
+  const { plan } = store;
+  const { stage, index } = attempt;
+  const dataFolder = store.path("data");
+  const places = Object.entries(plan.destinations).map(([name, place]): [string, OutputStaging] => [
+    name,
+    "folder" in place
+      ? { folder: place.folder, staging: childOf(place.folder, attempt.claim) }
+      : { staging: dataFolder },
+  ]);
+  const outputs = Object.fromEntries(places);
+  const common = { ...own, index, attempt: attempt.number, settings: plan.settings, dataFolder, outputs };
+  if (stage === "sample") return { ...common, ...plan.samples[index], stage };
+  if (stage === "map") return { ...common, ...plan.maps[index], stage, ranges: seal.ranges };
+  return { ...common, stage, mapOutputs: seal.mapOutputs ?? [] };
+}

@@ -1,0 +1,180 @@
+/** The loop that both drivers share: steps a coordinator, hands its attempts to an executor, and settles the run. */
+import { messageOf, TransientError } from "../base/index.js";
+import { settle, sinksOn } from "../commit/index.js";
+import type { TaskProgress } from "../job/index.js";
+import {
+  type Attempt,
+  awaitsSteps,
+  type Capacity,
+  findRun,
+  INTERRUPTED,
+  noSuchRun,
+  type Outcome,
+  type RunAddress,
+  type RunEvent,
+  type RunReport,
+  type RunStore,
+  readRun,
+  type TaskLog,
+} from "../ledger/index.js";
+import type { TaskPool } from "../pool/index.js";
+import { Coordinator } from "./coordinator.js";
+
+const PROGRESS_MS = 100;
+const SETTLING_BEAT_MS = 5000;
+/** Storage that is unreachable this many times in a row, after its own retries, ends the loop. */
+const MAX_RESTARTS = 3;
+
+export interface AttemptHooks {
+  /** Aborts when the attempt is no longer wanted. */
+  readonly signal: AbortSignal;
+  onStart(worker: string): void;
+  onProgress(progress: TaskProgress): void;
+}
+
+/** Gets attempts run, here or elsewhere. */
+export interface Executor {
+  capacity(): Capacity;
+  /** A rejection spends an attempt. It must settle soon after `signal` aborts. */
+  execute(attempt: Attempt, hooks: AttemptHooks): Promise<Outcome>;
+}
+
+export interface CoordinateOptions {
+  /** Runs the `commit` and `abort` of outputs, which are the job's code. */
+  readonly pool: TaskPool;
+  /** Stops the run, resumably. */
+  readonly interrupt?: AbortSignal;
+  /** Leaves the run to another coordinator: rejects with the signal's reason, decides nothing and stops no attempt. */
+  readonly stepDown?: AbortSignal;
+  /** An earlier coordinator's attempts that are still out. `execute` is called for each, to follow it. */
+  readonly adopted?: readonly Attempt[];
+  onProgress?(report: RunReport): void;
+  /** What a pipeline's function prints. */
+  onLog?(log: TaskLog): void;
+}
+
+/** Resolves to the run's report, which is still active only if someone has resumed the run in the meantime. */
+export async function coordinate(
+  run: RunAddress | RunStore,
+  executor: Executor,
+  options: CoordinateOptions,
+): Promise<RunReport> {
+  const store = "plan" in run ? run : await findRun(run);
+  if (store && !awaitsSteps(store.plan)) return new Loop(store, executor, options).run();
+  if (store) {
+    await (await import("../pipeline/coordinate-steps.js")).coordinateSteps(store, executor, options);
+    const final = await findRun(store.address, store.files);
+    if (!final || awaitsSteps(final.plan)) return settle(store, sinksOn(options.pool));
+    const adopted = options.adopted?.filter(({ nonce }) => nonce === final.plan.nonce);
+    return new Loop(final, executor, { ...options, adopted }).run();
+  }
+  const report = await readRun(run as RunAddress);
+  if (!report) throw noSuchRun(run as RunAddress);
+  return report;
+}
+
+class Loop {
+  private readonly store: RunStore;
+  private readonly executor: Executor;
+  private readonly options: CoordinateOptions;
+  private readonly out = new Map<string, { attempt: Attempt; stop: AbortController; ended: Promise<void> }>();
+  private events: RunEvent[] = [];
+  private urgent = false;
+  private wake = (): void => {};
+  private shownAt = 0;
+
+  constructor(store: RunStore, executor: Executor, options: CoordinateOptions) {
+    this.store = store;
+    this.executor = executor;
+    this.options = options;
+  }
+
+  async run(): Promise<RunReport> {
+    const { interrupt, stepDown, adopted = [] } = this.options;
+    const wake = (): void => this.wake();
+    for (const signal of [interrupt, stepDown]) signal?.addEventListener("abort", wake);
+    for (const attempt of adopted) this.launch(attempt);
+    try {
+      for (let restarts = 0; ; restarts++) {
+        const startedAt = Date.now();
+        try {
+          return await this.drive();
+        } catch (error) {
+          if (Date.now() - startedAt > 60_000) restarts = 0;
+          if (!(error instanceof TransientError) || restarts === MAX_RESTARTS) throw error;
+        }
+      }
+    } finally {
+      for (const signal of [interrupt, stepDown]) signal?.removeEventListener("abort", wake);
+      if (!stepDown?.aborted) await this.stopAll();
+    }
+  }
+
+  private async drive(): Promise<RunReport> {
+    const { interrupt, stepDown, pool } = this.options;
+    const coordinator = await Coordinator.open(this.store);
+    this.events.unshift(...[...this.out.values()].map(({ attempt }) => ({ kind: "adopted", attempt }) as const));
+    for (;;) {
+      stepDown?.throwIfAborted();
+      if (interrupt?.aborted) this.events.push({ kind: "halt", failure: INTERRUPTED });
+      this.urgent = false;
+      const step = await coordinator.step(this.events.splice(0), this.executor.capacity());
+      stepDown?.throwIfAborted();
+      for (const id of step.stop) this.out.get(id)?.stop.abort();
+      for (const attempt of step.start) this.launch(attempt);
+      if (step.decided) break;
+      this.show(coordinator);
+      if (!this.urgent && !interrupt?.aborted) await this.sleep(Math.min(step.wakeIn, 2 * PROGRESS_MS));
+    }
+    await this.stopAll();
+    // Processes take a while to exit, which they can do during the commit, unless it or another run needs them.
+    const { group, nonce, destinations } = this.store.plan;
+    if (group === nonce && Object.values(destinations).every((place) => "folder" in place)) pool.release(group);
+    const beats = setInterval(() => coordinator.beat().catch(() => {}), SETTLING_BEAT_MS);
+    return settle(this.store, sinksOn(pool)).finally(() => clearInterval(beats));
+  }
+
+  private launch(attempt: Attempt): void {
+    const { id } = attempt;
+    const stop = new AbortController();
+    const end = (event: RunEvent): void => {
+      this.out.delete(id);
+      this.events.push(event);
+      this.urgent = true;
+      this.wake();
+    };
+    const ended = this.executor
+      .execute(attempt, {
+        signal: stop.signal,
+        onStart: (worker) => this.events.push({ kind: "started", id, worker, at: Date.now() }),
+        onProgress: (progress) => this.events.push({ kind: "progress", id, progress }),
+      })
+      .then(
+        (outcome) => end({ kind: "ended", id, outcome }),
+        (error) => end({ kind: "crashed", id, message: messageOf(error) }),
+      );
+    this.out.set(id, { attempt, stop, ended });
+  }
+
+  private async stopAll(): Promise<void> {
+    const running = [...this.out.values()];
+    for (const { stop } of running) stop.abort();
+    await Promise.all(running.map(({ ended }) => ended));
+  }
+
+  private sleep(milliseconds: number): Promise<void> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, milliseconds);
+      this.wake = () => {
+        clearTimeout(timer);
+        resolve();
+      };
+    });
+  }
+
+  private show(coordinator: Coordinator): void {
+    if (!this.options.onProgress || Date.now() - this.shownAt < PROGRESS_MS) return;
+    this.shownAt = Date.now();
+    this.options.onProgress(coordinator.report());
+  }
+}

@@ -1,0 +1,188 @@
+/** One stage on one basis: which tasks have won, which attempts are out, and what should start next. It does no I/O. */
+import { addCounters } from "../base/index.js";
+import type { Counters } from "../job/index.js";
+import {
+  type Attempt,
+  type Manifest,
+  type RunPlan,
+  type Slot,
+  type StageName,
+  type StagePolicy,
+  tasksIn,
+} from "../ledger/index.js";
+
+/** A task is no straggler until it has run this long, and `SLOW_FACTOR` times as long as its stage's median task. */
+const MIN_STRAGGLER_MS = 3000;
+const SLOW_FACTOR = 2;
+const MAX_COPIES = 2;
+const TIMED_WINNERS = 101;
+
+/** An attempt that has been handed out and has not ended. */
+export interface Flight {
+  readonly attempt: Attempt;
+  worker?: string;
+  startedAt?: number;
+  /** When `fraction` last changed. */
+  movedAt?: number;
+  fraction: number;
+  status?: string;
+}
+
+export interface TaskState {
+  readonly index: number;
+  readonly hosts: readonly string[];
+  generation: number;
+  winner?: Manifest;
+  /** The highest attempt number so far. */
+  number: number;
+  /** Those that count against the limit on attempts. */
+  failures: number;
+  copies: number;
+  flights: Flight[];
+}
+
+export class Stage {
+  readonly name: StageName;
+  readonly basis: string;
+  readonly policy: StagePolicy;
+  readonly tasks: readonly TaskState[];
+  readonly flights = new Map<string, Flight>();
+  /** The sum over the winners. */
+  counters: Counters = {};
+  done = 0;
+  /** An attempt has said that the job's function is asynchronous. */
+  async = false;
+  startedAt?: number;
+  endedAt?: number;
+  /** A stack, with the next task on top. It may hold tasks that no longer need to start. */
+  private readonly ready: TaskState[];
+  private readonly delayed = new Map<TaskState, number>();
+  private readonly durations: number[] = [];
+
+  constructor(plan: RunPlan, name: StageName, basis: string) {
+    this.name = name;
+    this.basis = basis;
+    this.policy = plan.policies[name];
+    const assignments = { sample: plan.samples, map: plan.maps, reduce: [] }[name];
+    this.tasks = Array.from({ length: tasksIn(plan, name) }, (_, index) => {
+      const split = assignments[index]?.splits[0];
+      const hosts = [...new Set([...(split?.cachedHosts ?? []), ...(split?.hosts ?? [])])];
+      return { index, hosts, generation: 0, number: 0, failures: 0, copies: 0, flights: [] };
+    });
+    this.ready = takingTurnsByHost(this.tasks).reverse();
+  }
+
+  get complete(): boolean {
+    return this.done === this.tasks.length;
+  }
+
+  winners(): Manifest[] {
+    return this.tasks.flatMap((task) => task.winner ?? []);
+  }
+
+  slotOf({ index, generation }: TaskState): Slot {
+    return { stage: this.name, index, basis: this.basis, generation };
+  }
+
+  /** The task whose empty slot this is, if it is one of this stage's. */
+  taskAwaiting(slot: Slot): TaskState | undefined {
+    const task = slot.stage === this.name && slot.basis === this.basis ? this.tasks[slot.index] : undefined;
+    return task?.generation === slot.generation && !task.winner ? task : undefined;
+  }
+
+  launch(attempt: Attempt): void {
+    const task = this.tasks[attempt.index];
+    const flight = { attempt, fraction: 0 };
+    task.number = Math.max(task.number, attempt.number);
+    if (attempt.copyOf !== undefined) task.copies++;
+    task.flights.push(flight);
+    this.flights.set(attempt.id, flight);
+  }
+
+  land(flight: Flight): void {
+    const task = this.tasks[flight.attempt.index];
+    task.flights = task.flights.filter((other) => other !== flight);
+    this.flights.delete(flight.attempt.id);
+  }
+
+  win(task: TaskState, manifest: Manifest): void {
+    task.winner = manifest;
+    task.number = Math.max(task.number, manifest.number);
+    this.done++;
+    addCounters(this.counters, manifest.counters);
+    if (this.complete) this.recount();
+    this.startedAt = Math.min(this.startedAt ?? manifest.startedAt, manifest.startedAt);
+    this.endedAt = Math.max(this.endedAt ?? 0, manifest.endedAt);
+    this.durations[this.done % TIMED_WINNERS] = manifest.endedAt - manifest.startedAt;
+  }
+
+  /** Opens the task's next slot. */
+  lose(task: TaskState): void {
+    if (task.winner) {
+      this.done--;
+      addCounters(this.counters, task.winner.counters, -1);
+    }
+    task.winner = undefined;
+    task.generation++;
+    this.ready.push(task);
+  }
+
+  retry(task: TaskState, notBefore: number): void {
+    this.delayed.set(task, notBefore);
+  }
+
+  /** When the next task that is still backing off may start. */
+  nextRetry(now: number): number {
+    return Math.min(...[...this.delayed.values()].filter((notBefore) => notBefore > now));
+  }
+
+  /** The next task that needs an attempt, if `maxTasks` allows one. */
+  nextTask(now: number): TaskState | undefined {
+    for (const [task, notBefore] of this.delayed) {
+      if (notBefore <= now && this.delayed.delete(task)) this.ready.push(task);
+    }
+    while (this.hasRoom() && this.ready.length > 0) {
+      const task = this.ready.pop() as TaskState;
+      if (!task.winner && task.flights.length === 0 && !this.delayed.has(task)) return task;
+    }
+    return undefined;
+  }
+
+  /** A running attempt that a fresh copy would probably beat. */
+  straggler(now: number): Flight | undefined {
+    if (!(this.policy.speculate ?? !this.async) || this.done === 0 || !this.hasRoom()) return undefined;
+    const old = [...this.flights.values()].filter((flight) => now - (flight.startedAt ?? now) > MIN_STRAGGLER_MS);
+    if (old.length === 0) return undefined;
+    const durations = this.durations.filter(Number.isFinite).sort((a, b) => a - b);
+    const typical = durations[durations.length >> 1];
+    return old.find(({ attempt, startedAt = now, movedAt = startedAt, fraction }) => {
+      const { flights, copies } = this.tasks[attempt.index];
+      const elapsed = now - startedAt;
+      const left = (elapsed * (1 - fraction)) / fraction;
+      const slow =
+        elapsed > SLOW_FACTOR * typical && (left > typical + MIN_STRAGGLER_MS || now - movedAt > MIN_STRAGGLER_MS);
+      return slow && flights.length === 1 && copies < MAX_COPIES;
+    });
+  }
+
+  /** In task order, so that a sum of fractions does not depend on which task finished first, or ran twice. */
+  private recount(): void {
+    this.counters = {};
+    for (const { counters } of this.winners()) addCounters(this.counters, counters);
+  }
+
+  private hasRoom(): boolean {
+    return this.flights.size < (this.policy.maxTasks ?? Number.POSITIVE_INFINITY);
+  }
+}
+
+/** So that the few tasks that are queued at any moment include some for every host. */
+function takingTurnsByHost(tasks: readonly TaskState[]): TaskState[] {
+  const seen = new Map<string | undefined, number>();
+  const turns = tasks.map(({ hosts: [host] }) => {
+    const turn = seen.get(host) ?? 0;
+    seen.set(host, turn + 1);
+    return turn;
+  });
+  return tasks.toSorted((a, b) => turns[a.index] - turns[b.index]);
+}

@@ -1,0 +1,128 @@
+import { MillraceError, messageOf, showValue } from "../../base/index.js";
+import { BinaryReader, BinaryWriter, type ByteBuffer, type KeyCodec } from "../../codec/index.js";
+import type { Fuse } from "../fuse.js";
+import { BATCH_BYTES, BATCH_RECORDS, type Collector, type PartitioningCollector } from "./collector.js";
+import type { KeyTable } from "./key-table.js";
+
+/** A full table that saved less than this part of its pairs was not worth its time... */
+const WORTHWHILE_SAVING = 0.1;
+/** ...so this many times as many pairs go past it before it is tried again. */
+const BYPASS_FACTOR = 8;
+
+/** The running values of a `KeyTable`'s entries. */
+export interface Accumulators {
+  readonly table: KeyTable;
+  /** True when they must be written out, to stay within their memory. */
+  readonly full: boolean;
+  /** Checks and copies the value of a batch's pair. Returns the bytes that the batch's values now take. */
+  hold(pair: number, key: unknown, value: unknown): number;
+  /** Adds the batch's values to their entries, as `KeyTable.lookUp` found them. */
+  accumulate(found: Int32Array, count: number, encodedKeys: ByteBuffer): void;
+  /** Writes the one value of an entry. */
+  write(entry: number, to: BinaryWriter): void;
+  clear(): void;
+}
+
+export function combinerFailure(key: unknown, cause: unknown): Error {
+  return new MillraceError(`The combiner failed on the key ${showValue(key)}: ${messageOf(cause)}`, { cause });
+}
+
+/**
+ * Combines the values of equal keys before they are partitioned.
+ * When it flushes depends on the pairs and the memory budget alone, so sums of floats repeat exactly.
+ */
+export class CombiningCollector implements Collector {
+  combinedIn = 0;
+  combinedOut = 0;
+  private readonly keys: KeyCodec<unknown, unknown>;
+  private readonly grouped: boolean;
+  private readonly accumulators: Accumulators;
+  private readonly next: PartitioningCollector;
+  private readonly fuse: Fuse;
+  private readonly batch = new BinaryWriter(2 * BATCH_BYTES);
+  private readonly keyEnds = new Int32Array(BATCH_RECORDS + 1);
+  private readonly found = new Int32Array(BATCH_RECORDS);
+  private readonly reader = new BinaryReader();
+  private count = 0;
+  private pairsInTable = 0;
+  private pairsToBypass = 0;
+
+  /** `grouped` says that a group is only a part of the key. */
+  constructor(
+    keys: KeyCodec<unknown, unknown>,
+    grouped: boolean,
+    accumulators: Accumulators,
+    next: PartitioningCollector,
+    fuse: Fuse,
+  ) {
+    this.keys = keys;
+    this.grouped = grouped;
+    this.accumulators = accumulators;
+    this.next = next;
+    this.fuse = fuse;
+  }
+
+  get records(): number {
+    return this.next.records - this.combinedOut + this.combinedIn;
+  }
+
+  emit(key: unknown, value: unknown): void {
+    if (this.pairsToBypass > 0) {
+      this.next.emit(key, value);
+      this.pairsToBypass--;
+      return;
+    }
+    const { batch, count } = this;
+    batch.length = this.keyEnds[count];
+    this.keys.write(batch, key);
+    const valueBytes = this.accumulators.hold(count, key, value);
+    this.keyEnds[count + 1] = batch.length;
+    this.count = count + 1;
+    if (count + 1 >= BATCH_RECORDS || batch.length + valueBytes > BATCH_BYTES) this.drain();
+  }
+
+  flush(): void {
+    this.drain();
+    this.fuse.guard(() => this.writeTable());
+    this.next.flush();
+  }
+
+  private drain(): void {
+    this.fuse.guard(() => {
+      const { accumulators, count } = this;
+      accumulators.table.lookUp(this.batch.view, this.keyEnds, count, this.found);
+      accumulators.accumulate(this.found, count, this.batch);
+      this.pairsInTable += count;
+      this.count = 0;
+      if (!accumulators.full) return;
+      const saving = 1 - accumulators.table.size / this.pairsInTable;
+      if (saving < WORTHWHILE_SAVING) this.pairsToBypass = BYPASS_FACTOR * this.pairsInTable;
+      this.writeTable();
+    });
+  }
+
+  private writeTable(): void {
+    const { accumulators, next } = this;
+    const { table } = accumulators;
+    for (let entry = 0; entry < table.size; entry++) {
+      const record = next.begin();
+      const keyStart = record.length;
+      table.appendKey(entry, record);
+      const keyEnd = record.length;
+      const groupEnd = this.grouped ? this.groupEndOf(record, keyStart) : keyEnd;
+      accumulators.write(entry, record);
+      next.finish(groupEnd, keyEnd);
+    }
+    this.combinedIn += this.pairsInTable;
+    this.combinedOut += table.size;
+    this.pairsInTable = 0;
+    accumulators.clear();
+  }
+
+  private groupEndOf(record: BinaryWriter, keyStart: number): number {
+    this.reader.open(record);
+    this.reader.at = keyStart;
+    this.keys.readGroup(this.reader);
+    return this.reader.at;
+  }
+}

@@ -1,0 +1,87 @@
+import {
+  BinaryReader,
+  type BinaryWriter,
+  type ByteBuffer,
+  type KeyCodec,
+  type NumberCodec,
+  type ValueCodec,
+} from "../../codec/index.js";
+import type { WiredShuffle } from "../../job/index.js";
+import { BATCH_RECORDS } from "./collector.js";
+import { type Accumulators, combinerFailure } from "./combining-collector.js";
+import { KeyTable } from "./key-table.js";
+
+type NumberShuffle = Required<Pick<WiredShuffle, "key" | "numbers" | "value" | "combine">>;
+
+/** For values made of numbers: each lies in its table entry, and the combiner merges it with one new value at a time. */
+export class NumberAccumulators implements Accumulators {
+  readonly table: KeyTable;
+  private readonly numbers: NumberCodec<unknown>;
+  private readonly values: ValueCodec<unknown>;
+  private readonly combine: (key: unknown, values: unknown[]) => unknown;
+  /** Undefined when the combiner can be handed the mapper's own keys. */
+  private readonly keyCodec: KeyCodec<unknown, unknown> | undefined;
+  private readonly reader = new BinaryReader();
+  private readonly width: number;
+  private readonly held: Float64Array;
+  private keys: unknown[] = emptyKeys();
+
+  /** `keysAreFixed` says that a key is a primitive, and is encoded as the mapper gave it. */
+  constructor(shuffle: NumberShuffle, keysAreFixed: boolean, arena: ByteBuffer, budget: number) {
+    this.numbers = shuffle.numbers;
+    this.values = shuffle.value;
+    this.combine = shuffle.combine;
+    this.keyCodec = keysAreFixed ? undefined : shuffle.key;
+    this.width = shuffle.numbers.width;
+    this.held = new Float64Array(BATCH_RECORDS * this.width);
+    this.table = new KeyTable(arena, this.width, budget);
+  }
+
+  get full(): boolean {
+    return this.table.full;
+  }
+
+  hold(pair: number, key: unknown, value: unknown): number {
+    this.numbers.store(this.held, pair * this.width, value);
+    this.keys[pair] = key;
+    return 0;
+  }
+
+  accumulate(found: Int32Array, count: number, encodedKeys: ByteBuffer): void {
+    if (this.keyCodec) this.decodeKeys(this.keyCodec, encodedKeys, count);
+    const { numbers, combine, width, held, keys } = this;
+    const { slots } = this.table;
+    let pair = 0;
+    try {
+      for (; pair < count; pair++) {
+        const at = found[pair];
+        if (at < 0) for (let offset = 0; offset < width; offset++) slots[offset - at] = held[pair * width + offset];
+        else numbers.store(slots, at, combine(keys[pair], [numbers.load(slots, at), numbers.load(held, pair * width)]));
+      }
+    } catch (error) {
+      throw combinerFailure(keys[pair], error);
+    }
+    this.keys = emptyKeys();
+  }
+
+  write(entry: number, to: BinaryWriter): void {
+    this.values.write(to, this.numbers.load(this.table.slots, this.table.slotOf(entry)));
+  }
+
+  clear(): void {
+    this.table.clear();
+  }
+
+  private decodeKeys(codec: KeyCodec<unknown, unknown>, encoded: ByteBuffer, count: number): void {
+    const { reader, keys } = this;
+    reader.open(encoded);
+    for (let pair = 0; pair < count; pair++) keys[pair] = codec.read(reader);
+  }
+}
+
+const EMPTY_KEYS: readonly unknown[] = Array.from({ length: BATCH_RECORDS }, () => "");
+
+/** A new array for each batch: storing a young key in an old array would cost the garbage collector a note. */
+function emptyKeys(): unknown[] {
+  return EMPTY_KEYS.slice();
+}

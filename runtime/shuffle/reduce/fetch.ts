@@ -1,0 +1,132 @@
+import { codeOf, eachLimited, isLocal, LostMapOutputError } from "../../base/index.js";
+import { type ReadableFile, storageFor } from "../../storage/index.js";
+import { decodeIndexEntry, INDEX_ENTRY_BYTES, type Segment } from "../map-output-index.js";
+import { BLOCK_HEADER, blockSize, isIntact, RECORD_HEADER } from "../records.js";
+import type { Sorter } from "./sorter.js";
+
+/** Map outputs read at once, to hide a remote storage's latency. */
+const PARALLEL_READS = 16;
+
+/**
+ * Adds one partition of every map's output to a sorter, in map order, and checks every byte.
+ * Returns the bytes read. `onProgress` gets the number of maps done.
+ */
+export async function fetchPartition(
+  mapOutputs: readonly (string | null)[],
+  partition: number,
+  sorter: Sorter,
+  onProgress: (maps: number) => void,
+): Promise<number> {
+  let bytes = 0;
+  for (let first = 0; first < mapOutputs.length; first += PARALLEL_READS) {
+    const files = mapOutputs
+      .slice(first, first + PARALLEL_READS)
+      .flatMap((path, offset) => (path === null ? [] : new MapOutputFile(path, first + offset)));
+    const segments = await eachLimited(files, (file) => file.segmentOf(partition), PARALLEL_READS);
+    const total = (field: keyof Segment): number => segments.reduce((sum, segment) => sum + segment[field], 0);
+    bytes += total("bytes");
+    // Pieces are checked while they are still in the cache, which counts for more where reading has no latency.
+    const isRemote = files.some((file) => !isLocal(file.path));
+    if (isRemote && total("bytes") <= sorter.room(total("records"))) await loadTogether(files, segments, sorter);
+    else
+      for (const [at, file] of files.entries())
+        await loadInPieces(file, segments[at], sorter, () => onProgress(first + at));
+    onProgress(first + files.length);
+  }
+  return bytes;
+}
+
+async function loadTogether(files: MapOutputFile[], segments: Segment[], sorter: Sorter): Promise<void> {
+  const { arena } = sorter;
+  const starts = segments.map(({ bytes }) => {
+    arena.length += bytes;
+    return arena.length - bytes;
+  });
+  const load = ([at, { start, bytes }]: [number, Segment]): Promise<void> =>
+    files[at].read(arena.bytes.subarray(starts[at], starts[at] + bytes), start);
+  await eachLimited(segments.entries(), load, PARALLEL_READS);
+  segments.forEach(({ bytes }, at) => {
+    if (addBlocks(files[at], sorter, starts[at], starts[at] + bytes) !== bytes) throw files[at].lost("is damaged");
+  });
+}
+
+async function loadInPieces(file: MapOutputFile, segment: Segment, sorter: Sorter, onPiece: () => void): Promise<void> {
+  if (segment.bytes === 0) return;
+  const { arena } = sorter;
+  const end = segment.start + segment.bytes;
+  await file.use(end, async (read) => {
+    // The arena ends with this much of a block that the last piece cut.
+    let cut = 0;
+    for (let position = segment.start; position < end; ) {
+      const missing = (cut < BLOCK_HEADER ? BLOCK_HEADER : blockSize(arena.view, arena.length - cut)) - cut;
+      if (position + missing > end) throw file.lost("is damaged");
+      const size = Math.min(end - position, Math.max(missing, sorter.pieceBytes));
+      if (sorter.room(sorter.pieceBytes / RECORD_HEADER) < size) sorter.spill(cut);
+      arena.reserve(size);
+      await read(arena.bytes.subarray(arena.length, arena.length + size), position);
+      position += size;
+      arena.length += size;
+      cut += size;
+      cut -= addBlocks(file, sorter, arena.length - cut, arena.length);
+      onPiece();
+    }
+    if (cut > 0) throw file.lost("is damaged");
+  });
+}
+
+/** Adds the whole blocks in a range of the arena, and returns their size. */
+function addBlocks(file: MapOutputFile, sorter: Sorter, start: number, end: number): number {
+  const { bytes, view } = sorter.arena;
+  let block = start;
+  while (block + BLOCK_HEADER <= end && block + blockSize(view, block) <= end) {
+    const blockEnd = block + blockSize(view, block);
+    if (!isIntact(view, block, bytes.subarray(block + BLOCK_HEADER, blockEnd))) throw file.lost("is damaged");
+    sorter.add(block + BLOCK_HEADER, blockEnd);
+    block = blockEnd;
+  }
+  return block - start;
+}
+
+type Read = (into: Uint8Array, position: number) => Promise<void>;
+
+class MapOutputFile {
+  readonly path: string;
+  private readonly map: number;
+
+  constructor(path: string, map: number) {
+    this.path = path;
+    this.map = map;
+  }
+
+  async segmentOf(partition: number): Promise<Segment> {
+    const entry = Buffer.allocUnsafe(INDEX_ENTRY_BYTES);
+    await this.read(entry, partition * INDEX_ENTRY_BYTES);
+    const segment = decodeIndexEntry(entry, partition);
+    if (!segment) throw this.lost("has a damaged index");
+    return segment;
+  }
+
+  async read(into: Uint8Array, position: number): Promise<void> {
+    if (into.length > 0) await this.use(position + into.length, (read) => read(into, position));
+  }
+
+  /** Opens the file for reads that stop at `end`. */
+  async use(end: number, action: (read: Read) => Promise<void>): Promise<void> {
+    let file: ReadableFile | undefined;
+    try {
+      const opened = await (await storageFor(this.path)).open(this.path, { end });
+      file = opened;
+      await action(async (into, position) => {
+        if ((await opened.read(into, position)) < into.length) throw this.lost("is cut short");
+      });
+    } catch (error) {
+      throw codeOf(error) === "ENOENT" ? this.lost("is missing") : error;
+    } finally {
+      await file?.close();
+    }
+  }
+
+  lost(how: string): Error {
+    return new LostMapOutputError(this.map, `The output of map ${this.map}, ${this.path}, ${how}.`);
+  }
+}

@@ -1,0 +1,251 @@
+import { isAsyncFunction } from "node:util/types";
+import { stageOptionsOf, timeoutOf } from "../../../dsl/job.js";
+import { BadRecordError } from "../../base/index.js";
+import type { WiredStage } from "../../job/index.js";
+import type { TaskScope } from "../task-scope.js";
+import { Call, type SourceInfo } from "./call.js";
+import { Failures } from "./failures.js";
+import { type Feed, isPromise, type Origin, Thrown } from "./feed.js";
+import { awaitLooseEnds } from "./loose-ends.js";
+import { Pace } from "./pace.js";
+import type { Target } from "./target.js";
+
+/** Calls that have ended wait for a slow one before them: this many for each that may run. */
+const WAITING_PER_CONCURRENT_CALL = 16;
+/** Until this many calls go together, they get changing `ctx` functions, or V8 would compile for this task's alone. */
+const WARM_UP_CALLS = 128;
+
+interface Turn {
+  readonly call: Call;
+  readonly origin: Origin;
+  ended: boolean;
+  thrown?: Thrown;
+}
+
+/**
+ * Runs a mapper's or reducer's functions. Effects take place in input order however the calls overlap, and those of a
+ * call that is set aside do not take place. A synchronous function pays for neither unless records may be set aside.
+ */
+export class CallRunner {
+  readonly concurrency: number;
+  private readonly scope: TaskScope;
+  private readonly stage: WiredStage;
+  private readonly target: Target;
+  private readonly failures: Failures;
+  private readonly pace = new Pace(() => this.scope.moved());
+  private readonly turns: Turn[] = [];
+  private running = 0;
+  private wake?: () => void;
+  private state: unknown;
+  private source?: SourceInfo;
+  private readonly timeoutMs: number;
+  private token: object = {};
+  private callsBeganAt = 0;
+  /** Undefined once the function is known to be asynchronous. */
+  private shared?: Call;
+
+  constructor(scope: TaskScope, role: "map" | "reduce", stage: WiredStage, target: Target) {
+    const options = stageOptionsOf(scope.job.declaration, role);
+    const { concurrency = 1, attempts } = options;
+    this.timeoutMs = timeoutOf(options);
+    this.scope = scope;
+    this.stage = stage;
+    this.target = target;
+    this.concurrency = concurrency;
+    this.failures = new Failures(scope, role === "map" ? "mapper" : "reducer", attempts !== undefined);
+  }
+
+  async setUp(): Promise<void> {
+    if ([this.stage.run, this.stage.cleanup].some(isAsyncFunction)) this.noteAsync();
+    try {
+      this.state = await this.stage.setup?.(this.scope.setupContext);
+    } catch (error) {
+      throw this.failures.failure(error, "setup");
+    }
+    this.callsBeganAt = performance.now();
+    if (!isAsyncFunction(this.stage.run) && this.concurrency === 1) this.shared = this.newCall();
+  }
+
+  enter(source: SourceInfo): void {
+    this.source = source;
+    if (this.shared) this.shared.ctx.source = source;
+  }
+
+  /** Starts a call for all that the feed has. */
+  async consume(feed: Feed): Promise<void> {
+    if (this.shared && !this.shared.effects && !(await this.callDirectly(feed, this.shared))) return;
+    for (;;) {
+      while (this.isBusy()) await this.nextEnd();
+      let key: unknown;
+      let value: unknown;
+      try {
+        if (!feed.next()) return;
+        key = feed.key();
+        value = feed.value();
+      } catch (error) {
+        if (!(error instanceof BadRecordError)) throw error;
+        this.takeTurn(this.newCall(), feed.origin(), new Thrown(error));
+        continue;
+      }
+      this.call(key, value, feed);
+      this.pace.made(1);
+      if (this.turns.length > 0 && !feed.canMoveOn()) await this.settle();
+    }
+  }
+
+  /** Waits for the calls that are under way. */
+  async settle(): Promise<void> {
+    while (this.turns.length > 0) await this.nextEnd();
+  }
+
+  async cleanUp(): Promise<void> {
+    const { scope, callsBeganAt: since, timeoutMs } = this;
+    await this.settle();
+    await this.callCleanup();
+    // From here on, only the job's own code can lead to a context.
+    const contexts = new WeakRef(this.token);
+    this.token = {};
+    this.shared = undefined;
+    this.state = undefined;
+    const check = (): void => {
+      scope.fuse.check();
+      scope.signal.throwIfAborted();
+      scope.moved();
+    };
+    await awaitLooseEnds({ since, contexts, timeoutMs, check });
+  }
+
+  private async callCleanup(): Promise<void> {
+    const call = new Call(this.scope, this.target, this.state, this.token, false);
+    call.ctx.source = this.source;
+    call.open = true;
+    try {
+      await this.stage.cleanup?.(call.ctx);
+    } catch (error) {
+      throw this.failures.failure(error, "cleanup");
+    }
+    call.open = false;
+  }
+
+  /** Returns true if the function turned out to be asynchronous, and the feed has more. */
+  private async callDirectly(feed: Feed, call: Call): Promise<boolean> {
+    call.open = true;
+    try {
+      const promise = this.callAll(feed, call);
+      if (!promise) return false;
+      this.noteAsync();
+      await promise.then(undefined, (error) => Promise.reject(new Thrown(error)));
+      return true;
+    } catch (error) {
+      if (error instanceof Thrown) this.failures.ofRecord(error.error, feed.origin());
+      else if (error instanceof BadRecordError) this.failures.ofRecord(error, feed.origin());
+      throw error;
+    } finally {
+      call.open = false;
+    }
+  }
+
+  /** Stops early only for a promise. */
+  private callAll(feed: Feed, call: Call): PromiseLike<unknown> | undefined {
+    for (;;) {
+      const most = this.pace.left;
+      if (most < WARM_UP_CALLS) call.renewContext();
+      const made = feed.callEach(this.stage.run, call.ctx, most);
+      if (typeof made !== "number") return made;
+      this.pace.made(made);
+      if (made < most) return undefined;
+    }
+  }
+
+  private call(key: unknown, value: unknown, feed: Feed): void {
+    const call = this.shared ?? this.newCall();
+    let result: unknown;
+    let thrown: Thrown | undefined;
+    call.open = true;
+    try {
+      result = this.stage.run(key, value, call.ctx);
+    } catch (error) {
+      thrown = new Thrown(error);
+    }
+    if (isPromise(result)) this.awaitTurn(call, feed.origin(), result);
+    else if (thrown || this.turns.length > 0) this.takeTurn(call, feed.origin(), thrown);
+    else {
+      call.open = false;
+      this.apply(call, feed);
+    }
+  }
+
+  private awaitTurn(call: Call, origin: Origin, promise: PromiseLike<unknown>): void {
+    const turn: Turn = { call, origin, ended: false };
+    const end = (): void => {
+      call.open = false;
+      turn.ended = true;
+      this.running--;
+      this.wake?.();
+    };
+    this.noteAsync();
+    this.running++;
+    this.turns.push(turn);
+    promise.then(end, (error) => {
+      turn.thrown = new Thrown(error);
+      end();
+    });
+  }
+
+  private takeTurn(call: Call, origin: Origin, thrown: Thrown | undefined): void {
+    call.open = false;
+    this.turns.push({ call, origin, ended: true, thrown });
+    this.settleEnded();
+  }
+
+  private isBusy(): boolean {
+    if (this.turns.length === 0) return false;
+    this.settleEnded();
+    return this.running >= this.concurrency || this.turns.length >= this.concurrency * WAITING_PER_CONCURRENT_CALL;
+  }
+
+  /** Waits until a call ends, unless the first in line has already. */
+  private async nextEnd(): Promise<void> {
+    if (!this.turns[0].ended) await new Promise<void>((resolve) => (this.wake = resolve));
+    this.settleEnded();
+    this.scope.moved();
+  }
+
+  private settleEnded(): void {
+    while (this.turns[0]?.ended) {
+      const { call, origin, thrown } = this.turns.shift() as Turn;
+      if (!thrown) this.apply(call, { origin: () => origin });
+      else {
+        call.effects?.discard();
+        this.failures.ofRecord(thrown.error, origin);
+      }
+    }
+  }
+
+  private apply(call: Call, feed: Pick<Feed, "origin">): void {
+    try {
+      call.effects?.apply();
+    } catch (error) {
+      throw this.failures.failure(error, feed.origin());
+    }
+  }
+
+  private noteAsync(): void {
+    this.shared = undefined;
+    if (this.scope.async) return;
+    this.scope.async = true;
+    this.scope.moved();
+  }
+
+  private newCall(): Call {
+    const call = new Call(
+      this.scope,
+      this.target,
+      this.state,
+      this.token,
+      this.failures.skipping || this.concurrency > 1,
+    );
+    call.ctx.source = this.source;
+    return call;
+  }
+}

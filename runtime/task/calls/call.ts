@@ -1,0 +1,90 @@
+import type { Emitter, JobTypes, MapContext } from "../../../dsl/context.js";
+import { BadRecordError, MillraceError } from "../../base/index.js";
+import type { TaskScope } from "../task-scope.js";
+import { HeldEffects } from "./held-effects.js";
+import type { Target } from "./target.js";
+
+export type SourceInfo = MapContext<JobTypes, unknown, unknown, unknown>["source"];
+type AnyContext = Omit<MapContext<JobTypes, unknown, unknown, unknown>, "source"> & { source?: SourceInfo };
+type Emit = Emitter<unknown, unknown>["emit"];
+
+/**
+ * A `ctx`, and whether it may be used now. Synchronous calls share one; each asynchronous call has its own.
+ * Its functions need no `this`, so that `ctx` can be destructured.
+ */
+export class Call {
+  open = false;
+  ctx: AnyContext;
+  /** Present when effects wait for `apply`. */
+  readonly effects: HeldEffects | undefined;
+  private readonly scope: TaskScope;
+  private readonly target: Target;
+  /** Shared by a task's calls, and reachable for as long as any of their contexts is. */
+  readonly token: object;
+
+  constructor(scope: TaskScope, target: Target, state: unknown, token: object, holdEffects: boolean) {
+    this.token = token;
+    this.scope = scope;
+    this.effects = holdEffects ? new HeldEffects(scope) : undefined;
+    this.target = target;
+    this.ctx = this.newContext(state, undefined);
+  }
+
+  /** Replaces `ctx` with an equal one. The old one stays usable. */
+  renewContext(): void {
+    this.ctx = this.newContext(this.ctx.state, this.ctx.source);
+  }
+
+  private newContext(state: unknown, source: SourceInfo | undefined): AnyContext {
+    const { scope, target } = this;
+    const { params, env, side, task, signal, status, perProcess } = scope.setupContext;
+    const count = this.emitTo(scope.counters);
+    return {
+      emit: this.emitTo(target),
+      count: (counter, by = 1) => count(counter, by),
+      outputs: this.namedOutputs(),
+      file: (name, ...more) => ({ emit: this.emitTo(scope.outputs.namedFile(name, more)) }),
+      source,
+      state,
+      reject,
+      params,
+      env,
+      side,
+      task,
+      signal,
+      status,
+      perProcess,
+    };
+  }
+
+  private emitTo(target: Target): Emit {
+    const { effects } = this;
+    if (!effects) {
+      return (key, value) => {
+        if (!this.open) this.refuseLateUse();
+        target.emit(key, value);
+      };
+    }
+    const number = effects.numberOf(target);
+    return (key, value) => {
+      if (!this.open) this.refuseLateUse();
+      effects.add(number, key, value);
+    };
+  }
+
+  private namedOutputs(): Record<string, Emitter<unknown, unknown>> {
+    const outputs: Record<string, Emitter<unknown, unknown>> = {};
+    for (const name in this.scope.job.declaration.outputs)
+      outputs[name] = { emit: this.emitTo(this.scope.outputs.fileOf(name)) };
+    return outputs;
+  }
+
+  private refuseLateUse(): never {
+    const advice = "Await everything that emits or counts: forEach(async …) does not wait, but for…of with await does.";
+    return this.scope.fuse.blow(new MillraceError(`ctx was used after its call had ended. ${advice}`));
+  }
+}
+
+function reject(reason: string): never {
+  throw new BadRecordError(reason);
+}

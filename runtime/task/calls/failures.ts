@@ -1,0 +1,101 @@
+/** What becomes of an error from a record or from the user's code. */
+import {
+  BadRecordError,
+  codeOf,
+  MillraceError,
+  messageOf,
+  redact,
+  showValue,
+  TransientError,
+  UnwritableError,
+} from "../../base/index.js";
+import type { TaskScope } from "../task-scope.js";
+import type { Origin } from "./feed.js";
+
+/** Faults of the machine or the network, which say nothing about the record. */
+const PASSING_CODES =
+  /^(ECONN(RESET|REFUSED|ABORTED)|ETIMEDOUT|EPIPE|EAI_AGAIN|E(NET|HOST)UNREACH|ENOSPC|EDQUOT|E[MN]FILE|ENOMEM|EIO|UND_ERR_(SOCKET|\w+_TIMEOUT))$/;
+const MAX_CAUSES = 8;
+
+/** The record or group that each failure names. */
+const origins = new WeakMap<object, Origin>();
+
+export class Failures {
+  private readonly scope: TaskScope;
+  private readonly who: string;
+  private readonly retried: boolean;
+  private readonly limit: number;
+
+  /** `who` is "mapper" or "reducer". `retried` says that the stage declares `attempts`. */
+  constructor(scope: TaskScope, who: string, retried: boolean) {
+    this.scope = scope;
+    this.who = who;
+    this.retried = retried;
+    // A sample passes over bad records: the maps report them.
+    this.limit = scope.task.stage === "sample" ? Infinity : scope.task.settings.maxBadRecords;
+  }
+
+  get skipping(): boolean {
+    return this.limit > 0;
+  }
+
+  /** Sets a record or group aside, or throws what fails the task. */
+  ofRecord(error: unknown, origin: Origin): void {
+    const { scope, limit } = this;
+    scope.fuse.check();
+    scope.signal.throwIfAborted();
+    const isFinal = isPassing(error) || error instanceof UnwritableError;
+    if (!isFinal && scope.badRecords < limit) {
+      scope.badRecords++;
+      const { raw, ...position } = origin;
+      scope.outputs.reject({ ...position, reason: redact(messageOf(error)), raw });
+      return;
+    }
+    const advice =
+      limit === 0
+        ? "To set such records aside in _rejected/ and go on, pass --max-bad-records N."
+        : `That is more bad records than --max-bad-records ${limit} allows.`;
+    throw this.failure(error, origin, isFinal ? [] : [advice]);
+  }
+
+  /** For what cannot be set aside. */
+  failure(error: unknown, origin: Origin | "setup" | "cleanup", advice: readonly string[] = []): Error {
+    this.scope.fuse.check();
+    const badRecord = error instanceof BadRecordError;
+    const what = badRecord && typeof origin === "object" ? "Bad record" : `The ${this.who} failed`;
+    const lines =
+      typeof origin === "object"
+        ? [
+            `${what} ${placeOf(origin)}: ${messageOf(error)}`,
+            ...(origin.raw === undefined ? [] : [`Record: ${showValue(origin.raw)}`]),
+          ]
+        : [`${what} in ${origin}: ${messageOf(error)}`];
+    const retry = isPassing(error) || (this.retried && !(error instanceof MillraceError));
+    const failure = new (retry ? TransientError : MillraceError)([...lines, ...advice].join("\n"), { cause: error });
+    if (typeof origin === "object") origins.set(failure, origin);
+    return failure;
+  }
+}
+
+/** Adds the line to a failure that names its record by offset alone, if `lineOf` can tell it. */
+export async function addLine(
+  failure: unknown,
+  lineOf: (path: string, offset: number) => Promise<number | undefined>,
+): Promise<void> {
+  if (!(failure instanceof Error)) return;
+  const origin = origins.get(failure);
+  if (origin?.path === undefined || origin.offset === undefined || origin.line !== undefined) return;
+  const line = await lineOf(origin.path, origin.offset).catch(() => undefined);
+  failure.message = failure.message.replace(placeOf(origin), () => placeOf({ ...origin, line }));
+}
+
+export function placeOf({ path, key, line, offset, row }: Origin): string {
+  if (key !== undefined) return `on the key ${key}`;
+  const position = Object.entries({ line, offset, row }).filter(([, value]) => value !== undefined);
+  return [`in ${path}`, ...position.map((entry) => entry.join(" "))].join(", ");
+}
+
+function isPassing(error: unknown, causesLeft = MAX_CAUSES): boolean {
+  if (error instanceof TransientError || PASSING_CODES.test(codeOf(error) ?? "")) return true;
+  return error instanceof Error && causesLeft > 0 && isPassing(error.cause, causesLeft - 1);
+}

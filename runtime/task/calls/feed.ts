@@ -1,0 +1,35 @@
+import type { WiredStage } from "../../job/index.js";
+import type { Rejected } from "../outputs/rejected-format.js";
+
+/** Where a call's arguments came from. */
+export type Origin = Omit<Rejected, "reason">;
+
+/** The records of a block, or the groups of a partition, as arguments for the user's function. */
+export interface Feed {
+  /** These three may throw `BadRecordError`. */
+  next(): boolean;
+  key(): unknown;
+  value(): unknown;
+  origin(): Origin;
+  /** False when the current value is still read from the feed, which must then stay where it is until the call ends. */
+  canMoveOn(): boolean;
+  /**
+   * Calls `run` at most `most` times, and returns how many; or the first promise that `run` returns.
+   * What `run` throws is wrapped in a `Thrown`.
+   * Each feed has this loop to itself, so that the compiler sees one function called and can inline it.
+   */
+  callEach(run: WiredStage["run"], ctx: unknown, most: number): PromiseLike<unknown> | number;
+}
+
+/** What the user's function threw, as against what reading its arguments threw. */
+export class Thrown {
+  readonly error: unknown;
+
+  constructor(error: unknown) {
+    this.error = error;
+  }
+}
+
+export function isPromise(result: unknown): result is PromiseLike<unknown> {
+  return typeof (result as PromiseLike<unknown> | null | undefined)?.then === "function";
+}

@@ -1,0 +1,113 @@
+/** A pipeline's own task: rewrites files of a step in their declared format, under the names that the job gave them. */
+
+import { appendFileSync } from "node:fs";
+import { outputsOf } from "../../dsl/job.js";
+import { BadRecordError, MillraceError, showValue } from "../base/index.js";
+import { openBytes, type Split, type StoredFile } from "../formats/index.js";
+import {
+  type Assignment,
+  type Counters,
+  type MapTask,
+  openStepFile,
+  outputFormatsOf,
+  paramsOf,
+  type StagedFile,
+  type StoredParams,
+  type TaskHooks,
+  type TaskResult,
+  type WiredJob,
+} from "../job/index.js";
+import { Fuse } from "../shuffle/index.js";
+import { ANY_PAIRS } from "./calls/target.js";
+import { PartFile, PartMemory } from "./outputs/part-file.js";
+import { localPathOf, stageFile } from "./outputs/staging.js";
+
+const COPY_BYTES = 2 ** 20;
+
+/** A whole file. One of length 0 does not exist, and is delivered empty. */
+export interface DeliverySplit extends Split {
+  /** Its path in the output, without the format's extension. */
+  readonly name: string;
+  /** Known for a file that is copied as it is. */
+  readonly records?: number;
+}
+
+/** `input` names the destination. */
+export interface Delivery extends Assignment {
+  readonly splits: readonly DeliverySplit[];
+  /** Absent for files that are copied as they are. */
+  readonly from?: { readonly job: number; readonly output: string; readonly params: StoredParams };
+}
+
+type Written = Pick<StagedFile, "name" | "bytes" | "records">;
+type Write = (split: DeliverySplit, path: string) => Promise<Written>;
+
+export async function runDeliveryTask(jobs: readonly WiredJob[], task: MapTask, hooks: TaskHooks): Promise<TaskResult> {
+  const { input: output, splits, from } = task as MapTask & Delivery;
+  const counters: Counters = {};
+  const files: StagedFile[] = [];
+  const moved = (): void => hooks.progress({ fraction: files.length / splits.length });
+  const count = (counter: string, by = 1): void => {
+    counters[counter] = (counters[counter] ?? 0) + by;
+  };
+  const write = from ? await rewriter(jobs[from.job], from, task, count, moved) : copier(moved);
+  for (const split of splits as readonly DeliverySplit[]) {
+    const stagedName = `${task.attemptId}-${files.length}`;
+    const path = localPathOf(task, output, stagedName) as string;
+    const written = await write(split, path);
+    files.push({ ...written, output, token: await stageFile(task.outputs[output], stagedName, path, written.name) });
+    if (from) count("BYTES_WRITTEN", written.bytes);
+  }
+  return { counters, files };
+}
+
+async function rewriter(
+  job: WiredJob,
+  from: NonNullable<Delivery["from"]>,
+  { settings }: MapTask,
+  count: (counter: string, by?: number) => void,
+  moved: () => void,
+): Promise<Write> {
+  const { format, options, key, value } = (await outputFormatsOf(job, settings))[from.output];
+  const parts = await format.prepare(options, { key, value, params: paramsOf(job, from.params), count });
+  const memory = new PartMemory(settings.taskMemory / 4, new Fuse());
+  const emit = (file: PartFile, key: unknown, value: unknown): void => {
+    try {
+      file.emit(key, value);
+    } catch (error) {
+      if (!(error instanceof BadRecordError)) throw error;
+      const pair = showValue([key, value]);
+      throw new MillraceError(`The job "${job.declaration.name}" cannot write ${pair} to its output: ${error.message}`);
+    }
+  };
+  return async ({ path: stored, length, name }, path) => {
+    const file = new PartFile(parts, path, memory, ANY_PAIRS);
+    const source = length > 0 ? await openStepFile(outputsOf(job.declaration)[from.output], stored, length) : undefined;
+    try {
+      while (source && (await source.fill())) {
+        while (source.next()) emit(file, source.key(), source.value());
+        moved();
+      }
+    } finally {
+      await source?.close();
+    }
+    file.close();
+    return { name: name + (parts.extension ?? ""), bytes: file.bytes, records: file.records };
+  };
+}
+
+function copier(moved: () => void): Write {
+  const block = Buffer.allocUnsafe(COPY_BYTES);
+  return async ({ path: stored, length, name, records = 0 }, path) => {
+    const stream = await openBytes({ path: stored, size: length } as StoredFile);
+    try {
+      for (let read = await stream.read(block); read > 0; read = await stream.read(block)) {
+        appendFileSync(path, block.subarray(0, read));
+        moved();
+      }
+    } finally {
+      await stream.close();
+    }
+    return { name, bytes: length, records };
+  };
+}

@@ -1,0 +1,109 @@
+import type { Emitter } from "../../dsl/context.js";
+import { FIELD_SEEN, type SeenField } from "../../dsl/counters.js";
+import type { ShuffleDeclaration } from "../../dsl/job.js";
+import type { SchemaNode } from "../../dsl/schema-node.js";
+import { BinaryWriter } from "../codec/index.js";
+import { type ReadContext, rowSchemaOf, Sightings, type Split } from "../formats/index.js";
+import {
+  type BoundInput,
+  type Counters,
+  inputFormatOf,
+  type MapTask,
+  type SampleTask,
+  type WiredJob,
+  type WiredShuffle,
+  type WiredStage,
+} from "../job/index.js";
+import { CallRunner } from "./calls/call-runner.js";
+import { type PairRules, pairRulesOf, type Target } from "./calls/target.js";
+import { RecordFeed } from "./record-feed.js";
+import type { TaskScope } from "./task-scope.js";
+
+const IDENTITY: WiredStage = {
+  run: (key, value, ctx) => (ctx as Emitter<unknown, unknown>).emit(key, value),
+};
+
+/** Runs an input's mapper over splits. */
+export class SplitMapper {
+  records = 0;
+  bytes = 0;
+  readonly runner: CallRunner;
+  private readonly scope: TaskScope<MapTask | SampleTask>;
+  private readonly input: BoundInput;
+  private readonly totalBytes: number;
+  private readonly sightings: Sightings | undefined;
+
+  private constructor(scope: TaskScope<MapTask | SampleTask>, input: BoundInput, target: Target) {
+    this.scope = scope;
+    this.input = input;
+    this.runner = new CallRunner(scope, "map", scope.job.inputs[scope.task.input].mapper ?? IDENTITY, target);
+    this.totalBytes = scope.task.splits.reduce((total, { length }) => total + length, 0);
+    const mayBeAbsent = ({ kind, lenient }: SchemaNode): boolean => kind === "maybe" || lenient === "catch";
+    this.sightings = Sightings.of([input.key.tree, input.value.tree], mayBeAbsent);
+  }
+
+  /** Runs the mapper's `setup`. */
+  static async open(scope: TaskScope<MapTask | SampleTask>, target: Target): Promise<SplitMapper> {
+    const { job, task } = scope;
+    const mapper = new SplitMapper(scope, await inputFormatOf(job, task.settings, "inputs", task.input), target);
+    await mapper.runner.setUp();
+    return mapper;
+  }
+
+  /** Maps at most `limit` records of a split, and returns how many it did. */
+  async map(split: Split, limit: number): Promise<number> {
+    const { scope, runner } = this;
+    const { format, options } = this.input;
+    const { signal } = scope;
+    const source = await format.open(split, options, this.readContext());
+    const feed = new RecordFeed(source, split, limit);
+    runner.enter({ path: split.path, start: split.start, length: split.length });
+    try {
+      while (feed.records < limit && (await source.fill())) {
+        await runner.consume(feed);
+        signal.throwIfAborted();
+        scope.moved(Math.min(1, (this.bytes + source.bytesRead()) / (this.totalBytes || 1)));
+      }
+      this.records += feed.records;
+      this.bytes += source.bytesRead();
+    } finally {
+      await source.close();
+    }
+    return feed.records;
+  }
+
+  /** The line at an offset of one of the task's files, if its format counts lines. */
+  async lineAt(path: string, offset: number): Promise<number | undefined> {
+    const split = this.scope.task.splits.find((candidate) => candidate.path === path);
+    return split && this.input.format.lineAt?.(split, offset, this.input.options, this.readContext());
+  }
+
+  /** Whether each optional field was in any of the records, for the run's notes. */
+  fieldCounters(): Counters {
+    const counters: Counters = {};
+    for (const { path, seen, nearest } of this.sightings?.report() ?? []) {
+      const { input } = this.scope.task;
+      const field: SeenField = nearest?.isClose ? [input, path, nearest.name] : [input, path];
+      counters[FIELD_SEEN + JSON.stringify(field)] = Number(seen);
+    }
+    return counters;
+  }
+
+  private readContext(): ReadContext {
+    const { key, value } = this.input;
+    const { params, signal } = this.scope.setupContext;
+    return { encoding: this.scope.task.settings.encoding, key, value, params, signal, sightings: this.sightings };
+  }
+}
+
+/** For K2 and V2. */
+export function shufflePairs(job: WiredJob): PairRules {
+  const shuffle = job.shuffle as WiredShuffle;
+  const { key, value } = job.declaration.shuffle as ShuffleDeclaration;
+  const unused = new BinaryWriter();
+  return pairRulesOf({ key: rowSchemaOf(key, "key"), value: rowSchemaOf(value, "value") }, (key, value) => {
+    unused.length = 0;
+    shuffle.key.write(unused, key);
+    shuffle.value.write(unused, value);
+  });
+}

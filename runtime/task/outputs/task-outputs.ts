@@ -1,0 +1,153 @@
+import { MAIN_OUTPUT } from "../../../dsl/job.js";
+import { eachLimited, MillraceError, showValue } from "../../base/index.js";
+import { type PartFormat, pairCheck, type WriteContext } from "../../formats/index.js";
+import {
+  type BoundOutput,
+  type Counters,
+  REJECTED_OUTPUT,
+  type StagedFile,
+  type Task,
+  taskId,
+} from "../../job/index.js";
+import type { Fuse } from "../../shuffle/index.js";
+import { ANY_PAIRS, type PairRules, pairRulesOf } from "../calls/target.js";
+import { DistinctPaths, safePath } from "./file-names.js";
+import { PartFile, PartMemory } from "./part-file.js";
+import { REJECTED_FORMAT, type Rejected } from "./rejected-format.js";
+import { localPathOf, stageFile } from "./staging.js";
+
+const OUTPUT_SHARE = 1 / 8;
+const MAX_FILES = 100_000;
+const MAX_FOLDER_DEPTH = 16;
+const MAIN_PART = "part";
+
+interface PreparedOutput {
+  readonly format: PartFormat;
+  readonly pairs: PairRules;
+  readonly eager: boolean;
+}
+
+interface Part {
+  readonly output: string;
+  /** Its path in the output, without the task's suffix. */
+  readonly base: string;
+  /** Its name while it is staged. */
+  readonly stagedName: string;
+  readonly file: PartFile;
+}
+
+/** All the files that one attempt writes. */
+export class TaskOutputs {
+  private readonly task: Task;
+  private readonly prepared: ReadonlyMap<string, PreparedOutput>;
+  private readonly memory: PartMemory;
+  private readonly declared = new Map<string, Part>();
+  private readonly named = new Map<string, Part>();
+  /** The same parts, by the name that most calls of `ctx.file` give alone. */
+  private readonly namedAlone = new Map<string, PartFile>();
+  private partCount = 0;
+
+  private constructor(task: Task, prepared: ReadonlyMap<string, PreparedOutput>, fuse: Fuse) {
+    this.task = task;
+    this.prepared = prepared;
+    this.memory = new PartMemory(task.settings.taskMemory * OUTPUT_SHARE, fuse);
+    for (const output of prepared.keys()) {
+      const base =
+        output === REJECTED_OUTPUT ? `${output}/${task.settings.rejectedPrefix ?? ""}${MAIN_PART}` : safePath([output]);
+      this.declared.set(output, this.addPart(output, output === MAIN_OUTPUT ? MAIN_PART : base));
+    }
+  }
+
+  static async open(
+    task: Task,
+    outputs: Readonly<Record<string, BoundOutput>>,
+    ctx: Pick<WriteContext, "params" | "count">,
+    fuse: Fuse,
+  ): Promise<TaskOutputs> {
+    const prepared = new Map<string, PreparedOutput>();
+    for (const [name, { format, options, key, value }] of Object.entries(outputs)) {
+      prepared.set(name, {
+        format: await format.prepare(options, { params: ctx.params, count: ctx.count, key, value }),
+        eager: (options as { lazy?: boolean }).lazy === false,
+        pairs: pairRulesOf({ key, value }, pairCheck({ key, value })),
+      });
+    }
+    prepared.set(REJECTED_OUTPUT, { format: REJECTED_FORMAT, eager: false, pairs: ANY_PAIRS });
+    return new TaskOutputs(task, prepared, fuse);
+  }
+
+  /** The file of a declared output. */
+  fileOf(output: string): PartFile {
+    return (this.declared.get(output) as Part).file;
+  }
+
+  /** A file of the main output that is named by data. */
+  namedFile(name: string, more: readonly string[]): PartFile {
+    if (more.length > 0) return this.fileAt([name, ...more]);
+    let file = this.namedAlone.get(name);
+    if (!file) {
+      file = this.fileAt([name]);
+      this.namedAlone.set(structuredClone(name), file); // a slice would pin its whole block
+    }
+    return file;
+  }
+
+  reject(rejected: Rejected): void {
+    this.fileOf(REJECTED_OUTPUT).emit(null, rejected);
+  }
+
+  /** Finishes and stages every file. Outputs with `lazy: false` get an empty one only in a job's last stage. */
+  async close(lastStage: boolean): Promise<{ files: StagedFile[]; counters: Counters }> {
+    // Sorted, because the order in which concurrent calls named their files is a matter of chance.
+    const named = [...this.named.keys()].sort().map((key) => this.named.get(key) as Part);
+    const distinct = new DistinctPaths();
+    const suffix = `-${taskId(this.task.stage, this.task.index)}`;
+    const written = [...this.declared.values(), ...named].flatMap((part) => {
+      const { format, eager } = this.prepared.get(part.output) as PreparedOutput;
+      const name = distinct.claim(part.base) + suffix + (format.extension ?? "");
+      if (part.file.records === 0 && !(eager && lastStage && this.declared.get(part.output) === part)) return [];
+      part.file.close();
+      return part.file.path === undefined ? [] : [{ part, name }];
+    });
+    const files = await eachLimited(written, ({ part, name }) => this.stage(part, name));
+    const counters: Counters = { BYTES_WRITTEN: 0 };
+    for (const { output, bytes } of files) if (output !== REJECTED_OUTPUT) counters.BYTES_WRITTEN += bytes;
+    for (const [output, { file }] of this.declared) {
+      if (output !== MAIN_OUTPUT && output !== REJECTED_OUTPUT) counters[`outputs.${output}`] = file.records;
+    }
+    if (named.length > 0) counters.NAMED_FILE_RECORDS = named.reduce((total, { file }) => total + file.records, 0);
+    return { files, counters };
+  }
+
+  private fileAt(names: readonly string[]): PartFile {
+    const key = JSON.stringify(names);
+    let part = this.named.get(key);
+    if (!part) {
+      if (names.length > MAX_FOLDER_DEPTH || !names.every((name) => typeof name === "string")) {
+        throw new TypeError(`ctx.file takes from 1 to ${MAX_FOLDER_DEPTH} strings, and was given ${showValue(names)}.`);
+      }
+      if (this.named.size === MAX_FILES) this.memory.fuse.blow(tooManyFiles());
+      part = this.addPart(MAIN_OUTPUT, safePath(JSON.parse(key)));
+      this.named.set(key, part);
+    }
+    return part.file;
+  }
+
+  private addPart(output: string, base: string): Part {
+    const { format, pairs } = this.prepared.get(output) as PreparedOutput;
+    const stagedName = `${this.task.attemptId}-${this.partCount++}`;
+    const path = localPathOf(this.task, output, stagedName);
+    return { output, base, stagedName, file: new PartFile(format, path, this.memory, pairs) };
+  }
+
+  private async stage({ output, stagedName, file }: Part, name: string): Promise<StagedFile> {
+    const token = await stageFile(this.task.outputs[output], stagedName, file.path as string, name);
+    return { output, name, token, bytes: file.bytes, records: file.records };
+  }
+}
+
+function tooManyFiles(): Error {
+  return new MillraceError(
+    `One task named more than ${MAX_FILES} files. Name fewer, or spread them over more reducers.`,
+  );
+}

@@ -1,0 +1,59 @@
+import type { Source, Split } from "../formats/index.js";
+import type { WiredStage } from "../job/index.js";
+import { type Feed, isPromise, type Origin, Thrown } from "./calls/feed.js";
+
+/** The records of a split's current block. */
+export class RecordFeed implements Feed {
+  /** The records handed to the mapper. */
+  records = 0;
+  private readonly source: Source;
+  private readonly split: Split;
+  private readonly limit: number;
+
+  /** It ends after `limit` records. */
+  constructor(source: Source, split: Split, limit: number) {
+    this.source = source;
+    this.split = split;
+    this.limit = limit;
+  }
+
+  next(): boolean {
+    return this.records < this.limit && this.source.next();
+  }
+
+  key(): unknown {
+    return this.source.key();
+  }
+
+  value(): unknown {
+    const value = this.source.value();
+    this.records++;
+    return value;
+  }
+
+  origin(): Origin {
+    const { offset, line, row } = this.source.position();
+    return { path: this.split.path, offset, line, row, raw: this.source.raw() };
+  }
+
+  canMoveOn(): boolean {
+    return true;
+  }
+
+  callEach(map: WiredStage["run"], ctx: unknown, most: number): PromiseLike<unknown> | number {
+    const { source, records: before } = this;
+    const limit = Math.min(this.limit, before + most);
+    while (this.records < limit && source.next()) {
+      const key = source.key();
+      const value = source.value();
+      this.records++;
+      try {
+        const result = map(key, value, ctx);
+        if (result !== undefined && isPromise(result)) return result;
+      } catch (error) {
+        throw new Thrown(error);
+      }
+    }
+    return this.records - before;
+  }
+}

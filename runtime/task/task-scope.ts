@@ -1,0 +1,100 @@
+import type { JobTypes, SetupContext } from "../../dsl/context.js";
+import { addToCounter } from "../base/index.js";
+import {
+  type Counters,
+  envOf,
+  outputFormatsOf,
+  paramsOf,
+  type Task,
+  type TaskHooks,
+  type TaskResult,
+  taskId,
+  type WiredJob,
+} from "../job/index.js";
+import { Fuse, ScratchFile } from "../shuffle/index.js";
+import { watchHeap } from "./heap-watch.js";
+import { JobCounters } from "./job-counters.js";
+import { TaskOutputs } from "./outputs/task-outputs.js";
+import { perProcessOf } from "./per-process.js";
+import { sideInputsOf } from "./side-inputs.js";
+
+/** What the parts of one attempt share. */
+export class TaskScope<Kind extends Task = Task> {
+  readonly job: WiredJob;
+  readonly task: Kind;
+  readonly signal: AbortSignal;
+  readonly fuse = new Fuse();
+  readonly scratch: ScratchFile;
+  readonly counters: JobCounters;
+  readonly setupContext: SetupContext<JobTypes>;
+  outputs!: TaskOutputs;
+  badRecords = 0;
+  /** The job's function has returned a promise. */
+  async = false;
+  private readonly hooks: TaskHooks;
+  private readonly failed = new AbortController();
+  private readonly formatCounters: Counters = {};
+  private fraction = 0;
+  private status?: string;
+
+  private constructor(job: WiredJob, task: Kind, hooks: TaskHooks) {
+    this.job = job;
+    this.task = task;
+    this.hooks = hooks;
+    this.signal = AbortSignal.any([hooks.signal, this.failed.signal]);
+    this.scratch = new ScratchFile(task.scratchFolder);
+    this.counters = new JobCounters(job.declaration.counters ?? [], this.fuse);
+    const params = paramsOf(job, task.settings.params);
+    const perProcess = perProcessOf(hooks.jobId, [task.settings.params, task.settings.side]);
+    this.setupContext = {
+      params,
+      env: envOf(job),
+      side: sideInputsOf(job, task.settings, { perProcess, params, signal: this.signal, onBlock: () => this.moved() }),
+      task: { id: taskId(task.stage, task.index), index: task.index, attempt: task.attempt },
+      signal: this.signal,
+      count: (counter, by = 1) => this.counters.emit(counter, by),
+      perProcess: (name, make) => perProcess(`own ${name}`, make),
+      status: (text) => {
+        this.status = String(text);
+        this.moved();
+      },
+    };
+  }
+
+  static async open<Kind extends Task>(job: WiredJob, task: Kind, hooks: TaskHooks): Promise<TaskScope<Kind>> {
+    const scope = new TaskScope(job, task, hooks);
+    const count = (counter: string, by?: number): void => addToCounter(scope.formatCounters, counter, by);
+    const formats = await outputFormatsOf(job, task.settings);
+    scope.outputs = await TaskOutputs.open(task, formats, { params: scope.setupContext.params, count }, scope.fuse);
+    return scope;
+  }
+
+  /** Reports that the task is alive, and how far it is. */
+  moved(fraction = this.fraction): void {
+    watchHeap();
+    this.fraction = fraction;
+    this.hooks.progress({ fraction, status: this.status, async: this.async });
+  }
+
+  /** Stages the task's files, and adds the counters that every stage has to its own. */
+  async finish(counters: Counters): Promise<TaskResult> {
+    this.fuse.check();
+    const lastStage = this.task.stage === (this.job.shuffle ? "reduce" : "map");
+    const written = await this.outputs.close(lastStage);
+    return {
+      files: written.files,
+      counters: {
+        ...counters,
+        ...written.counters,
+        ...this.formatCounters,
+        BAD_RECORDS: this.badRecords,
+        ...this.counters.toCounters(),
+      },
+    };
+  }
+
+  /** Stops the calls that are still under way. */
+  abort(reason: unknown): void {
+    this.failed.abort(reason);
+  }
+}

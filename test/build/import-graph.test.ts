@@ -1,0 +1,93 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
+import { join, posix } from "node:path";
+import { expect, test } from "vitest";
+import { packageRoot } from "../../runtime/base/package-info.js";
+
+interface Edge {
+  readonly from: string;
+  /** A source file, or a package's name. */
+  readonly to: string;
+  readonly kind: "static" | "lazy" | "type";
+}
+
+const LAYERS = ["dsl", "generator", "runtime"];
+const IMPORT = /^(?:import|export)( type)?\b[^;"`=]*?from "([^"]+)"|\bimport\("([^"]+)"\)/gm;
+
+const files = LAYERS.flatMap((layer) =>
+  readdirSync(join(packageRoot, layer), { recursive: true }).map((name) => posix.join(layer, name)),
+).filter((path) => path.endsWith(".ts"));
+
+const edges: Edge[] = files.flatMap((from) => {
+  const code = readFileSync(join(packageRoot, from), "utf8")
+    .replace(/\/\*.*?\*\//gs, (comment) => (comment.startsWith("/** ") || comment.startsWith("/**\n") ? "" : comment))
+    .replace(/`import [^`]*`/g, "");
+  return [...code.matchAll(IMPORT)].map(([, type, eager, lazy]) => {
+    const specifier = eager ?? lazy;
+    const to = specifier.startsWith(".")
+      ? posix.join(posix.dirname(from), specifier).replace(/\.js$/, ".ts")
+      : specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");
+    return { from, to, kind: lazy ? "lazy" : type ? "type" : "static" };
+  });
+});
+
+const offenders = (wrong: (edge: Edge) => boolean) => edges.filter(wrong).map(({ from, to }) => `${from} -> ${to}`);
+
+/** All that importing a file loads at once. */
+function loadedBy(entry: string): string[] {
+  const loaded = new Set([entry]);
+  for (const file of loaded)
+    for (const edge of edges) if (edge.from === file && edge.kind === "static") loaded.add(edge.to);
+  return [...loaded];
+}
+
+test.each([
+  ["dsl/", /^(dsl\/|zod$|node:crypto$)/],
+  ["generator/", /^(generator\/|dsl\/|ts-morph$)/],
+])("%s imports only the layers below it, and touches no disk", (layer, allowed) => {
+  expect(edges.some(({ from }) => from.startsWith(layer))).toBe(true);
+  expect(offenders(({ from, to }) => from.startsWith(layer) && !allowed.test(to))).toEqual([]);
+});
+
+test.each([
+  [/^(bullmq|ioredis)$/, /^runtime\/fleet\//],
+  [/^esbuild$/, /^runtime\/project\/compile\.ts$/],
+  [/^generator\//, /^(generator|runtime\/project)\//],
+  [/^ts-morph$/, /^(generator|runtime\/project)\//],
+  [/^runtime\/cli\//, /^runtime\/(cli|ui)\//],
+])("%s is imported only by %s", (target, importer) => {
+  expect(edges.some(({ to }) => target.test(to))).toBe(true);
+  expect(offenders(({ from, to }) => target.test(to) && !importer.test(from))).toEqual([]);
+});
+
+test.each([
+  "dsl/index.ts",
+  "runtime/api/exports/codec.ts",
+  "runtime/api/exports/runtime.ts",
+  "runtime/cli/main.ts",
+  "runtime/task/execute-task.ts",
+])("importing %s loads no compiler, queue or driver", (entry) => {
+  expect(files).toContain(entry);
+  const packages = loadedBy(entry).filter((name) => !name.endsWith(".ts") && !isBuiltin(name));
+  expect(
+    packages.filter((name) => /^(ts-morph|esbuild|bullmq|ioredis|kysely|pg|mysql2|hyparquet|hono|@aws-sdk)/.test(name)),
+  ).toEqual([]);
+});
+
+test("the joined command forks its task processes before it loads zod or the engine", () => {
+  const lib = join(packageRoot, "dist/lib");
+  const codeOf = (name) => readFileSync(join(lib, name), "utf8");
+  const loaded = new Set(["cli.js", /run: \(\) => import\("\.\/(.*?)"/.exec(codeOf("cli.js"))[1]]);
+  for (const name of loaded) {
+    if (!name.endsWith(".js")) continue;
+    for (const [, target] of codeOf(name).matchAll(/^(?:import|export) .*"(?:\.\/)?(.*)";$/gm)) loaded.add(target);
+  }
+  expect(loaded).toContain("node:child_process");
+  expect([...loaded].filter((name) => /^(zod|engine)/.test(name))).toEqual([]);
+});
+
+test("the code imports only the packages that package.json declares", () => {
+  const { name, dependencies, peerDependencies } = JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8"));
+  const declared = [name, ...Object.keys({ ...dependencies, ...peerDependencies })];
+  expect(offenders(({ to }) => !files.includes(to) && !isBuiltin(to) && !declared.includes(to))).toEqual([]);
+});

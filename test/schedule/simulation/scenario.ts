@@ -1,0 +1,247 @@
+/**
+ * The real coordinator, attempt runner and commit, around a pretended job whose mapper partitions at random.
+ * So output that mixes two attempts of one map loses or doubles a record.
+ */
+import { expect, vi } from "vitest";
+import { LostMapOutputError } from "../../../runtime/base/errors.js";
+import { failureOf } from "../../../runtime/base/failure.js";
+import { sinksOn } from "../../../runtime/commit/sinks.js";
+import { cancel, restart } from "../../../runtime/commit/steering.js";
+import { readRun } from "../../../runtime/ledger/read-run.js";
+import { findRun, RunStore } from "../../../runtime/ledger/run-store.js";
+import { storeRun } from "../../../runtime/plan/submit.js";
+import { AttemptRunner } from "../../../runtime/schedule/attempt-runner.js";
+import { coordinate } from "../../../runtime/schedule/run-loop.js";
+import { CODE, simulatedPlan } from "./plan.js";
+import type { Actor, World } from "./world.js";
+
+const MAPS = 2;
+const REDUCERS = 2;
+const RECORDS_A_MAP = 4;
+/** Longer than a heartbeat lasts. */
+const LONG_MS = 31_000;
+
+const sleep = (milliseconds: number) => new Promise((done) => setTimeout(done, milliseconds));
+
+export class Scenario {
+  readonly out: string;
+  readonly workDir: string;
+  /** What a database with a ledger holds, by commit id. */
+  readonly loaded = new Map<string, string[]>();
+  /** The chance that a map's output is lost just after a reducer has finished. */
+  lossRate = 0;
+  private submitted = 0;
+  private readonly started: Promise<unknown>[] = [];
+
+  constructor(readonly world: World) {
+    const { root } = world;
+    this.out = `${root}/out`;
+    this.workDir = `${root}/work`;
+    this.putOldOutput();
+    world.check = () => this.checkOutput();
+  }
+
+  /** Also stands for a later run that writes the very same bytes again. */
+  putOldOutput(): void {
+    const old = ["part-r-00000", "part-r-00007", "sub/part-r-00000"];
+    this.world.memory.makeFolder(`${this.out}/sub`);
+    for (const name of [...old, "notes.txt"]) this.put(name, `old ${name}\n`);
+    const files = old.map((name) => ({ name, bytes: name.length + 5 }));
+    this.put("_SUCCESS", JSON.stringify({ millrace: 1, job: "old", files }));
+  }
+
+  /** Submits a run, again under another id if that fails. */
+  async submit(name: string): Promise<string> {
+    for (;;) {
+      const id = `${name}${++this.submitted}`;
+      const destinations = { output: { folder: this.out }, table: { target: "db" } };
+      const plan = simulatedPlan(this.world.root, id, MAPS, REDUCERS, { destinations });
+      const stored = await this.as(async (actor) => {
+        await storeRun(new RunStore(this.addressOf(id), plan, actor.files), CODE, sinksOn(this.poolOf(actor, id)));
+        return true;
+      });
+      if (stored) return id;
+      vi.setSystemTime(Date.now() + LONG_MS);
+    }
+  }
+
+  /** As a fleet and a patient user would: starts another coordinator when one goes, and resumes after a failure. */
+  async finish(id: string, resumes = Number.POSITIVE_INFINITY) {
+    for (let left = resumes; ; ) {
+      const report = await this.coordinator(id);
+      if (report?.state === "succeeded" || report?.state === "cancelled") return report;
+      if (report?.state !== "failed" && report?.state !== "interrupted") continue;
+      if (left-- === 0) return report;
+      await this.onRun(id, (store, actor) => restart(store, sinksOn(this.poolOf(actor, id)), true));
+    }
+  }
+
+  coordinator(id: string) {
+    const executor = {
+      capacity: () => ({ limit: 3, idle: 1 }),
+      execute: async (attempt, hooks) => {
+        const run = (actor) =>
+          new AttemptRunner(this.poolOf(actor, id), { worker: "w", files: actor.files }).run(attempt, hooks);
+        const outcome = await this.as(run);
+        if (!outcome) throw new Error("The worker has gone.");
+        return outcome.kind === "done" && this.world.random() < 0.5 ? { kind: "done" } : outcome;
+      },
+    };
+    return this.as(async (actor) => {
+      const store = await findRun(this.addressOf(id), actor.files);
+      if (!store) return readRun(this.addressOf(id), actor.files);
+      return coordinate(store, executor, { pool: this.poolOf(actor, id) });
+    });
+  }
+
+  cancel(id: string) {
+    return this.onRun(id, (store, actor) => cancel(store, sinksOn(this.poolOf(actor, id))));
+  }
+
+  /** Wakes every frozen process, and lets each do its worst. */
+  async wakeZombies(): Promise<void> {
+    this.world.thaw();
+    await Promise.race([Promise.allSettled(this.started), sleep(5000)]);
+    await sleep(1000);
+  }
+
+  expectOutputOf(id: string): void {
+    const { job, files } = this.success();
+    expect(job).toBe(id);
+    expect(files.flatMap(({ name }) => this.linesOf(name)).sort()).toEqual(expectedLines(id, true));
+    const visible = [...this.world.memory.files.keys()].filter(
+      (path) => path.startsWith(`${this.out}/`) && !path.includes("/."),
+    );
+    const names = ["_SUCCESS", "notes.txt", ...files.map(({ name }) => name)];
+    expect(visible.sort()).toEqual(names.map((name) => `${this.out}/${name}`).sort());
+    expect([...this.loaded.values()].filter(([row]) => row.startsWith(`${id} `))).toEqual([expectedLines(id, false)]);
+  }
+
+  success() {
+    const bytes = this.world.memory.read(`${this.out}/_SUCCESS`);
+    return bytes && JSON.parse(bytes.toString());
+  }
+
+  /** What is left of a run but its record. */
+  leftovers(id: string): string[] {
+    const { memory } = this.world;
+    const { nonce } = simulatedPlan("", id, 0, 0);
+    const paths = [...memory.under(this.world.root), ...memory.uploads.keys()];
+    return paths.filter((path) => path.includes(`/runs/${id}/`) || path.includes(nonce));
+  }
+
+  addressOf(id: string) {
+    return { workDir: this.workDir, id };
+  }
+
+  /** At every moment: the stranger's file is safe, and if `_SUCCESS` is there, so is all that it lists. */
+  private checkOutput(): void {
+    if (this.linesOf("notes.txt")[0] !== "old notes.txt") throw new Error("A stranger's file was harmed.");
+    const success = this.success();
+    for (const { name, bytes } of success?.files ?? []) {
+      const text = this.world.memory.read(`${this.out}/${name}`)?.toString();
+      if (text?.length === bytes && text.startsWith(`${success.job} `)) continue;
+      throw new Error(`_SUCCESS of ${success.job} lists ${name}, which holds ${JSON.stringify(text)}.`);
+    }
+  }
+
+  /** Runs `action` in a process of its own. Undefined if it throws, dies or freezes. */
+  private as<Result>(action: (actor: Actor) => Promise<Result>): Promise<Result | undefined> {
+    const actor = this.world.actor();
+    const running = action(actor).catch((error) => {
+      if (error instanceof TypeError) throw error;
+    });
+    this.started.push(running);
+    return Promise.race([running, actor.silent]);
+  }
+
+  private onRun(id: string, action) {
+    return this.as(async (actor) => {
+      const store = await findRun(this.addressOf(id), actor.files);
+      return store && action(store, actor);
+    });
+  }
+
+  private poolOf({ storage }: Actor, id: string) {
+    const perform = async (_tenant, work, hooks) => {
+      const { task, sink } = work("");
+      hooks.onStart?.();
+      try {
+        return { result: await (sink ? this.load(storage, sink) : this[task.stage](storage, task, id)) };
+      } catch (error) {
+        return { failure: failureOf(error) };
+      }
+    };
+    return { perform };
+  }
+
+  private async map(storage, task, id: string) {
+    const records = recordsOf(id, task.index).map((record) => [Math.floor(this.world.random() * REDUCERS), record]);
+    const mapOutput = `${task.dataFolder}/${task.attemptId}`;
+    await storage.write(mapOutput, [Buffer.from(JSON.stringify(records))]);
+    const files = await stagePart(storage, task, `seen/${id}-m-0000${task.index}`, [`${id} seen ${task.index}`]);
+    return { counters: { MAP_INPUT_RECORDS: records.length }, files, mapOutput };
+  }
+
+  private async reduce(storage, task) {
+    const lines = [];
+    for (const [map, path] of task.mapOutputs.entries()) {
+      const text = (await storage.read(path))?.toString();
+      if (!text) throw new LostMapOutputError(map, `${path} is missing or damaged.`);
+      lines.push(...JSON.parse(text).flatMap(([reducer, record]) => (reducer === task.index ? [record] : [])));
+    }
+    const files = await stagePart(storage, task, `part-r-0000${task.index}`, lines);
+    const rows = Buffer.from(JSON.stringify(lines));
+    const token = `${task.outputs.table.staging}/${task.attemptId}.rows`;
+    await storage.write(token, [rows]);
+    if (this.world.random() < this.lossRate) {
+      const { memory } = this.world;
+      const victim = this.world.pick<string>(task.mapOutputs);
+      if (this.world.random() < 0.5) memory.remove(victim);
+      else if (memory.read(victim)) memory.write(victim, []);
+    }
+    const table = { output: "table", name: "rows", token, bytes: rows.length, records: lines.length };
+    return { counters: { REDUCE_OUTPUT_RECORDS: lines.length }, files: [...files, table] };
+  }
+
+  private async load(storage, { action, parts, commitId }) {
+    if (action === "abort") return;
+    const rows = [];
+    for (const part of parts) rows.push(...JSON.parse((await storage.read(part)) ?? "unreadable"));
+    if (!this.loaded.has(commitId)) this.loaded.set(commitId, rows.sort());
+    await storage.stat("the reply from the database");
+  }
+
+  private put(name: string, text: string): void {
+    this.world.memory.write(`${this.out}/${name}`, [Buffer.from(text)]);
+  }
+
+  private linesOf(name: string): string[] {
+    return (this.world.memory.read(`${this.out}/${name}`)?.toString() ?? "").split("\n").slice(0, -1);
+  }
+}
+
+export const EXPECTED_COUNTERS = {
+  MAP_INPUT_RECORDS: MAPS * RECORDS_A_MAP,
+  REDUCE_OUTPUT_RECORDS: MAPS * RECORDS_A_MAP,
+};
+
+function recordsOf(id: string, map: number): string[] {
+  return Array.from({ length: RECORDS_A_MAP }, (_, record) => `${id} ${map}.${record}`);
+}
+
+function expectedLines(id: string, withSeen: boolean): string[] {
+  const maps = Array.from({ length: MAPS }, (_, map) => [
+    ...recordsOf(id, map),
+    ...(withSeen ? [`${id} seen ${map}`] : []),
+  ]);
+  return maps.flat().sort();
+}
+
+async function stagePart(storage, task, name: string, lines: string[]) {
+  if (lines.length === 0) return [];
+  const text = lines.map((line) => `${line}\n`).join("");
+  const token = `${task.outputs.output.staging}/${task.attemptId}`;
+  await storage.stageText(token, text);
+  return [{ output: "output", name, token, bytes: text.length, records: lines.length }];
+}
