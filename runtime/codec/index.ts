@@ -17,7 +17,7 @@ export { matchNames, simplifyName } from "./native/names.js";
 export { NativeRowReader, NativeRowWriter } from "./native/native-row.js";
 export { MAX_INTEGER_DIGITS, MAX_NESTING, parseCheckedPlain, parsePlain, tooDeeplyNested } from "./native/parse.js";
 export { base64Of, showPlain, stringifyNumber, stringifyPlain } from "./native/stringify.js";
-export { ISO_DATE_BYTES, writeIsoDate } from "./native/utc-date.js";
+export { ISO_DATE_BYTES, parseUtcDate, writeIsoDate } from "./native/utc-date.js";
 export * as plain from "./plain.js";
 export { asParsed, readAs, renamed } from "./plain.js";
 export { Rules } from "./rules.js";

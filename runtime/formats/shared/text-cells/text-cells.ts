@@ -1,6 +1,6 @@
 import type { Column } from "../../../../dsl/columns.js";
 import { BadRecordError } from "../../../base/index.js";
-import { type CellReader, EXPECTED } from "../../../codec/index.js";
+import { type CellReader, EXPECTED, parseUtcDate } from "../../../codec/index.js";
 import type { TextBlock } from "../lines/text-block.js";
 import * as parse from "./from-text.js";
 import { NumberScanner } from "./number-scanner.js";
@@ -108,13 +108,12 @@ export class TextCells implements CellReader {
   }
 
   boolean(): boolean {
-    this.column++;
-    return this.parseLast(parse.booleanFromText);
+    const text = this.nextText();
+    return text === "true" || (text !== "false" && this.parseLast(parse.booleanFromText));
   }
 
   date(): Date {
-    this.column++;
-    return this.parseLast(parse.dateFromText);
+    return parseUtcDate(this.nextText()) ?? this.parseLast(parse.dateFromText);
   }
 
   bytes(): Uint8Array {
