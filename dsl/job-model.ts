@@ -11,7 +11,7 @@ import { readSchema, type SchemaUse } from "./read-schema.js";
 import { fieldPath, type SchemaTree } from "./schema-node.js";
 
 /** Raise it with every change to the code that the generator writes. */
-export const GENERATOR_REVISION = 4;
+export const GENERATOR_REVISION = 5;
 
 export interface SchemaModel {
   /** How messages name it: `V2`, or `side.stopWords.key`. */
@@ -68,8 +68,14 @@ export function modelOf(declaration: unknown): JobModel {
   }
 }
 
+/** The parameters of what pipeline.ts exports, which has not been checked yet. */
+export function paramsModelOf(pipeline: unknown): SchemaModel | undefined {
+  const params = (pipeline as Pick<JobDeclaration, "params"> | undefined)?.params;
+  return params && describeSchema(params, ["params"], "input");
+}
+
 /** Changes when the generated code must. */
-export function fingerprintOf(model: JobModel): string {
+export function fingerprintOf(model: JobModel | SchemaModel | undefined): string {
   const text = textOf([GENERATOR_REVISION, model]);
   return createHash("sha256").update(text).digest("hex").slice(0, 16);
 }

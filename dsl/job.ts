@@ -3,7 +3,7 @@ import { noteWhereDeclared } from "./declared-at.js";
 import { millisecondsIn } from "./duration.js";
 import type { Mistakes } from "./mistakes.js";
 import type { Input, Output } from "./ports.js";
-import { settle } from "./read-schema.js";
+import { afterTransforms } from "./read-schema.js";
 
 /** How the tasks of one stage run. */
 export interface StageOptions {
@@ -64,7 +64,9 @@ export function defineJob<const Job extends JobDeclaration>(job: Job & NoInfer<M
 
 /** What a job emits has been through its transforms already. Anything but a pair of schemas is left to be refused. */
 function emitted<Pair extends Pick<Output, "key" | "value">>(pair: Pair): Pair {
-  return pair?.key && pair.value ? { ...pair, key: settle(pair.key), value: settle(pair.value) } : pair;
+  return pair?.key && pair.value
+    ? { ...pair, key: afterTransforms(pair.key), value: afterTransforms(pair.value) }
+    : pair;
 }
 
 export const JOB_NAME = /^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,99}$/u;

@@ -36,7 +36,7 @@ const INFINITE_NODE: SchemaNode = { kind: "float", format: "float64", infinite: 
 /** An input's schema may be any that zod has. The others must be encodable, and a shuffle's has its defaults filled. */
 export type SchemaUse = "input" | "output" | "shuffle";
 
-const settledSchemas = new WeakSet<Schema>();
+const outputSchemas = new WeakSet<Schema>();
 
 /** Describes the values that `schema` accepts, or throws a `DeclarationError` whose path starts with `label`. */
 export function readSchema(schema: z.ZodType, label: string, use: SchemaUse = "input"): SchemaTree {
@@ -44,7 +44,7 @@ export function readSchema(schema: z.ZodType, label: string, use: SchemaUse = "i
 }
 
 /** The schema of what comes out of `schema`, so that a value that was read with it can be emitted as it is. */
-export function settle(schema: z.ZodType): z.ZodType {
+export function afterTransforms(schema: z.ZodType): z.ZodType {
   try {
     if (readSchema(schema, "").transform === undefined) return schema;
   } catch (error) {
@@ -52,9 +52,9 @@ export function settle(schema: z.ZodType): z.ZodType {
     if (error instanceof DeclarationError) return schema;
     throw error;
   }
-  const settled = z.output(schema);
-  settledSchemas.add(settled);
-  return settled;
+  const output = z.output(schema);
+  outputSchemas.add(output);
+  return output;
 }
 
 export function isSchema(value: unknown): value is z.ZodType {
@@ -86,7 +86,7 @@ class SchemaReader {
       needsZod: this.checks > 0 || rewrites,
       ...(rewrites && { rewrites }),
       ...(transform !== undefined && { transform }),
-      ...(settledSchemas.has(schema) && { settled: true }),
+      ...(outputSchemas.has(schema) && { afterTransforms: true }),
     };
   }
 

@@ -61,7 +61,7 @@ export interface SchemaTree {
   /** The path of the first transform. The tree describes what goes into it. */
   readonly transform?: string;
   /** True for a schema whose transforms were taken out, since it describes what a job emits. */
-  readonly settled?: boolean;
+  readonly afterTransforms?: boolean;
 }
 
 /** The node itself, or the definition that it refers to. */

@@ -1,4 +1,4 @@
-/** generated/codecs.ts. Encoders trust nothing about what they are given, so they take `unknown`. */
+/** generated/codecs.ts. Encoders check each value at run time, whatever its type says. */
 import type { JobModel, SchemaModel, ShuffleModel } from "../dsl/job-model.js";
 import { fieldPath } from "../dsl/schema-node.js";
 import { typeText } from "../dsl/type-text.js";
@@ -9,7 +9,8 @@ import { keyCode } from "./emit/key.js";
 import { numberCode } from "./emit/numbers.js";
 import { Helpers, SchemaSite } from "./emit/place.js";
 import { returning } from "./emit/shapes.js";
-import { camelCase } from "./names.js";
+import { typeOf } from "./emit/types.js";
+import { camelCase, quote } from "./names.js";
 import { constantOf, type Import, parameterName, printFile, type Statement } from "./source-file.js";
 
 export const NUMBER_CODEC = "v2Numbers";
@@ -18,18 +19,9 @@ const IMPORTS: readonly Import[] = [
   {
     from: "millrace/codec",
     values: ["Choices", "check", "is", "mismatch", "ownField", "plain", "Rules", "setField", "Tried", "trimTuple"],
-    types: [
-      "BinaryReader",
-      "BinaryWriter",
-      "KeyCodec",
-      "NumberCodec",
-      "Plain",
-      "RowDecoder",
-      "RowEncoder",
-      "ValueCodec",
-    ],
+    types: ["BinaryReader", "BinaryWriter", "KeyCodec", "NumberCodec", "Plain", "RowCodec", "RowDecoder", "ValueCodec"],
   },
-  { from: "../job.js", default: "job" },
+  { from: "zod", namespace: "z", typeOnly: true },
 ];
 
 /** The name under which codecs.ts exports a schema's codec. */
@@ -53,8 +45,14 @@ export function codecsFile(model: JobModel, header: string): string {
   if (model.shuffle) file.shuffle(model.shuffle);
   for (const { key, value } of model.outputs) for (const schema of [key, value]) file.encoder(schema);
   for (const schema of [model.params, model.env]) if (schema) file.decoder(schema);
-  const { constants, functions } = file.helpers;
-  return printFile(header, IMPORTS, [constants, ...file.codecs.map((codec) => [codec]), functions]);
+  return file.print(header, "../job.js");
+}
+
+/** Code that declares `params`, the decoder of a pipeline's parameters. `declaration` is the path of pipeline.ts. */
+export function paramsFile(params: SchemaModel, declaration: string): string {
+  const file = new CodecsFile();
+  file.decoder(params);
+  return file.print("", declaration).replace(/^export /m, "");
 }
 
 function method(name: string, parameters: readonly string[], body: readonly string[]): string {
@@ -62,25 +60,37 @@ function method(name: string, parameters: readonly string[], body: readonly stri
 }
 
 class CodecsFile {
-  readonly helpers = new Helpers();
-  readonly codecs: Statement[] = [];
+  private readonly helpers = new Helpers();
+  private readonly codecs: Statement[] = [];
+
+  print(header: string, declaration: string): string {
+    const { types, constants, functions } = this.helpers;
+    const imports = [...IMPORTS, { from: declaration, default: "job" }];
+    return printFile(header, imports, [types, constants, ...this.codecs.map((codec) => [codec]), functions]);
+  }
 
   decoder(schema: SchemaModel): void {
     const { statements, result } = readRow(this.placeOf(schema));
     const body = returning({ statements, result: this.throughZod(schema, result) });
-    this.add(schema, "RowDecoder", [method("read", ["reader"], body)]);
+    const declaredType = `z.output<(typeof job)${schema.address.map((name) => `[${quote(name)}]`).join("")}>`;
+    this.add(schema, `RowDecoder<${schema.tree.rewrites ? declaredType : this.typeOf(schema)}>`, [
+      method("read", ["reader"], body),
+    ]);
   }
 
   encoder(schema: SchemaModel): void {
     const { statements, value } = this.accepted(schema, "value");
     const body = [...statements, ...writeRow(value, this.placeOf(schema))];
-    this.add(schema, "RowEncoder", [method("write", ["writer", "value"], body)]);
+    this.add(schema, `RowCodec<${this.typeOf(schema)}>`, [
+      method("write", ["writer", "value"], body),
+      method("read", ["reader"], returning(readRow(this.placeOf(schema)))),
+    ]);
   }
 
   shuffle(shuffle: ShuffleModel): void {
     const key = this.accepted(shuffle.key, "key");
     const code = keyCode(shuffle, key.value, this.placeOf(shuffle.key));
-    this.add(shuffle.key, "KeyCodec", [
+    this.add(shuffle.key, `KeyCodec<${this.typeOf(shuffle.key)}${code.groupType ? `, ${code.groupType}` : ""}>`, [
       method("write", ["writer", "key"], [...key.statements, ...code.write]),
       method("read", ["reader"], code.read),
       method("readGroup", ["reader"], code.readGroup),
@@ -88,7 +98,7 @@ class CodecsFile {
 
     const { statements, value } = this.accepted(shuffle.value, "value");
     const place = this.placeOf(shuffle.value);
-    this.add(shuffle.value, "ValueCodec", [
+    this.add(shuffle.value, `ValueCodec<${this.typeOf(shuffle.value)}>`, [
       method("write", ["writer", "value"], [...statements, ...writeBinaryRoot(value, place, "value")]),
       method("read", ["reader"], readBinaryRoot(place, "value")),
     ]);
@@ -100,16 +110,20 @@ class CodecsFile {
       method("store", ["slots", "at", "value"], [...statements, ...numbers.store]),
       method("load", ["slots", "at"], numbers.load),
     ];
-    this.add(shuffle.value, "NumberCodec", members, NUMBER_CODEC);
+    this.add(shuffle.value, `NumberCodec<${this.typeOf(shuffle.value)}>`, members, NUMBER_CODEC);
   }
 
   private placeOf(schema: SchemaModel): SchemaSite {
     return new SchemaSite(this.helpers, schema.tree, schema.label);
   }
 
+  private typeOf(schema: SchemaModel): string {
+    return typeOf(schema.tree.root, this.placeOf(schema));
+  }
+
   private add(schema: SchemaModel, type: string, members: readonly string[], name = codecName(schema)): void {
     const doc = `${schema.label}: ${typeText(schema.tree.root)}`;
-    this.codecs.push(constantOf(name, `{\n${members.join(",\n")},\n}`, { type: `${type}<unknown>`, doc }));
+    this.codecs.push(constantOf(name, `{\n${members.join(",\n")},\n}`, { type, doc }));
   }
 
   private throughZod(schema: SchemaModel, value: string): string {

@@ -4,6 +4,7 @@ import { codecsFile } from "./codecs-file.js";
 import { indexFile } from "./index-file.js";
 import { typesFile } from "./types-file.js";
 
+export { paramsFile } from "./codecs-file.js";
 export { scaffoldsOf, testScaffold } from "./scaffolds.js";
 
 /** The text of each file of `generated/`, by its name. */

@@ -28,7 +28,7 @@ export function fieldOf(object: string, name: string): string {
 }
 
 export function assignField(object: string, name: string, value: string): string {
-  if (name in Object.prototype) return `setField(${object}, ${quote(name)}, ${value});`;
+  if (name in Object.prototype) return `setField<unknown>(${object}, ${quote(name)}, ${value});`;
   return `${fieldOf(object, name)} = ${value};`;
 }
 

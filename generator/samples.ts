@@ -1,7 +1,8 @@
 /** Source text for a value of a schema, from which a scaffolded test starts. */
 import { isOptional, resolveNode, type SchemaNode, type SchemaTree } from "../dsl/schema-node.js";
 import { literalText } from "../dsl/type-text.js";
-import { leastItems, listOf } from "./emit/shapes.js";
+import { listOf } from "./emit/shapes.js";
+import { leastItems } from "./emit/types.js";
 import { propertyName } from "./names.js";
 
 /** Undefined for a type that has no value without holding itself. */

@@ -87,7 +87,7 @@ function contextOf(context: string, { key, value }: PairModel, module: string): 
 }
 
 function typeOf(schema: SchemaModel, side: "input" | "output" = "output"): string {
-  const chosen = schema.tree.rewrites && !schema.tree.settled ? side : "output";
+  const chosen = schema.tree.rewrites && !schema.tree.afterTransforms ? side : "output";
   return `z.${chosen}<Job${schema.address.map((name) => `[${quote(name)}]`).join("")}>`;
 }
 

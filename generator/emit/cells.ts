@@ -1,10 +1,12 @@
 /** Code that reads and writes a row, with one call a cell in the order of `columnsOf`. */
+
 import { columnOf, rowShapeOf } from "../../dsl/columns.js";
 import type { SchemaNode } from "../../dsl/schema-node.js";
 import { fieldOf } from "../names.js";
 import type { SchemaSite } from "./place.js";
 import { convert, withOthers } from "./plain.js";
 import { type Built, buildObject, buildTuple, checked, isLeaf, opened, returning, testName } from "./shapes.js";
+import { typeOf } from "./types.js";
 
 export function readRow(place: SchemaSite): Built {
   const { root } = place.tree;
@@ -17,12 +19,13 @@ function readCells(place: SchemaSite): Built {
   const { root } = place.tree;
   if (root.kind === "object") {
     const fields = root.fields.map((field) => ({ ...field, value: readCell(field.node, place.field(field.name)) }));
-    return withOthers(root, buildObject(fields), "reader.others?.()", place);
+    return withOthers(root, buildObject(fields, typeOf(root, place)), "reader.others?.()", place);
   }
   if (root.kind === "tuple" && !root.rest) {
     return buildTuple(
       root,
       root.items.map((item, index) => readCell(item, place.item(index))),
+      typeOf(root, place),
     );
   }
   return { statements: [], result: root.kind === "null" ? "null" : readCell(root, place) };

@@ -1,14 +1,18 @@
 /** Code for K2: the grouped fields first, then those that `order` names, then the rest. */
+
 import type { ShuffleModel } from "../../dsl/job-model.js";
 import type { FieldNode } from "../../dsl/schema-node.js";
-import { fieldOf, Names } from "../names.js";
+import { fieldOf, Names, quote } from "../names.js";
 import { readBinary, readBinaryRoot } from "./binary-read.js";
 import { writeBinary, writeBinaryRoot } from "./binary-write.js";
 import type { SchemaSite } from "./place.js";
 import { buildObject, localName, opened, returning } from "./shapes.js";
+import { typeOf } from "./types.js";
 
 /** The bodies of a `KeyCodec`'s methods. */
 export interface KeyCode {
+  /** The type of the grouped fields, if they are not the whole key. */
+  readonly groupType?: string;
   readonly write: string[];
   readonly read: string[];
   readonly readGroup: string[];
@@ -30,7 +34,7 @@ export function keyCode({ groupBy, order }: ShuffleModel, key: string, place: Sc
     const statements = writeBinary(field.node, fieldOf("fields", field.name), place.field(field.name), "key");
     return descends(field) ? inverted(statements, localName(starts, field.name, "Start")) : statements;
   };
-  const read = (fields: readonly FieldNode[]): string[] => {
+  const read = (fields: readonly FieldNode[], type: string): string[] => {
     const names = new Names();
     const locals = new Map(fields.map((field) => [field, localName(names, field.name)]));
     const statements = fields.flatMap((field) => {
@@ -40,10 +44,18 @@ export function keyCode({ groupBy, order }: ShuffleModel, key: string, place: Sc
     const declared = root.fields.filter((field) => locals.has(field));
     return [
       ...statements,
-      ...returning(buildObject(declared.map((field) => ({ ...field, value: `${locals.get(field)}` })))),
+      ...returning(
+        buildObject(
+          declared.map((field) => ({ ...field, value: `${locals.get(field)}` })),
+          type,
+        ),
+      ),
     ];
   };
+  const keyType = typeOf(root, place);
+  const groupType = groupBy && `Pick<${keyType}, ${groupBy.map(quote).join(" | ")}>`;
   return {
+    groupType,
     write: [
       opened(root, "fields", key, place),
       ...grouped.flatMap(write),
@@ -51,8 +63,8 @@ export function keyCode({ groupBy, order }: ShuffleModel, key: string, place: Sc
       ...stored.slice(grouped.length).flatMap(write),
       "return groupEnd;",
     ],
-    read: read(stored),
-    readGroup: read(grouped),
+    read: read(stored, keyType),
+    readGroup: read(grouped, groupType ?? keyType),
   };
 }
 

@@ -3,8 +3,9 @@ import { fieldPath, resolveNode, type SchemaNode, type SchemaTree } from "../../
 import { camelCase, Names, pascalCase, quote } from "../names.js";
 import { constantOf, functionOf, type Parameter, type Statement } from "../source-file.js";
 
-/** The constants and functions of a codecs file, each written once. */
+/** The types, constants and functions of a codecs file, each written once. */
 export class Helpers {
+  readonly types: Statement[] = [];
   readonly constants: Statement[] = [];
   readonly functions: Statement[] = [];
   readonly names = new Names();

@@ -1,4 +1,5 @@
 /** Code that checks a nested value while it converts it to or from a `Plain` one. */
+
 import { columnOf, isNumeric } from "../../dsl/columns.js";
 import { mayBeLeftOut, type SchemaNode } from "../../dsl/schema-node.js";
 import { fieldOf, quote } from "../names.js";
@@ -21,6 +22,7 @@ import {
   switchOn,
   unexpected,
 } from "./shapes.js";
+import { typeOf } from "./types.js";
 import { optionOf } from "./union-option.js";
 
 export type Direction = "toPlain" | "fromPlain";
@@ -68,7 +70,7 @@ function strictly(node: SchemaNode, value: string, place: SchemaSite, direction:
     const test = isNumeric(columnOf(node, "")) ? "noNumber" : "empty";
     return `is.${test}(${value}) ? ${empty} : ${inner}`;
   }
-  const returns = direction === "toPlain" ? "Plain" : "unknown";
+  const returns = direction === "toPlain" ? "Plain" : typeOf(node, place);
   const routine = { verb: direction, parameters: [["value", "unknown"]] as const, returns, countsDepth: true };
   return place.call(routine, node, [value], (target, inside) => convertParts(target, inside, direction));
 }
@@ -82,7 +84,9 @@ function respelled(node: Leaf, value: string, place: SchemaSite): string {
 }
 
 function convertParts(node: SchemaNode, place: SchemaSite, direction: Direction): string[] {
-  const type = direction === "toPlain" ? "Plain" : "unknown";
+  const isKeyed = node.kind === "object" || node.kind === "record";
+  const plainType = isKeyed ? "Record<string, Plain>" : "Plain[]";
+  const type = direction === "toPlain" ? plainType : typeOf(node, place);
   const item = (part: SchemaNode, value: string, at: SchemaSite) => convert(part, value, at, direction);
   switch (node.kind) {
     case "object": {
@@ -99,14 +103,14 @@ function convertParts(node: SchemaNode, place: SchemaSite, direction: Direction)
       const items = node.items.map((part, index) => item(part, `items[${index}]`, place.item(index)));
       const loop = `for (let index = ${items.length}; index < items.length; index++)`;
       const rest = node.rest && block(loop, [`result.push(${item(node.rest, "items[index]", place.item())});`]);
-      return [opened(node, "items", "value", place), ...returning(buildTuple(node, items, rest, type))];
+      return [opened(node, "items", "value", place), ...returning(buildTuple(node, items, type, rest))];
     }
     case "array":
     case "set": {
       const makesSet = node.kind === "set" && direction === "fromPlain";
       const loop = `for (const item of check.${makesSet ? "array" : node.kind}(value, ${place.label}))`;
       return [
-        makesSet ? "const result = new Set<unknown>();" : `const result: ${type}[] = [];`,
+        `const result: ${type} = ${makesSet ? "new Set()" : "[]"};`,
         block(loop, [`result.${makesSet ? "add" : "push"}(${item(node.item, "item", place.item())});`]),
         "return result;",
       ];
@@ -114,7 +118,7 @@ function convertParts(node: SchemaNode, place: SchemaSite, direction: Direction)
     case "record":
       return [
         `const fields = check.record(value, ${place.label});`,
-        `const result: Record<string, ${type}> = {};`,
+        `const result: ${type} = {};`,
         block("for (const name of Object.keys(fields))", [
           `setField(result, name, ${item(node.value, "fields[name]", place.entryValue())});`,
         ]),
@@ -162,7 +166,7 @@ function mapFromPlain(node: NodeOf<"map">, place: SchemaSite): string[] {
   const key = convert(node.key, "key", place.entryKey(), "fromPlain");
   const item = convert(node.value, "item", place.entryValue(), "fromPlain");
   return [
-    "const result = new Map<unknown, unknown>();",
+    `const result: ${typeOf(node, place)} = new Map();`,
     block(`for (const pair of check.array(plain.pairs(value), ${place.label}))`, [
       `const [key, item] = check.tuple(pair, 2, 2, ${place.item().label});`,
       `result.set(${key}, ${item});`,

@@ -1,8 +1,9 @@
 /** Code that every emitter needs: checks of single values, and the building of objects and tuples. */
-import { isOptional, type SchemaNode } from "../../dsl/schema-node.js";
+import type { SchemaNode } from "../../dsl/schema-node.js";
 import { literalText } from "../../dsl/type-text.js";
 import { assignField, camelCase, Names, propertyName, quote } from "../names.js";
 import type { SchemaSite } from "./place.js";
+import { leastItems, mayBeAbsent } from "./types.js";
 
 const SHORT_LITERAL = 80;
 
@@ -37,11 +38,6 @@ export function checked(node: Leaf, value: string, place: SchemaSite): string {
 /** The values that a `maybe` has besides its inner ones, in key order. */
 export function emptiesOf(node: NodeOf<"maybe">): string[] {
   return [...(node.optional ? ["undefined"] : []), ...(node.nullable ? ["null"] : [])];
-}
-
-/** The items that a tuple must have: all but the optional ones at its end. */
-export function leastItems(node: NodeOf<"tuple">): number {
-  return node.items.findLastIndex((item) => !isOptional(item)) + 1;
 }
 
 export function tupleBounds(node: NodeOf<"tuple">): string {
@@ -91,13 +87,8 @@ export function localName(names: Names, field: string, suffix = "Field"): string
   return names.claim(camelCase(`${field}-${suffix}`).replace(/^\d/, "_$&"));
 }
 
-/** zod tells a missing field from an undefined one, so it must get each as it was. */
-function mayBeAbsent(node: SchemaNode): boolean {
-  return isOptional(node) || node.lenient !== undefined || node.kind === "unknown";
-}
-
 /** Evaluates the fields in order. One that may be absent is left out if it is undefined. */
-export function buildObject(fields: readonly BuiltField[], type = "unknown"): Built {
+export function buildObject(fields: readonly BuiltField[], type: string): Built {
   const firstOptional = fields.findIndex((field) => mayBeAbsent(field.node));
   const leading = firstOptional < 0 ? fields : fields.slice(0, firstOptional);
   const literal = listOf(
@@ -113,15 +104,20 @@ export function buildObject(fields: readonly BuiltField[], type = "unknown"): Bu
     const assign = `if (${local} !== undefined) ${assignField("result", name, local)}`;
     return isLocal ? [assign] : [`const ${local} = ${value};`, assign];
   });
-  return { statements: [`const result: Record<string, ${type}> = ${literal};`, ...statements], result: "result" };
+  // The literal is not yet of the type if it lacks a required field, or inherits one such as `constructor`.
+  const isPartial = fields
+    .slice(firstOptional)
+    .some(({ name, node }) => !mayBeAbsent(node) || name in Object.prototype);
+  const start = isPartial ? `const result = ${literal} as ${type};` : `const result: ${type} = ${literal};`;
+  return { statements: [start, ...statements], result: "result" };
 }
 
 /** `rest` gives the loop that pushes onto `result` whatever follows the fixed items. */
-export function buildTuple(node: NodeOf<"tuple">, items: readonly string[], rest?: string, type = "unknown"): Built {
+export function buildTuple(node: NodeOf<"tuple">, items: readonly string[], type: string, rest?: string): Built {
   const least = leastItems(node);
-  const trimmed = (array: string) => (least < items.length ? `trimTuple(${array}, ${least})` : array);
+  const trimmed = (array: string) => (least < items.length ? `trimTuple<${type}>(${array}, ${least})` : array);
   if (rest === undefined) return { statements: [], result: trimmed(listOf(items, "[]")) };
-  return { statements: [`const result: ${type}[] = ${listOf(items, "[]")};`, rest], result: trimmed("result") };
+  return { statements: [`const result: ${type} = ${listOf(items, "[]")};`, rest], result: trimmed("result") };
 }
 
 export function block(head: string, statements: readonly string[]): string {

@@ -26,6 +26,10 @@ export class Choices<const Value extends Literal> {
     return index >= 0 ? index : mismatch(value, this.path, this.describe());
   }
 
+  at(index: number): Value {
+    return this.values[index];
+  }
+
   /** The list's own copy of the value, which pins no block of input. */
   check(value: unknown): Value {
     return this.values[this.indexOf(value)];

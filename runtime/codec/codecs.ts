@@ -13,6 +13,9 @@ export interface RowEncoder<Value> {
   write(writer: CellWriter, value: Value): void;
 }
 
+/** An output's codec. `read` gives back what was written to the intermediate format, and runs none of zod's checks. */
+export interface RowCodec<Value> extends RowEncoder<Value>, RowDecoder<Value> {}
+
 /** `write` checks the value against its schema. */
 export interface ValueCodec<Value> {
   write(writer: BinaryWriter, value: Value): void;

@@ -13,7 +13,7 @@ export function setField<Value>(object: Record<string, Value>, name: string, val
 }
 
 /** Drops a tuple's absent optional items. */
-export function trimTuple<Item>(items: Item[], least: number): Item[] {
+export function trimTuple<Tuple extends unknown[]>(items: Tuple, least: number): Tuple {
   while (items.length > least && items[items.length - 1] === undefined) items.pop();
   return items;
 }

@@ -5,7 +5,7 @@ export { ByteBuffer, copyRange, SLACK, viewOf } from "./byte-buffer.js";
 export type { CellReader, CellWriter, Plain } from "./cells.js";
 export * as check from "./check.js";
 export { Choices } from "./choices.js";
-export type { KeyCodec, NumberCodec, RowDecoder, RowEncoder, ValueCodec } from "./codecs.js";
+export type { KeyCodec, NumberCodec, RowCodec, RowDecoder, RowEncoder, ValueCodec } from "./codecs.js";
 export { type Copier, copierOf, type Tally } from "./copier.js";
 export { mismatch } from "./failures.js";
 export { ownField, setField, trimTuple } from "./fields.js";

@@ -7,29 +7,29 @@ import { isSecret, tooDeep } from "./failures.js";
 
 const ISSUES_SHOWN = 3;
 
-export class Rules {
-  private compiled?: z.ZodType;
+export class Rules<Schema extends z.ZodType> {
+  private compiled?: Schema;
 
   constructor(
-    private readonly schema: z.ZodType,
+    private readonly schema: Schema,
     private readonly path: string,
   ) {}
 
   /** For a schema that only checks: returns the value itself. */
-  check(value: unknown): unknown {
+  check<Value>(value: Value): Value {
     this.compiled ??= z.compile(this.schema);
     try {
       if (z.validate(this.compiled, value)) return value;
     } catch (error) {
       this.threw(error);
     }
-    return this.parse(value);
+    return this.parse(value) as Value;
   }
 
   /** For a schema with defaults or transforms: returns what zod makes of the value. */
-  parse(value: unknown): unknown {
+  parse(value: unknown): z.output<Schema> {
     this.compiled ??= z.compile(this.schema);
-    let result: z.ZodSafeParseResult<unknown>;
+    let result: z.ZodSafeParseResult<z.output<Schema>>;
     try {
       result = this.compiled.safeParse(value);
     } catch (error) {

@@ -1,14 +1,14 @@
-import type { Output } from "../../dsl/ports.js";
+import { outputsOf } from "../../dsl/job.js";
 import { type FileSplit, rowSchemaOf, type Source } from "../formats/index.js";
-import { decoderOf } from "./decoder.js";
 import { builtInFormat } from "./ports.js";
+import type { WiredJob } from "./wired-job.js";
 
-/** Reads a whole intermediate file as the pairs that were emitted to `port`. */
-export async function openStepFile(port: Output, path: string, bytes: number): Promise<Source> {
-  const [key, value] = (["key", "value"] as const).map((side) => {
-    const schema = rowSchemaOf(port[side], side);
-    return { ...schema, ...decoderOf(schema) };
-  });
+/** Reads a whole intermediate file as the pairs that the job emitted to one of its outputs. */
+export async function openStepFile(job: WiredJob, output: string, path: string, bytes: number): Promise<Source> {
+  const [key, value] = (["key", "value"] as const).map((side) => ({
+    ...rowSchemaOf(outputsOf(job.declaration)[output][side], side),
+    ...job.outputs[output][side],
+  }));
   const split = { path, start: 0, length: bytes, size: bytes } as FileSplit;
   return (await builtInFormat("intermediate")).input.open(
     split,

@@ -1,6 +1,5 @@
 /** A loaded job: its bundle, its parameters, and its stages and tasks as data. */
 export { openStepFile } from "./dataset-file.js";
-export { decoderOf } from "./decoder.js";
 export { importLinked, LINKED_PACKAGES } from "./link.js";
 export { type Bundle, type FreshModules, headerLine, type Instance, loadBundle, openBundle } from "./open-bundle.js";
 export { envOf, type GivenParams, paramsOf, type StoredParams, storeParams } from "./params.js";
@@ -23,5 +22,12 @@ export {
   type TaskResult,
   taskId,
 } from "./task.js";
-export type { WiredInput, WiredJob, WiredShuffle, WiredStage } from "./wired-job.js";
+export {
+  PARAMS_DECODER,
+  type WiredInput,
+  type WiredJob,
+  type WiredPipeline,
+  type WiredShuffle,
+  type WiredStage,
+} from "./wired-job.js";
 export { customInput, customOutput, wireStage } from "./wiring-helpers.js";

@@ -1,5 +1,5 @@
 /** A bundle is one ES module whose first line is a comment that says how to load it. */
-import { fingerprintOf, modelOf } from "../../dsl/job-model.js";
+import { fingerprintOf, modelOf, paramsModelOf } from "../../dsl/job-model.js";
 import { MillraceError, sha256, version } from "../base/index.js";
 import { importLinked } from "./link.js";
 import type { WiredJob } from "./wired-job.js";
@@ -21,6 +21,8 @@ export interface BundleHeader {
   readonly external: readonly string[];
   /** Of each job, as its code was generated. */
   readonly fingerprints: readonly string[];
+  /** The fingerprint of a pipeline's parameters, if it has any. */
+  readonly params?: string;
 }
 
 /** One evaluation of a bundle's modules. */
@@ -59,6 +61,12 @@ export async function openBundle({ code, hash }: Pick<Bundle, "code" | "hash">):
     throw new MillraceError(
       `Job "${declaration.name}" declares other schemas here than when its code was generated. ` +
         "Run `millrace generate`, and keep its schemas from depending on the environment.",
+    );
+  }
+  if (header.params !== undefined && header.params !== fingerprintOf(paramsModelOf(unused.pipeline))) {
+    throw new MillraceError(
+      "The pipeline declares other parameters here than when it was bundled. " +
+        "Keep their names and types from depending on the environment, and save pipeline.ts again.",
     );
   }
   const fresh = async (): Promise<Instance> => {

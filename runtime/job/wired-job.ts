@@ -1,6 +1,8 @@
 /** The shape of a job's `generated/index.ts`: everything that a task needs, with the job's own types erased. */
+
 import type { JobDeclaration } from "../../dsl/job.js";
-import type { KeyCodec, NumberCodec, RowDecoder, RowEncoder, ValueCodec } from "../codec/index.js";
+import type { PipelineDeclaration } from "../../dsl/pipeline.js";
+import type { KeyCodec, NumberCodec, RowCodec, RowDecoder, ValueCodec } from "../codec/index.js";
 import type { InputFormat, OutputFormat } from "../formats/index.js";
 
 /** The exports of a mapper's or reducer's file, with `run` for `map` or `reduce`. */
@@ -18,8 +20,8 @@ export interface WiredInput {
 
 export interface WiredOutput {
   readonly format: OutputFormat;
-  readonly key: RowEncoder<unknown>;
-  readonly value: RowEncoder<unknown>;
+  readonly key: RowCodec<unknown>;
+  readonly value: RowCodec<unknown>;
 }
 
 export interface WiredShuffle {
@@ -44,4 +46,11 @@ export interface WiredJob {
   readonly outputs: Readonly<Record<string, WiredOutput>>;
   readonly params?: RowDecoder<unknown>;
   readonly env?: RowDecoder<unknown>;
+}
+
+export const PARAMS_DECODER = Symbol.for("millrace.paramsDecoder");
+
+/** A pipeline as its bundle exports it: with the generated decoder of its parameters, if it has any. */
+export interface WiredPipeline extends PipelineDeclaration {
+  readonly [PARAMS_DECODER]?: RowDecoder<unknown>;
 }

@@ -76,7 +76,7 @@ export class StepOutput implements Dataset {
   private async *blocks(): AsyncGenerator<Pair[]> {
     this.usable().needed = true;
     for (const { name, bytes } of await this.files()) {
-      const source = await openStepFile(this.port, childOf(this.folder, name), bytes);
+      const source = await openStepFile(this.step.job, this.output, childOf(this.folder, name), bytes);
       try {
         while (await source.fill()) {
           const block: Pair[] = [];

@@ -3,9 +3,7 @@ import { millisecondsIn } from "../../dsl/duration.js";
 import { JOB_NAME, JOB_NAME_RULE } from "../../dsl/job.js";
 import type { PipelineDeclaration } from "../../dsl/pipeline.js";
 import { UsageError, unknownName } from "../base/index.js";
-import type { CellReader } from "../codec/index.js";
-import { parseChecked, rowSchemaOf } from "../formats/index.js";
-import { decoderOf } from "../job/index.js";
+import { PARAMS_DECODER, type WiredPipeline } from "../job/index.js";
 
 const MEMBERS = ["name", "inputs", "side", "params", "timeout", "run"];
 const INPUT_NAME = /^[A-Za-z_$][\w$-]*$/;
@@ -32,8 +30,6 @@ export function checkPipeline(exported: unknown): PipelineDeclaration {
 }
 
 /** The pipeline as `storeParams` and `paramsOf` take it. */
-export function withDecoder({ params }: PipelineDeclaration) {
-  const cells = params && decoderOf(rowSchemaOf(params, "value"), true);
-  const decoder = cells && { read: (reader: CellReader) => parseChecked(params, cells.read(reader), "params") };
-  return { declaration: { params }, params: decoder };
+export function withDecoder(pipeline: WiredPipeline) {
+  return { declaration: { params: pipeline.params }, params: pipeline[PARAMS_DECODER] };
 }

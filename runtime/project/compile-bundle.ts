@@ -1,11 +1,13 @@
 /** Makes a bundle from source: the slow path of `bundleJob`. */
+
 import { join, relative, sep } from "node:path";
+import { fingerprintOf } from "../../dsl/job-model.js";
 import { sha256, version } from "../base/index.js";
-import { type Bundle, headerLine } from "../job/index.js";
+import { type Bundle, headerLine, PARAMS_DECODER } from "../job/index.js";
 import { compile } from "./compile.js";
 import { type JobFolder, PIPELINE_FILE } from "./folders.js";
-import { isStale, writeGenerated } from "./generated-files.js";
-import { jobFoldersOf, loadJob } from "./load-job.js";
+import { isStale, loadGenerator, writeGenerated } from "./generated-files.js";
+import { jobFoldersOf, loadJob, loadPipelineParams } from "./load-job.js";
 
 export interface BuiltBundle {
   readonly bundle: Bundle;
@@ -22,12 +24,23 @@ export async function buildBundle(folder: JobFolder): Promise<BuiltBundle> {
   const wirings = jobs.map((job) =>
     JSON.stringify(`./${relative(path, join(job.folder, "generated/index.ts")).replaceAll(sep, "/")}`),
   );
+  const params = kind === "pipeline" ? await loadPipelineParams(path) : undefined;
+  const decoder = params && (await loadGenerator()).paramsFile(params, `./${PIPELINE_FILE}`);
+  const pipeline = decoder ? `{ ...pipeline, [Symbol.for("${PARAMS_DECODER.description}")]: params }` : "pipeline";
   const entry = [
+    decoder ?? "",
     kind === "pipeline" ? `import pipeline from "./${PIPELINE_FILE}";` : "const pipeline = undefined;",
     ...wirings.map((wiring, index) => `import job${index} from ${wiring};`),
-    `export default { pipeline, jobs: [${jobs.map((_, index) => `job${index}`).join(", ")}] };`,
+    `export default { pipeline: ${pipeline}, jobs: [${jobs.map((_, index) => `job${index}`).join(", ")}] };`,
   ];
-  const firstLine = headerLine({ version, kind, folder: path, external, fingerprints });
+  const firstLine = headerLine({
+    version,
+    kind,
+    folder: path,
+    external,
+    fingerprints,
+    params: params && fingerprintOf(params),
+  });
   const { code, inputs } = await compile(path, entry.join("\n"), { external, firstLine });
   return { bundle: { code, hash: sha256(code), kind }, inputs };
 }

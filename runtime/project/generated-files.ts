@@ -7,7 +7,7 @@ import type { LoadedJob } from "./load-job.js";
 const GENERATED_FILES = ["types.ts", "codecs.ts", "index.ts"];
 export const TEST_FILE = "job.test.ts";
 
-const generator = () => import("../../generator/index.js");
+export const loadGenerator = () => import("../../generator/index.js");
 
 /** Judges by the fingerprint in each file's first line. */
 export function isStale({ folder, fingerprint }: LoadedJob): boolean {
@@ -21,7 +21,7 @@ export function isStale({ folder, fingerprint }: LoadedJob): boolean {
 
 /** The files whose text is not what the generator writes, with that text. Line ends that git changed do not count. */
 export async function outdatedFiles({ folder, model }: LoadedJob): Promise<[path: string, text: string][]> {
-  return [...(await generator()).generateFiles(model)]
+  return [...(await loadGenerator()).generateFiles(model)]
     .map(([name, text]): [string, string] => [join(folder, "generated", name), text])
     .filter(([path, text]) => readIfPresent(path)?.replaceAll("\r\n", "\n") !== text);
 }
@@ -35,7 +35,7 @@ export async function writeGenerated(job: LoadedJob): Promise<string[]> {
 
 /** Creates the functions' files that are missing. A test comes only with the first of them, so a deleted one stays so. */
 export async function writeScaffolds({ folder, model }: LoadedJob): Promise<string[]> {
-  const { scaffoldsOf, testScaffold } = await generator();
+  const { scaffoldsOf, testScaffold } = await loadGenerator();
   const scaffolds = scaffoldsOf(model);
   const isMissing = (name: string) => !existsSync(join(folder, name));
   if (isMissing("generated") && [...scaffolds.keys()].every(isMissing))

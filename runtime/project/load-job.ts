@@ -2,7 +2,7 @@
 import { basename, dirname, join, sep } from "node:path";
 import { DeclarationError } from "../../dsl/declaration-error.js";
 import type { JobDeclaration } from "../../dsl/job.js";
-import { fingerprintOf, type JobModel, modelOf } from "../../dsl/job-model.js";
+import { fingerprintOf, type JobModel, modelOf, paramsModelOf, type SchemaModel } from "../../dsl/job-model.js";
 import { MillraceError, messageOf, shownPath, UsageError } from "../base/index.js";
 import { importLinked } from "../job/index.js";
 import { compile } from "./compile.js";
@@ -15,20 +15,34 @@ export interface LoadedJob {
   readonly fingerprint: string;
 }
 
-export async function loadJob(folder: string): Promise<LoadedJob> {
-  const file = join(folder, JOB_FILE);
-  const entry = `import * as job from "./${JOB_FILE}"; export default { ...job };`;
+export function loadJob(folder: string): Promise<LoadedJob> {
+  return loadDeclaration(folder, JOB_FILE, (declaration) => {
+    const model = modelOf(declaration);
+    return { folder, declaration: declaration as JobDeclaration, model, fingerprint: fingerprintOf(model) };
+  });
+}
+
+export function loadPipelineParams(folder: string): Promise<SchemaModel | undefined> {
+  return loadDeclaration(folder, PIPELINE_FILE, paramsModelOf);
+}
+
+/** Evaluates a file, and gives its default export to `read`. An error from either is reported with the file's name. */
+async function loadDeclaration<Result>(
+  folder: string,
+  name: string,
+  read: (exported: unknown) => Result,
+): Promise<Result> {
+  const file = join(folder, name);
+  const entry = `import * as declared from "./${name}"; export default { ...declared };`;
   const { code, inputs, packages } = await compile(folder, entry, { external: "all" });
-  if (inputs.some((path) => dirname(path) === join(folder, "generated"))) {
+  if (name === JOB_FILE && inputs.some((path) => dirname(path) === join(folder, "generated"))) {
     throw new UsageError(
       `${shownPath(file)} imports from generated/, which is made from it. Import only types, or nothing.`,
     );
   }
   try {
-    const modules = await importLinked<{ default: JobDeclaration }>(code, folder, packages);
-    const declaration = (await modules.instantiate()).default;
-    const model = modelOf(declaration);
-    return { folder, declaration, model, fingerprint: fingerprintOf(model) };
+    const modules = await importLinked<{ default: unknown }>(code, folder, packages);
+    return read((await modules.instantiate()).default);
   } catch (error) {
     const isOurs = error instanceof DeclarationError || error instanceof MillraceError;
     const line = isOurs

@@ -1,7 +1,6 @@
 /** A pipeline's own task: rewrites files of a step in their declared format, under the names that the job gave them. */
 
 import { appendFileSync } from "node:fs";
-import { outputsOf } from "../../dsl/job.js";
 import { BadRecordError, MillraceError, showValue } from "../base/index.js";
 import { openBytes, type Split, type StoredFile } from "../formats/index.js";
 import {
@@ -82,7 +81,7 @@ async function rewriter(
   };
   return async ({ path: stored, length, name }, path) => {
     const file = new PartFile(parts, path, memory, ANY_PAIRS);
-    const source = length > 0 ? await openStepFile(outputsOf(job.declaration)[from.output], stored, length) : undefined;
+    const source = length > 0 ? await openStepFile(job, from.output, stored, length) : undefined;
     try {
       while (source && (await source.fill())) {
         while (source.next()) emit(file, source.key(), source.value());

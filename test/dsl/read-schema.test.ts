@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { readSchema, settle } from "../../dsl/read-schema.js";
+import { afterTransforms, readSchema } from "../../dsl/read-schema.js";
 
 const int = { kind: "int", format: "safeint" };
 
@@ -62,7 +62,7 @@ test.each([
   [z.instanceof(URL), /V2 is z\.instanceof\(URL\).*z\.object\(\)/],
   [z.looseObject({}), /V2 is an object with undeclared fields.*z\.record\(\)/],
   [z.string().and(z.email()), /V2 is z\.intersection\(\).*extend/],
-  [settle(z.string().transform(Number)), /V2 is a transform of an unknown type.*\.pipe\(/],
+  [afterTransforms(z.string().transform(Number)), /V2 is a transform of an unknown type.*\.pipe\(/],
   [z.object({ ["__proto__"]: z.int().default(1) }), /zod drops V2\.__proto__/],
   [endless(), /nests more than 500 schemas/],
   [z.string, /V2 must be a zod 4 schema/],

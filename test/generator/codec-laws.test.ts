@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import * as z from "zod";
 import { columnsOf } from "../../dsl/columns.js";
+import { textOf } from "../../dsl/combine-nodes.js";
 import { from, to } from "../../dsl/index.js";
 import { modelOf } from "../../dsl/job-model.js";
 import { readSchema } from "../../dsl/read-schema.js";
@@ -10,8 +11,10 @@ import { codecsFile } from "../../generator/codecs-file.js";
 import { NativeRowReader, NativeRowWriter } from "../../runtime/codec/native/native-row.js";
 import { parsePlain } from "../../runtime/codec/native/parse.js";
 import { stringifyPlain } from "../../runtime/codec/native/stringify.js";
+import { readAs } from "../../runtime/codec/plain.js";
+import { TaggedReader, TaggedWriter } from "../../runtime/formats/intermediate/cells.js";
 import { typeCheck } from "../../runtime/project/type-check.js";
-import { codecsFor, makeFolder, shuffleCodecsFor } from "../support/project.js";
+import { codecsFor, makeFolder, outputCodecFor, shuffleCodecsFor } from "../support/project.js";
 import { bytesOf, readerOf } from "./bytes.js";
 import { compareLists, fieldOf, fieldsOf, type Kind, kinds, objectOf, reordered } from "./random-schemas.js";
 
@@ -113,6 +116,18 @@ test("for any schema, a row comes back from its cells, with nested cells passing
   });
 });
 
+test("for any schema, an output's codec reads back what it wrote to the intermediate format", async () => {
+  await forEachCase(kinds(3, true), 60, async (kind) => {
+    const codec = await outputCodecFor(kind.schema);
+    for (const value of valuesOf(kind)) {
+      const [writer, reader] = [new TaggedWriter([]), new TaggedReader([])];
+      codec.write(writer, value);
+      reader.input.open(writer.out);
+      deepStrictEqual(readAs("exact", codec, reader), value);
+    }
+  });
+});
+
 test("for any schema, the generated code compiles under the strictest settings, with no any", () => {
   const shuffles = [
     ...fc
@@ -121,11 +136,25 @@ test("for any schema, the generated code compiles under the strictest settings, 
     ...fc
       .sample(groupedKeys, { seed, numRuns: 10 * scale })
       .map(({ kind, ...options }) => ({ key: kind.schema, value: z.null(), ...options })),
+    ...fc.sample(fieldsOf(fc.constant({ schema: z.int() } as Kind), 1), { seed, numRuns: 3 }).map((fields) => {
+      const schema = z.object(Object.fromEntries(fields.map(([name, kind]) => [name, kind.schema])));
+      return { key: schema, value: schema, combine: true };
+    }),
   ];
+  const lenient = (schema: z.ZodType) =>
+    z.looseObject({
+      plain: schema,
+      caught: z.array(schema).catch([]),
+      pair: z.tuple([z.coerce.date(), schema.optional()]),
+    });
   const sources = shuffles.map((shuffle) => {
     const value = shuffle.key;
+    // zod cannot rewrite an object that has a field of this name.
+    const side = textOf(readSchema(value, "")).includes("__proto__")
+      ? {}
+      : { loose: from.jsonl({ value: lenient(value) }) };
     return codecsFile(
-      modelOf({ name: "test", input: from.jsonl({ value }), shuffle, output: to.jsonl({ value }) }),
+      modelOf({ name: "test", input: from.jsonl({ value }), side: side, shuffle, output: to.jsonl({ value }) }),
       "",
     );
   });
@@ -141,9 +170,9 @@ test("for any schema, the generated code compiles under the strictest settings, 
   const folder = makeFolder({
     "tsconfig.json": JSON.stringify({ compilerOptions: strictest }),
     "job.ts":
-      'import * as z from "zod"; const pair = { key: z.null(), value: z.null() }; export default { input: pair, shuffle: pair, output: pair };',
+      'import * as z from "zod"; const pair = { key: z.null(), value: z.null() }; export default { input: pair, side: { loose: pair }, shuffle: pair, output: pair };',
     ...Object.fromEntries(sources.map((source, index) => [`generated/${index}.ts`, source])),
   });
   expect(typeCheck(sources.map((_, index) => `${folder}/generated/${index}.ts`))).toEqual([]);
-  expect(sources.join("")).not.toMatch(/\bany\b| as /);
+  expect(sources.join("")).not.toMatch(/\bany\b|(Codec|Decoder)<unknown|as unknown/);
 });

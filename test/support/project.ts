@@ -71,6 +71,11 @@ export async function codecsFor(schema: z.ZodType): Promise<codec.RowDecoder<unk
   return { read: v1.read, write: v3.write };
 }
 
+/** The codec of an output's value, whose `read` runs none of zod's checks. */
+export async function outputCodecFor(value: z.ZodType): Promise<codec.RowCodec<unknown>> {
+  return (await generatedCodecs({ name: "test", input: from.text(), output: to.jsonl({ value }) })).v3;
+}
+
 function isWritable(schema: z.ZodType): boolean {
   try {
     return Boolean(readSchema(schema, "V3", "output"));

@@ -1,4 +1,4 @@
-// Generated from job.ts (31fabce8b859328d). Do not edit; run `millrace generate`.
+// Generated from job.ts (2cac5573048617e2). Do not edit; run `millrace generate`.
 import {
   Choices,
   check,
@@ -6,37 +6,67 @@ import {
   type BinaryReader,
   type BinaryWriter,
   type KeyCodec,
+  type RowCodec,
   type RowDecoder,
-  type RowEncoder,
   type ValueCodec,
 } from "millrace/codec";
+
+type InputsCustomersValue = {
+  id: number;
+  name: string;
+  country: string;
+};
+type InputsOrdersValue = {
+  id: number;
+  customer: number;
+  cents: number;
+  note: string;
+};
+type V2Option0 = {
+  kind: "customer";
+  name: string;
+  country: string;
+};
+type V2Option1 = {
+  kind: "order";
+  id: number;
+  cents: number;
+  note: string;
+};
+type V2 = V2Option0 | V2Option1;
+type V3 = {
+  cents: number;
+  note: string;
+  name: string;
+  country: string;
+};
 
 const v2Option0KindChoices = new Choices(["customer"], "V2.kind");
 const v2Option1KindChoices = new Choices(["order"], "V2.kind");
 
 /** inputs.customers.key: number */
-export const inputsCustomersKey: RowDecoder<unknown> = {
+export const inputsCustomersKey: RowDecoder<number> = {
   read(reader) {
     return reader.int();
   },
 };
 
 /** inputs.customers.value: { id: number; name: string; country: string } */
-export const inputsCustomersValue: RowDecoder<unknown> = {
+export const inputsCustomersValue: RowDecoder<InputsCustomersValue> = {
   read(reader) {
     return { id: reader.int(), name: reader.string(), country: reader.string() };
   },
 };
 
 /** inputs.orders.key: number */
-export const inputsOrdersKey: RowDecoder<unknown> = {
+export const inputsOrdersKey: RowDecoder<number> = {
   read(reader) {
     return reader.int();
   },
 };
 
 /** inputs.orders.value: { id: number; customer: number; cents: number; note: string } */
-export const inputsOrdersValue: RowDecoder<unknown> = {
+export const inputsOrdersValue: RowDecoder<InputsOrdersValue> = {
   read(reader) {
     return {
       id: reader.int(),
@@ -48,7 +78,7 @@ export const inputsOrdersValue: RowDecoder<unknown> = {
 };
 
 /** K2: number */
-export const k2: KeyCodec<unknown> = {
+export const k2: KeyCodec<number> = {
   write(writer, key) {
     writer.int(check.int(key, "K2"));
     return writer.length;
@@ -62,7 +92,7 @@ export const k2: KeyCodec<unknown> = {
 };
 
 /** V2: { kind: "customer"; name: string; country: string } | { kind: "order"; id: number; cents: number; note: string } */
-export const v2: ValueCodec<unknown> = {
+export const v2: ValueCodec<V2> = {
   write(writer, value) {
     writeV2(writer, value);
   },
@@ -72,20 +102,31 @@ export const v2: ValueCodec<unknown> = {
 };
 
 /** K3: number */
-export const k3: RowEncoder<unknown> = {
+export const k3: RowCodec<number> = {
   write(writer, value) {
     writer.int(check.int(value, "K3"));
+  },
+  read(reader) {
+    return reader.int();
   },
 };
 
 /** V3: { cents: number; note: string; name: string; country: string } */
-export const v3: RowEncoder<unknown> = {
+export const v3: RowCodec<V3> = {
   write(writer, value) {
     const fields = check.object(value, "V3");
     writer.int(check.int(fields.cents, "V3.cents"));
     writer.string(check.string(fields.note, "V3.note"));
     writer.string(check.string(fields.name, "V3.name"));
     writer.string(check.string(fields.country, "V3.country"));
+  },
+  read(reader) {
+    return {
+      cents: reader.int(),
+      note: reader.string(),
+      name: reader.string(),
+      country: reader.string(),
+    };
   },
 };
 
@@ -124,15 +165,15 @@ function writeV2(writer: BinaryWriter, value: unknown): void {
   }
 }
 
-function readV2Option0(reader: BinaryReader): unknown {
+function readV2Option0(reader: BinaryReader): V2Option0 {
   return { kind: "customer", name: reader.string(), country: reader.string() };
 }
 
-function readV2Option1(reader: BinaryReader): unknown {
+function readV2Option1(reader: BinaryReader): V2Option1 {
   return { kind: "order", id: reader.int(), cents: reader.int(), note: reader.string() };
 }
 
-function readV2(reader: BinaryReader): unknown {
+function readV2(reader: BinaryReader): V2 {
   switch (reader.tag()) {
     case 0:
       return readV2Option0(reader);

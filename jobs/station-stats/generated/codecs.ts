@@ -1,29 +1,46 @@
-// Generated from job.ts (58826fdca6244cf4). Do not edit; run `millrace generate`.
+// Generated from job.ts (f556f6d1fdbdf07e). Do not edit; run `millrace generate`.
 import {
   check,
   type KeyCodec,
   type NumberCodec,
+  type RowCodec,
   type RowDecoder,
-  type RowEncoder,
   type ValueCodec,
 } from "millrace/codec";
 
+type V1 = {
+  station: string;
+  celsius: number;
+};
+type V2 = {
+  count: number;
+  min: number;
+  max: number;
+  sum: number;
+};
+type V3 = {
+  count: number;
+  min: number;
+  max: number;
+  sum: number;
+};
+
 /** K1: number */
-export const k1: RowDecoder<unknown> = {
+export const k1: RowDecoder<number> = {
   read(reader) {
     return reader.int();
   },
 };
 
 /** V1: { station: string; celsius: number } */
-export const v1: RowDecoder<unknown> = {
+export const v1: RowDecoder<V1> = {
   read(reader) {
     return { station: reader.string(), celsius: reader.float() };
   },
 };
 
 /** K2: string */
-export const k2: KeyCodec<unknown> = {
+export const k2: KeyCodec<string> = {
   write(writer, key) {
     writer.keyString(check.string(key, "K2"));
     return writer.length;
@@ -37,7 +54,7 @@ export const k2: KeyCodec<unknown> = {
 };
 
 /** V2: { count: number; min: number; max: number; sum: number } */
-export const v2: ValueCodec<unknown> = {
+export const v2: ValueCodec<V2> = {
   write(writer, value) {
     const fields = check.object(value, "V2");
     writer.int(check.int(fields.count, "V2.count"));
@@ -51,7 +68,7 @@ export const v2: ValueCodec<unknown> = {
 };
 
 /** V2: { count: number; min: number; max: number; sum: number } */
-export const v2Numbers: NumberCodec<unknown> = {
+export const v2Numbers: NumberCodec<V2> = {
   width: 4,
   store(slots, at, value) {
     const parts = check.object(value, "V2");
@@ -61,24 +78,35 @@ export const v2Numbers: NumberCodec<unknown> = {
     slots[at + 3] = check.int(parts.sum, "V2.sum");
   },
   load(slots, at) {
-    return { count: slots[at], min: slots[at + 1], max: slots[at + 2], sum: slots[at + 3] };
+    return {
+      count: slots[at] as number,
+      min: slots[at + 1] as number,
+      max: slots[at + 2] as number,
+      sum: slots[at + 3] as number,
+    };
   },
 };
 
 /** K3: string */
-export const k3: RowEncoder<unknown> = {
+export const k3: RowCodec<string> = {
   write(writer, value) {
     writer.string(check.string(value, "K3"));
+  },
+  read(reader) {
+    return reader.string();
   },
 };
 
 /** V3: { count: number; min: number; max: number; sum: number } */
-export const v3: RowEncoder<unknown> = {
+export const v3: RowCodec<V3> = {
   write(writer, value) {
     const fields = check.object(value, "V3");
     writer.int(check.int(fields.count, "V3.count"));
     writer.int(check.int(fields.min, "V3.min"));
     writer.int(check.int(fields.max, "V3.max"));
     writer.int(check.int(fields.sum, "V3.sum"));
+  },
+  read(reader) {
+    return { count: reader.int(), min: reader.int(), max: reader.int(), sum: reader.int() };
   },
 };

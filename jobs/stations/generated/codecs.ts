@@ -1,22 +1,22 @@
-// Generated from job.ts (a7f63b03f2c05ac2). Do not edit; run `millrace generate`.
-import { check, type KeyCodec, type RowDecoder, type RowEncoder, type ValueCodec } from "millrace/codec";
+// Generated from job.ts (687b611362c62dac). Do not edit; run `millrace generate`.
+import { check, type KeyCodec, type RowCodec, type RowDecoder, type ValueCodec } from "millrace/codec";
 
 /** K1: string */
-export const k1: RowDecoder<unknown> = {
+export const k1: RowDecoder<string> = {
   read(reader) {
     return reader.string();
   },
 };
 
 /** V1: string */
-export const v1: RowDecoder<unknown> = {
+export const v1: RowDecoder<string> = {
   read(reader) {
     return reader.string();
   },
 };
 
 /** K2: string */
-export const k2: KeyCodec<unknown> = {
+export const k2: KeyCodec<string> = {
   write(writer, key) {
     writer.keyString(check.string(key, "K2"));
     return writer.length;
@@ -30,7 +30,7 @@ export const k2: KeyCodec<unknown> = {
 };
 
 /** V2: string */
-export const v2: ValueCodec<unknown> = {
+export const v2: ValueCodec<string> = {
   write(writer, value) {
     writer.string(check.string(value, "V2"));
   },
@@ -40,15 +40,21 @@ export const v2: ValueCodec<unknown> = {
 };
 
 /** K3: null */
-export const k3: RowEncoder<unknown> = {
+export const k3: RowCodec<null> = {
   write(_writer, value) {
     check.nothing(value, "K3");
+  },
+  read(_reader) {
+    return null;
   },
 };
 
 /** V3: string */
-export const v3: RowEncoder<unknown> = {
+export const v3: RowCodec<string> = {
   write(writer, value) {
     writer.string(check.string(value, "V3"));
+  },
+  read(reader) {
+    return reader.string();
   },
 };

@@ -13,6 +13,7 @@ export {
   ownField,
   type Plain,
   plain,
+  type RowCodec,
   type RowDecoder,
   type RowEncoder,
   Rules,

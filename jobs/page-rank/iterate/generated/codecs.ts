@@ -1,4 +1,4 @@
-// Generated from job.ts (012d92017f10e0f7). Do not edit; run `millrace generate`.
+// Generated from job.ts (ad4ec1f012b9052b). Do not edit; run `millrace generate`.
 import {
   check,
   is,
@@ -7,27 +7,49 @@ import {
   type BinaryWriter,
   type KeyCodec,
   type Plain,
+  type RowCodec,
   type RowDecoder,
-  type RowEncoder,
   type ValueCodec,
 } from "millrace/codec";
 
+type V1Links = Array<string>;
+type V1 = {
+  rank: number;
+  links: V1Links;
+};
+type V2Option1Links = Array<string>;
+type V2Option1 = {
+  rank: number;
+  links: V2Option1Links;
+};
+type V2 = number | V2Option1;
+type V3Links = Array<string>;
+type V3 = {
+  rank: number;
+  links: V3Links;
+};
+type Params = {
+  damping: number;
+  tolerance: number;
+  shared: number;
+};
+
 /** K1: string */
-export const k1: RowDecoder<unknown> = {
+export const k1: RowDecoder<string> = {
   read(reader) {
     return reader.string();
   },
 };
 
 /** V1: { rank: number; links: string[] } */
-export const v1: RowDecoder<unknown> = {
+export const v1: RowDecoder<V1> = {
   read(reader) {
     return { rank: reader.float(), links: fromPlainV1Links(reader.plain()) };
   },
 };
 
 /** K2: string */
-export const k2: KeyCodec<unknown> = {
+export const k2: KeyCodec<string> = {
   write(writer, key) {
     writer.keyString(check.string(key, "K2"));
     return writer.length;
@@ -41,7 +63,7 @@ export const k2: KeyCodec<unknown> = {
 };
 
 /** V2: number | { rank: number; links: string[] } */
-export const v2: ValueCodec<unknown> = {
+export const v2: ValueCodec<V2> = {
   write(writer, value) {
     writeV2(writer, value);
   },
@@ -51,30 +73,36 @@ export const v2: ValueCodec<unknown> = {
 };
 
 /** K3: string */
-export const k3: RowEncoder<unknown> = {
+export const k3: RowCodec<string> = {
   write(writer, value) {
     writer.string(check.string(value, "K3"));
+  },
+  read(reader) {
+    return reader.string();
   },
 };
 
 /** V3: { rank: number; links: string[] } */
-export const v3: RowEncoder<unknown> = {
+export const v3: RowCodec<V3> = {
   write(writer, value) {
     const fields = check.object(value, "V3");
     writer.float(check.float(fields.rank, "V3.rank"));
     writer.plain(toPlainV3Links(fields.links));
   },
+  read(reader) {
+    return { rank: reader.float(), links: fromPlainV3Links(reader.plain()) };
+  },
 };
 
 /** params: { damping: number; tolerance: number; shared: number } */
-export const params: RowDecoder<unknown> = {
+export const params: RowDecoder<Params> = {
   read(reader) {
     return { damping: reader.float(), tolerance: reader.float(), shared: reader.float() };
   },
 };
 
-function fromPlainV1Links(value: unknown): unknown {
-  const result: unknown[] = [];
+function fromPlainV1Links(value: unknown): V1Links {
+  const result: V1Links = [];
   for (const item of check.array(value, "V1.links")) result.push(check.string(item, "V1.links[]"));
   return result;
 }
@@ -112,17 +140,17 @@ function writeV2(writer: BinaryWriter, value: unknown): void {
   }
 }
 
-function readV2Option1Links(reader: BinaryReader): unknown {
-  const result: unknown[] = [];
+function readV2Option1Links(reader: BinaryReader): V2Option1Links {
+  const result: V2Option1Links = [];
   while (reader.item()) result.push(reader.string());
   return result;
 }
 
-function readV2Option1(reader: BinaryReader): unknown {
+function readV2Option1(reader: BinaryReader): V2Option1 {
   return { rank: reader.float(), links: readV2Option1Links(reader) };
 }
 
-function readV2(reader: BinaryReader): unknown {
+function readV2(reader: BinaryReader): V2 {
   switch (reader.tag()) {
     case 0:
       return reader.float();
@@ -133,6 +161,12 @@ function readV2(reader: BinaryReader): unknown {
 
 function toPlainV3Links(value: unknown): Plain {
   const result: Plain[] = [];
+  for (const item of check.array(value, "V3.links")) result.push(check.string(item, "V3.links[]"));
+  return result;
+}
+
+function fromPlainV3Links(value: unknown): V3Links {
+  const result: V3Links = [];
   for (const item of check.array(value, "V3.links")) result.push(check.string(item, "V3.links[]"));
   return result;
 }

@@ -1,33 +1,39 @@
-// Generated from job.ts (0708259138ae9b6c). Do not edit; run `millrace generate`.
+// Generated from job.ts (0bb2e7cdf647b519). Do not edit; run `millrace generate`.
 import {
   check,
   Rules,
   type KeyCodec,
   type Plain,
+  type RowCodec,
   type RowDecoder,
-  type RowEncoder,
   type ValueCodec,
 } from "millrace/codec";
 import job from "../job.js";
 
+type V3Links = Array<string>;
+type V3 = {
+  rank: number;
+  links: V3Links;
+};
+
 const v1Rules = new Rules(job.input.value, "V1");
 
 /** K1: string */
-export const k1: RowDecoder<unknown> = {
+export const k1: RowDecoder<string> = {
   read(reader) {
     return reader.string();
   },
 };
 
 /** V1: string */
-export const v1: RowDecoder<unknown> = {
+export const v1: RowDecoder<string> = {
   read(reader) {
     return v1Rules.check(reader.string());
   },
 };
 
 /** K2: string */
-export const k2: KeyCodec<unknown> = {
+export const k2: KeyCodec<string> = {
   write(writer, key) {
     writer.keyString(check.string(key, "K2"));
     return writer.length;
@@ -41,7 +47,7 @@ export const k2: KeyCodec<unknown> = {
 };
 
 /** V2: string | null */
-export const v2: ValueCodec<unknown> = {
+export const v2: ValueCodec<string | null> = {
   write(writer, value) {
     if (value === null) writer.tag(0);
     else {
@@ -55,23 +61,35 @@ export const v2: ValueCodec<unknown> = {
 };
 
 /** K3: string */
-export const k3: RowEncoder<unknown> = {
+export const k3: RowCodec<string> = {
   write(writer, value) {
     writer.string(check.string(value, "K3"));
+  },
+  read(reader) {
+    return reader.string();
   },
 };
 
 /** V3: { rank: number; links: string[] } */
-export const v3: RowEncoder<unknown> = {
+export const v3: RowCodec<V3> = {
   write(writer, value) {
     const fields = check.object(value, "V3");
     writer.float(check.float(fields.rank, "V3.rank"));
     writer.plain(toPlainV3Links(fields.links));
   },
+  read(reader) {
+    return { rank: reader.float(), links: fromPlainV3Links(reader.plain()) };
+  },
 };
 
 function toPlainV3Links(value: unknown): Plain {
   const result: Plain[] = [];
+  for (const item of check.array(value, "V3.links")) result.push(check.string(item, "V3.links[]"));
+  return result;
+}
+
+function fromPlainV3Links(value: unknown): V3Links {
+  const result: V3Links = [];
   for (const item of check.array(value, "V3.links")) result.push(check.string(item, "V3.links[]"));
   return result;
 }

@@ -1,22 +1,35 @@
-// Generated from job.ts (8f103261a6ffeadf). Do not edit; run `millrace generate`.
-import { check, type KeyCodec, type RowDecoder, type RowEncoder, type ValueCodec } from "millrace/codec";
+// Generated from job.ts (5ee1a6c283b213f2). Do not edit; run `millrace generate`.
+import { check, type KeyCodec, type RowCodec, type RowDecoder, type ValueCodec } from "millrace/codec";
+
+type V1Links = Array<string>;
+type V1 = {
+  rank: number;
+  links: V1Links;
+};
+type K2 = {
+  rank: number;
+  page: string;
+};
+type Params = {
+  pages: number;
+};
 
 /** K1: string */
-export const k1: RowDecoder<unknown> = {
+export const k1: RowDecoder<string> = {
   read(reader) {
     return reader.string();
   },
 };
 
 /** V1: { rank: number; links: string[] } */
-export const v1: RowDecoder<unknown> = {
+export const v1: RowDecoder<V1> = {
   read(reader) {
     return { rank: reader.float(), links: fromPlainV1Links(reader.plain()) };
   },
 };
 
 /** K2: { rank: number; page: string } */
-export const k2: KeyCodec<unknown> = {
+export const k2: KeyCodec<K2> = {
   write(writer, key) {
     const fields = check.object(key, "K2");
     const rankStart = writer.length;
@@ -43,7 +56,7 @@ export const k2: KeyCodec<unknown> = {
 };
 
 /** V2: null */
-export const v2: ValueCodec<unknown> = {
+export const v2: ValueCodec<null> = {
   write(_writer, value) {
     check.nothing(value, "V2");
   },
@@ -53,28 +66,34 @@ export const v2: ValueCodec<unknown> = {
 };
 
 /** K3: string */
-export const k3: RowEncoder<unknown> = {
+export const k3: RowCodec<string> = {
   write(writer, value) {
     writer.string(check.string(value, "K3"));
+  },
+  read(reader) {
+    return reader.string();
   },
 };
 
 /** V3: number */
-export const v3: RowEncoder<unknown> = {
+export const v3: RowCodec<number> = {
   write(writer, value) {
     writer.float(check.float(value, "V3"));
+  },
+  read(reader) {
+    return reader.float();
   },
 };
 
 /** params: { pages: number } */
-export const params: RowDecoder<unknown> = {
+export const params: RowDecoder<Params> = {
   read(reader) {
     return { pages: reader.int() };
   },
 };
 
-function fromPlainV1Links(value: unknown): unknown {
-  const result: unknown[] = [];
+function fromPlainV1Links(value: unknown): V1Links {
+  const result: V1Links = [];
   for (const item of check.array(value, "V1.links")) result.push(check.string(item, "V1.links[]"));
   return result;
 }
