@@ -24,11 +24,8 @@ const seriesStarts = new Int32Array(MAX_SERIES);
  * at a time, where it would otherwise encode each character, and lets `words` scan bytes in place of characters.
  */
 export class AsciiSlices {
-  readonly view: DataView;
   /** Whether the block has a byte that a key would have to escape. */
   readonly holdsZeroOrOne: boolean;
-  private readonly text: string;
-  private readonly base: number;
   // New for each block: storing a young string in an old array would cost the garbage collector a note.
   private readonly texts = NO_TEXTS.slice();
   private readonly starts = NO_STARTS.slice();
@@ -38,11 +35,12 @@ export class AsciiSlices {
   private expected = 0;
 
   /** `text` is the bytes of `view` from `base` on, as latin1. */
-  constructor(view: DataView, text: string, base: number) {
-    this.view = view;
+  constructor(
+    readonly view: DataView,
+    private readonly text: string,
+    private readonly base: number,
+  ) {
     this.holdsZeroOrOne = text.includes("\x00") || text.includes("\x01");
-    this.text = text;
-    this.base = base;
   }
 
   /** The range must be ASCII. */

@@ -29,12 +29,14 @@ export class UnwritableError extends BadRecordError {
 /** A map's output is missing or damaged, so that map must run again. */
 export class LostMapOutputError extends Error {
   override name = "LostMapOutputError";
-  /** The index of the map. */
-  readonly map: number;
 
-  constructor(map: number, message: string, options?: ErrorOptions) {
+  constructor(
+    /** The index of the map. */
+    readonly map: number,
+    message: string,
+    options?: ErrorOptions,
+  ) {
     super(message, options);
-    this.map = map;
   }
 }
 

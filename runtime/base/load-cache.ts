@@ -1,11 +1,8 @@
 /** Remembers the latest few loads. Callers that ask at once share one; one that fails or finds nothing is forgotten. */
 export class LoadCache<Value> {
   private readonly loads = new Map<string, Promise<Value>>();
-  private readonly limit: number;
 
-  constructor(limit: number) {
-    this.limit = limit;
-  }
+  constructor(private readonly limit: number) {}
 
   get(key: string, load: () => Promise<Value>): Promise<Value> {
     const known = this.loads.get(key);

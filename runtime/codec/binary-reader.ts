@@ -21,12 +21,9 @@ export class BinaryReader {
   private window = NO_SLICES;
   private windowStart = 0;
   private windowEnd = 0;
-  private readonly offersSlices: boolean;
 
   /** `offersSlices` is for a reader that calls `open` as soon as its bytes change: see `AsciiSlices`. */
-  constructor(offersSlices = false) {
-    this.offersSlices = offersSlices;
-  }
+  constructor(private readonly offersSlices = false) {}
 
   /** Starts on a buffer's contents. Call it again after they change. */
   open(buffer: ByteBuffer): void {

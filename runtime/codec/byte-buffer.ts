@@ -13,10 +13,8 @@ export class ByteBuffer {
   bytes: Buffer;
   view: DataView;
   length = 0;
-  private capacity: number;
 
-  constructor(capacity = 256) {
-    this.capacity = capacity;
+  constructor(private capacity = 256) {
     this.bytes = Buffer.allocUnsafeSlow(capacity + SLACK);
     this.view = viewOf(this.bytes);
   }

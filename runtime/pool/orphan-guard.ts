@@ -18,12 +18,9 @@ const WATCHDOG_FLAGS = ["--import", new URL("./watchdog.js", import.meta.url).hr
 export class OrphanGuard {
   readonly nodeFlags: readonly string[] = existsSync(SHELL) ? [] : WATCHDOG_FLAGS;
   private readonly pids = new Set<number>();
-  private readonly scratchRoot: string;
   private shell?: ChildProcess;
 
-  constructor(scratchRoot: string) {
-    this.scratchRoot = scratchRoot;
-  }
+  constructor(private readonly scratchRoot: string) {}
 
   watch(child: ChildProcess): void {
     const { pid } = child;

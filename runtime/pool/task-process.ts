@@ -30,12 +30,10 @@ export interface WorkHooks {
 
 /** One forked process, seen from its pool. It is of no further use after work that did not succeed. */
 export class TaskProcess {
-  readonly profile: ProcessProfile;
   readonly exited: Promise<void>;
   /** Whose bundle it has loaded. */
   owner?: string;
   alive = true;
-  private readonly slots: number;
   private readonly child: ChildProcess;
   private readonly channel: Socket;
   private current?: { readonly hooks: WorkHooks; end(end: WorkEnd): void };
@@ -45,9 +43,11 @@ export class TaskProcess {
   /** What the bundle printed as it loaded. */
   private earlyLog = "";
 
-  constructor(profile: ProcessProfile, slots: number, guard: OrphanGuard) {
-    this.profile = profile;
-    this.slots = slots;
+  constructor(
+    readonly profile: ProcessProfile,
+    private readonly slots: number,
+    guard: OrphanGuard,
+  ) {
     this.child = spawn(process.execPath, [...nodeFlags(profile, slots), ...guard.nodeFlags, MAIN], {
       env: environmentOf(profile),
       stdio: ["ignore", "pipe", "pipe", "pipe"],

@@ -34,20 +34,17 @@ const READ_AHEAD_GROWTH = 8;
  * reply, which runs to `expectedEnd`, or else grows with what has been read. A broken reply resumes where it broke.
  */
 export class RangedFile implements ReadableFile {
-  private readonly label: string;
-  private readonly fetchRange: FetchRange;
-  private readonly expectedEnd: number;
   private size = Number.POSITIVE_INFINITY;
   private transfer?: Transfer;
   /** The stretch that the latest reads have covered, in order. */
   private stretch = { start: 0, end: 0 };
   private lastRead: Promise<unknown> = Promise.resolve();
 
-  constructor(label: string, fetchRange: FetchRange, expectedEnd = 0) {
-    this.label = label;
-    this.fetchRange = fetchRange;
-    this.expectedEnd = expectedEnd;
-  }
+  constructor(
+    private readonly label: string,
+    private readonly fetchRange: FetchRange,
+    private readonly expectedEnd = 0,
+  ) {}
 
   read(into: Uint8Array, position: number): Promise<number> {
     const read = this.lastRead.then(() => this.fill(into, position));

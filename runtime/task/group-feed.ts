@@ -5,15 +5,13 @@ import { type Feed, isPromise, type Origin, Thrown } from "./calls/feed.js";
 
 /** The groups of a partition. */
 export class GroupFeed implements Feed {
-  private readonly groups: Groups;
-  private readonly concurrent: boolean;
   private whole = false;
 
   /** `concurrent` calls each get their own copy of their values. */
-  constructor(groups: Groups, concurrent: boolean) {
-    this.groups = groups;
-    this.concurrent = concurrent;
-  }
+  constructor(
+    private readonly groups: Groups,
+    private readonly concurrent: boolean,
+  ) {}
 
   next(): boolean {
     return this.groups.next();

@@ -28,14 +28,14 @@ export class SplitMapper {
   records = 0;
   bytes = 0;
   readonly runner: CallRunner;
-  private readonly scope: TaskScope<MapTask | SampleTask>;
-  private readonly input: BoundInput;
   private readonly totalBytes: number;
   private readonly sightings: Sightings | undefined;
 
-  private constructor(scope: TaskScope<MapTask | SampleTask>, input: BoundInput, target: Target) {
-    this.scope = scope;
-    this.input = input;
+  private constructor(
+    private readonly scope: TaskScope<MapTask | SampleTask>,
+    private readonly input: BoundInput,
+    target: Target,
+  ) {
     this.runner = new CallRunner(scope, "map", scope.job.inputs[scope.task.input].mapper ?? IDENTITY, target);
     this.totalBytes = scope.task.splits.reduce((total, { length }) => total + length, 0);
     const mayBeAbsent = ({ kind, lenient }: SchemaNode): boolean => kind === "maybe" || lenient === "catch";

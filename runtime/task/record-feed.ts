@@ -6,16 +6,13 @@ import { type Feed, isPromise, type Origin, Thrown } from "./calls/feed.js";
 export class RecordFeed implements Feed {
   /** The records handed to the mapper. */
   records = 0;
-  private readonly source: Source;
-  private readonly split: Split;
-  private readonly limit: number;
 
   /** It ends after `limit` records. */
-  constructor(source: Source, split: Split, limit: number) {
-    this.source = source;
-    this.split = split;
-    this.limit = limit;
-  }
+  constructor(
+    private readonly source: Source,
+    private readonly split: Split,
+    private readonly limit: number,
+  ) {}
 
   next(): boolean {
     return this.records < this.limit && this.source.next();

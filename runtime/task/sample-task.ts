@@ -44,8 +44,6 @@ export async function runSampleTask(scope: TaskScope<SampleTask>): Promise<TaskR
 /** Keeps an even share of the groups that are emitted, halving the share whenever it has too many. */
 class KeySampler implements Target {
   keys: { readonly key: string; readonly draw: number }[] = [];
-  readonly pairs: PairRules;
-  private readonly shuffle: WiredShuffle;
   private readonly writer = new BinaryWriter();
   private wanted = 0;
   private seen = 0;
@@ -53,10 +51,10 @@ class KeySampler implements Target {
   /** One pair in this many is kept. A power of two. */
   private stride = 1;
 
-  constructor(shuffle: WiredShuffle, pairs: PairRules) {
-    this.shuffle = shuffle;
-    this.pairs = pairs;
-  }
+  constructor(
+    private readonly shuffle: WiredShuffle,
+    readonly pairs: PairRules,
+  ) {}
 
   begin(wanted: number): void {
     this.keys = [];

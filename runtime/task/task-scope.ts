@@ -20,8 +20,6 @@ import { sideInputsOf } from "./side-inputs.js";
 
 /** What the parts of one attempt share. */
 export class TaskScope<Kind extends Task = Task> {
-  readonly job: WiredJob;
-  readonly task: Kind;
   readonly signal: AbortSignal;
   readonly fuse = new Fuse();
   readonly scratch: ScratchFile;
@@ -31,16 +29,16 @@ export class TaskScope<Kind extends Task = Task> {
   badRecords = 0;
   /** The job's function has returned a promise. */
   async = false;
-  private readonly hooks: TaskHooks;
   private readonly failed = new AbortController();
   private readonly formatCounters: Counters = {};
   private fraction = 0;
   private status?: string;
 
-  private constructor(job: WiredJob, task: Kind, hooks: TaskHooks) {
-    this.job = job;
-    this.task = task;
-    this.hooks = hooks;
+  private constructor(
+    readonly job: WiredJob,
+    readonly task: Kind,
+    private readonly hooks: TaskHooks,
+  ) {
     this.signal = AbortSignal.any([hooks.signal, this.failed.signal]);
     this.scratch = new ScratchFile(task.scratchFolder);
     this.counters = new JobCounters(job.declaration.counters ?? [], this.fuse);

@@ -31,17 +31,15 @@ export interface Listing {
 
 export class Catalog {
   readonly files = new CachedFiles();
-  private readonly workDir: string;
-  private readonly fleet?: FleetView;
   private known: Listing["runs"] = new Map();
   private scanning: Promise<unknown> = Promise.resolve();
   private next?: Promise<Listing>;
 
   /** With a fleet, the work directories of its runs are read too. */
-  constructor(workDir: string, fleet?: FleetView) {
-    this.workDir = workDir;
-    this.fleet = fleet;
-  }
+  constructor(
+    private readonly workDir: string,
+    private readonly fleet?: FleetView,
+  ) {}
 
   /** Never older than the call. One scan runs at a time, and all who wait meanwhile share the next. */
   read(): Promise<Listing> {

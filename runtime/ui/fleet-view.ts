@@ -14,8 +14,6 @@ export interface FleetState {
 }
 
 export class FleetView {
-  readonly url: string;
-  private readonly client: FleetClient;
   private latest: FleetState = { workers: [], workDirs: [] };
   private reading?: Promise<FleetState>;
 
@@ -26,10 +24,10 @@ export class FleetView {
     return view;
   }
 
-  private constructor(url: string, client: FleetClient) {
-    this.url = url;
-    this.client = client;
-  }
+  private constructor(
+    readonly url: string,
+    private readonly client: FleetClient,
+  ) {}
 
   /** When Redis is slow, this is what it said last. */
   read(): Promise<FleetState> {

@@ -7,13 +7,10 @@ import { cellMismatch } from "./mismatch.js";
 
 /** Null and NaN are null cells, and undefined a missing one. */
 export class NativeRowReader implements CellReader {
-  private readonly columns: readonly Column[];
   private values: ArrayLike<unknown> = [];
   private index = 0;
 
-  constructor(columns: readonly Column[]) {
-    this.columns = columns;
-  }
+  constructor(private readonly columns: readonly Column[]) {}
 
   /** Starts on a row, whose values are in the columns' order. `from` is the first cell to read. */
   open(values: ArrayLike<unknown>, from = 0): this {

@@ -23,11 +23,7 @@ const NOTICE_MS = 5000;
 const NOTICE_POLL_MS = 100;
 
 export class FleetClient implements Fleet {
-  private readonly link: Link;
-
-  constructor(link: Link) {
-    this.link = link;
-  }
+  constructor(private readonly link: Link) {}
 
   workers(): Promise<WorkerInfo[]> {
     return this.ask(listWorkers(this.link));

@@ -28,10 +28,7 @@ const REFUSALS_BEFORE_GIVING_UP = 4;
 const CLEAN_UP_MS = 10_000;
 
 export class RunWatcher {
-  private readonly link: Link;
-  private readonly run: RunAddress;
   private readonly key: string;
-  private readonly watch: Watch;
   private readonly alarm = new Alarm();
   private store?: RunStore;
   private last?: RunReport;
@@ -39,11 +36,12 @@ export class RunWatcher {
   private notice?: string;
   private refusals = 0;
 
-  constructor(link: Link, run: RunAddress, watch: Watch) {
-    this.link = link;
-    this.run = run;
+  constructor(
+    private readonly link: Link,
+    private readonly run: RunAddress,
+    private readonly watch: Watch,
+  ) {
     this.key = keyOf(run);
-    this.watch = watch;
   }
 
   async follow(): Promise<RunReport> {

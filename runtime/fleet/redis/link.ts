@@ -14,11 +14,8 @@ export interface Channel<Message> {
 }
 
 export class Link {
-  readonly settings: RedisSettings;
-  readonly redis: Connection;
   /** In braces, so that a Redis Cluster keeps all of the fleet's keys in one slot, as BullMQ's scripts need. */
   readonly prefix: string;
-  private readonly subscriber: Connection;
   private readonly listeners = new EventEmitter().setMaxListeners(0);
 
   static async open(settings: RedisSettings, options: ConnectOptions): Promise<Link> {
@@ -29,10 +26,11 @@ export class Link {
     throw results.find((result) => result.status === "rejected")?.reason;
   }
 
-  private constructor(settings: RedisSettings, redis: Connection, subscriber: Connection) {
-    this.settings = settings;
-    this.redis = redis;
-    this.subscriber = subscriber;
+  private constructor(
+    readonly settings: RedisSettings,
+    readonly redis: Connection,
+    private readonly subscriber: Connection,
+  ) {
     this.prefix = `{${settings.prefix}}`;
     subscriber.on("message", (name: string, text: string) => this.listeners.emit(name, text));
   }

@@ -26,10 +26,8 @@ export function runKeyOf(job: TaskJob): string {
 
 export class TaskQueue {
   readonly queue: Queue<Attempt>;
-  private readonly link: Link;
 
-  constructor(link: Link) {
-    this.link = link;
+  constructor(private readonly link: Link) {
     this.queue = new Queue(TASKS_QUEUE, queueOptions(link));
   }
 

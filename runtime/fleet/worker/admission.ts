@@ -26,11 +26,8 @@ export class Admission {
   /** Reasons, by dispatch. */
   readonly declined: Record<string, string> = {};
   private readonly verdicts = new Map<string, Verdict>();
-  private readonly hooks: AdmissionHooks;
 
-  constructor(hooks: AdmissionHooks) {
-    this.hooks = hooks;
-  }
+  constructor(private readonly hooks: AdmissionHooks) {}
 
   async accepts(entry: RunEntry): Promise<boolean> {
     this.reviewRefusals();

@@ -45,7 +45,6 @@ const WORKER_GAUGES = {
 } as const;
 
 export class Monitor {
-  private readonly sources: MonitorSources;
   private readonly registry = new Registry();
   private readonly server: Server;
   private readonly attempts = new Counter({
@@ -62,8 +61,7 @@ export class Monitor {
     registers: [this.registry],
   });
 
-  constructor(sources: MonitorSources) {
-    this.sources = sources;
+  constructor(private readonly sources: MonitorSources) {
     collectDefaultMetrics({ register: this.registry });
     this.server = createServer((request, response) => {
       void this.answer(request.url?.split("?")[0])

@@ -15,8 +15,6 @@ interface Flight {
 }
 
 export class QueueExecutor implements Executor {
-  private readonly context: WorkerContext;
-  private readonly entry: RunEntry;
   private readonly flights = new Map<string, Flight>();
   private readonly inherited = new Set<string>();
   private readonly toAdd = new Map<string, Attempt>();
@@ -24,10 +22,10 @@ export class QueueExecutor implements Executor {
   private flushing?: Promise<void>;
   private unsubscribe?: () => void;
 
-  constructor(context: WorkerContext, entry: RunEntry) {
-    this.context = context;
-    this.entry = entry;
-  }
+  constructor(
+    private readonly context: WorkerContext,
+    private readonly entry: RunEntry,
+  ) {}
 
   /** Resolves to the attempts that an earlier coordinator left waiting or running. */
   async open(): Promise<Attempt[]> {

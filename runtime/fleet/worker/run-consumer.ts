@@ -38,16 +38,14 @@ const RETRY_PAUSES = [0.1, 0.5, 1, 2, 4];
 
 export class RunConsumer extends Consumer<RunEntry> {
   readonly queue: Queue<RunEntry>;
-  private readonly context: WorkerContext;
 
-  constructor(context: WorkerContext) {
+  constructor(private readonly context: WorkerContext) {
     super(context, {
       queue: RUNS_QUEUE,
       concurrency: MAX_COORDINATORS,
       process: (job, signal) => this.take(job, signal),
       onFailed: (job, error) => context.log.error({ run: job.data.id, error }, "dropped the run's job"),
     });
-    this.context = context;
     this.queue = new Queue(RUNS_QUEUE, queueOptions(context.link));
   }
 

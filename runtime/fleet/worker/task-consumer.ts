@@ -35,11 +35,12 @@ const START_NOTICE_MS = 50;
 
 export class TaskConsumer extends Consumer<Attempt> {
   busy = 0;
-  private readonly context: WorkerContext;
-  private readonly options: TaskConsumerOptions;
   private trades = 0;
 
-  constructor(context: WorkerContext, options: TaskConsumerOptions) {
+  constructor(
+    private readonly context: WorkerContext,
+    private readonly options: TaskConsumerOptions,
+  ) {
     super(context, {
       queue: TASKS_QUEUE,
       concurrency: options.slots,
@@ -47,8 +48,6 @@ export class TaskConsumer extends Consumer<Attempt> {
       onFailed: (job, error) =>
         void this.tell(job, { kind: "crashed", id: job.data.id, message: redact(error.message) }),
     });
-    this.context = context;
-    this.options = options;
   }
 
   private async take(job: TaskJob, signal: AbortSignal): Promise<void> {

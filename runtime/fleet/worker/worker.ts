@@ -46,14 +46,12 @@ const DRAIN_POLL_MS = 20;
 
 export class FleetWorker implements WorkerContext {
   readonly id = `${hostname().replace(/[^\w.-]/g, "")}-${randomBytes(3).toString("hex")}`;
-  readonly link: Link;
   readonly log: Logger;
   readonly tasks: TaskQueue;
   readonly pool: TaskPool;
   readonly admission: Admission;
   readonly lease: number;
   readonly tick: number;
-  private readonly options: WorkerOptions;
   private readonly startedAt = Date.now();
   private readonly runConsumer: RunConsumer;
   private readonly taskConsumer: TaskConsumer;
@@ -80,10 +78,11 @@ export class FleetWorker implements WorkerContext {
     }
   }
 
-  private constructor(link: Link, options: WorkerOptions) {
+  private constructor(
+    readonly link: Link,
+    private readonly options: WorkerOptions,
+  ) {
     const { concurrency: slots, host } = options;
-    this.link = link;
-    this.options = options;
     this.lease = options.lease;
     this.tick = Math.ceil(options.lease / TICKS_PER_LEASE);
     this.log = createLog(this.id, options.logLevel);

@@ -25,7 +25,6 @@ export type Entry = { readonly index: number; readonly linesBefore: number } | {
 /** The rows that start in one split. */
 export class CsvSource extends RecordReader implements Source {
   private readonly path: string;
-  private readonly layout: CsvLayout;
   private readonly cells: TextCells;
   private readonly scanner: RowScanner;
   private readonly valueDecoder: RowDecoder<unknown>;
@@ -47,10 +46,16 @@ export class CsvSource extends RecordReader implements Source {
   /** The offset of that row, if it is this split's and too long. */
   private longRow: number | undefined;
 
-  constructor(block: TextBlock, split: FileSplit, ctx: ReadContext, layout: CsvLayout, maxBytes: number, entry: Entry) {
+  constructor(
+    block: TextBlock,
+    split: FileSplit,
+    ctx: ReadContext,
+    private readonly layout: CsvLayout,
+    maxBytes: number,
+    entry: Entry,
+  ) {
     super(block, split, ctx.key, maxBytes, "index" in entry);
     this.path = split.path;
-    this.layout = layout;
     this.cells = new TextCells(block, layout, layout.width);
     this.scanner = new RowScanner(block, layout.dialect, this.cells.marks);
     this.valueDecoder = ctx.value;

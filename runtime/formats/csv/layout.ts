@@ -61,20 +61,18 @@ export async function readLayout(
 
 /** Each way to a shape gives undefined when it needs more of the file, unless `isAll`. */
 class Head {
-  private readonly block: TextBlock;
   private readonly start: number;
-  private readonly path: string;
-  private readonly options: CsvInputOptions;
-  private readonly schemas: Schemas;
   private readonly dialects: readonly Dialect[];
 
-  constructor(block: TextBlock, start: number, path: string, options: CsvInputOptions, schemas: Schemas) {
+  constructor(
+    private readonly block: TextBlock,
+    start: number,
+    private readonly path: string,
+    private readonly options: CsvInputOptions,
+    private readonly schemas: Schemas,
+  ) {
     const found = dialectsOf(block.text, start, options);
-    this.block = block;
     this.start = found.start;
-    this.path = path;
-    this.options = options;
-    this.schemas = schemas;
     this.dialects = found.dialects;
   }
 

@@ -37,23 +37,22 @@ export class QuickCells implements CellReader {
   column = 0;
   /** The byte that must follow each column's cell. */
   private readonly enders: Uint8Array;
-  private readonly block: TextBlock;
-  private readonly marked: TextCells;
   private readonly numbers: NumberScanner;
   private readonly separators: number;
   private readonly isString: readonly boolean[];
-  private readonly markRow: () => void;
 
   /** `markRow` throws if the row is a bad record. */
-  constructor(block: TextBlock, layout: CsvLayout, marked: TextCells, markRow: () => void) {
+  constructor(
+    private readonly block: TextBlock,
+    layout: CsvLayout,
+    private readonly marked: TextCells,
+    private readonly markRow: () => void,
+  ) {
     const separator = layout.dialect.separator.charCodeAt(0);
     this.enders = new Uint8Array(layout.width).fill(separator).fill(LINE_FEED, -1);
-    this.block = block;
-    this.marked = marked;
     this.numbers = marked.numbers;
     this.separators = repeated(separator);
     this.isString = layout.columns.map(({ type }) => type === "string");
-    this.markRow = markRow;
   }
 
   empty(): boolean {

@@ -19,24 +19,23 @@ export type QuoteState =
 
 /** Follows `RowScanner`'s grammar through bytes that are not kept. */
 export class QuoteTracker {
-  state: QuoteState;
   /** True once a row has ended. */
   hasEndedRow = false;
-  private readonly dialect: Dialect;
   private readonly separatorByte: number;
   private readonly quote: number;
   private readonly escape: number;
   private readonly bareEscape: number;
   private readonly comment: number;
 
-  constructor(dialect: Dialect, state: QuoteState) {
-    this.dialect = dialect;
+  constructor(
+    private readonly dialect: Dialect,
+    public state: QuoteState,
+  ) {
     this.separatorByte = Buffer.from(dialect.separator).at(-1) as number;
     this.quote = dialect.quotes ? QUOTE : -1;
     this.escape = byteOf(dialect.escape);
     this.bareEscape = byteOf(dialect.bareEscape);
     this.comment = byteOf(dialect.comment);
-    this.state = state;
   }
 
   pass(bytes: Buffer): void {

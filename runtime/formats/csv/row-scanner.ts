@@ -31,8 +31,6 @@ export class RowScanner {
   /** `clear` resets these two, which `scan` touches only for quotes and escapes. */
   flaw: Flaw = undefined;
   innerLineBreaks = 0;
-  private readonly block: TextBlock;
-  private readonly marks: Int32Array;
   /** These two as latin1. */
   private readonly separator: string;
   private readonly comment: string | undefined;
@@ -46,9 +44,11 @@ export class RowScanner {
   /** True if a separator's first byte or a line feed ends a cell, whatever is around it. */
   private readonly endsSimply: boolean;
 
-  constructor(block: TextBlock, dialect: Dialect, marks: Int32Array) {
-    this.block = block;
-    this.marks = marks;
+  constructor(
+    private readonly block: TextBlock,
+    dialect: Dialect,
+    private readonly marks: Int32Array,
+  ) {
     this.separator = asLatin1(dialect.separator);
     this.comment = dialect.comment && asLatin1(dialect.comment);
     this.separatorByte = this.separator.charCodeAt(0);

@@ -17,10 +17,8 @@ const ROWS_A_CALL = 1000;
  * given out. A page may end inside a row, so its last row is held back until the next one shows.
  */
 export class Scan {
-  private readonly gateway: Gateway;
   private readonly cells: ReadonlyMap<string, number>;
   private readonly endRow: string;
-  private readonly batch: number;
   private startRow: string;
   private scanner?: string;
   private held?: ScannedRow;
@@ -28,12 +26,15 @@ export class Scan {
   private reportedEnd?: string;
   private ended = false;
 
-  constructor(gateway: Gateway, range: RowRange, columns: readonly string[], batch: number) {
-    this.gateway = gateway;
+  constructor(
+    private readonly gateway: Gateway,
+    range: RowRange,
+    columns: readonly string[],
+    private readonly batch: number,
+  ) {
     this.cells = new Map(columns.map((column, index) => [column, index + 1]));
     this.startRow = range.startRow;
     this.endRow = range.endRow;
-    this.batch = batch;
   }
 
   /** Some more rows, or none at the end. */

@@ -10,8 +10,6 @@ import { Scan, type ScannedRow } from "./scan.js";
 const DEFAULT_BATCH = 10_000;
 
 export class HbaseSource implements Source {
-  private readonly split: HbaseSplit;
-  private readonly ctx: ReadContext;
   private readonly scan: Scan;
   private readonly codecs: readonly CellCodec[];
   private readonly reader: NativeRowReader;
@@ -20,9 +18,11 @@ export class HbaseSource implements Source {
   private index = 0;
   private loaded = 0;
 
-  constructor(split: HbaseSplit, options: HbaseInputOptions, ctx: ReadContext) {
-    this.split = split;
-    this.ctx = ctx;
+  constructor(
+    private readonly split: HbaseSplit,
+    options: HbaseInputOptions,
+    private readonly ctx: ReadContext,
+  ) {
     this.scan = new Scan(
       new Gateway(split.gateway, options.table),
       split,

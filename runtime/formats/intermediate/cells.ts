@@ -114,11 +114,8 @@ export class TaggedWriter implements CellWriter {
 /** The typed methods trust the tag: use them only for columns that were written with that type, and are not empty. */
 export class TaggedReader implements CellReader {
   readonly input = new BinaryReader();
-  private readonly names: readonly string[];
 
-  constructor(names: readonly string[]) {
-    this.names = names;
-  }
+  constructor(private readonly names: readonly string[]) {}
 
   empty(): boolean {
     const input = this.input;

@@ -10,16 +10,14 @@ export class FrameReader {
   readonly payload = new ByteBuffer();
   /** Where the next frame starts. */
   offset = 0;
-  private readonly file: ReadableFile;
-  private readonly split: FileSplit;
   /** The head of the frame at `offset`, which is read with the frame before. */
   private readonly head = Buffer.alloc(FRAME_HEAD_BYTES);
   private ended = false;
 
-  constructor(file: ReadableFile, split: FileSplit) {
-    this.file = file;
-    this.split = split;
-  }
+  constructor(
+    private readonly file: ReadableFile,
+    private readonly split: FileSplit,
+  ) {}
 
   /** Reads the header, and moves to the split's first block. */
   async start(): Promise<Header> {

@@ -6,9 +6,6 @@ import type { StoredRow } from "./layout.js";
 
 /** Gives a stored key or value to a schema that may order, omit or shape its cells differently. */
 export class RowAdapter {
-  private readonly stored: StoredRow;
-  private readonly wanted: RowSchema;
-  private readonly tagged: TaggedReader;
   private readonly isDirect: boolean;
   /** For each wanted column, the stored one, or -1. Undefined when the shapes differ. */
   private readonly sources: readonly number[] | undefined;
@@ -16,10 +13,11 @@ export class RowAdapter {
   private readonly wantedCells: unknown[];
   private readonly native: NativeRowReader;
 
-  constructor(stored: StoredRow, wanted: RowSchema, tagged: TaggedReader) {
-    this.stored = stored;
-    this.wanted = wanted;
-    this.tagged = tagged;
+  constructor(
+    private readonly stored: StoredRow,
+    private readonly wanted: RowSchema,
+    private readonly tagged: TaggedReader,
+  ) {
     this.sources = stored.shape === wanted.shape ? sourcesOf(stored, wanted) : undefined;
     this.isDirect =
       stored.columns.length === wanted.columns.length &&

@@ -8,16 +8,16 @@ const BLOCK_BYTES = 64 * 1024;
 const BLOCK_RECORDS = 64 * 1024;
 
 export class IntermediateWriter implements RecordWriter {
-  private readonly out: ByteBuffer;
-  private readonly ctx: WriteContext;
   private readonly cells: TaggedWriter;
   /** The length of each frame so far. */
   private readonly index = new ByteBuffer(16);
   private records = 0;
 
-  constructor(out: ByteBuffer, ctx: WriteContext, header: Header) {
-    this.out = out;
-    this.ctx = ctx;
+  constructor(
+    private readonly out: ByteBuffer,
+    private readonly ctx: WriteContext,
+    header: Header,
+  ) {
     this.cells = new TaggedWriter(header.names);
     out.append(MAGIC);
     out.byte(VERSION);

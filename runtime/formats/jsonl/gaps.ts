@@ -23,8 +23,6 @@ const HEAD_BYTES = 12;
 /** The bytes before a value, such as `{"id":` or `, "name": `, or those after the last one. */
 export class Gap {
   readonly length: number;
-  /** Where the value that follows is kept. */
-  readonly slot: number;
   /** The gap that followed this one last time, and the one before that. */
   next: Gap;
   other: Gap;
@@ -36,11 +34,15 @@ export class Gap {
   private readonly mask2: number;
   private readonly bytes: DataView;
 
-  constructor(text: string, slot: number, guess?: Gap) {
+  constructor(
+    text: string,
+    /** Where the value that follows is kept. */
+    readonly slot: number,
+    guess?: Gap,
+  ) {
     const bytes = new DataView(new ArrayBuffer(Math.max(text.length, HEAD_BYTES)));
     for (let index = 0; index < text.length; index++) bytes.setUint8(index, text.charCodeAt(index));
     this.length = text.length;
-    this.slot = slot;
     this.next = guess ?? this;
     this.other = guess ?? this;
     // Without a text, the first word matches nothing.

@@ -12,8 +12,6 @@ import { MISSING } from "./slots.js";
 
 /** Turns scanned JSON into keys and values. A subclass finds where each record is. */
 export abstract class JsonSource<Records extends RecordReader> implements Source {
-  protected readonly records: Records;
-  private readonly ctx: ReadContext;
   /** What a record holds. The key's columns come first, if it has any there. */
   protected readonly row: { readonly shape: RowShape; readonly columns: readonly Column[] };
   private readonly fields: readonly FieldNode[];
@@ -26,12 +24,14 @@ export abstract class JsonSource<Records extends RecordReader> implements Source
   /** Why the current record is no row of the declared shape, if the schema's `.catch()` is to have it all the same. */
   private misshapen: BadRecordError | undefined = undefined;
 
-  constructor(records: Records, options: Spelling, ctx: ReadContext) {
+  constructor(
+    protected readonly records: Records,
+    options: Spelling,
+    private readonly ctx: ReadContext,
+  ) {
     const origin = keyOriginOf(ctx, options);
     const hasKey = origin !== "position";
     const columns = [...(hasKey ? ctx.key.columns : []), ...ctx.value.columns];
-    this.records = records;
-    this.ctx = ctx;
     this.row = { shape: hasKey ? "object" : ctx.value.shape, columns };
     this.keyWidth = columns.length - ctx.value.columns.length;
     this.keyMayBeOffset = origin === "position" || (origin === "either" && ctx.value.shape === "object");

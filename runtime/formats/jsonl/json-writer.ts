@@ -28,11 +28,7 @@ const NATIVE_LENGTH = 96;
 
 /** Appends the JSON that `stringifyPlain` gives, without making a string of it. A comma follows each value. */
 export class JsonWriter {
-  private readonly out: ByteBuffer;
-
-  constructor(out: ByteBuffer) {
-    this.out = out;
-  }
+  constructor(private readonly out: ByteBuffer) {}
 
   string(value: string): void {
     if (value.length >= NATIVE_LENGTH || !this.simpleString(value)) this.json(JSON.stringify(value));

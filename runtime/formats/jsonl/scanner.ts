@@ -16,8 +16,6 @@ import { BUILT, MISSING, OTHER, Slots } from "./slots.js";
 export class Scanner {
   /** One for each field, and a last one for all that are not declared. An array's items take turns in the first. */
   readonly slots: Slots;
-  private readonly block: TextBlock;
-  private readonly shape: RowShape | "array";
   private readonly names: readonly string[];
   private readonly gaps: Gaps;
   private readonly inner: readonly (Scanner | undefined)[];
@@ -26,11 +24,14 @@ export class Scanner {
   keepsOthers = false;
 
   /** `outerDepth` counts the arrays and objects around this one. */
-  constructor(block: TextBlock, shape: RowShape | "array", fields: readonly FieldNode[], outerDepth = 0) {
+  constructor(
+    private readonly block: TextBlock,
+    private readonly shape: RowShape | "array",
+    fields: readonly FieldNode[],
+    outerDepth = 0,
+  ) {
     const depth = shape === "single" || shape === "none" ? outerDepth : outerDepth + 1;
     this.slots = new Slots(block, fields.length + 1, depth);
-    this.block = block;
-    this.shape = shape;
     this.names = fields.map(({ name }) => name);
     this.gaps = new Gaps(fields.map(({ name, node }) => ({ name, needed: !mayBeLeftOut(node) })));
     this.inner = [...fields.map(({ node }) => scannerOf(block, node, depth)), undefined];

@@ -42,16 +42,16 @@ export class Slots {
   readonly numbers: Float64Array;
   readonly built: (Plain | undefined)[];
   private readonly marks: Int32Array;
-  private readonly block: TextBlock;
-  private readonly depth: number;
 
   /** The values lie inside `depth` arrays and objects. */
-  constructor(block: TextBlock, count: number, depth: number) {
+  constructor(
+    private readonly block: TextBlock,
+    count: number,
+    private readonly depth: number,
+  ) {
     this.numbers = new Float64Array(count);
     this.built = new Array(count).fill(undefined);
     this.marks = new Int32Array(count * SLOT_SIZE);
-    this.block = block;
-    this.depth = depth;
   }
 
   string(view: DataView, start: number, slot: number): number {

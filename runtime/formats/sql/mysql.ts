@@ -77,12 +77,11 @@ export async function connect(url: string, label: string, access: "read" | "writ
 
 class Mysql implements Database {
   readonly dialect = "mysql";
-  readonly label: string;
-  private readonly connection: Connection;
 
-  constructor(connection: Connection, label: string) {
-    this.connection = connection;
-    this.label = label;
+  constructor(
+    private readonly connection: Connection,
+    readonly label: string,
+  ) {
     // Whichever query is running, or comes next, reports a lost connection.
     connection.on("error", () => {});
   }

@@ -73,15 +73,12 @@ export async function connect(url: string, label: string): Promise<Database> {
 
 class Postgres implements Database {
   readonly dialect = "postgres";
-  readonly label: string;
-  private readonly client: Client;
-  private readonly copyStreams: CopyStreams;
 
-  constructor(client: Client, copyStreams: CopyStreams, label: string) {
-    this.client = client;
-    this.copyStreams = copyStreams;
-    this.label = label;
-  }
+  constructor(
+    private readonly client: Client,
+    private readonly copyStreams: CopyStreams,
+    readonly label: string,
+  ) {}
 
   async start(): Promise<void> {
     try {

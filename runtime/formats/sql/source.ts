@@ -25,9 +25,6 @@ export async function openSource(split: SqlSplit, ctx: ReadContext): Promise<Sou
 }
 
 class SqlSource implements Source {
-  private readonly database: Database;
-  private readonly split: SqlSplit;
-  private readonly ctx: ReadContext;
   private readonly columns: readonly Column[];
   private readonly reader: NativeRowReader;
   private readonly blocks: AsyncGenerator<Row[]>;
@@ -38,10 +35,11 @@ class SqlSource implements Source {
   private rowsBefore = 0;
   private ended = false;
 
-  constructor(database: Database, split: SqlSplit, ctx: ReadContext) {
-    this.database = database;
-    this.split = split;
-    this.ctx = ctx;
+  constructor(
+    private readonly database: Database,
+    private readonly split: SqlSplit,
+    private readonly ctx: ReadContext,
+  ) {
     this.columns = [...ctx.key.columns, ...ctx.value.columns];
     this.reader = new NativeRowReader(this.columns);
     this.jsonCells = this.columns.flatMap(({ type }, cell) => (type === "plain" ? cell : []));

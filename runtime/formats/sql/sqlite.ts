@@ -30,13 +30,14 @@ export async function connect(path: string, label: string, access: "read" | "wri
 
 class Sqlite implements Database {
   readonly dialect = "sqlite";
-  readonly label: string;
   private readonly file: Driver.Database;
   private readonly prepared = new Map<string, Driver.Statement>();
 
-  constructor(file: Driver.Database, label: string) {
+  constructor(
+    file: Driver.Database,
+    readonly label: string,
+  ) {
     this.file = file.defaultSafeIntegers();
-    this.label = label;
     // SQLite's own random() takes no seed.
     let state = 1;
     file.function("millrace_random", () => {

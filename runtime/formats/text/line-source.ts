@@ -24,7 +24,6 @@ interface FieldLayout {
 
 /** Lines of fields, with no quoting. The last field takes the rest of its line. */
 export class LineSource implements Source {
-  private readonly lines: LineReader;
   private readonly cells: TextCells;
   /** Undefined when the key is the line's offset. */
   private readonly keyDecoder: RowDecoder<unknown> | undefined;
@@ -41,10 +40,13 @@ export class LineSource implements Source {
   /** Where the next separator is in the block, so that lines without one do not each search to its end. */
   private nextSeparator = -1;
 
-  constructor(lines: LineReader, layout: FieldLayout, ctx: ReadContext) {
+  constructor(
+    private readonly lines: LineReader,
+    layout: FieldLayout,
+    ctx: ReadContext,
+  ) {
     const { columns, key, separator = "\t" } = layout;
     const places = columns.map((_, index) => index);
-    this.lines = lines;
     this.separator = asLatin1(separator);
     const separatorBytes = this.separator.length;
     const absentAdvice = `The line has too few fields separated by ${JSON.stringify(separator)}. ${

@@ -26,21 +26,20 @@ export class PartitioningCollector implements Collector {
   bytes = 0;
   private readonly keys: KeyCodec<unknown, unknown>;
   private readonly values: ValueCodec<unknown>;
-  private readonly partitioner: Partitioner;
-  private readonly partitions: PartitionBuffer;
-  private readonly fuse: Fuse;
   private readonly batch = new BinaryWriter(2 * BATCH_BYTES);
   private readonly groupEnds = new Int32Array(BATCH_RECORDS);
   private count = 0;
   /** Where the last whole record ends. */
   private end = 0;
 
-  constructor(shuffle: WiredShuffle, partitioner: Partitioner, partitions: PartitionBuffer, fuse: Fuse) {
+  constructor(
+    shuffle: WiredShuffle,
+    private readonly partitioner: Partitioner,
+    private readonly partitions: PartitionBuffer,
+    private readonly fuse: Fuse,
+  ) {
     this.keys = shuffle.key;
     this.values = shuffle.value;
-    this.partitioner = partitioner;
-    this.partitions = partitions;
-    this.fuse = fuse;
   }
 
   emit(key: unknown, value: unknown): void {

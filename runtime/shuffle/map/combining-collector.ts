@@ -34,11 +34,6 @@ export function combinerFailure(key: unknown, cause: unknown): Error {
 export class CombiningCollector implements Collector {
   combinedIn = 0;
   combinedOut = 0;
-  private readonly keys: KeyCodec<unknown, unknown>;
-  private readonly grouped: boolean;
-  private readonly accumulators: Accumulators;
-  private readonly next: PartitioningCollector;
-  private readonly fuse: Fuse;
   private readonly batch = new BinaryWriter(2 * BATCH_BYTES);
   private readonly keyEnds = new Int32Array(BATCH_RECORDS + 1);
   private readonly found = new Int32Array(BATCH_RECORDS);
@@ -49,18 +44,12 @@ export class CombiningCollector implements Collector {
 
   /** `grouped` says that a group is only a part of the key. */
   constructor(
-    keys: KeyCodec<unknown, unknown>,
-    grouped: boolean,
-    accumulators: Accumulators,
-    next: PartitioningCollector,
-    fuse: Fuse,
-  ) {
-    this.keys = keys;
-    this.grouped = grouped;
-    this.accumulators = accumulators;
-    this.next = next;
-    this.fuse = fuse;
-  }
+    private readonly keys: KeyCodec<unknown, unknown>,
+    private readonly grouped: boolean,
+    private readonly accumulators: Accumulators,
+    private readonly next: PartitioningCollector,
+    private readonly fuse: Fuse,
+  ) {}
 
   get records(): number {
     return this.next.records - this.combinedOut + this.combinedIn;

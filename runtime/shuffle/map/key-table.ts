@@ -44,7 +44,6 @@ export class KeyTable {
   private readonly entries: DataView;
   /** The words in an entry. */
   private readonly stride: number;
-  private readonly budget: number;
   private readonly longKeys = new ByteBuffer();
   /** Keeps the compiler from dropping loads that are made only to fill the cache. */
   touched = 0;
@@ -53,9 +52,12 @@ export class KeyTable {
   private readonly earlyIndex = new Uint16Array(EARLY_SLOTS);
 
   /** Each entry has `width` numbers. The table takes `budget` bytes, and one more batch once it is full. */
-  constructor(arena: ByteBuffer, width: number, budget: number) {
+  constructor(
+    arena: ByteBuffer,
+    width: number,
+    private readonly budget: number,
+  ) {
     this.stride = KEY_WORDS + 2 * width;
-    this.budget = budget;
     const capacity = Math.ceil(budget / (4 * this.stride + INDEX_BYTES_PER_ENTRY)) + BATCH_RECORDS + 1;
     arena.reserve(4 * this.stride * capacity);
     this.entries = arena.view;

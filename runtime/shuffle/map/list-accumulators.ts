@@ -19,7 +19,6 @@ type CombiningShuffle = Required<Pick<WiredShuffle, "key" | "value" | "combine">
  */
 export class ListAccumulators implements Accumulators {
   readonly table: KeyTable;
-  private readonly shuffle: CombiningShuffle;
   /** For each of `nodes` and `spare`, which double as they grow. */
   private readonly budget: number;
   private nodes = new BinaryWriter();
@@ -31,8 +30,11 @@ export class ListAccumulators implements Accumulators {
   private readonly gathered = new BinaryWriter();
   private readonly reader = new BinaryReader();
 
-  constructor(shuffle: CombiningShuffle, arena: ByteBuffer, budget: number) {
-    this.shuffle = shuffle;
+  constructor(
+    private readonly shuffle: CombiningShuffle,
+    arena: ByteBuffer,
+    budget: number,
+  ) {
     this.budget = budget / 4;
     this.table = new KeyTable(arena, 1, budget / 2);
   }

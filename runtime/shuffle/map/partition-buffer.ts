@@ -16,9 +16,6 @@ const WORTH_A_WRITE = 32 * 1024;
  */
 export class PartitionBuffer {
   spilledRecords = 0;
-  private readonly arena: ByteBuffer;
-  private readonly capacity: number;
-  private readonly scratch: ScratchFile;
   private readonly pageBytes: number;
   /** By partition: where its pages start, where its next record goes, and where its last page ends. */
   private readonly pages: number[][];
@@ -28,10 +25,12 @@ export class PartitionBuffer {
   /** For each spill, where each partition starts in the scratch file, and where the last one ends. */
   private readonly spills: Float64Array[] = [];
 
-  constructor(partitions: number, arena: ByteBuffer, capacity: number, scratch: ScratchFile) {
-    this.arena = arena;
-    this.capacity = capacity;
-    this.scratch = scratch;
+  constructor(
+    partitions: number,
+    private readonly arena: ByteBuffer,
+    private readonly capacity: number,
+    private readonly scratch: ScratchFile,
+  ) {
     this.pageBytes = Math.max(MIN_PAGE_BYTES, Math.min(BLOCK_BYTES, Math.floor(capacity / partitions / 8)));
     this.pages = Array.from({ length: partitions }, () => []);
     this.next = new Int32Array(partitions);

@@ -18,11 +18,12 @@ type Hash = (buffer: ByteBuffer, start: number, end: number, flip: number) => nu
 export class HashPartitioner implements Partitioner {
   private readonly hash: Hash;
   private readonly flip: number;
-  private readonly reducers: number;
 
-  constructor(shuffle: ShuffleDeclaration, reducers: number) {
+  constructor(
+    shuffle: ShuffleDeclaration,
+    private readonly reducers: number,
+  ) {
     ({ hash: this.hash, flip: this.flip } = hashOf(shuffle));
-    this.reducers = reducers;
   }
 
   partitionOf(buffer: ByteBuffer, start: number, groupEnd: number): number {

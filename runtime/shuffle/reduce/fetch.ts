@@ -90,13 +90,10 @@ function addBlocks(file: MapOutputFile, sorter: Sorter, start: number, end: numb
 type Read = (into: Uint8Array, position: number) => Promise<void>;
 
 class MapOutputFile {
-  readonly path: string;
-  private readonly map: number;
-
-  constructor(path: string, map: number) {
-    this.path = path;
-    this.map = map;
-  }
+  constructor(
+    readonly path: string,
+    private readonly map: number,
+  ) {}
 
   async segmentOf(partition: number): Promise<Segment> {
     const entry = Buffer.allocUnsafe(INDEX_ENTRY_BYTES);

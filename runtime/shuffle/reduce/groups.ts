@@ -20,9 +20,6 @@ export class Groups {
   records = 0;
   /** The current group's encoded key. */
   private readonly groupBytes = new ByteBuffer();
-  private readonly blocks: RecordBlocks;
-  private readonly codecs: Codecs;
-  private readonly hotKeys?: HotKeys;
   private readonly block = new ByteBuffer();
   private readonly reader = new BinaryReader(true);
   /** The first record not yet passed. */
@@ -30,11 +27,11 @@ export class Groups {
   private recordsBeforeGroup = 0;
   private inGroup = false;
 
-  constructor(blocks: RecordBlocks, codecs: Codecs, hotKeys?: HotKeys) {
-    this.blocks = blocks;
-    this.codecs = codecs;
-    this.hotKeys = hotKeys;
-  }
+  constructor(
+    private readonly blocks: RecordBlocks,
+    private readonly codecs: Codecs,
+    private readonly hotKeys?: HotKeys,
+  ) {}
 
   /** Moves to the next group, past what is left of this one. */
   next(): boolean {
@@ -130,12 +127,10 @@ export class Groups {
 }
 
 class GroupValues implements Values<unknown, unknown> {
-  private readonly groups: Groups;
   private readonly turn: number;
   private started = false;
 
-  constructor(groups: Groups) {
-    this.groups = groups;
+  constructor(private readonly groups: Groups) {
     this.turn = groups.turn;
   }
 
@@ -161,13 +156,10 @@ class GroupValues implements Values<unknown, unknown> {
 }
 
 class GroupEntries implements Iterable<[unknown, unknown]> {
-  private readonly values: GroupValues;
-  private readonly groups: Groups;
-
-  constructor(values: GroupValues, groups: Groups) {
-    this.values = values;
-    this.groups = groups;
-  }
+  constructor(
+    private readonly values: GroupValues,
+    private readonly groups: Groups,
+  ) {}
 
   [Symbol.iterator](): Iterator<[unknown, unknown]> {
     this.values[Symbol.iterator]();

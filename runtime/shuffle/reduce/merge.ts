@@ -9,12 +9,11 @@ class Head {
   end = 0;
   /** The first four bytes of the key, which settle most comparisons. Infinite once the run is used up. */
   word = 0;
-  readonly rank: number;
-  private readonly run: RecordBlocks;
 
-  constructor(run: RecordBlocks, rank: number) {
-    this.run = run;
-    this.rank = rank;
+  constructor(
+    private readonly run: RecordBlocks,
+    readonly rank: number,
+  ) {
     this.advance();
   }
 

@@ -15,9 +15,6 @@ const CACHE_LINE = 64;
 export class SortedRecords implements RecordBlocks {
   /** Keeps the compiler from dropping loads that are made only to fill the cache. */
   touched = 0;
-  private readonly records: DataView;
-  private readonly pairs: SortPairs;
-  private readonly spare: SortPairs;
   private readonly end: number;
   /** The bytes that ties share. */
   private readonly known: number;
@@ -26,10 +23,12 @@ export class SortedRecords implements RecordBlocks {
   private cached = 0;
   private sorted: number;
 
-  constructor(records: DataView, pairs: SortPairs, spare: SortPairs, count: number) {
-    this.records = records;
-    this.pairs = pairs;
-    this.spare = spare;
+  constructor(
+    private readonly records: DataView,
+    private readonly pairs: SortPairs,
+    private readonly spare: SortPairs,
+    count: number,
+  ) {
     this.end = 2 * count;
     this.known = count > 1 ? sortByWord(records, pairs, spare, 0, this.end, 0) : -1;
     this.sorted = this.known < 0 ? this.end : 0;

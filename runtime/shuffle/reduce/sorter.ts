@@ -26,20 +26,19 @@ export class Sorter {
   readonly pieceBytes: number;
   records = 0;
   spilledRecords = 0;
-  private readonly budget: number;
   private readonly maxRecords: number;
   private readonly pairs: SortPairs;
   private readonly spare: SortPairs;
-  private readonly scratch: ScratchFile;
-  private readonly onWork: () => void;
   private runs: SpilledRun[] = [];
   private count = 0;
 
   /** `onWork` is called now and then during long spills. */
-  constructor(workspace: Workspace, budget: number, scratch: ScratchFile, onWork: () => void) {
-    this.budget = budget;
-    this.scratch = scratch;
-    this.onWork = onWork;
+  constructor(
+    workspace: Workspace,
+    private readonly budget: number,
+    private readonly scratch: ScratchFile,
+    private readonly onWork: () => void,
+  ) {
     this.arena = workspace.arena("records", Math.ceil(budget * RECORDS_SHARE));
     this.maxRecords = Math.ceil((budget * PAIRS_SHARE) / PAIR_BYTES);
     this.pieceBytes = Math.min(MAX_PIECE_BYTES, Math.max(RECORD_HEADER, this.maxRecords));

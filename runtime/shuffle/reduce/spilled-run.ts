@@ -6,13 +6,15 @@ import type { ScratchFile } from "../scratch-file.js";
 export class SpilledRun implements RecordBlocks {
   /** Its largest block, which is what reading it takes in memory. */
   largestBlock = 0;
-  private readonly scratch: ScratchFile;
   private readonly header = new ByteBuffer(BLOCK_HEADER);
   private readonly end: number;
   private position: number;
 
-  constructor(records: RecordBlocks, scratch: ScratchFile, onBlock: () => void) {
-    this.scratch = scratch;
+  constructor(
+    records: RecordBlocks,
+    private readonly scratch: ScratchFile,
+    onBlock: () => void,
+  ) {
     this.position = scratch.size;
     const block = new ByteBuffer();
     const framed = new ByteBuffer();

@@ -23,15 +23,12 @@ export async function createS3Storage(): Promise<Storage> {
 
 class S3Storage implements Storage {
   readonly cannotRename = true;
-  private readonly s3: S3;
   /** Large files are staged in turn, since each holds several parts in memory. */
   private lastLargeUpload: Promise<unknown> = Promise.resolve();
   /** The proofs that the server can `publish`, by bucket. */
   private readonly proofs = new Map<string, Promise<void>>();
 
-  constructor(s3: S3) {
-    this.s3 = s3;
-  }
+  constructor(private readonly s3: S3) {}
 
   async stat(path: string): Promise<FileInfo | undefined> {
     const address = addressOf(path);

@@ -28,9 +28,6 @@ interface Turn {
  */
 export class CallRunner {
   readonly concurrency: number;
-  private readonly scope: TaskScope;
-  private readonly stage: WiredStage;
-  private readonly target: Target;
   private readonly failures: Failures;
   private readonly pace = new Pace(() => this.scope.moved());
   private readonly turns: Turn[] = [];
@@ -44,13 +41,15 @@ export class CallRunner {
   /** Undefined once the function is known to be asynchronous. */
   private shared?: Call;
 
-  constructor(scope: TaskScope, role: "map" | "reduce", stage: WiredStage, target: Target) {
+  constructor(
+    private readonly scope: TaskScope,
+    role: "map" | "reduce",
+    private readonly stage: WiredStage,
+    private readonly target: Target,
+  ) {
     const options = stageOptionsOf(scope.job.declaration, role);
     const { concurrency = 1, attempts } = options;
     this.timeoutMs = timeoutOf(options);
-    this.scope = scope;
-    this.stage = stage;
-    this.target = target;
     this.concurrency = concurrency;
     this.failures = new Failures(scope, role === "map" ? "mapper" : "reducer", attempts !== undefined);
   }

@@ -17,16 +17,16 @@ export class Call {
   ctx: AnyContext;
   /** Present when effects wait for `apply`. */
   readonly effects: HeldEffects | undefined;
-  private readonly scope: TaskScope;
-  private readonly target: Target;
-  /** Shared by a task's calls, and reachable for as long as any of their contexts is. */
-  readonly token: object;
 
-  constructor(scope: TaskScope, target: Target, state: unknown, token: object, holdEffects: boolean) {
-    this.token = token;
-    this.scope = scope;
+  constructor(
+    private readonly scope: TaskScope,
+    private readonly target: Target,
+    state: unknown,
+    /** Shared by a task's calls, and reachable for as long as any of their contexts is. */
+    readonly token: object,
+    holdEffects: boolean,
+  ) {
     this.effects = holdEffects ? new HeldEffects(scope) : undefined;
-    this.target = target;
     this.ctx = this.newContext(state, undefined);
   }
 

@@ -21,16 +21,14 @@ const MAX_CAUSES = 8;
 const origins = new WeakMap<object, Origin>();
 
 export class Failures {
-  private readonly scope: TaskScope;
-  private readonly who: string;
-  private readonly retried: boolean;
   private readonly limit: number;
 
   /** `who` is "mapper" or "reducer". `retried` says that the stage declares `attempts`. */
-  constructor(scope: TaskScope, who: string, retried: boolean) {
-    this.scope = scope;
-    this.who = who;
-    this.retried = retried;
+  constructor(
+    private readonly scope: TaskScope,
+    private readonly who: string,
+    private readonly retried: boolean,
+  ) {
     // A sample passes over bad records: the maps report them.
     this.limit = scope.task.stage === "sample" ? Infinity : scope.task.settings.maxBadRecords;
   }

@@ -23,11 +23,7 @@ export interface Feed {
 
 /** What the user's function threw, as against what reading its arguments threw. */
 export class Thrown {
-  readonly error: unknown;
-
-  constructor(error: unknown) {
-    this.error = error;
-  }
+  constructor(readonly error: unknown) {}
 }
 
 export function isPromise(result: unknown): result is PromiseLike<unknown> {

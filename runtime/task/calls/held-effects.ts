@@ -17,7 +17,6 @@ interface Spill {
 
 /** What a call emitted and counted, kept until it is known to have succeeded and its turn has come. */
 export class HeldEffects {
-  private readonly scope: TaskScope;
   private readonly held: Tally = { bytes: 0 };
   /** A target's number, a key and a value for each pair. */
   private pairs: unknown[] = NO_PAIRS.slice();
@@ -27,9 +26,7 @@ export class HeldEffects {
   private numbers?: Map<Target, number>;
   private readonly spills: Spill[] = [];
 
-  constructor(scope: TaskScope) {
-    this.scope = scope;
-  }
+  constructor(private readonly scope: TaskScope) {}
 
   /** The number by which `add` knows a target. */
   numberOf(target: Target): number {

@@ -8,11 +8,8 @@ export class Pace {
   left = 1;
   private stride = 1;
   private reportedAt = performance.now();
-  private readonly report: () => void;
 
-  constructor(report: () => void) {
-    this.report = report;
-  }
+  constructor(private readonly report: () => void) {}
 
   made(calls: number): void {
     this.left -= calls;

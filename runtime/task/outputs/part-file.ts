@@ -13,15 +13,13 @@ const FIRST_BUFFER_BYTES = 64;
 
 /** The memory that all the files of a task share. */
 export class PartMemory {
-  readonly fuse: Fuse;
-  private readonly budget: number;
   private readonly holders = new Set<PartFile>();
   private used = 0;
 
-  constructor(budget: number, fuse: Fuse) {
-    this.budget = budget;
-    this.fuse = fuse;
-  }
+  constructor(
+    private readonly budget: number,
+    readonly fuse: Fuse,
+  ) {}
 
   /** Past the budget, every file writes out what it holds. */
   take(file: PartFile, bytes: number): void {
@@ -41,11 +39,6 @@ export class PartMemory {
 export class PartFile implements Target {
   records = 0;
   bytes = 0;
-  /** Undefined when the records are discarded. */
-  readonly path: string | undefined;
-  readonly pairs: PairRules;
-  private readonly format: PartFormat;
-  private readonly memory: PartMemory;
   private readonly buffer = new ByteBuffer(FIRST_BUFFER_BYTES);
   private writer?: RecordWriter;
   /** What the buffer may hold before more memory must be asked for, and what the writer held when last asked. */
@@ -53,12 +46,13 @@ export class PartFile implements Target {
   private held = 0;
   private created = false;
 
-  constructor(format: PartFormat, path: string | undefined, memory: PartMemory, pairs: PairRules) {
-    this.format = format;
-    this.path = path;
-    this.memory = memory;
-    this.pairs = pairs;
-  }
+  constructor(
+    private readonly format: PartFormat,
+    /** Undefined when the records are discarded. */
+    readonly path: string | undefined,
+    private readonly memory: PartMemory,
+    readonly pairs: PairRules,
+  ) {}
 
   emit(key: unknown, value: unknown): void {
     const { buffer } = this;

@@ -38,8 +38,6 @@ interface Part {
 
 /** All the files that one attempt writes. */
 export class TaskOutputs {
-  private readonly task: Task;
-  private readonly prepared: ReadonlyMap<string, PreparedOutput>;
   private readonly memory: PartMemory;
   private readonly declared = new Map<string, Part>();
   private readonly named = new Map<string, Part>();
@@ -47,9 +45,11 @@ export class TaskOutputs {
   private readonly namedAlone = new Map<string, PartFile>();
   private partCount = 0;
 
-  private constructor(task: Task, prepared: ReadonlyMap<string, PreparedOutput>, fuse: Fuse) {
-    this.task = task;
-    this.prepared = prepared;
+  private constructor(
+    private readonly task: Task,
+    private readonly prepared: ReadonlyMap<string, PreparedOutput>,
+    fuse: Fuse,
+  ) {
     this.memory = new PartMemory(task.settings.taskMemory * OUTPUT_SHARE, fuse);
     for (const output of prepared.keys()) {
       const base =

@@ -3,11 +3,11 @@
 const TOKEN_ITEM = "millrace-token";
 
 export class RequestError extends Error {
-  readonly status: number;
-
-  constructor(status: number, message: string) {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
     super(message);
-    this.status = status;
   }
 }
 

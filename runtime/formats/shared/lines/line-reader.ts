@@ -10,8 +10,6 @@ const LINE_FEED = 0x0a;
 export class LineReader extends RecordReader {
   /** As latin1. Undefined for LF, CRLF and CR. */
   private readonly delimiter: string | undefined;
-  /** Lines that start before this offset belong to another split. */
-  private readonly first: number;
   /** True until the split's first line is reached. */
   private seeking: boolean;
   /** True inside a line that is being passed over. */
@@ -21,11 +19,17 @@ export class LineReader extends RecordReader {
   /** Lines that start before this index need no check. */
   private uncheckedStop = 0;
 
-  constructor(block: TextBlock, split: LineSplit, key: RowDecoder<unknown>, options: LineOptions, first: number) {
+  constructor(
+    block: TextBlock,
+    split: LineSplit,
+    key: RowDecoder<unknown>,
+    options: LineOptions,
+    /** Lines that start before this offset belong to another split. */
+    private readonly first: number,
+  ) {
     const knowsLines = first === 0 && endsAtLineBreaks(options);
     super(block, split, key, options.maxLineBytes ?? DEFAULT_MAX_LINE_BYTES, knowsLines);
     this.delimiter = options.delimiter === undefined ? undefined : asLatin1(options.delimiter);
-    this.first = first;
     this.seeking = first > 0;
   }
 

@@ -10,7 +10,6 @@ const SHOWN_BYTES = 1024;
 
 /** What every reader of text records shares: all of a `Source` but `next` and `value`. */
 export abstract class RecordReader {
-  readonly block: TextBlock;
   /** The current record in the block, without its terminator. */
   start = 0;
   end = 0;
@@ -18,21 +17,20 @@ export abstract class RecordReader {
   protected at = 0;
   /** The current record's line, counted from where reading began. */
   protected line = 0;
-  protected readonly maxBytes: number;
   protected readonly keyDecoder: RowDecoder<unknown>;
-  private readonly split: FileSplit;
-  private readonly knowsLines: boolean;
   private readonly offsetCell = new OffsetCell();
   private finished = false;
   /** True while the block is loaded and `fill` has not yet given it out. */
   protected preloaded = false;
 
-  constructor(block: TextBlock, split: FileSplit, key: RowDecoder<unknown>, maxBytes: number, knowsLines: boolean) {
-    this.block = block;
-    this.split = split;
+  constructor(
+    readonly block: TextBlock,
+    private readonly split: FileSplit,
+    key: RowDecoder<unknown>,
+    protected readonly maxBytes: number,
+    private readonly knowsLines: boolean,
+  ) {
     this.keyDecoder = key;
-    this.maxBytes = maxBytes;
-    this.knowsLines = knowsLines;
   }
 
   abstract next(): boolean;

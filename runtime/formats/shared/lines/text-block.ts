@@ -55,9 +55,6 @@ export class TextBlock {
   valid = true;
   /** No record of this reader starts at or after this index in the block. */
   stop = 0;
-  private readonly stream: ByteStream;
-  private readonly path: string;
-  private readonly options: BlockOptions;
   private readonly buffer: ByteBuffer;
   private source: Bytes;
   private encoding: Encoding | undefined;
@@ -79,11 +76,12 @@ export class TextBlock {
     return new TextBlock(await openBytes(file, options.from), file.path, options);
   }
 
-  private constructor(stream: ByteStream, path: string, options: BlockOptions) {
-    this.path = path;
-    this.stream = stream;
+  private constructor(
+    private readonly stream: ByteStream,
+    private readonly path: string,
+    private readonly options: BlockOptions,
+  ) {
     this.source = stream;
-    this.options = options;
     this.buffer = spareBuffers.pop() ?? new ByteBuffer(BLOCK_BYTES);
     this.bytes = this.buffer.bytes;
     this.view = this.buffer.view;

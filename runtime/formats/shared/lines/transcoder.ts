@@ -14,8 +14,6 @@ export type Bytes = Pick<ByteStream, "read">;
  * Invalid bytes stay invalid, so the check on UTF-8 finds their record.
  */
 export class Transcoder implements Bytes {
-  private readonly source: Bytes;
-  private readonly encoding: Encoding;
   private readonly decoder: DecoderStream;
   /** By byte value: for a byte that may be part of a record's last character, the distance to that character's end. */
   private readonly distanceToEnd = new Uint8Array(256);
@@ -30,9 +28,12 @@ export class Transcoder implements Bytes {
   private fileOffset: number;
 
   /** `source` starts at `from` in the file. A record starts only after one of the characters of `terminators`. */
-  constructor(source: Bytes, from: number, encoding: Encoding, terminators: string) {
-    this.source = source;
-    this.encoding = encoding;
+  constructor(
+    private readonly source: Bytes,
+    from: number,
+    private readonly encoding: Encoding,
+    terminators: string,
+  ) {
     this.decoder = encoding.iconv.getDecoder(encoding.label, { stripBOM: false });
     this.fileMarks = [from];
     this.fileOffset = from;

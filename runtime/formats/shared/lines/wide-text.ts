@@ -7,15 +7,16 @@ import { viewOf } from "../../../codec/index.js";
  * decoding each cell. Slices should be taken roughly in order, as each counts characters from the last.
  */
 export class WideText {
-  private readonly bytes: Buffer;
   private readonly view: DataView;
   private readonly text: string;
   /** One place, as an index into `bytes` and into `text`. */
   private byte = 0;
   private unit = 0;
 
-  constructor(bytes: Buffer, length: number) {
-    this.bytes = bytes;
+  constructor(
+    private readonly bytes: Buffer,
+    length: number,
+  ) {
     this.view = viewOf(bytes);
     this.text = transcode(bytes.subarray(0, length), "utf8", "utf16le").toString("utf16le");
   }

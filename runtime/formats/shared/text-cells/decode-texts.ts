@@ -15,12 +15,13 @@ export function decodeTexts<Value>(
 }
 
 class NamedTexts implements CellReader {
-  private readonly columns: readonly Column[];
   private readonly texts: readonly (string | undefined)[];
   private index = 0;
 
-  constructor(columns: readonly Column[], texts: Readonly<Record<string, string | undefined>>) {
-    this.columns = columns;
+  constructor(
+    private readonly columns: readonly Column[],
+    texts: Readonly<Record<string, string | undefined>>,
+  ) {
     this.texts = columns.map(({ name }) => (Object.hasOwn(texts, name) ? texts[name] : undefined));
   }
 

@@ -12,10 +12,8 @@ export interface Spelling {
 
 /** A text with two readings. */
 export class Ambiguity {
-  /** The readings, and how to choose one. */
-  readonly advice: string;
-
-  constructor(advice: string) {
-    this.advice = advice;
-  }
+  constructor(
+    /** The readings, and how to choose one. */
+    readonly advice: string,
+  ) {}
 }

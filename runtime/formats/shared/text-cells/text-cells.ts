@@ -46,8 +46,6 @@ export class TextCells implements CellReader {
   /** The next column to be read. */
   column = 0;
   readonly numbers: NumberScanner;
-  private readonly block: TextBlock;
-  private readonly layout: RowLayout;
   private readonly markOf: Int32Array;
   private readonly gap: number;
   private readonly quote: number;
@@ -57,11 +55,13 @@ export class TextCells implements CellReader {
   private readonly hasEnums: boolean;
 
   /** `width` is the most cells that a scanner will mark. */
-  constructor(block: TextBlock, layout: RowLayout, width: number) {
+  constructor(
+    private readonly block: TextBlock,
+    private readonly layout: RowLayout,
+    width: number,
+  ) {
     this.numbers = new NumberScanner(layout.spellings.filter((_, index) => layout.columns[index].type === "float"));
     this.marks = new Int32Array(FIRST_MARK + width + 1);
-    this.block = block;
-    this.layout = layout;
     this.markOf = Int32Array.from(layout.places, (place) => (place < 0 ? 0 : FIRST_MARK + place));
     this.gap = layout.separatorBytes;
     this.padded = layout.padded === true;

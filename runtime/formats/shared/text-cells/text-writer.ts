@@ -36,10 +36,7 @@ export { writeDigits };
 
 /** Writes each record as one line of cells. A subclass says what becomes of a text that needs care. */
 export abstract class TextWriter implements RecordWriter, CellWriter {
-  protected readonly out: ByteBuffer;
-  protected readonly ctx: WriteContext;
   protected readonly columns: readonly Column[];
-  protected readonly separator: string;
   /** The column being written. */
   protected column = 0;
   private readonly separatorBytes: number;
@@ -49,11 +46,13 @@ export abstract class TextWriter implements RecordWriter, CellWriter {
   private readonly fearsOnlyControls: boolean;
 
   /** A text that holds the separator, a control character or `quote` needs care. */
-  constructor(out: ByteBuffer, ctx: WriteContext, separator: string, quote = "\n") {
-    this.out = out;
-    this.ctx = ctx;
+  constructor(
+    protected readonly out: ByteBuffer,
+    protected readonly ctx: WriteContext,
+    protected readonly separator: string,
+    quote = "\n",
+  ) {
     this.columns = [...ctx.key.columns, ...ctx.value.columns];
-    this.separator = separator;
     this.separatorBytes = Buffer.byteLength(separator);
     this.separatorByte = this.separatorBytes === 1 && !/[-.:\dTZ]/.test(separator) ? separator.charCodeAt(0) : -1;
     this.quoteByte = quote.charCodeAt(0);
