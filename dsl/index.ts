@@ -4,6 +4,7 @@ export * as from from "./from.js";
 export * from "./helpers.js";
 export { defineJob, type JobDeclaration, type ShuffleDeclaration, type StageOptions } from "./job.js";
 export type { CounterOf, StateOf } from "./job-types.js";
+export type { Compression } from "./options.js";
 export {
   type Dataset,
   definePipeline,
@@ -13,5 +14,5 @@ export {
   type Step,
   type StepOptions,
 } from "./pipeline.js";
-export type { Compression, Input, Output } from "./ports.js";
+export type { Input, Output } from "./ports.js";
 export * as to from "./to.js";

@@ -7,7 +7,7 @@ import { textOf } from "./combine-nodes.js";
 import { DeclarationError } from "./declaration-error.js";
 import { inputsOf, type JobDeclaration, MAIN_INPUT, MAIN_OUTPUT, outputsOf, type ShuffleDeclaration } from "./job.js";
 import type { Input, Output } from "./ports.js";
-import { readSchema, type SchemaUse } from "./read-schema.js";
+import { isSchema, readSchema, type SchemaUse } from "./read-schema.js";
 import { fieldPath, type SchemaTree } from "./schema-node.js";
 
 /** Raise it with every change to the code that the generator writes. */
@@ -53,11 +53,12 @@ export interface JobModel {
   readonly hasReducer: boolean;
 }
 
-/** Throws a `DeclarationError` for a declaration that cannot run. */
-export function modelOf(declaration: unknown): JobModel {
+/** Throws a `DeclarationError` for a declaration that cannot run. `checked` is the digest of options that are known to pass. */
+export function modelOf(declaration: unknown, checked?: string): JobModel {
   try {
-    checkDeclaration(declaration);
-    const model = describeJob(declaration);
+    // zod takes 7 ms to warm up, which each task process would pay.
+    if (checked === undefined || checked !== optionsDigestOf(declaration)) checkDeclaration(declaration);
+    const model = describeJob(declaration as JobDeclaration);
     checkModel(model);
     return model;
   } catch (error) {
@@ -76,7 +77,21 @@ export function paramsModelOf(pipeline: unknown): SchemaModel | undefined {
 
 /** Changes when the generated code must. */
 export function fingerprintOf(model: JobModel | SchemaModel | undefined): string {
-  const text = textOf([GENERATOR_REVISION, model]);
+  return digestOf(textOf([GENERATOR_REVISION, model]));
+}
+
+/** Changes with a declaration's options. It leaves out schemas, and the custom formats, which may hold anything. */
+export function optionsDigestOf(declaration: unknown): string {
+  const simplified = (_: string, value: unknown) => {
+    if (isSchema(value)) return value._zod.def.type;
+    if (typeof value !== "object" || value === null)
+      return `${typeof value} ${typeof value === "function" || String(value)}`;
+    return "direction" in value && !("traits" in value) ? value.direction : value;
+  };
+  return digestOf(JSON.stringify(declaration, simplified));
+}
+
+function digestOf(text: string): string {
   return createHash("sha256").update(text).digest("hex").slice(0, 16);
 }
 

@@ -1,10 +1,12 @@
 import type * as z from "zod";
 
 /** Where a format's code is: `millrace/formats/NAME`, which exports `input` or `output`, or the user's own object. */
-export type FormatReference = string | object;
+type FormatReference = string | object;
 
 interface Port<Key extends z.ZodType, Value extends z.ZodType, Options> {
   readonly format: FormatReference;
+  /** Absent for a custom format. */
+  readonly traits?: FormatTraits;
   readonly key: Key;
   readonly value: Value;
   readonly options: Options;
@@ -27,54 +29,61 @@ export interface Schemas<Key extends z.ZodType, Value extends z.ZodType> {
   readonly value?: Value;
 }
 
-export interface FileInputOptions {
-  /** `false` gives each file to one task, whole. */
-  readonly splittable?: boolean;
-  /** `false` stops small files from sharing a task. */
-  readonly pack?: boolean;
-  /** Keeps the files for which it returns true. */
-  readonly filter?: (path: string) => boolean;
+/** What the rest of Millrace knows of a built-in format. */
+export interface FormatTraits {
+  readonly options: () => z.ZodRawShape;
+  /** For an input: the key is the record's position, unless it is declared as fields. */
+  readonly keyIsPosition?: boolean;
+  /** For an output: a person can read its files, so a sample run shows them as they are. */
+  readonly isReadable?: boolean;
 }
 
-export interface TextFileInputOptions extends FileInputOptions {
-  /** An encoding label such as `gbk` or `windows-1252`. UTF-8 by default. */
-  readonly encoding?: string;
+interface Format<Key, Value> extends FormatTraits {
+  readonly name: string;
+  /** The schemas of a declaration that gives none. */
+  readonly key?: () => Key;
+  readonly value?: () => Value;
 }
 
-export type Compression = "gzip" | "deflate" | "zstd" | "snappy" | "lz4";
+type PortOf<Direction, Key extends z.ZodType, Value extends z.ZodType, Options> = Direction extends "input"
+  ? Input<Key, Value, Options>
+  : Output<Key, Value, Options>;
 
-export interface FileOutputOptions {
-  readonly compression?: Compression;
-  /** `false` writes a part file even for a task with no records. */
-  readonly lazy?: boolean;
+/** A member of `from` or `to`. If `DefaultValue` is `never`, a declaration must give `value`. */
+export type Declare<Direction, DefaultKey extends z.ZodType, DefaultValue extends z.ZodType, Options> = [
+  DefaultValue,
+] extends [never]
+  ? <Key extends z.ZodType = DefaultKey, Value extends z.ZodType = z.ZodType>(
+      declared: Schemas<Key, Value> & Options & { readonly value: Value },
+    ) => PortOf<Direction, NoInfer<Key>, NoInfer<Value>, Options>
+  : <Key extends z.ZodType = DefaultKey, Value extends z.ZodType = DefaultValue>(
+      declared?: Schemas<Key, Value> & Options,
+    ) => PortOf<Direction, NoInfer<Key>, NoInfer<Value>, Options>;
+
+/** Makes the function that declares a port of a built-in format. */
+export function defineFormat<
+  Direction extends "input" | "output",
+  Key extends z.ZodType,
+  Value extends z.ZodType,
+  Options,
+>(direction: Direction, format: Format<Key, Value>): Declare<Direction, Key, Value, Options> {
+  const declare: unknown = (declared = {}) => declarePort(direction, format, declared);
+  return declare as Declare<Direction, Key, Value, Options>;
 }
 
-function port<Key extends z.ZodType, Value extends z.ZodType, Options extends object>(
-  format: FormatReference,
-  { key, value, ...options }: Schemas<Key, Value> & Options,
-  defaults: Schemas<z.ZodType, z.ZodType>,
-): Port<Key, Value, Options> {
+/** Separates the schemas in `declared` from the options. */
+export function declarePort<Direction extends "input" | "output">(
+  direction: Direction,
+  format: Format<z.ZodType, z.ZodType>,
+  { key, value, ...options }: Schemas<z.ZodType, z.ZodType>,
+): Port<z.ZodType, z.ZodType, object> & { readonly direction: Direction } {
   return {
-    format,
-    key: (key ?? defaults.key) as Key,
-    value: (value ?? defaults.value) as Value,
-    options: options as Options,
+    direction,
+    format: format.name,
+    traits: format,
+    // A schema that is missing is refused when the declaration is checked.
+    key: (key ?? format.key?.()) as z.ZodType,
+    value: (value ?? format.value?.()) as z.ZodType,
+    options: format.keyIsPosition && key !== undefined ? { ...options, keyDeclared: true } : options,
   };
-}
-
-/** Separates the schemas in `declared` from the options. `defaults` must match the caller's default type arguments. */
-export function declareInput<Key extends z.ZodType, Value extends z.ZodType, Options extends object>(
-  format: FormatReference,
-  declared: Schemas<Key, Value> & Options,
-  defaults: Schemas<z.ZodType, z.ZodType> = {},
-): Input<Key, Value, Options> {
-  return { direction: "input", ...port<Key, Value, Options>(format, declared, defaults) };
-}
-
-export function declareOutput<Key extends z.ZodType, Value extends z.ZodType, Options extends object>(
-  format: FormatReference,
-  declared: Schemas<Key, Value> & Options,
-  defaults: Schemas<z.ZodType, z.ZodType> = {},
-): Output<Key, Value, Options> {
-  return { direction: "output", ...port<Key, Value, Options>(format, declared, defaults) };
 }

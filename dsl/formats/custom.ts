@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import { declareInput, declareOutput, type Input, type Output } from "../ports.js";
+import type { Input, Output } from "../ports.js";
 
 interface Custom<Key extends z.ZodType, Value extends z.ZodType, Options extends object> {
   readonly key: Key;
@@ -11,21 +11,15 @@ interface Custom<Key extends z.ZodType, Value extends z.ZodType, Options extends
 }
 
 /** Reads with a format of your own. */
-export function fromCustom<Key extends z.ZodType, Value extends z.ZodType, Options extends object = object>({
-  format,
-  key,
-  value,
-  options,
-}: Custom<Key, Value, Options>): Input<NoInfer<Key>, NoInfer<Value>, NoInfer<Options>> {
-  return declareInput<Key, Value, Options>(format, { ...(options as Options), key, value });
+export function fromCustom<Key extends z.ZodType, Value extends z.ZodType, Options extends object = object>(
+  custom: Custom<Key, Value, Options>,
+): Input<NoInfer<Key>, NoInfer<Value>, NoInfer<Options>> {
+  return { ...custom, direction: "input", options: { ...(custom.options as Options) } };
 }
 
 /** Writes with a format of your own. */
-export function toCustom<Key extends z.ZodType, Value extends z.ZodType, Options extends object = object>({
-  format,
-  key,
-  value,
-  options,
-}: Custom<Key, Value, Options>): Output<NoInfer<Key>, NoInfer<Value>, NoInfer<Options>> {
-  return declareOutput<Key, Value, Options>(format, { ...(options as Options), key, value });
+export function toCustom<Key extends z.ZodType, Value extends z.ZodType, Options extends object = object>(
+  custom: Custom<Key, Value, Options>,
+): Output<NoInfer<Key>, NoInfer<Value>, NoInfer<Options>> {
+  return { ...custom, direction: "output", options: { ...(custom.options as Options) } };
 }

@@ -1,15 +1,19 @@
 import * as z from "zod";
-import { declareInput, type Input, type Schemas } from "../ports.js";
-import type { TextInputOptions } from "./text.js";
+import type { OptionsOf } from "../options.js";
+import { type Declare, defineFormat } from "../ports.js";
+import { textInputOptions } from "./text.js";
 
-export interface KeyValueInputOptions extends TextInputOptions {
+const options = () => ({
+  ...textInputOptions(),
   /** What is between fields. A tab by default. */
-  readonly separator?: string;
-}
+  separator: z.string(),
+});
+export type KeyValueInputOptions = OptionsOf<typeof options>;
 
 /** Lines as `to.text` writes them: the key's fields and then the value's. The last field takes the rest of the line. */
-export function fromKeyValue<Key extends z.ZodType = z.ZodString, Value extends z.ZodType = z.ZodString>(
-  declared: Schemas<Key, Value> & KeyValueInputOptions = {},
-): Input<NoInfer<Key>, NoInfer<Value>, KeyValueInputOptions> {
-  return declareInput<Key, Value, KeyValueInputOptions>("key-value", declared, { key: z.string(), value: z.string() });
-}
+export const fromKeyValue: Declare<"input", z.ZodString, z.ZodString, KeyValueInputOptions> = defineFormat("input", {
+  name: "key-value",
+  options: options,
+  key: () => z.string(),
+  value: () => z.string(),
+});

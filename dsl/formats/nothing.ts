@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { declareOutput, type Output, type Schemas } from "../ports.js";
+import { type Declare, defineFormat } from "../ports.js";
 
-export type NothingOutputOptions = object;
-
-export function toNothing<Key extends z.ZodType = z.ZodNull, Value extends z.ZodType = z.ZodNull>(
-  declared: Schemas<Key, Value> & NothingOutputOptions = {},
-): Output<NoInfer<Key>, NoInfer<Value>, NothingOutputOptions> {
-  return declareOutput<Key, Value, NothingOutputOptions>("nothing", declared, { key: z.null(), value: z.null() });
-}
+export const toNothing: Declare<"output", z.ZodNull, z.ZodNull, object> = defineFormat("output", {
+  name: "nothing",
+  options: () => ({}),
+  key: () => z.null(),
+  value: () => z.null(),
+  isReadable: true,
+});

@@ -1,37 +1,35 @@
 import * as z from "zod";
-import {
-  declareInput,
-  declareOutput,
-  type FileInputOptions,
-  type FileOutputOptions,
-  type Input,
-  type Output,
-  type Schemas,
-} from "../ports.js";
+import { type FileInputOptions, fileOutputOptions, type OptionsOf, splittableOptions } from "../options.js";
+import { declarePort, type Input, type Output, type Schemas } from "../ports.js";
 
-export interface SequenceFileInputOptions extends FileInputOptions {
+const inputOptions = () => ({
+  ...splittableOptions(),
   /** `"text"` gives each side as Java's `toString` does, and `"bytes"` as it is serialized. */
-  readonly as?: "text" | "bytes";
-}
+  as: z.enum(["text", "bytes"]),
+});
+export type SequenceFileInputOptions = OptionsOf<typeof inputOptions>;
 
-export interface SequenceFileOutputOptions extends FileOutputOptions {
+const outputOptions = () => ({
+  ...fileOutputOptions(),
   /** What `compression` applies to: about a megabyte of records at a time (the default), or each value. */
-  readonly compressionType?: "block" | "record";
+  compressionType: z.enum(["block", "record"]),
   /** Stored in each file's header. */
-  readonly metadata?: Readonly<Record<string, string>>;
+  metadata: z.record(z.string(), z.string()),
   /** `"bytes"` writes keys and values that are serialized already, as instances of `keyClass` and `valueClass`. */
-  readonly as?: "bytes";
-  readonly keyClass?: string;
-  readonly valueClass?: string;
-}
+  as: z.enum(["bytes"]),
+  keyClass: z.string(),
+  valueClass: z.string(),
+});
+export type SequenceFileOutputOptions = OptionsOf<typeof outputOptions>;
 
 type Bytes = z.ZodType<Uint8Array, Uint8Array>;
 type Typed<Key, Value> = { readonly key: Key; readonly value: Value; readonly as?: undefined };
 type Serialized = { readonly as: "bytes"; readonly keyClass: string; readonly valueClass: string };
 
-function defaultsFor(as: "text" | "bytes" | undefined): Schemas<z.ZodType, z.ZodType> {
-  const schema = as && (as === "text" ? z.string() : z.instanceof(Uint8Array));
-  return { key: schema, value: schema };
+/** With `as`, both sides have a default schema. */
+function sequenceFile(options: () => z.ZodRawShape, as: "text" | "bytes" | undefined) {
+  const schema = as && ((): z.ZodType => (as === "text" ? z.string() : z.instanceof(Uint8Array)));
+  return { name: "sequence-file", options, key: schema, value: schema };
 }
 
 /** Reads Hadoop's SequenceFiles, compressed or not. */
@@ -45,7 +43,7 @@ export function fromSequenceFile<Key extends z.ZodType, Value extends z.ZodType>
   declared: Typed<Key, Value> & FileInputOptions,
 ): Input<NoInfer<Key>, NoInfer<Value>, SequenceFileInputOptions>;
 export function fromSequenceFile(declared: Schemas<z.ZodType, z.ZodType> & SequenceFileInputOptions): Input {
-  return declareInput("sequence-file", declared, defaultsFor(declared.as));
+  return declarePort("input", sequenceFile(inputOptions, declared.as), declared);
 }
 
 /** Writes SequenceFiles that Hadoop can read and split. */
@@ -56,5 +54,5 @@ export function toSequenceFile<Key extends z.ZodType, Value extends z.ZodType>(
   declared: Typed<Key, Value> & Omit<SequenceFileOutputOptions, keyof Serialized>,
 ): Output<NoInfer<Key>, NoInfer<Value>, SequenceFileOutputOptions>;
 export function toSequenceFile(declared: Schemas<z.ZodType, z.ZodType> & SequenceFileOutputOptions): Output {
-  return declareOutput("sequence-file", declared, defaultsFor(declared.as));
+  return declarePort("output", sequenceFile(outputOptions, declared.as), declared);
 }

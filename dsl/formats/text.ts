@@ -1,50 +1,43 @@
 import * as z from "zod";
-import {
-  declareInput,
-  declareOutput,
-  type FileOutputOptions,
-  type Input,
-  type Output,
-  type Schemas,
-  type TextFileInputOptions,
-} from "../ports.js";
+import { encodingOption, fileOutputOptions, type OptionsOf, spellingOptions, splittableOptions } from "../options.js";
+import { type Declare, defineFormat } from "../ports.js";
 
-export interface LineInputOptions extends TextFileInputOptions {
+export const textInputOptions = () => ({
+  ...splittableOptions(),
+  ...encodingOption(),
+  ...spellingOptions(),
   /** What ends a record. By default LF, CRLF and CR all do. */
-  readonly delimiter?: string;
+  delimiter: z.string(),
   /** A longer line, not counting its terminator, is a bad record. 64 MiB by default. */
-  readonly maxLineBytes?: number;
+  maxLineBytes: z.number(),
   /** Gives each task this many lines, whatever their size. */
-  readonly linesPerTask?: number;
-}
-
-/** Settles the spellings that are otherwise refused as ambiguous. */
-export interface SpellingOptions {
-  /** The decimal mark. The other of the two may then separate thousands. */
-  readonly decimal?: "." | ",";
-  /** Whether the day or the month comes first in a date such as 03/04/2026. */
-  readonly dateOrder?: "dmy" | "mdy";
-}
-
-export interface TextInputOptions extends LineInputOptions, SpellingOptions {}
+  linesPerTask: z.number(),
+});
+export type TextInputOptions = OptionsOf<typeof textInputOptions>;
 
 /** Lines. The key is a line's byte offset in its file. */
-export function fromText<Key extends z.ZodType = z.ZodInt, Value extends z.ZodType = z.ZodString>(
-  declared: Schemas<Key, Value> & TextInputOptions = {},
-): Input<NoInfer<Key>, NoInfer<Value>, TextInputOptions> {
-  return declareInput<Key, Value, TextInputOptions>("text", declared, { key: z.int(), value: z.string() });
-}
+export const fromText: Declare<"input", z.ZodInt, z.ZodString, TextInputOptions> = defineFormat("input", {
+  name: "text",
+  options: textInputOptions,
+  key: () => z.int(),
+  value: () => z.string(),
+  keyIsPosition: true,
+});
 
-export interface TextOutputOptions extends FileOutputOptions {
+const outputOptions = () => ({
+  ...fileOutputOptions(),
   /** Goes between fields. A tab by default. */
-  readonly separator?: string;
+  separator: z.string(),
   /** Writes as Hadoop does, with Java's spelling of numbers, even what could not be read back. */
-  readonly raw?: boolean;
-}
+  raw: z.boolean(),
+});
+export type TextOutputOptions = OptionsOf<typeof outputOptions>;
 
 /** A line for each record: the key's fields and then the value's. */
-export function toText<Key extends z.ZodType = z.ZodNull, Value extends z.ZodType = z.ZodString>(
-  declared: Schemas<Key, Value> & TextOutputOptions = {},
-): Output<NoInfer<Key>, NoInfer<Value>, TextOutputOptions> {
-  return declareOutput<Key, Value, TextOutputOptions>("text", declared, { key: z.null(), value: z.string() });
-}
+export const toText: Declare<"output", z.ZodNull, z.ZodString, TextOutputOptions> = defineFormat("output", {
+  name: "text",
+  options: outputOptions,
+  key: () => z.null(),
+  value: () => z.string(),
+  isReadable: true,
+});

@@ -1,17 +1,19 @@
 import * as z from "zod";
-import { declareInput, type Input, type Schemas, type TextFileInputOptions } from "../ports.js";
+import { encodingOption, fileInputOptions, type OptionsOf } from "../options.js";
+import { type Declare, defineFormat } from "../ports.js";
 
-export interface WholeFileInputOptions extends Omit<TextFileInputOptions, "splittable"> {
+const options = () => ({
+  ...fileInputOptions(),
+  ...encodingOption(),
   /** A file that is longer, once decompressed, is a bad record. 256 MB by default. */
-  readonly maxFileBytes?: number;
-}
+  maxFileBytes: z.number(),
+});
+export type WholeFileInputOptions = OptionsOf<typeof options>;
 
 /** One record a file. The key is its path, and the value its text or, with `z.instanceof(Uint8Array)`, its bytes. */
-export function fromWholeFile<Key extends z.ZodType = z.ZodString, Value extends z.ZodType = z.ZodString>(
-  declared: Schemas<Key, Value> & WholeFileInputOptions = {},
-): Input<NoInfer<Key>, NoInfer<Value>, WholeFileInputOptions> {
-  return declareInput<Key, Value, WholeFileInputOptions>("whole-file", declared, {
-    key: z.string(),
-    value: z.string(),
-  });
-}
+export const fromWholeFile: Declare<"input", z.ZodString, z.ZodString, WholeFileInputOptions> = defineFormat("input", {
+  name: "whole-file",
+  options: options,
+  key: () => z.string(),
+  value: () => z.string(),
+});

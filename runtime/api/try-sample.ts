@@ -12,8 +12,6 @@ import type { TaskPool } from "../pool/index.js";
 import { type FileInfo, localStorage } from "../storage/index.js";
 import { conclude, driveLocally } from "./drive.js";
 
-/** Every other format is shown as JSON lines, and no database is touched. */
-const READABLE_FORMATS: readonly unknown[] = ["text", "csv", "jsonl", "nothing"];
 const MAX_BYTES = 2 ** 20;
 
 export async function runSample(
@@ -24,9 +22,10 @@ export async function runSample(
 ): Promise<RunSummary> {
   const temporary = realpathSync(mkdtempSync(join(tmpdir(), "millrace-sample-")));
   const output = join(temporary, "output");
+  // These are shown as JSON lines, and no database is touched.
   const unreadable = program.jobs
     .flatMap((job) => Object.entries(outputsOf(job.declaration)))
-    .filter(([, { format }]) => !READABLE_FORMATS.includes(format));
+    .filter(([, { traits }]) => !traits?.isReadable);
   try {
     const store = await program.submit({
       ...submission,

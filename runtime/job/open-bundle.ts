@@ -21,6 +21,8 @@ export interface BundleHeader {
   readonly external: readonly string[];
   /** Of each job, as its code was generated. */
   readonly fingerprints: readonly string[];
+  /** A digest of each job's options, as they were checked. */
+  readonly checkedOptions?: readonly string[];
   /** The fingerprint of a pipeline's parameters, if it has any. */
   readonly params?: string;
 }
@@ -57,7 +59,7 @@ export async function openBundle({ code, hash }: Pick<Bundle, "code" | "hash">):
   const { stateless, instantiate } = await importLinked<Instance>(code, header.folder, header.external);
   let unused: Instance | undefined = await instantiate();
   for (const [index, { declaration }] of unused.jobs.entries()) {
-    if (fingerprintOf(modelOf(declaration)) === header.fingerprints[index]) continue;
+    if (fingerprintOf(modelOf(declaration, header.checkedOptions?.[index])) === header.fingerprints[index]) continue;
     throw new MillraceError(
       `Job "${declaration.name}" declares other schemas here than when its code was generated. ` +
         "Run `millrace generate`, and keep its schemas from depending on the environment.",

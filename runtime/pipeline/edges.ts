@@ -7,8 +7,6 @@ import { rowSchemaOf } from "../formats/index.js";
 import { StepOutput } from "./dataset.js";
 
 export const EDGE_FORMAT = "intermediate";
-/** The formats whose key is the record's position, unless it is declared as fields. */
-const POSITIONAL_FORMATS: readonly unknown[] = ["text", "csv", "json", "jsonl", "parquet"];
 
 export interface Edges {
   readonly paths: Record<string, string[]>;
@@ -61,7 +59,7 @@ export function pathsOf(source: unknown, input: string, cwd: string): readonly s
 /** The intermediate format gives a position for a missing key, which is right only where the declared format would. */
 function checkKey(dataset: StepOutput, port: Input): void {
   const [written, wanted] = [dataset.port.key, port.key].map((key) => rowSchemaOf(key, "key"));
-  if (written.shape !== "none" || wanted.shape === "none" || POSITIONAL_FORMATS.includes(port.format)) return;
+  if (written.shape !== "none" || wanted.shape === "none" || port.traits?.keyIsPosition) return;
   if (wanted.columns.every(({ mayBeEmpty }) => mayBeEmpty)) return;
   throw new MillraceError(`${dataset.description} has no key, and this job's input needs one.`);
 }

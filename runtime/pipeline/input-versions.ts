@@ -1,6 +1,6 @@
 /** Each step lists its own inputs. This keeps two steps from reading two versions of the same files. */
 import { inputsOf } from "../../dsl/job.js";
-import type { FileInputOptions } from "../../dsl/ports.js";
+import type { FileInputOptions } from "../../dsl/options.js";
 import { childOf, MillraceError, sha256, showValue } from "../base/index.js";
 import type { FileSplit, Split } from "../formats/index.js";
 import type { PipelinePlan, RunPlan, RunStore } from "../ledger/index.js";

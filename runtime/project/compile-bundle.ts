@@ -1,7 +1,7 @@
 /** Makes a bundle from source: the slow path of `bundleJob`. */
 
 import { join, relative, sep } from "node:path";
-import { fingerprintOf } from "../../dsl/job-model.js";
+import { fingerprintOf, optionsDigestOf } from "../../dsl/job-model.js";
 import { sha256, version } from "../base/index.js";
 import { type Bundle, headerLine, PARAMS_DECODER } from "../job/index.js";
 import { compile } from "./compile.js";
@@ -39,6 +39,7 @@ export async function buildBundle(folder: JobFolder): Promise<BuiltBundle> {
     folder: path,
     external,
     fingerprints,
+    checkedOptions: jobs.map((job) => optionsDigestOf(job.declaration)),
     params: params && fingerprintOf(params),
   });
   const { code, inputs } = await compile(path, entry.join("\n"), { external, firstLine });

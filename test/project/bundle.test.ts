@@ -22,7 +22,7 @@ async function mapped(folder: string) {
 /** Runs a script in a new process, with `project` imported. */
 function inNode(script: string, cwd: string): string {
   const url = pathToFileURL(join(packageRoot, "dist/runtime/project/index.js"));
-  const source = `import * as project from "${url}"; ${script}`;
+  const source = `import * as project from "${url}"; import { loadBundle } from "${new URL("../job/index.js", url)}"; ${script}`;
   return execFileSync(process.execPath, ["--input-type=module", "-e", source], { cwd, encoding: "utf8" }).trim();
 }
 
@@ -74,7 +74,7 @@ test("an unchanged job is bundled without loading esbuild or ts-morph", async ()
 test("a stack trace names the TypeScript file and line", async () => {
   const folder = makeJob({ "job.ts": copy(), "mapper.ts": `type A = 1;\n\n${mapper("new Error().stack")}` });
   const script = `const { code, hash } = await project.bundleJob(".");
-    console.log((await project.loadBundle({ code, hash })).jobs[0].inputs.input.mapper.run());`;
+    console.log((await loadBundle({ code, hash })).jobs[0].inputs.input.mapper.run());`;
   expect(inNode(script, folder)).toContain(`${join(folder, "mapper.ts")}:3:`);
 });
 
@@ -137,7 +137,7 @@ test("an external package comes from the project, or else from the worker's work
   const bare = makeJob(files);
   await expect(mapped(bare)).rejects.toThrow(/npm install greeter/);
   const script = `const { code, hash } = await project.bundleJob(${JSON.stringify(bare)});
-    console.log((await project.loadBundle({ code, hash })).jobs[0].inputs.input.mapper.run());`;
+    console.log((await loadBundle({ code, hash })).jobs[0].inputs.input.mapper.run());`;
   expect(inNode(script, makeFolder(greeter("worker")))).toBe("worker");
 });
 
@@ -145,8 +145,27 @@ test("a job whose schemas differ where it is loaded is refused", async () => {
   const folder = makeJob({ "job.ts": copy("process.env.OTHER ? z.int() : z.string()"), "mapper.ts": mapper("1") });
   const script = `const { code, hash } = await project.bundleJob(".");
     process.env.OTHER = "1";
-    await project.loadBundle({ code, hash }).catch((error) => console.log(error.message));`;
+    await loadBundle({ code, hash }).catch((error) => console.log(error.message));`;
   expect(inNode(script, folder)).toMatch(/declares other schemas here/);
+});
+
+test("options that differ where a job is loaded are checked again", () => {
+  const job = jobSource("input: from.text(), output: to.text(), map: { attempts: Number(process.env.TRIES ?? 2) }");
+  const script = `const bundle = await project.bundleJob(".");
+    process.env.TRIES = "many";
+    await loadBundle(bundle).catch((error) => console.log(error.message));`;
+  expect(inNode(script, makeJob({ "job.ts": job, "mapper.ts": mapper("1") }))).toMatch(/map\.attempts must be a whole/);
+});
+
+test("a pipeline whose parameters differ where it is loaded is refused", () => {
+  const source = `import { definePipeline } from "millrace"; import * as z from "zod";
+    const params = z.object({ [process.env.OTHER ?? "rounds"]: z.int() });
+    export default definePipeline({ name: "test", params, run() {} });`;
+  const script = `const bundle = await project.bundleJob(".");
+    await loadBundle(bundle);
+    process.env.OTHER = "other";
+    await loadBundle(bundle).catch((error) => console.log(error.message));`;
+  expect(inNode(script, makeFolder({ "pipeline.ts": source }))).toMatch(/declares other parameters here/);
 });
 
 test("a misspelt cleanup is refused, not ignored", async () => {

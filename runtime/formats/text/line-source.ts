@@ -1,5 +1,5 @@
 import type { Column } from "../../../dsl/columns.js";
-import type { SpellingOptions } from "../../../dsl/formats/text.js";
+import type { SpellingOptions } from "../../../dsl/options.js";
 import type { RowDecoder } from "../../codec/index.js";
 import type { Position, ReadContext, Source } from "../format.js";
 import type { LineReader } from "../shared/lines/line-reader.js";

@@ -1,5 +1,5 @@
 /** Compression by name. Each library loads on first use. */
-import type { Compression } from "../../../../dsl/ports.js";
+import type { Compression } from "../../../../dsl/options.js";
 import { UsageError } from "../../../base/index.js";
 import type { BlockCodec, Codec } from "./codec.js";
 

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import type { FileInputOptions } from "../../../../dsl/ports.js";
+import type { FileInputOptions } from "../../../../dsl/options.js";
 import { isLocal, UsageError } from "../../../base/index.js";
 import type { FileInfo } from "../../../storage/index.js";
 import type { PlanContext } from "../../format.js";

@@ -1,11 +1,11 @@
-import type { LineInputOptions } from "../../../../dsl/formats/text.js";
+import type { TextInputOptions } from "../../../../dsl/formats/text.js";
 import { UsageError } from "../../../base/index.js";
 import type { FileSplit } from "../files/splits.js";
 
 /** V8's longest string is 512 MiB, and a block may grow to twice its longest line. */
 const HIGHEST_LIMIT = 250 * 1024 * 1024;
 
-export interface LineOptions extends LineInputOptions {
+export interface LineOptions extends TextInputOptions {
   /** How much is read at once. Results do not depend on it. */
   readonly blockBytes?: number;
 }
