@@ -29,7 +29,7 @@ export function words(text: string): string[] {
   return found;
 }
 
-/** A bit for each of up to 32 characters that is white space. Words end at random, so no branch depends on one. */
+/** A bit mask of the white space in up to 32 characters. It is branchless, since word lengths are unpredictable. */
 function gapsInText(text: string, start: number, count: number): number {
   let gaps = 0;
   for (let index = 0; index < count; index++) {

@@ -3,7 +3,7 @@ import { ESCAPE, INT_ZERO, LONG_BIGINT } from "./binary-writer.js";
 import { type ByteBuffer, SLACK, viewOf } from "./byte-buffer.js";
 import { decodeWtf8 } from "./wtf8.js";
 
-/** ASCII strings are slices of one string made from this many bytes. A slice that is kept pins it, so it is small. */
+/** ASCII strings are slices of one string of this many bytes. It is small, since a retained slice keeps it alive. */
 const WINDOW_BYTES = 8192;
 /** The longest integer, in bytes, that is always a safe one. */
 const SAFE_INT_BYTES = 6;

@@ -5,7 +5,7 @@ import { encodeWtf8 } from "./wtf8.js";
 /** From this many characters, a native call beats a loop. */
 const NATIVE_STRING_LENGTH = 40;
 const TWO_TO_32 = 2 ** 32;
-/** An integer's first byte: this, plus its length if it is not negative; one less, minus its length, if it is. */
+/** An integer's first byte is this plus its length in bytes, or for a negative one, this minus 1 minus its length. */
 export const INT_ZERO = 0x80;
 /** The length of a bigint that says "a four-byte length follows". */
 export const LONG_BIGINT = 0x7f;

@@ -75,7 +75,7 @@ export function copyRange(source: DataView, start: number, end: number, target: 
   for (let from = start, to = at; from < end; from = (from + 16) | 0, to = (to + 16) | 0) {
     const first = source.getFloat64(from, true);
     const second = source.getFloat64((from + 8) | 0, true);
-    // Doubles are the widest move there is, and all but NaN keep their bits.
+    // A double is the widest load and store available, and keeps its bits unless it is a NaN.
     if (Number.isNaN(first) || Number.isNaN(second)) copyAsIntegers(source, from, target, to);
     else {
       target.setFloat64(to, first, true);

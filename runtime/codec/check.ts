@@ -5,7 +5,7 @@ import * as is from "./is.js";
 /** How many times a recursive type may hold itself. */
 export const MAX_DEPTH = 1000;
 
-// The four commonest do without `is` and without a message, which would use up the optimiser's inlining budget.
+// The four most common checks call neither `is` nor `mismatch` directly, to stay within V8's inlining budget.
 
 export function string(value: unknown, path: string): string {
   if (typeof value === "string") return value;

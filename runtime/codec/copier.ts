@@ -71,7 +71,7 @@ class Place {
     }
     if (!this.open && this.nodes.length === 1) return copy;
     for (const name of Object.keys(value).filter((name) => !this.fields.includes(name))) {
-      // That an undeclared field is there can decide a union's option.
+      // The presence of an undeclared field can decide which option of a union applies.
       setField(copy, name, this.open ? this.child("values", entryOf).copy(value[name], tally) : null);
     }
     return copy;

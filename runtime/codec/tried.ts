@@ -1,6 +1,6 @@
 /**
- * Whether the parts of one value fit the recursive types that they were tried against.
- * Each option of a union would otherwise walk them again, which doubles the time at every level.
+ * Memoizes whether the parts of one value fit a recursive type. Without it, each option of a union would walk them
+ * again, in time exponential in the depth.
  */
 export class Tried {
   private readonly answers: (Map<unknown, boolean> | undefined)[] = [];

@@ -43,7 +43,7 @@ export async function within<Result>(milliseconds: number, promise: Promise<Resu
   return Promise.race([promise, late]).finally(() => clearTimeout(timer));
 }
 
-/** Wakes one sleeper. A ring while nobody sleeps ends the next sleep at once. */
+/** Wakes one waiter. A signal that comes while nobody waits ends the next wait at once. */
 export class Alarm {
   private rung = false;
   private wake?: () => void;

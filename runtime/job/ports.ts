@@ -64,7 +64,7 @@ async function bindOutput(declared: Output, wired: WiredOutput, override: string
   };
 }
 
-/** The same object for every task, since each new one would have a new shape, and undo what V8 compiled for the last. */
+/** Cached across tasks: each new object would get a new hidden class, and deoptimize the code that uses it. */
 function bound<Codec extends object>(zod: z.ZodType, name: "key" | "value", codec: Codec): RowSchema & Codec {
   const known = boundCodecs.get(codec);
   if (known?.zod === zod) return known as RowSchema & Codec;

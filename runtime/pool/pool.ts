@@ -48,14 +48,14 @@ export class TaskPool {
     return this.slots - this.busy;
   }
 
-  /** Starts processes ahead of need, until `count` are blank or every slot has one. */
+  /** Starts processes in advance, until `count` have no bundle loaded or every slot has a process. */
   warm(profile: ProcessProfile = currentProfile(), count: number = this.slots): void {
     const blank = [...this.resting.keys()].filter((child) => child.owner === undefined).length;
     const wanted = this.closed ? 0 : Math.min(count - blank, this.idle - this.resting.size);
     for (let started = 0; started < wanted; started++) this.resting.set(this.fork(profile), undefined);
   }
 
-  /** Has the blank processes load a bundle while its run is still being planned. */
+  /** Makes the unused processes preload a bundle while its run is still being planned. */
   preload(tenant: Tenant): void {
     for (const child of this.resting.keys()) if (isBlankFor(child, tenant)) load(child, tenant);
   }
@@ -80,7 +80,7 @@ export class TaskPool {
     }
   }
 
-  /** Ends the resting processes of a group of runs, and removes its copies of side inputs. */
+  /** Ends the idle processes of a group of runs, and removes its copies of side inputs. */
   release(group: string): void {
     this.copies.release(group);
     for (const child of this.resting.keys()) if (child.owner?.startsWith(`${group} `)) this.dismiss(child);

@@ -5,7 +5,7 @@ import { availableMemory } from "./capacity.js";
 const MB = 2 ** 20;
 export const DEFAULT_TASK_MEMORY = 256 * MB;
 const MAX_DEFAULT_HEAP = 4096 * MB;
-/** A young generation that stays in the cache leaves room there for the combiner's table. */
+/** A small young generation leaves room in the CPU cache for the combiner's table. */
 const SEMI_SPACE_MB = 4;
 /**
  * Measured on Node 20, and left to V8 elsewhere, since it refuses a flag that it has dropped. Every core has a task, so

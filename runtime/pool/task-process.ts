@@ -130,7 +130,7 @@ export class TaskProcess {
     }
   }
 
-  /** Silence is counted in checks, not by the clock, so that waking from a freeze or from sleep times nothing out. */
+  /** The timeout counts checks, not wall-clock time, so that a suspended machine does not time out on waking. */
   private check({ timeoutMs }: WorkHooks): void {
     this.silentMs += CHECK_INTERVAL_MS;
     if (timeoutMs !== undefined && this.silentMs > timeoutMs + CHECK_INTERVAL_MS) {
@@ -157,7 +157,7 @@ export class TaskProcess {
     });
   }
 
-  /** Its last words may still be in the pipes, which a process that it started can keep open. */
+  /** Its last output may still be in the pipes, which one of its own child processes can keep open. */
   private explainDeath(how: string): void {
     const explain = (): void => {
       clearTimeout(timer);

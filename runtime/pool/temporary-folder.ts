@@ -77,7 +77,7 @@ async function isAbandoned(folder: string): Promise<boolean> {
   return failure === "ECONNREFUSED";
 }
 
-/** The marks go last, so that a sweep that is cut short is finished by the next. */
+/** The marker files are removed last, so that the next sweep finishes one that was interrupted. */
 async function removeAbandoned(folder: string): Promise<void> {
   for (const name of await readdir(folder)) {
     const target = await realpath(join(folder, name)).catch(() => "");

@@ -10,8 +10,8 @@ export function shuffleBytesOf(taskMemory: number): number {
 }
 
 /**
- * The large buffers of a task. A process hands one workspace from task to task, because fresh pages are slow to touch,
- * and because the collector frees old ones too late to keep memory flat.
+ * The large buffers of a task. A process reuses them from task to task, because fresh pages cost page faults, and
+ * because the garbage collector frees old buffers too late to keep memory use flat.
  */
 export class Workspace {
   private readonly arenas = new Map<string, ByteBuffer>();

@@ -74,6 +74,6 @@ export interface Storage {
   stage(localFile: string, staged: string, final: string): Promise<string>;
   /** Makes a staged file appear at `final`, replacing what is there. Repeating it is harmless. */
   place(token: string, final: string): Promise<void>;
-  /** Where a finished write can still be lost in a power cut: makes a file, or a folder's list of names, last. */
+  /** Flushes a file or a folder's entries to disk (fsync), on storage where a power cut can lose a finished write. */
   flush?(path: string): Promise<void>;
 }

@@ -1,4 +1,4 @@
-/** Has readers copy the strings that they hand out once the heap has grown, so that kept ones pin no more blocks. */
+/** Once the heap has grown, makes readers copy strings: a retained slice keeps its whole input block alive. */
 import { slicing } from "../../dsl/ascii-slices.js";
 
 const MAX_PINNED_BYTES = 48 * 2 ** 20;

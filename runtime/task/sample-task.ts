@@ -41,7 +41,7 @@ export async function runSampleTask(scope: TaskScope<SampleTask>): Promise<TaskR
   return { counters: {}, files: [], sample: sample.flat() };
 }
 
-/** Keeps an even share of the groups that are emitted, halving the share whenever it has too many. */
+/** Samples the emitted groups uniformly, and halves the sampling rate whenever it holds too many. */
 class KeySampler implements Target {
   keys: { readonly key: string; readonly draw: number }[] = [];
   private readonly writer = new BinaryWriter();
@@ -65,7 +65,7 @@ class KeySampler implements Target {
   }
 
   emit(key: unknown): void {
-    // A hash of the count, since every nth pair could fall in step with the data.
+    // The count is hashed, because taking every nth pair would be biased on periodic data.
     const draw = mix(this.seen++) >>> 0;
     if (draw % this.stride !== 0) return;
     this.writer.length = 0;

@@ -30,7 +30,7 @@ export function sideInputsOf(
     };
     const load = async (): Promise<Map<unknown, unknown>> => {
       const [keys, values] = [readSchema(port.key, "key"), readSchema(port.value, "value")];
-      // What a transform makes may be of any class, and so cannot be copied.
+      // A transform may return an instance of any class, which cannot be copied.
       if ((keys.transform ?? values.transform) !== undefined) return mapOfPairs(keys, await readAll());
       const pairs = await reading.perProcess(`side ${name}`, readAll);
       // A copy, so that what one task changes cannot reach the next.

@@ -13,7 +13,7 @@ export const MAX_INTEGER_DIGITS = 10_000;
 const TOKEN = /["[\]{}]|(?:-?\d[\d.eE+-]*|NaN|-?Infinity)(?:\s*:)?/g;
 const INTEGER = /^-?[1-9]\d*$/;
 const NON_FINITE = /^(?:NaN|-?Infinity)$/;
-/** Starts the strings that stand in for the numbers that `JSON.parse` would change or refuse. No input can know it. */
+/** The prefix of the placeholders for numbers that `JSON.parse` would change or refuse. No input can guess it. */
 const MARK = randomUUID();
 
 /**

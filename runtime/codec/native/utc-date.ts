@@ -3,7 +3,7 @@
 const ZERO = 0x30;
 const DAY_MS = 86_400_000;
 const ERA_DAYS = 146_097;
-/** From 1 March of the year 0, with which leap days end their year, to 1970. */
+/** The days from 1 March of the year 0 to 1970. Years start in March here, so that a leap day comes last. */
 const EPOCH_DAYS = 719_468;
 const MONTH_DAYS = [0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 const UTC_DATE = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|\+00)?)?$/;

@@ -60,7 +60,7 @@ export class Link {
     };
   }
 
-  /** A connection that only listens is never found dead. This gives it a reply to wait for. */
+  /** A subscriber never notices a dead connection by itself, so this keep-alive gives it a reply to wait for. */
   probe(channel: Channel<unknown>): void {
     if (this.subscriber.status === "ready") this.subscriber.subscribe(this.nameOf(channel)).catch(() => {});
   }

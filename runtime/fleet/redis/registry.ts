@@ -41,7 +41,7 @@ export async function register(link: Link, entry: RunEntry): Promise<void> {
   await announce(link, entry);
 }
 
-/** Puts back an entry that Redis has lost, and returns the one that stands. */
+/** Restores an entry that Redis has lost, and returns the entry that is now registered. */
 export async function keepRegistered(link: Link, entry: RunEntry): Promise<RunEntry> {
   const current = await findEntry(link, entry.key);
   if (current) return current;

@@ -13,12 +13,12 @@ export interface AdmissionHooks {
 interface Verdict {
   readonly entry: RunEntry;
   readonly refusal: Promise<string | undefined>;
-  /** How long it stands if it is a refusal, and until when. The time starts once the answer is in. */
+  /** For a refusal: how long it is cached, and when it expires. The time starts once the answer is known. */
   readonly lifetime: number;
   expiresAt: number;
 }
 
-/** A refusal is thought over, less and less often: a volume may have been mounted, or storage may have come back. */
+/** A refusal is checked again with backoff: a volume may have been mounted, or storage may have come back. */
 const FIRST_LIFETIME_MS = 2000;
 const MAX_LIFETIME_MS = 60_000;
 

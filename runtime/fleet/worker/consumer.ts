@@ -24,7 +24,7 @@ export class Consumer<Data> {
       concurrency: options.concurrency,
       lockDuration: lease,
       stalledInterval: tick,
-      // Processors read `stalledCounter` themselves: word of a job that BullMQ fails could be lost.
+      // Processors check `stalledCounter` themselves, since BullMQ's event for a job that it fails could be lost.
       maxStalledCount: Number.MAX_SAFE_INTEGER,
       runRetryDelay: tick,
     });

@@ -1,4 +1,4 @@
-/** Gets one run's attempts executed by the fleet: carries them out through the task queue, and their ends back. */
+/** Executes one run's attempts on the fleet: sends them through the task queue, and receives their outcomes. */
 import type { Attempt, Capacity, Outcome, RunEvent } from "../../ledger/index.js";
 import type { AttemptHooks, Executor } from "../../schedule/index.js";
 import { eventsOf } from "../redis/messages.js";
@@ -10,7 +10,7 @@ interface Flight {
   readonly hooks: AttemptHooks;
   resolve(outcome: Outcome): void;
   reject(error: Error): void;
-  /** It was not in the queue at the last check, though word of its end may still have been on its way. */
+  /** It was not in the queue at the last check, though its outcome may still have been in transit. */
   missed?: boolean;
 }
 
@@ -64,7 +64,7 @@ export class QueueExecutor implements Executor {
     });
   }
 
-  /** Makes up for jobs that Redis has lost, and for lost word of their ends. */
+  /** Recovers from jobs that Redis has lost, and from lost messages about their outcomes. */
   async check(): Promise<void> {
     for (const id of await this.context.tasks.missing(this.entry.key, [...this.flights.keys()])) {
       const flight = this.flights.get(id);

@@ -98,7 +98,7 @@ export class RunConsumer extends Consumer<RunEntry> {
     throw new DelayedError();
   }
 
-  /** True if the fleet is done with the run, for better or worse. False if this worker steps down, or now declines it. */
+  /** True if the run has ended or was given up. False if this worker steps down, or now declines the run. */
   private async coordinate(entry: RunEntry, signal: AbortSignal): Promise<boolean> {
     const log = this.context.log.child({ run: entry.id });
     log.info({ workDir: entry.workDir }, "coordinating");

@@ -115,7 +115,7 @@ export class TaskConsumer extends Consumer<Attempt> {
     setTimeout(() => void this.tell(job, stopped), STEP_ASIDE_MS);
   }
 
-  /** An attempt that nobody takes would go round for ever. The next coordinator of its run makes another. */
+  /** An attempt that no worker accepts would be requeued for ever. The run's next coordinator makes a new one. */
   private async decline(job: TaskJob, { dispatch }: RunEntry): Promise<void> {
     return declinedByAll(await listWorkers(this.context.link), dispatch) ? this.drop(job) : this.stepAside(job);
   }
@@ -129,8 +129,8 @@ export class TaskConsumer extends Consumer<Attempt> {
   }
 
   /**
-   * Gives a job whose data is elsewhere back for a waiting one whose data is here. With no such job it is run here,
-   * so nobody idles. A job that a whole window of others has passed is not passed again.
+   * Data locality: swaps a job whose data is remote for a waiting one whose data is local, or else runs it here. To
+   * prevent starvation, a job that a whole window of others has overtaken is not swapped again.
    */
   private async tradeForLocal(job: TaskJob): Promise<void> {
     const { host, slots } = this.options;
@@ -149,7 +149,7 @@ export class TaskConsumer extends Consumer<Attempt> {
   }
 }
 
-/** What may quote records is left for the coordinator to read from storage. A plain manifest saves it that request. */
+/** A manifest that may quote records stays out of Redis: the coordinator reads it from storage. Others are sent. */
 function withoutRecords(outcome: Outcome): Outcome {
   if (outcome.kind === "failed" && outcome.stored) return { kind: "failed", stored: true };
   if (outcome.kind !== "done" || !outcome.manifest) return outcome;

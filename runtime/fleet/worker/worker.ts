@@ -209,7 +209,7 @@ export class FleetWorker implements WorkerContext {
       // Another worker on this machine may have been killed during the run.
       void sweepTemporaryFolders();
     }
-    // Between runs, when starting processes takes time from nobody.
+    // Processes are started between runs, when that slows no task.
     if (ongoing.length === 0 && !this.draining) this.pool.warm();
   }
 

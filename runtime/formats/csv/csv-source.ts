@@ -14,7 +14,7 @@ import { isLineBreak, type QuoteState, QuoteTracker } from "./quote-tracker.js";
 import { CARRIAGE_RETURN, LINE_FEED, LONGEST_TERMINATOR, QUOTE, RowScanner } from "./row-scanner.js";
 import { isBlank, rowAt } from "./rows.js";
 
-/** Where quotes and other marks are dense, the search for a stretch without them is made only once in so many bytes. */
+/** In a file with many quotes or escapes, the search for a stretch without them runs only once per this many bytes. */
 const SURVEY_GAP = 1024;
 const SECOND_LINE = /[\r\n][ \t]*[^\s"]/;
 const NEVER = 2 ** 30 - 1;

@@ -70,7 +70,7 @@ function isBetter(header: Header, best: Header, between: Between): boolean {
     : gain > 0;
 }
 
-/** Both rows have every required name. The lower is a record that happens to spell them, unless something says not. */
+/** Both rows have every required name. Without other evidence, the upper is the header and the lower a record. */
 function isTitleOf(upper: Header, lower: Header, { blankLine, records }: Between): boolean {
   const hasMoreNames = lower.match.found > upper.match.found;
   const extent = extentOf(upper.row);

@@ -59,7 +59,7 @@ export async function readLayout(
   }
 }
 
-/** Each way to a shape gives undefined when it needs more of the file, unless `isAll`. */
+/** Each method that finds a shape returns undefined if it needs more of the file, unless `isAll`. */
 class Head {
   private readonly start: number;
   private readonly dialects: readonly Dialect[];

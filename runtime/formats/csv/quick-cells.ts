@@ -27,8 +27,8 @@ export function suitsQuickCells({ columns, places, width, dialect }: CsvLayout, 
 }
 
 /**
- * Reads a row that has no quotes in one pass: each cell's end is found as its value is read.
- * At the first thing that is out of the ordinary it has the row marked, and `TextCells` reads the rest.
+ * The fast path for a row with no quotes: one pass finds each cell's end while it parses the value. At anything
+ * unusual, the row is scanned for its separators, and `TextCells` reads the rest.
  */
 export class QuickCells implements CellReader {
   /** Where the next cell starts, or -1 once the row is marked. */

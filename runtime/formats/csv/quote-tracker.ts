@@ -41,7 +41,7 @@ export class QuoteTracker {
   pass(bytes: Buffer): void {
     let at = 0;
     if (![this.quote, this.escape].some((mark) => mark >= 0 && bytes.includes(mark))) {
-      // Such bytes leave a quoted cell open, and outside one only their last line matters.
+      // These bytes cannot close a quoted cell, and outside one only their last line matters.
       if (this.state === "quoted") return;
       const lastLineFeed = bytes.lastIndexOf(LINE_FEED);
       if (lastLineFeed > 1 && this.state !== "escaped in quotes") [this.state, at] = ["unquoted", lastLineFeed];

@@ -1,6 +1,6 @@
 /**
- * Learns what stands between the values of a file's objects. Lines mostly repeat their names, so comparing a few words
- * with what came next last time both checks the syntax and tells which field follows.
+ * Caches the text between the values of a file's objects. Most lines have the same names in the same order, so
+ * comparing the bytes with the predicted text both checks the syntax and identifies the next field.
  */
 
 import { simplifyName } from "../../codec/index.js";
@@ -15,7 +15,7 @@ export function alikeSlot(slot: number): number {
   return OBJECT_END - 1 - slot;
 }
 
-/** Files whose names are data have no end of different gaps. Those past these limits are parsed each time. */
+/** Objects that are used as maps have unboundedly many gaps. Those past these limits are parsed each time. */
 const MAX_GAPS = 1024;
 const MAX_GAP_BYTES = 256;
 const HEAD_BYTES = 12;

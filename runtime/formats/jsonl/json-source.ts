@@ -19,7 +19,7 @@ export abstract class JsonSource<Records extends RecordReader> implements Source
   private readonly keyMayBeOffset: boolean;
   protected readonly scanner: Scanner;
   private readonly cells: JsonCellReader;
-  /** True if every cell of the value has a method of its own, so that no spelling is in question. */
+  /** True if the value has only scalar cells, so that no nested value needs converting. */
   private readonly isFlat: boolean;
   /** Why the current record is no row of the declared shape, if the schema's `.catch()` is to have it all the same. */
   private misshapen: BadRecordError | undefined = undefined;

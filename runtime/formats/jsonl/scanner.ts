@@ -77,7 +77,7 @@ export class Scanner {
         if (slot === OBJECT_END) return at;
         slot = this.slotUnlessTaken(alikeSlot(slot));
       }
-      // As `value`, which V8 finds too large to inline: a call for each field costs a fifth of the scan.
+      // `value`, inlined by hand: V8 finds it too large to inline, and a call per field costs a fifth of the scan.
       const first = view.getUint8(at);
       if (first === QUOTE) at = this.slots.string(view, at, slot);
       else at = first <= ZERO + 9 ? this.slots.number(view, at, slot) : this.nested(view, at, slot);

@@ -120,7 +120,7 @@ export class Slots {
 
   integerOf(slot: number): number {
     const number = this.numbers[slot];
-    // V8 keeps a small integer unboxed only if it was made as one.
+    // V8 keeps a small integer unboxed (a Smi) only if integer arithmetic produced it.
     return (number | 0) === number ? number | 0 : number;
   }
 

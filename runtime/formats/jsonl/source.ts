@@ -19,7 +19,7 @@ export class JsonLinesSource extends JsonSource<LineReader> {
     const { block } = this.records;
     while (this.nextLine()) {
       const { start, end } = this.records;
-      // Files that were joined end to end have their marks at the starts of lines.
+      // Concatenated files have byte order marks at the starts of lines.
       const from = block.text.startsWith(UTF8_MARK, start) ? start + UTF8_MARK.length : start;
       if (skipSpace(block.view, from) >= end) continue;
       return this.scanner.line(from) !== BROKEN || this.refuse(explainLine(block.decode(from, end), this.row));

@@ -4,9 +4,9 @@ import type { Fuse } from "../fuse.js";
 import { BATCH_BYTES, BATCH_RECORDS, type Collector, type PartitioningCollector } from "./collector.js";
 import type { KeyTable } from "./key-table.js";
 
-/** A full table that saved less than this part of its pairs was not worth its time... */
+/** Combining is bypassed if a full table has eliminated less than this fraction of its pairs. */
 const WORTHWHILE_SAVING = 0.1;
-/** ...so this many times as many pairs go past it before it is tried again. */
+/** The bypass lasts for this many times the pairs that the table took, and then combining is tried again. */
 const BYPASS_FACTOR = 8;
 
 /** The running values of a `KeyTable`'s entries. */

@@ -12,7 +12,7 @@ const ENTRY_MASK = 0xffffff;
 const FIRST_INDEX_SLOTS = 4096;
 /** The index has from 2 to 4 slots an entry. */
 const INDEX_BYTES_PER_ENTRY = 16;
-/** So many of the first entries stay in the cache, and have a small index to themselves. */
+/** This many of the first entries fit in the CPU cache, and have a small index of their own. */
 const EARLY_ENTRIES = 1 << 14;
 const EARLY_SLOTS = 1 << 17;
 
@@ -45,7 +45,7 @@ export class KeyTable {
   /** The words in an entry. */
   private readonly stride: number;
   private readonly longKeys = new ByteBuffer();
-  /** Keeps the compiler from dropping loads that are made only to fill the cache. */
+  /** Prefetch loads are stored here, so that the compiler does not eliminate them as dead code. */
   touched = 0;
   private index = new Int32Array(FIRST_INDEX_SLOTS);
   /** By hash, the first early entry to have it. */
@@ -63,7 +63,7 @@ export class KeyTable {
     this.entries = arena.view;
     this.words = new Int32Array(arena.bytes.buffer, 0, this.stride * capacity);
     this.slots = new Float64Array(arena.bytes.buffer, 0, (this.stride / 2) * capacity);
-    // Empty index slots lead to this first entry, which matches no inline key.
+    // Empty index slots point to this sentinel entry, which matches no inline key.
     this.words[3] = LONG_KEY;
   }
 
@@ -78,11 +78,9 @@ export class KeyTable {
   }
 
   /**
-   * Finds or adds `count` keys, of which key `n` lies in `view` from `ends[n]` to `ends[n + 1]`.
-   * `found[n]` becomes where its numbers start, negated if the key is new.
-   *
-   * Most keys are early entries. The rest are set aside and touched first, in loops so short and so dense with waits
-   * for memory that many of those overlap.
+   * Finds or adds `count` keys, of which key `n` lies in `view` from `ends[n]` to `ends[n + 1]`. `found[n]` becomes
+   * where its numbers start, negated if the key is new. Most keys hit the first entries. The entries of the others are
+   * prefetched in short loops, so that their cache misses overlap.
    */
   lookUp(view: DataView, ends: Int32Array, count: number, found: Int32Array): void {
     const { words, stride } = this;
@@ -116,7 +114,7 @@ export class KeyTable {
     this.earlyIndex.fill(0);
   }
 
-  /** For each missed key, the first entry whose index slot has its bits of the hash; or the entry that matches nothing. */
+  /** For each missed key, finds the first entry whose index slot has the same hash tag, or else the sentinel. */
   private findCandidates(misses: number): void {
     const { index, stride } = this;
     const mask = index.length - 1;
@@ -214,7 +212,7 @@ function findEarlyCandidates(earlyIndex: Uint16Array, count: number, stride: num
     candidates[key] = Math.imul(earlyIndex[hashes[key] & (EARLY_SLOTS - 1)], stride);
 }
 
-/** Takes each key's candidate for its entry, and lists those for which that is wrong. Returns how many they are. */
+/** Compares each key with its candidate entry, lists the keys that do not match, and returns their number. */
 function listMisses(words: Int32Array, count: number, found: Int32Array): number {
   let misses = 0;
   for (let key = 0; key < count; key++) {

@@ -4,7 +4,7 @@ import { BATCH_RECORDS } from "./collector.js";
 import { type Accumulators, combinerFailure } from "./combining-collector.js";
 import { KeyTable } from "./key-table.js";
 
-/** A node is the place of the node before it and the size of its value, then the value. */
+/** A linked-list node is the offset of the previous node, the size of its value, and then the value. */
 const NODE_HEADER = 8;
 const NO_NODE = -1;
 /** Values are combined when they take this much, or twice what was left the last time. */

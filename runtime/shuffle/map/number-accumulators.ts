@@ -81,7 +81,7 @@ export class NumberAccumulators implements Accumulators {
 
 const EMPTY_KEYS: readonly unknown[] = Array.from({ length: BATCH_RECORDS }, () => "");
 
-/** A new array for each batch: storing a young key in an old array would cost the garbage collector a note. */
+/** A new array for each batch: storing a young key in an old-generation array would hit the write barrier. */
 function emptyKeys(): unknown[] {
   return EMPTY_KEYS.slice();
 }

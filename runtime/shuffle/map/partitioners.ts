@@ -77,7 +77,7 @@ const hashOfOther: Hash = ({ view }, start, end) => hashKey(view, start, end);
 export class RangePartitioner implements Partitioner {
   private readonly bounds = new ByteBuffer();
   private readonly starts: number[] = [];
-  /** For each first two bytes of a key, how many bounds start lower. Most keys need no other comparison. */
+  /** For each two-byte key prefix, the number of range bounds below it. Most keys need no other comparison. */
   private readonly boundsBelow = new Int32Array(0x10001);
 
   constructor(bounds: readonly Uint8Array[]) {

@@ -25,7 +25,7 @@ export async function fetchPartition(
     const segments = await eachLimited(files, (file) => file.segmentOf(partition), PARALLEL_READS);
     const total = (field: keyof Segment): number => segments.reduce((sum, segment) => sum + segment[field], 0);
     bytes += total("bytes");
-    // Pieces are checked while they are still in the cache, which counts for more where reading has no latency.
+    // Each piece is checksummed while it is still in the CPU cache, which matters most for local reads.
     const isRemote = files.some((file) => !isLocal(file.path));
     if (isRemote && total("bytes") <= sorter.room(total("records"))) await loadTogether(files, segments, sorter);
     else
@@ -55,7 +55,7 @@ async function loadInPieces(file: MapOutputFile, segment: Segment, sorter: Sorte
   const { arena } = sorter;
   const end = segment.start + segment.bytes;
   await file.use(end, async (read) => {
-    // The arena ends with this much of a block that the last piece cut.
+    // The arena ends with this many bytes of a block that is not yet complete.
     let cut = 0;
     for (let position = segment.start; position < end; ) {
       const missing = (cut < BLOCK_HEADER ? BLOCK_HEADER : blockSize(arena.view, arena.length - cut)) - cut;

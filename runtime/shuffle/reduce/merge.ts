@@ -41,7 +41,7 @@ class Head {
   }
 }
 
-/** Merges sorted runs through a tree of losers. Equal keys come out in run order. It holds one block a run. */
+/** A k-way merge of sorted runs with a loser tree. Equal keys come out in run order. It holds one block per run. */
 export class MergedRuns implements RecordBlocks {
   /** Node `n` holds the loser between its children `2n` and `2n + 1`. The runs are the leaves after the nodes. */
   private readonly losers: Head[];

@@ -70,7 +70,7 @@ function firstDifference(records: DataView, pairs: SortPairs, start: number, end
   return same === rest ? -1 : known + same;
 }
 
-// Each long loop has a function to itself. V8 compiles a loop as it runs, and would throw that away at code after it.
+// Each long loop is its own function: after on-stack replacement, V8 would deoptimize at the code that follows it.
 
 /** How many bytes all records share from `skip` on, up to `limit`. */
 function sharedBytes(

@@ -2,7 +2,7 @@ import type { ByteBuffer } from "../../codec/index.js";
 import { BLOCK_BYTES, type RecordBlocks, recordSize } from "../records.js";
 import { endOfTies, type SortPairs, sortByWord, sortTies } from "./radix-sort.js";
 
-/** This many records are asked of memory together, before any of them is used. */
+/** This many records are prefetched together. */
 const WINDOW_RECORDS = 128;
 const CACHE_LINE = 64;
 
@@ -13,12 +13,14 @@ const CACHE_LINE = 64;
  * record is brought into the cache only once.
  */
 export class SortedRecords implements RecordBlocks {
-  /** Keeps the compiler from dropping loads that are made only to fill the cache. */
+  /** Prefetch loads are stored here, so that the compiler does not eliminate them as dead code. */
   touched = 0;
   private readonly end: number;
   /** The bytes that ties share. */
   private readonly known: number;
-  /** Pairs are copied up to the first of these, in the cache up to the second, and in their last order up to the third. */
+  /**
+   * Three positions in the pairs: copied up to the first, prefetched up to the second, fully sorted up to the third.
+   */
   private at = 0;
   private cached = 0;
   private sorted: number;
@@ -64,7 +66,7 @@ export class SortedRecords implements RecordBlocks {
   }
 }
 
-/** Loads the start of each record, then the rest of a short one. The processor reads ahead in a long one by itself. */
+/** Prefetches the start of each record, then the rest of a short one. The hardware prefetcher handles long ones. */
 function touch(records: DataView, pairs: SortPairs, start: number, end: number): number {
   let seen = 0;
   for (let at = start + 1; at < end; at += 2) seen ^= records.getInt8(pairs[at]);

@@ -9,7 +9,7 @@ import { SpilledRun } from "./spilled-run.js";
 
 /** A record's pair, and as much again to sort it in. */
 const PAIR_BYTES = 16;
-/** Of the budget: the records, their pairs, and the blocks of the runs being merged. */
+/** The fractions of the memory budget for the records, their sort pairs, and the blocks of the runs being merged. */
 const RECORDS_SHARE = 0.6;
 const PAIRS_SHARE = 0.25;
 const MERGE_SHARE = 0.15;
@@ -42,7 +42,7 @@ export class Sorter {
     this.arena = workspace.arena("records", Math.ceil(budget * RECORDS_SHARE));
     this.maxRecords = Math.ceil((budget * PAIRS_SHARE) / PAIR_BYTES);
     this.pieceBytes = Math.min(MAX_PIECE_BYTES, Math.max(RECORD_HEADER, this.maxRecords));
-    // A piece also completes the block that the piece before it cut.
+    // A piece also carries the rest of the block that the previous piece ended in.
     const capacity = this.maxRecords + MAX_BLOCK_RECORDS;
     const { buffer } = workspace.arena("table", capacity * PAIR_BYTES).bytes;
     this.pairs = new Int32Array(buffer, 0, 2 * capacity);

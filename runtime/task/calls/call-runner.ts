@@ -10,9 +10,11 @@ import { awaitLooseEnds } from "./loose-ends.js";
 import { Pace } from "./pace.js";
 import type { Target } from "./target.js";
 
-/** Calls that have ended wait for a slow one before them: this many for each that may run. */
+/** The size of the reorder buffer: how many finished calls, per unit of concurrency, may wait for a slow one. */
 const WAITING_PER_CONCURRENT_CALL = 16;
-/** Until this many calls go together, they get changing `ctx` functions, or V8 would compile for this task's alone. */
+/**
+ * The first calls get fresh `ctx` closures, so that V8 does not specialize on this task's and deoptimize in the next.
+ */
 const WARM_UP_CALLS = 128;
 
 interface Turn {
@@ -23,8 +25,8 @@ interface Turn {
 }
 
 /**
- * Runs a mapper's or reducer's functions. Effects take place in input order however the calls overlap, and those of a
- * call that is set aside do not take place. A synchronous function pays for neither unless records may be set aside.
+ * Runs a mapper's or reducer's functions. Emits and counts are applied in input order even when calls overlap, and are
+ * dropped if the call's record is rejected. A synchronous function needs no buffering unless records may be rejected.
  */
 export class CallRunner {
   readonly concurrency: number;
@@ -101,7 +103,7 @@ export class CallRunner {
     const { scope, callsBeganAt: since, timeoutMs } = this;
     await this.settle();
     await this.callCleanup();
-    // From here on, only the job's own code can lead to a context.
+    // From here on, only the job's own code can hold a reference to a context.
     const contexts = new WeakRef(this.token);
     this.token = {};
     this.shared = undefined;

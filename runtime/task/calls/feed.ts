@@ -11,12 +11,11 @@ export interface Feed {
   key(): unknown;
   value(): unknown;
   origin(): Origin;
-  /** False when the current value is still read from the feed, which must then stay where it is until the call ends. */
+  /** False if the current value streams from the feed, which then must not advance until the call ends. */
   canMoveOn(): boolean;
   /**
-   * Calls `run` at most `most` times, and returns how many; or the first promise that `run` returns.
-   * What `run` throws is wrapped in a `Thrown`.
-   * Each feed has this loop to itself, so that the compiler sees one function called and can inline it.
+   * Calls `run` at most `most` times. Returns the number of calls, or the first promise that `run` returns. What `run`
+   * throws is wrapped in a `Thrown`. Each feed has its own copy of this loop, which keeps the call site monomorphic.
    */
   callEach(run: WiredStage["run"], ctx: unknown, most: number): PromiseLike<unknown> | number;
 }

@@ -7,7 +7,7 @@ import type { Target } from "./target.js";
 const MAX_HELD_BYTES = 4 * 1024 * 1024;
 
 const FEW_TARGETS = 8;
-/** Room for the pairs of most calls, in an array that is ready to hold any value. */
+/** Preallocated for a typical call, with generic elements so that V8 never changes the array's elements kind. */
 const NO_PAIRS: readonly unknown[] = Array.from({ length: 48 }, () => null);
 
 interface Spill {
@@ -15,7 +15,7 @@ interface Spill {
   readonly size: number;
 }
 
-/** What a call emitted and counted, kept until it is known to have succeeded and its turn has come. */
+/** Buffers a call's emits and counts until it has succeeded and all earlier calls have been applied. */
 export class HeldEffects {
   private readonly held: Tally = { bytes: 0 };
   /** A target's number, a key and a value for each pair. */

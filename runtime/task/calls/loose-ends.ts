@@ -25,7 +25,7 @@ export async function awaitLooseEnds({ since, contexts, timeoutMs, check }: Loos
   const startedAt = performance.now();
   const deadline = startedAt + timeoutMs;
   let collectAt = startedAt;
-  // One piece of work often begins the next from an immediate.
+  // Asynchronous work is often chained through `setImmediate`.
   for (let quietTurns = 0; quietTurns < 2; ) {
     await setImmediate();
     check();

@@ -1,5 +1,5 @@
 const MAX_STRIDE = 4096;
-/** Calls that take less than this together may go on for twice as long before the next report. */
+/** If a batch of calls takes less than this, the next batch before a progress report is twice as large. */
 const QUICK_MILLISECONDS = 100;
 
 /** Reports progress between synchronous calls: after each one that is slow, and seldom among quick ones. */

@@ -97,7 +97,7 @@ export function hasPendingWork(since: number, deadline: number): boolean {
   });
 }
 
-/** A pipe may lead one way only, so that what was sent down it tells nothing. */
+/** A pipe may be one-way, so having written to it does not mean that a reply is due. */
 function awaitsReply(type: string, socket: Resource, since: number): boolean {
   const { at = 0, sent = 0 } = lastReplies.get(socket) ?? {};
   const asked = type === "TCPWRAP" && (socket.bytesWritten ?? 0) > sent;

@@ -41,7 +41,7 @@ export class PartFile implements Target {
   bytes = 0;
   private readonly buffer = new ByteBuffer(FIRST_BUFFER_BYTES);
   private writer?: RecordWriter;
-  /** What the buffer may hold before more memory must be asked for, and what the writer held when last asked. */
+  /** The buffer's reserved capacity, and the writer's memory use when it was last measured. */
   private allowance = 0;
   private held = 0;
   private created = false;
@@ -116,7 +116,7 @@ export class PartFile implements Target {
   private append(block: Uint8Array): void {
     if (this.path === undefined) return;
     const bytes = this.format.compress?.(block) ?? block;
-    // A file that was cleaned away must not come back with only its end.
+    // If `clean` has removed the file, appending must not create it again with only its tail.
     const descriptor = openSync(this.path, this.created ? constants.O_WRONLY | constants.O_APPEND : "wx");
     try {
       writeFully(descriptor, bytes);

@@ -1,4 +1,4 @@
-/** Tracks which of the fields that may be empty have been seen, since a misspelt one would be empty in silence. */
+/** Tracks which optional fields have been seen, since a misspelt one would silently be empty in every record. */
 import { type FieldNode, fieldPath, type SchemaNode, type SchemaTree } from "../../../../dsl/schema-node.js";
 import { nearestName, UsageError } from "../../../base/index.js";
 import { describeValue, matchNames } from "../../../codec/index.js";

@@ -9,7 +9,7 @@ import { refuseOtherFormat } from "./other-formats.js";
 import { type Bytes, resume, Transcoder } from "./transcoder.js";
 import { WideText } from "./wide-text.js";
 
-/** Small enough to stay in the cache, and for its string to be born in V8's young generation. */
+/** Small enough to stay in the CPU cache, and for its string to be allocated in V8's young generation. */
 export const BLOCK_BYTES = 64 * 1024;
 const LINE_FEED = 0x0a;
 const SPACE = 0x20;

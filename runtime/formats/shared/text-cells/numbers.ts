@@ -44,7 +44,7 @@ export function provenDecimalMark(text: string): DecimalMark | undefined {
   return asPoint === undefined ? "," : ".";
 }
 
-/** Plain digits, signs and spaces for their typographic forms, and a leading minus for an accountant's. */
+/** Replaces typographic digits, signs and spaces with ASCII, and an accounting negative with a leading minus. */
 function tidy(text: string): string {
   return text
     .replace(/[\u00a0\u2009\u202f\uff01-\uff5e]/g, (character) => character.normalize("NFKC"))

@@ -1,4 +1,4 @@
-/** Gives each column one decimal mark and, if it can, one order of dates, from what a file's first rows prove. */
+/** Infers each column's decimal mark and, if it can, its order of day and month, from a file's first rows. */
 import type { Column } from "../../../../dsl/columns.js";
 import type { SchemaNode } from "../../../../dsl/schema-node.js";
 import { provenDateOrder } from "./dates.js";
@@ -19,7 +19,7 @@ export function needsSettling(columns: readonly Column[], declared: Spelling): b
   return columns.some((column) => provesMark(column, declared) || provesOrder(column, declared));
 }
 
-/** A column follows the options, or else its own first proof, or else what the other columns agree on. */
+/** A column follows the options, or else its first unambiguous cell, or else what the other columns agree on. */
 export function settleSpellings(columns: readonly Column[], declared: Spelling, first?: FirstRows): Spelling[] {
   const { rows = [], places = [], likelyDecimal = "." } = first ?? {};
   const unproven = (proves: typeof provesMark): Set<number> =>

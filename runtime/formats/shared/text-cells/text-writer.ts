@@ -34,7 +34,7 @@ interface Writes {
 
 export { writeDigits };
 
-/** Writes each record as one line of cells. A subclass says what becomes of a text that needs care. */
+/** Writes each record as one line of cells. A subclass decides how to quote, escape or refuse special characters. */
 export abstract class TextWriter implements RecordWriter, CellWriter {
   protected readonly columns: readonly Column[];
   /** The column being written. */

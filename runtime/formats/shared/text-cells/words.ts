@@ -1,4 +1,4 @@
-/** Tests on four bytes at once, read as one little-endian word. The lowest flag that a test raises is always right. */
+/** SWAR tests on four bytes, read as one little-endian word. Only the lowest flag of a result is sure to be right. */
 import { gatherFlags } from "../../../../dsl/ascii-slices.js";
 
 const ONES = 0x01010101;
@@ -66,8 +66,8 @@ export function firstFlagged(flags: number): number {
 }
 
 /**
- * Finds the first separator, control character or byte that is not ASCII. Texts end at random, so 16 bytes share one
- * branch. It is written out, since V8 would not inline so many calls.
+ * Finds the first separator, control character or non-ASCII byte. It tests 16 bytes per branch, since the branch is
+ * unpredictable, and is unrolled by hand, since V8 would not inline so many calls.
  */
 export function endOfPlainText(view: DataView, start: number, separators: number): number {
   for (let at = start; ; at = (at + 16) | 0) {
