@@ -26,6 +26,9 @@ export class UnwritableError extends BadRecordError {
   override name = "UnwritableError";
 }
 
+/** A custom partitioner threw, or returned no reducer's number. */
+export class PartitionerError extends MillraceError {}
+
 /** A map's output is missing or damaged, so that map must run again. */
 export class LostMapOutputError extends Error {
   override name = "LostMapOutputError";

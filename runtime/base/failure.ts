@@ -35,7 +35,8 @@ export function failureOf(error: unknown): Failure {
   return { kind: error instanceof MillraceError ? "job" : "passing", message, stack };
 }
 
-function causesOf(error: unknown): unknown[] {
+/** The error, and then its chain of causes. */
+export function causesOf(error: unknown): unknown[] {
   const chain = [error];
   for (let link = error; link instanceof Error && link.cause !== undefined && chain.length < MAX_CAUSES; ) {
     link = link.cause;

@@ -8,11 +8,12 @@ export {
   LostMapOutputError,
   MillraceError,
   messageOf,
+  PartitionerError,
   TransientError,
   UnwritableError,
   UsageError,
 } from "./errors.js";
-export { type Failure, failureOf } from "./failure.js";
+export { causesOf, type Failure, failureOf } from "./failure.js";
 export { sha256 } from "./hash.js";
 export type { Json } from "./json.js";
 export { LoadCache } from "./load-cache.js";
@@ -29,6 +30,7 @@ export {
 export { childOf, isEnvReference, isLocal, isWithin, resolveEnv, schemeOf } from "./location.js";
 export { CLAIM_PREFIX, listedFilesOf, refuseUncommitted, SUCCESS_FILE } from "./output-markers.js";
 export { manifest, packageRoot, programPath, version } from "./package-info.js";
+export { isDefaultPart, stemOf } from "./part-names.js";
 export { hasPassword, hidePasswords, hideVariables, Redactor, redact } from "./redact.js";
 export { withRetries } from "./retry.js";
 export { showValue } from "./show-value.js";

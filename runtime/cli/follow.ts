@@ -1,6 +1,6 @@
 /** What `run` and `resume` share: progress, Ctrl-C, the closing summary and the exit status. */
 import type { RunFailedError } from "../api/index.js";
-import { printable } from "../base/index.js";
+import { isDefaultPart, printable } from "../base/index.js";
 import type { RunSummary, Watch } from "../ledger/index.js";
 import { type Place, redisOf } from "../plan/index.js";
 import { Display } from "./display.js";
@@ -51,7 +51,7 @@ export async function follow(flags: FollowFlags, action: (watch: Watch) => Promi
 }
 
 function printSample(sample: NonNullable<RunSummary["sample"]>): void {
-  const named = sample.some(({ file }) => !/^part-[mr]-/.test(file));
+  const named = sample.some(({ file }) => !isDefaultPart(file));
   const text = sample.map(({ file, text }) => (named ? `==> ${file} <==\n${text}` : text)).join("");
   process.stdout.write(process.stdout.isTTY ? printable(text.replaceAll("\r\n", "\n")) : text);
 }

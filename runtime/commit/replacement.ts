@@ -1,12 +1,11 @@
 /** Decides which of an earlier output's files a commit removes, and refuses where that would lose or double data. */
 import { posix } from "node:path";
-import { childOf, MillraceError } from "../base/index.js";
+import { childOf, MillraceError, stemOf } from "../base/index.js";
 import { REJECTED_OUTPUT } from "../job/index.js";
 import type { RunPlan } from "../ledger/index.js";
 import type { Storage } from "../storage/index.js";
 import type { ListedFile } from "./success-file.js";
 
-const TASK_SUFFIX = /(~\d+)?-[mr]-\d{5,}(\.[^-]*)?$/;
 const FLAGS_SHOWN = 5;
 
 type Named = Pick<ListedFile, "name">;
@@ -60,7 +59,7 @@ class Selection {
 
   /** The outermost selected folder that is or holds the path. */
   coveringPart(path: string): string | undefined {
-    const candidates = [...ancestorsOf(path), path.replace(TASK_SUFFIX, ""), path];
+    const candidates = [...ancestorsOf(path), stemOf(path), path];
     return candidates.find((part) => this.patterns.some((names) => this.matches(names, part)));
   }
 
@@ -150,7 +149,7 @@ function isData({ name }: Named): boolean {
 
 /** A file's top-level folder or, at the top, its base name. */
 function partOf(name: string): string {
-  return ancestorsOf(name)[0] ?? name.replace(TASK_SUFFIX, "");
+  return ancestorsOf(name)[0] ?? stemOf(name);
 }
 
 /** The outermost first. */

@@ -11,8 +11,11 @@ const OWNER_BYTES = 128 * 2 ** 20;
 
 /** The cores that can be kept busy: at least one. */
 export function availableCpus(cgroupRoot: string = CGROUP_ROOT): number {
-  const version2 = wordsOf(cgroupRoot, "cpu.max");
-  const version1 = [...wordsOf(cgroupRoot, "cpu/cpu.cfs_quota_us"), ...wordsOf(cgroupRoot, "cpu/cpu.cfs_period_us")];
+  const version2 = readWords(cgroupRoot, "cpu.max");
+  const version1 = [
+    ...readWords(cgroupRoot, "cpu/cpu.cfs_quota_us"),
+    ...readWords(cgroupRoot, "cpu/cpu.cfs_period_us"),
+  ];
   const [quota, period] = (version2.length > 0 ? version2 : version1).map(Number);
   return Math.min(availableParallelism(), quota > 0 ? Math.ceil(quota / period) : Number.POSITIVE_INFINITY);
 }
@@ -30,7 +33,7 @@ export function defaultSlots(
   return Math.max(1, Math.min(cpus, Math.floor((memory - OWNER_BYTES) / (taskMemory + PROCESS_BYTES))));
 }
 
-function wordsOf(folder: string, name: string): string[] {
+function readWords(folder: string, name: string): string[] {
   const path = join(folder, name);
   return existsSync(path) ? readFileSync(path, "utf8").trim().split(" ") : [];
 }

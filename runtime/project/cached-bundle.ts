@@ -16,7 +16,7 @@ interface CacheEntry {
   readonly stamps: Readonly<Record<string, string>>;
 }
 
-function stampOf(path: string): string {
+function readStamp(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
   return stats ? `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "absent";
 }
@@ -31,17 +31,17 @@ export async function bundleJob(folder: string): Promise<Bundle> {
     packageRoot,
     version,
     GENERATOR_REVISION,
-    stampOf(import.meta.filename),
+    readStamp(import.meta.filename),
   ]);
   const file = join(cacheFolder(), "builds", `${sha256(identity).slice(0, 32)}.json`);
   const cached = readEntry(file);
-  if (cached && Object.entries(cached.stamps).every(([path, stamp]) => stampOf(path) === stamp)) return cached.bundle;
+  if (cached && Object.entries(cached.stamps).every(([path, stamp]) => readStamp(path) === stamp)) return cached.bundle;
 
   const started = Date.now();
   const { buildBundle } = await import("./compile-bundle.js");
   const { bundle, inputs } = await buildBundle(opened);
   const paths = [...inputs, ...settings, ...inputs.filter(isWiring).map((path) => join(dirname(path), "types.ts"))];
-  const stamps = Object.fromEntries(paths.map((path) => [path, stampOf(path)]));
+  const stamps = Object.fromEntries(paths.map((path) => [path, readStamp(path)]));
   // A file that changed during the build may have been read before the change.
   const isSettled = (path: string) =>
     (statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0) < started - CLOCK_TICK_MS;

@@ -7,7 +7,7 @@ import { type Bundle, headerLine, PARAMS_DECODER } from "../job/index.js";
 import { compile } from "./compile.js";
 import { type JobFolder, PIPELINE_FILE } from "./folders.js";
 import { isStale, loadGenerator, writeGenerated } from "./generated-files.js";
-import { jobFoldersOf, loadJob, loadPipelineParams } from "./load-job.js";
+import { findJobFolders, loadJob, loadPipelineParams } from "./load-job.js";
 
 export interface BuiltBundle {
   readonly bundle: Bundle;
@@ -16,7 +16,7 @@ export interface BuiltBundle {
 
 export async function buildBundle(folder: JobFolder): Promise<BuiltBundle> {
   const { path, kind } = folder;
-  const jobs = await Promise.all((await jobFoldersOf(folder)).map(loadJob));
+  const jobs = await Promise.all((await findJobFolders(folder)).map(loadJob));
   for (const job of jobs.filter(isStale)) await writeGenerated(job);
 
   const external = [...new Set(jobs.flatMap((job) => job.declaration.external ?? []))];

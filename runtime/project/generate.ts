@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { MillraceError, shownPath } from "../base/index.js";
 import { type JobFolder, PIPELINE_FILE } from "./folders.js";
 import { outdatedFiles, writeGenerated, writeScaffolds } from "./generated-files.js";
-import { jobFoldersOf, loadJob } from "./load-job.js";
+import { findJobFolders, loadJob } from "./load-job.js";
 
 export interface GenerateOptions {
   /** Writes nothing, and counts stale code as a problem. */
@@ -33,7 +33,7 @@ export async function generate(folders: readonly JobFolder[], options: GenerateO
     });
 
   const jobFolders = new Set(
-    (await Promise.all(folders.map((folder) => orProblem(jobFoldersOf(folder))))).flatMap((list) => list ?? []),
+    (await Promise.all(folders.map((folder) => orProblem(findJobFolders(folder))))).flatMap((list) => list ?? []),
   );
   const jobs = (await Promise.all([...jobFolders].map((folder) => orProblem(loadJob(folder))))).filter(
     (job) => job !== undefined,

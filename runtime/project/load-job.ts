@@ -55,7 +55,7 @@ async function loadDeclaration<Result>(
 }
 
 /** The folder itself for a job; for a pipeline, the folder of each job.ts that it imports. */
-export async function jobFoldersOf({ path, kind }: JobFolder): Promise<string[]> {
+export async function findJobFolders({ path, kind }: JobFolder): Promise<string[]> {
   if (kind === "job") return [path];
   const { inputs } = await compile(path, `export { default } from "./${PIPELINE_FILE}";`, { external: "all" });
   return inputs

@@ -19,13 +19,13 @@ const typesByDevice = new Map<number, number>();
 export function versionOf(path: string, stats: Stats): string {
   // A folder, or a device such as /dev/null, has no contents that its times would describe.
   if (!stats.isFile()) return `${stats.size}`;
-  const inode = STABLE_INODES.includes(fileSystemOf(path, stats)) ? stats.ino : "";
+  const inode = STABLE_INODES.includes(detectFileSystem(path, stats)) ? stats.ino : "";
   return `${stats.size}|${stats.mtimeMs}|${stats.ctimeMs}|${inode}`;
 }
 
 /** Throws unless the file that is open as `descriptor` has this version. */
 export function checkVersion(path: string, descriptor: number, version: string): void {
-  const found = versionOf(path, freshStatusOf(path, descriptor));
+  const found = versionOf(path, readFreshStatus(path, descriptor));
   if (isSameVersion(version, found)) return;
   const [size, modified, , inode] = version.split("|");
   const onlyStatus = isSameVersion([size, modified, "", inode].join("|"), found);
@@ -36,14 +36,14 @@ export function checkVersion(path: string, descriptor: number, version: string):
 }
 
 /** An NFS client keeps a file's status for up to a minute, unless the file is opened again. */
-function freshStatusOf(path: string, descriptor: number): Stats {
+function readFreshStatus(path: string, descriptor: number): Stats {
   const stats = fstatSync(descriptor);
-  if (fileSystemOf(path, stats) !== NFS || !existsSync(path)) return stats;
+  if (detectFileSystem(path, stats) !== NFS || !existsSync(path)) return stats;
   closeSync(openSync(path, "r"));
   return fstatSync(descriptor);
 }
 
-function fileSystemOf(path: string, { dev }: Stats): number {
+function detectFileSystem(path: string, { dev }: Stats): number {
   try {
     if (!typesByDevice.has(dev)) typesByDevice.set(dev, statfsSync(path).type);
   } catch {

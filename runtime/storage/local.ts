@@ -10,11 +10,11 @@ import type { FileInfo, Storage } from "./storage.js";
 /** Local disk. Calls are synchronous where they can be: a trip through the thread pool costs more than most of them. */
 export const localStorage: Storage = {
   async stat(path) {
-    return infoOf(path);
+    return statFile(path);
   },
 
   async list(folder) {
-    return namesIn(folder).flatMap((name) => infoOf(join(folder, name)) ?? []);
+    return namesIn(folder).flatMap((name) => statFile(join(folder, name)) ?? []);
   },
 
   async names(folder) {
@@ -124,7 +124,7 @@ async function flush(path: string): Promise<void> {
   await promisify(fs.fsync)(descriptor).finally(() => fs.closeSync(descriptor));
 }
 
-function infoOf(path: string): FileInfo | undefined {
+function statFile(path: string): FileInfo | undefined {
   const stats = unlessMissing(() => fs.statSync(path, { throwIfNoEntry: false }));
   return stats && { path, folder: stats.isDirectory(), size: stats.size, version: versionOf(path, stats) };
 }

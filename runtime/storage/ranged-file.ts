@@ -44,6 +44,8 @@ export class RangedFile implements ReadableFile {
     private readonly label: string,
     private readonly fetchRange: FetchRange,
     private readonly expectedEnd = 0,
+    /** Runs on closing, and throws if the file has changed. */
+    private readonly verify?: () => Promise<unknown>,
   ) {}
 
   read(into: Uint8Array, position: number): Promise<number> {
@@ -55,6 +57,7 @@ export class RangedFile implements ReadableFile {
   async close(): Promise<void> {
     await this.lastRead;
     this.endTransfer();
+    await this.verify?.();
   }
 
   private async fill(into: Uint8Array, position: number): Promise<number> {

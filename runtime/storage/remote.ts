@@ -22,7 +22,7 @@ export function parseContentRange(header: unknown): { start: number; end: number
 }
 
 /** Copies chunks into parts that the caller may keep. All but the last are full, and there is at least one. */
-export async function* partsOf(chunks: Chunks, sizeOf: (index: number) => number): AsyncGenerator<Buffer> {
+export async function* splitIntoParts(chunks: Chunks, sizeOf: (index: number) => number): AsyncGenerator<Buffer> {
   let index = 0;
   let bytes = Buffer.allocUnsafe(sizeOf(index));
   let filled = 0;

@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { MAIN_INPUT, MAIN_OUTPUT } from "../../dsl/job.js";
-import { addCounters, MillraceError, UsageError, unknownName } from "../base/index.js";
+import { addCounters, isDefaultPart, MillraceError, UsageError, unknownName } from "../base/index.js";
 import type { InputFormat } from "../formats/index.js";
 import {
   type Counters,
@@ -136,7 +136,7 @@ function resultOf({ declaration }: WiredJob, results: readonly TaskResult[], cap
   for (const result of results) addCounters(counters, result.counters);
   const filesOf = (output: string) => results.flatMap(({ files }) => files.filter((file) => file.output === output));
   const main = filesOf(MAIN_OUTPUT);
-  const parts = main.filter(({ name }) => /^part-[mr]-\d+[^/]*$/.test(name)).map((file) => captured.of(file));
+  const parts = main.filter(({ name }) => isDefaultPart(name)).map((file) => captured.of(file));
   const named = Object.keys(declaration.outputs ?? {});
   return {
     output: parts.flatMap(({ pairs }) => pairs),

@@ -63,7 +63,7 @@ export class Catalog {
       const records = await (await this.files.at(workDir)).list(endedFolder(workDir));
       const versions = new Map(records.map(({ path, version }) => [path, version]));
       await eachLimited(await runIds(workDir, this.files), (id) =>
-        this.entryOf({ workDir, id }, versions.get(endedPath({ workDir, id }))).then(
+        this.loadEntry({ workDir, id }, versions.get(endedPath({ workDir, id }))).then(
           (entry) => entry && entries.push(entry),
           unreadable(`Run ${id}`),
         ),
@@ -77,7 +77,7 @@ export class Catalog {
     return { runs, workDirs, problems: problems.sort() };
   }
 
-  private async entryOf(address: RunAddress, version: string | undefined): Promise<CatalogEntry | undefined> {
+  private async loadEntry(address: RunAddress, version: string | undefined): Promise<CatalogEntry | undefined> {
     const key = this.keyOf(address);
     const known = this.known.get(key);
     if (version !== undefined && known?.version === version && !isActive(known.summary.state)) return known;

@@ -49,7 +49,7 @@ export async function rejectedRecords({ summary }: CatalogEntry, catalog: Catalo
   let room = MAX_BYTES;
   for (const { name, bytes } of parts.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }))) {
     if (room <= 0 || records.length === MAX_RECORDS) break;
-    const lines = (await headOf(files, childOf(folder, name), Math.min(room, bytes))).split("\n");
+    const lines = (await readHead(files, childOf(folder, name), Math.min(room, bytes))).split("\n");
     const cut = lines.pop();
     records.push(...lines.slice(0, MAX_RECORDS - records.length).map((line) => recordOf(JSON.parse(line))));
     if (cut && records.length === 0) records.push(recordOf({ path: name, reason: "Too long to show.", raw: cut }));
@@ -58,7 +58,7 @@ export async function rejectedRecords({ summary }: CatalogEntry, catalog: Catalo
   return { records, total, path: rejected.path };
 }
 
-async function headOf(files: Files, path: string, bytes: number): Promise<string> {
+async function readHead(files: Files, path: string, bytes: number): Promise<string> {
   const file = await (await files.at(path)).open(path, { end: bytes });
   const head = Buffer.alloc(bytes);
   return head.toString("utf8", 0, await file.read(head, 0).finally(() => file.close()));

@@ -3,14 +3,14 @@ import { labelOf } from "../pipeline/index.js";
 import type { RunDetail, ShownFailure } from "./api.js";
 import type { CatalogEntry } from "./catalog.js";
 import type { FleetView } from "./fleet-view.js";
-import { excerptOf, type Sources, sourcesOf } from "./source-lines.js";
+import { excerptOf, loadSources, type Sources } from "./source-lines.js";
 
 export async function runDetail({ key, address }: CatalogEntry, files: Files, fleet?: FleetView): Promise<RunDetail> {
   const report = await readRun(address, files);
   if (!report) throw noSuchRun(address);
   const obstacle = report.fleet && isActive(report.state) ? await fleet?.explain(address) : undefined;
   const hasFrames = [report.failure, ...report.failures].some((failure) => failure?.stack?.length);
-  const sources: Sources = hasFrames ? await sourcesOf(address, files) : new Map();
+  const sources: Sources = hasFrames ? await loadSources(address, files) : new Map();
   const shown = (failure: TaskFailure): ShownFailure => ({
     ...failure,
     source: excerptOf(sources, failure.stack?.[0]),

@@ -26,7 +26,7 @@ interface SourceMap {
 let latest: { readonly hash: string; readonly sources: Sources } | undefined;
 
 /** None once the run's files have been removed. */
-export async function sourcesOf(address: RunAddress, files: Files): Promise<Sources> {
+export async function loadSources(address: RunAddress, files: Files): Promise<Sources> {
   const bundle = (await findRun(address, files))?.plan.bundle;
   if (latest && latest.hash === bundle?.hash) return latest.sources;
   const sources = new Map<string, string>();

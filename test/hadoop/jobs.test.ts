@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { from } from "../../dsl/index.js";
-import { headerOf } from "../../runtime/formats/sequence-file/open.js";
+import { headerOf } from "../../runtime/formats/intermediate/layout.js";
 import { listFiles } from "../../runtime/formats/shared/files/index.js";
 import { jobSource } from "../support/project.js";
 import { readOutput, runJob } from "../support/run.js";

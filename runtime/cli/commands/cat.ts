@@ -23,7 +23,7 @@ export function register(program: Command): void {
     .argument("<path...>", "files, folders, globs, URLs or env:NAME");
   withExamples(command, "cat counts/", "cat 'logs/*.gz' | head").action(async (paths: string[]) => {
     try {
-      await pipeline(contentsOf(paths), process.stdout, { end: false });
+      await pipeline(readContents(paths), process.stdout, { end: false });
     } catch (error) {
       // The reader, such as `head`, has all it wants.
       if (codeOf(error) !== "EPIPE") throw error;
@@ -31,10 +31,10 @@ export function register(program: Command): void {
   });
 }
 
-async function* contentsOf(paths: string[]): AsyncGenerator<Uint8Array | string> {
+async function* readContents(paths: string[]): AsyncGenerator<Uint8Array | string> {
   for (const path of paths) {
     for (const file of await listFiles({ paths: [path], exclude: [] }, { anyNamed: true })) {
-      yield* (await isSequenceFile(file)) ? recordsOf(file) : bytesOf(file);
+      yield* (await isSequenceFile(file)) ? readRecords(file) : readBytes(file);
     }
   }
 }
@@ -44,12 +44,12 @@ async function isSequenceFile(file: InputFile): Promise<boolean> {
   return SEQUENCE_FILE_MAGIC.equals((await readHead(file)).subarray(0, SEQUENCE_FILE_MAGIC.length));
 }
 
-async function* recordsOf(file: InputFile): AsyncGenerator<string> {
+async function* readRecords(file: InputFile): AsyncGenerator<string> {
   const { sequenceFileText } = await loadSequenceFilePrinter();
   yield* sequenceFileText(wholeSplitOf(asStored(file)));
 }
 
-async function* bytesOf(file: InputFile): AsyncGenerator<Uint8Array> {
+async function* readBytes(file: InputFile): AsyncGenerator<Uint8Array> {
   const stream = await openBytes(wholeSplitOf(file));
   try {
     for (;;) {

@@ -115,22 +115,22 @@ function unreadableUrl(): never {
 }
 
 function credentialsOf(env: Environment, family: string): Credentials {
-  const password = env[`${family}_PASSWORD`] || fileOf(env, `${family}_PASSWORD_FILE`)?.replace(/\r?\n$/, "");
+  const password = env[`${family}_PASSWORD`] || readNamedFile(env, `${family}_PASSWORD_FILE`)?.replace(/\r?\n$/, "");
   return { username: env[`${family}_USERNAME`] || undefined, password };
 }
 
 /** Any TLS variable turns TLS on: a setting that asks for it must never be ignored in favour of plain text. */
 function tlsOf(env: Environment, secure: boolean): ConnectionOptions | undefined {
   const given = Object.entries({
-    ca: fileOf(env, "MILLRACE_REDIS_TLS_CA_FILE"),
-    cert: fileOf(env, "MILLRACE_REDIS_TLS_CERT_FILE"),
-    key: fileOf(env, "MILLRACE_REDIS_TLS_KEY_FILE"),
+    ca: readNamedFile(env, "MILLRACE_REDIS_TLS_CA_FILE"),
+    cert: readNamedFile(env, "MILLRACE_REDIS_TLS_CERT_FILE"),
+    key: readNamedFile(env, "MILLRACE_REDIS_TLS_KEY_FILE"),
     servername: env.MILLRACE_REDIS_TLS_SERVERNAME,
   }).filter(([, value]) => value);
   return secure || given.length > 0 ? Object.fromEntries(given) : undefined;
 }
 
-function fileOf(env: Environment, name: string): string | undefined {
+function readNamedFile(env: Environment, name: string): string | undefined {
   const path = env[name];
   try {
     return path ? readFileSync(path, "utf8") : undefined;

@@ -86,7 +86,7 @@ export async function resetDeclinedTime(link: Link, key: string): Promise<void> 
 }
 
 /** A run whose coordinator has not spoken yet counts as one task. */
-export async function backlogOf(link: Link, entries: readonly RunEntry[]): Promise<number> {
+export async function countBacklog(link: Link, entries: readonly RunEntry[]): Promise<number> {
   const counts = entries.length > 0 ? await link.redis.mget(entries.map(({ key }) => link.key("backlog", key))) : [];
   return counts.reduce((sum, count) => sum + Number(count ?? 1), 0);
 }

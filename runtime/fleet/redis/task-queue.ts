@@ -50,7 +50,7 @@ export class TaskQueue {
   }
 
   /** A run's attempts that are waiting or running. */
-  async attemptsOf(run: string): Promise<Attempt[]> {
+  async listAttempts(run: string): Promise<Attempt[]> {
     const all = await this.queue.getRanges(["wait", "active"], 0, -1);
     const ids = all.filter((id) => id.startsWith(jobIdOf(run, "")));
     const jobs = await Promise.all(ids.map((id) => this.queue.getJob(id)));

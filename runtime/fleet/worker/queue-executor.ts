@@ -32,7 +32,7 @@ export class QueueExecutor implements Executor {
     const { link, tasks } = this.context;
     const { key } = this.entry;
     this.unsubscribe = await link.subscribe(eventsOf(key), (event) => this.hear(event));
-    const [attempts] = await Promise.all([tasks.attemptsOf(key), this.context.refreshPeers()]);
+    const [attempts] = await Promise.all([tasks.listAttempts(key), this.context.refreshPeers()]);
     for (const { id } of attempts) this.inherited.add(id);
     return attempts;
   }

@@ -1,7 +1,7 @@
 /** Takes attempts from the queue, runs them in the pool, and tells each run's coordinator how they went. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { WaitingError } from "bullmq";
-import { redact } from "../../base/index.js";
+import { isDefaultPart, redact } from "../../base/index.js";
 import { haltRun } from "../../commit/index.js";
 import { taskId } from "../../job/index.js";
 import type { Attempt, Outcome, RunEvent } from "../../ledger/index.js";
@@ -154,5 +154,5 @@ function withoutRecords(outcome: Outcome): Outcome {
   if (outcome.kind === "failed" && outcome.stored) return { kind: "failed", stored: true };
   if (outcome.kind !== "done" || !outcome.manifest) return outcome;
   const { hotKeys, sample, files } = outcome.manifest;
-  return hotKeys || sample || files.some(({ name }) => !/^part-[mr]-\d/.test(name)) ? { kind: "done" } : outcome;
+  return hotKeys || sample || files.some(({ name }) => !isDefaultPart(name)) ? { kind: "done" } : outcome;
 }

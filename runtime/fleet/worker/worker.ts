@@ -18,7 +18,7 @@ import {
   withdrawWorker,
 } from "../redis/presence.js";
 import type { RedisSettings } from "../redis/redis-settings.js";
-import { backlogOf, listEntries } from "../redis/registry.js";
+import { countBacklog, listEntries } from "../redis/registry.js";
 import { runKeyOf, TaskQueue } from "../redis/task-queue.js";
 import { type Repeater, repeat, within } from "../timing.js";
 import { Admission } from "./admission.js";
@@ -221,7 +221,7 @@ export class FleetWorker implements WorkerContext {
   private async fleetLoad(): Promise<FleetLoad> {
     const [workers, entries] = await Promise.all([listWorkers(this.link), listEntries(this.link)]);
     const runs = entries.filter(({ dispatch }) => !declinedByAll(workers, dispatch));
-    const backlog = await backlogOf(this.link, runs);
+    const backlog = await countBacklog(this.link, runs);
     const declined = entries.length - runs.length;
     return { workers: workers.length, slots: slotsOf(workers), runs: runs.length, declined, backlog };
   }

@@ -29,7 +29,7 @@ export async function stateAtCut(
     const inside = from === firstRow ? [] : guesses.map((state) => new QuoteTracker(dialect, state));
     let followed = 0;
     let aligned = from === firstRow;
-    for await (const read of chunksOf(file, from, cut, chunk)) {
+    for await (const read of readChunks(file, from, cut, chunk)) {
       const skipped: number = aligned ? 0 : read.findIndex((byte) => isLineBreak(byte, dialect)) + 1;
       aligned ||= skipped > 0;
       if (!aligned) continue;
@@ -43,7 +43,7 @@ export async function stateAtCut(
   }
 }
 
-async function* chunksOf(file: StoredFile, from: number, to: number, chunk: Buffer): AsyncGenerator<Buffer> {
+async function* readChunks(file: StoredFile, from: number, to: number, chunk: Buffer): AsyncGenerator<Buffer> {
   const stream = await openBytes({ ...file, start: from, length: to - from }, from);
   try {
     for (let at = from; at < to; at += chunk.length)

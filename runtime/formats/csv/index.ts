@@ -28,7 +28,7 @@ export const input = withFieldRules<Options, LineSplit>({
   joinsSplits: true,
 
   async lineAt(split, offset, options, ctx) {
-    const { returnEndsRow } = (await layoutOf(split, options, ctx)).layout.dialect;
+    const { returnEndsRow } = (await readFileLayout(split, options, ctx)).layout.dialect;
     return lineAt(split, offset, { encoding: options.encoding, delimiter: returnEndsRow ? undefined : "\n" }, ctx);
   },
 
@@ -39,17 +39,17 @@ export const input = withFieldRules<Options, LineSplit>({
     const splittable = Buffer.byteLength(delimiter + comment) === 2 && options.splittable !== false;
     const splits = await planLines(ctx, { ...rest, splittable }, delimiter >= "0" || options.escape !== undefined);
     const heads = splits.filter((split) => split.start === 0 && !split.sequential).slice(0, FILES_CHECKED);
-    await eachLimited(heads, (split) => layoutOf(split, options, withoutFolderFields(ctx, split.path)));
+    await eachLimited(heads, (split) => readFileLayout(split, options, withoutFolderFields(ctx, split.path)));
     return withNullMarks(splits, ctx);
   },
 
-  headings: async (split, options, ctx) => headingsOf((await layoutOf(split, options, ctx)).layout, options),
+  headings: async (split, options, ctx) => headingsOf((await readFileLayout(split, options, ctx)).layout, options),
 
   async open(split, options, ctx) {
     const [first] = ownedOffsets(split);
     const maxBytes = options.maxLineBytes ?? DEFAULT_MAX_ROW_BYTES;
     if (first > 0) {
-      const { layout, firstRow, firstCell } = await layoutOf(split, options, ctx);
+      const { layout, firstRow, firstCell } = await readFileLayout(split, options, ctx);
       if (first > firstRow) {
         // Text may take twice the bytes in the file that it takes in UTF-8, where rows are measured.
         const reach = split.encoding === undefined ? maxBytes : 2 * maxBytes;
@@ -94,7 +94,7 @@ function openBlock(split: LineSplit, from: number, options: Options, ctx: { enco
   });
 }
 
-async function layoutOf(split: LineSplit, options: Options, ctx: PlanContext | ReadContext) {
+async function readFileLayout(split: LineSplit, options: Options, ctx: PlanContext | ReadContext) {
   const block = await openBlock({ ...split, start: 0, length: 1 }, 0, options, ctx);
   try {
     const layout: CsvLayout = await readLayout(block, split, options, ctx);

@@ -17,7 +17,7 @@ import { matchColumns, type Wanted } from "./match-columns.js";
 import { eachRow, extentOf, type Row, rowsFrom, unquote } from "./rows.js";
 
 export const DEFAULT_MAX_ROW_BYTES = 8 * 1024 * 1024;
-const NOT_DECIMAL_COMMA = /(?<!\d),|,(?!\d)/;
+export const NOT_DECIMAL_COMMA = /(?<!\d),|,(?!\d)/;
 const SAMPLE_ROWS = 32;
 
 export interface Schemas {

@@ -2,7 +2,7 @@
 import type { HbaseInputOptions, HbaseOutputOptions } from "../../../dsl/formats/hbase.js";
 import type { InputFormat, OutputFormat } from "../format.js";
 import { Gateway } from "./gateway.js";
-import { columnNamesOf } from "./layout.js";
+import { resolveColumnNames } from "./layout.js";
 import { type HbaseSplit, planRegions } from "./plan.js";
 import { commitPuts, putsPart } from "./puts.js";
 import { HbaseSource } from "./source.js";
@@ -14,6 +14,6 @@ export const input: InputFormat<HbaseInputOptions, HbaseSplit> = {
 
 export const output: OutputFormat<HbaseOutputOptions> = {
   prepare: async (options, ctx) => putsPart(options, ctx),
-  check: async (options, ctx) => void (await columnNamesOf(new Gateway(ctx.target, options.table), options, ctx)),
+  check: async (options, ctx) => void (await resolveColumnNames(new Gateway(ctx.target, options.table), options, ctx)),
   commit: commitPuts,
 };

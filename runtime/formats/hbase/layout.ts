@@ -22,7 +22,7 @@ export function codecsOf(
 }
 
 /** Each field's `family:qualifier` in base64, once the table is known to have those families. */
-export async function columnNamesOf(
+export async function resolveColumnNames(
   gateway: Gateway,
   options: HbaseOutputOptions,
   schemas: RowSchemas,

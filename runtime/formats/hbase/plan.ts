@@ -4,7 +4,7 @@ import { base64Of } from "../../codec/index.js";
 import type { PlanContext, Split } from "../format.js";
 import { bytesOf, type CellCodec, encodeText, escapeBinary } from "./cells.js";
 import { Gateway } from "./gateway.js";
-import { codecsOf, columnNamesOf } from "./layout.js";
+import { codecsOf, resolveColumnNames } from "./layout.js";
 
 /** The rows from `startRow` up to but not including `endRow`. Both are base64, and empty for an open end. */
 export interface RowRange {
@@ -42,8 +42,8 @@ export async function planRegions(options: HbaseInputOptions, ctx: PlanContext):
   const splits: HbaseSplit[] = [];
   for (const location of ctx.paths) {
     const gateway = new Gateway(location, options.table);
-    const columns = await columnNamesOf(gateway, options, ctx);
-    const regions = await withRetries(() => regionsOf(gateway));
+    const columns = await resolveColumnNames(gateway, options, ctx);
+    const regions = await withRetries(() => listRegions(gateway));
     // Cutting at start keys alone leaves no gap and no overlap, even while a region is being split or merged.
     const cuts = [...new Set(regions.map(({ startKey = "" }) => startKey))]
       .filter((key) => compare(key, startRow) > 0 && isBefore(key, endRow))
@@ -67,7 +67,7 @@ export async function planRegions(options: HbaseInputOptions, ctx: PlanContext):
   return splits;
 }
 
-async function regionsOf(gateway: Gateway): Promise<Region[]> {
+async function listRegions(gateway: Gateway): Promise<Region[]> {
   const { Region: regions = [] } = gateway.json<{ Region?: Region[] }>(await gateway.send("GET", "regions"));
   if (regions.length === 0) throw new TransientError(`${gateway.label} has no region online.`);
   return regions;

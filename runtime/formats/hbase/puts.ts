@@ -9,7 +9,7 @@ import type { CommitContext, PartFormat, WriteContext } from "../format.js";
 import { stagedBlocks, stagedWriter } from "../shared/staged-lines.js";
 import type { CellCodec } from "./cells.js";
 import { Gateway } from "./gateway.js";
-import { codecsOf, columnNamesOf } from "./layout.js";
+import { codecsOf, resolveColumnNames } from "./layout.js";
 
 const STAGED_PUTS = "hbase 1";
 const NO_CELL = "-";
@@ -46,7 +46,7 @@ function lineOf(values: readonly Plain[], codecs: readonly CellCodec[]): string 
 
 export async function commitPuts(options: HbaseOutputOptions, ctx: CommitContext): Promise<void> {
   const gateway = new Gateway(ctx.target, options.table);
-  const columns = await columnNamesOf(gateway, options, ctx);
+  const columns = await resolveColumnNames(gateway, options, ctx);
   const openings = columns.map((column) => `{"column":"${column}","timestamp":${ctx.timestamp},"$":"`);
   try {
     for await (const block of stagedBlocks(ctx.parts, STAGED_PUTS)) {

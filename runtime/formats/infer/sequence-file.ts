@@ -5,14 +5,14 @@ import { describeValue } from "../../codec/index.js";
 import type { Source } from "../format.js";
 import { schemaFor } from "../sequence-file/bind.js";
 import { input } from "../sequence-file/index.js";
-import { headerOf } from "../sequence-file/open.js";
+import { readFileHeader } from "../sequence-file/open.js";
 import { asStored } from "../shared/files/index.js";
 import type { Draft } from "./draft.js";
 import { cellsOf, readSample, type Sample } from "./sample.js";
 
 /** The classes' own types if every record fits them, as a NaN or a map of numbers does not. Else text, or else bytes. */
 export async function draftSequenceFile(sample: Sample): Promise<Draft> {
-  const { keyClass, valueClass } = await headerOf(asStored(sample.first));
+  const { keyClass, valueClass } = await readFileHeader(asStored(sample.first));
   const ways: [SequenceFileInputOptions, z.ZodType | undefined, z.ZodType | undefined][] = [
     [{}, schemaFor(keyClass), schemaFor(valueClass)],
     [{ as: "text" }, z.string(), z.string()],

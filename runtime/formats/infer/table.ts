@@ -1,12 +1,13 @@
 /** Finds a table in the head of a file, with no schema to go by: its separator, its width and its header. */
+
 import type { CsvInputOptions } from "../../../dsl/formats/csv.js";
 import { type Dialect, dialectsOf } from "../csv/dialect.js";
+import { NOT_DECIMAL_COMMA } from "../csv/layout.js";
 import { extentOf, isFilled, type Row, rowsFrom } from "../csv/rows.js";
 import type { TextBlock } from "../shared/lines/index.js";
 import { findHeadings } from "./headings.js";
 
 const SAMPLE_ROWS = 500;
-const NOT_DECIMAL_COMMA = /(?<!\d),|,(?!\d)/;
 const DECIMAL_COMMA = /^-?[\d.]+(?:,\d+)?$/;
 
 export interface Table {

@@ -58,17 +58,15 @@ export function bitWidthOf(highest: number): number {
   return 32 - Math.clz32(highest);
 }
 
+export function dataPageHeader(count: number, encoding: Encoding) {
+  return { num_values: count, encoding, definition_level_encoding: "RLE", repetition_level_encoding: "RLE" } as const;
+}
+
 /** Physical values, with a view for each byte array. */
 export function decodeValues(bytes: Uint8Array, count: number, encoding: Encoding, leaf: SchemaElement): DecodedArray {
   // With no path, the library expects no levels.
   const decoder = { type: leaf.type, element: leaf, schemaPath: [] as unknown } as ColumnDecoder;
-  const header = {
-    num_values: count,
-    encoding,
-    definition_level_encoding: "RLE",
-    repetition_level_encoding: "RLE",
-  } as const;
-  const values = readDataPage(bytes, header, decoder).dataPage;
+  const values = readDataPage(bytes, dataPageHeader(count, encoding), decoder).dataPage;
   if (values.length < count) throw new Error("a page has too few values");
   return values;
 }

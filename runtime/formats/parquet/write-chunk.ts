@@ -1,7 +1,7 @@
 import { crc32 } from "node:zlib";
 import type { ByteBuffer } from "../../codec/index.js";
 import type { PageCompressor } from "./codecs.js";
-import { bitWidthOf } from "./decode-page.js";
+import { bitWidthOf, dataPageHeader } from "./decode-page.js";
 import type { LeafWriter } from "./leaf-writer.js";
 import {
   ByteWriter,
@@ -48,12 +48,7 @@ export function writeChunk(
     writeRleBitPackedHybrid(page, dictionary.indexes, width);
   } else page.appendBytes(element.type === "BOOLEAN" ? packBits(values.contents()) : values.contents());
   const dataOffset = offset + out.length - start;
-  const header = {
-    num_values: count,
-    encoding,
-    definition_level_encoding: "RLE",
-    repetition_level_encoding: "RLE",
-  } as const;
+  const header = dataPageHeader(count, encoding);
   rawBytes += writePage({ type: "DATA_PAGE", data_page_header: header }, page.getBytes(), compressor, out);
 
   return {

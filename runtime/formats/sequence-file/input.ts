@@ -10,7 +10,7 @@ import { layoutToRead, requireCell, type Side } from "./bind.js";
 import type { Header } from "./header.js";
 import { describe, readAsText } from "./java-text.js";
 import { HADOOP_IO, type Layout, layoutOf, standardLayout } from "./layout.js";
-import { headerOf, openRecords } from "./open.js";
+import { openRecords, readFileHeader } from "./open.js";
 import type { Records } from "./records.js";
 import { finished, type WritableReader } from "./writable-reader.js";
 
@@ -25,7 +25,7 @@ export const input = withFieldRules<SequenceFileInputOptions, FileSplit>({
 
   async plan(options, ctx) {
     const listed = (await listFiles(ctx, options)).map(asStored);
-    const headers = await eachLimited(listed, headerOf, listed.some(solidArchiveOf) ? 1 : undefined);
+    const headers = await eachLimited(listed, readFileHeader, listed.some(solidArchiveOf) ? 1 : undefined);
     const byPath = new Map(listed.map(({ path }, index) => [path, headers[index]]));
     const files = listed.filter(({ path }) => !isMapFileIndex(path, byPath));
     for (const { path } of files) {

@@ -10,7 +10,7 @@ import { OverrunError } from "./writable-reader.js";
 const HEADER_BYTES = 1024;
 const MAX_HEADER_BYTES = 64 << 20;
 
-export async function headerOf(file: StoredFile): Promise<Header> {
+export async function readFileHeader(file: StoredFile): Promise<Header> {
   const { header, window } = await openHeader({ ...file, start: 0, length: HEADER_BYTES });
   await window.close();
   return header;

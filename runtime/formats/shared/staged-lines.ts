@@ -20,7 +20,7 @@ export function stagedWriter(out: ByteBuffer, format: string, lines: RecordWrite
 
 /** The records of the files, in order, in blocks of whole lines. */
 export function stagedBlocks(parts: readonly string[], format: string): AsyncGenerator<Buffer> {
-  return wholeLines(bodiesOf(parts, headerOf(format)));
+  return wholeLines(readBodies(parts, headerOf(format)));
 }
 
 /** Cuts a stream of lines, each ended by a newline, at line ends only. */
@@ -40,7 +40,7 @@ function headerOf(format: string): Buffer {
   return Buffer.from(`millrace ${format}\n`);
 }
 
-async function* bodiesOf(parts: readonly string[], header: Buffer): AsyncGenerator<Buffer> {
+async function* readBodies(parts: readonly string[], header: Buffer): AsyncGenerator<Buffer> {
   for (const path of parts) {
     const damaged = new MillraceError(`${path}, which holds rows to load, is missing or damaged. Run the job again.`);
     const storage = await storageFor(path);

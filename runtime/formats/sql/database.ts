@@ -50,7 +50,7 @@ export interface Database {
   /** A query's rows, in blocks of bounded size. Nothing is rounded: decimals and dates stay text. */
   stream(statement: Statement, kinds: readonly ColumnKind[]): AsyncGenerator<Row[]>;
   /** For a table or view that exists. */
-  factsOf(table: TableName): Promise<TableFacts>;
+  inspectTable(table: TableName): Promise<TableFacts>;
   /** Runs a statement that reads rows from the client: PostgreSQL's COPY or MySQL's LOAD DATA LOCAL. */
   copy?(statement: Statement, blocks: AsyncIterable<Buffer>): Promise<void>;
   /** Rolls back whatever is open, and never fails. */
@@ -75,6 +75,9 @@ export function databaseError(label: string, error: unknown, transient: boolean,
   const message = `${label}: ${reason}${detail ? ` (${detail})` : ""}`;
   return transient ? new TransientError(message) : new MillraceError(message);
 }
+
+/** MySQL's error for a scalar subquery that gives several rows. An upsert raises it on purpose, to refuse a row. */
+export class SubqueryRowsError extends MillraceError {}
 
 /** From rows of (index, column, is primary), in each index's order. A null column stands for an expression. */
 export function keysOf(rows: readonly Row[]): Pick<TableFacts, "primaryKey" | "uniqueKeys"> {

@@ -4,15 +4,13 @@ import type { CellType } from "../../../dsl/columns.js";
 import { MillraceError } from "../../base/index.js";
 import { compile, idList, run, type Sql, tableId } from "./builder.js";
 import { type CellParser, parseBytea, parseCopyRows } from "./copy-parser.js";
-import { type Database, type Dialect, succeeds } from "./database.js";
+import { type Database, type Dialect, SubqueryRowsError, succeeds } from "./database.js";
 import { isJsonArray } from "./match-columns.js";
 import type { Target } from "./target.js";
 
 /** Below the limits of both MySQL and SQLite. */
 const MAX_PARAMETERS = 32_000;
 const MAX_BATCH_ROWS = { mysql: 1024, sqlite: 64 };
-
-const OTHER_ROW_MATCHED = "Subquery returns more than 1 row";
 
 export async function loadRows(database: Database, target: Target, blocks: () => AsyncIterable<Buffer>): Promise<void> {
   if (database.dialect === "postgres") return copyRows(database, target, blocks());
@@ -90,7 +88,7 @@ async function insertBatches(
       statements.set(count, text);
       const parameters: unknown[] = [];
       for (const end = at + count; at < end; at++) for (const value of rows[at]) parameters.push(value);
-      await database.run({ sql: text, parameters }).catch(explainOtherRow);
+      await database.run({ sql: text, parameters }).catch((error) => explainOtherRow(database, error));
     }
   }
 }
@@ -129,9 +127,7 @@ function conflictClause(dialect: Dialect, { columns, matchOn, uniqueKeys }: Targ
   return sql`on duplicate key update ${sql.join(updates)}`;
 }
 
-function explainOtherRow(error: unknown): never {
-  if (!(error instanceof MillraceError && error.message.endsWith(OTHER_ROW_MATCHED))) throw error;
-  throw new MillraceError(
-    error.message.replace(OTHER_ROW_MATCHED, "a new row has a duplicate value in another unique key"),
-  );
+function explainOtherRow(database: Database, error: unknown): never {
+  if (!(error instanceof SubqueryRowsError)) throw error;
+  throw new MillraceError(`${database.label}: a new row has a duplicate value in another unique key`);
 }

@@ -11,6 +11,7 @@ import {
   type Row,
   type SqlColumn,
   type Statement,
+  SubqueryRowsError,
   type TableFacts,
   type TableName,
   weightOf,
@@ -48,6 +49,7 @@ const ENUM_OR_SET_FLAGS = 256 | 2048;
 
 /** Too many connections, a server that is stopping, a lock that was not had, a deadlock, and a killed connection. */
 const TRANSIENT_NUMBERS = [1040, 1053, 1203, 1205, 1213, 1317, 1927, 4031];
+const ER_SUBQUERY_NO_1_ROW = 1242;
 
 const TABLE = "table_schema = coalesce(?, database()) and table_name = ?";
 
@@ -137,7 +139,7 @@ class Mysql implements Database {
     await this.query({ sql }, () => stream).finally(() => stream.destroy());
   }
 
-  async factsOf({ schema, name }: TableName): Promise<TableFacts> {
+  async inspectTable({ schema, name }: TableName): Promise<TableFacts> {
     const parameters = [schema ?? null, name];
     const keys = await this.run({
       sql: `select index_name, column_name, index_name = 'PRIMARY' from information_schema.statistics
@@ -179,6 +181,7 @@ class Mysql implements Database {
 
   private errorOf(error: unknown): Error {
     const { errno = 0, message } = error as QueryError;
+    if (errno === ER_SUBQUERY_NO_1_ROW) return new SubqueryRowsError(`${this.label}: ${message}`);
     const transient =
       errno > 0 ? TRANSIENT_NUMBERS.includes(errno) : !/SSL|support secure|certificate|plugin/i.test(message);
     return databaseError(this.label, error, transient);

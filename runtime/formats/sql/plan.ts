@@ -60,7 +60,7 @@ async function planOne(
   const { sortBy, rangeBy } = await chooseSplitColumns(database, relation, rowKey, options);
 
   const rowBytes = columns.reduce((sum, { kind }) => sum + (isNumber(kind) ? NUMBER_BYTES : OTHER_BYTES), 0);
-  const ranges = await rangesOf(database, from, rangeBy, rowKey, (rows) => rangeCount(rows * rowBytes, ctx));
+  const ranges = await planRanges(database, from, rangeBy, rowKey, (rows) => rangeCount(rows * rowBytes, ctx));
   const selected = sql.join(columns.map(selectionOf));
   const order = sql.join(totalOrder(dialect, sortBy, rowKey, columns));
   const identity = rowKey.map((part) => columns.findIndex(({ name }) => name === part.name));
@@ -89,7 +89,7 @@ function rangeCount(bytes: number, { wantedSplits, minSplitBytes, maxSplitBytes 
 }
 
 /** The first and last ranges are open, and nulls come last in a range of their own. */
-async function rangesOf(
+async function planRanges(
   database: Database,
   from: Sql,
   splitBy: SqlColumn | undefined,

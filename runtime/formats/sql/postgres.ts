@@ -124,7 +124,7 @@ class Postgres implements Database {
     await pipeline(blocks, this.client.query(this.copyStreams.from(sql))).catch((error) => this.fail(error));
   }
 
-  async factsOf({ schema, name }: TableName): Promise<TableFacts> {
+  async inspectTable({ schema, name }: TableName): Promise<TableFacts> {
     const parameters = [schema ?? null, name];
     const keys = await this.run({
       sql: `select indexrelid, attname, indisprimary::int

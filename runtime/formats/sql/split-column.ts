@@ -23,7 +23,7 @@ export interface SplitColumns {
 
 /** The columns that tell a table's rows apart, if any do. */
 export async function findRowKey(database: Database, table: TableName, relation: Relation): Promise<SqlColumn[]> {
-  const { primaryKey } = await database.factsOf(table);
+  const { primaryKey } = await database.inspectTable(table);
   const key = primaryKey.flatMap((name) => relation.columns.find((column) => column.name === name) ?? []);
   // MySQL can hide a column of the key from `select *`.
   if (key.length > 0 || database.dialect !== "sqlite") return key.length === primaryKey.length ? key : [];
@@ -49,7 +49,7 @@ async function findKeyInQuery(database: Database, { columns }: Relation, text: s
   const query = readSingleTableQuery(database.dialect, text);
   if (!query) return [];
   try {
-    const { primaryKey } = await database.factsOf(query.table);
+    const { primaryKey } = await database.inspectTable(query.table);
     return primaryKey.flatMap((name) => query.passedOn(name, columns) ?? []);
   } catch (error) {
     // What followed FROM was a keyword, as in `from only orders`.

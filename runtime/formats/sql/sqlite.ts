@@ -80,7 +80,7 @@ class Sqlite implements Database {
     yield block;
   }
 
-  async factsOf({ schema = "main", name }: TableName): Promise<TableFacts> {
+  async inspectTable({ schema = "main", name }: TableName): Promise<TableFacts> {
     const parameters = [name, schema];
     const primaryKey = await this.run({
       sql: "select '', name, 1 from pragma_table_info(?, ?) where pk > 0 order by pk",

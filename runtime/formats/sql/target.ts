@@ -30,7 +30,7 @@ export async function inspectTarget(
   const described = await database.describe(compile(dialect, sql`select * from ${tableId(table)} limit 0`));
   const columns = matchColumns({ dialect, label, columns: described }, ctx, options.columns, "write");
   const names = columns.map(({ name }) => name);
-  const facts = await database.factsOf(table);
+  const facts = await database.inspectTable(table);
 
   const repeated = names.find((name, index) => names.indexOf(name) !== index);
   if (repeated !== undefined) {

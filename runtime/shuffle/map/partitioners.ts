@@ -1,7 +1,7 @@
 import { columnOf } from "../../../dsl/columns.js";
 import type { ShuffleDeclaration } from "../../../dsl/job.js";
 import { readSchema } from "../../../dsl/read-schema.js";
-import { MillraceError, messageOf, showValue } from "../../base/index.js";
+import { messageOf, PartitionerError, showValue } from "../../base/index.js";
 import { BinaryReader, ByteBuffer, ESCAPE, INT_ZERO, type KeyCodec } from "../../codec/index.js";
 import { compareKeys, hashKey, wordAt } from "../key-bytes.js";
 
@@ -118,7 +118,9 @@ export function customPartitioner(
         if (Number.isInteger(partition) && partition >= 0 && partition < reducers) return partition;
         throw new RangeError(`it returned ${partition}, and must return a whole number from 0 to ${reducers - 1}`);
       } catch (cause) {
-        throw new MillraceError(`The partitioner failed on the key ${showValue(key)}: ${messageOf(cause)}`, { cause });
+        throw new PartitionerError(`The partitioner failed on the key ${showValue(key)}: ${messageOf(cause)}`, {
+          cause,
+        });
       }
     },
   };

@@ -22,7 +22,7 @@ export async function fetchPartition(
     const files = mapOutputs
       .slice(first, first + PARALLEL_READS)
       .flatMap((path, offset) => (path === null ? [] : new MapOutputFile(path, first + offset)));
-    const segments = await eachLimited(files, (file) => file.segmentOf(partition), PARALLEL_READS);
+    const segments = await eachLimited(files, (file) => file.readSegment(partition), PARALLEL_READS);
     const total = (field: keyof Segment): number => segments.reduce((sum, segment) => sum + segment[field], 0);
     bytes += total("bytes");
     // Each piece is checksummed while it is still in the CPU cache, which matters most for local reads.
@@ -95,7 +95,7 @@ class MapOutputFile {
     private readonly map: number,
   ) {}
 
-  async segmentOf(partition: number): Promise<Segment> {
+  async readSegment(partition: number): Promise<Segment> {
     const entry = Buffer.allocUnsafe(INDEX_ENTRY_BYTES);
     await this.read(entry, partition * INDEX_ENTRY_BYTES);
     const segment = decodeIndexEntry(entry, partition);

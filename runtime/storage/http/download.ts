@@ -5,7 +5,7 @@ import { MillraceError, TransientError } from "../../base/index.js";
 import { isTransientStatus } from "../connection.js";
 import type { RangeReply } from "../ranged-file.js";
 import { missingError, parseContentRange, rangeHeader } from "../remote.js";
-import { discard, type HttpReply, parseUrl, redirectOf, send } from "./request.js";
+import { discard, type HttpReply, parseUrl, send, takeRedirect } from "./request.js";
 
 export interface Download extends RangeReply {
   readonly version: string;
@@ -77,7 +77,7 @@ async function get(path: string, headers: Record<string, string>): Promise<HttpR
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     const common = { "accept-encoding": "identity", "user-agent": "millrace" };
     const reply = await send(url, { label, headers: { ...common, ...headers } });
-    const next = await redirectOf(reply, url, label);
+    const next = await takeRedirect(reply, url, label);
     if (!next) return reply;
     url = next;
   }

@@ -37,15 +37,9 @@ export const httpStorage: Storage = {
 
   async open(path, { version, end } = {}) {
     const [told, digest] = version?.split(DIGEST_MARK) ?? [];
-    const file = new RangedFile(labelOf(path), rangesOf(path, told), end);
-    if (digest === undefined) return file;
-    return {
-      read: (into, position) => file.read(into, position),
-      async close() {
-        await file.close();
-        if ((await digestEnds(path, told)) !== digest) throw changedError(labelOf(path));
-      },
-    };
+    return new RangedFile(labelOf(path), rangeFetcher(path, told), end, async () => {
+      if (digest !== undefined && (await digestEnds(path, told)) !== digest) throw changedError(labelOf(path));
+    });
   },
 
   read: (path) => readWholeFile(labelOf(path), () => download(path)),
@@ -60,7 +54,7 @@ export const httpStorage: Storage = {
 };
 
 /** Every range comes from one version of the file: the given one, or else the first that is read. */
-function rangesOf(path: string, version?: string): FetchRange {
+function rangeFetcher(path: string, version?: string): FetchRange {
   let expected = version;
   let started = false;
   return async (start, end) => {
@@ -80,7 +74,7 @@ async function digestEnds(path: string, version: string): Promise<string> {
   const size = Number.parseInt(version, 10) || 0;
   const ends = Buffer.alloc(Math.min(size, 2 * END_BYTES));
   const head = size === ends.length ? size : END_BYTES;
-  const file = new RangedFile(labelOf(path), rangesOf(path, version));
+  const file = new RangedFile(labelOf(path), rangeFetcher(path, version));
   try {
     await file.read(ends.subarray(0, head), 0);
     await file.read(ends.subarray(head), size - END_BYTES);

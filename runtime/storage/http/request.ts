@@ -83,7 +83,7 @@ export function parseUrl(text: string, label: string, base?: URL): URL {
 }
 
 /** Where a reply redirects to, if it does; its body is then discarded. It may not lead from TLS to plain HTTP. */
-export async function redirectOf(reply: HttpReply, from: URL, label: string): Promise<URL | undefined> {
+export async function takeRedirect(reply: HttpReply, from: URL, label: string): Promise<URL | undefined> {
   const { statusCode, headers } = reply;
   if (![301, 302, 303, 307, 308].includes(statusCode) || typeof headers.location !== "string") return undefined;
   await discard(reply);

@@ -6,7 +6,7 @@ import { addressOf, prefixOf, request } from "./client.js";
 
 const DELETE_BATCH = 1000;
 
-export async function* pagesOf(
+export async function* listPages(
   s3: S3,
   folder: string,
   options: { Delimiter?: "/"; Prefix?: string; MaxKeys?: number } = {},
@@ -24,7 +24,7 @@ export async function* pagesOf(
 /** Two or so of the keys under a folder: enough to tell whether it holds anything beside a given one. */
 export async function someKeys(s3: S3, folder: string): Promise<string[]> {
   const keys: string[] = [];
-  for await (const page of pagesOf(s3, folder, { MaxKeys: 2 })) {
+  for await (const page of listPages(s3, folder, { MaxKeys: 2 })) {
     if (keys.push(...keysOf(page)) >= 2) break;
   }
   return keys;

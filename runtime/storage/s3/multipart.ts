@@ -69,12 +69,12 @@ export async function complete(s3: S3, final: string, { id, writer, etags }: Pen
       s3.completeMultipartUpload({ ...addressOf(final), UploadId: id, MultipartUpload: { Parts } }),
     );
   } catch (error) {
-    if ((await writerOf(s3, final)) === writer) return;
+    if ((await readWriterId(s3, final)) === writer) return;
     throw codeOf(error) === "ENOENT" ? missingError(`The staged upload of ${final}`) : error;
   }
 }
 
-export async function writerOf(s3: S3, path: string): Promise<string | undefined> {
+export async function readWriterId(s3: S3, path: string): Promise<string | undefined> {
   const head = await request(path, () => s3.headObject(addressOf(path)).catch(ignoring(404)));
   return head?.Metadata?.[WRITER];
 }

@@ -4,13 +4,13 @@ import type { Readable } from "node:stream";
 import type { S3 } from "@aws-sdk/client-s3";
 import { childOf, MillraceError, TransientError } from "../../base/index.js";
 import { type FetchRange, RangedFile, readWholeFile } from "../ranged-file.js";
-import { chunksOfFile, namesOf, parseContentRange, partsOf, rangeHeader, wholeIfSmall } from "../remote.js";
+import { chunksOfFile, namesOf, parseContentRange, rangeHeader, splitIntoParts, wholeIfSmall } from "../remote.js";
 import type { Chunks, FileInfo, OpenOptions, ReadableFile, Storage } from "../storage.js";
 import { changedError } from "../version.js";
 import { addressOf, connect, explain, ignoring, prefixOf, request } from "./client.js";
 import { adaptToGoogle } from "./google.js";
-import { createInFolder, deleteKeys, keysOf, markFolders, pagesOf, someKeys } from "./keys.js";
-import { abortRecorded, complete, partSize, RECORD_SUFFIX, upload, WRITER, writerOf } from "./multipart.js";
+import { createInFolder, deleteKeys, keysOf, listPages, markFolders, someKeys } from "./keys.js";
+import { abortRecorded, complete, partSize, RECORD_SUFFIX, readWriterId, upload, WRITER } from "./multipart.js";
 import { proveCreateIfAbsent } from "./preconditions.js";
 
 const ABORTS_AT_ONCE = 32;
@@ -47,7 +47,7 @@ class S3Storage implements Storage {
   /** Keys such as `logs//a` lie under an empty name, which no path can end with. They count as children of `logs`. */
   async list(folder: string, under = prefixOf(addressOf(folder)), children: FileInfo[] = []): Promise<FileInfo[]> {
     const { length } = prefixOf(addressOf(folder));
-    for await (const page of pagesOf(this.s3, folder, { Delimiter: "/", Prefix: under })) {
+    for await (const page of listPages(this.s3, folder, { Delimiter: "/", Prefix: under })) {
       for (const { Prefix = "" } of page.CommonPrefixes ?? []) {
         if (Prefix === `${under}/`) await this.list(folder, Prefix, children);
         else if (Prefix.length > under.length) children.push(folderInfo(childOf(folder, Prefix.slice(length, -1))));
@@ -65,15 +65,15 @@ class S3Storage implements Storage {
   }
 
   async open(path: string, { version, end }: OpenOptions = {}): Promise<ReadableFile> {
-    return new RangedFile(path, this.rangesOf(path, version), end);
+    return new RangedFile(path, this.rangeFetcher(path, version), end);
   }
 
   read(path: string): Promise<Buffer | undefined> {
-    return readWholeFile(path, this.rangesOf(path));
+    return readWholeFile(path, this.rangeFetcher(path));
   }
 
   async write(path: string, chunks: Chunks): Promise<void> {
-    const Body = await wholeIfSmall(partsOf(chunks, partSize));
+    const Body = await wholeIfSmall(splitIntoParts(chunks, partSize));
     if (Buffer.isBuffer(Body)) {
       await createInFolder(this.s3, path, () => request(path, () => this.s3.putObject({ ...addressOf(path), Body })));
     } else {
@@ -88,7 +88,7 @@ class S3Storage implements Storage {
     return createInFolder(this.s3, path, () =>
       request(path, async (attempt) => {
         if (await this.s3.putObject(object).catch(ignoring(412))) return true;
-        return attempt > 0 && (await writerOf(this.s3, path)) === writer;
+        return attempt > 0 && (await readWriterId(this.s3, path)) === writer;
       }),
     );
   }
@@ -124,7 +124,7 @@ class S3Storage implements Storage {
 
   async stage(localFile: string, staged: string, final: string): Promise<string> {
     const send = async (): Promise<string> =>
-      JSON.stringify(await upload(this.s3, staged, final, partsOf(chunksOfFile(localFile), partSize)));
+      JSON.stringify(await upload(this.s3, staged, final, splitIntoParts(chunksOfFile(localFile), partSize)));
     if (statSync(localFile).size <= partSize(0)) return send();
     const token = this.lastLargeUpload.then(send);
     this.lastLargeUpload = token.catch(() => {});
@@ -136,7 +136,7 @@ class S3Storage implements Storage {
   }
 
   /** Every range comes from one version of the object: the given one, or else the first that is read. */
-  private rangesOf(path: string, version?: string): FetchRange {
+  private rangeFetcher(path: string, version?: string): FetchRange {
     let IfMatch = version;
     return async (start, end) => {
       const Range = start === 0 && !Number.isFinite(end) ? undefined : rangeHeader(start, end);
@@ -173,7 +173,7 @@ class S3Storage implements Storage {
   private async removeContents(folder: string): Promise<boolean> {
     const { Bucket } = addressOf(folder);
     let found = false;
-    for await (const page of pagesOf(this.s3, folder)) {
+    for await (const page of listPages(this.s3, folder)) {
       const keys = keysOf(page);
       const records = keys.filter((key) => key.endsWith(RECORD_SUFFIX));
       while (records.length > 0) {

@@ -1,7 +1,7 @@
 import { userInfo } from "node:os";
 import { MillraceError, TransientError, UsageError } from "../../base/index.js";
 import { isTransientStatus } from "../connection.js";
-import { discard, type HttpReply, type HttpRequest, parseUrl, readWhole, redirectOf, send } from "../http/request.js";
+import { discard, type HttpReply, type HttpRequest, parseUrl, readWhole, send, takeRedirect } from "../http/request.js";
 import { missingError } from "../remote.js";
 
 export type Parameters = Readonly<Record<string, string | number | boolean>> & { readonly op: string };
@@ -65,7 +65,7 @@ async function askNameNode(
   const url = urlOf(address, address.nameNodes[turn % address.nameNodes.length], query);
   try {
     const reply = await send(url, { label: path, method, headers: HEADERS });
-    const dataNode = await redirectOf(reply, url, path);
+    const dataNode = await takeRedirect(reply, url, path);
     if (!dataNode && reply.statusCode >= 300) throw await explain(path, reply, false);
     return { reply, dataNode };
   } catch (error) {

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { childOf, codeOf, MillraceError, messageOf, TransientError, withRetries } from "../../base/index.js";
 import { discard, type HttpRequest } from "../http/request.js";
 import { type FetchRange, RangedFile, readWholeFile } from "../ranged-file.js";
-import { chunksOfFile, missingError, namesOf, parentOf, partsOf, wholeIfSmall } from "../remote.js";
+import { chunksOfFile, missingError, namesOf, parentOf, splitIntoParts, wholeIfSmall } from "../remote.js";
 import type { FileInfo, Storage } from "../storage.js";
 import { changedError } from "../version.js";
 import { addressOf, call, type Parameters, transfer } from "./client.js";
@@ -51,27 +51,20 @@ export const webHdfsStorage: Storage = {
 
   /** A read cannot name a version, so the file is compared before and after. */
   async open(path, { version, end } = {}) {
-    if (version === undefined) return new RangedFile(path, rangesOf(path), end);
+    if (version === undefined) return new RangedFile(path, rangeFetcher(path), end);
     const checkedSize = async (): Promise<number> => {
       const info = await stat(path);
       if (!info) throw missingError(path);
       if (info.version !== version) throw changedError(path);
       return info.size;
     };
-    const file = new RangedFile(path, rangesOf(path, await checkedSize()), end);
-    return {
-      read: (into, position) => file.read(into, position),
-      async close() {
-        await file.close();
-        await checkedSize();
-      },
-    };
+    return new RangedFile(path, rangeFetcher(path, await checkedSize()), end, checkedSize);
   },
 
-  read: (path) => readWholeFile(path, rangesOf(path)),
+  read: (path) => readWholeFile(path, rangeFetcher(path)),
 
   async write(path, chunks) {
-    const parts = partsOf(chunks, (index) => (index === 0 ? RETRIED_WRITE_BYTES : STREAMED_PART_BYTES));
+    const parts = splitIntoParts(chunks, (index) => (index === 0 ? RETRIED_WRITE_BYTES : STREAMED_PART_BYTES));
     const contents = await wholeIfSmall(parts);
     await (Buffer.isBuffer(contents) ? withRetries(() => create(path, contents)) : createFrom(path, contents));
   },
@@ -164,7 +157,7 @@ async function createFrom(path: string, chunks: AsyncIterable<Uint8Array>, durab
   await create(path, watched(), durable).catch((error) => Promise.reject(failure ?? error));
 }
 
-function rangesOf(path: string, size?: number): FetchRange {
+function rangeFetcher(path: string, size?: number): FetchRange {
   return async (start, end) => {
     try {
       const { body } = await transfer(path, {

@@ -1,6 +1,7 @@
 /** What becomes of an error from a record or from the user's code. */
 import {
   BadRecordError,
+  causesOf,
   codeOf,
   MillraceError,
   messageOf,
@@ -15,7 +16,6 @@ import type { Origin } from "./feed.js";
 /** Faults of the machine or the network, which say nothing about the record. */
 const PASSING_CODES =
   /^(ECONN(RESET|REFUSED|ABORTED)|ETIMEDOUT|EPIPE|EAI_AGAIN|E(NET|HOST)UNREACH|ENOSPC|EDQUOT|E[MN]FILE|ENOMEM|EIO|UND_ERR_(SOCKET|\w+_TIMEOUT))$/;
-const MAX_CAUSES = 8;
 
 /** The record or group that each failure names. */
 const origins = new WeakMap<object, Origin>();
@@ -93,7 +93,6 @@ export function placeOf({ path, key, line, offset, row }: Origin): string {
   return [`in ${path}`, ...position.map((entry) => entry.join(" "))].join(", ");
 }
 
-function isPassing(error: unknown, causesLeft = MAX_CAUSES): boolean {
-  if (error instanceof TransientError || PASSING_CODES.test(codeOf(error) ?? "")) return true;
-  return error instanceof Error && causesLeft > 0 && isPassing(error.cause, causesLeft - 1);
+function isPassing(error: unknown): boolean {
+  return causesOf(error).some((link) => link instanceof TransientError || PASSING_CODES.test(codeOf(link) ?? ""));
 }

@@ -2,14 +2,12 @@
 
 import { BUILT_IN_COUNTER } from "../../../dsl/counters.js";
 import { MAIN_OUTPUT } from "../../../dsl/job.js";
-import { showValue } from "../../base/index.js";
+import { showValue, stemOf } from "../../base/index.js";
 import { canonical } from "../../codec/index.js";
 import type { TestResult } from "../types.js";
 
 /** Numbers inside strings count too. A longer run of digits is an id, which a double could not compare. */
 const NUMBER = /(?<!\d)-?\d{1,15}(?!\d)(?:\.\d+)?(?:e[-+]\d+)?/g;
-/** With the `~2` that a name gets beside one that differs only in case, which depends on what else its task wrote. */
-const TASK_SUFFIX = /(~\d+)?-[mr]-\d{5,}[^/]*$/;
 const TOLERANCE = { relative: 1e-10, float32: 1e-5, absolute: 1e-9 };
 const MAX_SHOWN = 5;
 /** A line with no partner costs a look at every other. After this many, the runs plainly differ. */
@@ -42,7 +40,7 @@ export function showPair([key, value]: readonly [unknown, unknown]): string {
 }
 
 function linesOf({ output, files, outputs }: TestResult): Line[] {
-  const named = Object.entries(files).map(([file, pairs]) => [file.replace(TASK_SUFFIX, ""), pairs] as const);
+  const named = Object.entries(files).map(([file, pairs]) => [stemOf(file), pairs] as const);
   const places = [["", output], ...named.filter(([file]) => file !== "part"), ...Object.entries(outputs)] as const;
   return places.flatMap(([place, pairs]) =>
     (pairs as [unknown, unknown][]).map((pair) => ({

@@ -1,5 +1,5 @@
 /** Runs one job's trials, and explains the first that gives another result. */
-import { messageOf, redact } from "../../base/index.js";
+import { messageOf, PartitionerError, redact } from "../../base/index.js";
 import type { TestResult } from "../types.js";
 import { compareCounters, compareOutputs, type Difference, showPair } from "./compare.js";
 import { shrink } from "./shrink.js";
@@ -104,7 +104,7 @@ async function explain(subject: Subject, trial: Trial, first: Deviation): Promis
 async function causeOf(subject: Subject, trial: Trial, { kind, error }: Deviation): Promise<string> {
   if (kind === "group") return SPLITS_GROUP;
   if (kind === "counters") return UNSTEADY_COUNTER;
-  if (messageOf(error).startsWith("The partitioner")) return "The partitioner works only for some numbers of reducers.";
+  if (error instanceof PartitionerError) return "The partitioner works only for some numbers of reducers.";
   if (!subject.job.shuffle) return trial.cause("mapper");
   const inMappers = async () => compareOutputs(await runMappers(subject), await runMappers(subject, trial));
   return trial.cause((await inMappers().catch(() => true)) ? "mapper" : "reducer");

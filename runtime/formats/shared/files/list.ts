@@ -29,7 +29,7 @@ export interface InputFile extends FileInfo, StoredFile {}
  */
 export async function listFiles(ctx: ListContext, options: ListOptions = {}): Promise<InputFile[]> {
   const { filter, anyNamed = false, containers = true } = options;
-  const excluded = await exclusionOf(ctx.exclude);
+  const excluded = await loadExclusions(ctx.exclude);
   const paths = ctx.paths.map(inputPathOf);
   // A pattern such as `archive/**` also matches where a folder above the input has that name.
   if (paths.length > 0 && paths.every(({ address }) => excluded(address))) {
@@ -47,7 +47,7 @@ export async function listFiles(ctx: ListContext, options: ListOptions = {}): Pr
         walk.skipped.push(entry);
         continue;
       }
-      const fault = entry.fault ?? faultOf(entry, anyNamed && walk.named.has(entry));
+      const fault = entry.fault ?? findFault(entry, anyNamed && walk.named.has(entry));
       if (fault) throw new UsageError(`The input ${file.path} ${fault}.`);
       entries.push(entry);
       files.push(file);
@@ -59,7 +59,7 @@ export async function listFiles(ctx: ListContext, options: ListOptions = {}): Pr
 }
 
 /** As in `.gitignore`, a relative pattern matches at any depth, and a folder that matches takes its files with it. */
-async function exclusionOf(globs: readonly string[]): Promise<(path: string) => boolean> {
+async function loadExclusions(globs: readonly string[]): Promise<(path: string) => boolean> {
   const matchers = await Promise.all(
     globs.map((glob) => {
       const trimmed = glob.replace(/^\.\/|\/+$/g, "");
@@ -69,7 +69,7 @@ async function exclusionOf(globs: readonly string[]): Promise<(path: string) => 
   return (path) => matchers.some((matches) => matches(path));
 }
 
-function faultOf({ path, size, member }: Entry, mayBePartial: boolean): string | undefined {
+function findFault({ path, size, member }: Entry, mayBePartial: boolean): string | undefined {
   if (isHalfCopied(path) && !mayBePartial) {
     return "is still being copied, or its copy broke off. Wait for it, copy it again, or leave it out with --exclude";
   }

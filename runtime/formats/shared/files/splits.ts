@@ -55,7 +55,7 @@ export async function splitFiles(
 ): Promise<FileSplit[][]> {
   const total = files.reduce((sum, file) => sum + file.size, 0);
   const goal = Math.min(Math.floor(total / Math.max(1, sizes.wantedSplits)), sizes.maxSplitBytes);
-  const blocks = await blocksOf(files);
+  const blocks = await locateBlocks(files);
   return files.map((file) => {
     const splits: FileSplit[] = [];
     const cut = !file.compression && !file.sequential && splittable;
@@ -88,7 +88,7 @@ function splitOf(file: InputFile, start: number, length: number): FileSplit {
   return { path, start, length, size, version, compression, sniff, sequential, member };
 }
 
-async function blocksOf(files: readonly InputFile[]): Promise<Map<InputFile, Block[] | undefined>> {
+async function locateBlocks(files: readonly InputFile[]): Promise<Map<InputFile, Block[] | undefined>> {
   const inBlocks = files.filter((file) => file.blockSize !== undefined && file.size > 0);
   const found = await eachLimited(inBlocks, async (file) => {
     const path = addressOf(file.path);

@@ -2,14 +2,13 @@
  * Hive, MySQL and PostgreSQL write null as `\N`. Millrace never does, so in its own outputs that is text, with or
  * without quotes. They are known by the `_SUCCESS` that lists them.
  */
-import { codeOf, eachLimited, MillraceError, SUCCESS_FILE } from "../../../base/index.js";
+import { codeOf, eachLimited, MillraceError, SUCCESS_FILE, stemOf } from "../../../base/index.js";
 import { storageFor } from "../../../storage/index.js";
 import type { PlanContext } from "../../format.js";
 import { addressOf } from "../files/env-path.js";
 import { mayBeNullMark } from "../text-cells/from-text.js";
 import type { LineSplit } from "./options.js";
 
-const PART_NAME = /-[mr]-\d{5,}[^/]*$/;
 const NO_FOLDER = /^https?:\/\/|^[^/]*:\/$/i;
 
 /** Sets `marksNulls` on the splits of other programs' files, if it matters to the schemas. */
@@ -25,7 +24,7 @@ export async function withNullMarks(splits: LineSplit[], { key, value }: PlanCon
   };
   return eachLimited(splits, async (split) => {
     const path = addressOf(split.path);
-    return PART_NAME.test(path) && (await listedAbove(path)).has(path) ? split : { ...split, marksNulls: true };
+    return stemOf(path) !== path && (await listedAbove(path)).has(path) ? split : { ...split, marksNulls: true };
   });
 }
 
