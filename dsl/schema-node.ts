@@ -69,6 +69,17 @@ export function resolveNode(node: SchemaNode, tree: SchemaTree): SchemaNode {
   return node.kind === "reference" ? tree.definitions[node.index] : node;
 }
 
+/** The nodes directly within a node. A reference is not followed. */
+export function childrenOf(node: SchemaNode): readonly SchemaNode[] {
+  if ("inner" in node) return [node.inner];
+  if ("item" in node) return [node.item];
+  if ("key" in node) return [node.key, node.value];
+  if ("options" in node) return node.options;
+  if (node.kind !== "object" && node.kind !== "tuple") return [];
+  const parts = node.kind === "object" ? node.fields.map((field) => field.node) : node.items;
+  return node.rest ? [...parts, node.rest] : parts;
+}
+
 export function isOptional(node: SchemaNode): boolean {
   return node.kind === "maybe" && node.optional;
 }

@@ -1,5 +1,5 @@
 /** Where in a schema an emitter is, and the file's helpers that it may add to. */
-import { fieldPath, resolveNode, type SchemaNode, type SchemaTree } from "../../dsl/schema-node.js";
+import { childrenOf, fieldPath, resolveNode, type SchemaNode, type SchemaTree } from "../../dsl/schema-node.js";
 import { camelCase, Names, pascalCase, quote } from "../names.js";
 import { constantOf, functionOf, type Parameter, type Statement } from "../source-file.js";
 
@@ -101,26 +101,5 @@ export class SchemaSite {
 }
 
 export function isRecursive(node: SchemaNode): boolean {
-  switch (node.kind) {
-    case "reference":
-      return true;
-    case "maybe":
-      return isRecursive(node.inner);
-    case "object":
-      return (
-        node.fields.some((field) => isRecursive(field.node)) || (node.rest !== undefined && isRecursive(node.rest))
-      );
-    case "tuple":
-      return node.items.some(isRecursive) || (node.rest !== undefined && isRecursive(node.rest));
-    case "array":
-    case "set":
-      return isRecursive(node.item);
-    case "record":
-    case "map":
-      return isRecursive(node.key) || isRecursive(node.value);
-    case "union":
-      return node.options.some(isRecursive);
-    default:
-      return false;
-  }
+  return node.kind === "reference" || childrenOf(node).some(isRecursive);
 }

@@ -31,4 +31,4 @@ export { type FileSplit, planFileSplits, wholeSplitOf } from "./shared/files/spl
 export type { ByteStream } from "./shared/files/streams.js";
 export { pairCheck } from "./shared/pair-check.js";
 export { rowSchemaOf } from "./shared/row-schema.js";
-export { decodeTexts } from "./shared/text-cells/decode-texts.js";
+export { settingFromText } from "./shared/text-cells/from-text.js";

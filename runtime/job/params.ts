@@ -3,8 +3,8 @@ import type * as z from "zod";
 import type { Column } from "../../dsl/columns.js";
 import type { SchemaNode } from "../../dsl/schema-node.js";
 import { BadRecordError, type Json, MillraceError, UsageError, unknownName } from "../base/index.js";
-import { type CellReader, fromStored, NativeRowReader, type RowDecoder, toStored } from "../codec/index.js";
-import { decodeTexts, rowSchemaOf } from "../formats/index.js";
+import { fromStored, NativeRowReader, type RowDecoder, toStored } from "../codec/index.js";
+import { rowSchemaOf, settingFromText } from "../formats/index.js";
 
 /** Each parameter that was given, before its schema's defaults and transforms. */
 export type StoredParams = Readonly<Record<string, Json>>;
@@ -103,10 +103,8 @@ function takesString(node: SchemaNode, value: string): boolean {
 }
 
 function parseText(text: string, column: Column): unknown {
-  const { name, type, mayBeEmpty } = column;
-  const read = (cells: CellReader) => (mayBeEmpty && cells.empty() ? null : cells[type === "null" ? "plain" : type]());
   try {
-    return decodeTexts({ read }, [column], { [name]: text });
+    return settingFromText(text, column);
   } catch (error) {
     // The schema's own coercion, or its catch, has the last word.
     if (column.node.lenient) return text;

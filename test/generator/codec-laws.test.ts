@@ -117,15 +117,21 @@ test("for any schema, a row comes back from its cells, with nested cells passing
 });
 
 test("for any schema, an output's codec reads back what it wrote to the intermediate format", async () => {
-  await forEachCase(kinds(3, true), 60, async (kind) => {
-    const codec = await outputCodecFor(kind.schema);
-    for (const value of valuesOf(kind)) {
-      const [writer, reader] = [new TaggedWriter([]), new TaggedReader([])];
-      codec.write(writer, value);
-      reader.input.open(writer.out);
-      deepStrictEqual(readAs("exact", codec, reader), value);
-    }
-  });
+  // The format stores a set as an array and a map as pairs or an object, which a union cannot tell apart.
+  const isAmbiguous = ({ schema }: Kind) => /"union".*"(set|map)"/.test(textOf(readSchema(schema, "")));
+  await forEachCase(
+    kinds(3).filter((kind) => !isAmbiguous(kind)),
+    80,
+    async (kind) => {
+      const codec = await outputCodecFor(kind.schema);
+      for (const value of valuesOf(kind)) {
+        const [writer, reader] = [new TaggedWriter([]), new TaggedReader([])];
+        codec.write(writer, value);
+        reader.input.open(writer.out);
+        deepStrictEqual(readAs("exact", codec, reader), value);
+      }
+    },
+  );
 });
 
 test("for any schema, the generated code compiles under the strictest settings, with no any", () => {

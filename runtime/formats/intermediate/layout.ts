@@ -1,7 +1,8 @@
 /** The parts of an intermediate file. docs/internals/intermediate-format.md shows the bytes. */
+
 import { crc32 } from "node:zlib";
 import type { CellType, RowShape } from "../../../dsl/columns.js";
-import type { SchemaNode } from "../../../dsl/schema-node.js";
+import { childrenOf, type SchemaNode } from "../../../dsl/schema-node.js";
 import type { ByteBuffer } from "../../codec/index.js";
 import type { RowSchema } from "../format.js";
 import type { RowSchemas } from "../shared/columns.js";
@@ -58,22 +59,6 @@ function storedRowOf({ shape, columns }: RowSchema): StoredRow {
 }
 
 function memberNames(node: SchemaNode): string[] {
-  switch (node.kind) {
-    case "object":
-      return node.fields.flatMap((field) => [field.name, ...memberNames(field.node)]);
-    case "maybe":
-      return memberNames(node.inner);
-    case "array":
-    case "set":
-      return memberNames(node.item);
-    case "tuple":
-      return [...node.items, ...(node.rest ? [node.rest] : [])].flatMap(memberNames);
-    case "record":
-    case "map":
-      return [node.key, node.value].flatMap(memberNames);
-    case "union":
-      return node.options.flatMap(memberNames);
-    default:
-      return [];
-  }
+  if (node.kind !== "object") return childrenOf(node).flatMap(memberNames);
+  return node.fields.flatMap((field) => [field.name, ...memberNames(field.node)]);
 }

@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import * as z from "zod";
 import { from, to } from "../../../dsl/index.js";
-import { decodeTexts } from "../../../runtime/formats/shared/text-cells/index.js";
+import { NativeRowReader } from "../../../runtime/codec/native/native-row.js";
+import { settingFromText } from "../../../runtime/formats/shared/text-cells/from-text.js";
 import { rowsOf, valuesOf, write } from "./support.js";
 
 /** Reads each text as a line and as a CSV cell, which must agree. */
@@ -261,7 +262,12 @@ test.each([z.literal("n/a"), z.string()])("a number in a choice of types follows
 test("parameters are read by their schema, with its defaults", async () => {
   const params = z.object({ n: z.int(), ids: z.array(z.int()).optional(), prefix: z.string().default("p") });
   const { value } = await rowsOf({ key: z.null(), value: params });
-  const decode = (texts) => decodeTexts(value, value.columns, texts);
+  const decode = (texts) =>
+    value.read(
+      new NativeRowReader(value.columns).open(
+        value.columns.map((column) => (column.name in texts ? settingFromText(texts[column.name], column) : undefined)),
+      ),
+    );
   expect(decode({ n: "3", ids: "[1, 2]" })).toEqual({ n: 3, ids: [1, 2], prefix: "p" });
   expect(decode({ n: "1e3", prefix: "" })).toEqual({ n: 1000, prefix: "" });
   expect(() => decode({ n: "" })).toThrow(/"n": expected an integer, found nothing/);

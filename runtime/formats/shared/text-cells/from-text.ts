@@ -111,6 +111,12 @@ export function valueFromText(text: string, column: Column, spelling: Spelling):
   return FROM_TEXT[column.type](text, column, spelling);
 }
 
+/** A parameter's or an environment variable's value. An empty string stays one, so `--param prefix=` overrides a default. */
+export function settingFromText(text: string, column: Column): unknown {
+  const isNull = column.mayBeEmpty && column.type !== "string" && isEmptyText(text, column);
+  return isNull ? null : valueFromText(text, column, {});
+}
+
 /** `z.preprocess()` gets the text, unless it makes nothing of that. Then it gets what its own schema would have read. */
 function toPreprocess(text: string, { name }: Column, { target, takes }: Preprocess, spelling: Spelling): unknown {
   const column = columnOf(target, name);

@@ -1,1 +1,0 @@
-export { decodeTexts } from "./decode-texts.js";
