@@ -13,7 +13,10 @@ const inside = (folders) => (id) => new RegExp(`/dist/(${folders})[/.]`).test(id
 /** The files that every run loads. A module goes to the first that takes it, or takes a module that imports it. */
 const CHUNKS = [
   // What the command, before it forks its task processes, shares with them.
-  { name: "early", test: inside("runtime/(base|pool/messages|formats/shared/files/member)|dsl/(counters|duration)") },
+  {
+    name: "early",
+    test: inside("runtime/(base|pool/messages|formats/shared/files/stored-file)|dsl/(counters|duration)"),
+  },
   { name: "engine", test: (id) => inside(ENGINE)(id) && !NOT_ENGINE.test(id) },
   // The command up to that fork, and after it.
   { name: "command", test: inside("runtime/cli/commands/run") },

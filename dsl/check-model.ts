@@ -1,6 +1,6 @@
 /** The rules that tie a declaration's options to its schemas. */
 import { DeclarationError } from "./declaration-error.js";
-import type { JobModel, PairModel, ShuffleModel } from "./job-model.js";
+import type { JobModel, PairModel, ShuffleModel } from "./model.js";
 import { isOptional, type SchemaNode } from "./schema-node.js";
 import { typeText } from "./type-text.js";
 

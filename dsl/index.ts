@@ -1,8 +1,9 @@
 export type * from "./context.js";
+export { defineJob } from "./define-job.js";
 export * from "./formats/writable.js";
 export * as from from "./from.js";
 export * from "./helpers.js";
-export { defineJob, type JobDeclaration, type ShuffleDeclaration, type StageOptions } from "./job.js";
+export type { JobDeclaration, ShuffleDeclaration, StageOptions } from "./job.js";
 export type { CounterOf, StateOf } from "./job-types.js";
 export type { Compression } from "./options.js";
 export {

@@ -1,57 +1,19 @@
-/** A checked declaration as plain data: all that generated code depends on, and nothing else. */
+/** Reads a declaration into its model. */
+
 import { createHash } from "node:crypto";
 import type * as z from "zod";
 import { checkDeclaration } from "./check-declaration.js";
 import { checkModel } from "./check-model.js";
 import { textOf } from "./combine-nodes.js";
 import { DeclarationError } from "./declaration-error.js";
-import { inputsOf, type JobDeclaration, MAIN_INPUT, MAIN_OUTPUT, outputsOf, type ShuffleDeclaration } from "./job.js";
+import { inputsOf, type JobDeclaration, MAIN_INPUT, MAIN_OUTPUT, outputsOf } from "./job.js";
+import type { JobModel, PortModel, SchemaModel } from "./model.js";
 import type { Input, Output } from "./ports.js";
 import { isSchema, readSchema, type SchemaUse } from "./read-schema.js";
-import { fieldPath, type SchemaTree } from "./schema-node.js";
+import { fieldPath } from "./schema-node.js";
 
 /** Raise it with every change to the code that the generator writes. */
 export const GENERATOR_REVISION = 5;
-
-export interface SchemaModel {
-  /** How messages name it: `V2`, or `side.stopWords.key`. */
-  readonly label: string;
-  /** The properties that lead to it from the declaration. */
-  readonly address: readonly string[];
-  readonly tree: SchemaTree;
-}
-
-export interface PairModel {
-  readonly key: SchemaModel;
-  readonly value: SchemaModel;
-}
-
-export interface PortModel extends PairModel {
-  readonly name: string;
-  readonly address: readonly string[];
-  /** A built-in format's name. Absent for a custom one. */
-  readonly format?: string;
-}
-
-export interface ShuffleModel extends PairModel, Pick<ShuffleDeclaration, "groupBy" | "order"> {
-  readonly combine: boolean;
-  readonly customPartition: boolean;
-}
-
-export interface JobModel {
-  readonly name: string;
-  readonly inputs: readonly PortModel[];
-  /** Declared with `inputs`, so that each has its mapper in `mappers/`. */
-  readonly namedInputs: boolean;
-  readonly side: readonly PortModel[];
-  readonly shuffle?: ShuffleModel;
-  /** The main output comes first. */
-  readonly outputs: readonly PortModel[];
-  readonly params?: SchemaModel;
-  readonly env?: SchemaModel;
-  readonly hasMapper: boolean;
-  readonly hasReducer: boolean;
-}
 
 /** Throws a `DeclarationError` for a declaration that cannot run. `checked` is the digest of options that are known to pass. */
 export function modelOf(declaration: unknown, checked?: string): JobModel {

@@ -1,9 +1,6 @@
 import type * as z from "zod";
-import { noteWhereDeclared } from "./declared-at.js";
 import { millisecondsIn } from "./duration.js";
-import type { Mistakes } from "./mistakes.js";
 import type { Input, Output } from "./ports.js";
-import { afterTransforms } from "./read-schema.js";
 
 /** How the tasks of one stage run. */
 export interface StageOptions {
@@ -48,25 +45,6 @@ export interface JobDeclaration {
   readonly counters?: readonly string[];
   /** Packages left out of the job's bundle, and installed where it runs. */
   readonly external?: readonly string[];
-}
-
-/** Declares a job. Make the result the default export of its `job.ts`. */
-export function defineJob<const Job extends JobDeclaration>(job: Job & NoInfer<Mistakes<Job>>): Job {
-  const { shuffle, output, outputs } = job;
-  const named = Object.entries(outputs ?? {}).map(([name, port]) => [name, emitted(port)]);
-  return noteWhereDeclared({
-    ...job,
-    ...(shuffle && { shuffle: emitted(shuffle) }),
-    ...(output && { output: emitted(output) }),
-    ...(named.length > 0 && { outputs: Object.fromEntries(named) }),
-  });
-}
-
-/** What a job emits has been through its transforms already. Anything but a pair of schemas is left to be refused. */
-function emitted<Pair extends Pick<Output, "key" | "value">>(pair: Pair): Pair {
-  return pair?.key && pair.value
-    ? { ...pair, key: afterTransforms(pair.key), value: afterTransforms(pair.value) }
-    : pair;
 }
 
 export const JOB_NAME = /^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,99}$/u;

@@ -1,5 +1,5 @@
 /** generated/codecs.ts. Encoders check each value at run time, whatever its type says. */
-import type { JobModel, SchemaModel, ShuffleModel } from "../dsl/job-model.js";
+import type { JobModel, SchemaModel, ShuffleModel } from "../dsl/model.js";
 import { fieldPath } from "../dsl/schema-node.js";
 import { typeText } from "../dsl/type-text.js";
 import { readBinaryRoot } from "./emit/binary-read.js";

@@ -1,5 +1,5 @@
 /** generated/index.ts: joins the declaration, its formats, its codecs and the user's functions. */
-import type { JobModel, PortModel } from "../dsl/job-model.js";
+import type { JobModel, PortModel } from "../dsl/model.js";
 import { codecName, declared, hasNumberCodec, NUMBER_CODEC } from "./codecs-file.js";
 import { camelCase, propertyName } from "./names.js";
 import { type Import, printFile } from "./source-file.js";

@@ -1,5 +1,6 @@
 /** A job's model in, source files out. Nothing here touches a disk, and the same model gives the same text. */
-import { fingerprintOf, type JobModel } from "../dsl/job-model.js";
+import { fingerprintOf } from "../dsl/job-model.js";
+import type { JobModel } from "../dsl/model.js";
 import { codecsFile } from "./codecs-file.js";
 import { indexFile } from "./index-file.js";
 import { typesFile } from "./types-file.js";

@@ -1,5 +1,5 @@
 /** The files that are written once and are then the user's. Each compiles as it stands, and throws until it is filled in. */
-import type { JobModel, PairModel, SchemaModel } from "../dsl/job-model.js";
+import type { JobModel, PairModel, SchemaModel } from "../dsl/model.js";
 import { isOptional } from "../dsl/schema-node.js";
 import { typeText } from "../dsl/type-text.js";
 import { commentText, propertyName, quote } from "./names.js";

@@ -1,5 +1,5 @@
 /** The files that hold a job's functions, and the names of their types. */
-import type { JobModel, PairModel, PortModel } from "../dsl/job-model.js";
+import type { JobModel, PairModel, PortModel } from "../dsl/model.js";
 import { pascalCase } from "./names.js";
 
 export interface MapperNames {

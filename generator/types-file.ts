@@ -1,5 +1,5 @@
 /** generated/types.ts. Each type is read from the declaration, because only the compiler sees brands and transforms. */
-import type { JobModel, PairModel, PortModel, SchemaModel, ShuffleModel } from "../dsl/job-model.js";
+import type { JobModel, PairModel, PortModel, SchemaModel, ShuffleModel } from "../dsl/model.js";
 import { typeText } from "../dsl/type-text.js";
 import { propertyName, quote } from "./names.js";
 import { aliasOf, type Import, printFile, type Statement } from "./source-file.js";

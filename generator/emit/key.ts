@@ -1,6 +1,6 @@
 /** Code for K2: the grouped fields first, then those that `order` names, then the rest. */
 
-import type { ShuffleModel } from "../../dsl/job-model.js";
+import type { ShuffleModel } from "../../dsl/model.js";
 import type { FieldNode } from "../../dsl/schema-node.js";
 import { fieldOf, Names, quote } from "../names.js";
 import { readBinary, readBinaryRoot } from "./binary-read.js";

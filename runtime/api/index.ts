@@ -1,4 +1,5 @@
 /** What the command does, as functions. */
-export { explain, RunFailedError } from "./drive.js";
-export { type CleanOptions, cancelById, clean, logs, resume, runs, status } from "./operations.js";
+export { explain, RunFailedError } from "./conclude.js";
+export { type CleanOptions, cancelById, clean, logs, runs, status } from "./operations.js";
+export { type ResumeOptions, resume } from "./resume.js";
 export { run } from "./run.js";

@@ -1,6 +1,6 @@
-/** What `millrace status`, `logs`, `cancel`, `resume` and `clean` do. */
+/** What `millrace status`, `logs`, `cancel` and `clean` do. */
 import { UsageError } from "../base/index.js";
-import { cancelRun, giveUp, isWorthResuming, restart, type Sinks, sinksOn, sweep, withSinks } from "../commit/index.js";
+import { cancelRun, giveUp, isWorthResuming, type Sinks, sweep, withSinks } from "../commit/index.js";
 import {
   endedPath,
   Files,
@@ -20,10 +20,9 @@ import {
   summaryOf,
   type TaskLog,
 } from "../ledger/index.js";
-import { checkRunId, type DriveOptions, type Place, redisOf, workDirOf } from "../plan/index.js";
+import { checkRunId, type Place, redisOf, workDirOf } from "../plan/index.js";
 import type { Fleet } from "../schedule/index.js";
-import { conclude, driveLocally, driveOnFleet } from "./drive.js";
-import { connect, poolFor } from "./run.js";
+import { connect } from "./run.js";
 
 export interface CleanOptions extends Place {
   /** Also gives up the runs that could be resumed, and forgets those that have ended. */
@@ -50,14 +49,14 @@ export function runs(place: Place = {}): Promise<RunSummary[]> {
 
 export function status(id: string, place: Place = {}): Promise<RunReport> {
   return withFleet(place, async (fleet) => {
-    const { address, report } = await locate(id, place, fleet);
+    const { address, report } = await locateRun(id, place, fleet);
     const obstacle = report.fleet && isActive(report.state) ? await fleet?.explain(address) : undefined;
     return obstacle ? { ...report, notes: [obstacle, ...report.notes] } : report;
   });
 }
 
 export function logs(id: string, place: Place = {}): Promise<readonly TaskLog[]> {
-  return withFleet(place, async (fleet) => readLogs((await locate(id, place, fleet)).address));
+  return withFleet(place, async (fleet) => readLogs((await locateRun(id, place, fleet)).address));
 }
 
 /** Ends a run for good, and removes all that it has written. Cancelling twice is harmless. */
@@ -85,39 +84,6 @@ async function cancelRemoved(id: string, place: Place, fleet?: Fleet): Promise<R
   const notes = ["The run's files had been removed from its work directory."];
   const unknown = { job: "", submittedAt: 0, seconds: 0, stages: [], counters: {}, outputs: [], hotKeys: [] };
   return { ...unknown, runId: id, state: "cancelled", workDir: removed[0].workDir, fleet: true, notes };
-}
-
-/** Continues a run with its stored bundle and plan: on the fleet if `redis` is given, and otherwise here. */
-export function resume(id: string, options: DriveOptions = {}): Promise<RunSummary> {
-  return withFleet(options, async (fleet) => {
-    const { address, report } = await locate(id, options, fleet);
-    const store = await findRun(address);
-    if (!store || (await store.hasEnded())) {
-      const files = new Files();
-      await sweep(files, address, (await findEnded(address, files))?.claims ?? []);
-      if (report.state === "succeeded") return summaryOf(report);
-      throw new UsageError(
-        `Run ${id} was ${report.state === "cancelled" ? "cancelled" : "cleaned up"}, so it cannot be resumed.`,
-      );
-    }
-    if (!report.fleet && isActive(report.state)) throw new UsageError(`Run ${id} is still running.`);
-    for (const [name, url] of Object.entries(store.plan.secrets)) {
-      if (!process.env[name])
-        throw new UsageError(
-          `Passwords are not stored. Set the environment variable ${name} to ${url}, with the password, and resume again.`,
-        );
-    }
-    const pool = poolFor(options, store.plan.profile.memory);
-    try {
-      await restart(store, sinksOn(pool), fleet !== undefined);
-      return conclude(
-        await (fleet ? driveOnFleet(store, fleet, options) : driveLocally(store, pool, options)),
-        options,
-      );
-    } finally {
-      await pool.close();
-    }
-  });
 }
 
 /** Removes what ended runs have left, and the work of runs that are not worth resuming. */
@@ -164,7 +130,7 @@ async function cleanRun(
   return hadFolder || all ? "removed" : undefined;
 }
 
-async function withFleet<Result>(place: Place, action: (fleet?: Fleet) => Promise<Result>): Promise<Result> {
+export async function withFleet<Result>(place: Place, action: (fleet?: Fleet) => Promise<Result>): Promise<Result> {
   const redis = redisOf(place);
   const fleet = redis === undefined ? undefined : await connect(redis);
   return action(fleet).finally(() => fleet?.close());
@@ -180,7 +146,7 @@ interface Located {
   readonly report: RunReport;
 }
 
-async function locate(id: string, place: Place, fleet?: Fleet): Promise<Located> {
+export async function locateRun(id: string, place: Place, fleet?: Fleet): Promise<Located> {
   const found = await search(id, place, fleet);
   if (!found) throw noSuchRun({ workDir: workDirOf(place), id });
   return found;

@@ -14,12 +14,6 @@ const SMALL_INPUT_FILES = 64;
 /** More are started when the plan shows that they are needed. */
 const MAX_EARLY_PROCESSES = 8;
 
-/** What a run is driven with. The pool of a fleet run starts no process unless a dead run's commit must be finished. */
-export interface Engine {
-  readonly pool: TaskPool;
-  readonly fleet?: Promise<Fleet>;
-}
-
 /**
  * Runs a job or a pipeline, as `millrace run` does.
  * Rejects with `UsageError` if nothing ran, and with `RunFailedError` if the run failed or was stopped.

@@ -4,19 +4,20 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { outputsOf } from "../../dsl/job.js";
 import { SUCCESS_FILE } from "../base/index.js";
-import type { Success } from "../commit/index.js";
+import { type Success, sinksOn } from "../commit/index.js";
 import { compressionOf, openBytes } from "../formats/index.js";
 import { Files, type RunSummary, type Watch } from "../ledger/index.js";
-import type { Program, Submission } from "../plan/index.js";
+import { type Program, type Submission, submit } from "../plan/index.js";
 import type { TaskPool } from "../pool/index.js";
 import { type FileInfo, localStorage } from "../storage/index.js";
-import { conclude, driveLocally } from "./drive.js";
+import { conclude } from "./conclude.js";
+import { driveLocally } from "./drive.js";
 
 const MAX_BYTES = 2 ** 20;
 
 export async function runSample(
   program: Program,
-  submission: Omit<Submission, "job">,
+  submission: Submission,
   pool: TaskPool,
   watch: Watch,
 ): Promise<RunSummary> {
@@ -27,12 +28,16 @@ export async function runSample(
     .flatMap((job) => Object.entries(outputsOf(job.declaration)))
     .filter(([, { traits }]) => !traits?.isReadable);
   try {
-    const store = await program.submit({
-      ...submission,
-      address: { ...submission.address, workDir: join(temporary, "work") },
-      options: { ...submission.options, output: { output } },
-      formats: { outputs: Object.fromEntries(unreadable.map(([name]) => [name, "jsonl"])) },
-    });
+    const store = await submit(
+      {
+        ...submission,
+        address: { ...submission.address, workDir: join(temporary, "work") },
+        options: { ...submission.options, output: { output } },
+        outputFormats: Object.fromEntries(unreadable.map(([name]) => [name, "jsonl"])),
+      },
+      program,
+      sinksOn(pool),
+    );
     const report = await driveLocally(store, pool, watch);
     // There will be nothing to resume.
     const summary = conclude({ ...report, failure: report.failure && { ...report.failure, kind: "job" } }, {});

@@ -1,5 +1,3 @@
-import { MillraceError } from "./errors.js";
-
 export type Counters = Record<string, number>;
 
 export function addCounters(total: Counters, counters: Readonly<Counters>, sign = 1): Counters {
@@ -7,14 +5,14 @@ export function addCounters(total: Counters, counters: Readonly<Counters>, sign 
   return total;
 }
 
-/** Throws where the sum would be rounded to a whole number. */
 export function addToCounter(total: Counters, name: string, by = 1): void {
-  total[name] = checkedCount(name, (Object.hasOwn(total, name) ? total[name] : 0) + by);
+  total[name] = (Object.hasOwn(total, name) ? total[name] : 0) + by;
 }
 
-export function checkedCount(name: string, count: number): number {
-  if (Math.abs(count) <= Number.MAX_SAFE_INTEGER) return count;
-  throw new MillraceError(
-    `The counter "${name}" has passed 2^53, where it would be rounded. Count in larger units, or emit a bigint.`,
+/** What to tell the user if a counter is too large to be exact. */
+export function describeOverflow(counters: Readonly<Counters>): string | undefined {
+  const name = Object.keys(counters).find((counter) => Math.abs(counters[counter]) > Number.MAX_SAFE_INTEGER);
+  return (
+    name && `The counter "${name}" has passed 2^53, where it would be rounded. Count in larger units, or emit a bigint.`
   );
 }

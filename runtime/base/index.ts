@@ -1,5 +1,5 @@
 /** Errors, redaction, hashes, counters and other small tools that know nothing of jobs. */
-export { addCounters, addToCounter, type Counters, checkedCount } from "./counters.js";
+export { addCounters, addToCounter, type Counters, describeOverflow } from "./counters.js";
 export { count, duration, plural, printable, size, table } from "./display-text.js";
 export { eachLimited } from "./each-limited.js";
 export {
@@ -28,6 +28,7 @@ export {
   shownPath,
 } from "./local-files.js";
 export { childOf, isEnvReference, isLocal, isWithin, resolveEnv, schemeOf } from "./location.js";
+export { mapValues } from "./map-values.js";
 export { CLAIM_PREFIX, listedFilesOf, refuseUncommitted, SUCCESS_FILE } from "./output-markers.js";
 export { manifest, packageRoot, programPath, version } from "./package-info.js";
 export { isDefaultPart, stemOf } from "./part-names.js";

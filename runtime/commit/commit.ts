@@ -9,8 +9,8 @@
 import { randomUUID } from "node:crypto";
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
-import { childOf, eachLimited, isLocal, MillraceError, SUCCESS_FILE } from "../base/index.js";
-import { type Counters, REJECTED_OUTPUT, type StagedFile } from "../job/index.js";
+import { type Counters, childOf, eachLimited, isLocal, MillraceError, SUCCESS_FILE } from "../base/index.js";
+import { REJECTED_OUTPUT, type StagedFile } from "../job/index.js";
 import {
   type Commit,
   type Files,
@@ -34,7 +34,7 @@ export async function prepareCommit(
   counters: Counters,
 ): Promise<Commit> {
   const hasNothing =
-    counters.MAP_INPUT_RECORDS === 0 || (plan.hasEmptyInput && staged.every(({ records }) => records === 0));
+    counters.MAP_INPUT_RECORDS === 0 || (plan.result?.hasEmptyInput && staged.every(({ records }) => records === 0));
   const requireInput = (place: string): void => {
     if (!hasNothing || plan.allowEmpty) return;
     throw new MillraceError(

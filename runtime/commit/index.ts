@@ -5,5 +5,5 @@ export { restaged } from "./kept-parts.js";
 export { isWorthResuming, prune } from "./prune.js";
 export { releaseClaims, type Sinks, settle, sweep } from "./settle.js";
 export { sinksOn } from "./sinks.js";
-export { cancelRun, giveUp, haltRun, restart, withSinks } from "./steering.js";
-export type { ListedFile, Success } from "./success-file.js";
+export { cancelRun, giveUp, haltRun, isOpen, restart, withSinks } from "./steering.js";
+export type { Success } from "./success-file.js";

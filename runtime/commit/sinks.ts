@@ -1,5 +1,5 @@
 import { failureOf } from "../base/index.js";
-import { locationVariables, tenantOf } from "../ledger/index.js";
+import { fetchTenant, locationVariables } from "../ledger/index.js";
 import type { TaskPool } from "../pool/index.js";
 import type { Sinks } from "./settle.js";
 
@@ -10,6 +10,7 @@ const ABORT_TIMEOUT_MS = 30_000;
 export function sinksOn(pool: TaskPool): Sinks {
   return async (store, commit) => {
     const { plan } = store;
+    const { jobIndex, params = {} } = plan.result ?? {};
     const aborting = commit === "abort";
     for (const [output, place] of Object.entries(plan.destinations)) {
       if (!("target" in place)) continue;
@@ -17,15 +18,15 @@ export function sinksOn(pool: TaskPool): Sinks {
         action: aborting ? "abort" : "commit",
         output,
         target: place.target,
-        settings: plan.settings,
+        params,
         commitId: `${plan.nonce}-${output}`,
         timestamp: plan.submittedAt,
         parts: aborting ? [] : commit.parts[output],
       } as const;
       const hooks = { hidden: locationVariables(plan), timeoutMs: aborting ? ABORT_TIMEOUT_MS : undefined };
       for (let tries = 1; ; tries++) {
-        const end = await tenantOf(store)
-          .then((tenant) => pool.perform(tenant, () => ({ job: plan.bundle.job, sink }), hooks))
+        const end = await fetchTenant(store)
+          .then((tenant) => pool.perform(tenant, () => ({ job: jobIndex, sink }), hooks))
           .catch((error) => ({ failure: failureOf(error) }));
         if ("result" in end || aborting) break;
         if ("stopped" in end) throw new Error(`The commit of run ${plan.id} was cut short.`);

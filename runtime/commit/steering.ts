@@ -90,7 +90,7 @@ export async function restart(store: RunStore, sinks: Sinks, fleet: boolean): Pr
 }
 
 /** Whether the run can still take another course. A commit whose staged files have been removed can never finish. */
-async function isOpen(store: RunStore, { kind, claim }: Decision): Promise<boolean> {
+export async function isOpen(store: RunStore, { kind, claim }: Decision): Promise<boolean> {
   if (kind === "load" || kind === "commit") return (await folderWithoutClaim(store, claim)) !== undefined;
   return kind !== "cancel";
 }

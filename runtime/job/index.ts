@@ -1,13 +1,24 @@
 /** A loaded job: its bundle, its parameters, and its stages and tasks as data. */
-export { openStepFile } from "./dataset-file.js";
+export { readDatasetFile } from "./dataset-file.js";
 export { importLinked, LINKED_PACKAGES } from "./link.js";
 export { type Bundle, type FreshModules, headerLine, type Instance, loadBundle, openBundle } from "./open-bundle.js";
-export { envOf, type GivenParams, paramsOf, type StoredParams, storeParams } from "./params.js";
+export {
+  envOf,
+  type GivenParams,
+  givenParams,
+  type ParamsOwner,
+  paramsOf,
+  type StoredParams,
+  storeParams,
+} from "./params.js";
 export { type BoundInput, type BoundOutput, inputFormatOf, outputFormatsOf } from "./ports.js";
+export { type JobPlan, type PlannedStage, type Seal, type StagePolicy, sourcesWith, splitsIn } from "./stages.js";
 export {
   type Assignment,
-  type Counters,
-  type JobPlan,
+  DATASET_FORMAT,
+  type Delivery,
+  type DeliverySplit,
+  type DeliveryTask,
   type KeySample,
   type MapTask,
   type OutputStaging,
@@ -17,6 +28,7 @@ export {
   type StagedFile,
   type StepSettings,
   type Task,
+  type TaskBase,
   type TaskHooks,
   type TaskProgress,
   type TaskResult,

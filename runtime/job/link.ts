@@ -17,20 +17,25 @@ import {
 /** Always the running Millrace's own: two copies of either would break `instanceof`. */
 export const LINKED_PACKAGES: readonly string[] = ["millrace", "zod"];
 
-/** Finds each package from the job's folder, then the working directory, then Millrace's own folder. */
+/** Imports a module whose default export is a `ModuleFactory`. */
 export async function importLinked<Exported>(
   code: string,
   folder: string,
   packages: readonly string[],
 ): Promise<ModuleFactory<Exported>> {
+  const factory = (await importWithLinks(code, folder, packages)) as ModuleFactory<Exported>;
+  return { stateless: factory.stateless, instantiate: () => refusingExit(factory.instantiate) };
+}
+
+/** Finds each package from the job's folder, then the working directory, then Millrace's own folder. */
+export async function importWithLinks(code: string, folder: string, packages: readonly string[]): Promise<unknown> {
   const links = [...new Set([...LINKED_PACKAGES, ...packages])].map((name) => [name, locate(name, folder)]);
   const linked = join(cacheFolder(), `links-${sha256(JSON.stringify(links)).slice(0, 16)}`);
   for (const [name, target] of links) link(join(linked, "node_modules", name), target);
   const file = join(linked, `${sha256(code).slice(0, 32)}.mjs`);
   if (readIfPresent(file) !== code) addToCache(file, code);
   process.setSourceMapsEnabled(true);
-  const factory: ModuleFactory<Exported> = (await import(pathToFileURL(file).href)).default;
-  return { stateless: factory.stateless, instantiate: () => refusingExit(factory.instantiate) };
+  return (await import(pathToFileURL(file).href)).default;
 }
 
 /** The modules may be evaluated inside the user's own program, which they must not end as if all were well. */

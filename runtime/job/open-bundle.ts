@@ -1,7 +1,7 @@
 /** A bundle is one ES module whose first line is a comment that says how to load it. */
 import { fingerprintOf, modelOf, paramsModelOf } from "../../dsl/job-model.js";
 import { MillraceError, sha256, version } from "../base/index.js";
-import { importLinked } from "./link.js";
+import { importLinked, importWithLinks } from "./link.js";
 import type { WiredJob } from "./wired-job.js";
 
 const HEADER_START = "// millrace bundle ";
@@ -51,6 +51,7 @@ export function headerLine(header: BundleHeader): string {
 export async function openBundle({ code, hash }: Pick<Bundle, "code" | "hash">): Promise<FreshModules> {
   if (sha256(code) !== hash) throw new MillraceError(`The job's bundle is damaged: its hash is not ${hash}.`);
   const header: BundleHeader = JSON.parse(code.slice(HEADER_START.length, code.indexOf("\n")));
+  if (header.version === "0.1.0") return openFormat1(code, header);
   if (header.version !== version) {
     throw new MillraceError(
       `The job was bundled by Millrace ${header.version}, but this is ${version}. Use one version everywhere.`,
@@ -81,4 +82,10 @@ export async function openBundle({ code, hash }: Pick<Bundle, "code" | "hash">):
 
 export async function loadBundle(bundle: Pick<Bundle, "code" | "hash">): Promise<Instance> {
   return (await openBundle(bundle)).fresh();
+}
+
+/** A run that Millrace 0.1 stopped in mid-commit has its targets loaded by the output formats of its own bundle. */
+async function openFormat1(code: string, { kind, folder, external }: BundleHeader): Promise<FreshModules> {
+  const exported = await importWithLinks(code, folder, external);
+  return { stateless: true, fresh: async () => (kind === "job" ? { jobs: [exported] } : exported) as Instance };
 }

@@ -2,7 +2,7 @@
 import type * as z from "zod";
 import type { Column } from "../../dsl/columns.js";
 import type { SchemaNode } from "../../dsl/schema-node.js";
-import { BadRecordError, type Json, MillraceError, UsageError, unknownName } from "../base/index.js";
+import { BadRecordError, type Json, MillraceError, mapValues, UsageError, unknownName } from "../base/index.js";
 import { fromStored, NativeRowReader, type RowDecoder, toStored } from "../codec/index.js";
 import { rowSchemaOf, settingFromText } from "../formats/index.js";
 
@@ -18,7 +18,7 @@ export interface GivenParams {
 }
 
 /** A job or a pipeline, with its generated decoders. */
-interface Declaring {
+export interface ParamsOwner {
   readonly declaration: { readonly params?: z.ZodObject; readonly env?: z.ZodObject };
   readonly params?: RowDecoder<unknown>;
   readonly env?: RowDecoder<unknown>;
@@ -27,7 +27,7 @@ interface Declaring {
 const BY_FLAG = (name: string): string => `with --param ${name}=VALUE`;
 
 /** Throws `UsageError` unless they fit the schema. `howToGive` ends the advice for a parameter. */
-export function storeParams(owner: Declaring, given: GivenParams, howToGive = BY_FLAG): StoredParams {
+export function storeParams(owner: ParamsOwner, given: GivenParams, howToGive = BY_FLAG): StoredParams {
   const { params = {}, paramTexts = {} } = given;
   const columns = columnsIn(owner.declaration.params);
   const names = columns.map(({ name }) => name);
@@ -50,15 +50,20 @@ export function storeParams(owner: Declaring, given: GivenParams, howToGive = BY
   }
 }
 
+/** Stored parameters as they could be given again, perhaps to other code. */
+export function givenParams(stored: StoredParams): GivenParams {
+  return { params: mapValues(stored, fromStored) };
+}
+
 /** The value of `ctx.params`. */
-export function paramsOf(owner: Declaring, stored: StoredParams): unknown {
+export function paramsOf(owner: ParamsOwner, stored: StoredParams): unknown {
   const columns = columnsIn(owner.declaration.params);
   const cells = columns.map(({ name }) => (Object.hasOwn(stored, name) ? fromStored(stored[name]) : undefined));
   return owner.params?.read(new NativeRowReader(columns).open(cells)) ?? {};
 }
 
 /** The value of `ctx.env`, from the environment or from a test's values. Its errors never show a value. */
-export function envOf(owner: Declaring, values?: Readonly<Record<string, unknown>>): unknown {
+export function envOf(owner: ParamsOwner, values?: Readonly<Record<string, unknown>>): unknown {
   const schema = owner.declaration.env;
   if (!schema || !owner.env) return {};
   const columns = columnsIn(schema);

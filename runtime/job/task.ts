@@ -4,9 +4,7 @@ import type { Counters } from "../base/index.js";
 import type { Split } from "../formats/index.js";
 import type { StoredParams } from "./params.js";
 
-export type { Counters };
-
-/** What every task of a run is told. */
+/** What every task of a step is told. */
 export interface StepSettings {
   readonly params: StoredParams;
   readonly encoding?: string;
@@ -21,8 +19,6 @@ export interface StepSettings {
   readonly recordLimit?: number;
   /** For range partitions: the bytes of input that each sampled split stands for at least, and the keys to take. */
   readonly sampling?: { readonly probeBytes: number; readonly keysPerProbe: number };
-  /** The maps run none of a job's functions, and write a pipeline's result in its declared formats. */
-  readonly delivers?: boolean;
   /** Starts the names of the files in `_rejected/`, where earlier runs have files too. */
   readonly rejectedPrefix?: string;
   /** Inputs and outputs, by name, that use this built-in format in place of the declared one. */
@@ -39,14 +35,8 @@ export interface Assignment {
   readonly splits: readonly Split[];
 }
 
-export interface JobPlan {
-  readonly settings: StepSettings;
-  /** Run before the maps, for range partitions only. */
-  readonly samples: readonly Assignment[];
-  readonly maps: readonly Assignment[];
-  /** One of the inputs has no bytes. */
-  readonly hasEmptyInput?: boolean;
-}
+/** The format in which datasets travel between the steps of a pipeline. */
+export const DATASET_FORMAT = "intermediate";
 
 /** The name of the output that holds bad records. */
 export const REJECTED_OUTPUT = "_rejected";
@@ -58,7 +48,7 @@ export interface OutputStaging {
   readonly folder?: string;
 }
 
-interface Attempt {
+export interface TaskBase {
   readonly index: number;
   /** Counts from 1. */
   readonly attempt: number;
@@ -73,23 +63,42 @@ interface Attempt {
   readonly outputs: Readonly<Record<string, OutputStaging>>;
 }
 
-export interface SampleTask extends Attempt, Assignment {
+export interface SampleTask extends TaskBase, Assignment {
   readonly stage: "sample";
 }
 
-export interface MapTask extends Attempt, Assignment {
+export interface MapTask extends TaskBase, Assignment {
   readonly stage: "map";
   /** What `chooseRanges` made of the samples. */
   readonly ranges?: readonly string[];
 }
 
-export interface ReduceTask extends Attempt {
+export interface ReduceTask extends TaskBase {
   readonly stage: "reduce";
   /** The path of each map's winning output, in map order; null for a map that emitted nothing. */
   readonly mapOutputs: readonly (string | null)[];
 }
 
-export type Task = SampleTask | MapTask | ReduceTask;
+/** A whole file of a dataset. One of length 0 does not exist, and is delivered empty. */
+export interface DeliverySplit extends Split {
+  /** Its path in the output, without the format's extension. */
+  readonly name: string;
+  /** Known for a file that is copied as it is. */
+  readonly records?: number;
+}
+
+/** Files to rewrite into the output that `input` names. */
+export interface Delivery extends Assignment {
+  readonly splits: readonly DeliverySplit[];
+  /** Absent for files that are copied as they are. */
+  readonly from?: { readonly job: number; readonly output: string; readonly params: StoredParams };
+}
+
+export interface DeliveryTask extends TaskBase, Delivery {
+  readonly stage: "deliver";
+}
+
+export type Task = SampleTask | MapTask | ReduceTask | DeliveryTask;
 
 export interface StagedFile {
   readonly output: string;
@@ -130,9 +139,7 @@ export interface TaskHooks {
   progress(progress: TaskProgress): void;
 }
 
-const STAGE_LETTERS = { sample: "s", map: "m", reduce: "r" } as const;
-
-/** Such as `m-00003`. */
-export function taskId(stage: Task["stage"], index: number): string {
-  return `${STAGE_LETTERS[stage]}-${String(index).padStart(5, "0")}`;
+/** Such as `m-00003`. A job's stages have the first letters of their kinds for ids. */
+export function taskId(stage: string, index: number): string {
+  return `${stage}-${String(index).padStart(5, "0")}`;
 }

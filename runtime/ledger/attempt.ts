@@ -1,13 +1,16 @@
 /** What passes between the coordinator, a driver and whoever runs an attempt. All of it is JSON. */
+
 import type { Failure } from "../base/index.js";
 import { type TaskProgress, type TaskResult, taskId } from "../job/index.js";
-import type { StageName } from "./plan.js";
+import type { RunPlan } from "./plan.js";
 
 /** The place under which one result can be published. The first attempt to fill it wins. */
 export interface Slot {
-  readonly stage: StageName;
+  /** The ids of its step and its stage. */
+  readonly step: string;
+  readonly stage: string;
   readonly index: number;
-  /** The hash of the sealed stage that this task reads, or `plan` for the first stage. */
+  /** The hash of the seal that this task reads, or `plan` for a stage that reads no other. */
   readonly basis: string;
   /** How many results of this task have been lost. */
   readonly generation: number;
@@ -17,9 +20,12 @@ export interface Slot {
 export interface Attempt extends Slot {
   /** Never used twice, by any run or coordinator, and valid as a BullMQ job id. Running one twice is harmless. */
   readonly id: string;
+  /** Such as `count/m-00003`. */
+  readonly task: string;
   readonly workDir: string;
   readonly run: string;
   readonly nonce: string;
+  readonly revision: number;
   readonly version: string;
   /** The decision that started or resumed the run. */
   readonly session: number;
@@ -71,6 +77,10 @@ export type RunEvent =
   | { readonly kind: "ended"; readonly id: string; readonly outcome: Outcome }
   /** The attempt took its worker down, or could not report. This spends an attempt. */
   | { readonly kind: "crashed"; readonly id: string; readonly message: string }
+  /** A pipeline's function has stored a step, and waits for it. */
+  | { readonly kind: "appended"; readonly step: string }
+  /** It has returned, with the plan that makes the run's output. */
+  | { readonly kind: "returned"; readonly plan: RunPlan }
   /** Stops the run, resumably. */
   | { readonly kind: "halt"; readonly failure: Failure };
 
@@ -81,13 +91,14 @@ export interface Capacity {
   readonly idle: number;
 }
 
-export interface Step {
+/** What a coordinator wants of its driver. */
+export interface Orders {
   readonly start: readonly Attempt[];
   /** The ids of attempts that are no longer wanted. Their ends need not be reported. */
   readonly stop: readonly string[];
   /** Step again after this many milliseconds, or sooner if an attempt ends. */
   readonly wakeIn: number;
-  /** Nothing more will start: stop what `stop` lists, then call `finish`. */
+  /** Nothing more will start: stop what `stop` lists, then call `settle`. */
   readonly decided: boolean;
 }
 

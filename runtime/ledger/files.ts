@@ -47,6 +47,13 @@ export class Files {
     return (await this.at(path)).publish(path, Buffer.from(JSON.stringify(value)), options);
   }
 
+  /** Publishes a value, and resolves to the one that is stored. A file that a power cut has torn is written again. */
+  async agreeOn<Value>(path: string, value: Value, options?: { readonly durable?: boolean }): Promise<Value> {
+    const stored = (await this.publish(path, value, options)) ? value : await this.read<Value>(path);
+    if (stored === undefined) await this.write(path, value);
+    return stored ?? value;
+  }
+
   async write(path: string, value: unknown): Promise<void> {
     await (await this.at(path)).write(path, [Buffer.from(JSON.stringify(value))]);
   }

@@ -5,10 +5,10 @@ export {
   type Capacity,
   type FailedAttempt,
   type Manifest,
+  type Orders,
   type Outcome,
   type RunEvent,
   type Slot,
-  type Step,
   slotName,
 } from "./attempt.js";
 export { AttemptLog } from "./attempt-log.js";
@@ -17,22 +17,21 @@ export { claimName, type Decision, decide, isOvertaken, type LogEntry, latestDec
 export { Files } from "./files.js";
 export { type Heartbeat, heartbeat, isBeating } from "./heartbeat.js";
 export {
-  awaitsSteps,
   type Destination,
   foldersOf,
-  type PipelinePlan,
-  type PipelineResult,
+  type Paths,
+  type PlannedStep,
   type RunPlan,
+  type RunRequest,
   rejectedPrefixOf,
-  type StageName,
-  type StagePolicy,
-  stagesOf,
-  tasksIn,
+  stepLabel,
+  taskLabel,
   timeOf,
   WORK_FORMAT,
 } from "./plan.js";
 export {
   blankReport,
+  blankStage,
   listLogs,
   listRuns,
   liveReport,
@@ -73,6 +72,6 @@ export {
   RunStore,
   runFolder,
   runsFolder,
-  type Seal,
 } from "./run-store.js";
-export { locationVariables, redactorOf, tenantOf } from "./tenant.js";
+export { type ClosedStep, type StepOutcome, StepStore } from "./step-store.js";
+export { fetchTenant, locationVariables, redactorOf } from "./tenant.js";

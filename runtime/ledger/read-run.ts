@@ -1,12 +1,13 @@
 /** Reads runs, live or ended, from any process. Nothing here writes. */
 
 import { eachLimited, UsageError } from "../base/index.js";
+import type { PlannedStage } from "../job/index.js";
 import type { RunAddress } from "./address.js";
 import { type LogEntry, latestDecision } from "./decisions.js";
 import { Files } from "./files.js";
 import { type Heartbeat, isBeating } from "./heartbeat.js";
-import { purposeOf, stagesOf, tasksIn } from "./plan.js";
-import type { RunReport, TaskLog } from "./report.js";
+import { purposeOf } from "./plan.js";
+import type { RunReport, StageReport, TaskLog } from "./report.js";
 import { endedFolder, findEnded, findRun, type RunStore, runsFolder } from "./run-store.js";
 
 /** What `progress.json` holds. */
@@ -82,6 +83,10 @@ export async function liveReport(store: RunStore, { decision }: LogEntry, last?:
   return { ...report, stages, state: "interrupted", failure: { kind: "interrupted", message } };
 }
 
+export function blankStage({ kind, tasks }: PlannedStage): StageReport {
+  return { name: kind, tasks, done: 0, running: 0, fraction: 0 };
+}
+
 export function blankReport({ plan, address }: RunStore): RunReport {
   return {
     runId: plan.id,
@@ -91,7 +96,10 @@ export function blankReport({ plan, address }: RunStore): RunReport {
     fleet: plan.fleet,
     submittedAt: plan.submittedAt,
     seconds: (Date.now() - plan.submittedAt) / 1000,
-    stages: stagesOf(plan).map((name) => ({ name, tasks: tasksIn(plan, name), done: 0, running: 0, fraction: 0 })),
+    stages: (plan.result?.steps ?? []).flatMap(({ name, stages }) =>
+      stages.map((stage) => ({ ...blankStage(stage), step: name })),
+    ),
+    steps: plan.bundle.kind === "pipeline" ? [] : undefined,
     counters: {},
     outputs: [],
     hotKeys: [],
@@ -101,7 +109,6 @@ export function blankReport({ plan, address }: RunStore): RunReport {
     attempts: [],
     partitions: [],
     failures: [],
-    ...(plan.pipeline && (plan.pipeline.result ?? { steps: [], stages: [] })),
   };
 }
 

@@ -1,13 +1,12 @@
 /** What is known of a run, live or ended. Every list is bounded, whatever the run's size. */
-import type { Failure } from "../base/index.js";
-import type { Counters } from "../job/index.js";
-import type { StageName } from "./plan.js";
+import type { Counters, Failure } from "../base/index.js";
+import type { PlannedStage } from "../job/index.js";
 
 /** A `failed` or `interrupted` run can be resumed. A `waiting` one is on a fleet, and no worker has it now. */
 export type RunState = "waiting" | "running" | "committing" | "succeeded" | "failed" | "interrupted" | "cancelled";
 
 export interface StageReport {
-  readonly name: StageName;
+  readonly name: PlannedStage["kind"];
   /** In a pipeline: the step that it belongs to. */
   readonly step?: string;
   readonly tasks: number;

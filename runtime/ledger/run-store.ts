@@ -1,28 +1,23 @@
 /** Where a run's files are in the work directory. docs/internals/runs.md describes each. */
 
-import { childOf, MillraceError, sha256, TransientError } from "../base/index.js";
+import { childOf, MillraceError } from "../base/index.js";
 import type { RunAddress } from "./address.js";
-import { type Slot, slotName } from "./attempt.js";
 import { Files } from "./files.js";
+import { type Format1Plan, fromFormat1 } from "./format-1.js";
 import { type RunPlan, WORK_FORMAT } from "./plan.js";
 import type { RunReport, TaskLog } from "./report.js";
+import { StepStore } from "./step-store.js";
 
 const SUBFOLDERS = ["decisions", "tasks", "data", "logs"] as const;
 
 /** All that is left of a run that has ended. It is written before anything is removed, and serves as a tombstone. */
 export interface EndedRun {
-  readonly format: typeof WORK_FORMAT;
+  readonly format: number;
   readonly nonce: string;
   readonly report: RunReport;
   readonly logs: readonly TaskLog[];
   /** Where a late attempt could still leave something. */
   readonly claims: readonly string[];
-}
-
-/** What the tasks of the next stage need from a finished one. */
-export interface Seal {
-  readonly ranges?: readonly string[];
-  readonly mapOutputs?: readonly (string | null)[];
 }
 
 export function runsFolder(workDir: string): string {
@@ -54,20 +49,24 @@ export class RunStore {
     this.folder = runFolder(address);
   }
 
-  path(first: (typeof SUBFOLDERS)[number] | "plan.json" | "final.json" | "progress.json", ...rest: string[]): string {
+  path(first: (typeof SUBFOLDERS)[number] | "plan.json" | "progress.json", ...rest: string[]): string {
     return childOf(this.folder, first, ...rest);
   }
 
-  manifestPath(slot: Slot): string {
-    return this.path("tasks", `${slotName(slot)}.won`);
+  /** Holds the folders of the steps that have names. */
+  get stepsFolder(): string {
+    return childOf(this.codeFolder, "steps");
   }
 
-  lossPath(slot: Slot): string {
-    return this.path("tasks", `${slotName(slot)}.lost`);
+  step(id: string): StepStore {
+    return new StepStore(this.files, id === "" ? this.codeFolder : childOf(this.stepsFolder, id));
   }
 
-  failurePath(slot: Slot, attemptId: string): string {
-    return this.path("tasks", `${slotName(slot)}.failed.${attemptId}`);
+  /** Publishes the plan's next revision, and resolves to the run with it. That may be a rival's. */
+  async revise(plan: RunPlan): Promise<RunStore> {
+    const revision = this.plan.revision + 1;
+    const stored = await this.files.agreeOn(planPath(this.address, revision), { ...plan, revision }, { durable: true });
+    return new RunStore(this.address, stored, this.files);
   }
 
   async makeSubfolders(): Promise<void> {
@@ -75,33 +74,38 @@ export class RunStore {
     await Promise.all(SUBFOLDERS.map((name) => storage.makeFolder(this.path(name), { private: true })));
   }
 
-  /** Returns the seal's hash, which is also its name. */
-  async publishSeal(seal: Seal): Promise<string> {
-    const basis = sha256(JSON.stringify(seal)).slice(0, 16);
-    const path = this.path("tasks", `${basis}.seal`);
-    if (!(await this.files.publish(path, seal)) && !(await this.files.read(path))) await this.files.write(path, seal);
-    return basis;
-  }
-
-  async readSeal(basis: string): Promise<Seal> {
-    const path = this.path("tasks", `${basis}.seal`);
-    const bytes = await this.files.readBytes(path);
-    if (!bytes || !sha256(bytes.toString()).startsWith(basis))
-      throw new TransientError(`${path} is missing or damaged.`);
-    return JSON.parse(bytes.toString());
-  }
-
   /** Whoever has just created something in the run's folder must ask: clean-up may have emptied the place. */
   async hasEnded(): Promise<boolean> {
     return (await this.files.exists(endedPath(this.address))) || !(await this.files.exists(this.path("plan.json")));
   }
+
+  /** Where the tasks of the run's present code keep their files. */
+  private get codeFolder(): string {
+    return this.plan.codeRevision === 0 ? this.folder : childOf(this.folder, `code-${this.plan.codeRevision}`);
+  }
 }
 
-/** Undefined if there is no such run, or if it has ended and been cleaned up. */
-export async function findRun(address: RunAddress, files: Files = new Files()): Promise<RunStore | undefined> {
-  const plan = await files.read<RunPlan>(childOf(runFolder(address), "plan.json"));
-  const final = plan?.pipeline && (await files.read<RunPlan>(childOf(runFolder(address), "final.json")));
-  return plan && new RunStore(address, checkFormat(final ?? plan, address), files);
+function planPath(address: RunAddress, revision: number): string {
+  return childOf(runFolder(address), revision === 0 ? "plan.json" : `plan.${revision}.json`);
+}
+
+/** With the latest plan, or the one of `revision`. Undefined if there is no such run, or it has been cleaned up. */
+export async function findRun(
+  address: RunAddress,
+  files: Files = new Files(),
+  revision?: number,
+): Promise<RunStore | undefined> {
+  const read = async (wanted: number): Promise<RunPlan | undefined> => {
+    const plan = await files.read<RunPlan | Format1Plan>(planPath(address, wanted));
+    if (plan?.format !== 1) return plan && checkFormat(plan, address);
+    return fromFormat1(plan, address.workDir, await files.read(childOf(runFolder(address), "final.json")));
+  };
+  let latest: RunPlan | undefined;
+  for (let plan = await read(revision ?? 0); plan; ) {
+    latest = plan;
+    plan = revision === undefined ? await read(latest.revision + 1) : undefined;
+  }
+  return latest && new RunStore(address, latest, files);
 }
 
 export async function findEnded(address: RunAddress, files: Files = new Files()): Promise<EndedRun | undefined> {
@@ -116,9 +120,9 @@ export async function looksLikeRun(address: RunAddress, files: Files): Promise<b
 }
 
 function checkFormat<Stored extends { readonly format: number }>(stored: Stored, { id }: RunAddress): Stored {
-  if (stored.format === WORK_FORMAT) return stored;
+  if (stored.format <= WORK_FORMAT) return stored;
   throw new MillraceError(
-    `Run ${id} is stored in format ${stored.format}, and this version of Millrace reads format ${WORK_FORMAT}. ` +
+    `Run ${id} is stored in format ${stored.format}, and this version of Millrace reads up to format ${WORK_FORMAT}. ` +
       `Use the version that submitted it.`,
   );
 }

@@ -4,15 +4,14 @@ import type { RunPlan } from "./plan.js";
 import type { RunStore } from "./run-store.js";
 
 /** Fetches a run's bundle, checks it against its hash, and says what kind of process can run it. */
-export async function tenantOf({ files, plan }: RunStore): Promise<Tenant> {
-  const { path, hash } = plan.bundle;
+export async function fetchTenant({ files, plan }: RunStore): Promise<Tenant> {
+  const { path, hash, kind } = plan.bundle;
   const code = (await files.readBytes(path))?.toString();
   if (code === undefined || sha256(code) !== hash) {
     throw new MillraceError(`The job's bundle ${path} is missing or does not match its hash, so it was not run.`);
   }
-  const kind = plan.bundle.job === undefined ? "job" : "pipeline";
   const environment = environmentFor(Object.keys(plan.secrets));
-  return { group: plan.group, profile: plan.profile, code, hash, kind, environment };
+  return { group: plan.nonce, profile: plan.profile, code, hash, kind, environment };
 }
 
 export function environmentFor(names: readonly string[]): Tenant["environment"] {
@@ -28,8 +27,7 @@ export function redactorOf(plan: RunPlan): Redactor {
 }
 
 /** The environment variables that hold the run's locations. */
-export function locationVariables(plan: Pick<RunPlan, "inputs" | "destinations" | "secrets">): string[] {
-  const targets = Object.values(plan.destinations).flatMap((place) => ("target" in place ? [place.target] : []));
-  const named = [...plan.inputs, ...targets].filter(isEnvReference).map((location) => location.slice("env:".length));
-  return [...new Set([...named, ...Object.keys(plan.secrets)])];
+export function locationVariables({ inputs, request, secrets }: RunPlan): string[] {
+  const named = [...inputs, ...Object.values(request.output).flat()].filter(isEnvReference);
+  return [...new Set([...named.map((location) => location.slice("env:".length)), ...Object.keys(secrets)])];
 }

@@ -4,38 +4,67 @@ import { outputsOf } from "../../dsl/job.js";
 import type { Dataset } from "../../dsl/pipeline.js";
 import type { Output } from "../../dsl/ports.js";
 import { readSchema } from "../../dsl/read-schema.js";
-import { childOf, MillraceError, SUCCESS_FILE } from "../base/index.js";
+import { type Counters, MillraceError } from "../base/index.js";
 import { mapOfPairs } from "../codec/index.js";
-import type { ListedFile, Success } from "../commit/index.js";
-import { openStepFile, REJECTED_OUTPUT, type StoredParams, type WiredJob } from "../job/index.js";
-import { Files, type RunReport } from "../ledger/index.js";
+import type { StagedFile, StoredParams, WiredJob } from "../job/index.js";
 
 type Pair = [unknown, unknown];
 
-export interface FinishedStep {
+/** Where a runner keeps a dataset's pairs. */
+export interface DatasetContent {
+  readonly records: number;
+  /** In a run: its files, in name order. */
+  readonly files: readonly StagedFile[];
+  blocks(): AsyncIterable<Pair[]> | Iterable<Pair[]>;
+  remove(): Promise<unknown>;
+}
+
+/** What an input of a step is given: paths or datasets, never both. */
+export interface InputEdge {
+  readonly paths: readonly string[];
+  readonly datasets: readonly StepOutput[];
+}
+
+export interface StepCall {
   readonly name: string;
+  /** How many steps were asked for before it. */
+  readonly position: number;
   readonly job: WiredJob;
   /** The job's place in the bundle. */
   readonly jobIndex: number;
+  readonly inputs: Readonly<Record<string, InputEdge>>;
+  readonly side: Readonly<Record<string, InputEdge>>;
   readonly params: StoredParams;
-  readonly report: RunReport;
+  readonly reducers?: number;
+  readonly splitSize?: number | string;
+  /** Its stack has the line of the function that asked for the step. */
+  readonly caller: Error;
+}
+
+export interface FinishedStep extends StepCall {
+  readonly counters: Counters;
   readonly datasets: Record<string, StepOutput>;
 }
 
+export function datasetsIn({ inputs, side }: StepCall): StepOutput[] {
+  return [...Object.values(inputs), ...Object.values(side)].flatMap(({ datasets }) => datasets);
+}
+
 export class StepOutput implements Dataset {
-  readonly records: number;
   /** The steps that read it. */
   readonly readers: Promise<unknown>[] = [];
-  /** The function has read it, and so will again in a replay; or it is to be delivered. Its files must then stay. */
+  /** The function has read it, and so will again in a replay; or it is to be delivered. It must then stay. */
   needed = false;
   discarded = false;
 
   constructor(
     readonly step: FinishedStep,
     readonly output: string,
-    readonly folder: string,
-  ) {
-    this.records = step.report.outputs.find(({ name }) => name === output)?.records ?? 0;
+    readonly content: DatasetContent,
+  ) {}
+
+  get records(): number {
+    return this.content.records;
   }
 
   get port(): Output {
@@ -47,12 +76,12 @@ export class StepOutput implements Dataset {
   }
 
   async *[Symbol.asyncIterator](): AsyncGenerator<Pair> {
-    for await (const block of this.blocks()) yield* block;
+    for await (const block of this.need().content.blocks()) yield* block;
   }
 
   async toArray(): Promise<Pair[]> {
     const blocks: Pair[][] = [];
-    for await (const block of this.blocks()) blocks.push(block);
+    for await (const block of this.need().content.blocks()) blocks.push(block);
     return blocks.flat();
   }
 
@@ -66,26 +95,15 @@ export class StepOutput implements Dataset {
     return this;
   }
 
-  /** Its own files, or else those of the step's bad records, which lie beside the main output's. */
-  async files(rejected = false): Promise<ListedFile[]> {
-    const success = await new Files().read<Success>(childOf(this.folder, SUCCESS_FILE));
-    if (!success) throw new MillraceError(`${this.description} is missing from ${this.folder}. Start a new run.`);
-    return success.files.filter(({ name }) => name.startsWith(`${REJECTED_OUTPUT}/`) === rejected);
+  need(): this {
+    this.usable().needed = true;
+    return this;
   }
 
-  private async *blocks(): AsyncGenerator<Pair[]> {
-    this.usable().needed = true;
-    for (const { name, bytes } of await this.files()) {
-      const source = await openStepFile(this.step.job, this.output, childOf(this.folder, name), bytes);
-      try {
-        while (await source.fill()) {
-          const block: Pair[] = [];
-          while (source.next()) block.push([source.key(), source.value()]);
-          yield block;
-        }
-      } finally {
-        await source.close();
-      }
-    }
+  async discard(): Promise<void> {
+    if (this.needed) return;
+    this.discarded = true;
+    await Promise.all(this.readers);
+    await this.content.remove();
   }
 }

@@ -1,47 +1,46 @@
-/** Turns what a step is given for its inputs into paths and formats. */
+/** Turns what a step is given for its inputs into paths and datasets. */
 import { resolve } from "node:path";
 import type { PipelineInput } from "../../dsl/pipeline.js";
 import type { Input } from "../../dsl/ports.js";
-import { hasPassword, isEnvReference, isLocal, MillraceError, redact, showValue, unknownName } from "../base/index.js";
+import {
+  hasPassword,
+  isEnvReference,
+  isLocal,
+  MillraceError,
+  mapValues,
+  redact,
+  showValue,
+  unknownName,
+} from "../base/index.js";
 import { rowSchemaOf } from "../formats/index.js";
-import { StepOutput } from "./dataset.js";
-
-export const EDGE_FORMAT = "intermediate";
-
-export interface Edges {
-  readonly paths: Record<string, string[]>;
-  /** Those of the inputs that read other steps. */
-  readonly formats: Record<string, string>;
-  readonly datasets: StepOutput[];
-}
+import { type InputEdge, StepOutput } from "./dataset.js";
 
 /** Relative paths start at `cwd`. */
-export function edgesOf(kind: string, declared: Readonly<Record<string, Input>>, given: object, cwd: string): Edges {
-  const edges: Edges = { paths: {}, formats: {}, datasets: [] };
+export function edgesOf(
+  kind: string,
+  declared: Readonly<Record<string, Input>>,
+  given: object,
+  cwd: string,
+): Record<string, InputEdge> {
   const unknown = Object.keys(given).find((name) => !Object.hasOwn(declared, name));
   if (unknown !== undefined) throw unknownName(kind, unknown, Object.keys(declared));
-  for (const [name, port] of Object.entries(declared)) {
-    const sources: unknown[] = [(given as Record<string, unknown>)[name] ?? []].flat();
+  return mapValues(declared, (port, name) => {
+    const sources: unknown[] = [...new Set([(given as Record<string, unknown>)[name] ?? []].flat())];
     const datasets = sources.filter((source) => source instanceof StepOutput);
     if (sources.length === 0 && typeof port.format !== "object") {
       throw new MillraceError(`Its ${kind} "${name}" is not given.`);
     }
-    if (datasets.length === 0) {
-      edges.paths[name] = sources.flatMap((source) => pathsOf(source, `${kind} "${name}"`, cwd));
-      continue;
-    }
+    if (datasets.length === 0)
+      return { datasets, paths: sources.flatMap((one) => pathsOf(one, `${kind} "${name}"`, cwd)) };
     if (datasets.length < sources.length) {
       throw new MillraceError(`Its ${kind} "${name}" mixes paths and steps' outputs. Give the job an input for each.`);
     }
     for (const dataset of datasets) checkKey(dataset.usable(), port);
-    edges.paths[name] = datasets.map(({ folder }) => folder);
-    edges.formats[name] = EDGE_FORMAT;
-    edges.datasets.push(...datasets);
-  }
-  return edges;
+    return { datasets, paths: [] };
+  });
 }
 
-export function pathsOf(source: unknown, input: string, cwd: string): readonly string[] {
+function pathsOf(source: unknown, input: string, cwd: string): readonly string[] {
   const paths = (source as Partial<PipelineInput> | null)?.paths;
   if (Array.isArray(paths)) return paths.flatMap((path) => pathsOf(path, input, cwd));
   if (typeof source !== "string") {

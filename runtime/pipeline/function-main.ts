@@ -1,5 +1,3 @@
-/** The program that runs a pipeline's function. Its arguments are the run's work directory and id. */
-import { envNamesOf } from "../../dsl/job.js";
 import {
   failureOf,
   hidePasswords,
@@ -10,29 +8,29 @@ import {
   TransientError,
 } from "../base/index.js";
 import { loadBundle } from "../job/index.js";
-import { findRun, locationVariables, noSuchRun, type RunReport, tenantOf } from "../ledger/index.js";
-import type { HostMessage, StepReply, StepRequest } from "../schedule/index.js";
-import { Replay } from "./replay.js";
+import { type ClosedStep, Files, fetchTenant, findRun, locationVariables, noSuchRun } from "../ledger/index.js";
+import type { FunctionMessage, StepReply } from "../schedule/index.js";
+import { replayInRun } from "./plan-result.js";
 
-const waiting = new Map<string, (report: RunReport) => void>();
+const waiting = new Map<string, (record: ClosedStep) => void>();
 let ended = false;
 
-function drive(request: StepRequest): Promise<RunReport> {
+function awaitClosed(step: string): Promise<ClosedStep> {
   return new Promise((resolve) => {
-    waiting.set(request.step, resolve);
+    waiting.set(step, resolve);
     process.channel?.ref();
-    if (!ended) process.send?.(request);
+    if (!ended) process.send?.({ step } satisfies FunctionMessage);
   });
 }
 
-function hear({ step, report }: StepReply): void {
-  waiting.get(step)?.(report);
+function hear({ step, record }: StepReply): void {
+  waiting.get(step)?.(record);
   waiting.delete(step);
   // With nothing to wait for, a function that is stuck lets the process end.
   if (waiting.size === 0) process.channel?.unref();
 }
 
-function end(message: HostMessage): void {
+function end(message: FunctionMessage): void {
   if (!ended) process.send?.(message, () => process.stdout.write("", () => process.exit(0)));
   ended = true;
 }
@@ -45,18 +43,15 @@ function fail(error: unknown): void {
   end({ failure: { ...failure, message: redact(failure.message) } });
 }
 
-async function main(workDir: string, id: string): Promise<void> {
-  const store = await findRun({ workDir, id });
+async function main(workDir: string, id: string, revision: number): Promise<void> {
+  const store = await findRun({ workDir, id }, new Files(), revision);
   if (!store) throw noSuchRun({ workDir, id });
-  const { plan } = store;
-  const outputs = Object.values(plan.pipeline?.outputs ?? {}).flat();
-  hidePasswords(locationVariables({ ...plan, inputs: [...plan.inputs, ...outputs] }));
-  const loaded = await loadBundle(await tenantOf(store));
-  hideVariables(loaded.jobs.flatMap(({ declaration }) => envNamesOf(declaration)));
-  end({ final: await new Replay(store, loaded, { drive, fail }).run() });
+  hidePasswords(locationVariables(store.plan));
+  hideVariables(store.plan.envNames ?? []);
+  end({ plan: await replayInRun(store, await loadBundle(await fetchTenant(store)), awaitClosed) });
 }
 
-// Only this process knows which variables the jobs hold secret.
+// Masked here, where the values are known.
 for (const stream of [process.stdout, process.stderr]) {
   const write = stream.write.bind(stream);
   stream.write = (chunk: string | Uint8Array, ...rest: never[]) =>
@@ -69,4 +64,4 @@ process.channel?.unref();
 process.once("beforeExit", () => fail(new MillraceError("The pipeline's function awaits something that never ends.")));
 // These reach the whole process group, and the coordinator decides what they mean.
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
-main(process.argv[2], process.argv[3]).catch(fail);
+main(process.argv[2], process.argv[3], Number(process.argv[4])).catch(fail);

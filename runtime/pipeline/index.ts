@@ -1,7 +1,6 @@
 /** Replays a pipeline's function. */
+export type { DatasetContent, StepCall } from "./dataset.js";
 export { checkPipeline, withDecoder } from "./declaration.js";
-export { pathsOf } from "./edges.js";
-export { labelOf } from "./layout.js";
-export { PipelineParams } from "./params.js";
-export { checkStepName, countersOf, type GivenOptions, jobIndexOf, reducersOf, stepOptionsOf } from "./step-call.js";
-export { programOf } from "./submit.js";
+export { pipelineProgram } from "./program.js";
+export { Replay, type StepResult } from "./replay.js";
+export { inStep, reducersOf } from "./step-call.js";

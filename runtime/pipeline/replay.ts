@@ -1,139 +1,153 @@
-/** One pass through a pipeline's function. Steps that finished in an earlier pass answer at once. */
-import { inputsOf, type JobDeclaration, MAIN_INPUT, MAIN_OUTPUT, outputsOf } from "../../dsl/job.js";
+/** One pass through a pipeline's function, for a run or for `verify`. A runner says how a step gets done. */
+
+import { setImmediate } from "node:timers/promises";
+import { inputsOf, type JobDeclaration, MAIN_INPUT, MAIN_OUTPUT } from "../../dsl/job.js";
 import type { PipelineContext, PipelineInput, Step } from "../../dsl/pipeline.js";
-import { childOf, eachLimited, MillraceError, showValue } from "../base/index.js";
+import { type Counters, MillraceError } from "../base/index.js";
 import type { Instance } from "../job/index.js";
-import type { PipelinePlan, RunPlan, RunReport, RunStore } from "../ledger/index.js";
-import type { StepRequest } from "../schedule/index.js";
-import { type FinishedStep, StepOutput } from "./dataset.js";
+import type { Paths, RunRequest } from "../ledger/index.js";
+import { safePath } from "../task/index.js";
+import { type DatasetContent, datasetsIn, type FinishedStep, type StepCall, StepOutput } from "./dataset.js";
 import { checkPipeline } from "./declaration.js";
 import { edgesOf } from "./edges.js";
-import { checkKept, planDelivery } from "./final-plan.js";
-import { callsFolder, outputFolder, stepAddress } from "./layout.js";
 import { PipelineParams } from "./params.js";
-import { checkStepName, countersOf, type GivenOptions, jobIndexOf, stepOptionsOf } from "./step-call.js";
-import { diverged, type RecordedCall, type StepCall, storeStep } from "./store-step.js";
+import { checkStepName, countersOf, type GivenOptions, inStep, jobIndexOf, stepOptionsOf } from "./step-call.js";
+import { TailCalls } from "./tail-calls.js";
 
 const MAX_STEPS = 10_000;
 
-export interface ReplayHooks {
-  drive(request: StepRequest): Promise<RunReport>;
-  /** Stops the run. A step's failure cannot be caught, because a replay might not meet it again. */
-  fail(error: unknown): void;
+export interface StepResult {
+  readonly counters: Counters;
+  contentOf(output: string): DatasetContent;
+}
+
+/** What the function came to. */
+export interface Returned {
+  /** The step whose outputs are the run's. If the function did not wait for it, it has not been run. */
+  readonly last: FinishedStep | StepCall;
+  readonly kept: ReadonlyMap<string, StepOutput>;
+  readonly finished: readonly FinishedStep[];
 }
 
 export class Replay {
-  private readonly plan: PipelinePlan;
   private readonly params: PipelineParams;
   private readonly steps = new Map<string, Promise<FinishedStep>>();
   private readonly kept = new Map<string, StepOutput>();
+  private readonly tail = new TailCalls();
+  private returned?: Promise<unknown>;
+  private unfinished = 0;
+  /** These end the pass without the function. It cannot catch a step's failure, which a replay might not meet again. */
+  private fail: (error: unknown) => void = () => {};
+  private returnUnrun: (call: StepCall) => void = () => {};
 
   constructor(
-    private readonly store: RunStore,
     private readonly loaded: Instance,
-    private readonly hooks: ReplayHooks,
+    private readonly request: Pick<RunRequest, "input" | "side" | "params" | "cwd">,
+    private readonly runStep: (call: StepCall) => Promise<StepResult>,
   ) {
-    this.plan = store.plan.pipeline as PipelinePlan;
-    this.params = new PipelineParams(checkPipeline(loaded.pipeline), store.plan.settings.params);
+    this.params = new PipelineParams(checkPipeline(loaded.pipeline), request.params);
   }
 
-  /** Resolves to the plan that delivers what the function returned. */
-  async run(): Promise<RunPlan> {
-    const { store } = this;
+  async run(): Promise<Returned> {
+    const ended = new Promise<FinishedStep | StepCall>((resolve, reject) => {
+      this.fail = reject;
+      this.returnUnrun = resolve;
+      this.callFunction().then(resolve, reject);
+    });
+    const last = await ended.finally(() => this.tail.stop());
+    if (!("datasets" in last)) this.steps.delete(last.name);
+    return { last, kept: this.kept, finished: await Promise.all(this.steps.values()) };
+  }
+
+  private async callFunction(): Promise<FinishedStep> {
     const pipeline = checkPipeline(this.loaded.pipeline);
-    await (await store.files.at(store.folder)).makeFolder(callsFolder(store), { private: true });
+    const { input, side } = this.request;
     const context = {
-      input: pipeline.inputs ? undefined : { paths: this.plan.inputs[MAIN_INPUT] ?? [] },
-      inputs: asInputs(this.plan.inputs),
-      side: asInputs(this.plan.side),
+      input: pipeline.inputs ? undefined : { paths: input[MAIN_INPUT] ?? [] },
+      inputs: asInputs(input),
+      side: asInputs(side),
       params: this.params.values,
-      step: (name: string, job: JobDeclaration, options: GivenOptions) => this.step(name, job, options),
+      step: (name: string, job: JobDeclaration, options: GivenOptions = {}) => this.step(name, job, options),
       keep: (name: string, dataset: unknown) => this.keep(name, outputOf(dataset, "p.keep takes")),
-      discard: (dataset: unknown) => this.discard(outputOf(dataset, "p.discard takes")),
+      discard: (dataset: unknown) => outputOf(dataset, "p.discard takes").discard(),
     };
-    const returned = await pipeline.run(context as unknown as PipelineContext<never, string, string>);
+    const running = pipeline.run(context as unknown as PipelineContext<never, string, string>);
+    // Waited for through a promise of its own, so that any other waiter of `running` shows.
+    this.returned = (async () => running)();
+    const returned = await this.returned;
     const result = returned instanceof StepOutput ? returned : (returned as Partial<Step> | undefined)?.output;
     if (!(result instanceof StepOutput) || result.output !== MAIN_OUTPUT) {
       throw new MillraceError("The pipeline's function must return a step, as in: return p.step(…).");
     }
-    let finished: FinishedStep[] = [];
-    while (finished.length < this.steps.size) finished = await Promise.all(this.steps.values());
-    await this.refuseSkippedSteps();
-    return planDelivery(store, result.step, this.kept, finished);
+    while (this.unfinished > 0) await Promise.all(this.steps.values());
+    return result.step;
   }
 
-  private async step(name: string, job: JobDeclaration, options: GivenOptions = {}): Promise<Step> {
+  private step(name: string, job: JobDeclaration, options: GivenOptions): Promise<Step> {
     const caller = new Error("");
-    try {
-      const call = this.callOf(name, job, options);
-      const finishing = this.runStep(call);
-      this.steps.set(name, finishing);
-      for (const { readers } of [...call.inputs.datasets, ...call.side.datasets]) readers.push(finishing);
-      const { datasets, report } = await finishing;
-      const { [MAIN_OUTPUT]: output, ...outputs } = datasets;
-      return { name, output, outputs, counters: countersOf(job, report.counters) };
-    } catch (error) {
-      const located = error instanceof MillraceError && { cause: error.cause ?? caller };
-      this.hooks.fail(located ? new MillraceError(`Step ${showValue(name)}: ${error.message}`, located) : error);
+    const promise: Promise<Step> = (async () => {
+      try {
+        const call = { ...this.callOf(name, job, options), caller };
+        const finishing = this.finish(call, () => this.tail.leadsOnlyTo(promise, this.returned));
+        this.steps.set(name, finishing);
+        for (const { readers } of datasetsIn(call)) readers.push(finishing);
+        const { datasets, counters } = await finishing;
+        const { [MAIN_OUTPUT]: output, ...outputs } = datasets;
+        return { name, output, outputs, counters: counters as Step["counters"] };
+      } catch (error) {
+        this.fail(inStep({ name, caller }, error));
+        return new Promise<never>(() => {});
+      }
+    })();
+    return promise;
+  }
+
+  private async finish(call: StepCall, isTailCall: () => boolean): Promise<FinishedStep> {
+    this.unfinished++;
+    // By the next turn, the function has either awaited the step or returned it.
+    await setImmediate();
+    if (isTailCall() && this.unfinished === 1) {
+      this.returnUnrun(call);
       return new Promise(() => {});
     }
+    const { counters, contentOf } = await this.runStep(call);
+    const step: FinishedStep = { ...call, counters: countersOf(call.job.declaration, counters), datasets: {} };
+    for (const output of Object.keys(call.job.outputs))
+      step.datasets[output] = new StepOutput(step, output, contentOf(output));
+    this.unfinished--;
+    return step;
   }
 
-  private callOf(name: string, declaration: JobDeclaration, options: GivenOptions): StepCall {
+  private callOf(name: string, declaration: JobDeclaration, options: GivenOptions): Omit<StepCall, "caller"> {
     checkStepName(name, this.steps);
     if (this.steps.size === MAX_STEPS) throw new MillraceError(`A run has at most ${MAX_STEPS} steps.`);
     const jobIndex = jobIndexOf(declaration, this.loaded.jobs);
+    const job = this.loaded.jobs[jobIndex];
     const { inputs, side, params, ...sizes } = stepOptionsOf(options);
-    const { cwd } = this.plan;
+    const { cwd } = this.request;
     return {
       name,
       position: this.steps.size,
-      job: this.loaded.jobs[jobIndex],
+      job,
       jobIndex,
       inputs: edgesOf("input", inputsOf(declaration), inputs, cwd),
       side: edgesOf("side input", declaration.side ?? {}, side, cwd),
-      params: this.params.forStep(this.loaded.jobs[jobIndex], params),
+      params: this.params.forStep(job, params),
       ...sizes,
     };
   }
 
-  private async runStep(call: StepCall): Promise<FinishedStep> {
-    const { name, job, jobIndex, params } = call;
-    const fresh = await storeStep(this.store, call);
-    const report = await this.hooks.drive({ step: name, fresh });
-    const step: FinishedStep = { name, job, jobIndex, params, report, datasets: {} };
-    for (const output of Object.keys(outputsOf(job.declaration))) {
-      step.datasets[output] = new StepOutput(step, output, outputFolder(this.store, name, output));
-    }
-    return step;
-  }
-
   private keep(name: string, dataset: StepOutput): void {
-    checkKept(name, dataset, this.kept);
-    this.kept.set(name, dataset);
-    dataset.usable().needed = true;
-  }
-
-  private async discard(dataset: StepOutput): Promise<void> {
-    if (dataset.needed) return;
-    dataset.discarded = true;
-    await Promise.all(dataset.readers);
-    await eachLimited(await dataset.files(), ({ name }) => this.store.files.remove(childOf(dataset.folder, name)));
-  }
-
-  private async refuseSkippedSteps(): Promise<void> {
-    const { store } = this;
-    const asked = new Set([...this.steps.keys()].map((name) => stepAddress(store, name).id));
-    const skipped = (await store.files.names(callsFolder(store))).find(
-      (id) => /^step-[\w-]+$/.test(id) && !asked.has(id),
-    );
-    if (skipped === undefined) return;
-    const call = await store.files.read<RecordedCall>(childOf(callsFolder(store), skipped));
-    throw diverged(`it no longer asks for the step ${showValue(call?.name ?? skipped)}`);
+    if (typeof name !== "string" || safePath([name, "part"]) !== `${name}/part` || this.kept.has(name)) {
+      throw new MillraceError(`p.keep takes a plain folder name that it has not had before, and not "${name}".`);
+    }
+    const { commit, discards } = dataset.step.job.outputs[dataset.output].format;
+    if (commit || discards) throw new MillraceError(`p.keep("${name}") takes only an output that is written to files.`);
+    this.kept.set(name, dataset.need());
   }
 }
 
-function asInputs(paths: PipelinePlan["inputs"]): Record<string, PipelineInput> {
+function asInputs(paths: Paths): Record<string, PipelineInput> {
   return Object.fromEntries(Object.entries(paths).map(([name, paths]) => [name, { paths }]));
 }
 

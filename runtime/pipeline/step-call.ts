@@ -1,8 +1,10 @@
 /** What `p.step` takes and gives, in a run and under `verify` alike. */
+
 import { type JobDeclaration, MAIN_INPUT } from "../../dsl/job.js";
 import type { Step } from "../../dsl/pipeline.js";
-import { MillraceError, unknownName } from "../base/index.js";
-import type { Counters, WiredJob } from "../job/index.js";
+import { type Counters, MillraceError, showValue, unknownName } from "../base/index.js";
+import type { WiredJob } from "../job/index.js";
+import type { StepCall } from "./dataset.js";
 
 const MAX_NAME_CHARS = 200;
 const STEP_OPTIONS = ["input", "inputs", "side", "params", "reducers", "splitSize"];
@@ -56,4 +58,10 @@ export function reducersOf({ shuffle }: JobDeclaration, own?: number, flag?: num
 export function countersOf(job: JobDeclaration, counted: Counters): Step["counters"] {
   const zeros = [...USUAL_COUNTERS, ...(job.counters ?? [])].map((counter) => [counter, 0]);
   return { ...Object.fromEntries(zeros), ...counted };
+}
+
+/** Names the step in an error that is meant for the user. */
+export function inStep({ name, caller }: Pick<StepCall, "name" | "caller">, error: unknown): unknown {
+  if (!(error instanceof MillraceError)) return error;
+  return new MillraceError(`Step ${showValue(name)}: ${error.message}`, { cause: error.cause ?? caller });
 }

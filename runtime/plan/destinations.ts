@@ -1,82 +1,76 @@
 /** Decides where each output goes, and refuses a place where it could harm something. */
+
 import { readdirSync } from "node:fs";
 import { basename, dirname, isAbsolute } from "node:path";
 import { MAIN_OUTPUT } from "../../dsl/job.js";
 import { childOf, isEnvReference, isLocal, isWithin, resolveEnv, UsageError } from "../base/index.js";
-import { type BoundOutput, type JobPlan, REJECTED_OUTPUT } from "../job/index.js";
-import { type Destination, endedFolder, type RunAddress, runsFolder } from "../ledger/index.js";
+import type { Split } from "../formats/index.js";
+import { type BoundOutput, REJECTED_OUTPUT } from "../job/index.js";
+import { type Destination, endedFolder, foldersOf, type RunPlan, runsFolder } from "../ledger/index.js";
 import { storageFor } from "../storage/index.js";
-import { realFolder, realPath, type Secrets } from "./locations.js";
+import { byName, realFolder, realPath } from "./locations.js";
 
-interface Request {
-  readonly outputs: Readonly<Record<string, BoundOutput>>;
-  readonly given: Readonly<Record<string, readonly string[]>>;
-  readonly keepsBadRecords: boolean;
-  readonly address: RunAddress;
-  readonly secrets: Secrets;
-}
-
-export function destinationsOf({
-  outputs,
-  given,
-  keepsBadRecords,
-  address,
-  secrets,
-}: Request): Record<string, Destination> {
-  const one = (name: string): string | undefined => {
-    if (given[name]?.length > 1) throw new UsageError(`${flagOf(name)} is given more than once. It takes one place.`);
-    return given[name]?.[0];
-  };
-  const shared = outputs[MAIN_OUTPUT].format.commit ? undefined : one(MAIN_OUTPUT);
+export function destinationsOf(
+  plan: RunPlan,
+  outputs: Readonly<Record<string, BoundOutput>>,
+): Record<string, Destination> {
+  const given = byName(plan.request.output, "output", Object.keys(outputs));
+  const shared = outputs[MAIN_OUTPUT].format.commit ? undefined : given[MAIN_OUTPUT]?.[0];
   const destinations: Record<string, Destination> = {};
   for (const [name, { format, options }] of Object.entries(outputs)) {
     if (format.discards) continue;
-    const location = one(name) ?? (format.commit ? undefined : shared);
-    if (location === undefined) throw new UsageError(`The job needs ${flagOf(name)}.`);
+    const location = given[name]?.[0] ?? (format.commit ? undefined : shared);
+    if (location === undefined) throw new UsageError(`The job needs ${outputFlag(name)}.`);
     destinations[name] = format.commit
-      ? { target: secrets.storable(location), replaces: (options as { mode?: unknown }).mode === "replace" }
+      ? { target: location, replaces: (options as { mode?: unknown }).mode === "replace" }
       : { folder: realFolder(location, "--output") };
   }
-  if (keepsBadRecords) {
-    const lasting = childOf(address.workDir, "rejected", address.id);
+  if (plan.request.maxBadRecords > 0) {
+    const lasting = childOf(plan.workDir, "rejected", plan.id);
     destinations[REJECTED_OUTPUT] = { folder: shared === undefined ? lasting : realFolder(shared, "--output") };
   }
   return destinations;
 }
 
-interface Surroundings {
-  readonly inputs: readonly string[];
-  readonly plan: JobPlan;
-  readonly workDir: string;
-  readonly jobFolder?: string;
+/** Adds destinations to a plan, and checks the folders that are new to it. */
+export async function withDestinations(plan: RunPlan, destinations: RunPlan["destinations"]): Promise<RunPlan> {
+  const { workDir, request } = plan;
+  const newFolders = [...plan.newFolders];
+  for (const folder of foldersOf({ destinations }).filter((one) => !foldersOf(plan).includes(one))) {
+    const info = await (await storageFor(folder)).stat(folder);
+    if (info && !info.folder) throw new UsageError(`The output ${folder} is a file. --output takes a folder.`);
+    if (!info) newFolders.push(folder);
+    refuseInputs(folder, plan.inputs);
+    if (request.jobFolder && isWithin(realPath(request.jobFolder), folder)) refuse(folder, "holds the job's own code");
+    if (isWithin(workDir, folder)) refuse(folder, `holds the work directory ${workDir}`);
+    if (isWithin(folder, endedFolder(workDir)) || isWithin(folder, runsFolder(workDir))) {
+      refuse(folder, "is part of the work directory");
+    }
+  }
+  return { ...plan, destinations: { ...plan.destinations, ...destinations }, newFolders };
 }
 
-/** Says whether the folder exists. */
-export async function checkFolder(
-  folder: string,
-  { inputs, plan, workDir, jobFolder }: Surroundings,
-): Promise<boolean> {
-  const refuse = (reason: string): never => {
-    throw new UsageError(`The output folder ${folder} ${reason}. Choose another.`);
-  };
-  const info = await (await storageFor(folder)).stat(folder);
-  if (info && !info.folder) throw new UsageError(`The output ${folder} is a file. --output takes a folder.`);
-  for (const input of inputs.map(realInput)) {
-    if (isWithin(input, folder)) refuse(input === folder ? "is also an input" : `holds the input ${input}`);
+/** Throws if a step reads anything in an output folder. A pattern or a link can lead there from anywhere. */
+export function refuseOverlap(plan: RunPlan, locations: readonly string[], splits: readonly Split[]): void {
+  for (const folder of foldersOf(plan)) {
+    refuseInputs(folder, locations);
+    const files = plan.newFolders.includes(folder) ? [] : realFiles(splits.map((split) => split.path));
+    const inside = files.find((path) => isWithin(path, folder));
+    if (inside !== undefined) refuse(folder, `holds the input ${inside}`);
+  }
+}
+
+function refuseInputs(folder: string, locations: readonly string[]): void {
+  for (const input of locations.map(realInput)) {
+    if (isWithin(input, folder)) refuse(folder, input === folder ? "is also an input" : `holds the input ${input}`);
     // Readers skip what is under a name that starts with . or _.
     const read = isWithin(folder, input) && !/\/[._]/.test(folder.slice(childOf(input).length));
-    if (read) refuse(`is inside the input ${input}, so a later run would read it`);
+    if (read) refuse(folder, `is inside the input ${input}, so a later run would read it`);
   }
-  if (jobFolder !== undefined && isWithin(realPath(jobFolder), folder)) refuse("holds the job's own code");
-  if (isWithin(workDir, folder)) refuse(`holds the work directory ${workDir}`);
-  if (isWithin(folder, endedFolder(workDir)) || isWithin(folder, runsFolder(workDir)))
-    refuse("is part of the work directory");
-  if (!info) return false;
-  // A pattern or a link can lead into the folder from anywhere.
-  const splits = [...plan.maps.flatMap((map) => map.splits), ...Object.values(plan.settings.side).flat()];
-  const inside = realFiles(splits.map((split) => split.path)).find((path) => isWithin(path, folder));
-  if (inside !== undefined) refuse(`holds the input ${inside}`);
-  return true;
+}
+
+function refuse(folder: string, reason: string): never {
+  throw new UsageError(`The output folder ${folder} ${reason}. Choose another.`);
 }
 
 /** Resolves each folder once, and a file only if it is a link. URLs and labels stay as they are. */
@@ -107,6 +101,6 @@ function realInput(location: string): string {
   return childOf(path);
 }
 
-function flagOf(output: string): string {
+export function outputFlag(output: string): string {
   return `--output ${output === MAIN_OUTPUT ? "" : `${output}=`}PATH`;
 }

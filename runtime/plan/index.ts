@@ -1,6 +1,6 @@
 /** Turns the options of a run into stages. */
-export { checkFolder, destinationsOf } from "./destinations.js";
-export { absolute, byName, realFolder, Secrets, workDirOf } from "./locations.js";
+export { withDestinations } from "./destinations.js";
+export { absolute, byName, realFolder, workDirOf } from "./locations.js";
 export {
   bytesOf,
   countOf,
@@ -14,17 +14,6 @@ export {
   type Size,
   taskMemoryOf,
 } from "./options.js";
-export { planJob, requirePathless } from "./plan-stages.js";
-export { chooseRanges } from "./probes.js";
-export {
-  basePlanOf,
-  checkRunId,
-  newNonce,
-  newRunId,
-  type Program,
-  planRun,
-  type Submission,
-  storeRun,
-  submit,
-  submitPlan,
-} from "./submit.js";
+export { jobProgram, type Program, planOutputs, planStep, UNNAMED_STEP } from "./plan-run.js";
+export { planJob, policyOf, requirePathless, stageOver } from "./plan-stages.js";
+export { checkRunId, newNonce, newRunId, replan, type Submission, submit } from "./submit.js";

@@ -1,22 +1,24 @@
-import { inputsOf, type JobDeclaration } from "../../dsl/job.js";
+import { inputsOf, type JobDeclaration, type StageOptions, stageOptionsOf, timeoutOf } from "../../dsl/job.js";
 import { UsageError, unknownName } from "../base/index.js";
 import { type FileSplit, packSplits, type Split } from "../formats/index.js";
 import {
   type Assignment,
   inputFormatOf,
   type JobPlan,
+  type PlannedStage,
   paramsOf,
+  type StagePolicy,
   type StepSettings,
   type WiredJob,
 } from "../job/index.js";
+import type { Paths } from "../ledger/index.js";
 import { planSamples } from "./probes.js";
 import { defaultReducersFor, MAX_REDUCERS, mapBytesFor, type SplitSizes, splitSizesFor } from "./sizing.js";
 
 /** A guess at how much a compressed file grows when it is read. */
 const COMPRESSION_RATIO = 4;
+const DEFAULT_ATTEMPTS = 4;
 const UNSPLIT: SplitSizes = { wantedSplits: 1, minSplitBytes: 2 ** 40, maxSplitBytes: 2 ** 40 };
-
-type Paths = Readonly<Record<string, readonly string[]>>;
 
 export interface PlanRequest
   extends Pick<StepSettings, "params" | "encoding" | "taskMemory" | "maxBadRecords" | "formats"> {
@@ -46,7 +48,7 @@ export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobP
       Object.keys(job[role] ?? {}).map(async (input) => {
         const { format, options, key, value } = await inputFormatOf(job, request, role, input);
         const paths = request[role][input] ?? [];
-        if (paths.length === 0) requirePathless(declaration, role, input);
+        if (paths.length === 0 && !formats?.[role]?.[input]) requirePathless(declaration, role, input);
         const exclude = role === "inputs" && !formats?.inputs?.[input] ? request.exclude : [];
         const packs = (format.packs?.(options) ?? false) && (options as { pack?: boolean }).pack !== false;
         const joins = packs && format.joinsSplits === true && splitSize === undefined;
@@ -71,8 +73,36 @@ export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobP
       ? await planSamples(inputBytes, reducers, slots, (sizes) => split("inputs", () => sizes))
       : { samples: [], sampling: undefined };
   const settings = { params: request.params, encoding, reducers, taskMemory, maxBadRecords, side, formats, sampling };
-  const hasEmptyInput = inputs.some(({ splits }) => splits.every(({ length }) => length === 0));
-  return { settings: { ...settings, recordLimit: sample }, samples, maps, hasEmptyInput };
+  const isEmpty = ({ input, splits }: Assignment) =>
+    !formats?.inputs?.[input] && splits.every(({ length }) => length === 0);
+  const policy = policyOf(stageOptionsOf(declaration, "map"));
+  const first = samples.length > 0 ? [stageOver("sample", samples, { reads: [], sink: "ranges", policy })] : [];
+  const map = stageOver("map", maps, {
+    reads: first.map(({ id }) => id),
+    sink: reducers > 0 ? "shuffle" : "files",
+    policy,
+  });
+  const reduce = { id: "r", kind: "reduce", reads: [map.id], tasks: reducers, sink: "files" } as const;
+  const last = reducers > 0 ? [{ ...reduce, policy: policyOf(stageOptionsOf(declaration, "reduce")) }] : [];
+  return {
+    settings: { ...settings, recordLimit: sample },
+    stages: [...first, map, ...last],
+    hasEmptyInput: inputs.some(isEmpty),
+  };
+}
+
+/** A stage with one task for each assignment. */
+export function stageOver(
+  kind: PlannedStage["kind"],
+  assignments: readonly Assignment[],
+  rest: Pick<PlannedStage, "reads" | "sink" | "policy">,
+): PlannedStage {
+  return { id: kind[0], kind, tasks: assignments.length, assignments, ...rest };
+}
+
+export function policyOf(options: StageOptions): StagePolicy {
+  const { attempts = DEFAULT_ATTEMPTS, speculate, maxTasks } = options;
+  return { attempts, timeoutMs: timeoutOf(options), speculate, maxTasks };
 }
 
 function joinNeighbours(splits: readonly Split[]): Split[] {

@@ -1,6 +1,6 @@
-/** Range partitions: which parts of the input to sample, and the bounds that the samples give. */
+/** Range partitions: which parts of the input to sample. */
 import type { Split } from "../formats/index.js";
-import type { Assignment, JobPlan, KeySample, StepSettings } from "../job/index.js";
+import type { Assignment, StepSettings } from "../job/index.js";
 import type { SplitSizes } from "./sizing.js";
 
 /** Sorted input shows one narrow range at each probe, so every partition needs several. */
@@ -21,7 +21,7 @@ export async function planSamples(
   reducers: number,
   slots: number,
   split: (sizes: SplitSizes) => Promise<readonly Assignment[]>,
-): Promise<Pick<JobPlan, "samples"> & Pick<StepSettings, "sampling">> {
+): Promise<{ samples: Assignment[] } & Pick<StepSettings, "sampling">> {
   const balanced = Math.min(reducers, Math.max(MANY_REDUCERS, Math.ceil(inputBytes / SMALL_PARTITION_BYTES)));
   const wantedSplits = clamp(balanced * PROBES_PER_REDUCER, MIN_PROBES, MAX_PROBES);
   const spacing = Math.max(1, Math.ceil(inputBytes / wantedSplits));
@@ -46,31 +46,6 @@ function spacedOut(splits: readonly Split[], spacing: number): Split[] {
     untilNext = Math.max(0, untilNext + spacing);
     return true;
   });
-}
-
-/** The encoded keys, in base64, at which the partitions after the first start. A hot key gets one to itself. */
-export function chooseRanges(samples: readonly KeySample[], reducers: number): string[] {
-  // As latin1, strings compare as their bytes do.
-  const weights = new Map<string, number>();
-  let left = 0;
-  for (const [encoded, weight] of samples.flat()) {
-    const key = atob(encoded);
-    weights.set(key, (weights.get(key) ?? 0) + weight);
-    left += weight;
-  }
-  const bounds: string[] = [];
-  let filled = 0;
-  for (const key of [...weights.keys()].sort()) {
-    const weight = weights.get(key) as number;
-    const partitionsLeft = reducers - bounds.length;
-    if (filled > 0 && partitionsLeft > 1 && filled + weight / 2 > left / partitionsLeft) {
-      bounds.push(btoa(key));
-      left -= filled;
-      filled = 0;
-    }
-    filled += weight;
-  }
-  return bounds;
 }
 
 function clamp(value: number, least: number, most: number): number {

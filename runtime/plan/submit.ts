@@ -1,78 +1,42 @@
-/** Plans a run of a loaded job, stores the plan, and claims the output folders. Nothing runs until it is driven. */
+/** Stores a run's plan and bundle, and claims the output folders. Nothing runs until it is driven. */
 
 import { randomBytes } from "node:crypto";
 import { posix } from "node:path";
-import { envNamesOf, inputsOf, type JobDeclaration, MAIN_OUTPUT, stageOptionsOf, timeoutOf } from "../../dsl/job.js";
+import { envNamesOf, MAIN_OUTPUT } from "../../dsl/job.js";
 import { childOf, hidePasswords, UsageError, version } from "../base/index.js";
 import { claimFolders, releaseClaims, type Sinks } from "../commit/index.js";
-import {
-  type Bundle,
-  outputFormatsOf,
-  paramsOf,
-  type StepSettings,
-  type StoredParams,
-  storeParams,
-  type WiredJob,
-} from "../job/index.js";
+import { type Bundle, givenParams, storeParams } from "../job/index.js";
 import {
   blankReport,
   claimName,
   endedPath,
   Files,
-  foldersOf,
   heartbeat,
   locationVariables,
   type Progress,
   type RunAddress,
   type RunPlan,
+  type RunRequest,
   RunStore,
-  rejectedPrefixOf,
   runFolder,
-  type StagePolicy,
   timeOf,
   WORK_FORMAT,
 } from "../ledger/index.js";
-import { currentProfile, DEFAULT_TASK_MEMORY, type ProcessProfile } from "../pool/index.js";
-import { checkFolder, destinationsOf } from "./destinations.js";
+import type { ProcessProfile } from "../pool/index.js";
+import { outputFlag } from "./destinations.js";
 import { byName, makeWorkDir, Secrets } from "./locations.js";
-import { bytesOf, countOf, type JobOptions, taskMemoryOf } from "./options.js";
-import { planJob } from "./plan-stages.js";
+import { bytesOf, countOf, type JobOptions } from "./options.js";
+import type { Program } from "./plan-run.js";
 
-const DEFAULT_ATTEMPTS = 4;
-
-export interface Submission {
+export interface Submission extends Pick<RunRequest, "slots" | "jobFolder" | "outputFormats"> {
   readonly address: RunAddress;
-  readonly job: WiredJob;
+  readonly nonce: string;
   readonly bundle: Bundle;
-  /** The job's place among a pipeline bundle's `jobs`. */
-  readonly jobIndex?: number;
-  /** No output may hold this folder. */
-  readonly jobFolder?: string;
   readonly options: JobOptions;
-  /** The tasks that will run at once. */
-  readonly slots: number;
   readonly fleet: boolean;
-  /** For finishing the commit of a dead run that had the same output folder. */
-  readonly sinks: Sinks;
-  readonly formats?: StepSettings["formats"];
-  /** In place of those in `options`. */
-  readonly params?: StoredParams;
-  /** For a caller that readies task processes before it submits. */
-  readonly nonce?: string;
-  /** Runs of one group may share task processes. By default a run shares with none. */
-  readonly group?: string;
-  readonly profile?: ProcessProfile;
-  readonly submittedAt?: number;
+  readonly profile: ProcessProfile;
+  readonly submittedAt: number;
 }
-
-/** A job or a pipeline, loaded. */
-export interface Program {
-  readonly name: string;
-  readonly jobs: readonly WiredJob[];
-  submit(submission: Omit<Submission, "job">): Promise<RunStore>;
-}
-
-export type Planning = Omit<Submission, "bundle" | "sinks"> & { readonly bundle: Pick<Bundle, "hash"> };
 
 export function newRunId(job: string): string {
   const time = timeOf(Date.now());
@@ -95,34 +59,54 @@ export function checkRunId(id: string): string {
   );
 }
 
-export function submit(submission: Submission): Promise<RunStore> {
-  return submitPlan(submission, () => planRun(submission));
-}
-
-export async function submitPlan(
-  submission: Omit<Submission, "job">,
-  makePlan: () => Promise<RunPlan>,
-): Promise<RunStore> {
-  const { address, bundle, sinks } = submission;
+/** `sinks` finish the commit of a dead run that had the same output folder. */
+export async function submit(submission: Submission, program: Program, sinks: Sinks): Promise<RunStore> {
+  const { address, bundle } = submission;
   const files = new Files();
   checkRunId(address.id);
   await refuseUsedId(files, address);
-  const plan = await makePlan();
+  const store = new RunStore(address, await program.plan(openPlan(submission, program)), files);
   await makeWorkDir(address.workDir);
-  const store = new RunStore(address, plan, files);
   await storeRun(store, bundle.code, sinks);
   return store;
 }
 
-/** Leaves nothing behind if it fails. A step has no `code` of its own. */
-export async function storeRun(store: RunStore, code: string | undefined, sinks: Sinks): Promise<void> {
+/** Plans a stopped run afresh for other code, from the same request. It keeps its id, its decisions and its logs. */
+export async function replan(
+  store: RunStore,
+  program: Program,
+  given: Pick<Submission, "bundle" | "slots" | "jobFolder">,
+): Promise<RunStore> {
+  const { plan: old, address, files } = store;
+  const { request, overwrite, replace, allowEmpty, revision } = old;
+  const opened = openPlan(
+    { ...old, ...given, address, options: { ...request, ...givenParams(request.params) } },
+    program,
+  );
+  const plan = await program.plan({
+    ...opened,
+    overwrite,
+    replace,
+    allowEmpty,
+    codeRevision: revision + 1,
+    request: { ...opened.request, cwd: request.cwd },
+    secrets: old.secrets,
+  });
+  await (await files.at(store.folder)).write(plan.bundle.path, [Buffer.from(given.bundle.code)]);
+  const revised = await store.revise({ ...plan, newFolders: [...new Set([...old.newFolders, ...plan.newFolders])] });
+  if (revised.plan.bundle.hash === plan.bundle.hash) return revised;
+  throw new UsageError(`Run ${old.id} has just been given other code by another command.`);
+}
+
+/** Leaves nothing behind if it fails. */
+export async function storeRun(store: RunStore, code: string, sinks: Sinks): Promise<void> {
   const { files, plan, folder } = store;
   const storage = await files.at(folder);
   await storage.makeFolder(folder, { private: true });
   if (!(await files.publish(store.path("plan.json"), plan))) throw usedId(store.address);
   try {
     await store.makeSubfolders();
-    if (code !== undefined) await storage.write(plan.bundle.path, [Buffer.from(code)]);
+    await storage.write(plan.bundle.path, [Buffer.from(code)]);
     const progress: Progress = { beat: plan.fleet ? undefined : heartbeat(false), report: blankReport(store) };
     await files.write(store.path("progress.json"), progress);
     await claimFolders(store, claimName(plan.nonce, 0), sinks);
@@ -132,81 +116,52 @@ export async function storeRun(store: RunStore, code: string | undefined, sinks:
   }
 }
 
-export async function planRun(submission: Planning): Promise<RunPlan> {
-  const { address, job, options, fleet, formats, jobFolder } = submission;
-  const { declaration } = job;
+/** A plan that has only the request, checked, with absolute paths and without passwords. */
+function openPlan(submission: Submission, program: Program): RunPlan {
+  const { address, bundle, options, nonce, fleet, profile, submittedAt, slots, jobFolder, outputFormats } = submission;
   const secrets = new Secrets(fleet);
-  const inputNames = Object.keys(inputsOf(declaration));
-  const inputs = secrets.storableByName(
-    byName(options.input, "input", inputNames, inputNames.length === 1 ? inputNames[0] : undefined),
-  );
-  const side = secrets.storableByName(byName(options.side, "side input", Object.keys(declaration.side ?? {})));
-  const outputs = await outputFormatsOf(job, { formats });
-  const maxBadRecords = countOf(options.maxBadRecords, "--max-bad-records", 0) ?? 0;
-  const given = byName(options.output, "output", Object.keys(outputs), MAIN_OUTPUT);
-  const destinations = destinationsOf({ outputs, given, keepsBadRecords: maxBadRecords > 0, address, secrets });
-  const locations = [...Object.values(inputs), ...Object.values(side)].flat();
-  hidePasswords(locationVariables({ inputs: locations, destinations, secrets: secrets.variables }));
-
-  const memory = taskMemoryOf(options);
-  const params = submission.params ?? storeParams(job, options);
-  const plan = await planJob(job, {
-    inputs,
-    side,
-    params,
-    formats,
-    maxBadRecords,
+  const outputs = new Set([MAIN_OUTPUT, ...program.jobs.flatMap((job) => Object.keys(job.outputs))]);
+  const request: RunRequest = {
+    input: secrets.storableByName(byName(options.input, "input", program.inputs, program.soleInput)),
+    side: secrets.storableByName(byName(options.side, "side input", program.side)),
+    output: secrets.storableByName(byName(options.output, "output", [...outputs], MAIN_OUTPUT)),
+    params: storeParams(program.paramsOwner, options),
     exclude: [options.exclude ?? []].flat(),
     encoding: options.encoding,
-    slots: submission.slots,
+    maxBadRecords: countOf(options.maxBadRecords, "--max-bad-records", 0) ?? 0,
     reducers: options.reducers,
     splitSize: bytesOf(options.splitSize, "--split-size"),
-    taskMemory: memory ?? DEFAULT_TASK_MEMORY,
     sample: countOf(options.sample, "--sample", 1),
-  });
-
-  const newFolders: string[] = [];
-  for (const folder of foldersOf({ destinations })) {
-    if (!(await checkFolder(folder, { inputs: locations, plan, workDir: address.workDir, jobFolder })))
-      newFolders.push(folder);
-  }
-  for (const [name, { format, options, key, value }] of Object.entries(outputs)) {
-    const place = destinations[name];
-    const target = place && ("target" in place ? place.target : place.folder);
-    if (target) await format.check?.(options, { target, key, value, params: paramsOf(job, params) });
-  }
-  const base = basePlanOf(submission, declaration);
-  return {
-    ...base,
-    inputs: locations,
-    destinations,
-    newFolders,
-    envNames: envNamesOf(declaration),
-    secrets: secrets.variables,
-    ...plan,
-    settings: { ...plan.settings, rejectedPrefix: rejectedPrefixOf(base) },
+    slots,
+    cwd: process.cwd(),
+    jobFolder,
+    outputFormats,
   };
-}
-
-/** What does not depend on a run's inputs and outputs. */
-export function basePlanOf(submission: Omit<Planning, "job">, job: Pick<JobDeclaration, "name" | "map" | "reduce">) {
-  const { address, bundle, options } = submission;
-  const { nonce = newNonce() } = submission;
-  const mapPolicy = policyOf(job, "map");
-  return {
+  const repeated = Object.keys(request.output).find((name) => request.output[name].length > 1);
+  if (repeated) throw new UsageError(`${outputFlag(repeated)} is given more than once. It takes one place.`);
+  const { hash, kind } = bundle;
+  const plan: RunPlan = {
     format: WORK_FORMAT,
-    id: address.id,
+    revision: 0,
+    codeRevision: 0,
+    ...address,
     nonce,
-    job: job.name,
-    group: submission.group ?? nonce,
-    submittedAt: submission.submittedAt ?? Date.now(),
+    job: program.name,
+    submittedAt,
     version,
-    bundle: { hash: bundle.hash, path: childOf(runFolder(address), "bundle.mjs"), job: submission.jobIndex },
-    fleet: submission.fleet,
-    profile: submission.profile ?? currentProfile(taskMemoryOf(options)),
-    policies: { sample: mapPolicy, map: mapPolicy, reduce: policyOf(job, "reduce") },
+    bundle: { hash, kind, path: childOf(runFolder(address), `bundle-${hash.slice(0, 12)}.mjs`) },
+    fleet,
+    profile,
+    request,
+    inputs: [...Object.values(request.input), ...Object.values(request.side)].flat(),
+    destinations: {},
     ...overwriteOf(options),
-  } satisfies Partial<RunPlan>;
+    newFolders: [],
+    envNames: program.jobs.flatMap(({ declaration }) => envNamesOf(declaration)),
+    secrets: secrets.variables,
+  };
+  hidePasswords(locationVariables(plan));
+  return plan;
 }
 
 function overwriteOf(options: JobOptions): Pick<RunPlan, "overwrite" | "replace" | "allowEmpty"> {
@@ -225,12 +180,6 @@ function overwriteOf(options: JobOptions): Pick<RunPlan, "overwrite" | "replace"
     replace: replace.length > 0 ? replace : undefined,
     allowEmpty: options.allowEmpty || replace.length > 0,
   };
-}
-
-function policyOf(job: Pick<JobDeclaration, "map" | "reduce">, stage: "map" | "reduce"): StagePolicy {
-  const options = stageOptionsOf(job, stage);
-  const { attempts = DEFAULT_ATTEMPTS, speculate, maxTasks } = options;
-  return { attempts, timeoutMs: timeoutOf(options), speculate, maxTasks };
 }
 
 async function refuseUsedId(files: Files, address: RunAddress): Promise<void> {

@@ -90,8 +90,7 @@ export class LocalCopies {
   }
 
   /** Only the steps of one pipeline share a copy: a server may give no version by which to tell a change. */
-  private copyOf(file: StoredFile, stepGroup: string): Copy {
-    const [group] = stepGroup.split(" ");
+  private copyOf(file: StoredFile, group: string): Copy {
     const key = JSON.stringify([group, file.path, file.version]);
     const copy = this.copies.get(key) ?? this.fetch(file, group, key);
     this.copies.delete(key);

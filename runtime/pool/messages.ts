@@ -1,7 +1,7 @@
 /** What a pool and its processes say to each other, one line of JSON a message. */
 
 import type { Failure } from "../base/index.js";
-import type { Bundle, StepSettings, Task, TaskProgress } from "../job/index.js";
+import type { Bundle, StoredParams, Task, TaskProgress } from "../job/index.js";
 
 /** The descriptor on which a task process reads requests and writes replies. Its end of it blocks. */
 export const CHANNEL = 3;
@@ -14,7 +14,7 @@ export interface SinkCall {
   readonly action: "commit" | "abort";
   readonly output: string;
   readonly target: string;
-  readonly settings: StepSettings;
+  readonly params: StoredParams;
   readonly commitId: string;
   readonly timestamp: number;
   readonly parts: readonly string[];

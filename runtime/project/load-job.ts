@@ -2,7 +2,8 @@
 import { basename, dirname, join, sep } from "node:path";
 import { DeclarationError } from "../../dsl/declaration-error.js";
 import type { JobDeclaration } from "../../dsl/job.js";
-import { fingerprintOf, type JobModel, modelOf, paramsModelOf, type SchemaModel } from "../../dsl/job-model.js";
+import { fingerprintOf, modelOf, paramsModelOf } from "../../dsl/job-model.js";
+import type { JobModel, SchemaModel } from "../../dsl/model.js";
 import { MillraceError, messageOf, shownPath, UsageError } from "../base/index.js";
 import { importLinked } from "../job/index.js";
 import { compile } from "./compile.js";

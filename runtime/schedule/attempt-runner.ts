@@ -1,4 +1,5 @@
 /** Runs one attempt, in the same way locally and on a worker, and publishes what came of it. */
+
 import { randomBytes } from "node:crypto";
 import {
   childOf,
@@ -7,30 +8,33 @@ import {
   failureOf,
   isLocal,
   LoadCache,
+  mapValues,
   type Redactor,
+  TransientError,
   version,
 } from "../base/index.js";
 import { folderWithoutClaim, sweep } from "../commit/index.js";
-import { type OutputStaging, type Task, type TaskProgress, type TaskResult, taskId } from "../job/index.js";
+import { REJECTED_OUTPUT, type Seal, type Task, type TaskProgress, type TaskResult, taskId } from "../job/index.js";
 import {
   type Attempt,
   AttemptLog,
-  awaitsSteps,
   type FailedAttempt,
   Files,
+  fetchTenant,
   findEnded,
   findRun,
   foldersOf,
   locationVariables,
   type Manifest,
   type Outcome,
+  type PlannedStep,
+  type RunPlan,
   type RunStore,
   redactorOf,
-  type Seal,
   type TaskLog,
-  tenantOf,
 } from "../ledger/index.js";
 import type { TaskPool, Tenant } from "../pool/index.js";
+import { taskFor } from "../task/index.js";
 import { otherVersion, unseenOutput, unseenWorkDir } from "./refusal.js";
 import { FIRST_BASIS } from "./step-state.js";
 
@@ -57,6 +61,7 @@ export class AttemptRunner {
   private readonly options: RunnerOptions;
   private readonly files: Files;
   private readonly stores = new LoadCache<RunStore | undefined>(CACHED_RUNS);
+  private readonly steps = new LoadCache<PlannedStep | undefined>(CACHED_RUNS);
   private readonly tenants = new LoadCache<Tenant>(CACHED_RUNS);
   private readonly seals = new LoadCache<Seal>(CACHED_RUNS);
 
@@ -66,9 +71,9 @@ export class AttemptRunner {
     this.files = options.files ?? new Files();
   }
 
-  /** Saves reading the plan of a run that the caller has open. A pipeline's is not final until its steps are done. */
+  /** Saves reading the plan of a run that the caller has open. */
   remember(store: RunStore): void {
-    if (!awaitsSteps(store.plan)) void this.stores.get(store.plan.nonce, async () => store);
+    void this.stores.get(`${store.plan.nonce} ${store.plan.revision}`, async () => store);
   }
 
   /** Never rejects. */
@@ -89,8 +94,8 @@ export class AttemptRunner {
   private async open(attempt: Attempt): Promise<RunStore | Outcome> {
     const address = { workDir: attempt.workDir, id: attempt.run };
     if (attempt.version !== version) return { kind: "declined", reason: otherVersion(attempt.version) };
-    const store = await this.stores.get(attempt.nonce, async () => {
-      const found = await findRun(address, this.files);
+    const store = await this.stores.get(`${attempt.nonce} ${attempt.revision}`, async () => {
+      const found = await findRun(address, this.files, attempt.revision);
       return found?.plan.nonce === attempt.nonce ? found : undefined;
     });
     if (!store) {
@@ -100,7 +105,7 @@ export class AttemptRunner {
     const [ended, folder, filled] = await Promise.all([
       store.hasEnded(),
       folderWithoutClaim(store, attempt.claim),
-      this.files.exists(store.manifestPath(attempt)),
+      this.files.exists(store.step(attempt.step).manifestPath(attempt)),
     ]);
     if (ended) return { kind: "stopped" };
     if (filled) return { kind: "done" };
@@ -111,32 +116,32 @@ export class AttemptRunner {
   private async execute(store: RunStore, attempt: Attempt, hooks: RunnerHooks): Promise<Outcome> {
     const { plan } = store;
     const { worker, hosts = [] } = this.options;
-    const { basis, number } = attempt;
-    const tenant = await this.tenants.get(plan.nonce, () => tenantOf(store));
-    const seal = basis === FIRST_BASIS ? {} : await this.seals.get(basis, () => store.readSeal(basis));
-    const side = await this.pool.copies?.of(plan.settings.side, plan, hooks.signal);
-
-    const task = taskId(attempt.stage, attempt.index);
+    const { basis, index, number } = attempt;
+    const folder = store.step(attempt.step);
+    const step =
+      plan.result?.steps.find(({ id }) => id === attempt.step) ??
+      (await this.steps.get(folder.folder + plan.nonce, () => folder.readPlan()));
+    const stage = step?.stages.find(({ id }) => id === attempt.stage);
+    if (!step || !stage) throw new TransientError(`The plan of a step is missing from ${folder.folder}.`);
+    const tenant = await this.tenants.get(plan.nonce + plan.bundle.hash, () => fetchTenant(store));
+    const seal = basis === FIRST_BASIS ? {} : await this.seals.get(basis, () => folder.readSeal(basis));
+    const side = (await this.pool.copies?.of(step.settings.side, tenant, hooks.signal)) ?? step.settings.side;
     // A queue may run one attempt twice, and each execution needs files of its own.
-    const attemptId = `${task}-${randomBytes(6).toString("hex")}`;
-    const { step } = plan;
-    const logName = `${task}.${number}.${attemptId.slice(-6)}.log`;
-    const log = new AttemptLog(
-      this.files,
-      step ? childOf(step.logs, `${step.label}@${logName}`) : store.path("logs", logName),
-    );
+    const attemptId = `${taskId(stage.id, index)}-${randomBytes(6).toString("hex")}`;
+    const logName = `${attempt.task.replace("/", "@")}.${number}.${attemptId.slice(-6)}.log`;
+    const log = new AttemptLog(this.files, store.path("logs", logName));
     let startedAt = Date.now();
+    const dataFolder = folder.path("data");
+    const outputs = stagingFor(plan, step, attempt.claim, dataFolder);
+    const base = { index, attempt: number, attemptId, settings: { ...step.settings, side }, dataFolder, outputs };
     const work = (scratchFolder: string) => ({
-      job: plan.bundle.job,
-      task: {
-        ...taskOf(store, attempt, seal, { attemptId, scratchFolder }),
-        settings: { ...plan.settings, side: side ?? plan.settings.side },
-      },
+      job: step.jobIndex,
+      task: taskFor(stage, seal, { ...base, scratchFolder }),
     });
     let redactor: Redactor | undefined;
-    const end = await this.pool.perform(tenant, work, {
+    const end = await this.pool.perform({ ...tenant, group: step.group }, work, {
       signal: hooks.signal,
-      timeoutMs: plan.policies[attempt.stage].timeoutMs,
+      timeoutMs: stage.policy.timeoutMs,
       hidden: locationVariables(plan),
       fresh: number > 1,
       scratchRoot: !plan.fleet && isLocal(store.folder) ? store.folder : undefined,
@@ -149,7 +154,7 @@ export class AttemptRunner {
         redactor ??= redactorOf(plan);
         const text = redactor.redact(printed);
         log.add(text);
-        hooks.onLog?.({ task: step ? `${step.label}/${task}` : task, attempt: number, text });
+        hooks.onLog?.({ task: attempt.task, attempt: number, text });
       },
     });
     if ("failure" in end)
@@ -160,7 +165,7 @@ export class AttemptRunner {
     if ("failure" in end) return this.fail(store, attempt, startedAt, end.failure);
 
     const result = end.result as TaskResult;
-    const placed = attempt.stage === "map" && attempt.hosts.length > 0;
+    const placed = stage.kind === "map" && attempt.hosts.length > 0;
     const locality = placed ? { DATA_LOCAL_MAPS: Number(attempt.hosts.some((host) => hosts.includes(host))) } : {};
     const manifest: Manifest = {
       ...result,
@@ -169,7 +174,7 @@ export class AttemptRunner {
       claim: attempt.claim,
       speculative: attempt.copyOf !== undefined || undefined,
     };
-    return (await this.files.publish(store.manifestPath(attempt), manifest))
+    return (await this.files.publish(folder.manifestPath(attempt), manifest))
       ? { kind: "done", manifest }
       : { kind: "done" };
   }
@@ -181,7 +186,7 @@ export class AttemptRunner {
     failure: Failure,
   ): Promise<Outcome> {
     const failed: FailedAttempt = { ...this.finished(attempt, startedAt), session: attempt.session, failure };
-    const stored = await store?.files.publish(store.failurePath(attempt, attempt.id), failed).catch(() => false);
+    const stored = await store?.files.publish(store.step(attempt.step).failurePath(attempt), failed).catch(() => false);
     if (store && (await this.sweepIfEnded(store).catch(() => false))) return { kind: "stopped" };
     return { kind: "failed", failed, stored: stored ?? false };
   }
@@ -191,8 +196,11 @@ export class AttemptRunner {
   }
 
   /** Removes what an attempt wrote before the disk filled up, so that the run can record why it stops. */
-  private async makeRoom(store: RunStore, { claim }: Attempt, attemptId: string): Promise<void> {
-    for (const folder of [store.path("data"), ...foldersOf(store.plan).map((output) => childOf(output, claim))]) {
+  private async makeRoom(store: RunStore, { claim, step }: Attempt, attemptId: string): Promise<void> {
+    for (const folder of [
+      store.step(step).path("data"),
+      ...foldersOf(store.plan).map((output) => childOf(output, claim)),
+    ]) {
       const own = (await this.files.names(folder)).filter((name) => name.startsWith(attemptId));
       await eachLimited(own, (name) => this.files.remove(childOf(folder, name)));
     }
@@ -206,19 +214,11 @@ export class AttemptRunner {
   }
 }
 
-function taskOf(store: RunStore, attempt: Attempt, seal: Seal, own: Pick<Task, "attemptId" | "scratchFolder">): Task {
-  const { plan } = store;
-  const { stage, index } = attempt;
-  const dataFolder = store.path("data");
-  const places = Object.entries(plan.destinations).map(([name, place]): [string, OutputStaging] => [
-    name,
-    "folder" in place
-      ? { folder: place.folder, staging: childOf(place.folder, attempt.claim) }
-      : { staging: dataFolder },
-  ]);
-  const outputs = Object.fromEntries(places);
-  const common = { ...own, index, attempt: attempt.number, settings: plan.settings, dataFolder, outputs };
-  if (stage === "sample") return { ...common, ...plan.samples[index], stage };
-  if (stage === "map") return { ...common, ...plan.maps[index], stage, ranges: seal.ranges };
-  return { ...common, stage, mapOutputs: seal.mapOutputs ?? [] };
+function stagingFor(plan: RunPlan, step: PlannedStep, claim: string, dataFolder: string): Task["outputs"] {
+  const inWorkDir = { staging: dataFolder };
+  if (step.isIntermediate)
+    return { ...mapValues(step.settings.formats?.outputs ?? {}, () => inWorkDir), [REJECTED_OUTPUT]: inWorkDir };
+  return mapValues(plan.destinations, (place) =>
+    "folder" in place ? { folder: place.folder, staging: childOf(place.folder, claim) } : inWorkDir,
+  );
 }

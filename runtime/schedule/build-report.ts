@@ -2,58 +2,111 @@
 
 import { FIELD_SEEN } from "../../dsl/counters.js";
 import { addCounters, childOf } from "../base/index.js";
-import { type Counters, REJECTED_OUTPUT, type StagedFile, taskId } from "../job/index.js";
+import { REJECTED_OUTPUT, type StagedFile } from "../job/index.js";
 import {
   type AttemptReport,
   blankReport,
+  blankStage,
   type OutputReport,
   type PartitionReport,
   type RunPlan,
   type RunReport,
   type RunStore,
   rejectedPrefixOf,
-  type StageReport,
+  type StepOutcome,
+  type StepReport,
 } from "../ledger/index.js";
 import { notesOn } from "./notes.js";
-import type { Flight, Stage } from "./stage-state.js";
+import type { Flight, StageState } from "./stage-state.js";
+import type { StepState } from "./step-state.js";
 import type { Timeline } from "./timeline.js";
 
 const KEPT_PARTITIONS = 500;
+const KEPT_PARTITIONS_OF_STEP = 32;
 const KEPT_RUNNING = 500;
 const KEPT_HOT_KEYS = 10;
+const KEPT_STEPS = 500;
+const KEPT_NOTES = 15;
 
-export function buildReport(store: RunStore, stages: readonly Stage[], timeline: Timeline): RunReport {
+interface KnownSteps {
+  readonly open: ReadonlyMap<string, StepState>;
+  readonly closed: ReadonlyMap<string, StepOutcome>;
+}
+
+export function buildReport(
+  store: RunStore,
+  steps: KnownSteps,
+  flights: readonly Flight[],
+  timeline: Timeline,
+): RunReport {
   const blank = blankReport(store);
-  const counters: Counters = { ...blank.counters };
-  for (const stage of stages) if (stage.name !== "sample") addCounters(counters, stage.counters);
-  const reducers = stages.find(({ name }) => name === "reduce");
-  const running = stages.flatMap((stage) => [...stage.flights.values()]).slice(0, KEPT_RUNNING);
+  const open = [...steps.open.values()].map(outcomeOf);
+  const all = [...steps.closed.values(), ...open].sort((a, b) => a.position - b.position);
+  const named = all.flatMap(({ report }) => (report.name === undefined ? [] : (report as StepReport)));
+  const unnamed = open.find(({ report }) => report.name === undefined)?.report;
+  const stages = open.flatMap(({ report }) => report.stages.map((stage) => ({ ...stage, step: report.name })));
+  return {
+    ...blank,
+    stages: open.length > 0 ? stages.slice(0, KEPT_STEPS) : blank.stages,
+    steps: blank.steps && named.slice(-KEPT_STEPS),
+    counters: all.reduce((total, { report }) => addCounters(total, report.counters), {}),
+    hotKeys: unnamed?.hotKeys ?? [],
+    partitions: unnamed?.partitions ?? [],
+    notes: [...(store.plan.result?.notes ?? []), ...all.flatMap(({ notes }) => notes)].slice(0, KEPT_NOTES),
+    attempts: [...timeline.attempts(), ...flights.slice(0, KEPT_RUNNING).flatMap((one) => attemptReport(one) ?? [])],
+    failures: timeline.failures(),
+  };
+}
+
+export function outcomeOf(step: StepState): StepOutcome {
+  const { name, job, position, submittedAt, isIntermediate } = step.plan;
+  const stages = step.plan.stages.map((stage) => step.stages.get(stage.id)?.report() ?? blankStage(stage));
+  const reducers = step.counted.findLast(({ plan }) => plan.kind === "reduce");
   const partitions = partitionsOf(reducers);
   const hotKeys = (reducers?.winners() ?? [])
     .flatMap((manifest) => manifest.hotKeys ?? [])
     .sort((a, b) => b.records - a.records)
     .slice(0, KEPT_HOT_KEYS);
+  const all = step.counters;
+  // The bytes of datasets are not output, and the sightings of fields serve only the notes.
+  const isShown = (counter: string) =>
+    !counter.startsWith(FIELD_SEEN) && !(isIntermediate && counter === "BYTES_WRITTEN");
+  const endedAt = step.complete ? Math.max(submittedAt, ...stages.map((stage) => stage.endedAt ?? 0)) : Date.now();
+  const notes = step.complete ? notesOn(all, partitions, hotKeys) : [];
   return {
-    ...blank,
-    stages: blank.stages.map((planned, position) => (stages[position] ? stageReport(stages[position]) : planned)),
-    counters: Object.fromEntries(Object.entries(counters).filter(([name]) => !name.startsWith(FIELD_SEEN))),
-    hotKeys,
-    notes: store.plan.pipeline || reducers?.complete === false ? blank.notes : notesOn(counters, partitions, hotKeys),
-    attempts: [...blank.attempts, ...timeline.attempts(), ...running.flatMap((flight) => attemptReport(flight) ?? [])],
-    partitions: partitions
-      .toSorted((a, b) => b.records - a.records)
-      .slice(0, KEPT_PARTITIONS)
-      .sort((a, b) => a.index - b.index),
-    failures: [...blank.failures, ...timeline.failures()],
+    position,
+    notes: name === undefined ? notes : notes.map((note) => `Step ${name}: ${note}`),
+    report: {
+      name,
+      job,
+      state: step.failed ? "failed" : step.complete ? "succeeded" : "running",
+      submittedAt,
+      seconds: (endedAt - submittedAt) / 1000,
+      stages,
+      counters: Object.fromEntries(Object.entries(all).filter(([counter]) => isShown(counter))),
+      hotKeys,
+      partitions: partitions
+        .sort((a, b) => b.records - a.records)
+        .slice(0, name === undefined ? KEPT_PARTITIONS : KEPT_PARTITIONS_OF_STEP)
+        .sort((a, b) => a.index - b.index),
+    },
   };
 }
 
 /** Undefined for an attempt that has not started. */
 export function attemptReport({ attempt, worker, startedAt, fraction, status }: Flight): AttemptReport | undefined {
   if (worker === undefined || startedAt === undefined) return undefined;
-  const task = taskId(attempt.stage, attempt.index);
-  const speculative = attempt.copyOf !== undefined || undefined;
-  return { task, number: attempt.number, worker, state: "running", startedAt, speculative, fraction, status };
+  const { task, number, copyOf } = attempt;
+  return {
+    task,
+    number,
+    worker,
+    state: "running",
+    startedAt,
+    speculative: copyOf !== undefined || undefined,
+    fraction,
+    status,
+  };
 }
 
 /** Adds where the output is about to go. */
@@ -79,28 +132,7 @@ export function withOutputs(report: RunReport, plan: RunPlan, staged: readonly S
     notes: note ? [note, ...report.notes] : report.notes,
   };
 }
-
-function stageReport(stage: Stage): StageReport {
-  const furthest = new Map<number, number>();
-  let { startedAt } = stage;
-  for (const flight of stage.flights.values()) {
-    if (flight.startedAt === undefined) continue;
-    furthest.set(flight.attempt.index, Math.max(flight.fraction, furthest.get(flight.attempt.index) ?? 0));
-    startedAt = Math.min(startedAt ?? flight.startedAt, flight.startedAt);
-  }
-  const work = [...furthest.values()].reduce((sum, fraction) => sum + fraction, stage.done);
-  return {
-    name: stage.name,
-    tasks: stage.tasks.length,
-    done: stage.done,
-    running: furthest.size,
-    fraction: stage.complete ? 1 : work / stage.tasks.length,
-    startedAt,
-    endedAt: stage.complete ? stage.endedAt : undefined,
-  };
-}
-
-function partitionsOf(reducers: Stage | undefined): PartitionReport[] {
+function partitionsOf(reducers: StageState | undefined): PartitionReport[] {
   return (reducers?.tasks ?? []).flatMap(({ index, winner }) => {
     if (!winner) return [];
     const { REDUCE_INPUT_RECORDS: records = 0, REDUCE_SHUFFLE_BYTES: bytes = 0 } = winner.counters;

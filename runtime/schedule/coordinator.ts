@@ -4,33 +4,37 @@
  * All that matters is in storage, so a coordinator can die at any point and another can take over, and two can run at
  * once. One that has thrown must be dropped.
  */
-import { randomBytes } from "node:crypto";
+
 import { eachLimited, failureOf, TransientError } from "../base/index.js";
-import { heartbeatPaths, prepareCommit } from "../commit/index.js";
-import { taskId } from "../job/index.js";
+import { claimFolders, heartbeatPaths, prepareCommit, type Sinks } from "../commit/index.js";
 import {
   type Attempt,
   type Capacity,
+  type ClosedStep,
   type Decision,
   decide,
   ending,
   type FailedAttempt,
+  foldersOf,
   isOvertaken,
   type LogEntry,
   latestDecision,
   liveReport,
+  type Orders,
   type Outcome,
   type RunEvent,
+  type RunPlan,
   type RunReport,
-  type RunStore,
-  type Step,
+  RunStore,
   stopped,
   type TaskFailure,
 } from "../ledger/index.js";
-import { attemptReport, buildReport, withOutputs } from "./build-report.js";
-import { Pulse } from "./progress-writer.js";
-import type { Flight, Stage, TaskState } from "./stage-state.js";
-import { Results } from "./step-state.js";
+import { buildReport, withOutputs } from "./build-report.js";
+import { Flights } from "./flights.js";
+import { ProgressWriter } from "./progress-writer.js";
+import type { Flight, StageState, TaskState } from "./stage-state.js";
+import type { StepState } from "./step-state.js";
+import { faultInCounters, Steps } from "./steps.js";
 import { Timeline } from "./timeline.js";
 
 const TICK_MS = 500;
@@ -40,34 +44,35 @@ const MAX_BACKOFF_MS = 30_000;
 const DECLINED_MS = 20_000;
 
 export class Coordinator {
-  private readonly store: RunStore;
-  private readonly start: LogEntry;
-  private readonly now: () => number;
   private readonly timeline = new Timeline();
-  private readonly results: Results;
-  private readonly pulse: Pulse;
-  private readonly token = randomBytes(4).toString("hex");
-  private dispatched = 0;
-  private unwanted: string[] = [];
+  private readonly steps: Steps;
+  private readonly flights: Flights;
+  private readonly progress: ProgressWriter;
   private decided: boolean;
   private tickedAt = Number.NEGATIVE_INFINITY;
   private declinedSince?: number;
 
-  private constructor(store: RunStore, start: LogEntry, now: () => number) {
-    this.store = store;
-    this.start = start;
-    this.now = now;
+  private constructor(
+    /** It is replaced when a pipeline's function returns. */
+    public store: RunStore,
+    private readonly start: LogEntry,
+    private readonly sinks: Sinks,
+    private readonly now: () => number,
+  ) {
+    const { timeline } = this;
+    const session = { session: start.index, claim: start.decision.claim };
     this.decided = start.decision.kind !== "start";
-    this.results = new Results(store, start.index, start.decision.claim, this.timeline);
-    this.pulse = new Pulse(store, start.decision.claim, now);
+    this.flights = new Flights(session, timeline, now);
+    this.steps = new Steps({ ...session, run: store, timeline, onAbandoned: (stage) => this.abandon(stage) });
+    this.progress = new ProgressWriter(session.claim, now);
   }
 
-  static async open(store: RunStore, now: () => number = Date.now): Promise<Coordinator> {
-    return new Coordinator(store, await latestDecision(store), now);
+  static async open(store: RunStore, sinks: Sinks, now: () => number = Date.now): Promise<Coordinator> {
+    return new Coordinator(store, await latestDecision(store), sinks, now);
   }
 
   /** One call at a time. Once it says `decided`, stop the attempts and `settle` the run. */
-  async step(events: readonly RunEvent[], capacity: Capacity): Promise<Step> {
+  async step(events: readonly RunEvent[], capacity: Capacity): Promise<Orders> {
     try {
       if (!this.decided) await this.update(events);
     } catch (error) {
@@ -75,22 +80,26 @@ export class Coordinator {
       const failure = failureOf(error);
       await this.halt(failure, failure.kind !== "job");
     }
-    const stage = this.results.current as Stage | undefined;
-    const over = [...this.results.abandoned.splice(0), ...(this.decided && stage ? [stage] : [])];
-    for (const left of over) this.recall([...left.flights.values()], left);
-    const start = this.decided || !stage ? [] : this.dispatch(stage, capacity);
-    const wakeAt = Math.min(this.tickedAt + TICK_MS, stage?.nextRetry(this.now()) ?? Number.POSITIVE_INFINITY);
-    return { start, stop: this.unwanted.splice(0), wakeIn: Math.max(0, wakeAt - this.now()), decided: this.decided };
+    const { flights, decided } = this;
+    if (decided) flights.recall(flights.all());
+    const { start, retryAt } = flights.dispatch(this.store, decided ? new Set() : this.steps.ready, capacity);
+    const wakeIn = Math.max(0, Math.min(this.tickedAt + TICK_MS, retryAt) - this.now());
+    return { start, stop: flights.unwanted.splice(0), wakeIn, decided };
+  }
+
+  /** The record of an intermediate step, once it has finished. */
+  closedStep(id: string): ClosedStep | undefined {
+    return this.steps.closed.get(id);
   }
 
   report(): RunReport {
-    return { ...buildReport(this.store, this.results.stages, this.timeline), fleet: this.onFleet };
+    return { ...buildReport(this.store, this.steps, this.flights.all(), this.timeline), fleet: this.onFleet };
   }
 
   /** Shows that the run is being driven. `step` does it too; call it from time to time while settling. */
   async beat(): Promise<void> {
-    const report = this.results.stages.length > 0 ? this.report() : await liveReport(this.store, this.start);
-    await this.pulse.beat(report, this.onFleet);
+    const report = this.start.decision.kind === "start" ? this.report() : await liveReport(this.store, this.start);
+    await this.progress.write(this.store, report, this.onFleet);
   }
 
   private get onFleet(): boolean {
@@ -104,27 +113,27 @@ export class Coordinator {
       this.tickedAt = this.now();
       this.decided = await isOvertaken(this.store, this.start.index);
     }
-    if (!this.decided && this.results.stages.length === 0) await this.results.advance();
+    if (!this.decided) await this.advance();
     for (const event of events) if (!this.decided) await this.handle(event);
+    if (!this.decided) await this.advance();
     if (this.decided) return;
-    const complete = await this.results.advance();
-    const excess = excessOfBadRecords(this.results.counted, this.store.plan.settings.maxBadRecords);
-    if (excess) await this.halt(excess, false);
-    else if (complete) await this.commit();
+    const { result } = this.steps;
+    if (result?.every((step) => step.complete)) await this.commit(result);
     else if (tick) await this.beat();
   }
 
+  private async advance(): Promise<void> {
+    await this.steps.loadResult(this.store);
+    const failed = await this.steps.advance();
+    if (failed) await this.halt(failed.failure, false, failed.step);
+  }
+
   private async handle(event: RunEvent): Promise<void> {
-    const stage = this.results.current;
     if (event.kind === "halt") return this.halt(event.failure, true);
-    if (event.kind === "adopted") {
-      const { attempt } = event;
-      const useful = attempt.claim === this.start.decision.claim && stage.taskAwaiting(attempt);
-      if (!useful) this.unwanted.push(attempt.id);
-      else if (!stage.flights.has(attempt.id)) stage.launch(attempt);
-      return;
-    }
-    const flight = stage.flights.get(event.id);
+    if (event.kind === "appended") return this.store.plan.result ? undefined : this.steps.load(event.step);
+    if (event.kind === "returned") return this.revise(event.plan);
+    if (event.kind === "adopted") return this.adopt(event.attempt);
+    const flight = this.flights.get(event.id);
     if (!flight) return;
     switch (event.kind) {
       case "started":
@@ -134,65 +143,107 @@ export class Coordinator {
       case "progress":
         if (event.progress.fraction !== flight.fraction) flight.movedAt = this.now();
         Object.assign(flight, event.progress);
-        stage.async ||= event.progress.async === true;
+        flight.stage.async ||= event.progress.async === true;
         return;
       case "ended":
-        return this.ended(stage, flight, event.outcome);
+        return this.ended(flight, event.outcome);
       case "crashed": {
         const failed = this.unexplained(flight, event.message);
-        await this.store.files.publish(this.store.failurePath(flight.attempt, flight.attempt.id), failed);
-        return this.ended(stage, flight, { kind: "failed", failed, stored: true });
+        await this.store.files.publish(this.stepOf(flight).store.failurePath(flight.attempt), failed);
+        return this.ended(flight, { kind: "failed", failed, stored: true });
       }
     }
   }
 
-  private async ended(stage: Stage, flight: Flight, outcome: Outcome): Promise<void> {
-    const { attempt } = flight;
+  /** Stores the plan that a pipeline's function ended with. Claims come first: a worker declines a run that lacks one. */
+  private async revise(plan: RunPlan): Promise<void> {
+    const { store, start } = this;
+    this.decided = await isOvertaken(store, start.index);
+    if (this.decided || store.plan.result) return;
+    const claim = async (planned: RunPlan): Promise<void> => {
+      if (foldersOf(planned).length === foldersOf(store.plan).length) return;
+      await claimFolders(new RunStore(store.address, planned, store.files), start.decision.claim, this.sinks);
+    };
+    await claim(plan);
+    const revised = await store.revise(plan);
+    if (revised.plan.codeRevision === store.plan.codeRevision) this.store = revised;
+    else this.decided = true;
+  }
+
+  private async adopt(attempt: Attempt): Promise<void> {
+    const { plan } = this.store;
+    const isCurrent = attempt.claim === this.start.decision.claim && attempt.revision === plan.revision;
+    if (isCurrent && !plan.result) {
+      await this.steps.load(attempt.step);
+      await this.advance();
+    }
+    const stage = isCurrent ? this.steps.open.get(attempt.step)?.stages.get(attempt.stage) : undefined;
+    if (!stage?.awaits(attempt)) this.flights.unwanted.push(attempt.id);
+    else if (!this.flights.get(attempt.id)) this.flights.launch(stage, attempt);
+  }
+
+  private stepOf({ attempt }: Flight): StepState {
+    return this.steps.open.get(attempt.step) as StepState;
+  }
+
+  private abandon(stage: StageState): void {
+    this.steps.ready.delete(stage);
+    this.flights.recall([...stage.flights]);
+  }
+
+  private async ended(flight: Flight, outcome: Outcome): Promise<void> {
+    const { attempt, stage } = flight;
+    const step = this.stepOf(flight);
     const task = stage.tasks[attempt.index];
     const now = this.now();
+    this.flights.land(flight, outcome.kind === "stopped");
+    this.steps.touch(step);
+    this.steps.ready.add(stage);
     switch (outcome.kind) {
       case "done":
-        stage.land(flight);
         this.declinedSince = undefined;
-        this.recall(task.flights, stage);
-        return this.results.accept(stage, task, outcome.manifest);
+        this.flights.recall(task.flights);
+        return step.accept(stage, task, outcome.manifest);
       case "failed": {
-        stage.land(flight);
-        const failed = outcome.failed ?? (await this.store.files.read(this.store.failurePath(attempt, attempt.id)));
-        return this.failed(stage, task, failed ?? this.unexplained(flight, "The record of its failure is missing."));
+        if (await this.steps.isClosedByRival(step)) return;
+        const failed = outcome.failed ?? (await this.store.files.read(step.store.failurePath(attempt)));
+        return this.failed(
+          step,
+          stage,
+          task,
+          failed ?? this.unexplained(flight, "The record of its failure is missing."),
+        );
       }
       case "stopped":
-        this.retire(flight, stage);
         this.decided = await isOvertaken(this.store, this.start.index);
         return stage.retry(task, now);
       case "declined":
-        stage.land(flight);
         if (task.number === attempt.number) task.number--;
         stage.retry(task, now + TICK_MS);
-        await this.pulse.checkClaim();
+        await this.progress.checkClaim(this.store);
         this.declinedSince ??= now;
-        if (now - this.declinedSince < DECLINED_MS || [...stage.flights.values()].some((other) => other.worker)) return;
+        if (now - this.declinedSince < DECLINED_MS || this.flights.all().some((other) => other.worker)) return;
         return this.halt({ kind: "passing", message: `No worker accepts this run. ${outcome.reason}` }, true);
     }
   }
 
-  private async failed(stage: Stage, task: TaskState, failed: FailedAttempt): Promise<void> {
+  private async failed(step: StepState, stage: StageState, task: TaskState, failed: FailedAttempt): Promise<void> {
     const { failure, number, worker } = failed;
-    const id = taskId(stage.name, task.index);
-    this.timeline.failed(id, failed);
+    const label = stage.labelOf(task);
+    this.timeline.failed(label, failed);
     if (failure.kind === "lost") {
       stage.retry(task, this.now());
-      return this.results.suspect(failure.map ?? -1, failure.message);
+      return step.suspect(stage, failure.map ?? -1, failure.message);
     }
     task.failures++;
     // A process that had done other tasks may have leaked its memory in them, so a fresh one gets a try.
     const limit = { job: 1, disk: 1, interrupted: 1, memory: 2, passing: Infinity, timeout: Infinity }[failure.kind];
-    if (task.failures < Math.min(limit, stage.policy.attempts)) {
+    if (task.failures < Math.min(limit, stage.plan.policy.attempts)) {
       const pause = Math.min(MAX_BACKOFF_MS, FIRST_BACKOFF_MS * 3 ** (task.failures - 1));
       return stage.retry(task, this.now() + pause);
     }
     const infrastructure = failure.kind === "disk" || (failure.kind === "passing" && !failure.stack);
-    return this.halt({ ...failure, task: id, attempt: number, worker }, infrastructure);
+    return this.halt({ ...failure, task: label, attempt: number, worker }, infrastructure, step);
   }
 
   private unexplained({ attempt, worker = "unknown", startedAt }: Flight, message: string): FailedAttempt {
@@ -202,73 +253,34 @@ export class Coordinator {
     return { attempt: id, number, session, worker, startedAt: startedAt ?? endedAt, endedAt, failure };
   }
 
-  private recall(flights: readonly Flight[], stage: Stage): void {
-    for (const flight of flights) {
-      this.unwanted.push(flight.attempt.id);
-      this.retire(flight, stage);
-    }
-  }
-
-  private retire(flight: Flight, stage: Stage): void {
-    const report = attemptReport(flight);
-    if (report) this.timeline.add(flight.attempt.id, { ...report, state: "stopped", endedAt: this.now() });
-    stage.land(flight);
-  }
-
-  private dispatch(stage: Stage, { limit, idle }: Capacity): Attempt[] {
-    const attempts: Attempt[] = [];
-    const now = this.now();
-    while (stage.flights.size < limit) {
-      const task = stage.nextTask(now);
-      const slow = task || attempts.length >= idle ? undefined : stage.straggler(now);
-      const chosen = task ?? (slow && stage.tasks[slow.attempt.index]);
-      if (!chosen) break;
-      const attempt = this.attemptAt(stage, chosen, slow?.worker);
-      stage.launch(attempt);
-      attempts.push(attempt);
-    }
-    return attempts;
-  }
-
-  private attemptAt(stage: Stage, task: TaskState, copyOf: string | undefined): Attempt {
-    const { plan, address } = this.store;
-    return {
-      ...stage.slotOf(task),
-      id: `${taskId(stage.name, task.index)}-${plan.nonce.slice(0, 6)}${this.token}-${++this.dispatched}`,
-      workDir: address.workDir,
-      run: plan.id,
-      nonce: plan.nonce,
-      version: plan.version,
-      session: this.start.index,
-      claim: this.start.decision.claim,
-      number: task.number + 1,
-      hosts: task.hosts,
-      copyOf,
-    };
-  }
-
-  private async commit(): Promise<void> {
-    const { files, plan } = this.store;
+  private async commit(steps: readonly StepState[]): Promise<void> {
+    const { files, plan, folder } = this.store;
     const { claim } = this.start.decision;
-    const staged = this.results.counted.flatMap((stage) => stage.winners().flatMap((manifest) => manifest.files));
-    await this.pulse.checkClaim();
-    // What a replay after a power cut will need.
-    const needed = [this.store.path("plan.json"), plan.bundle.path, this.store.folder];
-    await eachLimited(needed, (path) => files.flush(path));
+    const staged = steps.flatMap((step) => step.files);
     const report = ending(withOutputs(this.report(), plan, staged), "committing");
+    const overflow = faultInCounters(report.counters);
+    if (overflow) return this.halt(overflow, false);
+    await this.progress.checkClaim(this.store);
+    // What a replay after a power cut will need.
+    await eachLimited([this.store.path("plan.json"), plan.bundle.path, folder], (path) => files.flush(path));
     const commit = await prepareCommit(files, plan, claim, staged, report.counters);
     await this.decide({ kind: Object.keys(commit.parts).length > 0 ? "load" : "commit", claim, commit, report });
   }
 
   /** With `keep`, finished tasks' staged files wait for a resume. Otherwise the output folder is left as it was found. */
-  private async halt(failure: TaskFailure, keep: boolean): Promise<void> {
-    const { stages } = this.results;
-    const staged = stages.length === 0 || stages.some((stage) => stage.winners().some(({ files }) => files.length > 0));
-    const report = stopped(this.report(), failure);
+  private async halt(failure: TaskFailure, keep: boolean, step?: StepState): Promise<void> {
+    const { store, steps } = this;
+    const { claim } = this.start.decision;
+    const isRead = steps.result?.every(({ stages }) => stages.size > 0);
+    const mayHaveStaged = isRead ? steps.result?.some(({ files }) => files.length > 0) : store.plan.result;
+    if (step) step.failed = true;
+    const { name } = step?.plan ?? {};
+    const message = name === undefined ? failure.message : `Step "${name}": ${failure.message}`;
+    const report = stopped(this.report(), { ...failure, message });
     // On a full disk this makes room for the decision; and if that fails too, nobody takes the run for alive.
-    const beats = [this.store.path("progress.json"), ...heartbeatPaths(this.store, this.start.decision.claim)];
-    if (failure.kind === "disk") for (const path of beats) await this.store.files.remove(path);
-    await this.decide({ kind: "stop", claim: this.start.decision.claim, discard: !(keep && staged), report });
+    const beats = [store.path("progress.json"), ...heartbeatPaths(store, claim)];
+    if (failure.kind === "disk") for (const path of beats) await store.files.remove(path);
+    await this.decide({ kind: "stop", claim, discard: !(keep && mayHaveStaged), report });
   }
 
   /** If another decision came first, that one holds. */
@@ -276,13 +288,4 @@ export class Coordinator {
     await decide(this.store, this.start.index, decision);
     this.decided = true;
   }
-}
-
-function excessOfBadRecords(stages: readonly Stage[], limit: number): TaskFailure | undefined {
-  const total = stages.reduce((sum, stage) => sum + (stage.counters.BAD_RECORDS ?? 0), 0);
-  if (total <= limit) return undefined;
-  const message =
-    `The run has met ${total} bad records so far, and --max-bad-records allows ${limit}. ` +
-    `Raise it to have them all set aside in _rejected/, or leave it out to see the first.`;
-  return { kind: "job", message };
 }

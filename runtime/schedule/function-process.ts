@@ -1,15 +1,14 @@
 /** The process that runs a pipeline's function, seen from its coordinator, which loads none of the user's code. */
 
 import { fork } from "node:child_process";
-import { randomUUID } from "node:crypto";
+import { randomBytes, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { programPath } from "../base/index.js";
-import type { PipelinePlan, RunReport, RunStore } from "../ledger/index.js";
+import { type Failure, programPath, redact } from "../base/index.js";
+import { AttemptLog, type ClosedStep, type RunPlan, type RunStore, type TaskLog } from "../ledger/index.js";
 import { environmentOf, OrphanGuard } from "../pool/index.js";
-import type { HostMessage, StepReply, StepRequest } from "./function-messages.js";
 
 const MAIN = programPath("pipeline/function-main");
 /** A process that the function has started can keep the pipes open. */
@@ -18,20 +17,46 @@ const CHECK_MS = 200;
 const START_MS = 1000;
 const MAX_STOPPED_MS = 5000;
 
-export type HostEnd = Exclude<HostMessage, StepRequest>;
+/** Tries of the function, when its process dies or storage fails it. */
+const TRIES = 3;
+/** What the function prints is logged as if by a task of this name. */
+const LOG_NAME = "pipeline";
 
-export interface HostHooks {
+/** The plan that makes the run's output, or why there is none. */
+export type FunctionEnd = { readonly plan: RunPlan } | { readonly failure: Failure };
+/** The process sends the id of each step that it has stored, and gets its record back once it is closed. */
+export type FunctionMessage = { readonly step: string } | FunctionEnd;
+export type StepReply = { readonly step: string; readonly record: ClosedStep };
+
+export interface FunctionHooks {
   /** Kills the process. */
   readonly signal: AbortSignal;
-  /** Resolves to undefined for a step that has not succeeded. */
-  drive(request: StepRequest): Promise<RunReport | undefined>;
-  onLog(text: string): void;
+  /** Never resolves for a step that fails, which stops the whole run. */
+  awaitClosed(step: string): Promise<ClosedStep>;
+  onLog?(log: TaskLog): void;
 }
 
-/** Runs the function from its start. Resolves once the process has gone. */
-export async function runHost({ address, plan }: RunStore, hooks: HostHooks): Promise<HostEnd> {
+/** Runs the function from its start. Resolves once its process has gone. */
+export async function runFunction(store: RunStore, hooks: FunctionHooks): Promise<FunctionEnd> {
+  for (let attempt = 1; ; attempt++) {
+    const name = `${LOG_NAME}.${attempt}.${Date.now()}${randomBytes(2).toString("hex")}.log`;
+    const log = new AttemptLog(store.files, store.path("logs", name));
+    const end = await runOnce(store, hooks, (text) => {
+      log.add(text);
+      hooks.onLog?.({ task: LOG_NAME, attempt, text: redact(text) });
+    });
+    await log.save();
+    if ("plan" in end || end.failure.kind !== "passing" || attempt === TRIES || hooks.signal.aborted) return end;
+  }
+}
+
+async function runOnce(
+  { address, plan }: RunStore,
+  hooks: FunctionHooks,
+  onLog: (text: string) => void,
+): Promise<FunctionEnd> {
   const guard = new OrphanGuard(join(tmpdir(), `millrace-${randomUUID()}`));
-  const child = fork(MAIN, [address.workDir, address.id], {
+  const child = fork(MAIN, [address.workDir, address.id, String(plan.revision)], {
     env: environmentOf(plan.profile),
     execArgv: [...guard.nodeFlags],
     stdio: ["ignore", "pipe", "pipe", "ipc"],
@@ -39,7 +64,7 @@ export async function runHost({ address, plan }: RunStore, hooks: HostHooks): Pr
   guard.watch(child);
   const kill = (): void => void child.kill("SIGKILL");
   hooks.signal.addEventListener("abort", kill);
-  let end: HostEnd | undefined;
+  let end: FunctionEnd | undefined;
   let underWay = 0;
   let idleMs = 0;
   let stoppedMs = 0;
@@ -47,20 +72,20 @@ export async function runHost({ address, plan }: RunStore, hooks: HostHooks): Pr
   const timer = setInterval(() => {
     idleMs = underWay > 0 ? 0 : idleMs + CHECK_MS;
     stoppedMs = isStopped(child.pid) ? stoppedMs + CHECK_MS : 0;
-    const { timeoutMs } = plan.pipeline as PipelinePlan;
+    const { functionTimeoutMs: timeoutMs = 0 } = plan;
     if (idleMs <= timeoutMs + START_MS && stoppedMs <= MAX_STOPPED_MS) return;
     const message = `The pipeline's function is frozen, or ran no step for ${timeoutMs / 1000} s. If it is slow and not stuck, raise the pipeline's "timeout".`;
     end ??= { failure: { kind: "passing", message } };
     kill();
   }, CHECK_MS);
-  for (const stream of [child.stdout, child.stderr]) stream?.setEncoding("utf8").on("data", hooks.onLog);
-  child.on("message", async (message: HostMessage) => {
+  for (const stream of [child.stdout, child.stderr]) stream?.setEncoding("utf8").on("data", onLog);
+  child.on("message", async (message: FunctionMessage) => {
     if (!("step" in message)) end = message;
     else {
       underWay++;
-      const report = await hooks.drive(message);
+      const record = await hooks.awaitClosed(message.step);
       underWay--;
-      if (report) child.send({ step: message.step, report } satisfies StepReply, () => {});
+      child.send({ step: message.step, record } satisfies StepReply, () => {});
     }
   });
   try {

@@ -1,7 +1,7 @@
 /** What in a finished run's figures deserves a look. Small runs get no advice on speed, which they do not need. */
 import { FIELD_SEEN, type SeenField } from "../../dsl/counters.js";
 import { MAIN_INPUT } from "../../dsl/job.js";
-import type { Counters } from "../job/index.js";
+import type { Counters } from "../base/index.js";
 import type { PartitionReport, RunSummary } from "../ledger/index.js";
 
 const MIN_RECORDS = 10_000;

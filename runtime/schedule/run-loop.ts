@@ -1,11 +1,12 @@
 /** The loop that both drivers share: steps a coordinator, hands its attempts to an executor, and settles the run. */
-import { messageOf, TransientError } from "../base/index.js";
+
+import { failureOf, messageOf, TransientError } from "../base/index.js";
 import { settle, sinksOn } from "../commit/index.js";
 import type { TaskProgress } from "../job/index.js";
 import {
   type Attempt,
-  awaitsSteps,
   type Capacity,
+  type ClosedStep,
   findRun,
   INTERRUPTED,
   noSuchRun,
@@ -19,6 +20,7 @@ import {
 } from "../ledger/index.js";
 import type { TaskPool } from "../pool/index.js";
 import { Coordinator } from "./coordinator.js";
+import { runFunction } from "./function-process.js";
 
 const PROGRESS_MS = 100;
 const SETTLING_BEAT_MS = 5000;
@@ -51,6 +53,8 @@ export interface CoordinateOptions {
   onProgress?(report: RunReport): void;
   /** What a pipeline's function prints. */
   onLog?(log: TaskLog): void;
+  /** Runs a pipeline's function. By default a process is forked for it. */
+  readonly runFunction?: typeof runFunction;
 }
 
 /** Resolves to the run's report, which is still active only if someone has resumed the run in the meantime. */
@@ -60,34 +64,30 @@ export async function coordinate(
   options: CoordinateOptions,
 ): Promise<RunReport> {
   const store = "plan" in run ? run : await findRun(run);
-  if (store && !awaitsSteps(store.plan)) return new Loop(store, executor, options).run();
-  if (store) {
-    await (await import("../pipeline/coordinate-steps.js")).coordinateSteps(store, executor, options);
-    const final = await findRun(store.address, store.files);
-    if (!final || awaitsSteps(final.plan)) return settle(store, sinksOn(options.pool));
-    const adopted = options.adopted?.filter(({ nonce }) => nonce === final.plan.nonce);
-    return new Loop(final, executor, { ...options, adopted }).run();
-  }
+  if (store) return new Loop(store, executor, options).run();
   const report = await readRun(run as RunAddress);
   if (!report) throw noSuchRun(run as RunAddress);
   return report;
 }
 
 class Loop {
-  private readonly store: RunStore;
-  private readonly executor: Executor;
-  private readonly options: CoordinateOptions;
   private readonly out = new Map<string, { attempt: Attempt; stop: AbortController; ended: Promise<void> }>();
   private events: RunEvent[] = [];
   private urgent = false;
   private wake = (): void => {};
   private shownAt = 0;
 
-  constructor(store: RunStore, executor: Executor, options: CoordinateOptions) {
-    this.store = store;
-    this.executor = executor;
-    this.options = options;
-  }
+  /** The steps that a pipeline's function waits for, and how it ended. A new coordinator must be told these again. */
+  private readonly awaited = new Map<string, (record: ClosedStep) => void>();
+  private functionEnd?: RunEvent;
+  private readonly over = new AbortController();
+  private following?: Promise<void>;
+
+  constructor(
+    private store: RunStore,
+    private readonly executor: Executor,
+    private readonly options: CoordinateOptions,
+  ) {}
 
   async run(): Promise<RunReport> {
     const { interrupt, stepDown, adopted = [] } = this.options;
@@ -106,32 +106,63 @@ class Loop {
       }
     } finally {
       for (const signal of [interrupt, stepDown]) signal?.removeEventListener("abort", wake);
+      this.over.abort();
       if (!stepDown?.aborted) await this.stopAll();
+      await this.following;
     }
   }
 
   private async drive(): Promise<RunReport> {
     const { interrupt, stepDown, pool } = this.options;
-    const coordinator = await Coordinator.open(this.store);
+    const coordinator = await Coordinator.open(this.store, sinksOn(pool));
     this.events.unshift(...[...this.out.values()].map(({ attempt }) => ({ kind: "adopted", attempt }) as const));
+    this.events.push(...[...this.awaited.keys()].map((step) => ({ kind: "appended", step }) as const));
+    if (this.functionEnd) this.events.push(this.functionEnd);
     for (;;) {
       stepDown?.throwIfAborted();
       if (interrupt?.aborted) this.events.push({ kind: "halt", failure: INTERRUPTED });
       this.urgent = false;
-      const step = await coordinator.step(this.events.splice(0), this.executor.capacity());
+      const orders = await coordinator.step(this.events.splice(0), this.executor.capacity());
       stepDown?.throwIfAborted();
-      for (const id of step.stop) this.out.get(id)?.stop.abort();
-      for (const attempt of step.start) this.launch(attempt);
-      if (step.decided) break;
+      for (const id of orders.stop) this.out.get(id)?.stop.abort();
+      for (const attempt of orders.start) this.launch(attempt);
+      this.store = coordinator.store;
+      if (orders.decided) break;
+      if (!this.store.plan.result) this.following ??= this.followFunction();
+      for (const [id, resolve] of this.awaited) {
+        const record = coordinator.closedStep(id);
+        if (record && this.awaited.delete(id)) resolve(record);
+      }
       this.show(coordinator);
-      if (!this.urgent && !interrupt?.aborted) await this.sleep(Math.min(step.wakeIn, 2 * PROGRESS_MS));
+      if (!this.urgent && !interrupt?.aborted) await this.sleep(Math.min(orders.wakeIn, 2 * PROGRESS_MS));
     }
-    await this.stopAll();
-    // Processes take a while to exit, which they can do during the commit, unless it or another run needs them.
-    const { group, nonce, destinations } = this.store.plan;
-    if (group === nonce && Object.values(destinations).every((place) => "folder" in place)) pool.release(group);
+    this.over.abort();
+    await Promise.all([this.stopAll(), this.following]);
+    // Processes take a while to exit, which they can do during the commit, unless it needs them.
+    const { nonce, destinations } = this.store.plan;
+    if (Object.values(destinations).every((place) => "folder" in place)) pool.release(nonce);
     const beats = setInterval(() => coordinator.beat().catch(() => {}), SETTLING_BEAT_MS);
     return settle(this.store, sinksOn(pool)).finally(() => clearInterval(beats));
+  }
+
+  private async followFunction(): Promise<void> {
+    const awaitClosed = (step: string): Promise<ClosedStep> =>
+      new Promise((resolve) => {
+        this.awaited.set(step, resolve);
+        this.announce({ kind: "appended", step });
+      });
+    const hooks = { signal: this.over.signal, awaitClosed, onLog: this.options.onLog };
+    const end = await (this.options.runFunction ?? runFunction)(this.store, hooks).catch((error) => ({
+      failure: failureOf(error),
+    }));
+    this.functionEnd = "plan" in end ? { kind: "returned", plan: end.plan } : { kind: "halt", failure: end.failure };
+    this.announce(this.functionEnd);
+  }
+
+  private announce(event: RunEvent): void {
+    this.events.push(event);
+    this.urgent = true;
+    this.wake();
   }
 
   private launch(attempt: Attempt): void {
@@ -139,9 +170,7 @@ class Loop {
     const stop = new AbortController();
     const end = (event: RunEvent): void => {
       this.out.delete(id);
-      this.events.push(event);
-      this.urgent = true;
-      this.wake();
+      this.announce(event);
     };
     const ended = this.executor
       .execute(attempt, {

@@ -1,14 +1,14 @@
 /** One stage on one basis: which tasks have won, which attempts are out, and what should start next. It does no I/O. */
-import { addCounters } from "../base/index.js";
-import type { Counters } from "../job/index.js";
+import { addCounters, type Counters } from "../base/index.js";
+import type { PlannedStage } from "../job/index.js";
 import {
   type Attempt,
+  blankStage,
   type Manifest,
-  type RunPlan,
+  type PlannedStep,
   type Slot,
-  type StageName,
-  type StagePolicy,
-  tasksIn,
+  type StageReport,
+  taskLabel,
 } from "../ledger/index.js";
 
 /** A task is no straggler until it has run this long, and `SLOW_FACTOR` times as long as its stage's median task. */
@@ -20,6 +20,7 @@ const TIMED_WINNERS = 101;
 /** An attempt that has been handed out and has not ended. */
 export interface Flight {
   readonly attempt: Attempt;
+  readonly stage: StageState;
   worker?: string;
   startedAt?: number;
   /** When `fraction` last changed. */
@@ -41,12 +42,9 @@ export interface TaskState {
   flights: Flight[];
 }
 
-export class Stage {
-  readonly name: StageName;
-  readonly basis: string;
-  readonly policy: StagePolicy;
+export class StageState {
   readonly tasks: readonly TaskState[];
-  readonly flights = new Map<string, Flight>();
+  readonly flights = new Set<Flight>();
   /** The sum over the winners. */
   counters: Counters = {};
   done = 0;
@@ -59,13 +57,13 @@ export class Stage {
   private readonly delayed = new Map<TaskState, number>();
   private readonly durations: number[] = [];
 
-  constructor(plan: RunPlan, name: StageName, basis: string) {
-    this.name = name;
-    this.basis = basis;
-    this.policy = plan.policies[name];
-    const assignments = { sample: plan.samples, map: plan.maps, reduce: [] }[name];
-    this.tasks = Array.from({ length: tasksIn(plan, name) }, (_, index) => {
-      const split = assignments[index]?.splits[0];
+  constructor(
+    private readonly step: PlannedStep,
+    readonly plan: PlannedStage,
+    readonly basis: string,
+  ) {
+    this.tasks = Array.from({ length: plan.tasks }, (_, index) => {
+      const split = plan.assignments?.[index].splits[0];
       const hosts = [...new Set([...(split?.cachedHosts ?? []), ...(split?.hosts ?? [])])];
       return { index, hosts, generation: 0, number: 0, failures: 0, copies: 0, flights: [] };
     });
@@ -81,28 +79,32 @@ export class Stage {
   }
 
   slotOf({ index, generation }: TaskState): Slot {
-    return { stage: this.name, index, basis: this.basis, generation };
+    return { step: this.step.id, stage: this.plan.id, index, basis: this.basis, generation };
   }
 
-  /** The task whose empty slot this is, if it is one of this stage's. */
-  taskAwaiting(slot: Slot): TaskState | undefined {
-    const task = slot.stage === this.name && slot.basis === this.basis ? this.tasks[slot.index] : undefined;
-    return task?.generation === slot.generation && !task.winner ? task : undefined;
+  labelOf({ index }: TaskState): string {
+    return taskLabel(this.step, this.plan.id, index);
   }
 
-  launch(attempt: Attempt): void {
+  /** Whether this is an empty slot of one of its tasks. */
+  awaits({ basis, index, generation }: Slot): boolean {
+    return basis === this.basis && this.tasks[index]?.generation === generation && !this.tasks[index].winner;
+  }
+
+  launch(attempt: Attempt): Flight {
     const task = this.tasks[attempt.index];
-    const flight = { attempt, fraction: 0 };
+    const flight = { attempt, stage: this, fraction: 0 };
     task.number = Math.max(task.number, attempt.number);
     if (attempt.copyOf !== undefined) task.copies++;
     task.flights.push(flight);
-    this.flights.set(attempt.id, flight);
+    this.flights.add(flight);
+    return flight;
   }
 
   land(flight: Flight): void {
     const task = this.tasks[flight.attempt.index];
     task.flights = task.flights.filter((other) => other !== flight);
-    this.flights.delete(flight.attempt.id);
+    this.flights.delete(flight);
   }
 
   win(task: TaskState, manifest: Manifest): void {
@@ -150,7 +152,7 @@ export class Stage {
 
   /** A running attempt that a fresh copy would probably beat. */
   straggler(now: number): Flight | undefined {
-    if (!(this.policy.speculate ?? !this.async) || this.done === 0 || !this.hasRoom()) return undefined;
+    if (!(this.plan.policy.speculate ?? !this.async) || this.done === 0 || !this.hasRoom()) return undefined;
     const old = [...this.flights.values()].filter((flight) => now - (flight.startedAt ?? now) > MIN_STRAGGLER_MS);
     if (old.length === 0) return undefined;
     const durations = this.durations.filter(Number.isFinite).sort((a, b) => a - b);
@@ -165,6 +167,25 @@ export class Stage {
     });
   }
 
+  report(): StageReport {
+    const furthest = new Map<number, number>();
+    let { startedAt } = this;
+    for (const flight of this.flights) {
+      if (flight.startedAt === undefined) continue;
+      furthest.set(flight.attempt.index, Math.max(flight.fraction, furthest.get(flight.attempt.index) ?? 0));
+      startedAt = Math.min(startedAt ?? flight.startedAt, flight.startedAt);
+    }
+    const work = [...furthest.values()].reduce((sum, fraction) => sum + fraction, this.done);
+    return {
+      ...blankStage(this.plan),
+      done: this.done,
+      running: furthest.size,
+      fraction: this.complete ? 1 : work / this.tasks.length,
+      startedAt,
+      endedAt: this.complete ? this.endedAt : undefined,
+    };
+  }
+
   /** In task order, so that a sum of fractions does not depend on which task finished first, or ran twice. */
   private recount(): void {
     this.counters = {};
@@ -172,7 +193,7 @@ export class Stage {
   }
 
   private hasRoom(): boolean {
-    return this.flights.size < (this.policy.maxTasks ?? Number.POSITIVE_INFINITY);
+    return this.flights.size < (this.plan.policy.maxTasks ?? Number.POSITIVE_INFINITY);
   }
 }
 

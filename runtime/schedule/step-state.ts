@@ -1,21 +1,21 @@
-/** What storage says of a run's tasks: reads the winners, seals finished stages, and records what is lost. */
+/** One open step: reads its tasks' results, enters each stage once those that it reads are sealed, and records losses. */
 
-import { eachLimited, isLocal } from "../base/index.js";
+import { addCounters, type Counters, eachLimited, isLocal } from "../base/index.js";
 import { restaged } from "../commit/index.js";
-import { taskId } from "../job/index.js";
+import { type PlannedStage, type StagedFile, sourcesWith } from "../job/index.js";
 import {
   type FailedAttempt,
   type Manifest,
+  type PlannedStep,
   type RunStore,
-  type Seal,
-  type StageName,
+  type StepStore,
   slotName,
-  stagesOf,
 } from "../ledger/index.js";
-import { chooseRanges } from "../plan/index.js";
-import { Stage, type TaskState } from "./stage-state.js";
+import { sealFor } from "../task/index.js";
+import { StageState, type TaskState } from "./stage-state.js";
 import type { Timeline } from "./timeline.js";
 
+/** The basis of a stage that reads no other. */
 export const FIRST_BASIS = "plan";
 const MAX_REMAKES = 3;
 /**
@@ -27,127 +27,150 @@ const MAX_UNFLUSHED = 2000;
 /** As many as Node has threads for. */
 const FLUSHES_AT_ONCE = 4;
 
-export class Results {
-  /** The finished stages, and last the one that is running. */
-  readonly stages: Stage[] = [];
-  /** Stages that a loss has undone. Their attempts are of no use. */
-  readonly abandoned: Stage[] = [];
-  private readonly store: RunStore;
-  private readonly session: number;
-  private readonly claim: string;
-  private readonly timeline: Timeline;
+export interface StepContext {
+  readonly run: RunStore;
+  /** The index of the decision that started or resumed the run. */
+  readonly session: number;
+  readonly claim: string;
+  readonly timeline: Timeline;
+  /** The stage has tasks to start. */
+  onReady(stage: StageState): void;
+  /** A loss has undone the stage, so its attempts are of no use. */
+  onAbandoned(stage: StageState): void;
+}
+
+export class StepState {
+  readonly store: StepStore;
+  /** Those that have been entered, by id. */
+  readonly stages = new Map<string, StageState>();
+  /** Every task has won, and its files are safe on disk. */
+  complete = false;
+  failed = false;
   /** Map outputs that one reducer could not read, though they exist. */
   private readonly suspects = new Set<string>();
   private readonly unsound = new Set<Manifest>();
   private readonly unflushed: Manifest[] = [];
   private flushing: Promise<unknown> = Promise.resolve();
 
-  constructor(store: RunStore, session: number, claim: string, timeline: Timeline) {
-    this.store = store;
-    this.session = session;
-    this.claim = claim;
-    this.timeline = timeline;
+  constructor(
+    readonly plan: PlannedStep,
+    private readonly context: StepContext,
+  ) {
+    this.store = context.run.step(plan.id);
   }
 
-  get current(): Stage {
-    return this.stages[this.stages.length - 1];
+  /** The stages whose counters and files are the step's, in the plan's order. A sample's are not. */
+  get counted(): StageState[] {
+    return this.plan.stages.flatMap(({ id, sink }) => (sink === "ranges" ? [] : (this.stages.get(id) ?? [])));
   }
 
-  /** The stages whose counters and files are the run's. */
-  get counted(): Stage[] {
-    return this.stages.filter(({ name }) => name !== "sample");
+  get counters(): Counters {
+    return this.counted.reduce((total, stage) => addCounters(total, stage.counters), {});
   }
 
-  /** Moves past the stages that are complete. True when all are, and their files are safe on disk. */
-  async advance(): Promise<boolean> {
-    const names = stagesOf(this.store.plan);
-    if (this.stages.length === 0) await this.enter(names[0], FIRST_BASIS);
-    while (this.current.complete && this.stages.length < names.length) {
-      await this.enter(names[this.stages.length], await this.store.publishSeal(this.sealOf(this.current)));
+  get files(): StagedFile[] {
+    return this.counted.flatMap((stage) => stage.winners().flatMap((manifest) => manifest.files));
+  }
+
+  /** Enters the stages that can start, and finds out whether the step is complete. */
+  async advance(): Promise<void> {
+    const isDone = (id: string): boolean => this.stages.get(id)?.complete === true;
+    for (const stage of this.plan.stages) {
+      if (!this.stages.has(stage.id) && stage.reads.every(isDone)) await this.enter(stage);
     }
-    if (!this.current.complete) return false;
+    if (!this.plan.stages.every(({ id }) => isDone(id))) return;
     await this.flush();
-    let sound = true;
-    for (const stage of [...this.stages]) {
+    for (const stage of this.stages.values()) {
       const damaged = stage.tasks.filter((task) => task.winner && this.unsound.has(task.winner));
       for (const task of damaged) await this.lose(stage, task, "its output is missing or cut short");
-      if (damaged.length > 0) sound = false;
-      if (!sound) break;
     }
-    return sound;
+    this.complete = this.plan.stages.every(({ id }) => isDone(id));
   }
 
   /** Takes in a filled slot. */
-  async accept(stage: Stage, task: TaskState, known?: Manifest): Promise<void> {
-    const stored = known ?? (await this.store.files.read<Manifest>(this.store.manifestPath(stage.slotOf(task))));
+  async accept(stage: StageState, task: TaskState, known?: Manifest): Promise<void> {
+    const { run, claim, timeline } = this.context;
+    const stored = known ?? (await run.files.read<Manifest>(this.store.manifestPath(stage.slotOf(task))));
     if (!stored) return this.lose(stage, task, "its manifest is damaged");
-    const manifest = restaged(this.store, stored, this.claim);
+    const manifest = this.plan.isIntermediate ? stored : restaged(run, stored, claim);
     if (!manifest) return this.lose(stage, task, "its output was discarded");
     stage.win(task, manifest);
-    this.timeline.won(taskId(stage.name, task.index), manifest);
+    timeline.won(stage.labelOf(task), manifest);
     if (manifest.files.length > 0) this.unflushed.push(manifest);
     const large = manifest.files.some(({ bytes }) => bytes >= EARLY_FLUSH_BYTES);
     if (large || this.unflushed.length >= MAX_UNFLUSHED) void this.flush();
   }
 
-  /** A reducer could not read a map's output. It is made again if it is missing, or if a second reducer agrees. */
-  async suspect(map: number, reason: string): Promise<void> {
-    const stage = this.stages.find(({ name }) => name === "map") as Stage;
-    const path = stage.tasks[map]?.winner?.mapOutput;
+  /** `reader` could not read a map's output. It is made again if it is missing, or if a second attempt agrees. */
+  async suspect(reader: StageState, map: number, reason: string): Promise<void> {
+    const sources = sourcesWith(this.plan, reader.plan, "shuffle").flatMap(({ id }) => this.stages.get(id) ?? []);
+    const maps = sources.flatMap((stage) => stage.tasks.map((task) => ({ stage, task })));
+    const path = maps[map]?.task.winner?.mapOutput;
     if (path === undefined) return;
     const folder = this.store.path("data");
     const present = new Set((await this.store.files.names(folder)).map((name) => `${folder}/${name}`));
     const confirmed = this.suspects.has(path);
     this.suspects.add(path);
-    for (const task of stage.tasks) {
+    for (const { stage, task } of maps) {
       const output = task.winner?.mapOutput;
       if (output && (!present.has(output) || (confirmed && output === path))) await this.lose(stage, task, reason);
     }
   }
 
-  private async lose(stage: Stage, task: TaskState, reason: string): Promise<void> {
-    if (task.generation >= MAX_REMAKES * (this.session + 1)) {
+  /** For a closed step, whose map outputs nothing can need any more. */
+  async removeShuffles(): Promise<void> {
+    const outputs = this.counted.flatMap((stage) => stage.winners().flatMap(({ mapOutput }) => mapOutput ?? []));
+    await eachLimited(outputs, (path) => this.store.files.remove(path));
+  }
+
+  private async lose(stage: StageState, task: TaskState, reason: string): Promise<void> {
+    const { run, session } = this.context;
+    if (task.generation >= MAX_REMAKES * (session + 1)) {
       // Not a MillraceError: the job is not at fault, so its work is worth keeping for a resume.
       throw new Error(
-        `Task ${taskId(stage.name, task.index)} was run again ${MAX_REMAKES} times, and its result was lost each ` +
-          `time: ${reason.replace(/\.$/, "")}. Check the storage that holds ${this.store.address.workDir}, then resume.`,
+        `Task ${stage.labelOf(task)} was run again ${MAX_REMAKES} times, and its result was lost each ` +
+          `time: ${reason.replace(/\.$/, "")}. Check the storage that holds ${run.address.workDir}, then resume.`,
       );
     }
-    await this.store.files.publish(this.store.lossPath(stage.slotOf(task)), { reason });
+    await run.files.publish(this.store.lossPath(stage.slotOf(task)), { reason });
     stage.lose(task);
-    const position = this.stages.indexOf(stage);
-    if (position >= 0) this.abandoned.push(...this.stages.splice(position + 1));
+    this.context.onReady(stage);
+    this.abandonReaders(stage.plan.id);
+  }
+
+  /** Whatever was built on a lost result is made again, at any depth. */
+  private abandonReaders(id: string): void {
+    for (const reader of this.stages.values()) {
+      if (!reader.plan.reads.includes(id)) continue;
+      this.stages.delete(reader.plan.id);
+      this.context.onAbandoned(reader);
+      this.abandonReaders(reader.plan.id);
+    }
   }
 
   /** Reads what earlier coordinators got done. Each stage costs one listing, and one read for each result. */
-  private async enter(name: StageName, basis: string): Promise<void> {
-    const { files, plan } = this.store;
-    const stage = new Stage(plan, name, basis);
-    const names = new Set(await files.names(this.store.path("tasks")));
+  private async enter(planned: PlannedStage): Promise<void> {
+    const { store, context } = this;
+    const seal = () => sealFor(this.plan, planned, (id) => (this.stages.get(id) as StageState).winners());
+    const basis = planned.reads.length === 0 ? FIRST_BASIS : await store.publishSeal(seal());
+    const stage = new StageState(this.plan, planned, basis);
+    const names = new Set(await store.files.names(store.path("tasks")));
     const holds = (task: TaskState, suffix: string): boolean => names.has(`${slotName(stage.slotOf(task))}.${suffix}`);
     for (const task of stage.tasks) while (holds(task, "lost")) task.generation++;
-    await eachLimited(
-      [...names].filter((file) => file.startsWith(`${name[0]}-`) && file.includes(".failed.")),
-      async (file) => {
-        const [id, failedOn] = file.split(".");
-        const task = stage.tasks[Number(id.slice(2))];
-        const failed = await files.read<FailedAttempt>(this.store.path("tasks", file));
-        if (!failed) return;
-        task.number = Math.max(task.number, failed.number);
-        if (failedOn === basis && failed.session === this.session && failed.failure.kind !== "lost") task.failures++;
-        this.timeline.failed(id, failed);
-      },
-    );
+    const failures = [...names].filter((file) => file.startsWith(`${planned.id}-`) && file.includes(".failed."));
+    await eachLimited(failures, async (file) => {
+      const [id, failedOn] = file.split(".");
+      const task = stage.tasks[Number(id.slice(planned.id.length + 1))];
+      const failed = await store.files.read<FailedAttempt>(store.path("tasks", file));
+      if (!failed) return;
+      task.number = Math.max(task.number, failed.number);
+      if (failedOn === basis && failed.session === context.session && failed.failure.kind !== "lost") task.failures++;
+      context.timeline.failed(stage.labelOf(task), failed);
+    });
     const won = stage.tasks.filter((task) => holds(task, "won"));
     await eachLimited(won, (task) => this.accept(stage, task), 64);
-    this.stages.push(stage);
-  }
-
-  private sealOf(stage: Stage): Seal {
-    const winners = stage.winners();
-    if (stage.name === "map") return { mapOutputs: winners.map((manifest) => manifest.mapOutput ?? null) };
-    const samples = winners.map((manifest) => manifest.sample ?? []);
-    return { ranges: chooseRanges(samples, this.store.plan.settings.reducers) };
+    this.stages.set(planned.id, stage);
+    context.onReady(stage);
   }
 
   /** Resolves when the files of every winner so far have been flushed and checked. Never rejects. */
@@ -159,10 +182,10 @@ export class Results {
 
   /** Manifests are not flushed, so after a power cut one can describe a file that never reached the disk. */
   private async secure(manifest: Manifest): Promise<void> {
-    const { files, plan } = this.store;
-    const onDisk = manifest.files.filter((file) => {
-      const place = plan.destinations[file.output];
-      return isLocal("folder" in place ? place.folder : this.store.folder);
+    const { files, plan, folder } = this.context.run;
+    const onDisk = manifest.files.filter(({ output }) => {
+      const place = this.plan.isIntermediate ? { folder } : plan.destinations[output];
+      return isLocal("folder" in place ? place.folder : folder);
     });
     await eachLimited(onDisk, async ({ token, bytes }) => {
       await files.flush(token);

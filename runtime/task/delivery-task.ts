@@ -1,17 +1,16 @@
 /** A pipeline's own task: rewrites files of a step in their declared format, under the names that the job gave them. */
 
 import { appendFileSync } from "node:fs";
-import { BadRecordError, MillraceError, showValue } from "../base/index.js";
-import { openBytes, type Split, type StoredFile } from "../formats/index.js";
+import { BadRecordError, type Counters, MillraceError, showValue } from "../base/index.js";
+import { openBytes, type StoredFile } from "../formats/index.js";
 import {
-  type Assignment,
-  type Counters,
-  type MapTask,
-  openStepFile,
+  type Delivery,
+  type DeliverySplit,
+  type DeliveryTask,
   outputFormatsOf,
   paramsOf,
+  readDatasetFile,
   type StagedFile,
-  type StoredParams,
   type TaskHooks,
   type TaskResult,
   type WiredJob,
@@ -23,26 +22,15 @@ import { localPathOf, stageFile } from "./outputs/staging.js";
 
 const COPY_BYTES = 2 ** 20;
 
-/** A whole file. One of length 0 does not exist, and is delivered empty. */
-export interface DeliverySplit extends Split {
-  /** Its path in the output, without the format's extension. */
-  readonly name: string;
-  /** Known for a file that is copied as it is. */
-  readonly records?: number;
-}
-
-/** `input` names the destination. */
-export interface Delivery extends Assignment {
-  readonly splits: readonly DeliverySplit[];
-  /** Absent for files that are copied as they are. */
-  readonly from?: { readonly job: number; readonly output: string; readonly params: StoredParams };
-}
-
 type Written = Pick<StagedFile, "name" | "bytes" | "records">;
 type Write = (split: DeliverySplit, path: string) => Promise<Written>;
 
-export async function runDeliveryTask(jobs: readonly WiredJob[], task: MapTask, hooks: TaskHooks): Promise<TaskResult> {
-  const { input: output, splits, from } = task as MapTask & Delivery;
+export async function runDeliveryTask(
+  jobs: readonly WiredJob[],
+  task: DeliveryTask,
+  hooks: TaskHooks,
+): Promise<TaskResult> {
+  const { input: output, splits, from } = task;
   const counters: Counters = {};
   const files: StagedFile[] = [];
   const moved = (): void => hooks.progress({ fraction: files.length / splits.length });
@@ -50,7 +38,7 @@ export async function runDeliveryTask(jobs: readonly WiredJob[], task: MapTask, 
     counters[counter] = (counters[counter] ?? 0) + by;
   };
   const write = from ? await rewriter(jobs[from.job], from, task, count, moved) : copier(moved);
-  for (const split of splits as readonly DeliverySplit[]) {
+  for (const split of splits) {
     const stagedName = `${task.attemptId}-${files.length}`;
     const path = localPathOf(task, output, stagedName) as string;
     const written = await write(split, path);
@@ -63,7 +51,7 @@ export async function runDeliveryTask(jobs: readonly WiredJob[], task: MapTask, 
 async function rewriter(
   job: WiredJob,
   from: NonNullable<Delivery["from"]>,
-  { settings }: MapTask,
+  { settings }: DeliveryTask,
   count: (counter: string, by?: number) => void,
   moved: () => void,
 ): Promise<Write> {
@@ -81,14 +69,9 @@ async function rewriter(
   };
   return async ({ path: stored, length, name }, path) => {
     const file = new PartFile(parts, path, memory, ANY_PAIRS);
-    const source = length > 0 ? await openStepFile(job, from.output, stored, length) : undefined;
-    try {
-      while (source && (await source.fill())) {
-        while (source.next()) emit(file, source.key(), source.value());
-        moved();
-      }
-    } finally {
-      await source?.close();
+    for await (const block of length > 0 ? readDatasetFile(job, from.output, stored, length) : []) {
+      for (const [key, value] of block) emit(file, key, value);
+      moved();
     }
     file.close();
     return { name: name + (parts.extension ?? ""), bytes: file.bytes, records: file.records };

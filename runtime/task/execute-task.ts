@@ -38,7 +38,7 @@ function runStage(scope: TaskScope, workspace: Workspace): Promise<TaskResult> {
       return runSampleTask(scope as TaskScope<SampleTask>);
     case "map":
       return runMapTask(scope as TaskScope<MapTask>, workspace);
-    case "reduce":
+    default:
       return runReduceTask(scope as TaskScope<ReduceTask>, workspace);
   }
 }

@@ -1,5 +1,5 @@
 /** Runs one attempt, inside a task process. */
-export { placeOf } from "./calls/failures.js";
-export type { Delivery, DeliverySplit } from "./delivery-task.js";
+export { placeOf } from "./calls/feed.js";
 export { executeTask } from "./execute-task.js";
 export { safePath } from "./outputs/file-names.js";
+export { sealFor, taskFor } from "./stage-tasks.js";

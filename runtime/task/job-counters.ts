@@ -1,5 +1,4 @@
-import { checkedCount, showValue } from "../base/index.js";
-import type { Counters } from "../job/index.js";
+import { type Counters, describeOverflow, MillraceError, showValue } from "../base/index.js";
 import type { Fuse } from "../shuffle/index.js";
 import { ANY_PAIRS, type PairRules, type Target } from "./calls/target.js";
 
@@ -34,6 +33,6 @@ export class JobCounters implements Target {
 
   /** It is no fault of one record, and so cannot be set aside. */
   private refuse(name: string, total: number): void {
-    this.fuse.guard(() => checkedCount(name, total));
+    this.fuse.blow(new MillraceError(describeOverflow({ [name]: total })));
   }
 }

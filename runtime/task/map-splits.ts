@@ -2,11 +2,11 @@ import type { Emitter } from "../../dsl/context.js";
 import { FIELD_SEEN, type SeenField } from "../../dsl/counters.js";
 import type { ShuffleDeclaration } from "../../dsl/job.js";
 import type { SchemaNode } from "../../dsl/schema-node.js";
+import type { Counters } from "../base/index.js";
 import { BinaryWriter } from "../codec/index.js";
 import { type ReadContext, rowSchemaOf, Sightings, type Split } from "../formats/index.js";
 import {
   type BoundInput,
-  type Counters,
   inputFormatOf,
   type MapTask,
   type SampleTask,

@@ -1,6 +1,6 @@
 import { MAIN_OUTPUT, type ShuffleDeclaration } from "../../dsl/job.js";
-import { childOf } from "../base/index.js";
-import type { Counters, MapTask, TaskResult, WiredShuffle } from "../job/index.js";
+import { type Counters, childOf } from "../base/index.js";
+import type { MapTask, TaskResult, WiredShuffle } from "../job/index.js";
 import { openMapSide, shuffleBytesOf, type Workspace } from "../shuffle/index.js";
 import { storageFor } from "../storage/index.js";
 import { addLine } from "./calls/failures.js";

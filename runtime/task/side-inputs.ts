@@ -3,7 +3,7 @@ import { readSchema } from "../../dsl/read-schema.js";
 import { BadRecordError, MillraceError } from "../base/index.js";
 import { copierOf, mapOfPairs } from "../codec/index.js";
 import { inputFormatOf, type StepSettings, type WiredJob } from "../job/index.js";
-import { placeOf } from "./calls/failures.js";
+import { placeOf } from "./calls/feed.js";
 import type { PerProcess } from "./per-process.js";
 
 type Pair = [unknown, unknown];

@@ -108,7 +108,7 @@ async function perform(work: Work): Promise<unknown> {
   progress({ fraction: 0 });
   const { task } = work;
   const hooks = { jobId: String(work.job), signal: stop.signal, progress };
-  if (task.stage !== "map" || !task.settings.delivers) return executeTask(job, task, hooks);
+  if (task.stage !== "deliver") return executeTask(job, task, hooks);
   return (await import("./delivery-task.js")).runDeliveryTask(jobs, task, hooks);
 }
 

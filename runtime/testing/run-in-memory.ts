@@ -4,10 +4,17 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { MAIN_INPUT, MAIN_OUTPUT } from "../../dsl/job.js";
-import { addCounters, isDefaultPart, MillraceError, UsageError, unknownName } from "../base/index.js";
+import {
+  addCounters,
+  type Counters,
+  describeOverflow,
+  isDefaultPart,
+  MillraceError,
+  UsageError,
+  unknownName,
+} from "../base/index.js";
 import type { InputFormat } from "../formats/index.js";
 import {
-  type Counters,
   envOf,
   outputFormatsOf,
   paramsOf,
@@ -84,6 +91,8 @@ async function runIn(folder: string, job: WiredJob, given: Given, options: Memor
     load: load && (() => load().then(inMemory)),
   });
   const result = resultOf(job, results, captured);
+  const overflow = describeOverflow(result.counters);
+  if (overflow) throw new MillraceError(overflow);
   if (result.rejected.length <= maxBadRecords) return result;
   throw new MillraceError(`There are ${result.rejected.length} bad records, and maxBadRecords is ${maxBadRecords}.`);
 }

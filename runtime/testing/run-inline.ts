@@ -1,10 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { outputsOf } from "../../dsl/job.js";
-import { type JobPlan, REJECTED_OUTPUT, type Task, type TaskResult, taskId, type WiredJob } from "../job/index.js";
-import { chooseRanges } from "../plan/index.js";
-import { executeTask } from "../task/index.js";
-
-type StageFields<Kind> = Kind extends Task ? Omit<Kind, keyof Omit<Task, "stage">> : never;
+import { type JobPlan, REJECTED_OUTPUT, type TaskResult, taskId, type WiredJob } from "../job/index.js";
+import { executeTask, sealFor, taskFor } from "../task/index.js";
 
 export interface InlineOptions {
   /** Gives each attempt the job's modules afresh. */
@@ -15,7 +12,7 @@ export interface InlineOptions {
 
 /**
  * Runs a plan's tasks one after another in this process, with no commit.
- * Every file goes into `folder`; a `StagedFile`'s token is its path. Returns the results of the maps, then the reducers.
+ * Every file goes into `folder`; a `StagedFile`'s token is its path. Returns the results of all stages but a sample.
  */
 export async function runInline(
   job: WiredJob,
@@ -28,27 +25,23 @@ export async function runInline(
   const outputs = Object.fromEntries(names.map((name) => [name, { staging: folder }]));
   const jobId = randomUUID();
   const shared = { settings, outputs, dataFolder: folder, scratchFolder: folder };
-  const runStage = async (tasks: readonly StageFields<Task>[]): Promise<TaskResult[]> => {
-    const results: TaskResult[] = [];
-    for (const [index, task] of tasks.entries()) {
-      const hooks = { jobId, signal: new AbortController().signal, progress() {} };
+  const results = new Map<string, TaskResult[]>();
+  for (const stage of plan.stages) {
+    const seal = sealFor(plan, stage, (id) => results.get(id) ?? []);
+    const won: TaskResult[] = [];
+    for (let index = 0; index < stage.tasks; index++) {
       for (const attempt of options.retried ? [1, 2] : [1]) {
-        const own = (await options.load?.()) ?? job;
-        const attemptId = `${taskId(task.stage, index)}-${attempt}`;
-        results[index] = await executeTask(own, { ...task, ...shared, index, attempt, attemptId }, hooks);
+        const task = taskFor(stage, seal, {
+          ...shared,
+          index,
+          attempt,
+          attemptId: `${taskId(stage.id, index)}-${attempt}`,
+        });
+        const hooks = { jobId, signal: new AbortController().signal, progress() {} };
+        won[index] = await executeTask((await options.load?.()) ?? job, task, hooks);
       }
     }
-    return results;
-  };
-  const samples = await runStage(plan.samples.map((assignment) => ({ stage: "sample", ...assignment })));
-  const ranges = chooseRanges(
-    samples.map(({ sample }) => sample ?? []),
-    settings.reducers,
-  );
-  const maps = await runStage(plan.maps.map((assignment) => ({ stage: "map", ranges, ...assignment })));
-  const mapOutputs = maps.map(({ mapOutput }) => mapOutput ?? null);
-  return [
-    ...maps,
-    ...(await runStage(Array.from({ length: settings.reducers }, () => ({ stage: "reduce", mapOutputs })))),
-  ];
+    results.set(stage.id, won);
+  }
+  return plan.stages.flatMap(({ id, sink }) => (sink === "ranges" ? [] : (results.get(id) ?? [])));
 }

@@ -2,7 +2,7 @@
 import type * as z from "zod";
 import type { JobDeclaration } from "../../dsl/job.js";
 import type { CounterOf } from "../../dsl/job-types.js";
-import type { Counters } from "../job/index.js";
+import type { Counters } from "../base/index.js";
 
 type Given<Port> = Port extends { readonly key: infer Key; readonly value: infer Value }
   ? readonly [key: z.input<Key>, value: z.input<Value>]

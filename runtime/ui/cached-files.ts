@@ -8,7 +8,7 @@ export class CachedFiles extends Files {
   private readonly plans = new Map<string, { readonly version: string; readonly plan: unknown }>();
 
   override async read<Value>(path: string): Promise<Value | undefined> {
-    if (!path.endsWith("/plan.json")) return super.read(path);
+    if (!/\/plan(\.\d+)?\.json$/.test(path)) return super.read(path);
     const info = await (await this.at(path)).stat(path);
     const known = this.plans.get(path);
     this.plans.delete(path);

@@ -1,5 +1,4 @@
-import { type Files, isActive, noSuchRun, readRun, type TaskFailure } from "../ledger/index.js";
-import { labelOf } from "../pipeline/index.js";
+import { type Files, isActive, noSuchRun, readRun, stepLabel, type TaskFailure } from "../ledger/index.js";
 import type { RunDetail, ShownFailure } from "./api.js";
 import type { CatalogEntry } from "./catalog.js";
 import type { FleetView } from "./fleet-view.js";
@@ -27,7 +26,7 @@ export async function runDetail({ key, address }: CatalogEntry, files: Files, fl
 /** Describes one step of a pipeline as if it were a run. */
 export function stepDetail(pipeline: RunDetail, name: string): RunDetail | undefined {
   const step = pipeline.steps?.find((one) => one.name === name);
-  const prefix = `${labelOf(name)}/`;
+  const prefix = `${stepLabel(name)}/`;
   const isOwn = ({ task }: { readonly task?: string }): boolean => task?.startsWith(prefix) ?? false;
   const notePrefix = `Step ${name}: `;
   return (

@@ -49,6 +49,39 @@ test.each([
   expect(offenders(({ from, to }) => from.startsWith(layer) && !allowed.test(to))).toEqual([]);
 });
 
+/** Each imports only from those before it. */
+const FOLDERS =
+  "base storage codec formats job shuffle pool task ledger commit plan schedule pipeline fleet project testing api ui cli".split(
+    " ",
+  );
+const folderOf = (path: string) => /^runtime\/([^/]+)/.exec(path)?.[1];
+
+test("a folder of the runtime imports only lower folders, and only through their indexes", () => {
+  expect([...new Set(files.flatMap((path) => folderOf(path) ?? []))].sort()).toEqual(FOLDERS.toSorted());
+  const crosses = ({ from, to }: Edge) => folderOf(from) && folderOf(to) && folderOf(from) !== folderOf(to);
+  const rank = (path: string) => FOLDERS.indexOf(folderOf(path));
+  expect(offenders((edge) => crosses(edge) && rank(edge.to) > rank(edge.from))).toEqual([]);
+  // An index would bring Node's own modules into the browser.
+  const isDeep = ({ from, to }: Edge) =>
+    to !== `runtime/${folderOf(to)}/index.ts` && !from.startsWith("runtime/ui/client/");
+  expect(offenders((edge) => crosses(edge) && isDeep(edge))).toEqual([]);
+});
+
+test("no file imports itself, however indirectly, lazy and type imports included", () => {
+  const importsOf = Object.fromEntries(files.map((file) => [file, edges.filter(({ from }) => from === file)]));
+  const cleared = new Set<string>();
+  const cycles: string[] = [];
+  const visit = (file: string, path: string[]) => {
+    if (path.includes(file)) cycles.push([...path.slice(path.indexOf(file)), file].join(" -> "));
+    else if (!cleared.has(file)) {
+      for (const { to } of importsOf[file] ?? []) visit(to, [...path, file]);
+      cleared.add(file);
+    }
+  };
+  for (const file of files) visit(file, []);
+  expect(cycles).toEqual([]);
+});
+
 test.each([
   [/^(bullmq|ioredis)$/, /^runtime\/fleet\//],
   [/^esbuild$/, /^runtime\/project\/compile\.ts$/],

@@ -15,6 +15,12 @@ const pipeline = makePipeline(
   {
     chain: `${counted} return p.step("add", add, { input: counted.output, params: { by: counted.counters.REDUCE_INPUT_GROUPS } });`,
     one: 'return p.step("count", count, { input: p.input });',
+    awaited: `${counted} return counted;`,
+    helper: `const counted = await (async () => p.step("count", count, { input: p.input }))();
+      return p.step("add", add, { input: counted.output });`,
+    chained: `const first = p.step("count", count, { input: p.input });
+      first.then((step) => step.output.toArray());
+      return first;`,
     loop: `${counted} let last = counted;
       for (let round = 1; ; round++) {
         const next = await p.step("round " + round, add, { input: last.output });
@@ -22,8 +28,9 @@ const pipeline = makePipeline(
         last = next;
         if (next.counters.small === 0) break;
       }
-      const left = fs.readdirSync(gate, { recursive: true }).filter((name) => /to-output.part-/.test(name));
-      if (left.length !== 1) throw new Error("Left: " + left);
+      const left = fs.readdirSync(gate, { recursive: true }).filter((name) => /data.[mr]-\\d/.test(name));
+      // The last round's output, and the long words.
+      if (left.length !== 2) throw new Error("Left: " + left);
       return last.output;`,
     together: `${counted}
       const both = await Promise.all([["a", "b"], ["b", "a"]].map(([name, until]) =>
@@ -80,6 +87,7 @@ test("the returned step lands in --output, and nothing else is left", async () =
 
 test.each([
   ["one", "count"],
+  ["awaited", "count"],
   ["rich", "rich"],
 ])("the pipeline %s writes the very files that its job writes alone", async (plan, name) => {
   const options = { files, reducers: 3 };
@@ -91,6 +99,17 @@ test.each([
     ]);
   expect(contents(piped).length).toBeGreaterThan(2);
   expect(contents(piped)).toEqual(contents(alone));
+});
+
+test.each([
+  ["one", ["map", "reduce"]],
+  ["helper", ["map"]],
+  ["awaited", ["deliver"]],
+  ["chained", ["deliver"]],
+])("a step that nothing can read writes the output itself: %s", async (plan, stages) => {
+  const { summary, lines } = await runPlan(plan);
+  expect(summary.stages.map(({ name }) => name)).toEqual(stages);
+  expect(lines).toContain(plan === "helper" ? "be\t3" : "be\t2");
 });
 
 test("a loop ends on a counter, and frees what it discards", async () => {

@@ -57,6 +57,6 @@ export const GATED = `
   const first = await p.step("first", add, { input: counted.output, params: { gate, name: "first" } });
   const by = fs.existsSync(gate + "/diverge") ? 2 : 1;
   if (!fs.existsSync(gate + "/skip")) await p.step("aside", add, { input: first.output, params: { by } });
-  return p.step("second", add, { input: first.output, params: { gate, name: "second", until: "open" } });`;
+  return await p.step("second", add, { input: first.output, params: { gate, name: "second", until: "open" } });`;
 
 export const ranIn = (gate) => readFileSync(join(gate, "ran"), "utf8").trim().split("\n");

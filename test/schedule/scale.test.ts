@@ -7,14 +7,16 @@ import { AttemptRunner } from "../../runtime/schedule/attempt-runner.js";
 import { Coordinator } from "../../runtime/schedule/coordinator.js";
 import { examineRun } from "../../runtime/schedule/refusal.js";
 import { MemoryStorage } from "./simulation/memory-storage.js";
-import { CODE, simulatedPlan } from "./simulation/plan.js";
+import { CODE, simulatedPlan, simulatedStep } from "./simulation/plan.js";
 
 const ROOT = "objects://bucket";
 const noSinks = async () => undefined;
 const hooks = { signal: new AbortController().signal };
 
+const stepOf = (maps: number, reducers: number) => simulatedStep(Array(maps).fill("in"), reducers);
+
 /** A stored run on an object store that counts its requests, a listing as one for each 1,000 names. */
-async function storedRun(maps: number, reducers: number, more = {}) {
+async function storedRun(step?) {
   const memory = new MemoryStorage(false);
   const counts = { requests: 0 };
   const call =
@@ -28,22 +30,18 @@ async function storedRun(maps: number, reducers: number, more = {}) {
   const methods = ["stat", "names", "read", "write", "publish", "makeFolder", "remove", "stage", "place"];
   const storage = Object.fromEntries(methods.map((method) => [method, call(method)]));
   const files = new Files(async () => storage);
-  const store = new RunStore(
-    { workDir: `${ROOT}/work`, id: "a" },
-    simulatedPlan(ROOT, "a", maps, reducers, more),
-    files,
-  );
+  const store = new RunStore({ workDir: `${ROOT}/work`, id: "a" }, simulatedPlan(ROOT, "a", step), files);
   await storeRun(store, CODE, noSinks);
   return { memory, counts, store, files };
 }
 
 test("100,000 maps by 10,000 reducers cost a few requests a task, and a new coordinator reads each result once", async () => {
-  const { counts, store, files, memory } = await storedRun(100_000, 10_000);
+  const { counts, store, files, memory } = await storedRun(stepOf(100_000, 10_000));
   const pool = {
     perform: async (_, work) => ({ result: { counters: { TASKS: 1 }, files: [], mapOutput: work("").task.attemptId } }),
   };
   const runner = new AttemptRunner(pool, { worker: "w", files });
-  let coordinator = await Coordinator.open(store);
+  let coordinator = await Coordinator.open(store, noSinks);
   let events = [];
   let restarted = false;
   for (;;) {
@@ -54,10 +52,10 @@ test("100,000 maps by 10,000 reducers cost a few requests a task, and a new coor
       step.start.map(async (attempt) => ({ kind: "ended", id: attempt.id, outcome: await runner.run(attempt, hooks) })),
     );
     for (const { outcome } of events) outcome.manifest = undefined;
-    if (restarted || step.start[0].stage !== "reduce") continue;
+    if (restarted || step.start[0].stage !== "r") continue;
     restarted = true;
     const before = counts.requests;
-    coordinator = await Coordinator.open(store);
+    coordinator = await Coordinator.open(store, noSinks);
     await coordinator.step([], { limit: 0, idle: 0 });
     expect(counts.requests - before).toBeLessThan(102_000 + 300);
     // The cost of a task is counted without the takeover, which has its own bound.
@@ -69,9 +67,9 @@ test("100,000 maps by 10,000 reducers cost a few requests a task, and a new coor
 });
 
 test("a worker that has another version, or cannot see a folder, declines without spending an attempt, and the run says why", async () => {
-  const { store, files } = await storedRun(1, 0);
+  const { store, files } = await storedRun(stepOf(1, 0));
   let now = 0;
-  const coordinator = await Coordinator.open(store, () => now);
+  const coordinator = await Coordinator.open(store, noSinks, () => now);
   const [attempt] = (await coordinator.step([], { limit: 1, idle: 1 })).start;
   const blindTo = (folder: string) =>
     new Files(async (path) => (path.startsWith(folder) ? new MemoryStorage(false) : files.at(path)));
@@ -100,8 +98,10 @@ test("maps are handed out for every host in turn, and those that ran on one of t
     input: "input",
     splits: [{ path: "in", start: 0, length: 1, hosts: [host] }],
   }));
-  const { store, files } = await storedRun(0, 0, { maps });
-  const coordinator = await Coordinator.open(store);
+  const step = stepOf(5, 0);
+  step.stages[0].assignments = maps;
+  const { store, files } = await storedRun(step);
+  const coordinator = await Coordinator.open(store, noSinks);
   const { start } = await coordinator.step([], { limit: 5, idle: 5 });
   expect(start.map(({ hosts }) => hosts.join()).join("")).toBe("ababa");
   const runner = new AttemptRunner(
@@ -115,4 +115,33 @@ test("maps are handed out for every host in turn, and those that ran on one of t
   }));
   await coordinator.step(await Promise.all(ends), { limit: 5, idle: 5 });
   expect((await settle(store, noSinks)).counters).toEqual({ DATA_LOCAL_MAPS: 2 });
+});
+
+test("steps side by side cost the same few requests each, and a new coordinator reads one record of a closed step", async () => {
+  const { counts, store, files } = await storedRun();
+  const ids = Array.from({ length: 2000 }, (_, position) => `s${position}`);
+  for (const [position, id] of ids.entries()) {
+    await store.step(id).append(simulatedStep(["in"], 0, { id, name: id, position, isIntermediate: true }));
+  }
+  const runner = new AttemptRunner(
+    { perform: async () => ({ result: { counters: { TASKS: 1 }, files: [] } }) },
+    { worker: "w", files },
+  );
+  const appended = ids.map((step) => ({ kind: "appended", step }));
+  const coordinator = await Coordinator.open(store, noSinks);
+  counts.requests = 0;
+  for (let events = appended; events.length > 0; ) {
+    const { start } = await coordinator.step(events, { limit: 8, idle: 0 });
+    expect(start.length).toBeLessThanOrEqual(8);
+    events = await Promise.all(
+      start.map(async (one) => ({ kind: "ended", id: one.id, outcome: await runner.run(one, hooks) })),
+    );
+  }
+  expect(counts.requests / ids.length).toBeLessThan(13);
+
+  const next = await Coordinator.open(store, noSinks);
+  counts.requests = 0;
+  expect((await next.step(appended, { limit: 8, idle: 0 })).start).toEqual([]);
+  expect(counts.requests).toBeLessThan(ids.length + 20);
+  expect(next.report().counters).toEqual({ TASKS: 2000 });
 });

@@ -1,10 +1,10 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { makeFolder } from "../support/project.js";
-import { EXPECTED_COUNTERS, Scenario } from "./simulation/scenario.js";
+import { Scenario } from "./simulation/scenario.js";
 import { FAULTS, type Fault, World } from "./simulation/world.js";
 
 /** Raise it to search further. */
-const SCHEDULES = Number(process.env.SIMULATION_SCHEDULES ?? 400);
+const SCHEDULES_OF_JOB = Number(process.env.SIMULATION_SCHEDULES ?? 400);
 
 // A coordinator that is frozen for good leaves its temporary file.
 vi.stubEnv("TMPDIR", makeFolder());
@@ -15,19 +15,6 @@ beforeEach(() => {
 afterEach(() => {
   vi.useRealTimers();
 });
-
-async function simulate(label: string, world: World, story: (scenario: Scenario) => Promise<void>): Promise<void> {
-  const random = vi.spyOn(Math, "random").mockImplementation(() => world.random());
-  try {
-    await world.until(story(new Scenario(world)));
-  } catch (error) {
-    error.message = `${label}: ${error.message}`;
-    throw error;
-  } finally {
-    random.mockRestore();
-    vi.clearAllTimers();
-  }
-}
 
 /** A later run replaces the output, and only then does whatever was frozen wake up. */
 async function overwriteAndWake(scenario: Scenario): Promise<void> {
@@ -46,9 +33,26 @@ function randomFaults(world: World, rate: number, most: number): () => Fault | u
 }
 
 describe.each([
-  ["a disk", true],
-  ["an object store", false],
-])("on %s", (_, disk) => {
+  ["a job on a disk", false, true],
+  ["a job on an object store", false, false],
+  ["a pipeline on a disk", true, true],
+  ["a pipeline on an object store", true, false],
+])("%s", (_, isPipeline, disk) => {
+  const SCHEDULES = SCHEDULES_OF_JOB / (isPipeline ? 4 : 1);
+
+  async function simulate(label: string, world: World, story: (scenario: Scenario) => Promise<void>): Promise<void> {
+    const random = vi.spyOn(Math, "random").mockImplementation(() => world.random());
+    try {
+      await world.until(story(new Scenario(world, isPipeline)));
+    } catch (error) {
+      error.message = `${label}: ${error.message}`;
+      throw error;
+    } finally {
+      random.mockRestore();
+      vi.clearAllTimers();
+    }
+  }
+
   test.each(FAULTS)("a fault (%s) at any one storage operation leaves the output and counters exact", async (fault) => {
     for (let at = 0, struck = true; struck; at++) {
       const world = new World(1, disk);
@@ -59,7 +63,7 @@ describe.each([
       };
       await simulate(`operation ${at}`, world, async (scenario) => {
         const id = await scenario.submit("run");
-        expect((await scenario.finish(id)).counters).toEqual(EXPECTED_COUNTERS);
+        expect((await scenario.finish(id)).counters).toEqual(scenario.expectedCounters);
         scenario.expectOutputOf(id);
         if (fault !== "freeze") return;
         await overwriteAndWake(scenario);
@@ -94,7 +98,7 @@ describe.each([
         scenario.lossRate = 0.2;
         const id = await scenario.submit("run");
         const reports = await Promise.all([scenario.finish(id), scenario.finish(id)]);
-        expect(reports.map(({ counters }) => counters)).toEqual([EXPECTED_COUNTERS, EXPECTED_COUNTERS]);
+        expect(reports.map(({ counters }) => counters)).toEqual([scenario.expectedCounters, scenario.expectedCounters]);
         scenario.expectOutputOf(id);
         await overwriteAndWake(scenario);
       });
@@ -107,7 +111,7 @@ describe.each([
       const world = new World(seed, disk);
       await simulate(`seed ${seed}`, world, async (scenario) => {
         const id = await scenario.submit("run");
-        const at = world.operations + Math.floor(world.random() * 130);
+        const at = world.operations + Math.floor(world.random() * (isPipeline ? 400 : 130));
         const faults = randomFaults(world, 0.01, 3);
         world.faultAt = (operation) => {
           if (operation === at) void scenario.cancel(id);

@@ -15,15 +15,7 @@ export type {
 } from "../../ledger/index.js";
 export type { DriveOptions, JobOptions, Locations, Place, RunOptions, Size } from "../../plan/index.js";
 export { type Finding, type JobVerdict, type VerifyOptions, type VerifyReport, verify } from "../../testing/index.js";
-export { RunFailedError } from "../drive.js";
-export {
-  type Cleaned,
-  type CleanOptions,
-  cancelById as cancel,
-  clean,
-  logs,
-  resume,
-  runs,
-  status,
-} from "../operations.js";
+export { RunFailedError } from "../conclude.js";
+export { type Cleaned, type CleanOptions, cancelById as cancel, clean, logs, runs, status } from "../operations.js";
+export { type ResumeOptions, resume } from "../resume.js";
 export { run } from "../run.js";

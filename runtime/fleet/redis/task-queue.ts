@@ -19,7 +19,7 @@ export function queueOptions(link: Link): QueueOptions {
   };
 }
 
-/** The key of the registered run that a job belongs to. For a pipeline, that is not the run that its attempt names. */
+/** The key of the registered run that a job belongs to. */
 export function runKeyOf(job: TaskJob): string {
   return (job.id as string).split("-")[0];
 }

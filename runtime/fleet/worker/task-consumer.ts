@@ -3,7 +3,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { WaitingError } from "bullmq";
 import { isDefaultPart, redact } from "../../base/index.js";
 import { haltRun } from "../../commit/index.js";
-import { taskId } from "../../job/index.js";
 import type { Attempt, Outcome, RunEvent } from "../../ledger/index.js";
 import type { AttemptRunner } from "../../schedule/index.js";
 import { TASKS_QUEUE } from "../redis/link.js";
@@ -58,7 +57,7 @@ export class TaskConsumer extends Consumer<Attempt> {
     if (!(await admission.accepts(entry))) return this.decline(job, entry);
     if (job.stalledCounter >= MAX_LOST_WORKERS) {
       const message = `${job.stalledCounter} workers died or fell silent while they ran one task. Check their logs and memory limits.`;
-      await haltRun(entry, { kind: "passing", message, task: taskId(attempt.stage, attempt.index) });
+      await haltRun(entry, { kind: "passing", message, task: attempt.task });
       return this.drop(job);
     }
     if (attempt.copyOf === id && job.attemptsStarted <= COPY_PASSES) return this.stepAside(job);
@@ -102,7 +101,7 @@ export class TaskConsumer extends Consumer<Attempt> {
     clearTimeout(notice);
     this.busy--;
     const seconds = (Date.now() - startedAt) / 1000;
-    const fields = { run: attempt.run, task: taskId(attempt.stage, attempt.index), attempt: attempt.number, seconds };
+    const fields = { run: attempt.run, task: attempt.task, attempt: attempt.number, seconds };
     if (outcome.kind === "failed") log.warn({ ...fields, cause: outcome.failed?.failure.kind }, "task failed");
     else log.info(fields, `task ${outcome.kind}`);
     this.options.onEnded(attempt, outcome, seconds);

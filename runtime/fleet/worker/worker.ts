@@ -91,7 +91,7 @@ export class FleetWorker implements WorkerContext {
     this.admission = new Admission({
       onAccept: ({ key }, store) => {
         runner.remember(store);
-        this.served.set(store.plan.group, key);
+        this.served.set(store.plan.nonce, key);
       },
       onChange: ({ id: run, key }, reason) => {
         if (reason) this.log.warn({ run, reason }, "declined a run");

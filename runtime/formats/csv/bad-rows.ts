@@ -1,7 +1,7 @@
 /** What to say of a row that does not fit its file's layout. */
 import type { Dialect } from "./dialect.js";
-import type { CsvLayout } from "./layout.js";
 import type { Flaw } from "./row-scanner.js";
+import type { Row } from "./rows.js";
 
 const COMMENT = /^(?:#|\/\/|--)/;
 const SHOWN_NAMES = 3;
@@ -20,7 +20,7 @@ export function quoteAdvice(row: string, dialect: Dialect): string {
   return optionAdvice(row, dialect) + unquoted;
 }
 
-export function widthProblem(count: number, row: string, { width, header, dialect, widerRows }: CsvLayout): string {
+export function widthProblem(count: number, row: string, { width, header, dialect, widerRows }: ExpectedRow): string {
   const separator = JSON.stringify(dialect.separator);
   const found = `has ${count} ${count === 1 ? "cell" : "cells"} separated by ${separator}`;
   const expected = header ? `the header has ${width}` : `${width} ${width === 1 ? "is" : "are"} declared`;
@@ -48,4 +48,11 @@ function rowNamesAdvice(headings: readonly string[]): string {
   const names = ["rowName", ...headings.slice(0, SHOWN_NAMES)].map((name) => JSON.stringify(name));
   const list = names.join(", ") + (headings.length > SHOWN_NAMES ? ", ..." : "");
   return `. If each row starts with a name that has no heading, as R writes it, declare header: true, columns: [${list}]`;
+}
+
+interface ExpectedRow {
+  readonly width: number;
+  readonly header?: Row;
+  readonly dialect: Dialect;
+  readonly widerRows: boolean;
 }

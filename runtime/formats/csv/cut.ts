@@ -5,7 +5,8 @@
  * line before the cut. Nearly any quote makes them agree. Failing that, a guess is ruled out once its row passes the
  * limit on a row's size: if the file does have such a row, the task that owns it fails the run.
  */
-import { openBytes, type StoredFile } from "../shared/files/bytes.js";
+import { openBytes } from "../shared/files/bytes.js";
+import type { StoredFile } from "../shared/files/stored-file.js";
 import { BLOCK_BYTES } from "../shared/lines/text-block.js";
 import type { Dialect } from "./dialect.js";
 import { isLineBreak, type QuoteState, QuoteTracker } from "./quote-tracker.js";

@@ -2,7 +2,6 @@
  * Programs use an escape character in two ways. Spark escapes only inside quotes, and leaves `c:\tmp` bare as it is.
  * MySQL, PostgreSQL and Hive quote nothing by default, and escape everywhere.
  */
-import type { Dialect } from "./dialect.js";
 
 const CONTROLS: Readonly<Partial<Record<string, string>>> = {
   0: "\0",
@@ -33,13 +32,13 @@ export function unescapeQuoted(inner: string, mark: string): string {
 }
 
 /** A cell with an escape that no program writes was not escaped, and stays as it is. */
-export function unescapeBare(cell: string, mark: string, dialect: Dialect): string {
+export function unescapeBare(cell: string, mark: string, dialect: Quoting): string {
   if (escapedIn(cell, mark).some((next) => meaningOf(next, mark, dialect) === undefined)) return cell;
   return cell.replace(patternsOf(mark).any, (pair) => meaningOf(pair[1], mark, dialect) ?? pair);
 }
 
 /** Letters stand for control characters only in a file that is laid out as a dump. */
-function meaningOf(next: string, mark: string, { separator, quotes }: Pick<Dialect, "separator" | "quotes">) {
+function meaningOf(next: string, mark: string, { separator, quotes }: Quoting) {
   if (next === mark || next === separator[0] || '"\r\n'.includes(next)) return next;
   return !quotes || separator < " " ? CONTROLS[next] : undefined;
 }
@@ -62,4 +61,9 @@ function patternsOf(mark: string) {
 
 function literally(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
+interface Quoting {
+  readonly separator: string;
+  readonly quotes: boolean;
 }

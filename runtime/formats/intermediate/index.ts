@@ -1,7 +1,10 @@
-/** The format of a pipeline's edges. It stands in for a declared format, and so ignores that format's options. */
+/** The format of a pipeline's edges. It stands in for a declared format, and so ignores its options. Its paths are files. */
 
+import { eachLimited, MillraceError } from "../../base/index.js";
+import { storageFor } from "../../storage/index.js";
 import type { InputFormat, OutputFormat } from "../format.js";
-import { type FileSplit, openStored, planFileSplits } from "../shared/files/index.js";
+import { type FileSplit, openStored } from "../shared/files/index.js";
+import { splitFiles } from "../shared/files/splits.js";
 import { FrameReader } from "./frames.js";
 import { headerOf } from "./layout.js";
 import { IntermediateSource } from "./source.js";
@@ -9,7 +12,16 @@ import { IntermediateWriter } from "./writer.js";
 
 export const input: InputFormat<object, FileSplit> = {
   packs: () => true,
-  plan: (_options, ctx) => planFileSplits(ctx, { ignoreExtension: true }),
+  async plan(_options, ctx) {
+    const files = await eachLimited(ctx.paths, async (path) => {
+      const info = await (await storageFor(path)).stat(path);
+      if (info) return info;
+      throw new MillraceError(
+        `${path}, which an earlier step wrote, is missing. Run the pipeline again from its start.`,
+      );
+    });
+    return (await splitFiles(files, ctx)).flat();
+  },
   async open(split, _options, ctx) {
     const file = await openStored(split);
     try {

@@ -5,7 +5,7 @@ import type { Position, ReadContext, RowSchema, Source } from "../format.js";
 import { DamagedDataError } from "../shared/compression/index.js";
 import { withFieldRules, withoutFolderFields } from "../shared/fields/index.js";
 import { asStored, type FileSplit, listFiles, splitFiles } from "../shared/files/index.js";
-import { solidArchiveOf } from "../shared/files/member.js";
+import { solidArchiveOf } from "../shared/files/stored-file.js";
 import { layoutToRead, requireCell, type Side } from "./bind.js";
 import type { Header } from "./header.js";
 import { describe, readAsText } from "./java-text.js";

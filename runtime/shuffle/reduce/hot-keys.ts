@@ -1,5 +1,4 @@
 import { showValue } from "../../base/index.js";
-import type { Groups } from "./groups.js";
 
 const KEPT = 5;
 
@@ -9,7 +8,7 @@ export class HotKeys {
   readonly largest: { readonly key: string; readonly records: number }[] = [];
   private threshold = 0;
 
-  offer(groups: Groups, records: number): void {
+  offer(groups: { keyAgain(): unknown }, records: number): void {
     if (records > this.threshold) this.keep(showValue(groups.keyAgain()), records);
   }
 

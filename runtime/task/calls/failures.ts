@@ -11,7 +11,7 @@ import {
   UnwritableError,
 } from "../../base/index.js";
 import type { TaskScope } from "../task-scope.js";
-import type { Origin } from "./feed.js";
+import { type Origin, placeOf } from "./feed.js";
 
 /** Faults of the machine or the network, which say nothing about the record. */
 const PASSING_CODES =
@@ -85,12 +85,6 @@ export async function addLine(
   if (origin?.path === undefined || origin.offset === undefined || origin.line !== undefined) return;
   const line = await lineOf(origin.path, origin.offset).catch(() => undefined);
   failure.message = failure.message.replace(placeOf(origin), () => placeOf({ ...origin, line }));
-}
-
-export function placeOf({ path, key, line, offset, row }: Origin): string {
-  if (key !== undefined) return `on the key ${key}`;
-  const position = Object.entries({ line, offset, row }).filter(([, value]) => value !== undefined);
-  return [`in ${path}`, ...position.map((entry) => entry.join(" "))].join(", ");
 }
 
 function isPassing(error: unknown): boolean {

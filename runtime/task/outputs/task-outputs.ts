@@ -1,14 +1,7 @@
 import { MAIN_OUTPUT } from "../../../dsl/job.js";
-import { eachLimited, MillraceError, showValue } from "../../base/index.js";
+import { type Counters, eachLimited, MillraceError, showValue } from "../../base/index.js";
 import { type PartFormat, pairCheck, type WriteContext } from "../../formats/index.js";
-import {
-  type BoundOutput,
-  type Counters,
-  REJECTED_OUTPUT,
-  type StagedFile,
-  type Task,
-  taskId,
-} from "../../job/index.js";
+import { type BoundOutput, REJECTED_OUTPUT, type StagedFile, type Task, taskId } from "../../job/index.js";
 import type { Fuse } from "../../shuffle/index.js";
 import { ANY_PAIRS, type PairRules, pairRulesOf } from "../calls/target.js";
 import { DistinctPaths, safePath } from "./file-names.js";
@@ -101,7 +94,7 @@ export class TaskOutputs {
     // Sorted, because the order in which concurrent calls named their files is a matter of chance.
     const named = [...this.named.keys()].sort().map((key) => this.named.get(key) as Part);
     const distinct = new DistinctPaths();
-    const suffix = `-${taskId(this.task.stage, this.task.index)}`;
+    const suffix = `-${taskId(this.task.stage[0], this.task.index)}`;
     const written = [...this.declared.values(), ...named].flatMap((part) => {
       const { format, eager } = this.prepared.get(part.output) as PreparedOutput;
       const name = distinct.claim(part.base) + suffix + (format.extension ?? "");

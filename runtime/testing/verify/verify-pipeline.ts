@@ -1,20 +1,12 @@
 /** Runs a pipeline's function on the sample, with its steps in memory, and verifies each job the first time it is used. */
 
-import { inputsOf, type JobDeclaration, MAIN_INPUT } from "../../../dsl/job.js";
-import type { Dataset, PipelineContext, PipelineDeclaration } from "../../../dsl/pipeline.js";
+import { inputsOf, MAIN_OUTPUT } from "../../../dsl/job.js";
 import type { Input } from "../../../dsl/ports.js";
-import { MillraceError, messageOf } from "../../base/index.js";
+import { mapValues } from "../../base/index.js";
 import { parseChecked } from "../../formats/index.js";
-import type { StoredParams, WiredJob } from "../../job/index.js";
-import {
-  checkStepName,
-  countersOf,
-  type GivenOptions,
-  jobIndexOf,
-  type PipelineParams,
-  pathsOf,
-  stepOptionsOf,
-} from "../../pipeline/index.js";
+import type { Instance, StoredParams } from "../../job/index.js";
+import type { RunRequest } from "../../ledger/index.js";
+import { type DatasetContent, inStep, Replay, type StepCall, type StepResult } from "../../pipeline/index.js";
 import type { Pair } from "../memory-input.js";
 import type { TestResult } from "../types.js";
 import { runVaried, type Subject } from "./subject.js";
@@ -22,129 +14,77 @@ import { type JobVerdict, verifyJob } from "./verify-job.js";
 
 /** A sample may never meet the condition that ends a loop. */
 const MAX_STEPS = 200;
+const STOP = Symbol("stop");
 
 /** An input: paths, or the pairs of earlier steps. */
-export type Feed = { readonly paths: readonly string[] } | readonly Pair[];
+export type InputFeed = { readonly paths: readonly string[] } | readonly Pair[];
 
 export interface StepSetting {
   readonly job: number;
-  readonly inputs: Readonly<Record<string, Feed>>;
-  readonly side: Readonly<Record<string, Feed>>;
+  readonly inputs: Readonly<Record<string, InputFeed>>;
+  readonly side: Readonly<Record<string, InputFeed>>;
   readonly stored: StoredParams;
   readonly reducers?: number;
 }
 
 export async function verifyPipeline(
-  pipeline: PipelineDeclaration,
-  jobs: readonly WiredJob[],
-  given: Pick<PipelineContext<unknown, string, string>, "inputs" | "side"> & { readonly params: PipelineParams },
+  loaded: Instance,
+  request: Pick<RunRequest, "input" | "side" | "params" | "cwd">,
   subjectOf: (step: StepSetting) => Promise<Subject>,
 ): Promise<JobVerdict[]> {
   const verdicts = new Map<number, JobVerdict>();
-  const stop = Symbol("stop");
-  const names = new Set<string>();
-  const runStep = async (name: string, declaration: JobDeclaration, options: GivenOptions) => {
-    checkStepName(name, names);
-    if (names.add(name).size > MAX_STEPS) throw stop;
-    const job = jobIndexOf(declaration, jobs);
-    const { inputs, side, params, reducers } = stepOptionsOf(options);
-    const feeds = { inputs: feedsOf(inputsOf(declaration), inputs), side: feedsOf(declaration.side ?? {}, side) };
-    const subject = await subjectOf({ job, stored: given.params.forStep(jobs[job], params), reducers, ...feeds });
-    if (verdicts.has(job) || subject.records.length === 0) return stepOf(name, declaration, await runVaried(subject));
+  const runStep = async ({
+    name,
+    position,
+    job,
+    jobIndex,
+    params,
+    reducers,
+    ...edges
+  }: StepCall): Promise<StepResult> => {
+    if (position >= MAX_STEPS) throw STOP;
+    const inputs = feedsOf(inputsOf(job.declaration), edges.inputs);
+    const side = feedsOf(job.declaration.side ?? {}, edges.side);
+    const subject = await subjectOf({ job: jobIndex, stored: params, reducers, inputs, side });
+    if (verdicts.has(jobIndex) || subject.records.length === 0) return resultOf(await runVaried(subject));
     const { verdict, plain } = await verifyJob(subject);
-    verdicts.set(job, { ...verdict, step: name });
-    if (!plain) throw stop;
-    return stepOf(name, declaration, plain);
+    verdicts.set(jobIndex, { ...verdict, step: name });
+    if (!plain) throw STOP;
+    return resultOf(plain);
   };
   // One at a time, because a trial may move the clock.
-  let last: Promise<unknown> = Promise.resolve();
-  const step = (name: string, declaration: JobDeclaration, options: GivenOptions = {}): Promise<unknown> => {
-    last = last.then(() =>
-      runStep(name, declaration, options).catch((cause) => {
-        throw cause === stop ? stop : new MillraceError(`Step "${name}": ${messageOf(cause)}`, { cause });
-      }),
-    );
-    return last;
-  };
-  const discard = async (dataset: MemoryDataset): Promise<void> => dataset.discard();
-  const context = {
-    ...given,
-    params: given.params.values,
-    input: given.inputs[MAIN_INPUT],
-    step,
-    keep: (_name: string, dataset: MemoryDataset) => dataset.need(),
-    discard,
+  let queue: Promise<unknown> = Promise.resolve();
+  const inTurn = (call: StepCall): Promise<StepResult> => {
+    const result = queue.then(() => runStep(call));
+    queue = result;
+    return result;
   };
   try {
-    await pipeline.run(context as unknown as PipelineContext<never, string, string>);
-    await last;
+    const { last } = await new Replay(loaded, request, inTurn).run();
+    if (!("datasets" in last)) await inTurn(last).catch((error) => Promise.reject(inStep(last, error)));
   } catch (error) {
-    if (error !== stop) throw error;
+    if (error !== STOP) throw error;
   }
   return [...verdicts.values()];
 }
 
-class MemoryDataset implements Dataset {
-  private state: "held" | "needed" | "discarded" = "held";
-
-  constructor(
-    private readonly step: string,
-    private readonly held: [unknown, unknown][],
-  ) {}
-
-  get pairs(): [unknown, unknown][] {
-    if (this.state !== "discarded") return this.held;
-    throw new MillraceError(`An output of the step "${this.step}" is used after p.discard.`);
-  }
-
-  need(): [unknown, unknown][] {
-    const { pairs } = this;
-    this.state = "needed";
-    return pairs;
-  }
-
-  discard(): void {
-    if (this.state === "held") this.state = "discarded";
-  }
-
-  get records(): number {
-    return this.held.length;
-  }
-
-  async *[Symbol.asyncIterator](): AsyncGenerator<[unknown, unknown]> {
-    yield* await this.toArray();
-  }
-
-  async toArray(): Promise<[unknown, unknown][]> {
-    return structuredClone(this.need());
-  }
-
-  async toMap(): Promise<Map<unknown, unknown>> {
-    return new Map(await this.toArray());
-  }
-}
-
-function stepOf(name: string, job: JobDeclaration, { files, outputs, counters }: TestResult): unknown {
-  const named = Object.entries(outputs as Record<string, [unknown, unknown][]>);
-  return {
-    name,
-    output: new MemoryDataset(name, Object.values(files).flat()),
-    outputs: Object.fromEntries(named.map(([output, pairs]) => [output, new MemoryDataset(name, pairs)])),
-    counters: countersOf(job, counters),
+function resultOf({ files, outputs, counters }: TestResult): StepResult {
+  const named = outputs as Record<string, [unknown, unknown][]>;
+  const contentOf = (output: string): DatasetContent => {
+    const pairs = output === MAIN_OUTPUT ? Object.values(files).flat() : named[output];
+    return { records: pairs.length, files: [], blocks: () => [structuredClone(pairs)], async remove() {} };
   };
+  return { counters, contentOf };
 }
 
-function feedsOf(declared: Readonly<Record<string, Input>>, given: object): Record<string, Feed> {
-  const feeds = Object.entries(declared).map(([name, port]): [string, Feed] => {
-    const sources = [...new Set([(given as Record<string, unknown>)[name] ?? []].flat())];
-    if (sources.length === 0 || !sources.every((source) => source instanceof MemoryDataset)) {
-      return [name, { paths: sources.flatMap((source) => pathsOf(source, `input "${name}"`, process.cwd())) }];
-    }
+function feedsOf(declared: Readonly<Record<string, Input>>, edges: StepCall["inputs"]): Record<string, InputFeed> {
+  return mapValues(edges, ({ paths, datasets }, name) => {
+    const { key: keys, value: values } = declared[name];
     const decoded = ([key, value]: Pair, position: number): Pair => [
-      parseChecked(port.key, key === null && !port.key.safeParse(null).success ? position : key, "K1"),
-      parseChecked(port.value, value, "V1"),
+      parseChecked(keys, key === null && !keys.safeParse(null).success ? position : key, "K1"),
+      parseChecked(values, value, "V1"),
     ];
-    return [name, sources.flatMap(({ pairs }) => pairs).map(decoded)];
+    const pairs = datasets.flatMap(({ content }) => [...(content.blocks() as Iterable<Pair[]>)].flat());
+    return datasets.length === 0 ? { paths } : pairs.map(decoded);
   });
-  return Object.fromEntries(feeds);
 }

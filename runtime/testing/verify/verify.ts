@@ -1,9 +1,9 @@
 /** What `millrace verify` does. It all happens in this process and in memory, and no output is written. */
 
 import { envNamesOf, inputsOf, MAIN_INPUT } from "../../../dsl/job.js";
-import { hideVariables, UsageError } from "../../base/index.js";
+import { hideVariables, mapValues, UsageError } from "../../base/index.js";
 import { type FreshModules, openBundle, paramsOf, storeParams, type WiredJob } from "../../job/index.js";
-import { checkPipeline, PipelineParams, reducersOf, withDecoder } from "../../pipeline/index.js";
+import { checkPipeline, reducersOf, withDecoder } from "../../pipeline/index.js";
 import { absolute, byName, countOf, type Locations, type RunOptions, requirePathless } from "../../plan/index.js";
 import { bundleJob } from "../../project/index.js";
 import { sampleInput } from "./sample-input.js";
@@ -53,12 +53,14 @@ async function verifyAlone({ fresh }: FreshModules, options: VerifyOptions): Pro
 async function verifySteps({ fresh }: FreshModules, options: VerifyOptions): Promise<JobVerdict[]> {
   const loaded = await fresh();
   const pipeline = checkPipeline(loaded.pipeline);
-  const given = {
-    inputs: pathsByName(options.input, "input", pipeline.inputs ?? [MAIN_INPUT]),
-    side: pathsByName(options.side, "side input", pipeline.side ?? []),
-    params: new PipelineParams(pipeline, storeParams(withDecoder(pipeline), options)),
+  const pathsIn = (named: Record<string, { paths: string[] }>) => mapValues(named, ({ paths }) => paths);
+  const request = {
+    input: pathsIn(pathsByName(options.input, "input", pipeline.inputs ?? [MAIN_INPUT])),
+    side: pathsIn(pathsByName(options.side, "side input", pipeline.side ?? [])),
+    params: storeParams(withDecoder(pipeline), options),
+    cwd: process.cwd(),
   };
-  return verifyPipeline(pipeline, loaded.jobs, given, (step) => {
+  return verifyPipeline(loaded, request, (step) => {
     const load = async () => (await fresh()).jobs[step.job];
     const job = loaded.jobs[step.job];
     const reducers = reducersOf(job.declaration, step.reducers, options.reducers);

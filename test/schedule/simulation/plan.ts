@@ -5,28 +5,56 @@ import type { RunPlan } from "../../../runtime/ledger/plan.js";
 export const CODE = "// the job";
 const POLICY = { attempts: 4, timeoutMs: 60_000, speculate: true };
 
-/** A plan for a job that exists only in a simulation. */
-export function simulatedPlan(root: string, id: string, maps: number, reducers: number, more = {}): RunPlan {
+/** A step of a job that exists only in a simulation. Each map reads one of `paths`. */
+export function simulatedStep(paths: string[], reducers: number, more = {}) {
+  const assignments = paths.map((path, start) => ({ input: "input", splits: [{ path, start, length: 1 }] }));
+  const sink = reducers > 0 ? "shuffle" : "files";
+  const map = { id: "m", kind: "map", reads: [], tasks: paths.length, assignments, sink, policy: POLICY };
+  const reduce = { id: "r", kind: "reduce", reads: ["m"], tasks: reducers, sink: "files", policy: POLICY };
   return {
-    format: 1,
+    id: "",
+    position: 99,
+    job: "job",
+    jobIndex: 0,
+    group: "",
+    submittedAt: 0,
+    isIntermediate: false,
+    settings: { params: {}, reducers, taskMemory: 1, maxBadRecords: 0, side: {}, formats: { outputs: { output: "" } } },
+    stages: reducers > 0 ? [map, reduce] : [map],
+    ...more,
+  };
+}
+
+export const resultOf = (step, closed: string[] = []) => ({
+  steps: [step],
+  closed,
+  jobIndex: 0,
+  params: {},
+  notes: [],
+});
+
+/** With no step, it is a pipeline's. */
+export function simulatedPlan(root: string, id: string, step?, more = {}): RunPlan {
+  return {
+    format: 2,
+    revision: 0,
+    codeRevision: 0,
+    workDir: `${root}/work`,
     id,
     nonce: sha256(id).slice(0, 16),
     job: id,
-    group: id,
     submittedAt: Date.now(),
     version,
-    bundle: { hash: sha256(CODE), path: `${root}/work/runs/${id}/bundle.mjs` },
+    bundle: { hash: sha256(CODE), path: `${root}/work/runs/${id}/bundle.mjs`, kind: step ? "job" : "pipeline" },
     fleet: true,
     profile: { timeZone: "UTC", locale: "C" },
-    policies: { sample: POLICY, map: POLICY, reduce: POLICY },
+    request: { input: {}, side: {}, output: {}, params: {} },
     inputs: [],
     destinations: { output: { folder: `${root}/out` } },
     overwrite: "all",
     newFolders: [],
     secrets: {},
-    settings: { params: {}, reducers, taskMemory: 1, maxBadRecords: 0, side: {} },
-    samples: [],
-    maps: Array.from({ length: maps }, (_, start) => ({ input: "input", splits: [{ path: "in", start, length: 1 }] })),
+    result: step && resultOf(step),
     ...more,
   };
 }

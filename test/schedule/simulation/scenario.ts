@@ -1,9 +1,10 @@
 /**
  * The real coordinator, attempt runner and commit, around a pretended job whose mapper partitions at random.
- * So output that mixes two attempts of one map loses or doubles a record.
+ * So output that mixes two attempts of one map loses or doubles a record. As a pipeline, the records
+ * pass through two such steps, of which the first is discarded, before they reach the last.
  */
 import { expect, vi } from "vitest";
-import { LostMapOutputError } from "../../../runtime/base/errors.js";
+import { LostMapOutputError, MillraceError } from "../../../runtime/base/errors.js";
 import { failureOf } from "../../../runtime/base/failure.js";
 import { sinksOn } from "../../../runtime/commit/sinks.js";
 import { cancel, restart } from "../../../runtime/commit/steering.js";
@@ -12,10 +13,11 @@ import { findRun, RunStore } from "../../../runtime/ledger/run-store.js";
 import { storeRun } from "../../../runtime/plan/submit.js";
 import { AttemptRunner } from "../../../runtime/schedule/attempt-runner.js";
 import { coordinate } from "../../../runtime/schedule/run-loop.js";
-import { CODE, simulatedPlan } from "./plan.js";
+import { CODE, resultOf, simulatedPlan, simulatedStep } from "./plan.js";
 import type { Actor, World } from "./world.js";
 
 const MAPS = 2;
+const SOURCES = Array(MAPS).fill("in");
 const REDUCERS = 2;
 const RECORDS_A_MAP = 4;
 /** Longer than a heartbeat lasts. */
@@ -33,7 +35,10 @@ export class Scenario {
   private submitted = 0;
   private readonly started: Promise<unknown>[] = [];
 
-  constructor(readonly world: World) {
+  constructor(
+    readonly world: World,
+    readonly isPipeline: boolean,
+  ) {
     const { root } = world;
     this.out = `${root}/out`;
     this.workDir = `${root}/work`;
@@ -54,8 +59,9 @@ export class Scenario {
   async submit(name: string): Promise<string> {
     for (;;) {
       const id = `${name}${++this.submitted}`;
-      const destinations = { output: { folder: this.out }, table: { target: "db" } };
-      const plan = simulatedPlan(this.world.root, id, MAPS, REDUCERS, { destinations });
+      const plan = this.isPipeline
+        ? simulatedPlan(this.world.root, id)
+        : simulatedPlan(this.world.root, id, simulatedStep(SOURCES, REDUCERS), { destinations: this.destinations });
       const stored = await this.as(async (actor) => {
         await storeRun(new RunStore(this.addressOf(id), plan, actor.files), CODE, sinksOn(this.poolOf(actor, id)));
         return true;
@@ -90,7 +96,10 @@ export class Scenario {
     return this.as(async (actor) => {
       const store = await findRun(this.addressOf(id), actor.files);
       if (!store) return readRun(this.addressOf(id), actor.files);
-      return coordinate(store, executor, { pool: this.poolOf(actor, id) });
+      return coordinate(store, executor, {
+        pool: this.poolOf(actor, id),
+        runFunction: (run, hooks) => this.runFunction(run, hooks),
+      });
     });
   }
 
@@ -108,7 +117,7 @@ export class Scenario {
   expectOutputOf(id: string): void {
     const { job, files } = this.success();
     expect(job).toBe(id);
-    expect(files.flatMap(({ name }) => this.linesOf(name)).sort()).toEqual(expectedLines(id, true));
+    expect(files.flatMap(({ name }) => this.linesOf(name)).sort()).toEqual(expectedLines(id, !this.isPipeline));
     const visible = [...this.world.memory.files.keys()].filter(
       (path) => path.startsWith(`${this.out}/`) && !path.includes("/."),
     );
@@ -125,13 +134,47 @@ export class Scenario {
   /** What is left of a run but its record. */
   leftovers(id: string): string[] {
     const { memory } = this.world;
-    const { nonce } = simulatedPlan("", id, 0, 0);
+    const { nonce } = simulatedPlan("", id);
     const paths = [...memory.under(this.world.root), ...memory.uploads.keys()];
     return paths.filter((path) => path.includes(`/runs/${id}/`) || path.includes(nonce));
   }
 
   addressOf(id: string) {
     return { workDir: this.workDir, id };
+  }
+
+  get expectedCounters() {
+    const records = MAPS * RECORDS_A_MAP * (this.isPipeline ? 3 : 1);
+    return { MAP_INPUT_RECORDS: records, REDUCE_OUTPUT_RECORDS: records };
+  }
+
+  private get destinations() {
+    return { output: { folder: this.out }, table: { target: "db" } };
+  }
+
+  /** What `StoredSteps` and `planResult` do for a function of three steps, in a process that can die too. */
+  private async runFunction(run: RunStore, { signal, awaitClosed }) {
+    let process: Actor;
+    const pass = async (actor: Actor) => {
+      process = actor;
+      const { files } = actor;
+      const store = new RunStore(run.address, run.plan, files);
+      const runStep = async (name: string, position: number, paths: string[]) => {
+        const step = store.step(name);
+        const planned = simulatedStep(paths, REDUCERS, { id: name, name, position, isIntermediate: true });
+        if (!(await step.readPlan())) await step.append(planned);
+        return (await awaitClosed(name)).files.map(({ token }) => token);
+      };
+      const first = await runStep("first", 0, SOURCES);
+      const second = await runStep("second", 1, first);
+      for (const path of first) await files.remove(path);
+      const last = simulatedStep(second, REDUCERS, { id: "last", name: "last" });
+      return { plan: { ...run.plan, destinations: this.destinations, result: resultOf(last, ["first", "second"]) } };
+    };
+    const killed = new Promise((resolve) => signal.addEventListener("abort", () => resolve(undefined)));
+    const end = await Promise.race([this.as(pass), killed]);
+    process.state = "killed";
+    return end ?? { failure: { kind: "passing", message: "It has gone." } };
   }
 
   /** At every moment: the stranger's file is safe, and if `_SUCCESS` is there, so is all that it lists. */
@@ -172,14 +215,19 @@ export class Scenario {
         return { failure: failureOf(error) };
       }
     };
-    return { perform };
+    return { perform, release() {} };
   }
 
   private async map(storage, task, id: string) {
-    const records = recordsOf(id, task.index).map((record) => [Math.floor(this.world.random() * REDUCERS), record]);
+    const [{ path }] = task.splits;
+    const dataset = path === "in" ? undefined : await storage.read(path);
+    if (path !== "in" && !dataset) throw new MillraceError(`${path} is missing.`);
+    const read = dataset ? dataset.toString().split("\n").slice(0, -1) : recordsOf(id, task.index);
+    const records = read.map((record) => [Math.floor(this.world.random() * REDUCERS), record]);
     const mapOutput = `${task.dataFolder}/${task.attemptId}`;
     await storage.write(mapOutput, [Buffer.from(JSON.stringify(records))]);
-    const files = await stagePart(storage, task, `seen/${id}-m-0000${task.index}`, [`${id} seen ${task.index}`]);
+    const seen = this.isPipeline ? [] : [`${id} seen ${task.index}`];
+    const files = await stagePart(storage, task, `seen/${id}-m-0000${task.index}`, seen);
     return { counters: { MAP_INPUT_RECORDS: records.length }, files, mapOutput };
   }
 
@@ -192,8 +240,8 @@ export class Scenario {
     }
     const files = await stagePart(storage, task, `part-r-0000${task.index}`, lines);
     const rows = Buffer.from(JSON.stringify(lines));
-    const token = `${task.outputs.table.staging}/${task.attemptId}.rows`;
-    await storage.write(token, [rows]);
+    const token = task.outputs.table && `${task.outputs.table.staging}/${task.attemptId}.rows`;
+    if (token) await storage.write(token, [rows]);
     if (this.world.random() < this.lossRate) {
       const { memory } = this.world;
       const victim = this.world.pick<string>(task.mapOutputs);
@@ -201,7 +249,7 @@ export class Scenario {
       else if (memory.read(victim)) memory.write(victim, []);
     }
     const table = { output: "table", name: "rows", token, bytes: rows.length, records: lines.length };
-    return { counters: { REDUCE_OUTPUT_RECORDS: lines.length }, files: [...files, table] };
+    return { counters: { REDUCE_OUTPUT_RECORDS: lines.length }, files: token ? [...files, table] : files };
   }
 
   private async load(storage, { action, parts, commitId }) {
@@ -221,11 +269,6 @@ export class Scenario {
   }
 }
 
-export const EXPECTED_COUNTERS = {
-  MAP_INPUT_RECORDS: MAPS * RECORDS_A_MAP,
-  REDUCE_OUTPUT_RECORDS: MAPS * RECORDS_A_MAP,
-};
-
 function recordsOf(id: string, map: number): string[] {
   return Array.from({ length: RECORDS_A_MAP }, (_, record) => `${id} ${map}.${record}`);
 }
@@ -242,6 +285,6 @@ async function stagePart(storage, task, name: string, lines: string[]) {
   if (lines.length === 0) return [];
   const text = lines.map((line) => `${line}\n`).join("");
   const token = `${task.outputs.output.staging}/${task.attemptId}`;
-  await storage.stageText(token, text);
+  await (task.outputs.output.folder ? storage.stageText(token, text) : storage.write(token, [Buffer.from(text)]));
   return [{ output: "output", name, token, bytes: text.length, records: lines.length }];
 }

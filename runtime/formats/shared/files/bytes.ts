@@ -1,42 +1,23 @@
 import { codeOf, MillraceError } from "../../../base/index.js";
 import { type ReadableFile, storageFor } from "../../../storage/index.js";
 import { readChunk } from "../compression/codec.js";
-import { type CompressionName, loadCodec, recogniseCompression, SNIFFED_BYTES } from "../compression/index.js";
+import { loadCodec, recogniseCompression, SNIFFED_BYTES } from "../compression/index.js";
 import { addressOf } from "./env-path.js";
-import type { Member } from "./member.js";
+import { asStored, type Opener, type StoredFile } from "./stored-file.js";
 import { type ByteStream, DecodedStream, PeekedStream, skip } from "./streams.js";
-
-export type { ByteStream };
 
 /** Some services compress what reaches them compressed. */
 const MAX_LAYERS = 2;
-
-/** What opening a file needs. Both an `InputFile` and a `FileSplit` will do. */
-export interface StoredFile {
-  readonly path: string;
-  /** Of the whole file, as stored. */
-  readonly size: number;
-  readonly version: string;
-  readonly compression?: CompressionName;
-  /** True if the file's first bytes may show a compression that `compression` does not give. */
-  readonly sniff?: boolean;
-  readonly sequential?: boolean;
-  /** For a file inside an archive. */
-  readonly member?: Member;
-  /** A file on this machine with the same bytes as this one, or as its outermost archive, which is read in its place. */
-  readonly copy?: string;
-  readonly start?: number;
-  readonly length?: number;
-}
+export const OPENER: Opener = { openStored, openBytes };
 
 /** The file as it is stored, for reading at any position. Fails if it has changed since it was listed. */
 export async function openStored(file: StoredFile): Promise<ReadableFile> {
-  return file.member ? (await import("./archive/open.js")).openAnywhere(file) : openInOrder(file);
+  return file.member ? (await import("./archive/open.js")).openAnywhere(file, OPENER) : openInOrder(file);
 }
 
 /** As `openStored`, for a reader that never goes back. */
 async function openInOrder(file: StoredFile): Promise<ReadableFile> {
-  if (file.member) return (await import("./archive/open.js")).openMember(file, file.member);
+  if (file.member) return (await import("./archive/open.js")).openMember(file, file.member, OPENER);
   if (file.copy !== undefined) return (await storageFor(file.copy)).open(file.copy);
   const address = addressOf(file.path);
   const end = file.length === undefined || file.sequential ? undefined : (file.start ?? 0) + file.length;
@@ -79,25 +60,6 @@ export async function openBytes(file: StoredFile, from = 0): Promise<ByteStream>
 export async function readHead(file: StoredFile): Promise<Buffer> {
   const stream = await openBytes({ ...asStored(file), start: 0, length: SNIFFED_BYTES });
   return readChunk(stream, SNIFFED_BYTES).finally(() => stream.close());
-}
-
-/** For formats that compress inside the file, whatever its name or its first bytes say. */
-export function asStored<File extends StoredFile>(file: File): File {
-  return { ...file, compression: undefined, sniff: undefined };
-}
-
-/** The rest of a stream, or undefined if that is more than `limit` bytes. `expected` is a guess at its size. */
-export async function readAll(stream: ByteStream, expected: number, limit: number): Promise<Buffer | undefined> {
-  const chunks: Buffer[] = [];
-  let total = 0;
-  for (let size = expected + 1; total <= limit; size = Math.max(total, 4096)) {
-    const chunk = Buffer.allocUnsafe(Math.min(size, limit + 1 - total));
-    const count = await stream.read(chunk);
-    chunks.push(chunk.subarray(0, count));
-    total += count;
-    if (count < chunk.length) return chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
-  }
-  return undefined;
 }
 
 class StoredStream implements ByteStream {

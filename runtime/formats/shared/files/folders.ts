@@ -4,16 +4,11 @@ import { childOf, codeOf, isLocal, isWithin, MillraceError } from "../../../base
 import { type FileInfo, storageFor } from "../../../storage/index.js";
 import { compressionOf } from "../compression/index.js";
 import type { Archive } from "./archive/archive.js";
-import { openBytes, readAll, type StoredFile } from "./bytes.js";
+import { openBytes } from "./bytes.js";
 import type { InputPath } from "./env-path.js";
-import type { Member } from "./member.js";
 import { archiveKindOf, isWebAddress, withoutQuery } from "./names.js";
-
-export interface Entry extends FileInfo {
-  readonly member?: Member;
-  /** Why the file cannot be read, as a sentence that follows its name. It is an error only if the input takes it. */
-  readonly fault?: string;
-}
+import type { Entry, StoredFile } from "./stored-file.js";
+import { readAll } from "./streams.js";
 
 const MAX_MARKER_BYTES = 256 << 20;
 

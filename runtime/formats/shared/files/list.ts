@@ -3,11 +3,11 @@ import type { FileInputOptions } from "../../../../dsl/options.js";
 import { isLocal, UsageError } from "../../../base/index.js";
 import type { FileInfo } from "../../../storage/index.js";
 import type { PlanContext } from "../../format.js";
-import type { StoredFile } from "./bytes.js";
 import { inputPathOf } from "./env-path.js";
-import { type Entry, Folders } from "./folders.js";
+import { Folders } from "./folders.js";
 import { globMatcher } from "./glob.js";
 import { isHalfCopied, isHidden } from "./names.js";
+import type { Entry, StoredFile } from "./stored-file.js";
 import { refuseTables } from "./tables.js";
 import { Walk } from "./walk.js";
 

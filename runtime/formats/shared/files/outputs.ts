@@ -1,7 +1,8 @@
 /** Holds the folders that runs wrote to what their `_SUCCESS` files list. */
 import { childOf, listedFilesOf, refuseUncommitted, SUCCESS_FILE } from "../../../base/index.js";
-import { type Entry, type Folders, remembered } from "./folders.js";
+import { type Folders, remembered } from "./folders.js";
 import { isPartitionFolder, nameOf } from "./names.js";
+import type { Entry } from "./stored-file.js";
 
 /** What a `_SUCCESS` file lists in one folder: the size of each file, and what it lists in each subfolder. */
 interface Listed {

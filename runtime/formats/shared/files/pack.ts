@@ -1,7 +1,7 @@
 import { isEnvReference, isLocal } from "../../../base/index.js";
 import type { Split } from "../../format.js";
-import { solidArchiveOf } from "./member.js";
 import { type FileSplit, SPLIT_SLOP } from "./splits.js";
+import { solidArchiveOf } from "./stored-file.js";
 
 /** Opening a remote file takes a round trip however small it is, so one task gets only so many. */
 const MAX_REMOTE_FILES = 256;

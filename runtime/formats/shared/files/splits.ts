@@ -2,9 +2,10 @@ import { eachLimited } from "../../../base/index.js";
 import { type Block, storageFor } from "../../../storage/index.js";
 import type { PlanContext, Split } from "../../format.js";
 import { recogniseCompression } from "../compression/index.js";
-import { asStored, readHead, type StoredFile } from "./bytes.js";
+import { readHead } from "./bytes.js";
 import { addressOf } from "./env-path.js";
 import { type InputFile, type ListContext, type ListOptions, listFiles } from "./list.js";
+import { asStored, type StoredFile } from "./stored-file.js";
 
 /** A split may be this much larger than the others, so that no tiny one is left over. */
 export const SPLIT_SLOP = 1.1;

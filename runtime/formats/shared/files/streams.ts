@@ -96,3 +96,17 @@ export function explainDamage(cause: unknown, path: string, format: string): unk
   if (!(cause instanceof DamagedDataError)) return cause;
   return new MillraceError(`${path} is cut short, damaged, or not ${format} data: ${cause.message}.`, { cause });
 }
+
+/** The rest of a stream, or undefined if that is more than `limit` bytes. `expected` is a guess at its size. */
+export async function readAll(stream: ByteStream, expected: number, limit: number): Promise<Buffer | undefined> {
+  const chunks: Buffer[] = [];
+  let total = 0;
+  for (let size = expected + 1; total <= limit; size = Math.max(total, 4096)) {
+    const chunk = Buffer.allocUnsafe(Math.min(size, limit + 1 - total));
+    const count = await stream.read(chunk);
+    chunks.push(chunk.subarray(0, count));
+    total += count;
+    if (count < chunk.length) return chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
+  }
+  return undefined;
+}

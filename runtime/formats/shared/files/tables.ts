@@ -1,7 +1,8 @@
 /** Tables whose log says which of their files count. Reading all the files would give wrong rows, so they are refused. */
 import { eachLimited, UsageError } from "../../../base/index.js";
-import { type Entry, type Folders, remembered } from "./folders.js";
+import { type Folders, remembered } from "./folders.js";
 import { isHidden, nameOf } from "./names.js";
+import type { Entry } from "./stored-file.js";
 
 const ICEBERG_LOG = "metadata";
 const ICEBERG_VERSION = /^(v\d+|\d+-[\da-f-]+)(\.gz)?\.metadata\.json(\.gz)?$/;

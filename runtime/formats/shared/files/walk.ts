@@ -1,9 +1,10 @@
 /** Finds the files that the paths of one input lead to. */
 import { childOf, codeOf, eachLimited, isLocal, UsageError } from "../../../base/index.js";
-import type { Entry, Folders } from "./folders.js";
+import type { Folders } from "./folders.js";
 import { expandGlob, type GlobWalk, isGlob } from "./glob.js";
 import { isHidden, isMarker, isWebAddress, nameOf } from "./names.js";
 import { Outputs } from "./outputs.js";
+import type { Entry } from "./stored-file.js";
 
 export class Walk implements GlobWalk {
   /** The files that a path named outright. */

@@ -1,5 +1,6 @@
 import type { RowDecoder } from "../../../codec/index.js";
-import { openBytes, type StoredFile } from "../files/bytes.js";
+import { openBytes } from "../files/bytes.js";
+import type { StoredFile } from "../files/stored-file.js";
 import { LineReader } from "./line-reader.js";
 import { type LineOptions, type LineSplit, ownedOffsets } from "./options.js";
 import { TextBlock } from "./text-block.js";

@@ -1,6 +1,6 @@
 import type { DecoderStream } from "iconv-lite";
 import { ByteBuffer } from "../../../codec/index.js";
-import type { ByteStream } from "../files/bytes.js";
+import type { ByteStream } from "../files/streams.js";
 import type { Encoding } from "./encoding.js";
 
 /** A multiple of every encoding's code unit. */

@@ -1,28 +1,13 @@
 /** The members of one archive, as a tree of files and folders below the archive's own path. */
+
 import { childOf, UsageError } from "../../../../base/index.js";
-import type { StoredFile } from "../bytes.js";
-import type { Entry } from "../folders.js";
-import { type Member, membersOf } from "../member.js";
 import { archiveKindOf, withoutQuery } from "../names.js";
+import { type Entry, membersOf, type StoredFile } from "../stored-file.js";
 import { explainDamage } from "../streams.js";
+import type { Listed } from "./listed.js";
 
 const MAX_MEMBERS = 1_000_000;
 const MAX_NESTING = 3;
-
-/** A file as an archive lists it. */
-export interface Listed {
-  /** As `normalName` gives it. */
-  readonly name: string;
-  readonly size: number;
-  readonly member: Member;
-  readonly sequential: boolean;
-  /** As an entry's, less the advice. */
-  readonly fault?: string;
-  /** True if it takes the place of an earlier file of the same name. */
-  readonly replaces?: boolean;
-  /** For a link: the name of what it leads to. */
-  readonly target?: string;
-}
 
 export class Archive {
   private readonly entries = new Map<string, Entry>();
@@ -109,14 +94,6 @@ export class Archive {
     if (!this.children.get(folder)?.push(entry.path)) this.children.set(folder, [entry.path]);
     if (folder !== this.address) this.add(folderAt(folder));
   }
-}
-
-/** Names only label the members, so the parts that would lead out of the archive are dropped, as `tar` drops them. */
-export function normalName(name: string): string {
-  return name
-    .split("/")
-    .filter((part) => !["", ".", ".."].includes(part))
-    .join("/");
 }
 
 function folderAt(path: string): Entry {

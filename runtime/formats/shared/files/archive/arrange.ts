@@ -1,7 +1,6 @@
 import { UsageError } from "../../../../base/index.js";
-import type { StoredFile } from "../bytes.js";
-import { membersOf, solidArchiveOf } from "../member.js";
 import { withoutArchiveExtension } from "../names.js";
+import { membersOf, type StoredFile, solidArchiveOf } from "../stored-file.js";
 
 /** The files of an input, with the members of each solid archive together and in stored order. */
 export function arrangeMembers<File extends StoredFile>(files: readonly File[]): File[] {

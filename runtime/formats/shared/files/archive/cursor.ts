@@ -3,9 +3,8 @@
  * on from where the last one ended, and the archive is decompressed once.
  */
 import type { ReadableFile } from "../../../../storage/index.js";
-import { type ByteStream, openBytes, openStored, type StoredFile } from "../bytes.js";
-import { outerFileOf } from "../member.js";
-import { skip } from "../streams.js";
+import { type Opener, outerFileOf, type StoredFile } from "../stored-file.js";
+import { type ByteStream, skip } from "../streams.js";
 
 export const IDLE_MS = 60_000;
 /** As many as a plan reads side by side. */
@@ -27,7 +26,7 @@ export function keyOf({ path, size, version }: StoredFile): string {
 }
 
 /** Going back starts the archive again. */
-export function openSolid(archive: StoredFile): ReadableFile {
+export function openSolid(archive: StoredFile, opener: Opener): ReadableFile {
   const [key, outerKey] = [keyOf(archive), keyOf(outerFileOf(archive))];
   let current: Cursor | undefined;
   const release = (): void => {
@@ -40,7 +39,7 @@ export function openSolid(archive: StoredFile): ReadableFile {
     async read(into, position) {
       if (current && current.position > position) release();
       const cursor = current ??
-        takeIdle(key, position) ?? { key, outerKey, stream: await openBytes(archive), position: 0 };
+        takeIdle(key, position) ?? { key, outerKey, stream: await opener.openBytes(archive), position: 0 };
       current = undefined;
       try {
         await skip(cursor.stream, position - cursor.position);
@@ -57,7 +56,7 @@ export function openSolid(archive: StoredFile): ReadableFile {
     async close() {
       release();
       // A local file that has changed says so when it is closed, which the cursor is not.
-      await (await openStored({ ...outerFileOf(archive), copy: archive.copy })).close();
+      await (await opener.openStored({ ...outerFileOf(archive), copy: archive.copy })).close();
     },
   };
 }

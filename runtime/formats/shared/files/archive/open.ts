@@ -1,9 +1,8 @@
 /** Reads archives' members where they lie. Nothing is unpacked to disk. */
 import { MillraceError } from "../../../../base/index.js";
 import type { ReadableFile } from "../../../../storage/index.js";
-import { asStored, type ByteStream, openBytes, openStored, readAll, type StoredFile } from "../bytes.js";
-import { isSolid, type Member, membersOf } from "../member.js";
-import { DecodedStream, explainDamage } from "../streams.js";
+import { asStored, isSolid, type Member, membersOf, type Opener, type StoredFile } from "../stored-file.js";
+import { type ByteStream, DecodedStream, explainDamage, readAll } from "../streams.js";
 import { IDLE_MS, keyOf, openSolid } from "./cursor.js";
 import { decodeMember, findData, STORED } from "./zip-member.js";
 
@@ -16,38 +15,41 @@ const held: ({ readonly key: string; readonly bytes: Promise<Buffer> } | undefin
 const expiry = setTimeout(() => held.splice(0), IDLE_MS).unref();
 
 /** A tar archive's decompressed bytes. */
-export async function openArchive(archive: StoredFile): Promise<ReadableFile> {
-  return isSolid(archive) ? openSolid(archive) : openStored(archive);
+export async function openArchive(archive: StoredFile, opener: Opener): Promise<ReadableFile> {
+  return isSolid(archive) ? openSolid(archive, opener) : opener.openStored(archive);
 }
 
 /** For reading from the start to the end, which also checks a zip member's checksum. */
-export async function openMember(file: StoredFile, member: Member): Promise<ReadableFile> {
-  const stored = await openPacked(file, member);
+export async function openMember(file: StoredFile, member: Member, opener: Opener): Promise<ReadableFile> {
+  const stored = await openPacked(file, member, opener);
   if (!member.zip) return stored;
   const packed = inOrder(stored);
   return new DecodedStream(file.path, "zip", packed, decodeMember(packed, member.zip, file.size));
 }
 
 /** For reading at any position. A file that does not allow that where it lies is held in memory. */
-export async function openAnywhere(file: StoredFile): Promise<ReadableFile & { readonly size: number }> {
+export async function openAnywhere(
+  file: StoredFile,
+  opener: Opener,
+): Promise<ReadableFile & { readonly size: number }> {
   const { member, size } = file;
   const isDirect = member?.zip ? member.zip.method === STORED : !file.sequential;
   if (isDirect) {
-    const direct = await (member ? openPacked(file, member) : openStored(file));
+    const direct = await (member ? openPacked(file, member, opener) : opener.openStored(file));
     return { size, read: (into, position) => direct.read(into, position), close: () => direct.close() };
   }
-  const bytes = await hold(file);
+  const bytes = await hold(file, opener);
   const read = async (into: Uint8Array, position: number) => bytes.copy(into, 0, Math.min(position, bytes.length));
   return { size: bytes.length, read, async close() {} };
 }
 
 /** The stretch of its archive that holds a member. */
-async function openPacked(file: StoredFile, member: Member): Promise<ReadableFile> {
+async function openPacked(file: StoredFile, member: Member, opener: Opener): Promise<ReadableFile> {
   const { zip, offset } = member;
   const size = zip?.storedSize ?? file.size;
   const [start, length] = zip && zip.method !== STORED ? [0, size] : [file.start ?? 0, file.length ?? size];
   const range = { start: offset + start, length: length + (zip ? HEADER_ALLOWANCE : 0) };
-  const archive = await (zip ? openAnywhere : openArchive)({ ...member.archive, ...range, copy: file.copy });
+  const archive = await (zip ? openAnywhere : openArchive)({ ...member.archive, ...range, copy: file.copy }, opener);
   try {
     const first = zip ? await findData(archive, member) : offset;
     return {
@@ -79,19 +81,19 @@ function inOrder(file: ReadableFile): ByteStream {
 }
 
 /** Each file waits for the one before it, so that they do not pile up. */
-function hold(file: StoredFile): Promise<Buffer> {
+function hold(file: StoredFile, opener: Opener): Promise<Buffer> {
   const [key, depth] = [keyOf(file), membersOf(file).length];
   const before = held[depth];
   expiry.refresh();
   if (before?.key === key) return before.bytes;
-  const bytes = Promise.allSettled([before?.bytes]).then(() => load(file));
+  const bytes = Promise.allSettled([before?.bytes]).then(() => load(file, opener));
   held[depth] = { key, bytes };
   bytes.catch(() => held.splice(0));
   return bytes;
 }
 
-async function load(file: StoredFile): Promise<Buffer> {
-  const stream = await openBytes(asStored({ ...file, start: 0, length: file.size }));
+async function load(file: StoredFile, opener: Opener): Promise<Buffer> {
+  const stream = await opener.openBytes(asStored({ ...file, start: 0, length: file.size }));
   const limit = file.size > MAX_HELD_BYTES ? 0 : MAX_HELD_BYTES;
   const bytes = await readAll(stream, file.size, limit).finally(() => stream.close());
   if (bytes) return bytes;

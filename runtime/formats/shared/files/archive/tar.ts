@@ -4,9 +4,9 @@ import { Header } from "tar/header";
 import { Pax } from "tar/pax";
 import { cutShort, decoding } from "../../compression/codec.js";
 import { DamagedDataError, recogniseCompression } from "../../compression/index.js";
-import { readHead, type StoredFile } from "../bytes.js";
-import { isSolid } from "../member.js";
-import { type Listed, normalName } from "./archive.js";
+import { OPENER, readHead } from "../bytes.js";
+import { isSolid, type StoredFile } from "../stored-file.js";
+import { type Listed, normalName } from "./listed.js";
 import { openArchive } from "./open.js";
 
 const BLOCK_BYTES = 512;
@@ -26,7 +26,7 @@ interface Extension {
 /** Archives that were joined end to end are all read. */
 export async function* listMembers(named: StoredFile): AsyncGenerator<Listed> {
   const archive = await withTrueCompression(named);
-  const file = await openArchive(archive);
+  const file = await openArchive(archive, OPENER);
   const read = async (position: number, length: number): Promise<Buffer> => {
     const bytes = Buffer.allocUnsafe(length);
     return bytes.subarray(0, await file.read(bytes, position));

@@ -4,7 +4,7 @@ import type { ReadableFile } from "../../../../storage/index.js";
 import { cutShort, readChunk, type StoredBytes } from "../../compression/codec.js";
 import { type Codec, DamagedDataError, loadCodec } from "../../compression/index.js";
 import { rawDeflate } from "../../compression/zlib.js";
-import type { Member } from "../member.js";
+import type { Member } from "../stored-file.js";
 
 export const STORED = 0;
 const CHUNK_BYTES = 256 * 1024;

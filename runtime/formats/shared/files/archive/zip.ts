@@ -1,11 +1,13 @@
 /** Lists a zip archive from the directory at its end. */
+
 import { isUtf8 } from "node:buffer";
 import { type Entry, fromRandomAccessReaderPromise, getFileNameLowLevel, RandomAccessReader } from "yauzl";
 import { messageOf } from "../../../../base/index.js";
 import type { ReadableFile } from "../../../../storage/index.js";
 import { DamagedDataError, UnreadableDataError } from "../../compression/index.js";
-import type { StoredFile } from "../bytes.js";
-import { type Listed, normalName } from "./archive.js";
+import { OPENER } from "../bytes.js";
+import type { StoredFile } from "../stored-file.js";
+import { type Listed, normalName } from "./listed.js";
 import { openAnywhere } from "./open.js";
 import { faultOfMethod } from "./zip-member.js";
 
@@ -15,7 +17,7 @@ const ENTRY_SIGNATURE = "PK\x01\x02";
 const LINK_KIND = 0xa;
 
 export async function* listMembers(archive: StoredFile): AsyncGenerator<Listed> {
-  const file = await openAnywhere(archive);
+  const file = await openAnywhere(archive, OPENER);
   const reader = new Reader(file);
   try {
     const zip = await fromRandomAccessReaderPromise(reader, file.size, { decodeStrings: false });
