@@ -36,6 +36,20 @@ const INFINITE_NODE: SchemaNode = { kind: "float", format: "float64", infinite: 
 /** An input's schema may be any that zod has. The others must be encodable, and a shuffle's has its defaults filled. */
 export type SchemaUse = "input" | "output" | "shuffle";
 
+interface CheckDefinition {
+  readonly check: string;
+  readonly format?: string;
+  readonly fn?: unknown;
+  readonly params?: { readonly decimalPlaces?: number };
+}
+
+/** The checks that generated code makes itself. */
+interface Marks {
+  readonly formats: string[];
+  places?: number;
+  day?: true;
+}
+
 const outputSchemas = new WeakSet<Schema>();
 
 /** Describes the values that `schema` accepts, or throws a `DeclarationError` whose path starts with `label`. */
@@ -119,18 +133,20 @@ class SchemaReader {
 
   private describe(schema: Schema, path: string): SchemaNode {
     const def = schema._zod.def as Definition;
-    const formats = this.readChecks(def);
+    const { formats, places, day } = this.readChecks(def);
     switch (def.type) {
       case "template_literal":
         this.checks++;
         return { kind: "string" };
       case "string":
+        return { kind: "string", ...(places !== undefined ? { places } : day && { day }) };
       case "boolean":
       case "date":
       case "null":
         return { kind: def.type };
       case "number": {
         const format = (["int32", "uint32", "safeint"] as const).find((name) => formats.includes(name));
+        if (places !== undefined) return { kind: "float", format: "float64", places };
         if (format) return { kind: "int", format };
         return { kind: "float", format: formats.includes("float32") ? "float32" : "float64" };
       }
@@ -227,18 +243,21 @@ class SchemaReader {
     return target.kind === "maybe" ? { ...target, inner, lenient: "coerce" } : inner;
   }
 
-  /** Notes the checks that only zod can make, and returns the number formats, which generated code checks itself. */
-  private readChecks(def: Definition): string[] {
+  /** Notes the checks that only zod can make, and returns the others. */
+  private readChecks(def: Definition): Marks {
     const own = "check" in def && def.type !== "custom" ? [def] : [];
-    const all = [...own, ...(def.checks ?? []).map((check) => check._zod.def)] as { check: string; format?: string }[];
-    const formats: string[] = [];
-    for (const { check, format = "" } of all) {
-      if (check === "number_format" || check === "bigint_format") formats.push(format);
+    const all = [...own, ...(def.checks ?? []).map((check) => check._zod.def)] as CheckDefinition[];
+    const marks: Marks = { formats: [] };
+    for (const { check, format = "", fn, params } of all) {
+      if (check === "number_format" || check === "bigint_format") marks.formats.push(format);
+      else if (params?.decimalPlaces !== undefined) marks.places = params.decimalPlaces;
+      else if (format === "date" && fn === undefined) marks.day = true;
       else if (check === "overwrite" || format === "url") this.rewrites = true;
       else if (check !== "describe" && check !== "meta") this.checks++;
     }
-    if (new Set(formats).size > 1) this.checks++;
-    return formats;
+    if (new Set(marks.formats).size + Number(marks.places !== undefined) + Number(marks.day ?? false) > 1)
+      this.checks++;
+    return marks;
   }
 
   private union(options: readonly Schema[], path: string, discriminator?: string): SchemaNode {
@@ -292,7 +311,7 @@ class SchemaReader {
     if (def.type === "record") {
       if (def.mode === "loose") return this.unknown(path, "a loose record", "Use z.record().");
       // A record's keys are stored as the strings that they are, so any narrower key is zod's to check.
-      if (key.kind !== "string") this.checks++;
+      if (key.kind !== "string" || key.day || key.places !== undefined) this.checks++;
     }
     return { kind: def.type, key, value: this.node(def.valueType, `${path}{}`) };
   }

@@ -5,10 +5,16 @@ export type SchemaNode = NodeKind & {
 };
 
 type NodeKind =
-  | { readonly kind: "string" }
+  /** With `places`, a wide decimal. With `day`, a day of the calendar such as `2026-01-31`. */
+  | { readonly kind: "string"; readonly places?: number; readonly day?: true }
   | { readonly kind: "int"; readonly format: "safeint" | "int32" | "uint32" }
-  /** Finite, unless the schema lists an infinity. */
-  | { readonly kind: "float"; readonly format: "float64" | "float32"; readonly infinite?: true }
+  /** Finite, unless the schema lists an infinity. With `places`, a decimal. */
+  | {
+      readonly kind: "float";
+      readonly format: "float64" | "float32";
+      readonly infinite?: true;
+      readonly places?: number;
+    }
   | { readonly kind: "bigint"; readonly format: "bigint" | "int64" | "uint64" }
   | { readonly kind: "boolean" }
   | { readonly kind: "date" }
