@@ -1,4 +1,4 @@
-import type { SchemaNode } from "./schema-node.js";
+import { placesOf, type SchemaNode } from "./schema-node.js";
 
 /** The cursor method that carries a column. `plain` covers everything nested or of mixed type. */
 export type CellType = "string" | "int" | "float" | "bigint" | "boolean" | "date" | "bytes" | "null" | "plain";
@@ -49,8 +49,13 @@ export function columnOf(node: SchemaNode, name: string): Column {
   };
 }
 
-export function isNumeric({ type }: Pick<Column, "type">): boolean {
-  return type === "float" || type === "int" || type === "bigint";
+export function isNumeric({ type, node }: Column): boolean {
+  return type === "float" || type === "int" || type === "bigint" || placesOf(node) !== undefined;
+}
+
+/** Whether every character of a cell counts, so that no word or blank stands for null. */
+export function isVerbatim({ type, node }: Column): boolean {
+  return (type === "string" && placesOf(node) === undefined) || type === "bytes";
 }
 
 function cellTypeOf(node: SchemaNode): CellType {

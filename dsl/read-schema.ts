@@ -83,6 +83,7 @@ class SchemaReader {
   /** How many of the schemas so far have something for zod to check. */
   private checks = 0;
   private rewrites = false;
+  private hasDecimals = false;
   private transform?: string;
   private protoField?: string;
 
@@ -99,6 +100,7 @@ class SchemaReader {
       definitions,
       needsZod: this.checks > 0 || rewrites,
       ...(rewrites && { rewrites }),
+      ...(this.hasDecimals && { hasDecimals: true }),
       ...(transform !== undefined && { transform }),
       ...(outputSchemas.has(schema) && { afterTransforms: true }),
     };
@@ -248,15 +250,18 @@ class SchemaReader {
     const own = "check" in def && def.type !== "custom" ? [def] : [];
     const all = [...own, ...(def.checks ?? []).map((check) => check._zod.def)] as CheckDefinition[];
     const marks: Marks = { formats: [] };
+    // After `trim()` or the like, only zod knows the text that must be a day.
+    const isOverwritten = all.some(({ check }) => check === "overwrite");
     for (const { check, format = "", fn, params } of all) {
       if (check === "number_format" || check === "bigint_format") marks.formats.push(format);
       else if (params?.decimalPlaces !== undefined) marks.places = params.decimalPlaces;
-      else if (format === "date" && fn === undefined) marks.day = true;
+      else if (format === "date" && fn === undefined && !isOverwritten) marks.day = true;
       else if (check === "overwrite" || format === "url") this.rewrites = true;
       else if (check !== "describe" && check !== "meta") this.checks++;
     }
     if (new Set(marks.formats).size + Number(marks.places !== undefined) + Number(marks.day ?? false) > 1)
       this.checks++;
+    this.hasDecimals ||= marks.places !== undefined;
     return marks;
   }
 

@@ -64,6 +64,7 @@ export interface SchemaTree {
   readonly needsZod: boolean;
   /** True when zod may return another value than it was given: defaults, transforms, `trim()` and the like. */
   readonly rewrites?: boolean;
+  readonly hasDecimals?: true;
   /** The path of the first transform. The tree describes what goes into it. */
   readonly transform?: string;
   /** True for a schema whose transforms were taken out, since it describes what a job emits. */
@@ -84,6 +85,11 @@ export function childrenOf(node: SchemaNode): readonly SchemaNode[] {
   if (node.kind !== "object" && node.kind !== "tuple") return [];
   const parts = node.kind === "object" ? node.fields.map((field) => field.node) : node.items;
   return node.rest ? [...parts, node.rest] : parts;
+}
+
+/** Undefined unless the node is a decimal, of either kind. */
+export function placesOf(node: SchemaNode): number | undefined {
+  return node.kind === "float" || node.kind === "string" ? node.places : undefined;
 }
 
 export function isOptional(node: SchemaNode): boolean {

@@ -5,6 +5,7 @@ import { typeText } from "../dsl/type-text.js";
 import { readBinaryRoot } from "./emit/binary-read.js";
 import { writeBinaryRoot } from "./emit/binary-write.js";
 import { readRow, writeRow } from "./emit/cells.js";
+import { DECIMAL_FUNCTIONS } from "./emit/decimals.js";
 import { keyCode } from "./emit/key.js";
 import { numberCode } from "./emit/numbers.js";
 import { Helpers, SchemaSite } from "./emit/place.js";
@@ -18,7 +19,19 @@ export const NUMBER_CODEC = "v2Numbers";
 const IMPORTS: readonly Import[] = [
   {
     from: "millrace/codec",
-    values: ["Choices", "check", "is", "mismatch", "ownField", "plain", "Rules", "setField", "Tried", "trimTuple"],
+    values: [
+      "Choices",
+      "check",
+      "is",
+      "mismatch",
+      "ownField",
+      "plain",
+      "Rules",
+      "setField",
+      "Tried",
+      "trimTuple",
+      ...DECIMAL_FUNCTIONS,
+    ],
     types: ["BinaryReader", "BinaryWriter", "KeyCodec", "NumberCodec", "Plain", "RowCodec", "RowDecoder", "ValueCodec"],
   },
   { from: "zod", namespace: "z", typeOnly: true },

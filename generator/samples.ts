@@ -1,5 +1,6 @@
 /** Source text for a value of a schema, from which a scaffolded test starts. */
-import { isOptional, resolveNode, type SchemaNode, type SchemaTree } from "../dsl/schema-node.js";
+import { DECIMAL_DIGITS } from "../dsl/decimal.js";
+import { isOptional, placesOf, resolveNode, type SchemaNode, type SchemaTree } from "../dsl/schema-node.js";
 import { literalText } from "../dsl/type-text.js";
 import { listOf } from "./emit/shapes.js";
 import { leastItems } from "./emit/types.js";
@@ -13,11 +14,13 @@ export function sampleOf(node: SchemaNode, tree: SchemaTree, open: readonly Sche
     parts.every((part) => part !== undefined) ? listOf(parts, brackets) : undefined;
   switch (node.kind) {
     case "string":
+      if (node.places !== undefined) return JSON.stringify((0).toFixed(node.places));
+      return node.day ? '"2024-01-31"' : '"a"';
     case "unknown":
       return '"a"';
     case "int":
     case "float":
-      return "1";
+      return placesOf(node) === DECIMAL_DIGITS ? "0" : "1";
     case "bigint":
       return "1n";
     case "boolean":

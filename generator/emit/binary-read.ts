@@ -3,6 +3,7 @@
 import type { SchemaNode } from "../../dsl/schema-node.js";
 import { literalText } from "../../dsl/type-text.js";
 import { methodOf, type Role } from "./binary-write.js";
+import { isDecimal, unscaled } from "./decimals.js";
 import type { SchemaSite } from "./place.js";
 import {
   block,
@@ -23,6 +24,7 @@ export function readBinary(node: SchemaNode, place: SchemaSite, role: Role): str
     const method = methodOf(node, role);
     if (method === undefined) return node.kind === "enum" ? literalText(node.values[0]) : "null";
     if (node.kind === "enum" && method === "tag") return `${choicesOf(node, place)}.at(reader.tag())`;
+    if (isDecimal(node)) return unscaled(node, `reader.${method}()`);
     // A key holds an enum as its value, which the encoder has checked.
     return `reader.${method}()${node.kind === "enum" ? ` as ${typeOf(node, place)}` : ""}`;
   }

@@ -1,7 +1,9 @@
 /** Code that checks a value and writes it on a `BinaryWriter`. `binary-read.ts` mirrors it. */
+
 import { columnOf } from "../../dsl/columns.js";
 import type { SchemaNode } from "../../dsl/schema-node.js";
 import { fieldOf } from "../names.js";
+import { isDecimal, scaled } from "./decimals.js";
 import type { SchemaSite } from "./place.js";
 import { block, checked, choicesOf, emptiesOf, isLeaf, type Leaf, opened, switchOn, unexpected } from "./shapes.js";
 import { optionOf } from "./union-option.js";
@@ -16,6 +18,7 @@ const METHODS = {
 
 /** The cursor's method for a leaf; `tag` for an enum written as its index; undefined when nothing is written. */
 export function methodOf(node: Leaf, role: Role): string | undefined {
+  if (isDecimal(node)) return node.kind === "float" ? "int" : "bigint";
   const { type } = columnOf(node, "");
   if (type === "null") return undefined;
   if (node.kind === "enum" && (role === "value" || type === "plain")) return node.values.length > 1 ? "tag" : undefined;
@@ -26,6 +29,7 @@ export function writeBinary(node: SchemaNode, value: string, place: SchemaSite, 
   if (isLeaf(node)) {
     const method = methodOf(node, role);
     if (node.kind === "enum" && method === "tag") return [`writer.tag(${choicesOf(node, place)}.indexOf(${value}));`];
+    if (isDecimal(node)) return [`writer.${method}(${scaled(node, value, place)});`];
     return [method ? `writer.${method}(${checked(node, value, place)});` : `${checked(node, value, place)};`];
   }
   if (node.kind === "maybe") {

@@ -3,6 +3,7 @@
 import { columnOf, rowShapeOf } from "../../dsl/columns.js";
 import type { SchemaNode } from "../../dsl/schema-node.js";
 import { fieldOf } from "../names.js";
+import { exact, isDecimal, scaled } from "./decimals.js";
 import type { SchemaSite } from "./place.js";
 import { convert, withOthers } from "./plain.js";
 import { type Built, buildObject, buildTuple, checked, isLeaf, opened, returning, testName } from "./shapes.js";
@@ -56,6 +57,7 @@ function readTypedCell(node: SchemaNode, place: SchemaSite): string {
   const { type, mayBeEmpty, node: inner } = columnOf(node, "");
   let present = `reader.${type}()`;
   if (type === "plain" || inner.kind === "null") present = convert(inner, "reader.plain()", place, "fromPlain");
+  else if (isDecimal(inner)) present = exact(inner, present, place);
   else if (inner.kind === "enum" || (isLeaf(inner) && testName(inner) !== type))
     present = checked(inner, present, place);
   if (!mayBeEmpty) return present;
@@ -68,7 +70,9 @@ function readTypedCell(node: SchemaNode, place: SchemaSite): string {
 function writeCell(node: SchemaNode, value: string, place: SchemaSite): string {
   const { type, node: inner } = columnOf(node, "");
   const converted = convert(inner, value, place, "toPlain");
-  const present = type === "null" ? `${converted};\nwriter.null();` : `writer.${type}(${converted});`;
+  let present = type === "null" ? `${converted};\nwriter.null();` : `writer.${type}(${converted});`;
+  if (isDecimal(inner) && type === "float")
+    present = `writer.decimal(${scaled(inner, value, place)}, ${inner.places});`;
   if (node.kind !== "maybe") return present;
   return [
     ...(node.optional ? [`if (${value} === undefined) writer.missing();`] : []),

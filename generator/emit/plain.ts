@@ -3,6 +3,7 @@
 import { columnOf, isNumeric } from "../../dsl/columns.js";
 import { mayBeLeftOut, type SchemaNode } from "../../dsl/schema-node.js";
 import { fieldOf, quote } from "../names.js";
+import { exact, isDecimal, rounded } from "./decimals.js";
 import type { SchemaSite } from "./place.js";
 import {
   type Built,
@@ -40,7 +41,9 @@ function leniently(node: SchemaNode, value: string, place: SchemaSite): string {
   const forMissing = nullable && !optional && node.lenient === "coerce" && !isUnknown ? "null" : "undefined";
   const forNull = nullable || (isUnknown && !optional) ? "null" : "undefined";
   const given = inner.kind === "bigint" || inner.kind === "enum" ? "value" : "plain.unknown(value)";
-  const converted = isLeaf(inner) ? respelled(inner, given, place) : strictly(inner, "value", place, "fromPlain");
+  let converted = isLeaf(inner) ? respelled(inner, given, place) : strictly(inner, "value", place, "fromPlain");
+  // zod does not count a decimal's places.
+  if (isDecimal(inner)) converted = `plain.orMisfit(() => ${exact(inner, "value", place)})`;
   return `plain.leniently(${value}, ${forMissing}, ${forNull}, (value) => ${converted})`;
 }
 
@@ -54,6 +57,7 @@ export function withOthers(node: NodeOf<"object">, built: Built, others: string,
 
 function strictly(node: SchemaNode, value: string, place: SchemaSite, direction: Direction): string {
   if (node.kind === "unknown") return `plain.unknown(${value})`;
+  if (isDecimal(node)) return (direction === "toPlain" ? rounded : exact)(node, value, place);
   if (isLeaf(node)) return checked(node, direction === "toPlain" ? value : respelled(node, value, place), place);
   if (node.kind === "maybe") {
     const inner = convert(node.inner, value, place, direction);

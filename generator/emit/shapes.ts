@@ -17,6 +17,7 @@ export function isLeaf(node: SchemaNode): node is Leaf {
 /** The function of `check` and of `is` for a node. */
 export function testName(node: Exclude<Leaf, NodeOf<"null" | "enum">>): string {
   if (node.kind === "float" && node.infinite) return "floatOrInfinity";
+  if (node.kind === "string") return node.day ? "day" : node.places === undefined ? "string" : "decimalText";
   return "format" in node && node.format !== "safeint" && node.format !== "float64" ? node.format : node.kind;
 }
 

@@ -4,10 +4,12 @@
  * A discriminator decides where there is one. Otherwise the first option that fits with the least leeway wins, so
  * that no declared field is dropped. Leeway 1 allows JSON's spellings of numbers, and 2 allows extra fields too.
  */
+
 import { resolveNode, type SchemaNode } from "../../dsl/schema-node.js";
 import { literalText, typeText } from "../../dsl/type-text.js";
 import { commentText, fieldOf, mentions, quote } from "../names.js";
 import type { Parameter } from "../source-file.js";
+import { isDecimal } from "./decimals.js";
 import { isRecursive, type Routine, type SchemaSite } from "./place.js";
 import {
   block,
@@ -114,6 +116,9 @@ function leafFits(node: Leaf, value: string, place: SchemaSite, spelling: Spelli
   if (node.kind === "enum") {
     const choices = choicesOf(node, place);
     return `${choices}.has(${spelling === "plain" ? `leeway === 0 ? ${value} : ${choices}.fromPlain(${value})` : value})`;
+  }
+  if (spelling === "plain" && node.kind === "string" && isDecimal(node)) {
+    return `is.decimalText(leeway === 0 || typeof ${value} === "object" ? ${value} : String(${value}))`;
   }
   if (spelling === "typed" || node.kind === "string") return `is.${testName(node)}(${value})`;
   // JSON has no dates or bytes of its own, so their spellings count as exact.

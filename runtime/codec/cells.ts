@@ -49,6 +49,8 @@ export interface CellWriter {
   string(value: string): void;
   int(value: number): void;
   float(value: number): void;
+  /** A decimal that is a number. A wide one is a string with exactly its places. */
+  decimal(scaled: number, places: number): void;
   bigint(value: bigint): void;
   boolean(value: boolean): void;
   date(value: Date): void;

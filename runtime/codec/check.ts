@@ -31,6 +31,14 @@ export function boolean(value: unknown, path: string): boolean {
   return is.boolean(value) ? value : mismatch(value, path, "true or false");
 }
 
+export function day(value: unknown, path: string): string {
+  return is.day(value) ? value : mismatch(value, path, 'a date such as "2026-01-31"');
+}
+
+export function decimalText(value: unknown, path: string): string {
+  return is.decimalText(value) ? value : mismatch(value, path, 'a decimal in a string, such as "12.5"');
+}
+
 export function int32(value: unknown, path: string): number {
   return is.int32(value) ? value : mismatch(value, path, "a 32-bit integer");
 }

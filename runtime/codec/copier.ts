@@ -1,6 +1,7 @@
 /** Copies values as far as their schema describes them: undeclared fields, which may lead anywhere, are not followed. */
-import { resolveNode, type SchemaNode, type SchemaTree } from "../../dsl/schema-node.js";
+import { placesOf, resolveNode, type SchemaNode, type SchemaTree } from "../../dsl/schema-node.js";
 import { setField } from "./fields.js";
+import * as is from "./is.js";
 
 /** A rough count of the memory that copies take. */
 export interface Tally {
@@ -13,9 +14,11 @@ const UNCOUNTED: Tally = { bytes: 0 };
 const OBJECT_BYTES = 48;
 const PRIMITIVE_BYTES = 16;
 
-/** The value must fit the schema. */
-export function copierOf(tree: SchemaTree): Copier {
-  const root = new Place([tree.root], tree);
+type DecimalChange = (value: number | string, places: number) => unknown;
+
+/** The value must fit the schema. `change` gives what takes each decimal's place. */
+export function copierOf(tree: SchemaTree, change?: DecimalChange): Copier {
+  const root = new Place([tree.root], tree, change);
   return (value, tally = UNCOUNTED) => root.copy(value, tally);
 }
 
@@ -30,6 +33,7 @@ class Place {
   constructor(
     nodes: readonly SchemaNode[],
     private readonly tree: SchemaTree,
+    private readonly change?: DecimalChange,
   ) {
     const options = (node: SchemaNode): SchemaNode[] => {
       if (node.kind === "maybe") return options(node.inner);
@@ -45,7 +49,7 @@ class Place {
   copy(value: unknown, tally: Tally): unknown {
     if (typeof value !== "object" || value === null) {
       tally.bytes += typeof value === "string" ? PRIMITIVE_BYTES + 2 * value.length : PRIMITIVE_BYTES;
-      return value;
+      return this.change ? this.changed(value, this.change) : value;
     }
     tally.bytes += OBJECT_BYTES;
     if (value instanceof Date) return new Date(value);
@@ -60,6 +64,17 @@ class Place {
       return new Map([...value].map(([key, item]) => [keys.copy(key, tally), values.copy(item, tally)]));
     }
     return this.copyFields(value as Record<string, unknown>, tally);
+  }
+
+  /** Under a union, the first option that takes the value says whether it is a decimal. */
+  private changed(value: unknown, change: DecimalChange): unknown {
+    const option = this.nodes.find((node) => {
+      if (node.kind === "string")
+        return (node.day ? is.day : node.places === undefined ? is.string : is.decimalText)(value);
+      return node.kind === "int" ? is.int(value) : node.kind === "float" && is.float(value);
+    });
+    const places = option && placesOf(option);
+    return places === undefined ? value : change(value as number | string, places);
   }
 
   private copyFields(value: Record<string, unknown>, tally: Tally): object {
@@ -100,6 +115,7 @@ class Place {
     const child = new Place(
       this.nodes.flatMap((node) => within(node) ?? []),
       this.tree,
+      this.change,
     );
     this.children.set(name, child);
     return child;

@@ -9,7 +9,7 @@ export { type Copier, copierOf, type Tally } from "./copier.js";
 export { mismatch } from "./failures.js";
 export { ownField, setField, trimTuple } from "./fields.js";
 export { isAscii } from "./native/ascii.js";
-export { asBigint, asDate, asFloat, asInfinity, asInt } from "./native/convert.js";
+export { asBigint, asDate, asFloat, asInfinity, asInt, floatFor } from "./native/convert.js";
 export { cellMismatch, describeValue, EXPECTED } from "./native/mismatch.js";
 export { matchNames, simplifyName } from "./native/names.js";
 export { NativeRowReader, NativeRowWriter } from "./native/native-row.js";
@@ -18,6 +18,7 @@ export { base64Of, showPlain, stringifyNumber, stringifyPlain } from "./native/s
 export { ISO_DATE_BYTES, parseUtcDate, writeIsoDate } from "./native/utc-date.js";
 export { asParsed, readAs, renamed } from "./plain.js";
 export { Rules } from "./rules.js";
+export { signedBytes, signedOf } from "./stored-decimal.js";
 export { fromStored, toStored } from "./stored-value.js";
 export { Tried } from "./tried.js";
 export { canonical, isPrimitive, mapOfPairs } from "./value-map.js";

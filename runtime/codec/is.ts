@@ -1,4 +1,6 @@
 /** Whether a value has a type. `check.ts` builds on these, and generated code picks a union's option with them. */
+import { DECIMAL_TEXT } from "../../dsl/decimal.js";
+import { isDay } from "./native/utc-date.js";
 
 const MAX_FLOAT32 = 3.4028234663852886e38;
 
@@ -6,6 +8,15 @@ export type Fields = Record<string, unknown>;
 
 export function string(value: unknown): value is string {
   return typeof value === "string";
+}
+
+/** What `z.iso.date()` takes. */
+export function day(value: unknown): value is string {
+  return typeof value === "string" && isDay(value);
+}
+
+export function decimalText(value: unknown): value is string {
+  return typeof value === "string" && DECIMAL_TEXT.test(value);
 }
 
 export function boolean(value: unknown): value is boolean {

@@ -98,8 +98,12 @@ export function leniently(
 ): unknown {
   if (value === undefined) return forMissing;
   if (is.empty(value)) return forNull === null || spellings !== "json" ? forNull : value;
-  const converted = orMisfit(() => convert(value));
-  return Number.isNaN(converted) ? unknown(value) : converted;
+  try {
+    return convert(value);
+  } catch (error) {
+    if (error instanceof BadRecordError) return unknown(value);
+    throw error;
+  }
 }
 
 /** NaN in place of a value that does not fit. No schema accepts or coerces it, so its `.catch()` applies. */

@@ -34,13 +34,13 @@ export const reduce: Reducer = (key, values, ctx) => {
 `,
 };
 
-function declarationOf(name: string, input: string): string {
-  return `import { defineJob, from, to } from "millrace";
+function declarationOf(name: string, { source, imports }: DraftedInput): string {
+  return `import { ${[...imports, "defineJob", "to"].sort().join(", ")} } from "millrace";
 import * as z from "zod";
 
 export default defineJob({
   name: ${JSON.stringify(name)},
-  input: ${input.replaceAll("\n", "\n  ")},
+  input: ${source.replaceAll("\n", "\n  ")},
   shuffle: { key: z.string(), value: z.int(), combine: true },
   output: to.text({ key: z.string(), value: z.int() }),
 });
@@ -64,18 +64,22 @@ export interface NewJobReport extends GenerateReport {
   readonly assumptions: readonly string[];
 }
 
-async function draftedInput({
-  from,
-  encoding,
-}: NewJobOptions): Promise<{ source: string; assumptions: readonly string[] }> {
+interface DraftedInput {
+  readonly source: string;
+  /** What `source` needs from "millrace". */
+  readonly imports: readonly string[];
+  readonly assumptions: readonly string[];
+}
+
+async function draftedInput({ from, encoding }: NewJobOptions): Promise<DraftedInput> {
   if (from === undefined) {
     if (encoding !== undefined)
       throw new UsageError("--encoding says how to read the file that --from names. Give both.");
-    return { source: TEXT_INPUT, assumptions: [] };
+    return { source: TEXT_INPUT, imports: ["from"], assumptions: [] };
   }
-  const { declarationSource, draftInput } = await loadInference();
+  const { declarationSource, draftInput, importsOf } = await loadInference();
   const draft = await draftInput(from, { encoding });
-  return { source: declarationSource(draft), assumptions: draft.assumptions };
+  return { source: declarationSource(draft), imports: importsOf(draft), assumptions: draft.assumptions };
 }
 
 export async function newJob(folder: string, options: NewJobOptions = {}): Promise<NewJobReport> {
@@ -84,14 +88,14 @@ export async function newJob(folder: string, options: NewJobOptions = {}): Promi
   if (existsSync(folder) && [JOB_FILE, ...Object.keys(FUNCTIONS)].some((file) => readdirSync(folder).includes(file))) {
     throw new UsageError(`${shownPath(folder)} already holds a job. Choose another name.`);
   }
-  const { source, assumptions } = await draftedInput(options);
+  const input = await draftedInput(options);
   const created: string[] = [];
   const create = (file: string, text: string): void => {
     if (createFile(join(folder, file), text)) created.push(join(folder, file));
   };
-  create(JOB_FILE, declarationOf(name, source));
+  create(JOB_FILE, declarationOf(name, input));
   for (const [file, text] of Object.entries(FUNCTIONS)) create(file, text);
   const opened = openFolder(folder);
   create(TEST_FILE, testScaffold((await loadJob(opened.path)).model));
-  return { ...(await generate([opened])), created, assumptions };
+  return { ...(await generate([opened])), created, assumptions: input.assumptions };
 }

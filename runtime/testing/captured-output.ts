@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { ByteBuffer, copierOf } from "../codec/index.js";
+import { ByteBuffer, copierOf, roundingOf } from "../codec/index.js";
 import {
   type OutputFormat,
   pairCheck,
@@ -58,12 +58,13 @@ export class CapturedOutput {
   }
 }
 
-/** Gives a copy, with the schema's defaults and without the fields that it does not declare. */
+/** Gives a copy, with the schema's defaults and rounding, and without the fields that it does not declare. */
 function asWritten({ zod, tree }: RowSchema): (value: unknown) => unknown {
   const copyOf = copierOf(tree);
+  const round = roundingOf(tree);
   return (value) => {
     const copy = copyOf(value);
     const parsed = zod.safeParse(copy);
-    return parsed.success ? parsed.data : copy;
+    return round(parsed.success ? parsed.data : copy);
   };
 }

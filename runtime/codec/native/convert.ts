@@ -1,6 +1,10 @@
 /** Conversions from a value of any type to a cell's type. Each gives undefined where something would be lost. */
+
 import { isUtf8 } from "node:buffer";
-import type { SchemaNode } from "../../../dsl/schema-node.js";
+import type { Column } from "../../../dsl/columns.js";
+import { DECIMAL_DIGITS } from "../../../dsl/decimal.js";
+import { placesOf, type SchemaNode } from "../../../dsl/schema-node.js";
+import { exactDecimal } from "../decimal.js";
 import { MAX_INTEGER_DIGITS } from "./parse.js";
 import { parseUtcDate } from "./utc-date.js";
 
@@ -27,6 +31,16 @@ export function asFloat(value: unknown): number | undefined {
   if (typeof value !== "bigint") return undefined;
   const number = Number(value);
   return Number.isFinite(number) && BigInt(number) === value ? number : undefined;
+}
+
+/** As `asFloat`, but throws if the column is a decimal, and the nearest number would hide digits that it has too many. */
+export function floatFor({ name, node }: Column, value: unknown): number | undefined {
+  const number = asFloat(value);
+  const places = placesOf(node);
+  const isKept = typeof value === "string" && value.length <= DECIMAL_DIGITS && number !== 0;
+  return places === undefined || number === undefined || isKept
+    ? number
+    : exactDecimal(value, places, `field "${name}"`);
 }
 
 /** An infinity, for a schema that lists one. */

@@ -1,8 +1,11 @@
 /** Cursors over a row of JavaScript values, for formats whose library or driver has already decoded them. */
+
 import { type CellType, type Column, isNumeric } from "../../../dsl/columns.js";
+import { placesOf } from "../../../dsl/schema-node.js";
 import type { CellReader, CellWriter, Plain } from "../cells.js";
+import { exactWide, fromScaled } from "../decimal.js";
 import * as is from "../is.js";
-import { asBigint, asBoolean, asBytes, asDate, asFloat, asInfinity, asInt, asString } from "./convert.js";
+import { asBigint, asBoolean, asBytes, asDate, asInfinity, asInt, asString, floatFor } from "./convert.js";
 import { cellMismatch } from "./mismatch.js";
 
 /** Null and NaN are null cells, and undefined a missing one. */
@@ -31,7 +34,8 @@ export class NativeRowReader implements CellReader {
   }
 
   string(): string {
-    return asString(this.values[this.index++]) ?? this.refuse("string");
+    const value = this.values[this.index++];
+    return typeof value === "string" ? value : this.otherString(value);
   }
 
   int(): number {
@@ -40,7 +44,7 @@ export class NativeRowReader implements CellReader {
 
   float(): number {
     const value = this.values[this.index++];
-    return asFloat(value) ?? asInfinity(value, this.columns[this.index - 1].node) ?? this.refuse("float");
+    return Number.isFinite(value) ? (value as number) : this.otherFloat(value);
   }
 
   bigint(): bigint {
@@ -61,6 +65,18 @@ export class NativeRowReader implements CellReader {
 
   plain(): unknown {
     return this.values[this.index++];
+  }
+
+  private otherString(value: unknown): string {
+    const { name, node } = this.columns[this.index - 1];
+    const places = placesOf(node);
+    if (places !== undefined && typeof value === "number") return exactWide(value, places, `field "${name}"`);
+    return asString(value) ?? this.refuse("string");
+  }
+
+  private otherFloat(value: unknown): number {
+    const column = this.columns[this.index - 1];
+    return floatFor(column, value) ?? asInfinity(value, column.node) ?? this.refuse("float");
   }
 
   private refuse(type: CellType): never {
@@ -99,6 +115,10 @@ export class NativeRowWriter implements CellWriter {
 
   float(value: number): void {
     this.plain(value);
+  }
+
+  decimal(scaled: number, places: number): void {
+    this.plain(fromScaled(scaled, places));
   }
 
   bigint(value: bigint): void {

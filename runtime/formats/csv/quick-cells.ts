@@ -1,3 +1,4 @@
+import { isNumeric } from "../../../dsl/columns.js";
 import type { CellReader } from "../../codec/index.js";
 import type { TextBlock } from "../shared/lines/text-block.js";
 import type { NumberScanner } from "../shared/text-cells/number-scanner.js";
@@ -18,6 +19,7 @@ export function suitsQuickCells({ columns, places, width, dialect }: CsvLayout, 
   return (
     width === columns.length &&
     !dialect.padded &&
+    !columns.some((column) => column.type === "string" && isNumeric(column)) &&
     columns.every(
       ({ node, catches }, index) => places[index] === index && QUICK_KINDS.includes(node.kind) && !catches,
     ) &&

@@ -1,3 +1,4 @@
+import { roundingOf } from "../../codec/index.js";
 import type { OutputFormat } from "../format.js";
 import { pairCheck } from "../shared/pair-check.js";
 
@@ -11,6 +12,7 @@ export function withChecks(format: OutputFormat): OutputFormat {
     async prepare(options, ctx) {
       const parts = await format.prepare(options, ctx);
       const check = pairCheck(ctx);
+      const [roundKey, roundValue] = [roundingOf(ctx.key.tree), roundingOf(ctx.value.tree)];
       return {
         extension: parts.extension,
         compress: parts.compress?.bind(parts),
@@ -19,7 +21,7 @@ export function withChecks(format: OutputFormat): OutputFormat {
           return {
             write(key, value) {
               check(key, value);
-              writer.write(key, value);
+              writer.write(roundKey(key), roundValue(value));
             },
             heldBytes: writer.heldBytes?.bind(writer),
             flush: writer.flush?.bind(writer),

@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import { BadRecordError, showValue } from "../../base/index.js";
+import { exactnessOf } from "../../codec/index.js";
 import type { ReadContext, Source } from "../format.js";
 
 /** Pairs are taken in blocks of this many, or fewer when they come slowly. */
@@ -17,6 +18,7 @@ export function sourceOfPairs<Key, Value>(
   ctx: ReadContext<Key, Value>,
 ): Source<Key, Value> {
   const iterator = Symbol.asyncIterator in pairs ? pairs[Symbol.asyncIterator]() : pairs[Symbol.iterator]();
+  const [exactKey, exactValue] = [exactnessOf(ctx.key.tree, "K1"), exactnessOf(ctx.value.tree, "V1")];
   let block: Pair[] = [];
   let index = 0;
   let row = 0;
@@ -38,8 +40,8 @@ export function sourceOfPairs<Key, Value>(
       row++;
       return true;
     },
-    key: () => parseChecked(ctx.key.zod, block[index][0], "K1") as Key,
-    value: () => parseChecked(ctx.value.zod, block[index][1], "V1") as Value,
+    key: () => exactKey(parseChecked(ctx.key.zod, block[index][0], "K1")) as Key,
+    value: () => exactValue(parseChecked(ctx.value.zod, block[index][1], "V1")) as Value,
     position: () => ({ row }),
     raw: () => showValue(block[index], Infinity),
     bytesRead: () => 0,

@@ -1,8 +1,19 @@
 /** Values as `org.apache.hadoop.hbase.util.Bytes` encodes them, to and from the gateway's base64. */
+
 import { isUtf8 } from "node:buffer";
-import type { Column } from "../../../dsl/columns.js";
+import { type Column, isVerbatim } from "../../../dsl/columns.js";
+import { placesOf } from "../../../dsl/schema-node.js";
 import { BadRecordError, messageOf } from "../../base/index.js";
-import { base64Of, type Plain, parsePlain, stringifyPlain } from "../../codec/index.js";
+import {
+  base64Of,
+  type Plain,
+  parsePlain,
+  roundWide,
+  signedBytes,
+  signedOf,
+  stringifyPlain,
+  wideToScaled,
+} from "../../codec/index.js";
 
 export interface CellCodec {
   encode(value: Plain): string;
@@ -16,6 +27,10 @@ interface Fixed {
   write(bytes: Buffer, value: never): void;
   read(bytes: Buffer): unknown;
 }
+
+/** Past these, a cell is taken for something other than a decimal. */
+const MAX_SCALE = 1000;
+const MAX_DECIMAL_BYTES = 512;
 
 const LONG: Fixed = {
   java: "long",
@@ -66,9 +81,12 @@ const FIXED: Readonly<Record<string, Fixed | undefined>> = {
   },
 };
 
-export function cellCodecOf({ name, type, node }: Column, asText: boolean): CellCodec {
-  const codec = codecOf(type, ("format" in node ? FIXED[node.format] : undefined) ?? FIXED[type], asText);
-  const emptyIsNull = type !== "string" && type !== "bytes";
+export function cellCodecOf(column: Column, asText: boolean): CellCodec {
+  const { name, type, node } = column;
+  const places = placesOf(node);
+  const fixed = ("format" in node ? FIXED[node.format] : undefined) ?? FIXED[type];
+  const codec = places === undefined ? codecOf(type, fixed, asText) : decimalCodec(places, asText);
+  const emptyIsNull = !isVerbatim(column);
   const refuse = (error: unknown): never => {
     throw new BadRecordError(`field "${name}": ${messageOf(error)}`);
   };
@@ -98,6 +116,29 @@ function codecOf(type: Column["type"], fixed: Fixed | undefined, asText: boolean
   return {
     encode: (value) => encodeText(value instanceof Date ? value.toISOString() : String(value)),
     decode: decodeText,
+  };
+}
+
+/** A Java `BigDecimal` is its scale in 4 bytes, and then its scaled integer. */
+function decimalCodec(places: number, asText: boolean): CellCodec {
+  if (asText) return { encode: (value) => encodeText(roundWide(String(value), places)), decode: decodeText };
+  const scale = Buffer.of(0, 0, 0, places);
+  return {
+    encode: (value) => base64Of(Buffer.concat([scale, signedBytes(wideToScaled(String(value), places))])),
+    decode(base64) {
+      const bytes = bytesOf(base64);
+      if (
+        bytes.length > scale.length &&
+        bytes.length <= MAX_DECIMAL_BYTES &&
+        Math.abs(bytes.readInt32BE()) <= MAX_SCALE
+      ) {
+        return `${signedOf(bytes.subarray(scale.length))}e${-bytes.readInt32BE()}`;
+      }
+      throw new RangeError(
+        `expected a BigDecimal, found ${bytes.length} other bytes. For a number stored as text, list the field in ` +
+          '"asText"; for a double, declare z.number()',
+      );
+    },
   };
 }
 

@@ -133,7 +133,7 @@ async function attempt(
   const { names, ...naming } = await nameColumns(sample, table, given);
   const delimiter = table.isUsual && table.hasHeader && !table.hasRowNames ? given.delimiter : table.dialect.separator;
   const options = { ...given, ...naming, delimiter };
-  const columns = names.map((name) => new TextColumn(name));
+  const columns = names.map((name) => new TextColumn(name, sample.decimals));
   const value = cellsOf({ kind: "object", fields: names.map((name) => ({ name, node: ANY_CELL })) });
   const visit = (source: Source): void => {
     const cells = source.value() as (string | null)[];

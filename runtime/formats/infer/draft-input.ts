@@ -9,24 +9,26 @@ import { draftJson } from "./json.js";
 import { withPartitionFields } from "./partitions.js";
 import { cellsOf, readSample, SAMPLE_BYTES, type Sample, withHead } from "./sample.js";
 
-export { declarationSource, schemaSource } from "./source-text.js";
+export { declarationSource, importsOf, schemaSource } from "./source-text.js";
 export type { Draft };
 
 export interface DraftOptions {
   readonly encoding?: string;
   /** Of a larger input, about this much is read. */
   readonly sampleBytes?: number;
+  /** Drafts the numbers of CSV and JSON that have a few fixed places as decimals. Parquet's DECIMAL always is one. */
+  readonly decimals?: boolean;
 }
 
 /** `path` is anything that `--input` takes. Its first file that holds anything decides the format. Throws `UsageError`. */
 export async function draftInput(
   path: string,
-  { encoding, sampleBytes = SAMPLE_BYTES }: DraftOptions = {},
+  { encoding, sampleBytes = SAMPLE_BYTES, decimals = false }: DraftOptions = {},
 ): Promise<Draft> {
   const files = await listFiles({ paths: [path], exclude: [] });
   const first = files.find(({ size, sequential }) => size > 0 || sequential);
   if (first === undefined) throw new UsageError(`${path} is empty, so no schema can be drafted from it.`);
-  const sample = { path, files, first, encoding, bytes: sampleBytes };
+  const sample = { path, files, first, encoding, bytes: sampleBytes, decimals };
   return withPartitionFields(await draftRecords(sample), sample);
 }
 

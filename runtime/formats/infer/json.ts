@@ -36,7 +36,7 @@ export async function draftJson(sample: Sample, head: string): Promise<Draft | u
 }
 
 async function attempt(sample: Sample, format: keyof typeof FORMATS, stopsAtBadRecord = false) {
-  const observed = new Observed();
+  const observed = new Observed(sample.decimals);
   // The text is parsed here, so that a long integer keeps its digits.
   const visit = (source: Source): void => observed.add(parsePlain(source.raw().replace(/^\ufeff/, "")));
   const reading = { options: { encoding: sample.encoding }, value: cellsOf(UNKNOWN_NODE), visit, stopsAtBadRecord };

@@ -2,6 +2,7 @@ import { anyOf } from "../../../dsl/combine-nodes.js";
 import type { SchemaNode } from "../../../dsl/schema-node.js";
 import { asDate } from "../../codec/index.js";
 import { isFinerThanDate, orEmpty, SCALARS, type Scalar } from "./draft.js";
+import { PlacesSeen } from "./places.js";
 
 /** Each type on the left takes in the one on the right. A float does not take a bigint, whose digits it would lose. */
 const WIDENINGS = [
@@ -26,12 +27,16 @@ export class Observed {
   private readonly fields = new Map<string, Observed>();
   /** Stands for all the fields, once their names have proved to be data. */
   private members: Observed | undefined;
+  private readonly places = new PlacesSeen();
+
+  constructor(private readonly draftsDecimals: boolean) {}
 
   add(value: unknown): void {
     this.values++;
+    if (this.draftsDecimals && Number.isFinite(value)) this.places.add(String(value));
     if (value === null || Number.isNaN(value)) this.hasNull = true;
     if (Array.isArray(value)) {
-      this.items ??= new Observed();
+      this.items ??= new Observed(this.draftsDecimals);
       for (const item of value) this.items.add(item);
     } else if (typeof value !== "object") this.scalars.add(this.scalarOf(value));
     else if (value !== null) {
@@ -47,7 +52,7 @@ export class Observed {
     const scalars = (Object.keys(SCALARS) as Scalar[]).filter(
       (scalar) => this.scalars.has(scalar) && !isTakenIn(scalar),
     );
-    const options: SchemaNode[] = scalars.map((scalar) => SCALARS[scalar]);
+    const options: SchemaNode[] = scalars.map((scalar) => (scalar === "float" ? this.places.node() : SCALARS[scalar]));
     if (this.items) options.push({ kind: "array", item: this.items.node() });
     if (this.objects > 0) options.push(this.objectNode());
     const present = options.length > 0 ? anyOf(options) : SCALARS.string;
@@ -66,13 +71,13 @@ export class Observed {
     if (this.fields.size > MAX_FIELDS) this.forgetNames();
     const known = this.members ?? this.fields.get(name);
     if (known !== undefined) return known;
-    const field = new Observed();
+    const field = new Observed(this.draftsDecimals);
     this.fields.set(name, field);
     return field;
   }
 
   private forgetNames(): Observed {
-    this.members ??= new Observed();
+    this.members ??= new Observed(this.draftsDecimals);
     for (const field of this.fields.values()) this.members.merge(field);
     this.fields.clear();
     return this.members;
@@ -82,9 +87,10 @@ export class Observed {
     this.values += other.values;
     this.objects += other.objects;
     this.hasNull ||= other.hasNull;
+    this.places.merge(other.places);
     for (const scalar of other.scalars) this.scalars.add(scalar);
     if (other.items) {
-      this.items ??= new Observed();
+      this.items ??= new Observed(this.draftsDecimals);
       this.items.merge(other.items);
     }
     if (other.members) this.forgetNames().merge(other.members);

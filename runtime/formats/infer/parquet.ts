@@ -1,5 +1,6 @@
 import { anyOf, UNKNOWN_NODE } from "../../../dsl/combine-nodes.js";
-import type { FieldNode, SchemaNode } from "../../../dsl/schema-node.js";
+import { DECIMAL_DIGITS, WIDE_DECIMAL_DIGITS } from "../../../dsl/decimal.js";
+import { type FieldNode, placesOf, type SchemaNode } from "../../../dsl/schema-node.js";
 import { eachLimited } from "../../base/index.js";
 import { describeValue, simplifyName } from "../../codec/index.js";
 import type { Source } from "../format.js";
@@ -10,9 +11,6 @@ import { parquetSchema, type SchemaTree } from "../parquet/library.js";
 import { type Draft, isFinerThanDate, orEmpty, SCALARS } from "./draft.js";
 import { cellsOf, readSample, type Sample, someFiles } from "./sample.js";
 import { schemaSource } from "./source-text.js";
-
-/** Up to this many digits, a number keeps a decimal's value apart from every other. */
-const NUMBER_DIGITS = 15;
 
 /** What a column holds, at any depth, that its type does not tell. */
 interface Contents {
@@ -108,10 +106,25 @@ function widerOf(one: SchemaNode, other: SchemaNode): SchemaNode {
       fields: [...names].map((name) => ({ name, node: widerOf(nodeIn(one, name), nodeIn(other, name)) })),
     };
   }
+  const marked = widerMarked(one, other) ?? widerMarked(other, one);
+  if (marked) return marked;
   if (one.kind === other.kind) return one;
   const numbers = ["int", "bigint", "float"];
   const [narrow, wide] = [one, other].sort((a, b) => numbers.indexOf(a.kind) - numbers.indexOf(b.kind));
   return numbers.includes(narrow.kind) ? wide : UNKNOWN_NODE;
+}
+
+/** Undefined unless `one` is a decimal or a day, and some schema reads both. */
+function widerMarked(one: SchemaNode, other: SchemaNode): SchemaNode | undefined {
+  if (one.kind === "string" && one.day) {
+    return other.kind === "date" || (other.kind === "string" && other.places === undefined) ? other : undefined;
+  }
+  const places = placesOf(one);
+  if (places === undefined) return undefined;
+  const otherPlaces = other.kind === "int" || other.kind === "bigint" ? 0 : placesOf(other);
+  if (otherPlaces === undefined) return other.kind === "float" || other.kind === "string" ? other : undefined;
+  const isWide = one.kind === "string" || other.kind === "string" || other.kind === "bigint";
+  return { ...(isWide ? SCALARS.string : SCALARS.float), places: Math.max(places, otherPlaces) };
 }
 
 function note(value: unknown, contents: Contents): void {
@@ -160,16 +173,19 @@ function leafNode({ element }: SchemaTree, contents: Contents): SchemaNode {
   switch (type.kind) {
     case "boolean":
     case "bytes":
-    case "date":
       return { kind: type.kind };
+    case "date":
+      return { kind: "string", day: true };
     case "integer":
       return element.type === "INT32" ? SCALARS.int : { kind: "bigint", format: type.unsigned ? "uint64" : "int64" };
     case "float":
     case "float16":
       return orEmpty(contents.infinities ? SCALARS.infinite : SCALARS.float, { nullable: contents.nulls });
-    case "decimal":
-      if (element.precision !== undefined && element.precision <= NUMBER_DIGITS) return SCALARS.float;
-      return type.scale === 0 ? SCALARS.bigint : SCALARS.string;
+    case "decimal": {
+      const { precision = WIDE_DECIMAL_DIGITS } = element;
+      if (precision > WIDE_DECIMAL_DIGITS) return type.scale === 0 ? SCALARS.bigint : SCALARS.string;
+      return { ...(precision <= DECIMAL_DIGITS ? SCALARS.float : SCALARS.string), places: type.scale };
+    }
     case "timestamp":
       return contents.fineTimes && type.unit !== "MILLIS" ? SCALARS.string : SCALARS.date;
     default:

@@ -27,6 +27,8 @@ export interface Sample {
   readonly encoding?: string;
   /** About how much may be read. */
   readonly bytes: number;
+  /** Whether numbers in text that look like money are drafted as decimals. */
+  readonly decimals: boolean;
 }
 
 export interface BadRecord {

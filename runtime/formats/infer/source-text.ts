@@ -1,12 +1,13 @@
 /** Writes a draft as TypeScript. */
-import { isIdentifier, type SchemaNode } from "../../../dsl/schema-node.js";
+import { textOf } from "../../../dsl/combine-nodes.js";
+import { isIdentifier, placesOf, type SchemaNode } from "../../../dsl/schema-node.js";
 import type { Draft } from "./draft.js";
 
 type Entry = readonly [name: string, source: string];
 
 const NUMBER_FORMATS: Readonly<Partial<Record<string, string>>> = { safeint: "int", float64: "number" };
 
-/** An expression such as `from.csv({ ... })`, which uses only `from` and `z`. */
+/** An expression such as `from.csv({ ... })`, which uses only `z` and what `importsOf` names. */
 export function declarationSource({ format, options, key, value }: Draft): string {
   const entries = [
     ...Object.entries(options).flatMap(([name, given]): Entry[] =>
@@ -17,9 +18,18 @@ export function declarationSource({ format, options, key, value }: Draft): strin
   return `from.${format}(${entries.length === 0 ? "" : literalOf(entries)})`;
 }
 
+/** What a draft's declaration needs from "millrace". */
+export function importsOf({ key, value }: Draft): string[] {
+  return textOf([key, value]).includes('"places":') ? ["decimal", "from"] : ["from"];
+}
+
 /** A zod schema for one of the nodes that drafts have. */
 export function schemaSource(node: SchemaNode): string {
+  const places = placesOf(node);
+  if (places !== undefined) return `decimal(${places}${node.kind === "string" ? ', { as: "string" }' : ""})`;
   switch (node.kind) {
+    case "string":
+      return node.day ? "z.iso.date()" : "z.string()";
     case "float":
     case "int":
     case "bigint":

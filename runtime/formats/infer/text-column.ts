@@ -1,9 +1,12 @@
 /** Drafts columns of text cells. One of mixed or ambiguous texts is a string, which loses nothing. */
+
 import type { FieldNode } from "../../../dsl/schema-node.js";
 import { describeValue } from "../../codec/index.js";
+import { standardNumber } from "../shared/text-cells/numbers.js";
 import type { Spelling } from "../shared/text-cells/spelling.js";
 import { type CellKind, kindOf, SPELLINGS } from "./cell-kind.js";
 import { counted, orEmpty, SCALARS, type Scalar } from "./draft.js";
+import { PlacesSeen } from "./places.js";
 
 const NUMBERS: readonly CellKind[] = ["int", "bigint", "float", "infinite", "rounded"];
 const DAY_AND_MONTH = /^\D*(\d\d?)[-/.] ?(?!\1\b)\d\d?[-/.] ?\d{4}/;
@@ -18,11 +21,15 @@ class Interpretation {
   misfit: string | undefined;
   type: Scalar | undefined;
 
-  constructor(private readonly spelling: Spelling) {}
+  constructor(
+    private readonly spelling: Spelling,
+    readonly places?: PlacesSeen,
+  ) {}
 
   add(text: string): void {
     if (this.misfit !== undefined) return;
     const kind = kindOf(text, this.spelling);
+    if (NUMBERS.includes(kind)) this.places?.add(String(standardNumber(text, this.spelling)));
     if (this.examples.has(kind)) return;
     this.examples.set(kind, text);
     this.type = typeOf([...this.examples.keys()].filter((seen) => seen !== "empty"));
@@ -41,14 +48,21 @@ function typeOf(kinds: readonly CellKind[]): Scalar | undefined {
 }
 
 export class TextColumn {
-  private readonly interpretations = SPELLINGS.map((spelling) => new Interpretation(spelling));
+  private readonly interpretations: readonly Interpretation[];
   private hasNull = false;
   /** Cells that show what the column depends on: a decimal mark or an order of dates, a comma, a time zone. */
   private spelled: string | undefined;
   private hasComma = false;
   private lacksZone = false;
 
-  constructor(readonly name: string) {}
+  constructor(
+    readonly name: string,
+    draftsDecimals = false,
+  ) {
+    this.interpretations = SPELLINGS.map(
+      (spelling) => new Interpretation(spelling, draftsDecimals ? new PlacesSeen() : undefined),
+    );
+  }
 
   add(text: string | null): void {
     if (text === null) {
@@ -101,12 +115,13 @@ export class TextColumn {
       0,
       SPELLINGS.findIndex((each) => option && each[option] === given),
     );
-    const { type = "string", examples, misfit } = this.interpretations[index];
+    const { type = "string", examples, misfit, places } = this.interpretations[index];
     const isAmbiguous = option !== undefined && given === undefined && this.spelled !== undefined;
     // Among whole numbers, such a cell shows a column of ids.
     const rounded = examples.has("int") && !examples.has("float") ? examples.get("rounded") : undefined;
     const isString = type === "string" || isAmbiguous || rounded !== undefined;
-    const node = orEmpty(SCALARS[isString ? "string" : type], {
+    const scalar = isString ? SCALARS.string : type === "float" && places ? places.node() : SCALARS[type];
+    const node = orEmpty(scalar, {
       nullable: this.hasNull || (!isString && examples.has("empty")),
     });
     const kept =

@@ -4,6 +4,7 @@ import {
   BinaryWriter,
   type CellReader,
   type CellWriter,
+  fromScaled,
   type Plain,
   setField,
 } from "../../codec/index.js";
@@ -56,6 +57,10 @@ export class TaggedWriter implements CellWriter {
   float(value: number): void {
     this.out.byte(FLOAT);
     this.out.float(value);
+  }
+
+  decimal(scaled: number, places: number): void {
+    this.float(fromScaled(scaled, places));
   }
 
   bigint(value: bigint): void {

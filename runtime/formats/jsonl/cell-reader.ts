@@ -1,6 +1,7 @@
 import { type CellType, type Column, isNumeric } from "../../../dsl/columns.js";
+import { placesOf } from "../../../dsl/schema-node.js";
 import { BadRecordError } from "../../base/index.js";
-import { asBigint, asFloat, asInfinity, asInt, type CellReader, cellMismatch } from "../../codec/index.js";
+import { asBigint, asFloat, asInfinity, asInt, type CellReader, cellMismatch, floatFor } from "../../codec/index.js";
 import { bytesFromText, dateFromText } from "../shared/text-cells/from-text.js";
 import type { Spelling } from "../shared/text-cells/spelling.js";
 import { LETTER_F, LETTER_N, LETTER_T, LOWER_CASE, MINUS, ZERO } from "./skip.js";
@@ -48,6 +49,10 @@ export class JsonCellReader implements CellReader {
     const kind = this.slots.kindOf(slot);
     if (kind === SHORT_DECIMAL || kind === SHORT_INTEGER) return this.slots.numbers[slot];
     const text = this.numberText(slot);
+    const column = this.columns[slot];
+    // Many writers put decimals in quotes.
+    if (placesOf(column.node) !== undefined)
+      return floatFor(column, text ?? this.slots.plainOf(slot)) ?? this.refuse(slot, "float");
     return asFloat(Number(text)) ?? this.infinity(slot, text) ?? this.refuse(slot, "float");
   }
 
@@ -100,7 +105,7 @@ export class JsonCellReader implements CellReader {
   }
 
   private otherString(slot: number): string {
-    const value = this.slots.plainOf(slot);
+    const value = (isNumeric(this.columns[slot]) && this.numberText(slot)) || this.slots.plainOf(slot);
     return typeof value === "string" ? value : this.refuse(slot, this.columns[slot].type);
   }
 

@@ -8,7 +8,7 @@ import {
   tooDeeplyNested,
   writeIsoDate,
 } from "../../codec/index.js";
-import { writeDigits, writeThousandths } from "../shared/text-cells/digits.js";
+import { writeDigits, writeScaled, writeThousandths } from "../shared/text-cells/digits.js";
 import {
   BACKSLASH,
   CLOSE_BRACE,
@@ -46,6 +46,11 @@ export class JsonWriter {
       const start = this.sign(value);
       this.end(writeThousandths(thousandths, this.out.bytes, start));
     } else this.token(stringifyNumber(value));
+  }
+
+  decimal(scaled: number, places: number): void {
+    const start = this.sign(scaled);
+    this.end(writeScaled(Math.abs(scaled), places, this.out.bytes, start));
   }
 
   date(value: Date): void {

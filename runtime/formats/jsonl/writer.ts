@@ -76,6 +76,10 @@ export class JsonLinesWriter implements RecordWriter, CellWriter {
     this.labelled().float(value);
   }
 
+  decimal(scaled: number, places: number): void {
+    this.labelled().decimal(scaled, places);
+  }
+
   bigint(value: bigint): void {
     this.labelled().token(String(value));
   }

@@ -1,7 +1,7 @@
 /** Matches a file's columns with the declared schema, and puts nested values together from their leaves. */
 
 import { columnOf } from "../../../dsl/columns.js";
-import { resolveNode, type SchemaNode, type SchemaTree } from "../../../dsl/schema-node.js";
+import { placesOf, resolveNode, type SchemaNode, type SchemaTree } from "../../../dsl/schema-node.js";
 import { UsageError } from "../../base/index.js";
 import { matchNames, parsePlain, setField } from "../../codec/index.js";
 import { conversionOf, READABLE_AS, type Wanted } from "./conversions.js";
@@ -100,7 +100,8 @@ export class Assembler {
     if (depth.definition > MAX_LEVEL) throw this.misfit(node, `more than ${MAX_LEVEL} levels`, "nothing: omit it");
     const type = leafTypeOf(node.element);
     const wanted = wantedBy(declared);
-    const fits = wanted === "any" || READABLE_AS[type.kind].includes(wanted);
+    const isDecimal = declared !== undefined && placesOf(declared) !== undefined;
+    const fits = wanted === "any" || READABLE_AS[type.kind].includes(wanted) || (isDecimal && type.kind === "integer");
     if (!fits && declared?.lenient !== "coerce") {
       throw this.misfit(
         node,
@@ -109,7 +110,11 @@ export class Assembler {
       );
     }
     const calendar = LegacyCalendar.of(this.footer, node.element);
-    const leaf = new LeafReader(node, depth, conversionOf(node.element, type, fits ? wanted : "any", calendar));
+    const leaf = new LeafReader(
+      node,
+      depth,
+      conversionOf(node.element, type, fits ? wanted : "any", calendar, isDecimal),
+    );
     this.leaves.push(leaf);
     return () => leaf.next();
   }

@@ -1,8 +1,7 @@
 /** From a column's physical values to the type that the schema declares, losing nothing that the type can hold. */
 
 import type { CellType } from "../../../dsl/columns.js";
-import { parsePlain } from "../../codec/index.js";
-import { bufferOf } from "../shared/compression/codec.js";
+import { dayText, parsePlain, SCALED_LIMIT, signedOf, wideFromScaled } from "../../codec/index.js";
 import type { LeafType } from "./leaf-type.js";
 import { FIRST_AGREED_TIME, type LegacyCalendar } from "./legacy-calendar.js";
 import { DEFAULT_PARSERS, parseFloat16, type SchemaElement, type TimeUnit } from "./library.js";
@@ -20,8 +19,10 @@ export type Wanted = Exclude<CellType, "plain" | "null"> | "nested" | "any";
 export interface Conversion {
   /** `text` decodes UTF-8. `signed` and `unsigned` make numbers of 64-bit integers where they are safe. */
   readonly stored: "text" | "signed" | "unsigned" | "raw";
-  /** Runs once a value, so that rows share no object. It never throws. */
+  /** It never throws. */
   readonly convert?: (value: never) => unknown;
+  /** True if rows may share what `convert` gives, so that a dictionary is converted once. They may share no object. */
+  readonly isShared?: boolean;
 }
 
 /** The types that a kind of column can be declared as. The first is the natural one. */
@@ -51,6 +52,7 @@ export function conversionOf(
   type: LeafType,
   declared: Wanted,
   calendar?: LegacyCalendar,
+  isDecimal = false,
 ): Conversion {
   const wanted = declared === "any" ? READABLE_AS[type.kind][0] : declared;
   if (wanted === "bytes") return each((bytes: Uint8Array) => new Uint8Array(bytes));
@@ -61,6 +63,7 @@ export function conversionOf(
     case "json":
       return wanted === "string" ? TEXT : JSON_TEXT;
     case "integer":
+      if (isDecimal && wanted === "string" && !type.unsigned) return decimals(0, wanted, true);
       if (!type.unsigned) return { stored: wanted === "bigint" ? "raw" : "signed" };
       return element.type === "INT32" ? each((value: number) => value >>> 0) : { stored: "unsigned" };
     case "float16":
@@ -68,7 +71,7 @@ export function conversionOf(
     case "uuid":
       return each(DEFAULT_PARSERS.uuidFromBytes);
     case "decimal":
-      return decimals(type.scale, wanted);
+      return decimals(type.scale, wanted, isDecimal);
     case "date":
       return dates(wanted, calendar);
     case "timestamp":
@@ -85,32 +88,34 @@ function each(convert: (value: never) => unknown): Conversion {
   return { stored: "signed", convert };
 }
 
-/** A fraction stays text where an integer is wanted, and is refused as such. With no scale, it is an integer column. */
-function decimals(scale: number, wanted: Wanted): Conversion {
+function shared(convert: (value: never) => unknown): Conversion {
+  return { stored: "signed", convert, isShared: true };
+}
+
+/**
+ * A fraction stays text where an integer is wanted, and is refused as such. With no scale, it is an integer column.
+ * For a field that `isExact`, so does a value of more than 15 digits, which the nearest number might round.
+ */
+function decimals(scale: number, wanted: Wanted, isExact: boolean): Conversion {
   const divisor = Number(`1e${scale}`);
   const exactDivisor = 10n ** BigInt(scale);
-  return each((stored: Integer | Uint8Array) => {
-    if (wanted === "float" && typeof stored === "number" && scale <= EXACT_SCALE) return stored / divisor;
-    const unscaled = stored instanceof Uint8Array ? signedOf(stored) : BigInt(stored);
-    if (wanted === "float" && scale > 0) return Number(`${unscaled}e-${scale}`);
-    if (wanted === "string" || unscaled % exactDivisor !== 0n) return decimalText(unscaled, scale);
-    return unscaled / exactDivisor;
+  const divisible = wanted !== "float" || scale > EXACT_SCALE ? 0 : isExact ? SCALED_LIMIT : Number.POSITIVE_INFINITY;
+  return shared((stored: Integer | Uint8Array) => {
+    const integer = typeof stored === "object" ? signedOf(stored) : stored;
+    if (typeof integer === "number" && Math.abs(integer) < divisible) return integer / divisor;
+    if (wanted === "string" || isExact) return wideFromScaled(integer, scale);
+    if (wanted === "float" && scale > 0) return Number(`${integer}e-${scale}`);
+    return BigInt(integer) % exactDivisor === 0n ? BigInt(integer) / exactDivisor : wideFromScaled(integer, scale);
   });
-}
-
-function signedOf(bigEndian: Uint8Array): bigint {
-  return BigInt.asIntN(8 * bigEndian.length, BigInt(`0x0${bufferOf(bigEndian).toString("hex")}`));
-}
-
-function decimalText(unscaled: bigint, scale: number): string {
-  if (scale === 0) return String(unscaled);
-  const digits = String(unscaled < 0n ? -unscaled : unscaled).padStart(scale + 1, "0");
-  return `${unscaled < 0n ? "-" : ""}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
 }
 
 function dates(wanted: Wanted, calendar?: LegacyCalendar): Conversion {
   const dateOf = (days: number): Date => new Date((calendar?.day(days) ?? days) * DAY_MILLISECONDS);
-  return each(wanted === "string" ? (days: number) => dateOf(days).toJSON()?.split("T")[0] ?? dateOf(days) : dateOf);
+  if (wanted !== "string") return each(dateOf);
+  // An invalid date is shared too, since its rows are bad records.
+  return shared(
+    (days: number) => dayText(calendar?.day(days) ?? days) ?? dateOf(days).toJSON()?.split("T")[0] ?? dateOf(days),
+  );
 }
 
 function timestamps(places: number, element: SchemaElement, wanted: Wanted, legacy?: LegacyCalendar): Conversion {

@@ -6,7 +6,15 @@ import { type DataPage, type Depth, decodeValues, inflate, splitPage } from "./d
 import { unreadable } from "./footer.js";
 import type { ColumnMetaData, Encoding, SchemaTree } from "./library.js";
 import { PageStream, type StoredPage } from "./page-stream.js";
-import { DictionaryValues, ListedTexts, ListedValues, PlainTexts, type Values, WideIntegers } from "./values.js";
+import {
+  ConvertedValues,
+  DictionaryValues,
+  ListedTexts,
+  ListedValues,
+  PlainTexts,
+  type Values,
+  WideIntegers,
+} from "./values.js";
 
 /** A cursor over the levels and values of one physical column, which holds about a page at a time. */
 export class LeafReader {
@@ -31,7 +39,7 @@ export class LeafReader {
     private readonly depth: Depth,
     private readonly conversion: Conversion,
   ) {
-    this.convert = conversion.convert as typeof this.convert;
+    this.convert = conversion.isShared ? undefined : (conversion.convert as typeof this.convert);
     this.highest = depth.definition;
   }
 
@@ -123,6 +131,12 @@ export class LeafReader {
 
   private valuesOf(bytes: Uint8Array, count: number, encoding: Encoding): Values {
     if (encoding.endsWith("_DICTIONARY")) return new DictionaryValues(bytes, count, this.dictionary);
+    const { convert, isShared } = this.conversion;
+    const values = this.storedValuesOf(bytes, count, encoding);
+    return convert && isShared ? new ConvertedValues(values, convert) : values;
+  }
+
+  private storedValuesOf(bytes: Uint8Array, count: number, encoding: Encoding): Values {
     const { element } = this.column;
     const { stored } = this.conversion;
     if (stored === "text" && encoding === "PLAIN" && element.type === "BYTE_ARRAY") return new PlainTexts(bytes, count);

@@ -7,6 +7,8 @@ import type { SchemaElement } from "./library.js";
 const NATIVE_LENGTH = 32;
 const TWO_TO_32 = 2 ** 32;
 const FIRST_BYTES = 32;
+/** The one fixed length that is written: a wide decimal's. */
+export const INT128_BYTES = 16;
 
 /** One physical column of the row group being written: its levels, and its values in Parquet's plain encoding. */
 export class LeafWriter {
@@ -56,6 +58,15 @@ export class LeafWriter {
     values.reserve(8);
     values.view.setBigInt64(values.length, value, true);
     values.length += 8;
+  }
+
+  /** Big-endian, unlike the others. */
+  int128(value: bigint): void {
+    const { values } = this;
+    values.reserve(INT128_BYTES);
+    values.view.setBigInt64(values.length, value >> 64n);
+    values.view.setBigInt64(values.length + 8, value);
+    values.length += INT128_BYTES;
   }
 
   double(value: number): void {

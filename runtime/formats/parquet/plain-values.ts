@@ -1,6 +1,7 @@
 /** Dictionaries and bounds, worked out from a column's plainly encoded bytes so that no value becomes an object again. */
 
-import { ByteBuffer } from "../../codec/index.js";
+import { ByteBuffer, signedOf } from "../../codec/index.js";
+import { INT128_BYTES } from "./leaf-writer.js";
 import type { SchemaElement, Statistics } from "./library.js";
 
 /** Beyond these, a dictionary saves too little. */
@@ -62,6 +63,7 @@ export function boundsOf(plain: ByteBuffer, { type, converted_type: annotation }
     if (type === "DOUBLE") return view.getFloat64(at, true) || zero;
     if (type === "INT32") return view.getInt32(at, true);
     if (type === "INT64") return view.getBigInt64(at, true);
+    if (type === "FIXED_LEN_BYTE_ARRAY") return BigInt(signedOf(plain.bytes.subarray(at, at + INT128_BYTES)));
     return new Uint8Array(plain.bytes.subarray(at + 4, at + lengthAt(view, at, type)));
   };
   return { min_value: valueAt(least, -0), max_value: valueAt(greatest, 0) };
@@ -69,7 +71,7 @@ export function boundsOf(plain: ByteBuffer, { type, converted_type: annotation }
 
 function lengthAt(view: DataView, at: number, type: SchemaElement["type"]): number {
   if (type === "BYTE_ARRAY") return 4 + view.getInt32(at, true);
-  return type === "INT32" ? 4 : 8;
+  return type === "INT32" ? 4 : type === "FIXED_LEN_BYTE_ARRAY" ? INT128_BYTES : 8;
 }
 
 function orderOf(view: DataView, type: SchemaElement["type"], unsigned: boolean): (a: number, b: number) => boolean {
@@ -79,6 +81,14 @@ function orderOf(view: DataView, type: SchemaElement["type"], unsigned: boolean)
   if (type === "INT32") return (a, b) => word(a) < word(b);
   if (type === "INT64")
     return (a, b) => (word(a + 4) - word(b + 4) || view.getUint32(a, true) - view.getUint32(b, true)) < 0;
+  if (type === "FIXED_LEN_BYTE_ARRAY") {
+    return (a, b) => {
+      let difference = view.getInt32(a) - view.getInt32(b);
+      for (let at = 4; difference === 0 && at < INT128_BYTES; at += 4)
+        difference = view.getUint32(a + at) - view.getUint32(b + at);
+      return difference < 0;
+    };
+  }
   return (a, b) => {
     const shared = Math.min(word(a), word(b));
     for (let at = 4; at < 4 + shared; at++) {

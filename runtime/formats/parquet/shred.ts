@@ -1,11 +1,12 @@
 /** Gives declared columns their Parquet types, and takes nested values apart into leaves. */
 
 import { type Column, columnOf } from "../../../dsl/columns.js";
-import type { SchemaNode } from "../../../dsl/schema-node.js";
-import { ownField, type Plain, stringifyPlain } from "../../codec/index.js";
+import { DECIMAL_DIGITS, WIDE_DECIMAL_DIGITS } from "../../../dsl/decimal.js";
+import { placesOf, type SchemaNode } from "../../../dsl/schema-node.js";
+import { daysOf, ownField, type Plain, stringifyPlain, toScaled, wideToScaled } from "../../codec/index.js";
 import { ROOT } from "./assemble.js";
 import type { Depth } from "./decode-page.js";
-import { LeafWriter } from "./leaf-writer.js";
+import { INT128_BYTES, LeafWriter } from "./leaf-writer.js";
 import type { SchemaElement } from "./library.js";
 
 /** Writes one node's value, whose first leaf entry has this repetition level. */
@@ -26,6 +27,7 @@ const TIMESTAMP: Annotations = {
   converted_type: "TIMESTAMP_MILLIS",
   logical_type: { type: "TIMESTAMP", isAdjustedToUTC: true, unit: "MILLIS" },
 };
+const DATE: Annotations = { type: "INT32", converted_type: "DATE", logical_type: { type: "DATE" } };
 const LIST: Annotations = { converted_type: "LIST", logical_type: { type: "LIST" } };
 const MAP: Annotations = { converted_type: "MAP", logical_type: { type: "MAP" } };
 
@@ -59,8 +61,12 @@ export class Shredder {
   }
 
   private content(place: Place, { type, node }: Column): Write {
+    const places = placesOf(node);
+    if (places !== undefined) return this.decimal(place, places, type === "string");
     switch (type) {
       case "string":
+        if (node.kind === "string" && node.day)
+          return this.leaf<string>(place, DATE, (leaf, day) => leaf.int32(daysOf(day)));
         return this.leaf<string>(place, TEXT, (leaf, value) => leaf.text(value));
       case "int":
         if (node.kind !== "int" || node.format === "safeint") {
@@ -85,6 +91,19 @@ export class Shredder {
           this.leaf<Plain>(place, JSON_TEXT, (leaf, value) => leaf.text(stringifyPlain(value)))
         );
     }
+  }
+
+  private decimal(place: Place, scale: number, isWide: boolean): Write {
+    const precision = isWide ? WIDE_DECIMAL_DIGITS : DECIMAL_DIGITS;
+    const type: Annotations = {
+      ...(isWide ? { type: "FIXED_LEN_BYTE_ARRAY", type_length: INT128_BYTES } : { type: "INT64" }),
+      converted_type: "DECIMAL",
+      logical_type: { type: "DECIMAL", scale, precision },
+      scale,
+      precision,
+    };
+    if (isWide) return this.leaf<string>(place, type, (leaf, value) => leaf.int128(wideToScaled(value, scale)));
+    return this.leaf<number>(place, type, (leaf, value) => leaf.int64(toScaled(value, scale)));
   }
 
   /** Undefined for what Parquet has no type for: unions, recursion, and groups of nothing. */

@@ -26,6 +26,17 @@ export class ListedValues implements Values {
   }
 }
 
+export class ConvertedValues implements Values {
+  constructor(
+    private readonly stored: Values,
+    private readonly convert: (value: never) => unknown,
+  ) {}
+
+  next(): unknown {
+    return this.convert(this.stored.next() as never);
+  }
+}
+
 export class DictionaryValues implements Values {
   private readonly indexes: Int32Array;
   private index = 0;

@@ -9,6 +9,7 @@ const IGNORED_CELLS: CellWriter = {
   string: ignore,
   int: ignore,
   float: ignore,
+  decimal: ignore,
   bigint: ignore,
   boolean: ignore,
   date: ignore,

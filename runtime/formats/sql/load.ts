@@ -1,11 +1,12 @@
 /** Sends staged rows within an open transaction. Where an upsert has several rows for one key, the last one wins. */
+
 import { sql } from "kysely";
-import type { CellType } from "../../../dsl/columns.js";
+import { placesOf } from "../../../dsl/schema-node.js";
 import { MillraceError } from "../../base/index.js";
 import { compile, idList, run, type Sql, tableId } from "./builder.js";
 import { type CellParser, parseBytea, parseCopyRows } from "./copy-parser.js";
 import { type Database, type Dialect, SubqueryRowsError, succeeds } from "./database.js";
-import { isJsonArray } from "./match-columns.js";
+import { isJsonArray, type MatchedColumn } from "./match-columns.js";
 import type { Target } from "./target.js";
 
 /** Below the limits of both MySQL and SQLite. */
@@ -76,7 +77,7 @@ async function insertBatches(
   target: Target,
   blocks: AsyncIterable<Buffer>,
 ): Promise<void> {
-  const parsers = target.columns.map(({ field }) => parserFor(dialect, field.type));
+  const parsers = target.columns.map((column) => parserFor(dialect, column));
   const maxRows = Math.min(MAX_BATCH_ROWS[dialect], MAX_PARAMETERS / parsers.length);
   const statements = new Map<number, string>();
   for await (const block of blocks) {
@@ -94,7 +95,8 @@ async function insertBatches(
 }
 
 /** SQLite's driver binds every number as floating point, and MySQL's binds a bigint as text. */
-function parserFor(dialect: Dialect, type: CellType): CellParser | undefined {
+function parserFor(dialect: Dialect, { field: { type, node }, affinity }: MatchedColumn): CellParser | undefined {
+  if (placesOf(node) !== undefined && (dialect === "mysql" || affinity === "text")) return undefined;
   if (type === "int" || type === "boolean") return dialect === "sqlite" ? BigInt : Number;
   if (type === "bigint") return dialect === "sqlite" ? BigInt : undefined;
   if (type === "float") return Number;

@@ -1,5 +1,7 @@
 /** Pairs a schema's fields with a table's or query's columns, and refuses pairs that would lose something. */
-import type { CellType, Column } from "../../../dsl/columns.js";
+
+import { type CellType, type Column, isNumeric } from "../../../dsl/columns.js";
+import { placesOf, type SchemaNode } from "../../../dsl/schema-node.js";
 import { UsageError } from "../../base/index.js";
 import type { RowSchemas } from "../shared/columns.js";
 import type { ColumnKind, Dialect, SqlColumn } from "./database.js";
@@ -48,10 +50,10 @@ const WRITE_TO: Fits = {
 const SCHEMA_FOR: Readonly<Record<ColumnKind, string>> = {
   integer: "z.int() or z.int64()",
   bits: "z.int() or z.boolean()",
-  decimal: "z.string(), which is exact, or z.number()",
+  decimal: "decimal(places) or z.string(), which are exact, or z.number()",
   float: "z.number()",
   boolean: "z.boolean()",
-  date: "z.date() or z.string()",
+  date: "z.date(), z.iso.date() or z.string()",
   bytes: "z.instanceof(Uint8Array)",
   json: "an object, an array or z.string()",
   text: "z.string()",
@@ -75,7 +77,14 @@ export function matchColumns(
     const sole = fields.length === 1 && relation.columns.length === 1 && schemas.value.shape === "single";
     const advice = `Rename the field, or add columns: { ${JSON.stringify(field.name)}: "its column" }.`;
     const column = sole && name === field.name ? relation.columns[0] : columnNamed(relation, name, advice);
-    const fits = (direction === "read" ? READ_FROM : WRITE_TO)[field.type].includes(column.kind);
+    const fits =
+      (direction === "read" ? READ_FROM : WRITE_TO)[field.type].includes(column.kind) || fitsDecimal(field, column);
+    if (direction === "write" && column.affinity === "number" && field.type === "string" && isNumeric(field)) {
+      throw new UsageError(
+        `SQLite would round field "${field.name}" to 15 digits in column "${column.name}" of ${relation.label}. ` +
+          'Make it a text column, or declare the decimal without { as: "string" }.',
+      );
+    }
     // A SQLite column takes values of any type.
     if (!fits && field.type !== "null" && relation.dialect !== "sqlite") {
       throw new UsageError(
@@ -85,6 +94,18 @@ export function matchColumns(
     }
     return { ...column, field };
   });
+}
+
+/** Text keeps any decimal, and an integer column one with no places. */
+function fitsDecimal({ node }: Column, { kind }: SqlColumn): boolean {
+  const places = placesOf(node);
+  return places !== undefined && (kind === "text" || (kind === "integer" && places === 0));
+}
+
+/** Whether a node is a list of decimals, in any number of dimensions. */
+export function listsDecimals(node: SchemaNode): boolean {
+  if (node.kind === "maybe") return listsDecimals(node.inner);
+  return node.kind === "array" || node.kind === "set" ? listsDecimals(node.item) : placesOf(node) !== undefined;
 }
 
 /** A PostgreSQL array that travels as JSON. */

@@ -7,7 +7,7 @@ import { chooseBoundaries } from "./boundaries.js";
 import { compile, readValue, run, type Sql, tableId, tableLabel, tableNameOf } from "./builder.js";
 import { withDatabase } from "./connect.js";
 import type { Database, Dialect, SqlColumn } from "./database.js";
-import { isJsonArray, type MatchedColumn, matchColumns, type Relation } from "./match-columns.js";
+import { isJsonArray, listsDecimals, type MatchedColumn, matchColumns, type Relation } from "./match-columns.js";
 import { bindQuery } from "./query-parameters.js";
 import type { SqlSplit } from "./source.js";
 import { chooseSplitColumns, findRowKey } from "./split-column.js";
@@ -129,7 +129,9 @@ function boundOf(dialect: Dialect, { kind }: SqlColumn, value: unknown): Sql {
 
 function selectionOf(column: MatchedColumn): Sql {
   if (column.kind === "bits") return sql`${columnId(column)} + 0`;
-  return isJsonArray(column) ? sql`to_json(${columnId(column)})` : columnId(column);
+  if (!isJsonArray(column)) return columnId(column);
+  // As JSON's numbers, decimals would lose digits.
+  return sql`to_json(${columnId(column)}${listsDecimals(column.field.node) ? sql`::text[]` : sql``})`;
 }
 
 /** An order in which only equal rows tie, so that a split that is read again comes out the same. */

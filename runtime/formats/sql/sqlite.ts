@@ -59,7 +59,11 @@ class Sqlite implements Database {
   /** Any column may hold any value, so a kind is only a hint here. */
   async describe({ sql }: Statement): Promise<SqlColumn[]> {
     const columns = guarded(this.label, () => this.file.prepare(sql).columns());
-    return columns.map(({ name, type }) => ({ name, kind: /INT/i.test(type ?? "") ? "integer" : "text" }));
+    return columns.map(({ name, type }) => ({
+      name,
+      kind: /INT/i.test(type ?? "") ? "integer" : "text",
+      affinity: affinityOf(type ?? ""),
+    }));
   }
 
   async *stream({ sql, parameters = [] }: Statement): AsyncGenerator<Row[]> {
@@ -102,6 +106,13 @@ class Sqlite implements Database {
   async close(): Promise<void> {
     this.file.close();
   }
+}
+
+/** By SQLite's rules for a declared type. */
+function affinityOf(type: string): SqlColumn["affinity"] {
+  if (/INT/i.test(type)) return "number";
+  if (/CHAR|CLOB|TEXT/i.test(type)) return "text";
+  return /^(?:ANY)?$|BLOB/i.test(type) ? undefined : "number";
 }
 
 function guarded<Result>(label: string, action: () => Result): Result {

@@ -75,6 +75,6 @@ function accumulatorsFor(
   const arena = workspace.arena("table", budget);
   if (!numbers) return new ListAccumulators({ key, value, combine }, arena, budget);
   const keys = readSchema(declaration.key, "K2");
-  const keysAreFixed = !keys.rewrites && isPrimitive(keys);
+  const keysAreFixed = !keys.rewrites && !keys.hasDecimals && isPrimitive(keys);
   return new NumberAccumulators({ key, numbers, value, combine }, keysAreFixed, arena, budget);
 }

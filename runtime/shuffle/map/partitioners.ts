@@ -1,6 +1,7 @@
 import { columnOf } from "../../../dsl/columns.js";
 import type { ShuffleDeclaration } from "../../../dsl/job.js";
 import { readSchema } from "../../../dsl/read-schema.js";
+import { placesOf } from "../../../dsl/schema-node.js";
 import { messageOf, PartitionerError, showValue } from "../../base/index.js";
 import { BinaryReader, ByteBuffer, ESCAPE, INT_ZERO, type KeyCodec } from "../../codec/index.js";
 import { compareKeys, hashKey, wordAt } from "../key-bytes.js";
@@ -37,7 +38,8 @@ function hashOf({ key, groupBy, order }: ShuffleDeclaration): { hash: Hash; flip
   const { type, mayBeEmpty, node } = columnOf(field ? field.node : root, "key");
   const direction = typeof order === "object" ? field && order[field.name] : order;
   const flip = direction === "desc" ? 0xff : 0;
-  if (mayBeEmpty || (node.kind === "enum" && type !== "string")) return { hash: hashOfOther, flip };
+  if (mayBeEmpty || placesOf(node) !== undefined || (node.kind === "enum" && type !== "string"))
+    return { hash: hashOfOther, flip };
   if (type === "string" || type === "bytes") return { hash: hashOfText, flip };
   if (type === "int" || type === "bigint") return { hash: hashOfInteger, flip };
   return { hash: type === "boolean" ? hashOfBoolean : hashOfOther, flip };

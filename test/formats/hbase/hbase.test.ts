@@ -2,7 +2,7 @@ import { inspect } from "node:util";
 import fc from "fast-check";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import * as z from "zod";
-import { from, to } from "../../../dsl/index.js";
+import { decimal, from, to } from "../../../dsl/index.js";
 import { MillraceError } from "../../../runtime/base/errors.js";
 import { startProxy } from "../../servers/support/proxy.js";
 import { checkOutput, planInput, readInput, stageOutput } from "../../support/connectors.js";
@@ -42,6 +42,7 @@ async function throughProxy() {
 
 describe("encodings", () => {
   // The bytes are those that org.apache.hadoop.hbase.util.Bytes.toBytes of HBase 2.6.4 gives, but for the last two.
+  // A decimal's are worked out from its layout: the scale, and then `BigInteger.toByteArray`.
   const cells: [name: string, schema: z.ZodType, value: unknown, bytes: string][] = [
     ["long", z.int(), -2, "fffffffffffffffe"],
     ["big", z.int64(), 2n ** 63n - 1n, "7fffffffffffffff"],
@@ -52,6 +53,8 @@ describe("encodings", () => {
     ["no", z.boolean(), false, "00"],
     ["text", z.string(), "é😀", "c3a9f09f9880"],
     ["date", z.date(), new Date(1700000000123), "0000018bcfe5687b"],
+    ["decimal", decimal(2), 1.28, "000000020080"],
+    ["wide", decimal(1, { as: "string" }), "-1844674407370955161.6", "00000001ff0000000000000000"],
     ["bytes", z.instanceof(Uint8Array), Uint8Array.of(0, 255), "00ff"],
     ["list", z.array(z.int()), [1, 2], "5b312c325d"],
   ];

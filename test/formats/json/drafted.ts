@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import * as z from "zod";
-import { from } from "../../../dsl/index.js";
+import { decimal, from } from "../../../dsl/index.js";
 import { type DraftOptions, declarationSource, draftInput } from "../../../runtime/formats/infer/draft-input.js";
 import { read } from "./support.js";
 
@@ -8,7 +8,7 @@ import { read } from "./support.js";
 export async function drafted(path: string, given?: DraftOptions) {
   const draft = await draftInput(path, given);
   const source = declarationSource(draft);
-  const { format, key, value, options } = new Function("from", "z", `return ${source}`)(from, z);
+  const { format, key, value, options } = new Function("decimal", "from", "z", `return ${source}`)(decimal, from, z);
   const { input } = await import(`../../../runtime/formats/${format}/index.ts`);
   const { values, bad } = await read(input, path, {
     ...options,

@@ -4,6 +4,7 @@ import { from, to } from "../../../dsl/index.js";
 import { checkOutput, planInput, readInput, rowsOf, stageOutput } from "../../support/connectors.js";
 import { describeChanging } from "./changing.js";
 import { describeConnections } from "./connections.js";
+import { describeDecimals } from "./decimals.js";
 import { describeJobs } from "./jobs.js";
 import { describeReading } from "./reading.js";
 import { useDatabase } from "./subject.js";
@@ -15,6 +16,7 @@ const { database } = subject;
 describeReading(subject);
 describeChanging(subject);
 describeWriting(subject);
+describeDecimals(subject);
 describeJobs(subject);
 describeConnections(subject);
 

@@ -9,6 +9,7 @@ import { readOutput, runJob } from "../../support/run.js";
 import { PASSWORD } from "../support/databases.js";
 import { describeChanging } from "./changing.js";
 import { describeConnections } from "./connections.js";
+import { describeDecimals } from "./decimals.js";
 import { describeJobs } from "./jobs.js";
 import { describeReading } from "./reading.js";
 import { numbers, useDatabase } from "./subject.js";
@@ -20,6 +21,7 @@ const { database } = subject;
 describeReading(subject);
 describeChanging(subject);
 describeWriting(subject);
+describeDecimals(subject);
 describeJobs(subject);
 describeConnections(subject);
 

@@ -3,6 +3,7 @@ import * as z from "zod";
 import { from } from "../../../dsl/index.js";
 import { planInput, readInput, rowsOf } from "../../support/connectors.js";
 import { describeChanging } from "./changing.js";
+import { describeDecimals } from "./decimals.js";
 import { describeJobs } from "./jobs.js";
 import { describeReading } from "./reading.js";
 import { numbers, useDatabase } from "./subject.js";
@@ -14,6 +15,7 @@ const { database } = subject;
 describeReading(subject);
 describeChanging(subject);
 describeWriting(subject);
+describeDecimals(subject);
 describeJobs(subject);
 
 test("a table of text with no key, as .import makes, is read by the schema, and by row id on request", async () => {

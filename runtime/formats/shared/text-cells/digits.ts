@@ -1,4 +1,5 @@
 /** Numbers as decimal digits, written four at a time. Up to three bytes past the last digit may be overwritten. */
+import { POWERS_OF_TEN } from "../../../codec/index.js";
 
 const ZEROS = 0x30303030;
 const POINT = 0x2e;
@@ -21,6 +22,18 @@ export function writeThousandths(thousandths: number, bytes: Buffer, start: numb
   writeGroup(fraction, bytes, point);
   bytes[point] = POINT;
   return point + 4 - (Math.clz32(fraction) >> 3);
+}
+
+/** Writes a decimal that is not negative, with exactly its places. */
+export function writeScaled(scaled: number, places: number, bytes: Buffer, start: number): number {
+  const unit = POWERS_OF_TEN[places];
+  const whole = Math.floor(scaled / unit);
+  const point = writeDigits(whole, bytes, start);
+  if (places === 0) return point;
+  // A leading 1 keeps the fraction's zeros, and gives way to the point.
+  const end = writeDigits(unit + (scaled - whole * unit), bytes, point);
+  bytes[point] = POINT;
+  return end;
 }
 
 function writeShort(value: number, bytes: Buffer, start: number): number {

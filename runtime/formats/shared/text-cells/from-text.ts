@@ -1,8 +1,8 @@
 /** How a text becomes a value of each cell type. Each function returns its type, or throws a `BadRecordError`. */
-import { type Column, columnOf } from "../../../../dsl/columns.js";
-import type { Preprocess } from "../../../../dsl/schema-node.js";
+import { type CellType, type Column, columnOf, isNumeric, isVerbatim } from "../../../../dsl/columns.js";
+import { type Preprocess, placesOf } from "../../../../dsl/schema-node.js";
 import { BadRecordError } from "../../../base/index.js";
-import { asBigint, asInfinity, cellMismatch, describeValue, parsePlain } from "../../../codec/index.js";
+import { asBigint, asInfinity, cellMismatch, describeValue, floatFor, parsePlain } from "../../../codec/index.js";
 import { parseBoolean } from "./booleans.js";
 import { choiceOf } from "./choices.js";
 import { parseDate, provenDateOrder } from "./dates.js";
@@ -31,8 +31,9 @@ const FROM_TEXT = {
 };
 
 /** In a string every character counts. Elsewhere white space is empty, as is a word such as `NULL` for a scalar. */
-export function isEmptyText(text: string, { type, node }: Column): boolean {
-  if (type === "string" || type === "bytes" || node.kind === "unknown") return text === "";
+export function isEmptyText(text: string, column: Column): boolean {
+  const { type, node } = column;
+  if (isVerbatim(column) || node.kind === "unknown") return text === "";
   if (node.kind === "union" && NOT_A_NUMBER.test(text)) return choiceOf(node).takesOnlyAsNumber(text);
   return (type === "plain" ? JSON_NULL : NULL_WORD).test(text.trim());
 }
@@ -42,12 +43,14 @@ export function mayBeNullMark({ type, mayBeEmpty }: Column): boolean {
   return mayBeEmpty && (type === "string" || type === "bytes" || type === "plain");
 }
 
-export function takesEmptyText({ type, mayBeEmpty }: Column): boolean {
-  return mayBeEmpty || type === "string" || type === "bytes";
+export function takesEmptyText(column: Column): boolean {
+  return column.mayBeEmpty || isVerbatim(column);
 }
 
-/** A member of an enum may be padded or in another case, as long as only one member is like it. */
-export function stringFromText(text: string, { node }: Column): string {
+/** A member of an enum may be padded or in another case, as long as only one member is like it. A wide decimal is a number. */
+export function stringFromText(text: string, column: Column, spelling: Spelling): string {
+  const { node } = column;
+  if (placesOf(node) !== undefined) return numberFromText(text, column, spelling);
   if (node.kind !== "enum" || node.values.includes(text)) return text;
   const fold = (member: unknown): string => String(member).normalize("NFKC").trim().toLowerCase();
   const [member, another] = node.values.filter((value) => fold(value) === fold(text));
@@ -71,8 +74,9 @@ export function floatFromText(text: string, column: Column, spelling: Spelling):
   const infinity = asInfinity(text, column.node);
   if (infinity !== undefined) return infinity;
   const usual = spelling.decimal !== "," && USUAL_FLOAT.test(text);
-  const number = Number(usual ? text : numberFromText(text, column, spelling));
-  return Number.isFinite(number) ? number : refuse(text, column);
+  const standard = usual ? text : numberFromText(text, column, spelling);
+  const number = placesOf(column.node) === undefined ? Number(standard) : floatFor(column, standard);
+  return Number.isFinite(number) ? (number as number) : refuse(text, column);
 }
 
 export function booleanFromText(text: string, column: Column): boolean {
@@ -113,14 +117,14 @@ export function valueFromText(text: string, column: Column, spelling: Spelling):
 
 /** A parameter's or an environment variable's value. An empty string stays one, so `--param prefix=` overrides a default. */
 export function settingFromText(text: string, column: Column): unknown {
-  const isNull = column.mayBeEmpty && column.type !== "string" && isEmptyText(text, column);
+  const isNull = column.mayBeEmpty && (column.type !== "string" || isNumeric(column)) && isEmptyText(text, column);
   return isNull ? null : valueFromText(text, column, {});
 }
 
 /** `z.preprocess()` gets the text, unless it makes nothing of that. Then it gets what its own schema would have read. */
 function toPreprocess(text: string, { name }: Column, { target, takes }: Preprocess, spelling: Spelling): unknown {
   const column = columnOf(target, name);
-  if (column.type === "string") return text;
+  if (column.type === "string" && isVerbatim(column)) return text;
   if (text.trim() !== "" && takes(text)) return text;
   if (!isEmptyText(text, column)) return valueFromText(text, column, spelling);
   return target.kind === "maybe" && target.nullable ? null : undefined;
@@ -137,9 +141,9 @@ function numberFromText(text: string, column: Column, spelling: Spelling): strin
   throw contradiction(text, column, `decimal mark is "${mark}", and its column's is "${spelling.decimal}"`);
 }
 
-function contradiction(text: string, { name, type }: Column, difference: string): BadRecordError {
+function contradiction(text: string, column: Column, difference: string): BadRecordError {
   return new BadRecordError(
-    `${cellMismatch(name, type, text).message}. Its ${difference}. ` +
+    `${cellMismatch(column.name, shownType(column), text).message}. Its ${difference}. ` +
       "A column has one spelling, which the decimal and dateOrder options give, or else the file's first rows",
   );
 }
@@ -149,6 +153,10 @@ function settled<Value>(reading: Value | Ambiguity | undefined, text: string, co
   throw new BadRecordError(`field "${column.name}": ${describeValue(text)} is ambiguous. ${reading.advice}`);
 }
 
+function shownType({ type, node }: Column): CellType {
+  return placesOf(node) === undefined ? type : "float";
+}
+
 function refuse(text: string, column: Column): never {
-  throw cellMismatch(column.name, column.type, text.trim() === "" ? undefined : text);
+  throw cellMismatch(column.name, shownType(column), text.trim() === "" ? undefined : text);
 }

@@ -1,4 +1,5 @@
 import { gatherFlags } from "../../../../dsl/ascii-slices.js";
+import { POWERS_OF_TEN } from "../../../codec/index.js";
 import type { Spelling } from "./spelling.js";
 import { flagNonDigits, fourDigits } from "./words.js";
 
@@ -7,7 +8,6 @@ const MINUS = 0x2d;
 const NO_BYTE = 0x100;
 /** So many digits make an exact double, and dividing it by an exact power of ten rounds correctly. */
 const EXACT_DIGITS = 15;
-const POWERS_OF_TEN = Float64Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
 /** At `n + 4`, a mask of the last `n` bytes of a little-endian word. */
 const LAST_BYTES = Int32Array.of(0, 0, 0, 0, 0, -1 << 24, -1 << 16, -1 << 8, -1, -1, -1, -1);
 

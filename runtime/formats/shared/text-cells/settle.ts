@@ -1,5 +1,5 @@
 /** Infers each column's decimal mark and, if it can, its order of day and month, from a file's first rows. */
-import type { Column } from "../../../../dsl/columns.js";
+import { type Column, isNumeric } from "../../../../dsl/columns.js";
 import type { SchemaNode } from "../../../../dsl/schema-node.js";
 import { provenDateOrder } from "./dates.js";
 import { provenDecimalMark } from "./numbers.js";
@@ -66,8 +66,9 @@ class Proofs<Proof> {
   }
 }
 
-function provesMark({ type, node }: Column, { decimal }: Spelling): boolean {
-  return decimal === undefined && ["int", "float", "bigint"].some((kind) => type === kind || mustBe(kind, node));
+function provesMark(column: Column, { decimal }: Spelling): boolean {
+  if (decimal !== undefined) return false;
+  return isNumeric(column) || ["int", "float", "bigint"].some((kind) => mustBe(kind, column.node));
 }
 
 function provesOrder({ node }: Column, { dateOrder }: Spelling): boolean {

@@ -1,4 +1,4 @@
-import type { Column } from "../../../../dsl/columns.js";
+import { type Column, isVerbatim } from "../../../../dsl/columns.js";
 import { BadRecordError } from "../../../base/index.js";
 import { type CellReader, EXPECTED, parseUtcDate } from "../../../codec/index.js";
 import type { TextBlock } from "../lines/text-block.js";
@@ -52,7 +52,8 @@ export class TextCells implements CellReader {
   /** A cell that starts with a higher byte is its own text. */
   private readonly lastSpecial: number;
   private readonly padded: boolean;
-  private readonly hasEnums: boolean;
+  /** Whether some strings are enums or wide decimals. */
+  private readonly parsesStrings: boolean;
 
   /** `width` is the most cells that a scanner will mark. */
   constructor(
@@ -65,7 +66,9 @@ export class TextCells implements CellReader {
     this.markOf = Int32Array.from(layout.places, (place) => (place < 0 ? 0 : FIRST_MARK + place));
     this.gap = layout.separatorBytes;
     this.padded = layout.padded === true;
-    this.hasEnums = layout.columns.some(({ node }) => node.kind === "enum");
+    this.parsesStrings = layout.columns.some(
+      ({ node }) => node.kind === "enum" || (node.kind === "string" && node.places !== undefined),
+    );
     this.quote = layout.quotes ? QUOTE : -1;
     this.lastSpecial = layout.unquote === undefined ? -1 : layout.escapes ? 0xff : APOSTROPHE;
   }
@@ -89,7 +92,8 @@ export class TextCells implements CellReader {
 
   string(): string {
     const text = this.nextText();
-    return this.hasEnums ? parse.stringFromText(text, this.layout.columns[this.column - 1]) : text;
+    if (!this.parsesStrings) return text;
+    return parse.stringFromText(text, this.layout.columns[this.column - 1], this.layout.spellings[this.column - 1]);
   }
 
   int(): number {
@@ -168,8 +172,7 @@ export class TextCells implements CellReader {
     if (block.bytes[start] === BACKSLASH && this.layout.marksNulls && block.text.slice(start, end) === parse.NULL_MARK)
       return true;
     const column = this.layout.columns[this.column];
-    const takesAnyText = column.type === "string" || column.type === "bytes";
-    if (takesAnyText && !this.layout.quotesNulls) return false;
+    if (isVerbatim(column) && !this.layout.quotesNulls) return false;
     return parse.isEmptyText(this.textOf(this.column), column);
   }
 

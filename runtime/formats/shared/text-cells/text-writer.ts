@@ -11,17 +11,18 @@ import {
   type Plain,
   stringifyNumber,
   stringifyPlain,
+  wideFromScaled,
   writeIsoDate,
 } from "../../../codec/index.js";
 import type { RecordWriter, WriteContext } from "../../format.js";
-import { writeDigits, writeThousandths } from "./digits.js";
+import { writeDigits, writeScaled, writeThousandths } from "./digits.js";
 import { NULL_MARK, startsLikeJson } from "./from-text.js";
 import { flagControls, flagControlsIn, flagEqual, flagInAscii, hasFlags, padded, repeated } from "./words.js";
 
 const LINE_FEED = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
 const MINUS = 0x2d;
-const LONGEST_NUMBER = 17;
+const LONGEST_NUMBER = 18;
 const HARMLESS_WORD = -1;
 export const BYTE_ORDER_MARK = "\ufeff";
 /** From this many characters, a native call beats a loop. */
@@ -96,6 +97,11 @@ export abstract class TextWriter implements RecordWriter, CellWriter {
     if (!short || Object.is(value, -0)) this.text(Number.isFinite(value) ? stringifyNumber(value) : String(value));
     else if (Number.isInteger(value)) this.int(value);
     else this.endCell(writeThousandths(thousandths, this.roomForNumber(), this.afterSign(value)));
+  }
+
+  decimal(scaled: number, places: number): void {
+    if (this.separatorByte < 0) this.carefully(wideFromScaled(scaled, places));
+    else this.endCell(writeScaled(Math.abs(scaled), places, this.roomForNumber(), this.afterSign(scaled)));
   }
 
   bigint(value: bigint): void {
