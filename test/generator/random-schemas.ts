@@ -1,6 +1,7 @@
 /** Random schemas, each with a maker of its values and an independent statement of their order. */
 import fc from "fast-check";
 import * as z from "zod";
+import { decimal } from "../../dsl/index.js";
 
 export interface Kind {
   readonly schema: z.ZodType;
@@ -68,6 +69,19 @@ const LEAVES: Kind[] = [
     "number",
     z.float32(),
     fc.float({ noNaN: true, noDefaultInfinity: true }).map((number) => number + 0),
+  ),
+  leaf(
+    "number",
+    decimal(2),
+    fc.integer().map((cents) => cents / 100),
+  ),
+  leaf("string", decimal(0, { as: "string" }), fc.bigInt(-(10n ** 30n), 10n ** 30n).map(String), (a, b) =>
+    natural(BigInt(a), BigInt(b)),
+  ),
+  leaf(
+    "string",
+    z.iso.date(),
+    fc.nat(40_000).map((days) => new Date(days * 86_400_000).toISOString().slice(0, 10)),
   ),
   leaf("bigint", z.bigint(), fc.bigInt()),
   leaf("bigint", z.int64(), fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n)),

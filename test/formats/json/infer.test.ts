@@ -100,7 +100,7 @@ test("Parquet and SequenceFiles are drafted from their own schemas", async () =>
     "SELECT 1::BIGINT AS a, 1.25::DECIMAL(30,2) AS b, [{c: DATE '2026-01-02'}] AS d, MAP {1: 'x'} AS e",
   );
   expect((await drafted(path)).values).toEqual([
-    { a: 1n, b: "1.25", d: [{ c: new Date("2026-01-02") }], e: new Map([[1, "x"]]) },
+    { a: 1n, b: "1.25", d: [{ c: "2026-01-02" }], e: new Map([[1, "x"]]) },
   ]);
   const written = await write(sequenceFile.output, [["a", 0.5]], { key: z.string(), value: z.number() });
   expect((await drafted(written.path)).values).toEqual([0.5]);
