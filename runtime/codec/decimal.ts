@@ -12,6 +12,8 @@ export const SCALED_LIMIT = 1e15;
 const WIDE_LIMIT = 10n ** BigInt(WIDE_DECIMAL_DIGITS);
 /** Cutting a number to 15 digits and scaling it move it by less than this share. */
 const DRIFT = 6e-15;
+/** Nor by this much of the last place, but where that place is the 15th digit, and the cut is the rounding itself. */
+const MAX_DRIFT = 0.1;
 /** As decimals are written. A number keeps every digit of a short one. */
 const USUAL_TEXT = /^(?!-[0.]*$)-?(?:0|[1-9]\d*)(?:\.\d+)?$/;
 
@@ -19,8 +21,9 @@ const USUAL_TEXT = /^(?!-[0.]*$)-?(?:0|[1-9]\d*)(?:\.\d+)?$/;
 export function toScaled(value: number, places: number, path?: string): number {
   const product = value * POWERS_OF_TEN[places];
   const nearest = Math.floor(product + 0.5);
-  if (Math.abs(product - nearest) + Math.abs(product) * DRIFT < 0.5) return nearest;
-  return roundDigits(value, places, path);
+  const size = Math.abs(product);
+  const isClear = Math.abs(product - nearest) + Math.min(size * DRIFT, MAX_DRIFT) < 0.5 && size < SCALED_LIMIT - 1;
+  return isClear ? nearest : roundDigits(value, places, path);
 }
 
 export function fromScaled(scaled: number, places: number): number {

@@ -87,6 +87,18 @@ test("rounding is that of integers, and an input is taken only if it needs none"
   fc.assert(fc.property(cases, check), seeded);
 });
 
+test("any number is rounded as the text of its first 15 digits is", () => {
+  const check = (digits: bigint, fraction: number, places: number) => {
+    const value = (Number(digits) * 0.99 + fraction) / 10 ** places;
+    const nearTie = (Number((digits * 99n) / 100n) + 0.5 + (fraction - 0.5) * 2e-14 * Number(digits)) / 10 ** places;
+    for (const number of [value, nearTie]) {
+      expect(toScaled(number, places)).toBe(Number(wideToScaled(number.toExponential(14), places)));
+    }
+  };
+  const fractions = fc.nat(1000).map((thousandths) => thousandths / 1000);
+  fc.assert(fc.property(withDigits(15), fractions, fc.nat(15), check), seeded);
+});
+
 test("a scaled integer comes back from its bytes", () => {
   const comesBack = (integer: bigint) => BigInt(signedOf(signedBytes(integer))) === integer;
   fc.assert(fc.property(withDigits(38), comesBack), seeded);
