@@ -59,7 +59,7 @@ export function describeJobs({ dialect, types, database }: Subject): void {
         /many/,
       );
       expect(await database().sql("select * from nightly")).toEqual(["0\t0"]);
-      await runJob(job, { files: { "a.csv": csvOf(0) }, output });
+      await runJob(job, { files: { "a.csv": csvOf(0) }, output, allowEmpty: true });
       expect(await database().sql("select * from nightly")).toEqual([]);
     });
 
