@@ -218,6 +218,18 @@ test("a custom format and a test get rounded values, and a custom input's must b
   expect(tested.output).toEqual([[null, [0.67]]]);
 });
 
+test("parameters are read as an input's cells are", async () => {
+  const members = `input: from.text(), output: to.jsonl({ value: z.string() }),
+    params: z.object({ rate: decimal(2), limit: decimal(2, { as: "string" }), since: z.iso.date() })`;
+  const mapper = "export const map = (_, __, ctx) => ctx.emit(null, Object.values(ctx.params).join());";
+  const job = testJob(await wireJob({ "job.ts": jobSource(members, IMPORT), "mapper.ts": mapper }));
+  const params = { rate: 0.5, limit: "7", since: "2026-01-31" };
+  const run = (changed = {}) => job.run({ input: { contents: "a\n" }, params: { ...params, ...changed } });
+  expect((await run()).output).toEqual([[null, "0.5,7.00,2026-01-31"]]);
+  await expect(run({ rate: "0.125" })).rejects.toThrow(/rate.* more than 2 decimal places/);
+  await expect(run({ since: "2026-02-30" })).rejects.toThrow(/since: expected a date/);
+});
+
 describe("drafts", () => {
   const fieldsOf = ({ source }) =>
     source.match(/(?<=^ {4}\w+: ).*(?=,$)/gm).map((field) => field.replace(".nullable()", ""));
