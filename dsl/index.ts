@@ -1,6 +1,6 @@
 export type * from "./context.js";
-export { defineJob } from "./define-job.js";
 export { decimal } from "./decimal.js";
+export { defineJob } from "./define-job.js";
 export * from "./formats/writable.js";
 export * as from from "./from.js";
 export * from "./helpers.js";

@@ -1,5 +1,5 @@
 /** What the command does, as functions. */
 export { explain, RunFailedError } from "./conclude.js";
-export { cancelById, clean, type CleanOptions, logs, runs, status } from "./operations.js";
-export { resume, type ResumeOptions } from "./resume.js";
+export { type CleanOptions, cancelById, clean, logs, runs, status } from "./operations.js";
+export { type ResumeOptions, resume } from "./resume.js";
 export { run } from "./run.js";

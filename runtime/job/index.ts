@@ -2,9 +2,44 @@
 export { readDatasetFile } from "./dataset-file.js";
 export { importLinked, LINKED_PACKAGES } from "./link.js";
 export { type Bundle, type FreshModules, headerLine, type Instance, loadBundle, openBundle } from "./open-bundle.js";
-export { envOf, givenParams, type GivenParams, paramsOf, type ParamsOwner, type StoredParams, storeParams } from "./params.js";
+export {
+  envOf,
+  type GivenParams,
+  givenParams,
+  type ParamsOwner,
+  paramsOf,
+  type StoredParams,
+  storeParams,
+} from "./params.js";
 export { type BoundInput, type BoundOutput, inputFormatOf, outputFormatsOf } from "./ports.js";
-export { type JobPlan, type PlannedStage, type Seal, sourcesWith, splitsIn, type StagePolicy } from "./stages.js";
-export { type Assignment, DATASET_FORMAT, type Delivery, type DeliverySplit, type DeliveryTask, type KeySample, type MapTask, type OutputStaging, type ReduceTask, REJECTED_OUTPUT, type SampleTask, type StagedFile, type StepSettings, type Task, type TaskBase, type TaskHooks, taskId, type TaskProgress, type TaskResult } from "./task.js";
-export { PARAMS_DECODER, type WiredInput, type WiredJob, type WiredPipeline, type WiredShuffle, type WiredStage } from "./wired-job.js";
+export { type JobPlan, type PlannedStage, type Seal, type StagePolicy, sourcesWith, splitsIn } from "./stages.js";
+export {
+  type Assignment,
+  DATASET_FORMAT,
+  type Delivery,
+  type DeliverySplit,
+  type DeliveryTask,
+  type KeySample,
+  type MapTask,
+  type OutputStaging,
+  REJECTED_OUTPUT,
+  type ReduceTask,
+  type SampleTask,
+  type StagedFile,
+  type StepSettings,
+  type Task,
+  type TaskBase,
+  type TaskHooks,
+  type TaskProgress,
+  type TaskResult,
+  taskId,
+} from "./task.js";
+export {
+  PARAMS_DECODER,
+  type WiredInput,
+  type WiredJob,
+  type WiredPipeline,
+  type WiredShuffle,
+  type WiredStage,
+} from "./wired-job.js";
 export { customInput, customOutput, wireStage } from "./wiring-helpers.js";
