@@ -34,6 +34,8 @@ export interface FormatTraits {
   readonly options: () => z.ZodRawShape;
   /** For an input: the key is the record's position, unless it is declared as fields. */
   readonly keyIsPosition?: boolean;
+  /** For an input: fields are found by name, so a schema with only some of them reads the same rows. */
+  readonly readsByName?: boolean;
   /** For an output: a person can read its files, so a sample run shows them as they are. */
   readonly isReadable?: boolean;
 }

@@ -6,6 +6,7 @@ export type { CellReader, CellWriter, Plain } from "./cells.js";
 export * as check from "./check.js";
 export { Choices } from "./choices.js";
 export type { KeyCodec, NumberCodec, RowCodec, RowDecoder, RowEncoder, ValueCodec } from "./codecs.js";
+export { mayPassBetween, testOf } from "./comparisons.js";
 export { type Copier, copierOf, type Tally } from "./copier.js";
 export {
   exactDecimal,
@@ -38,4 +39,5 @@ export { signedBytes, signedOf } from "./stored-decimal.js";
 export { fromStored, toStored } from "./stored-value.js";
 export { Tried } from "./tried.js";
 export { canonical, isPrimitive, mapOfPairs } from "./value-map.js";
+export { compareNumbers, compareValues, numberKey } from "./value-order.js";
 export { encodeWtf8 } from "./wtf8.js";

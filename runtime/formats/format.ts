@@ -1,7 +1,8 @@
 /** What every format implements, built in or custom. */
 import type * as z from "zod";
 import type { Column, RowShape } from "../../dsl/columns.js";
-import type { SchemaTree } from "../../dsl/schema-node.js";
+import type { Comparison } from "../../dsl/flow/comparison.js";
+import type { SchemaNode, SchemaTree } from "../../dsl/schema-node.js";
 import type { ByteBuffer, RowDecoder, RowEncoder } from "../codec/index.js";
 import type { Sightings } from "./shared/fields/sightings.js";
 
@@ -25,6 +26,13 @@ export interface Split {
   readonly cachedHosts?: readonly string[];
 }
 
+/** What a top-level field of the value must pass. The field has no default, coercion or transform. */
+export interface FieldTest {
+  readonly field: string;
+  readonly node: SchemaNode;
+  readonly comparisons: readonly Comparison[];
+}
+
 export interface PlanContext {
   /** As the user gave them: files, folders, globs, URLs or `env:NAME`. Local paths are absolute. */
   readonly paths: readonly string[];
@@ -34,6 +42,8 @@ export interface PlanContext {
   readonly key: RowSchema;
   readonly value: RowSchema;
   readonly params: unknown;
+  /** A flow's conditions. It tests every row itself, so a format is free to leave out rows that cannot pass. */
+  readonly where?: readonly FieldTest[];
   /** The number of splits wanted. A format may give more, to keep each within `maxSplitBytes`, or fewer. */
   readonly wantedSplits: number;
   readonly minSplitBytes: number;
