@@ -53,7 +53,7 @@ export interface SetupContext<Job extends JobTypes> {
 }
 
 /** What `reduce` and its `cleanup` get. */
-export interface Context<Job extends JobTypes, Key, Value, State> extends SetupContext<Job>, Emitter<Key, Value> {
+export interface JobContext<Job extends JobTypes, Key, Value, State> extends SetupContext<Job>, Emitter<Key, Value> {
   /** What `setup` returned. */
   readonly state: State;
   readonly outputs: Job["outputs"];
@@ -63,8 +63,14 @@ export interface Context<Job extends JobTypes, Key, Value, State> extends SetupC
   readonly reject: (reason: string) => never;
 }
 
+export interface Source {
+  readonly path: string;
+  readonly start: number;
+  readonly length: number;
+}
+
 /** What `map` and its `cleanup` get. */
-export interface MapContext<Job extends JobTypes, Key, Value, State> extends Context<Job, Key, Value, State> {
+export interface MapContext<Job extends JobTypes, Key, Value, State> extends JobContext<Job, Key, Value, State> {
   /** The split that this record is from. */
-  readonly source: { readonly path: string; readonly start: number; readonly length: number };
+  readonly source: Source;
 }

@@ -1,6 +1,11 @@
 export type * from "./context.js";
 export { decimal } from "./decimal.js";
 export { defineJob } from "./define-job.js";
+export type { CallOptions, Context, FlowContext, FlowReduceContext, FlowSetupContext, Scope } from "./flow/context.js";
+export { type Built, defineFlow, type Flow, type FlowDeclaration } from "./flow/define-flow.js";
+export type { Field, FieldOf, Flat, JoinKind, Order, RowOf } from "./flow/row-types.js";
+export type { Aggregate, Aggregates, Groups, Rows, Written } from "./flow/types.js";
+export type { Param, Params, Test, Tests } from "./flow/where-types.js";
 export * from "./formats/writable.js";
 export * as from from "./from.js";
 export * from "./helpers.js";

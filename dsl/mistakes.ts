@@ -10,13 +10,14 @@ export interface Mistake<Message extends string> {
 /** A type that the declaration also has, unless it is wrong. */
 export type Mistakes<Job> = Strangers<Job, keyof JobDeclaration, "is no option of a job"> &
   InputMistakes<Job> &
+  OutputMistakes<Job> &
   StageMistakes<Job, "map"> &
   StageMistakes<Job, "reduce"> &
   (Job extends { readonly shuffle: infer Shuffle }
     ? { readonly shuffle: ShuffleMistakes<Shuffle> }
     : { readonly reduce?: Mistake<"reduce needs a shuffle"> });
 
-type Strangers<Given, Known, Complaint extends string> = {
+export type Strangers<Given, Known, Complaint extends string> = {
   readonly [Name in Exclude<keyof Given, Known>]: Mistake<`${Name & string} ${Complaint}`>;
 };
 
@@ -25,6 +26,16 @@ type InputMistakes<Job> = Job extends { readonly input: object }
   : Job extends { readonly inputs: object }
     ? unknown
     : { readonly input: NonNullable<JobDeclaration["input"]> };
+
+type OutputMistakes<Job> = { readonly output: SchemaMistakes<Part<Job, "output">> } & (Job extends {
+  readonly outputs: infer Ports;
+}
+  ? { readonly outputs: { readonly [Name in keyof Ports]: SchemaMistakes<Ports[Name]> } }
+  : unknown);
+
+type SchemaMistakes<Port> = Port extends { readonly value: z.ZodNever }
+  ? Mistake<"this output needs a value schema: only a flow can leave it out">
+  : unknown;
 
 type StageMistakes<Job, Stage extends "map" | "reduce"> =
   Job extends Readonly<Record<Stage, infer Options>>

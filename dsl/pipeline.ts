@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import type { SideInput } from "./context.js";
+import type { Flow } from "./flow/define-flow.js";
 import type { JobDeclaration } from "./job.js";
 import type { CounterOf } from "./job-types.js";
 
@@ -70,8 +71,12 @@ export interface PipelineContext<Params = unknown, Input extends string = never,
   readonly inputs: Readonly<Record<Input, PipelineInput>>;
   readonly side: Readonly<Record<Side, PipelineInput>>;
   readonly params: Params;
-  /** Runs a job, or recalls its result if it has run. `job` is the default export of a job.ts. Names must not repeat. */
-  step<Job extends JobDeclaration>(name: string, job: Job, options: NoInfer<StepOptions<Job>>): Promise<Step<Job>>;
+  /** Runs a job or a flow, given as its file's default export, or recalls its result if it has run. Names must not repeat. */
+  step<Job extends JobDeclaration>(
+    name: string,
+    job: Job | Flow<Job>,
+    options: NoInfer<StepOptions<Job>>,
+  ): Promise<Step<Job>>;
   /** Also delivers this output, in its declared format, to the subfolder `name` of `--output`. */
   keep(name: string, dataset: Dataset): void;
   /** Frees the disk that an output takes now, and not when the run ends. It cannot be used afterwards. */

@@ -9,8 +9,17 @@ interface Port<Key extends z.ZodType, Value extends z.ZodType, Options> {
   readonly traits?: FormatTraits;
   readonly key: Key;
   readonly value: Value;
+  /** Which of the schemas the declaration gave. */
+  readonly declared: { readonly key: boolean; readonly value: boolean };
   readonly options: Options;
 }
+
+/** Marks, in types only, a default schema that a flow does without: a record's position, or an output's value. */
+export type Default<Schema> = Schema & { readonly __default?: true };
+export type IsDefault<Schema> = "__default" extends keyof Schema ? true : false;
+
+/** The value of an output that has no default, and was given none. Only a flow can write to it. */
+export type NoSchema = Default<z.ZodNever>;
 
 /** What `from.*` returns. */
 export interface Input<Key extends z.ZodType = z.ZodType, Value extends z.ZodType = z.ZodType, Options = object>
@@ -59,7 +68,9 @@ export type Declare<Direction, DefaultKey extends z.ZodType, DefaultValue extend
       declared: Schemas<Key, Value> & Options & { readonly value: Value },
     ) => PortOf<Direction, NoInfer<Key>, NoInfer<Value>, Options>
   : <Key extends z.ZodType = DefaultKey, Value extends z.ZodType = DefaultValue>(
-      declared?: Schemas<Key, Value> & Options,
+      ...declared: object extends Options
+        ? [declared?: Schemas<Key, Value> & Options]
+        : [declared: Schemas<Key, Value> & Options]
     ) => PortOf<Direction, NoInfer<Key>, NoInfer<Value>, Options>;
 
 /** Makes the function that declares a port of a built-in format. */
@@ -86,6 +97,7 @@ export function declarePort<Direction extends "input" | "output">(
     // A schema that is missing is refused when the declaration is checked.
     key: (key ?? format.key?.()) as z.ZodType,
     value: (value ?? format.value?.()) as z.ZodType,
+    declared: { key: key !== undefined, value: value !== undefined },
     options: format.keyIsPosition && key !== undefined ? { ...options, keyDeclared: true } : options,
   };
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { encodingOption, fileOutputOptions, type OptionsOf, spellingOptions, splittableOptions } from "../options.js";
-import { type Declare, defineFormat } from "../ports.js";
+import { type Declare, type Default, defineFormat, type NoSchema } from "../ports.js";
 
 const inputOptions = () => ({
   ...splittableOptions(),
@@ -28,7 +28,7 @@ const inputOptions = () => ({
 export type CsvInputOptions = OptionsOf<typeof inputOptions>;
 
 /** Rows. The key is a row's byte offset, unless it is declared as columns of the file. */
-export const fromCsv: Declare<"input", z.ZodInt, never, CsvInputOptions> = defineFormat("input", {
+export const fromCsv: Declare<"input", Default<z.ZodInt>, never, CsvInputOptions> = defineFormat("input", {
   name: "csv",
   options: inputOptions,
   key: () => z.int(),
@@ -47,7 +47,7 @@ const outputOptions = () => ({
 export type CsvOutputOptions = OptionsOf<typeof outputOptions>;
 
 /** A row for each record: the key's cells and then the value's. */
-export const toCsv: Declare<"output", z.ZodNull, never, CsvOutputOptions> = defineFormat("output", {
+export const toCsv: Declare<"output", z.ZodNull, NoSchema, CsvOutputOptions> = defineFormat("output", {
   name: "csv",
   options: outputOptions,
   key: () => z.null(),

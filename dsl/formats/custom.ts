@@ -10,16 +10,18 @@ interface Custom<Key extends z.ZodType, Value extends z.ZodType, Options extends
   readonly options?: Options;
 }
 
+const BOTH = { key: true, value: true };
+
 /** Reads with a format of your own. */
 export function fromCustom<Key extends z.ZodType, Value extends z.ZodType, Options extends object = object>(
   custom: Custom<Key, Value, Options>,
 ): Input<NoInfer<Key>, NoInfer<Value>, NoInfer<Options>> {
-  return { ...custom, direction: "input", options: { ...(custom.options as Options) } };
+  return { ...custom, direction: "input", declared: BOTH, options: { ...(custom.options as Options) } };
 }
 
 /** Writes with a format of your own. */
 export function toCustom<Key extends z.ZodType, Value extends z.ZodType, Options extends object = object>(
   custom: Custom<Key, Value, Options>,
 ): Output<NoInfer<Key>, NoInfer<Value>, NoInfer<Options>> {
-  return { ...custom, direction: "output", options: { ...(custom.options as Options) } };
+  return { ...custom, direction: "output", declared: BOTH, options: { ...(custom.options as Options) } };
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { dateOrderOption, encodingOption, fileInputOptions, type OptionsOf } from "../options.js";
-import { type Declare, defineFormat } from "../ports.js";
+import { type Declare, type Default, defineFormat } from "../ports.js";
 
 const options = () => ({
   ...fileInputOptions(),
@@ -12,7 +12,7 @@ const options = () => ({
 export type JsonInputOptions = OptionsOf<typeof options>;
 
 /** Reads the items of a JSON array, or values one after another. The key is a record's byte offset, unless declared. */
-export const fromJson: Declare<"input", z.ZodInt, never, JsonInputOptions> = defineFormat("input", {
+export const fromJson: Declare<"input", Default<z.ZodInt>, never, JsonInputOptions> = defineFormat("input", {
   name: "json",
   options: options,
   key: () => z.int(),

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { dateOrderOption, encodingOption, fileOutputOptions, type OptionsOf, splittableOptions } from "../options.js";
-import { type Declare, defineFormat } from "../ports.js";
+import { type Declare, type Default, defineFormat, type NoSchema } from "../ports.js";
 
 const inputOptions = () => ({
   ...splittableOptions(),
@@ -12,7 +12,7 @@ const inputOptions = () => ({
 export type JsonlInputOptions = OptionsOf<typeof inputOptions>;
 
 /** Reads one JSON value from each line. The key is the line's byte offset, unless it is declared as fields. */
-export const fromJsonl: Declare<"input", z.ZodInt, never, JsonlInputOptions> = defineFormat("input", {
+export const fromJsonl: Declare<"input", Default<z.ZodInt>, never, JsonlInputOptions> = defineFormat("input", {
   name: "jsonl",
   options: inputOptions,
   key: () => z.int(),
@@ -22,7 +22,7 @@ export const fromJsonl: Declare<"input", z.ZodInt, never, JsonlInputOptions> = d
 export type JsonlOutputOptions = OptionsOf<typeof fileOutputOptions>;
 
 /** Writes each value as a line of JSON. With a key, each line is one object of the key's and the value's fields. */
-export const toJsonl: Declare<"output", z.ZodNull, never, JsonlOutputOptions> = defineFormat("output", {
+export const toJsonl: Declare<"output", z.ZodNull, NoSchema, JsonlOutputOptions> = defineFormat("output", {
   name: "jsonl",
   options: fileOutputOptions,
   key: () => z.null(),

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { type Declare, defineFormat } from "../ports.js";
+import { type Declare, type Default, defineFormat } from "../ports.js";
 
-export const toNothing: Declare<"output", z.ZodNull, z.ZodNull, object> = defineFormat("output", {
+export const toNothing: Declare<"output", z.ZodNull, Default<z.ZodNull>, object> = defineFormat("output", {
   name: "nothing",
   options: () => ({}),
   key: () => z.null(),

@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { type FileInputOptions, fileOutputOptions, type OptionsOf, splittableOptions } from "../options.js";
-import { type Declare, defineFormat } from "../ports.js";
+import { type Declare, type Default, defineFormat, type NoSchema } from "../ports.js";
 
 export type ParquetInputOptions = FileInputOptions;
 
 /** Reads the declared columns. The key is the row's number in its file, from 0, unless it is declared as columns. */
-export const fromParquet: Declare<"input", z.ZodInt, never, ParquetInputOptions> = defineFormat("input", {
+export const fromParquet: Declare<"input", Default<z.ZodInt>, never, ParquetInputOptions> = defineFormat("input", {
   name: "parquet",
   options: splittableOptions,
   key: () => z.int(),
@@ -22,7 +22,7 @@ const outputOptions = () => ({
 export type ParquetOutputOptions = OptionsOf<typeof outputOptions>;
 
 /** Writes the key's and the value's fields as columns. */
-export const toParquet: Declare<"output", z.ZodNull, never, ParquetOutputOptions> = defineFormat("output", {
+export const toParquet: Declare<"output", z.ZodNull, NoSchema, ParquetOutputOptions> = defineFormat("output", {
   name: "parquet",
   options: outputOptions,
   key: () => z.null(),

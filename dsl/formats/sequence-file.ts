@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { type FileInputOptions, fileOutputOptions, type OptionsOf, splittableOptions } from "../options.js";
-import { declarePort, type Input, type Output, type Schemas } from "../ports.js";
+import { type Default, declarePort, type Input, type NoSchema, type Output, type Schemas } from "../ports.js";
 
 const inputOptions = () => ({
   ...splittableOptions(),
@@ -53,6 +53,10 @@ export function toSequenceFile<Key extends z.ZodType = Bytes, Value extends z.Zo
 export function toSequenceFile<Key extends z.ZodType, Value extends z.ZodType>(
   declared: Typed<Key, Value> & Omit<SequenceFileOutputOptions, keyof Serialized>,
 ): Output<NoInfer<Key>, NoInfer<Value>, SequenceFileOutputOptions>;
-export function toSequenceFile(declared: Schemas<z.ZodType, z.ZodType> & SequenceFileOutputOptions): Output {
+/** In a flow, the field `key` is the key, and the other fields are the value. */
+export function toSequenceFile(
+  declared?: Omit<SequenceFileOutputOptions, keyof Serialized>,
+): Output<Default<z.ZodType>, NoSchema, SequenceFileOutputOptions>;
+export function toSequenceFile(declared: Schemas<z.ZodType, z.ZodType> & SequenceFileOutputOptions = {}): Output {
   return declarePort("output", sequenceFile(outputOptions, declared.as), declared);
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { OptionsOf } from "../options.js";
-import { type Declare, defineFormat } from "../ports.js";
+import { type Declare, defineFormat, type NoSchema } from "../ports.js";
 
 /** `"orders"`, `"sales.orders"`, or the parts of a name that holds a dot: `["sales", "orders.2026"]`. */
 export type SqlTable = string | readonly [table: string] | readonly [schema: string, table: string];
@@ -48,7 +48,7 @@ const outputOptions = () => ({
 export type SqlOutputOptions = OptionsOf<typeof outputOptions> & { readonly table: SqlTable };
 
 /** Loads the rows into an existing table, in one transaction, once the run has succeeded. `--output` gives the database. */
-export const toSql: Declare<"output", z.ZodNull, never, SqlOutputOptions> = defineFormat("output", {
+export const toSql: Declare<"output", z.ZodNull, NoSchema, SqlOutputOptions> = defineFormat("output", {
   name: "sql",
   options: outputOptions,
   key: () => z.null(),

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { encodingOption, fileOutputOptions, type OptionsOf, spellingOptions, splittableOptions } from "../options.js";
-import { type Declare, defineFormat } from "../ports.js";
+import { type Declare, type Default, defineFormat } from "../ports.js";
 
 export const textInputOptions = () => ({
   ...splittableOptions(),
@@ -16,7 +16,7 @@ export const textInputOptions = () => ({
 export type TextInputOptions = OptionsOf<typeof textInputOptions>;
 
 /** Lines. The key is a line's byte offset in its file. */
-export const fromText: Declare<"input", z.ZodInt, z.ZodString, TextInputOptions> = defineFormat("input", {
+export const fromText: Declare<"input", Default<z.ZodInt>, z.ZodString, TextInputOptions> = defineFormat("input", {
   name: "text",
   options: textInputOptions,
   key: () => z.int(),
@@ -34,7 +34,7 @@ const outputOptions = () => ({
 export type TextOutputOptions = OptionsOf<typeof outputOptions>;
 
 /** A line for each record: the key's fields and then the value's. */
-export const toText: Declare<"output", z.ZodNull, z.ZodString, TextOutputOptions> = defineFormat("output", {
+export const toText: Declare<"output", z.ZodNull, Default<z.ZodString>, TextOutputOptions> = defineFormat("output", {
   name: "text",
   options: outputOptions,
   key: () => z.null(),

@@ -23,7 +23,14 @@ export function reducerAlone(job: WiredJob): WiredJob {
   const { declaration, shuffle } = job;
   if (!shuffle) throw new UsageError(`The job "${declaration.name}" has no shuffle, and so no reducer.`);
   const { key, value } = declaration.shuffle as ShuffleDeclaration;
-  const input: Input = { direction: "input", format: {}, key, value, options: {} };
+  const input: Input = {
+    direction: "input",
+    format: {},
+    key,
+    value,
+    declared: { key: true, value: true },
+    options: {},
+  };
   return {
     ...job,
     declaration: { ...declaration, input, inputs: undefined, map: "identity" },

@@ -1,3 +1,5 @@
+import type { Flow } from "../../dsl/flow/define-flow.js";
+import type { JobDeclaration } from "../../dsl/job.js";
 import { UsageError } from "../base/index.js";
 import { openBundle, type WiredJob } from "../job/index.js";
 import { bundleJob, folderDeclaring } from "../project/index.js";
@@ -12,8 +14,15 @@ export interface TestOptions {
   readonly freshModules?: boolean;
 }
 
+/** `flow` is the default export of the flow's `generated/index.ts`. */
+export function testJob<Job extends JobDeclaration>(
+  flow: { readonly source: Flow<Job> },
+  options?: TestOptions,
+): Pick<JobTester<Job>, "run">;
 /** `job` is the default export of the job's `generated/index.ts`. */
-export function testJob<Job extends WiredJob>(job: Job, options: TestOptions = {}): JobTester<Job["declaration"]> {
+export function testJob<Job extends WiredJob>(job: Job, options?: TestOptions): JobTester<Job["declaration"]>;
+export function testJob(wired: object, options: TestOptions = {}): object {
+  const job = wired as WiredJob;
   if (!job?.declaration) throw new UsageError('testJob takes the default export of "./generated/index.js".');
   const run = async (given: Given, vary = (same: WiredJob): WiredJob => same): Promise<TestResult> => {
     const folder = options.freshModules === false ? undefined : folderDeclaring(job.declaration);
@@ -21,7 +30,7 @@ export function testJob<Job extends WiredJob>(job: Job, options: TestOptions = {
     const load = modules?.stateless === false ? async () => vary((await modules.fresh()).jobs[0]) : undefined;
     return runInMemory(vary(job), given, { load });
   };
-  const tester = {
+  return {
     run: (given: Given) => run(given),
     async map(given: Given) {
       const emitted: [unknown, unknown][] = [];
@@ -33,5 +42,4 @@ export function testJob<Job extends WiredJob>(job: Job, options: TestOptions = {
       return run({ ...given, input }, reducerAlone);
     },
   };
-  return tester as unknown as JobTester<Job["declaration"]>;
 }
