@@ -36,7 +36,8 @@ function enclose(code) {
     .match(/[\w$]+/g)
     .find((name) => body.split("\nlet ").some((rest) => /^[\w$]+/.exec(rest)?.[0] === name));
   if (variable) throw new Error(`${variable} changes, so no other chunk may import it from the engine.`);
-  return `${imports}export const {${names}} = (() => {\n${body}\nreturn {${names}};\n})();\n`;
+  const [outer, inner] = ["$2", "$2: $1"].map((form) => names.replace(/([\w$]+) as ([\w$]+)/g, form));
+  return `${imports}export const {${outer}} = (() => {\n${body}\nreturn {${inner}};\n})();\n`;
 }
 
 /**
