@@ -39,5 +39,4 @@ export { signedBytes, signedOf } from "./stored-decimal.js";
 export { fromStored, toStored } from "./stored-value.js";
 export { Tried } from "./tried.js";
 export { canonical, isPrimitive, mapOfPairs } from "./value-map.js";
-export { compareNumbers, compareValues, numberKey } from "./value-order.js";
 export { encodeWtf8 } from "./wtf8.js";

@@ -1,10 +1,12 @@
 /** What every format implements, built in or custom. */
+
 import type * as z from "zod";
 import type { Column, RowShape } from "../../dsl/columns.js";
 import type { Comparison } from "../../dsl/flow/comparison.js";
 import type { SchemaNode, SchemaTree } from "../../dsl/schema-node.js";
 import type { ByteBuffer, RowDecoder, RowEncoder } from "../codec/index.js";
 import type { Sightings } from "./shared/fields/sightings.js";
+import type { InputFile } from "./shared/files/list.js";
 
 /** The key or the value of an input or output. */
 export interface RowSchema {
@@ -48,6 +50,8 @@ export interface PlanContext {
   readonly wantedSplits: number;
   readonly minSplitBytes: number;
   readonly maxSplitBytes: number;
+  /** True for a file whose folders fail `where`. `listFiles` leaves those out. */
+  readonly skips?: (file: InputFile) => Promise<boolean>;
 }
 
 export interface ReadContext<Key = unknown, Value = unknown> {
@@ -56,6 +60,8 @@ export interface ReadContext<Key = unknown, Value = unknown> {
   readonly value: RowSchema & RowDecoder<Value>;
   readonly params: unknown;
   readonly signal: AbortSignal;
+  /** As at planning. */
+  readonly where?: readonly FieldTest[];
   /** Where to report the names that records have, while some field has yet to be seen. */
   readonly sightings?: Sightings;
 }

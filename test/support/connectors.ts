@@ -7,7 +7,7 @@ import { onTestFinished } from "vitest";
 import type { Input, Output } from "../../dsl/ports.js";
 import { BadRecordError } from "../../runtime/base/errors.js";
 import { ByteBuffer } from "../../runtime/codec/byte-buffer.js";
-import type { InputFormat, OutputFormat, Split } from "../../runtime/formats/format.js";
+import type { FieldTest, InputFormat, OutputFormat, Split } from "../../runtime/formats/format.js";
 import * as hbase from "../../runtime/formats/hbase/index.js";
 import { rowSchemaOf } from "../../runtime/formats/shared/row-schema.js";
 import * as sql from "../../runtime/formats/sql/index.js";
@@ -33,9 +33,15 @@ async function codecsOf(port: Input | Output) {
 }
 
 /** The splits, after a trip through JSON. */
-export async function planInput(input: Input, location: string, ranges = 1, params = {}): Promise<Split[]> {
+export async function planInput(
+  input: Input,
+  location: string,
+  ranges = 1,
+  params = {},
+  where?: FieldTest[],
+): Promise<Split[]> {
   const sizes = { wantedSplits: ranges * SPLITS_PER_RANGE, minSplitBytes: 1, maxSplitBytes: 2 ** 40 };
-  const ctx = { paths: [location], exclude: [], params, ...schemasOf(input), ...sizes };
+  const ctx = { paths: [location], exclude: [], params, where, ...schemasOf(input), ...sizes };
   return JSON.parse(JSON.stringify(await formatOf(input).input.plan(input.options, ctx)));
 }
 

@@ -23,6 +23,8 @@ export interface Conversion {
   readonly convert?: (value: never) => unknown;
   /** True if rows may share what `convert` gives, so that a dictionary is converted once. They may share no object. */
   readonly isShared?: boolean;
+  /** Where `convert` makes a `Date`: its milliseconds. */
+  readonly timeOf?: (value: never) => number;
 }
 
 /** The types that a kind of column can be declared as. The first is the natural one. */
@@ -88,6 +90,10 @@ function each(convert: (value: never) => unknown): Conversion {
   return { stored: "signed", convert };
 }
 
+function instants(timeOf: (value: never) => number): Conversion {
+  return { stored: "signed", convert: (value) => new Date(timeOf(value)), timeOf };
+}
+
 function shared(convert: (value: never) => unknown): Conversion {
   return { stored: "signed", convert, isShared: true };
 }
@@ -110,8 +116,9 @@ function decimals(scale: number, wanted: Wanted, isExact: boolean): Conversion {
 }
 
 function dates(wanted: Wanted, calendar?: LegacyCalendar): Conversion {
-  const dateOf = (days: number): Date => new Date((calendar?.day(days) ?? days) * DAY_MILLISECONDS);
-  if (wanted !== "string") return each(dateOf);
+  const timeOf = (days: number): number => (calendar?.day(days) ?? days) * DAY_MILLISECONDS;
+  if (wanted !== "string") return instants(timeOf);
+  const dateOf = (days: number): Date => new Date(timeOf(days));
   // An invalid date is shared too, since its rows are bad records.
   return shared(
     (days: number) => dayText(calendar?.day(days) ?? days) ?? dateOf(days).toJSON()?.split("T")[0] ?? dateOf(days),
@@ -132,9 +139,9 @@ function timestamps(places: number, element: SchemaElement, wanted: Wanted, lega
   };
   if (wanted === "bigint") return each(ticksOf);
   if (wanted === "string") return each((stored: Integer) => instantText(ticksOf(stored), places));
-  return each((stored: Integer) => {
+  return instants((stored: Integer) => {
     const isPlain = typeof stored === "number" && (stored >= 0 || calendar === undefined);
-    return new Date(isPlain ? Math.floor(stored / perMillisecond) : millisecondsOf(ticksOf(stored)));
+    return isPlain ? Math.floor(stored / perMillisecond) : millisecondsOf(ticksOf(stored));
   });
 }
 

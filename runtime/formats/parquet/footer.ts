@@ -19,6 +19,16 @@ const FIRST_READ_BYTES = 64 * 1024;
 const MAX_SCALE = 1000;
 const MAX_FOOTER_BYTES = 256 * 1024 * 1024;
 
+const asStored = <Value>(value: Value): Value => value;
+/** The library would turn statistics into dates and strings, and lose digits and bytes. */
+const AS_STORED = {
+  stringFromBytes: asStored,
+  dateFromDays: asStored,
+  timestampFromMilliseconds: asStored,
+  timestampFromMicroseconds: asStored,
+  timestampFromNanoseconds: asStored,
+};
+
 /** A split's footer is asked for its headings and then for its rows, and a file's splits often follow one another. */
 let last: { readonly identity: string; readonly footer: WeakRef<FileMetaData> } | undefined;
 
@@ -47,7 +57,7 @@ async function loadFooter(file: StoredFile): Promise<FileMetaData> {
   if (length > Math.min(size, MAX_FOOTER_BYTES)) throw unreadable(path, `its footer claims to have ${length} bytes`);
   if (length > tail.length) tail = await readTail(file, length);
   try {
-    const footer = parquetMetadata(tail, { geoparquet: false });
+    const footer = parquetMetadata(tail, { geoparquet: false, parsers: AS_STORED });
     checkFooter(footer);
     return footer;
   } catch (cause) {
@@ -77,6 +87,10 @@ function checkFooter(footer: FileMetaData): void {
   if (!footer.schema.every(isSound)) throw new Error("its schema is not valid");
   if (rowsIn(footer.row_groups) !== Number(footer.num_rows))
     throw new Error("its row groups do not add up to its rows");
+}
+
+export function chunksOf({ columns }: RowGroup): ColumnMetaData[] {
+  return columns.flatMap(({ meta_data: chunk }) => chunk ?? []);
 }
 
 export function rowsIn(groups: readonly RowGroup[]): number {

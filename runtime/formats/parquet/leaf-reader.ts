@@ -24,20 +24,22 @@ export class LeafReader {
   private repetitions: Uint8Array = this.definitions;
   private level = 0;
   private values: Values = new ListedValues([]);
-  private valuesLeft = 0;
+  private valueIndex = 0;
+  private valueCount = 0;
   /** The values of pages that were loaded before the current one ran out. */
   private queued: { values: Values; count: number }[] = [];
   private dictionary: readonly unknown[] = [];
   /** The levels of this row group that are not loaded yet. */
   private unloaded = 0;
   private chunk: { pages: PageStream; decompress: Decompress; path: string } | undefined = undefined;
-  private readonly convert: ((value: unknown) => unknown) | undefined;
+  /** What is left to do for each row. */
+  readonly convert: ((value: unknown) => unknown) | undefined;
   private readonly highest: number;
 
   constructor(
     readonly column: SchemaTree,
     private readonly depth: Depth,
-    private readonly conversion: Conversion,
+    readonly conversion: Conversion,
   ) {
     this.convert = conversion.isShared ? undefined : (conversion.convert as typeof this.convert);
     this.highest = depth.definition;
@@ -51,7 +53,7 @@ export class LeafReader {
     this.unloaded = Number(chunk.num_values);
     this.rows = 0;
     this.level = this.repetitions.length;
-    this.valuesLeft = 0;
+    this.valueIndex = this.valueCount;
     this.queued = [];
     this.dictionary = [];
   }
@@ -75,10 +77,20 @@ export class LeafReader {
   next(): unknown {
     const level = this.level++;
     if (this.highest > 0 && this.definitions[level] !== this.highest) return null;
-    if (this.valuesLeft === 0) this.turnPage();
-    this.valuesLeft--;
-    const value = this.values.next();
+    if (this.valueIndex === this.valueCount) this.turnPage();
+    const value = this.values.at(this.valueIndex++);
     return this.convert === undefined ? value : this.convert(value);
+  }
+
+  /** Passes some rows of a column that is in no list or struct. `definitions` is absent if none of them is null. */
+  take(rows: number): { values: Values; first: number; definitions?: Uint8Array } {
+    const definitions = this.definitions.subarray(this.level, this.level + rows);
+    const count = this.highest === 0 ? rows : countOf(definitions, this.highest);
+    if (count > 0 && this.valueIndex === this.valueCount) this.turnPage();
+    const first = this.valueIndex;
+    this.level += rows;
+    this.valueIndex += count;
+    return { values: this.values, first, definitions: count < rows ? definitions : undefined };
   }
 
   /** Whether the next value's ancestor at this definition level is there. */
@@ -100,14 +112,18 @@ export class LeafReader {
     const page = this.queued.shift();
     if (page === undefined) throw unreadable(this.chunk?.path ?? "", "its columns' levels disagree");
     this.values = page.values;
-    this.valuesLeft = page.count;
+    this.valueIndex = 0;
+    this.valueCount = page.count;
   }
 
   private decode(stored: StoredPage, decompress: Decompress): void {
     const { dictionary_page_header: dictionary, uncompressed_page_size: size } = stored.header;
     if (dictionary) {
       const values = this.valuesOf(inflate(stored.bytes, size, decompress), dictionary.num_values, "PLAIN");
-      this.dictionary = Array.from({ length: dictionary.num_values }, () => values.next());
+      // With a null in it, V8 keeps the array's numbers boxed, and rows share the boxes.
+      const entries: unknown[] = new Array(dictionary.num_values).fill(null);
+      for (let index = 0; index < entries.length; index++) entries[index] = values.at(index);
+      this.dictionary = entries;
     }
     const page = splitPage(stored, this.depth, this.unloaded, decompress);
     if (page === undefined) return;
@@ -148,6 +164,8 @@ export class LeafReader {
 }
 
 function countOf(levels: Uint8Array, level: number): number {
+  // Most often every level is the same, which a native comparison finds out sooner.
+  if (levels[0] === level && Buffer.compare(levels.subarray(1), levels.subarray(0, -1)) === 0) return levels.length;
   let count = 0;
   for (let index = 0; index < levels.length; index++) if (levels[index] === level) count++;
   return count;

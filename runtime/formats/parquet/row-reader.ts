@@ -1,5 +1,5 @@
 import type { Column } from "../../../dsl/columns.js";
-import type { RowSchema } from "../format.js";
+import type { FieldTest, RowSchema } from "../format.js";
 import { keyOriginOf, namedColumns, type RowSchemas } from "../shared/columns.js";
 import type { Heading } from "../shared/fields/index.js";
 import { Assembler, childrenFor, type Read, ROOT } from "./assemble.js";
@@ -12,6 +12,13 @@ export interface RowReader {
   readonly columns: readonly Column[];
   readonly cells: readonly Read[];
   readonly leaves: readonly LeafReader[];
+  /** For each column, its leaf, if that is in no list or struct. */
+  readonly flatLeaves: readonly (LeafReader | undefined)[];
+}
+
+/** The index of a test's column, or -1 if the file does not supply it. */
+export function placeOf({ field }: FieldTest, { columns }: RowReader): number {
+  return columns.findLastIndex(({ name }) => name === field);
 }
 
 /** Reads nothing yet. Throws `UsageError` if the file's columns do not fit the schemas. */
@@ -21,17 +28,26 @@ export function rowReaderOf(path: string, footer: FileMetaData, options: object,
   const hasKey = origin === "fields" || (origin === "either" && childrenFor(path, root, [{ name: "key" }])[0]);
   const columns = hasKey ? namedColumns(schemas, "from.parquet") : schemas.value.columns;
   const children = childrenFor(path, root, columns);
+  const flatLeaves: (LeafReader | undefined)[] = columns.map(() => undefined);
   const rows = (hasKey ? [schemas.key, schemas.value] : [schemas.value]).map((schema) => {
     const assembler = new Assembler(path, footer, schema.tree);
     const cells = schema.columns.map((column, index): Read => {
       const child = children[columns.indexOf(column)] ?? (hasKey ? undefined : byPosition(root, schema, index));
-      if (child !== undefined) return assembler.field(child, ROOT, column.node);
-      if (!column.mayBeEmpty) throw assembler.missing(root, column.name);
-      return () => undefined;
+      if (child === undefined && !column.mayBeEmpty) throw assembler.missing(root, column.name);
+      if (child === undefined) return () => undefined;
+      const read = assembler.field(child, ROOT, column.node);
+      const isFlat = child.children.length === 0 && child.element.repetition_type !== "REPEATED";
+      if (isFlat) flatLeaves[columns.indexOf(column)] = assembler.leaves.at(-1);
+      return read;
     });
     return { cells, leaves: assembler.leaves };
   });
-  return { columns, cells: rows.flatMap(({ cells }) => cells), leaves: rows.flatMap(({ leaves }) => leaves) };
+  return {
+    columns,
+    flatLeaves,
+    cells: rows.flatMap(({ cells }) => cells),
+    leaves: rows.flatMap(({ leaves }) => leaves),
+  };
 }
 
 /** A tuple or a single value has no names, so it may stand for all of a file's columns. */

@@ -3,21 +3,27 @@ import { NativeRowReader, type Plain, showPlain } from "../../codec/index.js";
 import type { Position, ReadContext, Source } from "../format.js";
 import { OffsetCell } from "../shared/lines/offset-cell.js";
 import type { Read } from "./assemble.js";
-import { rowsIn, unreadable } from "./footer.js";
+import { ColumnFilter, FlatColumn } from "./flat-column.js";
+import { chunksOf, rowsIn, unreadable } from "./footer.js";
 import type { LeafReader } from "./leaf-reader.js";
 import type { FileMetaData, RowGroup } from "./library.js";
-import { chunksOf, type ParquetSplit } from "./plan.js";
-import { rowReaderOf } from "./row-reader.js";
+import type { ParquetSplit } from "./plan.js";
+import { placeOf, rowReaderOf } from "./row-reader.js";
 
 /** What all columns together read ahead, and the least that each does. */
 const READ_BYTES = 8 * 1024 * 1024;
 const LEAST_READ_BYTES = 64 * 1024;
 const BLOCK_ROWS = 8192;
+const EVERY_ROW = Int32Array.from({ length: BLOCK_ROWS }, (_, row) => row);
 
 export class ParquetSource implements Source {
   private readonly columns: readonly Column[];
   private readonly keyWidth: number;
+  /** For each column: its block, or else how to read its next row. */
+  private readonly flat: readonly (FlatColumn | undefined)[];
   private readonly reads: readonly Read[];
+  private readonly nested: readonly Read[];
+  private readonly filters: readonly ColumnFilter[];
   private readonly leaves: readonly LeafReader[];
   private readonly groups: RowGroup[];
   private readonly row: unknown[];
@@ -27,7 +33,15 @@ export class ParquetSource implements Source {
   private readonly rowsBefore: number;
   private readonly rows: number;
   private leftInGroup = 0;
-  private leftInBlock = 0;
+  /** The number in the file of the block's first row, and how many it has. */
+  private blockStart: number;
+  private blockRows = 0;
+  /** The rows of the block that may pass `where`, and how many of those have been read. */
+  private readonly chosen = new Int32Array(BLOCK_ROWS);
+  private chosenCount = 0;
+  private chosenRead = 0;
+  /** The row of the block that the nested columns would read next. */
+  private nestedRow = 0;
 
   constructor(
     private readonly split: ParquetSplit,
@@ -35,10 +49,17 @@ export class ParquetSource implements Source {
     options: object,
     private readonly ctx: ReadContext,
   ) {
-    const { columns, cells, leaves } = rowReaderOf(split.path, footer, options, ctx);
+    const reader = rowReaderOf(split.path, footer, options, ctx);
+    const { columns, cells, leaves } = reader;
     this.columns = columns;
     this.keyWidth = columns.length - ctx.value.columns.length;
+    this.flat = reader.flatLeaves.map((leaf) => leaf && new FlatColumn(leaf, BLOCK_ROWS));
     this.reads = cells;
+    this.nested = cells.filter((_, index) => this.flat[index] === undefined);
+    this.filters = (ctx.where ?? []).flatMap((test) => {
+      const column = this.flat[placeOf(test, reader)];
+      return column ? new ColumnFilter(column, test) : [];
+    });
     this.leaves = leaves;
     this.groups = footer.row_groups.slice(...split.groups);
     this.row = cells.map(() => undefined);
@@ -46,9 +67,11 @@ export class ParquetSource implements Source {
     this.rowsBefore = rowsIn(footer.row_groups.slice(0, split.groups[0]));
     this.rows = rowsIn(this.groups);
     this.number.offset = this.rowsBefore - 1;
+    this.blockStart = this.rowsBefore;
   }
 
   async fill(): Promise<boolean> {
+    this.passNestedTo(this.blockRows);
     while (this.leftInGroup <= 0) {
       const group = this.groups.shift();
       if (group === undefined) return false;
@@ -59,16 +82,27 @@ export class ParquetSource implements Source {
     for (const leaf of this.leaves) rows = Math.min(rows, leaf.rows);
     for (const leaf of this.leaves) leaf.rows -= rows;
     this.leftInGroup -= rows;
-    this.leftInBlock = rows;
+    this.blockStart += this.blockRows;
+    this.blockRows = rows;
+    this.nestedRow = 0;
+    for (const column of this.flat) column?.advance(rows);
+    this.chosen.set(EVERY_ROW);
+    this.chosenCount = this.filters.reduce((count, filter) => filter.narrow(this.chosen, count), rows);
+    this.chosenRead = 0;
     return true;
   }
 
   next(): boolean {
-    if (this.leftInBlock === 0) return false;
-    this.leftInBlock--;
-    this.number.offset++;
-    const { reads, row } = this;
-    for (let index = 0; index < reads.length; index++) row[index] = reads[index]();
+    if (this.chosenRead === this.chosenCount) return false;
+    const at = this.chosen[this.chosenRead++];
+    this.number.offset = this.blockStart + at;
+    if (this.nested.length > 0) this.passNestedTo(at);
+    this.nestedRow = at + 1;
+    const { flat, reads, row } = this;
+    for (let index = 0; index < flat.length; index++) {
+      const column = flat[index];
+      row[index] = column === undefined ? reads[index]() : column.cell(at);
+    }
     return true;
   }
 
@@ -90,12 +124,18 @@ export class ParquetSource implements Source {
   }
 
   bytesRead(): number {
-    const loaded = this.number.offset + 1 + this.leftInBlock - this.rowsBefore;
+    const loaded = this.blockStart + this.blockRows - this.rowsBefore;
     return loaded >= this.rows ? this.split.length : Math.floor((this.split.length * loaded) / this.rows);
   }
 
   /** No file stays open between reads. */
   async close(): Promise<void> {}
+
+  /** Lists and structs can only be read in order. */
+  private passNestedTo(row: number): void {
+    for (const read of this.nested) for (let at = this.nestedRow; at < row; at++) read();
+    this.nestedRow = row;
+  }
 
   private async startGroup(group: RowGroup): Promise<void> {
     const chunks = new Map(chunksOf(group).map((chunk) => [JSON.stringify(chunk.path_in_schema), chunk]));

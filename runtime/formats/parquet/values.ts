@@ -1,28 +1,26 @@
 /**
- * Cursors over a page's values. Each makes a JavaScript value only when it is asked for, because a page may hold
- * millions. Making a cursor checks the page, and `next` never throws.
+ * A page's values. Each becomes a JavaScript value only when it is asked for, because a page may hold millions.
+ * A constructor checks the page, and `at` never throws.
  */
 
 import { isUtf8 } from "node:buffer";
 import { sliceOf } from "../../../dsl/ascii-slices.js";
 import { isAscii, viewOf } from "../../codec/index.js";
 import { bufferOf } from "../shared/compression/codec.js";
-import { readRleBitPackedHybrid } from "./library.js";
+import { readIndexes } from "./dictionary-indexes.js";
 
 /** ASCII strings are slices of one string made from this many bytes. A slice that is kept pins it. */
 const WINDOW_BYTES = 16 * 1024;
 
 export interface Values {
-  next(): unknown;
+  at(index: number): unknown;
 }
 
 export class ListedValues implements Values {
-  private index = 0;
-
   constructor(private readonly values: ArrayLike<unknown>) {}
 
-  next(): unknown {
-    return this.values[this.index++];
+  at(index: number): unknown {
+    return this.values[index];
   }
 }
 
@@ -32,37 +30,34 @@ export class ConvertedValues implements Values {
     private readonly convert: (value: never) => unknown,
   ) {}
 
-  next(): unknown {
-    return this.convert(this.stored.next() as never);
+  at(index: number): unknown {
+    return this.convert(this.stored.at(index) as never);
   }
 }
 
 export class DictionaryValues implements Values {
-  private readonly indexes: Int32Array;
-  private index = 0;
+  readonly indexes: Int32Array;
 
   constructor(
     bytes: Uint8Array,
     count: number,
-    private readonly dictionary: readonly unknown[],
+    readonly dictionary: readonly unknown[],
   ) {
-    const indexes = new Int32Array(count);
-    if (bytes[0] > 0) readRleBitPackedHybrid({ view: viewOf(bytes), offset: 1 }, bytes[0], indexes, bytes.length - 1);
+    const indexes = readIndexes(bytes, count);
     for (let at = 0; at < count; at++) {
       if (indexes[at] >>> 0 >= dictionary.length) throw new Error("a value is not in the dictionary");
     }
     this.indexes = indexes;
   }
 
-  next(): unknown {
-    return this.dictionary[this.indexes[this.index++]];
+  at(index: number): unknown {
+    return this.dictionary[this.indexes[index]];
   }
 }
 
 /** Numbers, with a bigint for each that is not safe. */
 export class WideIntegers implements Values {
   private readonly halves: Int32Array;
-  private index = 0;
 
   constructor(
     private readonly wide: BigInt64Array,
@@ -71,8 +66,7 @@ export class WideIntegers implements Values {
     this.halves = new Int32Array(wide.buffer, wide.byteOffset, 2 * wide.length);
   }
 
-  next(): unknown {
-    const index = this.index++;
+  at(index: number): unknown {
     const low = this.halves[2 * index];
     const high = this.halves[2 * index + 1];
     if (high === 0 && low >= 0) return low;
@@ -86,7 +80,8 @@ export class WideIntegers implements Values {
 export class PlainTexts implements Values {
   private readonly bytes: Buffer;
   private readonly view: DataView;
-  private at = 0;
+  /** Where each string's length is, and where the last string ends. */
+  private readonly starts: Int32Array;
   private window = "";
   private windowStart = 0;
 
@@ -94,16 +89,19 @@ export class PlainTexts implements Values {
     this.bytes = bufferOf(page);
     this.view = viewOf(page);
     let end = 0;
-    for (let index = 0; index < count; index++) end += 4 + this.view.getUint32(end, true);
+    this.starts = new Int32Array(Math.min(count, page.length) + 1);
+    for (let index = 1; index <= count; index++) {
+      end += 4 + this.view.getUint32(end, true);
+      this.starts[index] = end;
+    }
     if (end > page.length) throw new Error("a string runs past the end of its page");
   }
 
-  next(): unknown {
-    const start = this.at + 4;
-    const end = start + this.view.getInt32(this.at, true);
-    this.at = end;
+  at(index: number): unknown {
+    const start = this.starts[index] + 4;
+    const end = this.starts[index + 1];
     if (!isAscii(this.view, start, end)) return textOf(this.bytes, start, end);
-    if (end > this.windowStart + this.window.length) {
+    if (start < this.windowStart || end > this.windowStart + this.window.length) {
       this.windowStart = start;
       this.window = this.bytes.toString("latin1", start, Math.max(end, start + WINDOW_BYTES));
     }
@@ -113,12 +111,10 @@ export class PlainTexts implements Values {
 
 /** Strings in any other encoding. */
 export class ListedTexts implements Values {
-  private index = 0;
-
   constructor(private readonly values: readonly Uint8Array[]) {}
 
-  next(): unknown {
-    const bytes = this.values[this.index++];
+  at(index: number): unknown {
+    const bytes = this.values[index];
     return textOf(bufferOf(bytes), 0, bytes.length);
   }
 }

@@ -8,6 +8,7 @@ const SAMPLES_PER_RANGE = 200;
 const MAX_SAMPLES = 200_000;
 
 export interface SplitColumn {
+  /** A table or query, and a WHERE clause to which a condition can be added. */
   readonly from: Sql;
   readonly column: Sql;
   /** The rows in which the column is not null. */
@@ -46,7 +47,7 @@ async function quantiles(database: Database, { from, column, rows }: SplitColumn
   if (database.dialect === "postgres") await run(database, sql`select setseed(0)`);
   const sample = await run(
     database,
-    sql`select ${column} from ${from} where ${column} is not null and ${sampled} order by 1`,
+    sql`select ${column} from ${from} and ${column} is not null and ${sampled} order by 1`,
   );
 
   const boundaries: unknown[] = [];

@@ -20,6 +20,8 @@ export type ColumnKind =
 export interface SqlColumn {
   readonly name: string;
   readonly kind: ColumnKind;
+  /** True for a PostgreSQL type that only travels as its kind, and has comparisons of its own or none. */
+  readonly isExotic?: boolean;
   /** What a SQLite column turns the values that it is given into, if it turns them into anything. */
   readonly affinity?: "text" | "number";
 }

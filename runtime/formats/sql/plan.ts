@@ -5,6 +5,7 @@ import { UsageError } from "../../base/index.js";
 import type { PlanContext } from "../format.js";
 import { chooseBoundaries } from "./boundaries.js";
 import { compile, readValue, run, type Sql, tableId, tableLabel, tableNameOf } from "./builder.js";
+import { conditionsOf } from "./conditions.js";
 import { withDatabase } from "./connect.js";
 import type { Database, Dialect, SqlColumn } from "./database.js";
 import { isJsonArray, listsDecimals, type MatchedColumn, matchColumns, type Relation } from "./match-columns.js";
@@ -60,14 +61,19 @@ async function planOne(
   const { sortBy, rangeBy } = await chooseSplitColumns(database, relation, rowKey, options);
 
   const rowBytes = columns.reduce((sum, { kind }) => sum + (isNumber(kind) ? NUMBER_BYTES : OTHER_BYTES), 0);
-  const ranges = await planRanges(database, from, rangeBy, rowKey, (rows) => rangeCount(rows * rowBytes, ctx));
+  const conditions = (ctx.where ?? []).flatMap(({ field, comparisons }) => {
+    const column = columns.findLast((candidate) => candidate.field.name === field);
+    return column ? conditionsOf(dialect, column, columnId(column), comparisons) : [];
+  });
+  const filtered = sql`${from} where ${conditions.length > 0 ? sql.join(conditions, sql` and `) : sql`1 = 1`}`;
+  const ranges = await planRanges(database, filtered, rangeBy, rowKey, (rows) => rangeCount(rows * rowBytes, ctx));
   const selected = sql.join(columns.map(selectionOf));
   const order = sql.join(totalOrder(dialect, sortBy, rowKey, columns));
   const identity = rowKey.map((part) => columns.findIndex(({ name }) => name === part.name));
 
   let start = 0;
   return ranges.map(({ where, rows }) => {
-    const statement = compile(dialect, sql`select ${selected} from ${from} where ${where} order by ${order}`);
+    const statement = compile(dialect, sql`select ${selected} from ${filtered} and ${where} order by ${order}`);
     start += rows * rowBytes;
     return {
       path: table ? tableLabel(table) : "query",

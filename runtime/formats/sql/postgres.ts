@@ -104,7 +104,8 @@ class Postgres implements Database {
     return fields.map(({ name }, index) => {
       const [type, category] = types[index] as string[];
       if (category === "A") return { name, kind: "array" };
-      return { name, kind: Object.hasOwn(KINDS, type) ? KINDS[type] : "text" };
+      if (Object.hasOwn(KINDS, type)) return { name, kind: KINDS[type], isExotic: type === "oid" };
+      return { name, kind: "text", isExotic: type !== "text" && type !== "varchar" };
     });
   }
 

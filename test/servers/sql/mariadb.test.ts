@@ -8,6 +8,7 @@ import { describeDecimals } from "./decimals.js";
 import { describeJobs } from "./jobs.js";
 import { describeReading } from "./reading.js";
 import { useDatabase } from "./subject.js";
+import { describeWhere } from "./where.js";
 import { counts, describeWriting } from "./writing.js";
 
 const subject = useDatabase("mysql");
@@ -17,6 +18,7 @@ describeReading(subject);
 describeChanging(subject);
 describeWriting(subject);
 describeDecimals(subject);
+describeWhere(subject);
 describeJobs(subject);
 describeConnections(subject);
 

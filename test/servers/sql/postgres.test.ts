@@ -13,6 +13,7 @@ import { describeDecimals } from "./decimals.js";
 import { describeJobs } from "./jobs.js";
 import { describeReading } from "./reading.js";
 import { numbers, useDatabase } from "./subject.js";
+import { describeWhere } from "./where.js";
 import { counts, describeWriting } from "./writing.js";
 
 const subject = useDatabase("postgres");
@@ -22,6 +23,7 @@ describeReading(subject);
 describeChanging(subject);
 describeWriting(subject);
 describeDecimals(subject);
+describeWhere(subject);
 describeJobs(subject);
 describeConnections(subject);
 

@@ -7,6 +7,7 @@ import { describeDecimals } from "./decimals.js";
 import { describeJobs } from "./jobs.js";
 import { describeReading } from "./reading.js";
 import { numbers, useDatabase } from "./subject.js";
+import { describeWhere } from "./where.js";
 import { describeWriting } from "./writing.js";
 
 const subject = useDatabase("sqlite");
@@ -16,6 +17,7 @@ describeReading(subject);
 describeChanging(subject);
 describeWriting(subject);
 describeDecimals(subject);
+describeWhere(subject);
 describeJobs(subject);
 
 test("a table of text with no key, as .import makes, is read by the schema, and by row id on request", async () => {

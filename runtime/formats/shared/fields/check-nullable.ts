@@ -59,7 +59,7 @@ export async function checkNullableFields<Options, FormatSplit extends Split>(
 }
 
 /** Nothing is decoded, so none of the job's code runs. */
-function contextToLookWith({ key, value, encoding, params }: PlanContext, sightings: Sightings): ReadContext {
+export function contextToLookWith({ key, value, encoding, params }: PlanContext, sightings?: Sightings): ReadContext {
   const read = (): null => null;
   const { signal } = new AbortController();
   return { key: { ...key, read }, value: { ...value, read }, encoding, params, signal, sightings };

@@ -1,3 +1,4 @@
+export { cellTestOf, cellValueOf } from "./cell-test.js";
 export { partitionsOf, withoutFolderFields } from "./partitions.js";
 export { otherColumnsOf, withOtherColumns } from "./reshape.js";
 export { type Heading, MAX_UNDECLARED_NAMES, missingColumnError, Sightings } from "./sightings.js";

@@ -59,3 +59,8 @@ export function partitionValue(text: string | null, column: Column, spelling: Sp
     ? null
     : valueFromText(text, column, spelling);
 }
+
+/** Programs write folders' names, so a decimal comma in the files does not bear on them. */
+export function folderSpellingOf(options: Spelling | undefined): Spelling {
+  return { dateOrder: options?.dateOrder };
+}

@@ -1,10 +1,12 @@
 /** Gives a format other columns than the schema has, and gives the schema's decoder the cells that it expects. */
+
 import * as z from "zod";
 import { type Column, columnOf } from "../../../../dsl/columns.js";
 import { BadRecordError } from "../../../base/index.js";
 import { type CellReader, is, NativeRowReader, type RowDecoder, setField } from "../../../codec/index.js";
 import type { RowSchema } from "../../format.js";
 import type { Spelling } from "../text-cells/spelling.js";
+import { cellOf } from "./cell-test.js";
 import { type FolderFields, partitionValue, withoutColumns } from "./partitions.js";
 
 type Decoding = RowSchema & RowDecoder<unknown>;
@@ -52,11 +54,6 @@ function folderCellsOf({ columns }: RowSchema, fields: FolderFields, spelling: S
     const text = fields.get(column);
     return text === undefined ? undefined : new FolderCell(column, text, spelling);
   });
-}
-
-function cellOf(reader: CellReader, { type, mayBeEmpty, nullable }: Column): unknown {
-  if (mayBeEmpty && reader.empty()) return nullable ? null : undefined;
-  return type === "null" ? reader.plain() : reader[type]();
 }
 
 /** The one value that a folder gives to all the records of a file. */

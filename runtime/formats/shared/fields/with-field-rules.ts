@@ -3,15 +3,16 @@ import { columnOf } from "../../../../dsl/columns.js";
 import { UNKNOWN_NODE } from "../../../../dsl/combine-nodes.js";
 import { BadRecordError } from "../../../base/index.js";
 import { type CellReader, matchNames } from "../../../codec/index.js";
-import type { InputFormat, ReadContext, Split } from "../../format.js";
+import type { InputFormat, PlanContext, ReadContext, Split } from "../../format.js";
 import { keyOriginOf } from "../columns.js";
 import { DamagedDataError } from "../compression/codec.js";
-import type { Spelling } from "../text-cells/spelling.js";
-import { checkNullableFields } from "./check-nullable.js";
+import { wholeSplitOf } from "../files/splits.js";
+import { checkNullableFields, contextToLookWith } from "./check-nullable.js";
 import type { FieldsFormat } from "./fields-format.js";
-import { type FolderFields, folderFieldsOf, withoutFolderFields } from "./partitions.js";
+import { type FolderFields, folderFieldsOf, folderSpellingOf, withoutFolderFields } from "./partitions.js";
 import { withFolderColumns, withFolderDefaults, withOtherColumns } from "./reshape.js";
 import { namesOf } from "./sightings.js";
+import { failingFieldsOf } from "./skip-files.js";
 
 /** How many records show whether a file with no names has a cell for each field. */
 const RECORDS_TRIED = 32;
@@ -27,11 +28,35 @@ export function withFieldRules<Options extends object, FormatSplit extends Split
     joinsSplits: format.joinsSplits,
     lineAt: format.lineAt?.bind(format),
     async plan(options, ctx) {
-      const splits = await format.plan(options, ctx);
-      await checkNullableFields(format, splits, options, ctx);
+      const splits = await format.plan(options, { ...ctx, skips: ctx.where && skipsOf(format, options, ctx) });
+      await checkNullableFields(format, splits, options, ctx).catch(async (error) => {
+        if (!ctx.where?.length) throw error;
+        // The field may be in the files that were left out.
+        await checkNullableFields(format, await format.plan(options, { ...ctx, where: undefined }), options, ctx);
+      });
       return splits;
     },
     open: async (split, options, ctx) => format.open(split, options, await fitToFile(format, split, options, ctx)),
+  };
+}
+
+/**
+ * A file's own value wins over its folder's, so its head must show that it has none. Where each record has names of
+ * its own, as in JSON, any of them may have one, and no file is skipped.
+ */
+function skipsOf<Options extends object, FormatSplit extends Split>(
+  format: FieldsFormat<Options, FormatSplit>,
+  options: Options,
+  plan: PlanContext,
+): PlanContext["skips"] {
+  if (!format.headings && !format.positional) return undefined;
+  const failingFields = failingFieldsOf(plan, options);
+  return async (file) => {
+    const failing = failingFields(file.path);
+    if (failing.length === 0) return false;
+    const split: Split = wholeSplitOf(file);
+    const { value } = await fitToFile(format, split as FormatSplit, options, contextToLookWith(plan));
+    return failing.some((column) => !value.columns.includes(column));
   };
 }
 
@@ -45,8 +70,7 @@ async function fitToFile<Options extends object, FormatSplit extends Split>(
   const { root } = ctx.value.tree;
   const wantsOthers = root.kind === "object" && root.rest !== undefined;
   if (fields.size === 0 && !wantsOthers && ctx.sightings?.complete !== false) return ctx;
-  // Programs write folders' names, so a decimal comma in the files does not bear on them.
-  const spelling: Spelling = { dateOrder: (options as Spelling | undefined)?.dateOrder };
+  const spelling = folderSpellingOf(options);
   const supplied = (fit: typeof withFolderColumns, chosen: FolderFields): ReadContext => ({
     ...ctx,
     key: fit(ctx.key, chosen, spelling),

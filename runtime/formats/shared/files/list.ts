@@ -1,17 +1,17 @@
 import { statSync } from "node:fs";
 import type { FileInputOptions } from "../../../../dsl/options.js";
-import { isLocal, UsageError } from "../../../base/index.js";
+import { eachLimited, isLocal, UsageError } from "../../../base/index.js";
 import type { FileInfo } from "../../../storage/index.js";
 import type { PlanContext } from "../../format.js";
 import { inputPathOf } from "./env-path.js";
 import { Folders } from "./folders.js";
 import { globMatcher } from "./glob.js";
 import { isHalfCopied, isHidden } from "./names.js";
-import type { Entry, StoredFile } from "./stored-file.js";
+import { type Entry, type StoredFile, solidArchiveOf } from "./stored-file.js";
 import { refuseTables } from "./tables.js";
 import { Walk } from "./walk.js";
 
-export type ListContext = Pick<PlanContext, "paths" | "exclude">;
+export type ListContext = Pick<PlanContext, "paths" | "exclude" | "skips">;
 
 export interface ListOptions extends FileInputOptions {
   /** Lets a path name any file or folder outright: a hidden one, or a file that is not whole. */
@@ -55,7 +55,10 @@ export async function listFiles(ctx: ListContext, options: ListOptions = {}): Pr
   }
   if (files.length === 0) await refuseAllSkipped(walk, excluded);
   await refuseTables(folders, entries, walk.named);
-  return files.some((file) => file.member) ? (await import("./archive/arrange.js")).arrangeMembers(files) : files;
+  const { skips } = ctx;
+  const skipped = skips ? await eachLimited(files, async (file) => !solidArchiveOf(file) && skips(file)) : [];
+  const kept = files.filter((_, index) => !skipped[index]);
+  return kept.some((file) => file.member) ? (await import("./archive/arrange.js")).arrangeMembers(kept) : kept;
 }
 
 /** As in `.gitignore`, a relative pattern matches at any depth, and a folder that matches takes its files with it. */
