@@ -8,7 +8,7 @@ import type { Comparisons } from "./where-types.js";
 type Unless<Message extends string> = [Message] extends [never] ? unknown : Mistake<Message>;
 
 /** Goes in a union with the names that are right, so that an editor still offers those. */
-export type NoField<T, Name> = Name extends keyof T ? never : Mistake<`${Name & string} is no field of these rows`>;
+export type NoField<T, Name> = Name extends keyof T ? Name : Mistake<`${Name & string} is no field of these rows`>;
 
 /** A field whose values are of the type `V`. `Needs` says what needs them. */
 export type FieldFor<T, Name, V, Needs extends string> = Name extends keyof T

@@ -40,6 +40,13 @@ const cases: (readonly [name: string, text: string, accepted: string, rejected: 
     (name) => [`a field of ${name}`, flow(grouped(`${name}("$")`)), "price", "prize", NO_FIELD] as const,
   ),
   ["a grouped field", flow('sales.groupBy("$").top(1, { day: "asc" })'), "price", "prize", NO_FIELD],
+  [
+    "the only field",
+    flow('sales.pick("day").groupBy("day").aggregate((a) => ({ n: a.count() })).pick("$")'),
+    "n",
+    "prize",
+    NO_FIELD,
+  ],
   ["a tested field", flow("sales.where({ day: params.since, $: 1 })"), "price", "prize", NO_FIELD],
   ["a renamed field", flow('sales.rename({ day: "on", $: "cost" })'), "price", "prize", NO_FIELD],
   ["a sorted field", flow('sales.sortBy({ day: "asc", $: "desc" })'), "price", "prize", /'prize' does not exist/],
