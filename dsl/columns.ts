@@ -14,6 +14,8 @@ export interface Column {
   readonly node: SchemaNode;
   /** True if a `.catch()` takes the place of a cell that does not fit. The cursor must then go on to the next cell. */
   readonly catches?: boolean;
+  /** True if a flow has no use for it, so that its cells are skipped. */
+  readonly isUnused?: boolean;
 }
 
 /** How a value lies in a row: as named cells, as cells by position, as one cell, or (for `z.null()`) as none. */

@@ -38,6 +38,8 @@ export interface CellReader {
   bytes(): Uint8Array;
   /** Generated code checks the result, and takes JSON's spellings too: ISO dates, base64 bytes, numbers for bigints. */
   plain(): unknown;
+  /** For a format that `skipsCells`: passes the next cell, whatever it holds. */
+  skip?(): void;
   /** After the last cell of a loose or strict object: the fields of the row that it does not declare. */
   others?(): Readonly<Record<string, unknown>> | undefined;
 }

@@ -15,6 +15,8 @@ export interface RowSchema {
   readonly shape: RowShape;
   /** Unnamed cells are called `key` or `value`. */
   readonly columns: readonly Column[];
+  /** The schema as it was declared, if this one has only the fields that a flow uses. */
+  readonly whole?: RowSchema;
 }
 
 /** A part of an input that one task can read alone. It is stored as JSON, so it holds no secret. */

@@ -65,7 +65,7 @@ export class CsvSource extends RecordReader implements Source {
     this.width = layout.width;
     this.separatorByte = Buffer.from(layout.dialect.separator)[0];
     const { header, columns, dialect } = layout;
-    const passes = header !== undefined && !columns.some(isScalar);
+    const passes = header !== undefined && !columns.some((column) => isScalar(column) && !column.isUnused);
     this.headerText = passes ? asLatin1(header.text) : undefined;
     this.specials = [dialect.quotes && '"', dialect.escape, dialect.comment].flatMap((mark) =>
       mark ? asLatin1(mark) : [],

@@ -24,6 +24,7 @@ interface Options extends CsvInputOptions {
 
 export const input = withFieldRules<Options, LineSplit>({
   positional: true,
+  skipsCells: true,
   packs: () => true,
   joinsSplits: true,
 

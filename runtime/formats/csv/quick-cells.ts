@@ -1,4 +1,4 @@
-import { isNumeric } from "../../../dsl/columns.js";
+import { type Column, isNumeric } from "../../../dsl/columns.js";
 import type { CellReader } from "../../codec/index.js";
 import type { TextBlock } from "../shared/lines/text-block.js";
 import type { NumberScanner } from "../shared/text-cells/number-scanner.js";
@@ -19,13 +19,14 @@ export function suitsQuickCells({ columns, places, width, dialect }: CsvLayout, 
   return (
     width === columns.length &&
     !dialect.padded &&
-    !columns.some((column) => column.type === "string" && isNumeric(column)) &&
-    columns.every(
-      ({ node, catches }, index) => places[index] === index && QUICK_KINDS.includes(node.kind) && !catches,
-    ) &&
+    columns.every((column, index) => places[index] === index && (column.isUnused || isQuick(column))) &&
     /^[^-\d\x80-\uffff]$/.test(dialect.separator) &&
     dialect.separator !== numbers.decimalMark
   );
+}
+
+function isQuick(column: Column): boolean {
+  return QUICK_KINDS.includes(column.node.kind) && !column.catches && !(column.type === "string" && isNumeric(column));
 }
 
 /**
@@ -117,6 +118,10 @@ export class QuickCells implements CellReader {
     return this.careful().plain();
   }
 
+  skip(): void {
+    if (this.at < 0 || !this.endsCell(this.endOfText(this.at))) this.careful().skip();
+  }
+
   /** Moves to the next cell if this one ends at `end`. */
   private endsCell(end: number): boolean {
     if (this.block.bytes[end] !== this.enders[this.column]) return this.endsWithCrLf(end);
@@ -134,16 +139,21 @@ export class QuickCells implements CellReader {
 
   /** For a cell that is ordinary up to `from`. */
   private foreignString(start: number, from: number): string {
-    const { view, bytes } = this.block;
+    const end = this.endOfText(from);
+    if (this.block.bytes[start] === APOSTROPHE || !this.endsCell(end)) return this.careful().string();
+    return this.block.decodeNonAscii(start, end);
+  }
+
+  /** The next separator or control character. */
+  private endOfText(from: number): number {
+    const { view } = this.block;
     let end = from;
     let flags = 0;
     for (; flags === 0; end += 4) {
       const word = view.getInt32(end, true);
       flags = flagEqual(word, this.separators) | flagControls(word);
     }
-    end += firstFlagged(flags) - 4;
-    if (bytes[start] === APOSTROPHE || !this.endsCell(end)) return this.careful().string();
-    return this.block.decodeNonAscii(start, end);
+    return end + firstFlagged(flags) - 4;
   }
 
   private careful(): TextCells {

@@ -69,7 +69,8 @@ export function matchColumns(
 ): MatchedColumn[] {
   const fields = [...schemas.key.columns, ...schemas.value.columns];
   if (fields.length === 0) throw new UsageError(`The schema for ${relation.label} has no fields.`);
-  const stray = Object.keys(renames).find((name) => !fields.some((field) => field.name === name));
+  const declared = [...fields, ...(schemas.value.whole?.columns ?? [])];
+  const stray = Object.keys(renames).find((name) => !declared.some((field) => field.name === name));
   if (stray !== undefined) throw new UsageError(`"columns" names "${stray}", which is not a field of the schema.`);
 
   return fields.map((field) => {

@@ -7,6 +7,8 @@ export interface FieldsFormat<Options, FormatSplit extends Split> extends InputF
   headings?(split: FormatSplit, options: Options, ctx: ReadContext): Promise<readonly Heading[] | undefined>;
   /** True if cells that have no names are in the order of the schema's fields. */
   readonly positional?: boolean;
+  /** True if it needs the whole schema to find some of its fields. Its cursors then have `skip`. */
+  readonly skipsCells?: boolean;
   /** True if a source tells `ctx.sightings` of its records' names. */
   readonly reportsNames?: boolean;
 }

@@ -158,6 +158,10 @@ class JoinedCells implements CellReader {
     return this.next().plain();
   }
 
+  skip(): void {
+    if (this.folderCells[this.column++] === undefined) this.row.skip?.();
+  }
+
   others(): Readonly<Record<string, unknown>> | undefined {
     if (this.otherColumns.length === 0) return this.row.others?.();
     const fields = {};

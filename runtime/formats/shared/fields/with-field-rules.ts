@@ -1,4 +1,5 @@
 /** The rules that tie a schema's fields to a file's columns and folders, the same for every file format. */
+
 import { columnOf } from "../../../../dsl/columns.js";
 import { UNKNOWN_NODE } from "../../../../dsl/combine-nodes.js";
 import { BadRecordError } from "../../../base/index.js";
@@ -13,6 +14,7 @@ import { type FolderFields, folderFieldsOf, folderSpellingOf, withoutFolderField
 import { withFolderColumns, withFolderDefaults, withOtherColumns } from "./reshape.js";
 import { namesOf } from "./sightings.js";
 import { failingFieldsOf } from "./skip-files.js";
+import { wholeOf, withUnusedCells } from "./unused-cells.js";
 
 /** How many records show whether a file with no names has a cell for each field. */
 const RECORDS_TRIED = 32;
@@ -21,13 +23,17 @@ const RECORDS_TRIED = 32;
 export function withFieldRules<Options extends object, FormatSplit extends Split>(
   format: FieldsFormat<Options, FormatSplit>,
 ): InputFormat<Options, FormatSplit> {
+  const forFormat = (ctx: ReadContext): ReadContext =>
+    format.skipsCells ? { ...ctx, value: withUnusedCells(ctx.value) } : ctx;
+  const lineAt = format.lineAt?.bind(format);
   return {
     ...format,
     // A custom format's methods may be those of a class.
     packs: format.packs?.bind(format),
     joinsSplits: format.joinsSplits,
-    lineAt: format.lineAt?.bind(format),
-    async plan(options, ctx) {
+    lineAt: lineAt && ((split, offset, options, ctx) => lineAt(split, offset, options, forFormat(ctx))),
+    async plan(options, given) {
+      const ctx = format.skipsCells ? { ...given, value: wholeOf(given.value) } : given;
       const splits = await format.plan(options, { ...ctx, skips: ctx.where && skipsOf(format, options, ctx) });
       await checkNullableFields(format, splits, options, ctx).catch(async (error) => {
         if (!ctx.where?.length) throw error;
@@ -36,7 +42,8 @@ export function withFieldRules<Options extends object, FormatSplit extends Split
       });
       return splits;
     },
-    open: async (split, options, ctx) => format.open(split, options, await fitToFile(format, split, options, ctx)),
+    open: async (split, options, ctx) =>
+      format.open(split, options, await fitToFile(format, split, options, forFormat(ctx))),
   };
 }
 

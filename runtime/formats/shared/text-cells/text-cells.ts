@@ -130,6 +130,10 @@ export class TextCells implements CellReader {
     return this.parseLast(parse.plainFromText);
   }
 
+  skip(): void {
+    this.column++;
+  }
+
   private nextText(): string {
     const mark = this.markOf[this.column++];
     const start = this.startOf(mark);
