@@ -29,11 +29,12 @@ async function sideOf(schema, side) {
   return contexts[side].get(schema);
 }
 
-/** Every record of a file, in order, and the bad ones apart. `declared` is as for `from.*`, and may have a `where`. */
-export async function read(format, path, { key, value, where, ...rest }, splitBytes = 2 ** 30) {
+/** Every record of a file, in order, and the bad ones apart. `declared` is as for `from.*`, with what a flow adds. */
+export async function read(format, path, { key, value, where, whole, ...rest }, splitBytes = 2 ** 30) {
   const options = key ? { ...rest, keyDeclared: true } : rest;
   const signal = new AbortController().signal;
-  const ctx = { key: await sideOf(key ?? INT, "key"), value: await sideOf(value, "value"), params: {}, signal, where };
+  const used = { ...(await sideOf(value, "value")), whole: whole && rowSchemaOf(whole, "value") };
+  const ctx = { key: await sideOf(key ?? INT, "key"), value: used, params: {}, signal, where };
   const sizes = { wantedSplits: 1, minSplitBytes: splitBytes, maxSplitBytes: splitBytes };
   const splits = await format.plan(options, { ...ctx, ...sizes, paths: [path], exclude: [] });
   const result = { pairs: [], values: [], bad: [], splits: splits.length };
