@@ -6,35 +6,54 @@ import { readRleBitPackedHybrid, readVarInt } from "./library.js";
 const MAX_QUICK_WIDTH = 25;
 const WORD_BYTES = 4;
 
-/** The page starts with the width of an index. */
-export function readIndexes(page: Uint8Array, count: number): Int32Array {
+/** The page starts with the width of an index. `size` is the dictionary's. */
+export function readIndexes(page: Uint8Array, count: number, size: number): Int32Array {
   const indexes = new Int32Array(count);
   const [width = 0] = page;
-  if (width > MAX_QUICK_WIDTH)
+  let fits = size > 0;
+  if (width > MAX_QUICK_WIDTH) {
     readRleBitPackedHybrid({ view: viewOf(page), offset: 1 }, width, indexes, page.length - 1);
-  if (width === 0 || width > MAX_QUICK_WIDTH) return indexes;
-  const padded = new Uint8Array(page.length + WORD_BYTES);
-  padded.set(page);
-  const reader = { view: viewOf(padded), offset: 1 };
-  for (let from = 0; from < count; ) {
-    const header = readVarInt(reader);
-    const isPacked = (header & 1) === 1;
-    const length = Math.min((header >>> 1) * (isPacked ? 8 : 1), count - from);
-    const start = reader.offset;
-    reader.offset += Math.ceil(((isPacked ? length : 1) * width) / 8);
-    if (reader.offset > page.length) throw new Error("a page has too few values");
-    if (isPacked) unpack(reader.view, start, width, indexes, from, from + length);
-    else indexes.fill(reader.view.getInt32(start, true) & ((1 << width) - 1), from, from + length);
-    from += length;
-  }
+    fits = indexes.every((index) => index >>> 0 < size);
+  } else if (width > 0) fits = readRuns(page, width, size, indexes);
+  if (!fits) throw new Error("a value is not in the dictionary");
   return indexes;
 }
 
-function unpack(view: DataView, start: number, width: number, into: Int32Array, from: number, to: number): void {
+/** False at an index that is not below `size`. */
+function readRuns(page: Uint8Array, width: number, size: number, into: Int32Array): boolean {
+  const padded = Buffer.concat([page], page.length + WORD_BYTES);
+  const reader = { view: viewOf(padded), offset: 1 };
+  for (let from = 0; from < into.length; ) {
+    const header = readVarInt(reader);
+    const isPacked = (header & 1) === 1;
+    const to = Math.min(from + (header >>> 1) * (isPacked ? 8 : 1), into.length);
+    const packedEnd = isPacked ? to : from + 1;
+    const start = reader.offset;
+    reader.offset += Math.ceil(((packedEnd - from) * width) / 8);
+    if (reader.offset > page.length) throw new Error("a page has too few values");
+    if (!unpack(reader.view, start, width, size, into, from, packedEnd)) return false;
+    if (!isPacked) into.fill(into[from], from, to);
+    from = to;
+  }
+  return true;
+}
+
+function unpack(
+  view: DataView,
+  start: number,
+  width: number,
+  size: number,
+  into: Int32Array,
+  from: number,
+  to: number,
+): boolean {
   const mask = (1 << width) - 1;
-  for (let index = from, at = start, bit = 0; index < to; index++) {
-    into[index] = (view.getInt32(at, true) >>> bit) & mask;
-    at += (bit + width) >> 3;
+  for (let at = from, byte = start, bit = 0; at < to; at++) {
+    const index = (view.getInt32(byte, true) >> bit) & mask;
+    if (index >= size) return false;
+    into[at] = index;
+    byte += (bit + width) >> 3;
     bit = (bit + width) & 7;
   }
+  return true;
 }

@@ -3,17 +3,18 @@ import { testOf } from "../../codec/index.js";
 import type { FieldTest } from "../format.js";
 import { cellTestOf } from "../shared/fields/index.js";
 import type { LeafReader } from "./leaf-reader.js";
-import { DictionaryValues, ListedValues, type Values } from "./values.js";
+import { Dictionary, DictionaryValues, ListedValues, type Values } from "./values.js";
 
 const NULL_SLOT = -1;
 const [UNTESTED, FAILS, PASSES] = [0, 1, 2];
 
 /** A block of a column that is in no list or struct. Only the cells that are asked for become JavaScript values. */
 export class FlatColumn {
-  /** For each row, its value's index in `dictionary` if there is one, or else in `values`. */
+  /** For each row, its value's index in `values`. */
   slots: Int32Array = new Int32Array(0);
-  dictionary: readonly unknown[] | undefined = undefined;
+  /** A dictionary, or the page's own values. */
   values: Values = new ListedValues([]);
+  private made: readonly unknown[] | undefined = undefined;
   private readonly ownSlots: Int32Array;
   private readonly convert: ((value: unknown) => unknown) | undefined;
 
@@ -29,8 +30,8 @@ export class FlatColumn {
   advance(rows: number): void {
     const { values, first, definitions } = this.leaf.take(rows);
     const indexes = values instanceof DictionaryValues ? values.indexes : undefined;
-    this.values = values;
-    this.dictionary = values instanceof DictionaryValues ? values.dictionary : undefined;
+    this.values = values instanceof DictionaryValues ? values.dictionary : values;
+    this.made = values instanceof DictionaryValues ? values.dictionary.made : undefined;
     this.slots = indexes && !definitions ? indexes.subarray(first) : this.ownSlots;
     if (this.slots !== this.ownSlots) return;
     for (let row = 0, index = first; row < rows; row++) {
@@ -42,7 +43,7 @@ export class FlatColumn {
   cell(row: number): unknown {
     const slot = this.slots[row];
     if (slot === NULL_SLOT) return null;
-    const value = this.dictionary === undefined ? this.values.at(slot) : this.dictionary[slot];
+    const value = this.made === undefined ? this.values.at(slot) : this.made[slot];
     return this.convert === undefined ? value : this.convert(value);
   }
 }
@@ -51,7 +52,7 @@ export class FlatColumn {
 export class ColumnFilter {
   private readonly mayPass: (stored: unknown) => boolean;
   private readonly keepsNull: boolean;
-  private tested: readonly unknown[] | undefined = undefined;
+  private tested: Dictionary | undefined = undefined;
   /** By slot, counted from that of null. */
   private verdicts = new Uint8Array(0);
 
@@ -65,8 +66,8 @@ export class ColumnFilter {
 
   /** Moves those of the first `count` rows that may pass to the front, and returns their number. */
   narrow(rows: Int32Array, count: number): number {
-    const { slots, values, dictionary } = this.column;
-    if (dictionary !== undefined) return this.narrowByDictionary(rows, count, dictionary);
+    const { slots, values } = this.column;
+    if (values instanceof Dictionary) return this.narrowByDictionary(rows, count, values);
     let kept = 0;
     for (let index = 0; index < count; index++) {
       const slot = slots[rows[index]];
@@ -75,10 +76,10 @@ export class ColumnFilter {
     return kept;
   }
 
-  private narrowByDictionary(rows: Int32Array, count: number, dictionary: readonly unknown[]): number {
+  private narrowByDictionary(rows: Int32Array, count: number, dictionary: Dictionary): number {
     if (dictionary !== this.tested) {
       this.tested = dictionary;
-      this.verdicts = new Uint8Array(dictionary.length + 1);
+      this.verdicts = new Uint8Array(dictionary.size + 1);
       this.verdicts[0] = this.keepsNull ? PASSES : FAILS;
     }
     const { verdicts } = this;
@@ -87,7 +88,7 @@ export class ColumnFilter {
     for (let index = 0; index < count; index++) {
       const row = rows[index];
       const slot = slots[row];
-      if (verdicts[slot + 1] === UNTESTED) verdicts[slot + 1] = this.mayPass(dictionary[slot]) ? PASSES : FAILS;
+      if (verdicts[slot + 1] === UNTESTED) verdicts[slot + 1] = this.mayPass(dictionary.at(slot)) ? PASSES : FAILS;
       // With no branch, which the processor could not predict.
       rows[kept] = row;
       kept += verdicts[slot + 1] - FAILS;

@@ -8,6 +8,7 @@ import type { ColumnMetaData, Encoding, SchemaTree } from "./library.js";
 import { PageStream, type StoredPage } from "./page-stream.js";
 import {
   ConvertedValues,
+  Dictionary,
   DictionaryValues,
   ListedTexts,
   ListedValues,
@@ -15,6 +16,10 @@ import {
   type Values,
   WideIntegers,
 } from "./values.js";
+
+const NO_DICTIONARY = new Dictionary(new ListedValues([]), 0, true);
+/** From this many rows for each entry, a dictionary's entries are made once. */
+const SHARING_ROWS = 8;
 
 /** A cursor over the levels and values of one physical column, which holds about a page at a time. */
 export class LeafReader {
@@ -28,7 +33,7 @@ export class LeafReader {
   private valueCount = 0;
   /** The values of pages that were loaded before the current one ran out. */
   private queued: { values: Values; count: number }[] = [];
-  private dictionary: readonly unknown[] = [];
+  private dictionary = NO_DICTIONARY;
   /** The levels of this row group that are not loaded yet. */
   private unloaded = 0;
   private chunk: { pages: PageStream; decompress: Decompress; path: string } | undefined = undefined;
@@ -55,7 +60,7 @@ export class LeafReader {
     this.level = this.repetitions.length;
     this.valueIndex = this.valueCount;
     this.queued = [];
-    this.dictionary = [];
+    this.dictionary = NO_DICTIONARY;
   }
 
   /** Loads pages until there is a whole row. */
@@ -120,10 +125,10 @@ export class LeafReader {
     const { dictionary_page_header: dictionary, uncompressed_page_size: size } = stored.header;
     if (dictionary) {
       const values = this.valuesOf(inflate(stored.bytes, size, decompress), dictionary.num_values, "PLAIN");
-      // With a null in it, V8 keeps the array's numbers boxed, and rows share the boxes.
-      const entries: unknown[] = new Array(dictionary.num_values).fill(null);
-      for (let index = 0; index < entries.length; index++) entries[index] = values.at(index);
-      this.dictionary = entries;
+      // Strings are cheap to make only in their stored order.
+      const isShared =
+        this.column.element.type === "BYTE_ARRAY" || dictionary.num_values * SHARING_ROWS <= this.unloaded;
+      this.dictionary = new Dictionary(values, dictionary.num_values, isShared);
     }
     const page = splitPage(stored, this.depth, this.unloaded, decompress);
     if (page === undefined) return;

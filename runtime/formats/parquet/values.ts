@@ -35,23 +35,41 @@ export class ConvertedValues implements Values {
   }
 }
 
+/** The values that a row group's pages refer to by index. */
+export class Dictionary implements Values {
+  /** Every entry, if they were made at the start. */
+  readonly made: readonly unknown[] | undefined;
+
+  /** Entries that few rows share are made for each row: kept, they would cost the collector more than they save. */
+  constructor(
+    private readonly entries: Values,
+    readonly size: number,
+    isShared: boolean,
+  ) {
+    // With a null in it, V8 keeps the array's numbers boxed, and rows share the boxes.
+    const made: unknown[] | undefined = isShared ? new Array(size).fill(null) : undefined;
+    for (let index = 0; made !== undefined && index < size; index++) made[index] = entries.at(index);
+    this.made = made;
+  }
+
+  at(index: number): unknown {
+    return this.made === undefined ? this.entries.at(index) : this.made[index];
+  }
+}
+
 export class DictionaryValues implements Values {
   readonly indexes: Int32Array;
 
   constructor(
     bytes: Uint8Array,
     count: number,
-    readonly dictionary: readonly unknown[],
+    readonly dictionary: Dictionary,
   ) {
-    const indexes = readIndexes(bytes, count);
-    for (let at = 0; at < count; at++) {
-      if (indexes[at] >>> 0 >= dictionary.length) throw new Error("a value is not in the dictionary");
-    }
-    this.indexes = indexes;
+    this.indexes = readIndexes(bytes, count, dictionary.size);
   }
 
   at(index: number): unknown {
-    return this.dictionary[this.indexes[index]];
+    return this.dictionary.at(this.indexes[index]);
   }
 }
 
