@@ -75,6 +75,10 @@ function stageOptions(): ShapeOf<StageOptions> {
   return { concurrency: count(), maxTasks: count(), attempts: count(), timeout, speculate: z.boolean() };
 }
 
+export function checkStageOptions(options: object, path: string): void {
+  checkOptions(stageOptions(), options, path);
+}
+
 function shuffleOptions(): ShapeOf<ShuffleDeclaration> {
   const schema = z.custom(isSchema, "a zod 4 schema, such as z.string()");
   const direction = z.enum(["asc", "desc"]);
@@ -122,7 +126,7 @@ export function checkDeclaration(value: unknown): asserts value is JobDeclaratio
   if (input !== undefined) checkPort(input, "input", "input");
   checkPort(output, "output", "output");
   for (const role of ["inputs", "side", "outputs"] as const) checkPorts(job, role);
-  for (const stage of ["map", "reduce"]) if (isObject(value[stage])) checkOptions(stageOptions(), value[stage], stage);
+  for (const stage of ["map", "reduce"]) if (isObject(value[stage])) checkStageOptions(value[stage], stage);
   if (shuffle !== undefined) {
     checkOptions(shuffleOptions(), shuffle, "shuffle");
     for (const side of ["key", "value"] as const) if (!shuffle[side]) refuse(`shuffle.${side} is missing.`);

@@ -12,7 +12,7 @@ import { Helpers, SchemaSite } from "./emit/place.js";
 import { returning } from "./emit/shapes.js";
 import { typeOf } from "./emit/types.js";
 import { camelCase, quote } from "./names.js";
-import { constantOf, type Import, parameterName, printFile, type Statement } from "./source-file.js";
+import { aliasOf, constantOf, type Import, parameterName, printFile, type Statement } from "./source-file.js";
 
 export const NUMBER_CODEC = "v2Numbers";
 
@@ -27,6 +27,7 @@ const IMPORTS: readonly Import[] = [
       "ownField",
       "plain",
       "Rules",
+      "schemaOfResult",
       "setField",
       "Tried",
       "trimTuple",
@@ -53,11 +54,7 @@ export function hasNumberCodec(shuffle: ShuffleModel): boolean {
 
 export function codecsFile(model: JobModel, header: string): string {
   const file = new CodecsFile();
-  for (const { key, value } of [...model.inputs, ...model.side])
-    for (const schema of [key, value]) file.decoder(schema);
-  if (model.shuffle) file.shuffle(model.shuffle);
-  for (const { key, value } of model.outputs) for (const schema of [key, value]) file.encoder(schema);
-  for (const schema of [model.params, model.env]) if (schema) file.decoder(schema);
+  file.job(model);
   return file.print(header, "../job.js");
 }
 
@@ -72,9 +69,28 @@ function method(name: string, parameters: readonly string[], body: readonly stri
   return `${name}(${parameters.map((parameter) => parameterName(parameter, body)).join(", ")}) {\n${body.join("\n")}\n}`;
 }
 
-class CodecsFile {
-  private readonly helpers = new Helpers();
+export class CodecsFile {
+  readonly helpers = new Helpers();
   private readonly codecs: Statement[] = [];
+  private readonly aliases = new Set<string>();
+
+  job(model: JobModel): void {
+    for (const { key, value } of [...model.inputs, ...model.side])
+      for (const schema of [key, value]) this.decoder(schema);
+    if (model.shuffle) this.shuffle(model.shuffle);
+    for (const { key, value } of model.outputs) for (const schema of [key, value]) this.encoder(schema);
+    for (const schema of [model.params, model.env]) if (schema) this.decoder(schema);
+  }
+
+  /** Exports a type under `name`, once. */
+  alias(name: string, tree: SchemaModel["tree"]): void {
+    if (!this.aliases.has(name)) this.codecs.push(aliasOf(name, this.typeOf({ label: name, address: [], tree })));
+    this.aliases.add(name);
+  }
+
+  export(name: string, code: string): void {
+    this.codecs.push(constantOf(name, code, {}));
+  }
 
   print(header: string, declaration: string): string {
     const { types, constants, functions } = this.helpers;
@@ -100,7 +116,7 @@ class CodecsFile {
     ]);
   }
 
-  shuffle(shuffle: ShuffleModel): void {
+  shuffle(shuffle: ShuffleModel, numbersName = NUMBER_CODEC): void {
     const key = this.accepted(shuffle.key, "key");
     const code = keyCode(shuffle, key.value, this.placeOf(shuffle.key));
     this.add(shuffle.key, `KeyCodec<${this.typeOf(shuffle.key)}${code.groupType ? `, ${code.groupType}` : ""}>`, [
@@ -123,7 +139,7 @@ class CodecsFile {
       method("store", ["slots", "at", "value"], [...statements, ...numbers.store]),
       method("load", ["slots", "at"], numbers.load),
     ];
-    this.add(shuffle.value, `NumberCodec<${this.typeOf(shuffle.value)}>`, members, NUMBER_CODEC);
+    this.add(shuffle.value, `NumberCodec<${this.typeOf(shuffle.value)}>`, members, numbersName);
   }
 
   private placeOf(schema: SchemaModel): SchemaSite {

@@ -5,9 +5,15 @@ import { camelCase, propertyName } from "./names.js";
 import { type Import, printFile } from "./source-file.js";
 import { mapperNamesOf } from "./stages.js";
 
-const WIRING = ["customInput", "customOutput", "wireStage"];
+const WIRING = ["customInput", "customOutput", "present", "wireFlow", "wireStage"];
 
-export function indexFile(model: JobModel, header: string): string {
+/** What a flow's index has beside a job's. */
+interface FlowWiring {
+  readonly members: readonly string[];
+  readonly imports: readonly Import[];
+}
+
+export function indexFile(model: JobModel, header: string, flow?: FlowWiring): string {
   const { shuffle } = model;
   const mappers = mapperNamesOf(model).map((names) => ({ ...names, local: camelCase(`${names.prefix}Mapper`) }));
   const formats = new Map<string, Set<string>>();
@@ -48,13 +54,15 @@ export function indexFile(model: JobModel, header: string): string {
     `outputs: ${objectOf(model.outputs.map((port) => portOf(port, "output")))}`,
     model.params && `params: codecs.${codecName(model.params)}`,
     model.env && `env: codecs.${codecName(model.env)}`,
+    ...(flow?.members ?? []),
   ];
 
   const imports: Import[] = [
     { from: "millrace/codec", values: WIRING, types: ["WiredJob"] },
     ...[...formats].map(([name, values]) => ({ from: `millrace/formats/${name}`, values: [...values] })),
     { from: "../combiner.js", values: ["combine"] },
-    { from: "../job.js", default: "job" },
+    { from: flow ? "./declaration.js" : "../job.js", default: "job" },
+    ...(flow?.imports ?? []),
     ...mappers.map(({ module, local }) => ({ from: `../${module}.js`, namespace: local })),
     { from: "../partitioner.js", values: ["partition"] },
     { from: "../reducer.js", namespace: "reducer" },

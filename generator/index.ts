@@ -6,6 +6,7 @@ import { indexFile } from "./index-file.js";
 import { typesFile } from "./types-file.js";
 
 export { paramsFile } from "./codecs-file.js";
+export { compileFlow } from "./flow/flow-files.js";
 export { scaffoldsOf, testScaffold } from "./scaffolds.js";
 
 /** The text of each file of `generated/`, by its name. */

@@ -34,8 +34,7 @@ export class LostMapOutputError extends Error {
   override name = "LostMapOutputError";
 
   constructor(
-    /** The index of the map. */
-    readonly map: number,
+    readonly path: string,
     message: string,
     options?: ErrorOptions,
   ) {

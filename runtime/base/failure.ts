@@ -14,8 +14,8 @@ export interface Failure {
   readonly message: string;
   /** The frames of the job's own code, innermost first, such as `map (jobs/a/mapper.ts:7:11)`. */
   readonly stack?: readonly string[];
-  /** For `lost`: the index of the map. */
-  readonly map?: number;
+  /** For `lost`: the map output. */
+  readonly path?: string;
 }
 
 const MAX_MESSAGE_CHARS = 4000;
@@ -30,7 +30,7 @@ export function failureOf(error: unknown): Failure {
   if (chain.some((link) => codeOf(link) === "ENOSPC" || codeOf(link) === "EDQUOT")) {
     return { kind: "disk", message: `A disk is full (${message}). Free some space, then resume the run.` };
   }
-  if (error instanceof LostMapOutputError) return { kind: "lost", message, map: error.map };
+  if (error instanceof LostMapOutputError) return { kind: "lost", message, path: error.path };
   const stack = chain.map(userFrames).findLast((frames) => frames.length > 0);
   return { kind: error instanceof MillraceError ? "job" : "passing", message, stack };
 }

@@ -1,4 +1,5 @@
 /** Cursors over encoded values, and every conversion between values. */
+export { append, decimalSum, exactSum, mergeFolded, only, present, Quantile, roundingError } from "./aggregating.js";
 export { BinaryReader } from "./binary-reader.js";
 export { BinaryWriter, ESCAPE, INT_ZERO } from "./binary-writer.js";
 export { ByteBuffer, copyRange, SLACK, viewOf } from "./byte-buffer.js";
@@ -39,4 +40,5 @@ export { signedBytes, signedOf } from "./stored-decimal.js";
 export { fromStored, toStored } from "./stored-value.js";
 export { Tried } from "./tried.js";
 export { canonical, isPrimitive, mapOfPairs } from "./value-map.js";
+export { compareNumbers, compareValues, numberKey } from "./value-order.js";
 export { encodeWtf8 } from "./wtf8.js";

@@ -10,7 +10,7 @@ import { childOf, isLocal } from "../base/index.js";
 import type { StagedFile } from "../job/index.js";
 import type { Manifest, RunStore } from "../ledger/index.js";
 
-const PART_NAME = /^[dmr]-\d/;
+const PART_NAME = /^[dmr]\d*-\d/;
 
 /** Call before a staging folder is removed. */
 export async function keepParts(store: RunStore, staging: string): Promise<void> {

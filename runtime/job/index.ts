@@ -1,5 +1,17 @@
 /** A loaded job: its bundle, its parameters, and its stages and tasks as data. */
 export { readDatasetFile } from "./dataset-file.js";
+export {
+  type ExchangeFile,
+  type FlowSeal,
+  type FlowTask,
+  isSwitchedOff,
+  type KeySample,
+  MAX_FLOW_PARTITIONS,
+  type Optimisation,
+  type PlannedFlowStage,
+  type PlannedProbe,
+  type Portion,
+} from "./flow-plan.js";
 export { importLinked, LINKED_PACKAGES } from "./link.js";
 export { type Bundle, type FreshModules, headerLine, type Instance, loadBundle, openBundle } from "./open-bundle.js";
 export {
@@ -12,14 +24,22 @@ export {
   storeParams,
 } from "./params.js";
 export { type BoundInput, type BoundOutput, inputFormatOf, outputFormatsOf } from "./ports.js";
-export { type JobPlan, type PlannedStage, type Seal, type StagePolicy, sourcesWith, splitsIn } from "./stages.js";
+export { testsForFormat } from "./pushed-tests.js";
+export {
+  type JobPlan,
+  type PlannedStage,
+  type Seal,
+  type StagePolicy,
+  sourcesWith,
+  splitsIn,
+  taskCountOf,
+} from "./stages.js";
 export {
   type Assignment,
   DATASET_FORMAT,
   type Delivery,
   type DeliverySplit,
   type DeliveryTask,
-  type KeySample,
   type MapTask,
   type OutputStaging,
   REJECTED_OUTPUT,
@@ -27,6 +47,7 @@ export {
   type SampleTask,
   type StagedFile,
   type StepSettings,
+  shuffleFilesOf,
   type Task,
   type TaskBase,
   type TaskHooks,
@@ -34,6 +55,19 @@ export {
   type TaskResult,
   taskId,
 } from "./task.js";
+export {
+  declareFlow,
+  type FunctionRunner,
+  functionOfFlow,
+  type JoinSide,
+  type StageContext,
+  type StageRun,
+  type StageTask,
+  schemaOfResult,
+  type WiredExchange,
+  type WiredFlow,
+  wireFlow,
+} from "./wired-flow.js";
 export {
   PARAMS_DECODER,
   type WiredInput,

@@ -1,6 +1,7 @@
 /** A run's work as data: steps, which are made of stages, which are made of tasks. All of it is stored as JSON. */
 
 import type { Split } from "../formats/index.js";
+import type { FlowSeal, PlannedFlowStage } from "./flow-plan.js";
 import type { Assignment, StepSettings, Task } from "./task.js";
 
 export interface StagePolicy {
@@ -18,12 +19,14 @@ export interface PlannedStage {
   readonly kind: Task["stage"];
   /** The ids of earlier stages of the same step. */
   readonly reads: readonly string[];
+  /** 0 for a stage of a flow that reads a shuffle, whose seal says. */
   readonly tasks: number;
   /** The splits of each task, for a stage that reads files or tables. */
   readonly assignments?: readonly Assignment[];
   /** What it leaves: bounds for range partitions, map outputs for a later stage, or only the step's own files. */
   readonly sink: "ranges" | "shuffle" | "files";
   readonly policy: StagePolicy;
+  readonly flow?: PlannedFlowStage;
 }
 
 /** One use of one job. */
@@ -41,6 +44,11 @@ export interface Seal {
   readonly ranges?: readonly string[];
   /** The path of each map's winning output, in map order; null for a map that emitted nothing. */
   readonly mapOutputs?: readonly (string | null)[];
+  readonly flow?: FlowSeal;
+}
+
+export function taskCountOf(stage: PlannedStage, seal: Seal): number {
+  return seal.flow?.portions?.length ?? stage.tasks;
 }
 
 /** The stages that a stage reads and that leave this kind of sink. */

@@ -2,6 +2,7 @@
 
 import type { Counters } from "../base/index.js";
 import type { Split } from "../formats/index.js";
+import type { ExchangeFile, FlowTask, KeySample } from "./flow-plan.js";
 import type { StoredParams } from "./params.js";
 
 /** What every task of a step is told. */
@@ -61,6 +62,9 @@ export interface TaskBase {
   readonly scratchFolder: string;
   /** Keyed as `outputsOf(job)`, and by `REJECTED_OUTPUT`. Outputs that discard have no entry. */
   readonly outputs: Readonly<Record<string, OutputStaging>>;
+  /** What `chooseRanges` made of the samples. */
+  readonly ranges?: readonly string[];
+  readonly flow?: FlowTask;
 }
 
 export interface SampleTask extends TaskBase, Assignment {
@@ -69,8 +73,6 @@ export interface SampleTask extends TaskBase, Assignment {
 
 export interface MapTask extends TaskBase, Assignment {
   readonly stage: "map";
-  /** What `chooseRanges` made of the samples. */
-  readonly ranges?: readonly string[];
 }
 
 export interface ReduceTask extends TaskBase {
@@ -110,14 +112,13 @@ export interface StagedFile {
   readonly records: number;
 }
 
-/** Encoded keys in base64, each with the bytes of input that it stands for. */
-export type KeySample = readonly (readonly [key: string, weight: number])[];
-
 export interface TaskResult {
   /** Hadoop's names, such as `MAP_INPUT_RECORDS`, beside the job's own. `BAD_RECORDS` counts what was set aside. */
   readonly counters: Counters;
   readonly files: readonly StagedFile[];
   readonly mapOutput?: string;
+  /** A flow's map outputs, by exchange. */
+  readonly exchanges?: Readonly<Record<number, ExchangeFile | undefined>>;
   readonly sample?: KeySample;
   /** A reducer's largest groups, largest first. */
   readonly hotKeys?: readonly { readonly key: string; readonly records: number }[];
@@ -142,4 +143,8 @@ export interface TaskHooks {
 /** Such as `m-00003`. A job's stages have the first letters of their kinds for ids. */
 export function taskId(stage: string, index: number): string {
   return `${stage}-${String(index).padStart(5, "0")}`;
+}
+
+export function shuffleFilesOf({ mapOutput, exchanges = {} }: TaskResult): string[] {
+  return [mapOutput ?? [], ...Object.values(exchanges).map((file) => file?.path ?? [])].flat();
 }

@@ -4,6 +4,7 @@ import type { JobDeclaration } from "../../dsl/job.js";
 import type { PipelineDeclaration } from "../../dsl/pipeline.js";
 import type { KeyCodec, NumberCodec, RowCodec, RowDecoder, ValueCodec } from "../codec/index.js";
 import type { InputFormat, OutputFormat } from "../formats/index.js";
+import type { WiredFlow } from "./wired-flow.js";
 
 /** The exports of a mapper's or reducer's file, with `run` for `map` or `reduce`. */
 export interface WiredStage {
@@ -46,6 +47,9 @@ export interface WiredJob {
   readonly outputs: Readonly<Record<string, WiredOutput>>;
   readonly params?: RowDecoder<unknown>;
   readonly env?: RowDecoder<unknown>;
+  /** For a flow, whose `declaration` is derived: the default export of its file, and its compiled stages. */
+  readonly source?: object;
+  readonly flow?: WiredFlow;
 }
 
 export const PARAMS_DECODER = Symbol.for("millrace.paramsDecoder");

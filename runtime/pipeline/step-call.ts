@@ -36,8 +36,8 @@ export function checkStepName(name: string, taken: { has(name: string): boolean 
 
 /** The job's place in the bundle. */
 export function jobIndexOf(declaration: JobDeclaration, jobs: readonly WiredJob[]): number {
-  const index = jobs.findIndex((job) => job.declaration === declaration);
-  if (index < 0) throw new MillraceError("Its job must be the default export of a job.ts, as it is.");
+  const index = jobs.findIndex((job) => (job.source ?? job.declaration) === declaration);
+  if (index < 0) throw new MillraceError("Its job must be the default export of a job.ts or a flow.ts, as it is.");
   return index;
 }
 

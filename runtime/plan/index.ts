@@ -15,5 +15,6 @@ export {
   taskMemoryOf,
 } from "./options.js";
 export { jobProgram, type Program, planOutputs, planStep, UNNAMED_STEP } from "./plan-run.js";
-export { planJob, policyOf, requirePathless, stageOver } from "./plan-stages.js";
+export { planJob, requirePathless, stageOver } from "./plan-stages.js";
+export { policyOf } from "./policy.js";
 export { checkRunId, newNonce, newRunId, replan, type Submission, submit } from "./submit.js";

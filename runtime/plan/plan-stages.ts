@@ -1,4 +1,4 @@
-import { inputsOf, type JobDeclaration, type StageOptions, stageOptionsOf, timeoutOf } from "../../dsl/job.js";
+import { inputsOf, type JobDeclaration, stageOptionsOf } from "../../dsl/job.js";
 import { UsageError, unknownName } from "../base/index.js";
 import { type FileSplit, packSplits, type Split } from "../formats/index.js";
 import {
@@ -7,17 +7,18 @@ import {
   type JobPlan,
   type PlannedStage,
   paramsOf,
-  type StagePolicy,
   type StepSettings,
+  testsForFormat,
   type WiredJob,
 } from "../job/index.js";
 import type { Paths } from "../ledger/index.js";
+import { planFlowStages } from "./plan-flow.js";
+import { policyOf } from "./policy.js";
 import { planSamples } from "./probes.js";
 import { defaultReducersFor, MAX_REDUCERS, mapBytesFor, type SplitSizes, splitSizesFor } from "./sizing.js";
 
 /** A guess at how much a compressed file grows when it is read. */
 const COMPRESSION_RATIO = 4;
-const DEFAULT_ATTEMPTS = 4;
 const UNSPLIT: SplitSizes = { wantedSplits: 1, minSplitBytes: 2 ** 40, maxSplitBytes: 2 ** 40 };
 
 export interface PlanRequest
@@ -52,7 +53,17 @@ export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobP
         const exclude = role === "inputs" && !formats?.inputs?.[input] ? request.exclude : [];
         const packs = (format.packs?.(options) ?? false) && (options as { pack?: boolean }).pack !== false;
         const joins = packs && format.joinsSplits === true && splitSize === undefined;
-        const splits = await format.plan(options, { paths, exclude, encoding, key, value, params, ...sizesFor(joins) });
+        const where = role === "inputs" ? testsForFormat(job, input, params) : undefined;
+        const splits = await format.plan(options, {
+          paths,
+          exclude,
+          encoding,
+          key,
+          value,
+          params,
+          where,
+          ...sizesFor(joins),
+        });
         return { input, splits, packs, joins };
       }),
     );
@@ -61,7 +72,9 @@ export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobP
   const side = Object.fromEntries((await split("side", () => UNSPLIT)).map(({ input, splits }) => [input, splits]));
   const splits = inputs.flatMap((input) => input.splits);
   const inputBytes = total(splits, ({ length }) => length);
-  const reducers = reducersFor(declaration, request.reducers, sample === undefined ? total(splits, expandedBytes) : 0);
+  const reducers = job.flow
+    ? 0
+    : reducersFor(declaration, request.reducers, sample === undefined ? total(splits, expandedBytes) : 0);
   const mapBytes = mapBytesFor(declaration, inputBytes, { slots, splitSize, reducers });
   const maps = inputs.flatMap(({ input, splits, packs, joins }): Assignment[] => {
     if (sample !== undefined) return [{ input, splits }];
@@ -75,6 +88,15 @@ export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobP
   const settings = { params: request.params, encoding, reducers, taskMemory, maxBadRecords, side, formats, sampling };
   const isEmpty = ({ input, splits }: Assignment) =>
     !formats?.inputs?.[input] && splits.every(({ length }) => length === 0);
+  const hasEmptyInput = inputs.some(isEmpty);
+  if (job.flow) {
+    const asked = request.reducers === undefined ? 0 : checkedReducers(request.reducers);
+    return {
+      settings: { ...settings, reducers: asked },
+      stages: planFlowStages(job.flow, maps, { ...request, slots }),
+      hasEmptyInput,
+    };
+  }
   const policy = policyOf(stageOptionsOf(declaration, "map"));
   const first = samples.length > 0 ? [stageOver("sample", samples, { reads: [], sink: "ranges", policy })] : [];
   const map = stageOver("map", maps, {
@@ -87,7 +109,7 @@ export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobP
   return {
     settings: { ...settings, recordLimit: sample },
     stages: [...first, map, ...last],
-    hasEmptyInput: inputs.some(isEmpty),
+    hasEmptyInput,
   };
 }
 
@@ -98,11 +120,6 @@ export function stageOver(
   rest: Pick<PlannedStage, "reads" | "sink" | "policy">,
 ): PlannedStage {
   return { id: kind[0], kind, tasks: assignments.length, assignments, ...rest };
-}
-
-export function policyOf(options: StageOptions): StagePolicy {
-  const { attempts = DEFAULT_ATTEMPTS, speculate, maxTasks } = options;
-  return { attempts, timeoutMs: timeoutOf(options), speculate, maxTasks };
 }
 
 function joinNeighbours(splits: readonly Split[]): Split[] {
@@ -127,7 +144,10 @@ function reducersFor(job: JobDeclaration, asked: number | undefined, inputBytes:
       `The job "${job.name}" declares reducers: ${fixed}, but --reducers is ${asked}. Leave the flag out.`,
     );
   }
-  const reducers = asked ?? fixed ?? defaultReducersFor(job, inputBytes);
+  return checkedReducers(asked ?? fixed ?? defaultReducersFor(job, inputBytes));
+}
+
+function checkedReducers(reducers: number): number {
   if (!Number.isInteger(reducers) || reducers < 1 || reducers > MAX_REDUCERS) {
     throw new UsageError(`The number of reducers must be a whole number from 1 to ${MAX_REDUCERS}, not ${reducers}.`);
   }

@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { GENERATOR_REVISION } from "../../dsl/job-model.js";
 import { addToCache, cacheFolder, findUp, packageRoot, readIfPresent, sha256, version } from "../base/index.js";
-import type { Bundle } from "../job/index.js";
+import { type Bundle, isSwitchedOff } from "../job/index.js";
 import { openFolder } from "./folders.js";
 
 /** Files that esbuild reads, or that change what an import finds, and that are not among its inputs. */
@@ -31,6 +31,7 @@ export async function bundleJob(folder: string): Promise<Bundle> {
     packageRoot,
     version,
     GENERATOR_REVISION,
+    isSwitchedOff("prune"),
     readStamp(import.meta.filename),
   ]);
   const file = join(cacheFolder(), "builds", `${sha256(identity).slice(0, 32)}.json`);

@@ -6,8 +6,8 @@ import { sha256, version } from "../base/index.js";
 import { type Bundle, headerLine, PARAMS_DECODER } from "../job/index.js";
 import { compile } from "./compile.js";
 import { type JobFolder, PIPELINE_FILE } from "./folders.js";
-import { isStale, loadGenerator, writeGenerated } from "./generated-files.js";
-import { findJobFolders, loadJob, loadPipelineParams } from "./load-job.js";
+import { isStale, writeGenerated } from "./generated-files.js";
+import { findJobFiles, loadGenerator, loadJob, loadPipelineParams } from "./load-job.js";
 
 export interface BuiltBundle {
   readonly bundle: Bundle;
@@ -16,13 +16,13 @@ export interface BuiltBundle {
 
 export async function buildBundle(folder: JobFolder): Promise<BuiltBundle> {
   const { path, kind } = folder;
-  const jobs = await Promise.all((await findJobFolders(folder)).map(loadJob));
+  const jobs = await Promise.all((await findJobFiles(folder)).map(loadJob));
   for (const job of jobs.filter(isStale)) await writeGenerated(job);
 
   const external = [...new Set(jobs.flatMap((job) => job.declaration.external ?? []))];
   const fingerprints = jobs.map((job) => job.fingerprint);
   const wirings = jobs.map((job) =>
-    JSON.stringify(`./${relative(path, join(job.folder, "generated/index.ts")).replaceAll(sep, "/")}`),
+    JSON.stringify(`./${relative(path, join(job.generated, "index.ts")).replaceAll(sep, "/")}`),
   );
   const params = kind === "pipeline" ? await loadPipelineParams(path) : undefined;
   const decoder = params && (await loadGenerator()).paramsFile(params, `./${PIPELINE_FILE}`);

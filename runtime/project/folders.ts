@@ -4,28 +4,47 @@ import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { filesDeclaring } from "../../dsl/declared-at.js";
-import { UsageError } from "../base/index.js";
+import { cacheFolder, sha256, UsageError } from "../base/index.js";
 import type { Bundle } from "../job/index.js";
 
 export const JOB_FILE = "job.ts";
 export const PIPELINE_FILE = "pipeline.ts";
+const FLOW_FILE = "flow.ts";
+/** In the order in which a folder is searched. */
+const DECLARING_FILES = [PIPELINE_FILE, JOB_FILE, FLOW_FILE];
 const SKIPPED = new Set(["node_modules", "generated", "dist"]);
 
 export interface JobFolder {
   /** Absolute and real. */
   readonly path: string;
+  /** The name of the file in it that declares the job, the flow or the pipeline. */
+  readonly file: string;
   readonly kind: Bundle["kind"];
 }
 
-function folderAt(path: string): JobFolder | undefined {
-  if (existsSync(join(path, PIPELINE_FILE))) return { path: realpathSync(path), kind: "pipeline" };
-  return existsSync(join(path, JOB_FILE)) ? { path: realpathSync(path), kind: "job" } : undefined;
+/** Whether a file that a pipeline imports is taken for a job's or a flow's. */
+export function declaresJob(path: string): boolean {
+  return basename(path) === JOB_FILE || /(^|\.)flow\.ts$/.test(basename(path));
 }
 
-/** Where a name may point: at a folder, at its job.ts, or at a folder in jobs/. */
+/** A flow in a file of any other name leaves nothing beside that file. */
+export function generatedFolderOf(file: string): string {
+  const parent = DECLARING_FILES.includes(basename(file))
+    ? dirname(file)
+    : join(cacheFolder(), "flows", sha256(file).slice(0, 16));
+  return join(parent, "generated");
+}
+
+function folderAt(path: string): JobFolder | undefined {
+  const isLone = /\.m?ts$/.test(path) && statSync(path, { throwIfNoEntry: false })?.isFile();
+  const file = isLone ? basename(path) : DECLARING_FILES.find((name) => existsSync(join(path, name)));
+  if (file === undefined) return undefined;
+  return { path: realpathSync(isLone ? dirname(path) : path), file, kind: file === PIPELINE_FILE ? "pipeline" : "job" };
+}
+
+/** Where a name may point: at a folder or a file, here or in jobs/. */
 function candidatesOf(name: string): string[] {
-  const path = resolve(name);
-  return [[JOB_FILE, PIPELINE_FILE].includes(basename(path)) ? dirname(path) : path, resolve("jobs", name)];
+  return [resolve(name), resolve("jobs", name)];
 }
 
 export function openFolder(name: string): JobFolder {
@@ -33,14 +52,13 @@ export function openFolder(name: string): JobFolder {
   if (folder) return folder;
   const known = findFolders(resolve("jobs")).map(({ path }) => relative(realpathSync("jobs"), path));
   const advice = known.length > 0 ? `In jobs/ there are: ${known.join(", ")}.` : "Make one with `millrace new NAME`.";
-  throw new UsageError(`${name} is not a folder with a ${JOB_FILE} or a ${PIPELINE_FILE}. ${advice}`);
+  throw new UsageError(`${name} is not a folder with a ${JOB_FILE}, a ${FLOW_FILE} or a ${PIPELINE_FILE}. ${advice}`);
 }
 
-/** The folder of the job.ts that made a declaration, if one did. */
-export function folderDeclaring(declaration: object): string | undefined {
+/** The job.ts or flow.ts that made a declaration, if one did. */
+export function fileDeclaring(declaration: object): string | undefined {
   const files = filesDeclaring(declaration).map((file) => (file.startsWith("file:") ? fileURLToPath(file) : file));
-  const file = files.find((path) => basename(path) === JOB_FILE);
-  return file && dirname(file);
+  return files.find(declaresJob);
 }
 
 /** The folders to search: those named, or else this one if it is a job's, or else jobs/. */
@@ -58,11 +76,11 @@ export function rootsOf(names: readonly string[]): string[] {
 /** The jobs and pipelines in and under `rootsOf(names)`. */
 export function selectFolders(names: readonly string[]): JobFolder[] {
   const folders = rootsOf(names).flatMap(findFolders);
-  return [...new Map(folders.map((folder) => [folder.path, folder])).values()];
+  return [...new Map(folders.map((folder) => [join(folder.path, folder.file), folder])).values()];
 }
 
 function findFolders(path: string): JobFolder[] {
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [];
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [folderAt(path) ?? []].flat();
   const children = readdirSync(path, { withFileTypes: true })
     .filter((entry) => entry.isDirectory() && !entry.name.startsWith(".") && !SKIPPED.has(entry.name))
     .map((entry) => entry.name);

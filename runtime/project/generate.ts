@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { MillraceError, shownPath } from "../base/index.js";
 import { type JobFolder, PIPELINE_FILE } from "./folders.js";
 import { outdatedFiles, writeGenerated, writeScaffolds } from "./generated-files.js";
-import { findJobFolders, loadJob } from "./load-job.js";
+import { findJobFiles, loadJob } from "./load-job.js";
 
 export interface GenerateOptions {
   /** Writes nothing, and counts stale code as a problem. */
@@ -32,10 +32,10 @@ export async function generate(folders: readonly JobFolder[], options: GenerateO
       return undefined;
     });
 
-  const jobFolders = new Set(
-    (await Promise.all(folders.map((folder) => orProblem(findJobFolders(folder))))).flatMap((list) => list ?? []),
+  const jobFiles = new Set(
+    (await Promise.all(folders.map((folder) => orProblem(findJobFiles(folder))))).flatMap((list) => list ?? []),
   );
-  const jobs = (await Promise.all([...jobFolders].map((folder) => orProblem(loadJob(folder))))).filter(
+  const jobs = (await Promise.all([...jobFiles].map((file) => orProblem(loadJob(file))))).filter(
     (job) => job !== undefined,
   );
   const entries = folders.filter(({ kind }) => kind === "pipeline").map(({ path }) => join(path, PIPELINE_FILE));
@@ -48,10 +48,10 @@ export async function generate(folders: readonly JobFolder[], options: GenerateO
       created.push(...(await writeScaffolds(job)));
       updated.push(...(await writeGenerated(job)));
     }
-    entries.push(join(job.folder, "generated", "index.ts"));
+    entries.push(join(job.generated, "index.ts"));
   }
   problems.sort();
   if (options.typeCheck !== false && entries.length > 0)
     problems.push(...(await import("./type-check.js")).typeCheck(entries));
-  return { jobs: jobFolders.size, created, updated, problems };
+  return { jobs: jobFiles.size, created, updated, problems };
 }

@@ -2,27 +2,27 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { createFile, readIfPresent, replaceFile } from "../base/index.js";
-import type { LoadedJob } from "./load-job.js";
+import { type LoadedJob, loadGenerator } from "./load-job.js";
 
 const GENERATED_FILES = ["types.ts", "codecs.ts", "index.ts"];
 export const TEST_FILE = "job.test.ts";
 
-export const loadGenerator = () => import("../../generator/index.js");
-
 /** Judges by the fingerprint in each file's first line. */
-export function isStale({ folder, fingerprint }: LoadedJob): boolean {
-  return GENERATED_FILES.some(
-    (name) =>
-      !readIfPresent(join(folder, "generated", name))
-        ?.split("\n", 1)[0]
-        .includes(fingerprint),
+export function isStale({ generated, fingerprint, flowFiles }: LoadedJob): boolean {
+  return (
+    flowFiles !== undefined ||
+    GENERATED_FILES.some((name) => !readIfPresent(join(generated, name))?.split("\n", 1)[0].includes(fingerprint))
   );
 }
 
 /** The files whose text is not what the generator writes, with that text. Line ends that git changed do not count. */
-export async function outdatedFiles({ folder, model }: LoadedJob): Promise<[path: string, text: string][]> {
-  return [...(await loadGenerator()).generateFiles(model)]
-    .map(([name, text]): [string, string] => [join(folder, "generated", name), text])
+export async function outdatedFiles({
+  generated,
+  model,
+  flowFiles,
+}: LoadedJob): Promise<[path: string, text: string][]> {
+  return [...(flowFiles ?? (await loadGenerator()).generateFiles(model))]
+    .map(([name, text]): [string, string] => [join(generated, name), text])
     .filter(([path, text]) => readIfPresent(path)?.replaceAll("\r\n", "\n") !== text);
 }
 
@@ -34,7 +34,8 @@ export async function writeGenerated(job: LoadedJob): Promise<string[]> {
 }
 
 /** Creates the functions' files that are missing. A test comes only with the first of them, so a deleted one stays so. */
-export async function writeScaffolds({ folder, model }: LoadedJob): Promise<string[]> {
+export async function writeScaffolds({ folder, model, flowFiles }: LoadedJob): Promise<string[]> {
+  if (flowFiles) return [];
   const { scaffoldsOf, testScaffold } = await loadGenerator();
   const scaffolds = scaffoldsOf(model);
   const isMissing = (name: string) => !existsSync(join(folder, name));

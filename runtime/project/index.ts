@@ -1,6 +1,6 @@
 /** Generates, bundles and scaffolds jobs. */
 export { bundleJob } from "./cached-bundle.js";
-export { folderDeclaring, openFolder, rootsOf, selectFolders } from "./folders.js";
+export { fileDeclaring, openFolder, rootsOf, selectFolders } from "./folders.js";
 export type { GenerateReport } from "./generate.js";
 export { initProject } from "./init.js";
 export { loadGenerate, loadNewJob } from "./lazy.js";

@@ -1,25 +1,41 @@
 /** Reads a declaration from its source. */
-import { basename, dirname, join, sep } from "node:path";
+
+import { basename, dirname, join, relative, sep } from "node:path";
 import { DeclarationError } from "../../dsl/declaration-error.js";
+import { isFlow } from "../../dsl/flow/read-flow.js";
 import type { JobDeclaration } from "../../dsl/job.js";
 import { fingerprintOf, modelOf, paramsModelOf } from "../../dsl/job-model.js";
 import type { JobModel, SchemaModel } from "../../dsl/model.js";
 import { MillraceError, messageOf, shownPath, UsageError } from "../base/index.js";
-import { importLinked } from "../job/index.js";
+import { importLinked, isSwitchedOff } from "../job/index.js";
 import { compile } from "./compile.js";
-import { JOB_FILE, type JobFolder, PIPELINE_FILE } from "./folders.js";
+import { declaresJob, generatedFolderOf, JOB_FILE, type JobFolder, PIPELINE_FILE } from "./folders.js";
 
 export interface LoadedJob {
   readonly folder: string;
+  /** The folder of its generated code. */
+  readonly generated: string;
   readonly declaration: JobDeclaration;
   readonly model: JobModel;
   readonly fingerprint: string;
+  /** A flow's generated files, by name. They depend on its functions' text, which no fingerprint covers. */
+  readonly flowFiles?: ReadonlyMap<string, string>;
 }
 
-export function loadJob(folder: string): Promise<LoadedJob> {
-  return loadDeclaration(folder, JOB_FILE, (declaration) => {
-    const model = modelOf(declaration);
-    return { folder, declaration: declaration as JobDeclaration, model, fingerprint: fingerprintOf(model) };
+export const loadGenerator = () => import("../../generator/index.js");
+
+/** `file` is a job.ts, or a flow's file. */
+export function loadJob(file: string): Promise<LoadedJob> {
+  const [folder, name, generated] = [dirname(file), basename(file), generatedFolderOf(file)];
+  return loadDeclaration(folder, name, async (declared) => {
+    if (name === JOB_FILE) {
+      const model = modelOf(declared);
+      return { folder, generated, declaration: declared as JobDeclaration, model, fingerprint: fingerprintOf(model) };
+    }
+    if (!isFlow(declared)) throw new DeclarationError("It must end with `export default defineFlow({ … })`.");
+    const { declaration, model, files } = (await loadGenerator()).compileFlow(declared, !isSwitchedOff("prune"));
+    const flowFiles = files(relative(generated, file).replaceAll(sep, "/"));
+    return { folder, generated, declaration, model, fingerprint: fingerprintOf(model), flowFiles };
   });
 }
 
@@ -31,19 +47,19 @@ export function loadPipelineParams(folder: string): Promise<SchemaModel | undefi
 async function loadDeclaration<Result>(
   folder: string,
   name: string,
-  read: (exported: unknown) => Result,
+  read: (exported: unknown) => Result | Promise<Result>,
 ): Promise<Result> {
   const file = join(folder, name);
-  const entry = `import * as declared from "./${name}"; export default { ...declared };`;
+  const entry = `import * as declared from ${JSON.stringify(`./${name}`)}; export default { ...declared };`;
   const { code, inputs, packages } = await compile(folder, entry, { external: "all" });
-  if (name === JOB_FILE && inputs.some((path) => dirname(path) === join(folder, "generated"))) {
+  if (name !== PIPELINE_FILE && inputs.some((path) => dirname(path) === join(folder, "generated"))) {
     throw new UsageError(
       `${shownPath(file)} imports from generated/, which is made from it. Import only types, or nothing.`,
     );
   }
   try {
     const modules = await importLinked<{ default: unknown }>(code, folder, packages);
-    return read((await modules.instantiate()).default);
+    return await read((await modules.instantiate()).default);
   } catch (error) {
     const isOurs = error instanceof DeclarationError || error instanceof MillraceError;
     const line = isOurs
@@ -55,11 +71,9 @@ async function loadDeclaration<Result>(
   }
 }
 
-/** The folder itself for a job; for a pipeline, the folder of each job.ts that it imports. */
-export async function findJobFolders({ path, kind }: JobFolder): Promise<string[]> {
-  if (kind === "job") return [path];
+/** The file of a job or a flow; for a pipeline, each such file that it imports. */
+export async function findJobFiles({ path, file, kind }: JobFolder): Promise<string[]> {
+  if (kind === "job") return [join(path, file)];
   const { inputs } = await compile(path, `export { default } from "./${PIPELINE_FILE}";`, { external: "all" });
-  return inputs
-    .filter((input) => basename(input) === JOB_FILE && !input.includes(`${sep}node_modules${sep}`, path.length))
-    .map(dirname);
+  return inputs.filter((input) => declaresJob(input) && !input.includes(`${sep}node_modules${sep}`, path.length));
 }

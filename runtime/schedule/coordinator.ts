@@ -233,7 +233,7 @@ export class Coordinator {
     this.timeline.failed(label, failed);
     if (failure.kind === "lost") {
       stage.retry(task, this.now());
-      return step.suspect(stage, failure.map ?? -1, failure.message);
+      return step.suspect(stage, failure.path ?? "", failure.message);
     }
     task.failures++;
     // A process that had done other tasks may have leaked its memory in them, so a fresh one gets a try.

@@ -2,7 +2,7 @@
 
 import { addCounters, type Counters, eachLimited, isLocal } from "../base/index.js";
 import { restaged } from "../commit/index.js";
-import { type PlannedStage, type StagedFile, sourcesWith } from "../job/index.js";
+import { type PlannedStage, type StagedFile, shuffleFilesOf, sourcesWith, taskCountOf } from "../job/index.js";
 import {
   type FailedAttempt,
   type Manifest,
@@ -102,24 +102,22 @@ export class StepState {
   }
 
   /** `reader` could not read a map's output. It is made again if it is missing, or if a second attempt agrees. */
-  async suspect(reader: StageState, map: number, reason: string): Promise<void> {
+  async suspect(reader: StageState, path: string, reason: string): Promise<void> {
     const sources = sourcesWith(this.plan, reader.plan, "shuffle").flatMap(({ id }) => this.stages.get(id) ?? []);
     const maps = sources.flatMap((stage) => stage.tasks.map((task) => ({ stage, task })));
-    const path = maps[map]?.task.winner?.mapOutput;
-    if (path === undefined) return;
+    const filesOf = ({ winner }: TaskState): string[] => (winner ? shuffleFilesOf(winner) : []);
+    if (!maps.some(({ task }) => filesOf(task).includes(path))) return;
     const folder = this.store.path("data");
     const present = new Set((await this.store.files.names(folder)).map((name) => `${folder}/${name}`));
     const confirmed = this.suspects.has(path);
     this.suspects.add(path);
-    for (const { stage, task } of maps) {
-      const output = task.winner?.mapOutput;
-      if (output && (!present.has(output) || (confirmed && output === path))) await this.lose(stage, task, reason);
-    }
+    const isLost = (output: string): boolean => !present.has(output) || (confirmed && output === path);
+    for (const { stage, task } of maps) if (filesOf(task).some(isLost)) await this.lose(stage, task, reason);
   }
 
   /** For a closed step, whose map outputs nothing can need any more. */
   async removeShuffles(): Promise<void> {
-    const outputs = this.counted.flatMap((stage) => stage.winners().flatMap(({ mapOutput }) => mapOutput ?? []));
+    const outputs = this.counted.flatMap((stage) => stage.winners().flatMap(shuffleFilesOf));
     await eachLimited(outputs, (path) => this.store.files.remove(path));
   }
 
@@ -151,9 +149,9 @@ export class StepState {
   /** Reads what earlier coordinators got done. Each stage costs one listing, and one read for each result. */
   private async enter(planned: PlannedStage): Promise<void> {
     const { store, context } = this;
-    const seal = () => sealFor(this.plan, planned, (id) => (this.stages.get(id) as StageState).winners());
-    const basis = planned.reads.length === 0 ? FIRST_BASIS : await store.publishSeal(seal());
-    const stage = new StageState(this.plan, planned, basis);
+    const seal = sealFor(this.plan, planned, (id) => (this.stages.get(id) as StageState).winners());
+    const basis = planned.reads.length === 0 ? FIRST_BASIS : await store.publishSeal(seal);
+    const stage = new StageState(this.plan, { ...planned, tasks: taskCountOf(planned, seal) }, basis);
     const names = new Set(await store.files.names(store.path("tasks")));
     const holds = (task: TaskState, suffix: string): boolean => names.has(`${slotName(stage.slotOf(task))}.${suffix}`);
     for (const task of stage.tasks) while (holds(task, "lost")) task.generation++;

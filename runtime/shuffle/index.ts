@@ -1,10 +1,12 @@
 /** Moves pairs from mappers to reducers. */
 export { Fuse } from "./fuse.js";
-export { mix } from "./key-bytes.js";
-export { openMapSide } from "./map/map-side.js";
+export { compareKeys, mix } from "./key-bytes.js";
+export { type MapSide, type MapSideOptions, openMapSide } from "./map/map-side.js";
 export { shuffleBytesOf, Workspace } from "./memory.js";
-export { fetchPartition } from "./reduce/fetch.js";
+export { BLOCK_BYTES, RECORD_HEADER, recordSize } from "./records.js";
+export { fetchPartition, type PartitionRange, readBlocks } from "./reduce/fetch.js";
 export { Groups } from "./reduce/groups.js";
 export { HotKeys } from "./reduce/hot-keys.js";
+export { filterBytesFor, JoinTable, KeyFilter, TABLE_BYTES_PER_ROW, tableBytesOf } from "./reduce/join-table.js";
 export { Sorter } from "./reduce/sorter.js";
 export { ScratchFile } from "./scratch-file.js";

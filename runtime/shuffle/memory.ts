@@ -15,6 +15,13 @@ export function shuffleBytesOf(taskMemory: number): number {
  */
 export class Workspace {
   private readonly arenas = new Map<string, ByteBuffer>();
+  private readonly kept = new Map<string, unknown>();
+
+  /** What an earlier task made under this name, if one did. */
+  keep<Value>(name: string, make: () => Value): Value {
+    if (!this.kept.has(name)) this.kept.set(name, make());
+    return this.kept.get(name) as Value;
+  }
 
   /** An empty buffer with room for `capacity` bytes, which take memory only once they are written. */
   arena(use: "records" | "table", capacity: number): ByteBuffer {

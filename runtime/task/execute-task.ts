@@ -1,13 +1,18 @@
 import type { MapTask, ReduceTask, SampleTask, Task, TaskHooks, TaskResult, WiredJob } from "../job/index.js";
 import { Workspace } from "../shuffle/index.js";
+import { collectGarbage } from "./calls/loose-ends.js";
 import { startWatching, stopWatching } from "./calls/pending-work.js";
+import { runFlowTask } from "./flow/flow-task.js";
 import { runMapTask } from "./map-task.js";
 import { runReduceTask } from "./reduce-task.js";
 import { runSampleTask } from "./sample-task.js";
 import { TaskScope } from "./task-scope.js";
 
-/** The workspace of the last task that succeeded here. */
-let idleWorkspace: Workspace | undefined;
+/** A process that is larger than this frees the buffers of one stage before it makes those of another. */
+const WORTH_COLLECTING_BYTES = 128 * 2 ** 20;
+
+/** The workspace of the last task that succeeded here, and the tasks that it suits. */
+let idle: { readonly workspace: Workspace; readonly purpose: string } | undefined;
 
 /**
  * Runs one attempt in this process. It writes only to paths of its own, and publishes nothing.
@@ -16,12 +21,13 @@ let idleWorkspace: Workspace | undefined;
  */
 export async function executeTask(job: WiredJob, task: Task, hooks: TaskHooks): Promise<TaskResult> {
   const scope = await TaskScope.open(job, task, hooks);
-  const workspace = idleWorkspace ?? new Workspace();
-  idleWorkspace = undefined;
+  // The stages of a flow divide their memory in different ways, and hold different tables.
+  const purpose = task.flow ? JSON.stringify([task.dataFolder, task.flow.planned.stage, task.flow.seal.exchanges]) : "";
+  const workspace = takeWorkspace(purpose);
   startWatching();
   try {
     const result = await runStage(scope, workspace);
-    idleWorkspace = workspace;
+    idle = { workspace, purpose };
     return result;
   } catch (error) {
     scope.abort(error);
@@ -32,7 +38,16 @@ export async function executeTask(job: WiredJob, task: Task, hooks: TaskHooks): 
   }
 }
 
+function takeWorkspace(purpose: string): Workspace {
+  const isChange = idle !== undefined && idle.purpose !== purpose;
+  const workspace = isChange ? undefined : idle?.workspace;
+  idle = undefined;
+  if (isChange && process.memoryUsage.rss() > WORTH_COLLECTING_BYTES) collectGarbage();
+  return workspace ?? new Workspace();
+}
+
 function runStage(scope: TaskScope, workspace: Workspace): Promise<TaskResult> {
+  if (scope.task.flow) return runFlowTask(scope, workspace);
   switch (scope.task.stage) {
     case "sample":
       return runSampleTask(scope as TaskScope<SampleTask>);

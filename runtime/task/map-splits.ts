@@ -10,10 +10,12 @@ import {
   inputFormatOf,
   type MapTask,
   type SampleTask,
+  testsForFormat,
   type WiredJob,
   type WiredShuffle,
   type WiredStage,
 } from "../job/index.js";
+import type { RunnableStage } from "./calls/call.js";
 import { CallRunner } from "./calls/call-runner.js";
 import { type PairRules, pairRulesOf, type Target } from "./calls/target.js";
 import { RecordFeed } from "./record-feed.js";
@@ -35,17 +37,22 @@ export class SplitMapper {
     private readonly scope: TaskScope<MapTask | SampleTask>,
     private readonly input: BoundInput,
     target: Target,
+    stage: RunnableStage = scope.job.inputs[scope.task.input].mapper ?? IDENTITY,
   ) {
-    this.runner = new CallRunner(scope, "map", scope.job.inputs[scope.task.input].mapper ?? IDENTITY, target);
+    this.runner = new CallRunner(scope, "map", stage, target);
     this.totalBytes = scope.task.splits.reduce((total, { length }) => total + length, 0);
     const mayBeAbsent = ({ kind, lenient }: SchemaNode): boolean => kind === "maybe" || lenient === "catch";
     this.sightings = Sightings.of([input.key.tree, input.value.tree], mayBeAbsent);
   }
 
   /** Runs the mapper's `setup`. */
-  static async open(scope: TaskScope<MapTask | SampleTask>, target: Target): Promise<SplitMapper> {
+  static async open(
+    scope: TaskScope<MapTask | SampleTask>,
+    target: Target,
+    stage?: RunnableStage,
+  ): Promise<SplitMapper> {
     const { job, task } = scope;
-    const mapper = new SplitMapper(scope, await inputFormatOf(job, task.settings, "inputs", task.input), target);
+    const mapper = new SplitMapper(scope, await inputFormatOf(job, task.settings, "inputs", task.input), target, stage);
     await mapper.runner.setUp();
     return mapper;
   }
@@ -92,7 +99,9 @@ export class SplitMapper {
   private readContext(): ReadContext {
     const { key, value } = this.input;
     const { params, signal } = this.scope.setupContext;
-    return { encoding: this.scope.task.settings.encoding, key, value, params, signal, sightings: this.sightings };
+    const { job, task } = this.scope;
+    const where = testsForFormat(job, task.input, params);
+    return { encoding: task.settings.encoding, key, value, params, signal, where, sightings: this.sightings };
   }
 }
 

@@ -1,8 +1,9 @@
 import { MAIN_OUTPUT, type ShuffleDeclaration } from "../../dsl/job.js";
 import { type Counters, childOf } from "../base/index.js";
 import type { MapTask, TaskResult, WiredShuffle } from "../job/index.js";
-import { openMapSide, shuffleBytesOf, type Workspace } from "../shuffle/index.js";
+import { type MapSide, openMapSide, shuffleBytesOf, type Workspace } from "../shuffle/index.js";
 import { storageFor } from "../storage/index.js";
+import type { RunnableStage } from "./calls/call.js";
 import { addLine } from "./calls/failures.js";
 import type { Target } from "./calls/target.js";
 import { SplitMapper, shufflePairs } from "./map-splits.js";
@@ -21,7 +22,7 @@ async function mapToShuffle(
   workspace: Workspace,
 ): Promise<TaskResult> {
   const { task, scratch, fuse } = scope;
-  const { collector, partitions, counters } = openMapSide({
+  const mapSide = openMapSide({
     declaration: scope.job.declaration.shuffle as ShuffleDeclaration,
     shuffle,
     reducers: task.settings.reducers,
@@ -32,9 +33,20 @@ async function mapToShuffle(
     scratch,
     fuse,
   });
-  const read = await mapSplits(scope, Object.assign(collector, { pairs: shufflePairs(scope.job) }));
+  const read = await mapSplits(scope, Object.assign(mapSide.collector, { pairs: shufflePairs(scope.job) }));
+  const { mapOutput, counters } = await writeMapOutput(scope, mapSide);
+  return { ...(await scope.finish({ ...read, ...counters })), mapOutput };
+}
+
+/** Writes no file if there were no records. `suffix` tells apart the files of one attempt. */
+export async function writeMapOutput(
+  scope: TaskScope,
+  { collector, partitions, counters }: MapSide,
+  suffix = "",
+): Promise<{ mapOutput?: string; counters: Counters }> {
+  const { dataFolder, attemptId } = scope.task;
   collector.flush();
-  const mapOutput = partitions.recordCount > 0 ? childOf(task.dataFolder, task.attemptId) : undefined;
+  const mapOutput = partitions.recordCount > 0 ? childOf(dataFolder, attemptId + suffix) : undefined;
   let written = 0;
   function* chunks(): Generator<Uint8Array> {
     for (const chunk of partitions.file()) {
@@ -44,13 +56,13 @@ async function mapToShuffle(
     }
   }
   if (mapOutput) await (await storageFor(mapOutput)).write(mapOutput, chunks());
-  return { ...(await scope.finish({ ...read, ...counters(), MAP_OUTPUT_MATERIALIZED_BYTES: written })), mapOutput };
+  return { mapOutput, counters: { ...counters(), MAP_OUTPUT_MATERIALIZED_BYTES: written } };
 }
 
-async function mapSplits(scope: TaskScope<MapTask>, target: Target): Promise<Counters> {
-  const { splits, settings } = scope.task;
-  const limit = settings.recordLimit ?? Infinity;
-  const mapper = await SplitMapper.open(scope, target);
+export async function mapSplits(scope: TaskScope<MapTask>, target: Target, stage?: RunnableStage): Promise<Counters> {
+  const { splits, settings, flow } = scope.task;
+  const limit = (flow?.planned ?? settings).recordLimit ?? Infinity;
+  const mapper = await SplitMapper.open(scope, target, stage);
   try {
     for (const split of splits) if (mapper.records < limit) await mapper.map(split, limit - mapper.records);
     await mapper.runner.cleanUp();

@@ -2,8 +2,18 @@ import type { Emitter, Values } from "../../dsl/context.js";
 import { MAIN_OUTPUT } from "../../dsl/job.js";
 import type { ByteBuffer } from "../codec/index.js";
 import type { ReduceTask, TaskResult, WiredShuffle, WiredStage } from "../job/index.js";
-import { fetchPartition, Groups, HotKeys, Sorter, shuffleBytesOf, type Workspace } from "../shuffle/index.js";
+import {
+  fetchPartition,
+  Groups,
+  HotKeys,
+  type PartitionRange,
+  Sorter,
+  shuffleBytesOf,
+  type Workspace,
+} from "../shuffle/index.js";
+import type { RunnableStage } from "./calls/call.js";
 import { CallRunner } from "./calls/call-runner.js";
+import type { Target } from "./calls/target.js";
 import { GroupFeed } from "./group-feed.js";
 import type { TaskScope } from "./task-scope.js";
 
@@ -24,35 +34,59 @@ const GROUPED_IDENTITY: WiredStage = {
   },
 };
 
+/** The part of a shuffle that one task sorts, and the memory in which it does. */
+interface GroupSource {
+  readonly paths: readonly (string | null)[];
+  readonly partitions: PartitionRange;
+  readonly codecs: WiredShuffle;
+  readonly budget: number;
+}
+
 export async function runReduceTask(scope: TaskScope<ReduceTask>, workspace: Workspace): Promise<TaskResult> {
-  const { job, task, fuse } = scope;
-  const sorter = new Sorter(workspace, shuffleBytesOf(task.settings.taskMemory), scope.scratch, () => scope.moved());
-  const shuffleBytes = await fetchPartition(task.mapOutputs, task.index, sorter, (maps) => {
+  const { job, task } = scope;
+  const source: GroupSource = {
+    paths: task.mapOutputs,
+    partitions: [task.index, task.index + 1],
+    codecs: job.shuffle as WiredShuffle,
+    budget: shuffleBytesOf(task.settings.taskMemory),
+  };
+  const part = scope.outputs.fileOf(MAIN_OUTPUT);
+  const reducer = job.reducer ?? (job.declaration.shuffle?.groupBy ? GROUPED_IDENTITY : IDENTITY);
+  const { counters, hotKeys } = await reduceGroups(scope, workspace, source, reducer, part);
+  return { ...(await scope.finish({ ...counters, REDUCE_OUTPUT_RECORDS: part.records })), hotKeys };
+}
+
+export async function reduceGroups(
+  scope: TaskScope,
+  workspace: Workspace,
+  { paths, partitions, codecs, budget }: GroupSource,
+  reducer: RunnableStage,
+  target: Target,
+): Promise<Pick<TaskResult, "counters" | "hotKeys">> {
+  const sorter = new Sorter(workspace, budget, scope.scratch, () => scope.moved());
+  const shuffleBytes = await fetchPartition(paths, partitions, sorter, (maps) => {
     scope.signal.throwIfAborted();
-    scope.moved((FETCH_PROGRESS * maps) / task.mapOutputs.length);
+    scope.moved((FETCH_PROGRESS * maps) / paths.length);
   });
 
   const sorted = sorter.sorted();
   const next = (into: ByteBuffer): boolean => {
     scope.moved(FETCH_PROGRESS + ((1 - FETCH_PROGRESS) * groups.records) / (sorter.records || 1));
-    return fuse.guard(() => sorted.next(into));
+    return scope.fuse.guard(() => sorted.next(into));
   };
   const hotKeys = new HotKeys();
-  const groups: Groups = new Groups({ next }, job.shuffle as WiredShuffle, hotKeys);
-  const part = scope.outputs.fileOf(MAIN_OUTPUT);
-  const reducer = job.reducer ?? (job.declaration.shuffle?.groupBy ? GROUPED_IDENTITY : IDENTITY);
-  const runner = new CallRunner(scope, "reduce", reducer, part);
+  const groups: Groups = new Groups({ next }, codecs, hotKeys);
+  const runner = new CallRunner(scope, "reduce", reducer, target);
   await runner.setUp();
   await runner.consume(new GroupFeed(groups, runner.concurrency > 1));
   await runner.cleanUp();
 
-  const result = await scope.finish({
-    SHUFFLED_MAPS: task.mapOutputs.length,
+  const counters = {
+    SHUFFLED_MAPS: paths.length,
     REDUCE_SHUFFLE_BYTES: shuffleBytes,
     REDUCE_INPUT_GROUPS: groups.count,
     REDUCE_INPUT_RECORDS: sorter.records,
-    REDUCE_OUTPUT_RECORDS: part.records,
     SPILLED_RECORDS: sorter.spilledRecords,
-  });
-  return { ...result, hotKeys: hotKeys.largest };
+  };
+  return { counters, hotKeys: hotKeys.largest };
 }

@@ -1,7 +1,7 @@
 /** Turns a planned stage into its tasks, in the same way for a run and for a test. */
+
 import {
   type JobPlan,
-  type KeySample,
   type PlannedStage,
   type Seal,
   sourcesWith,
@@ -9,8 +9,11 @@ import {
   type TaskBase,
   type TaskResult,
 } from "../job/index.js";
+import { chooseRanges } from "./choose-ranges.js";
+import { sealForFlow } from "./flow/seal.js";
 
 export function sealFor(plan: JobPlan, stage: PlannedStage, resultsOf: (id: string) => readonly TaskResult[]): Seal {
+  if (stage.flow) return sealForFlow(plan, stage, resultsOf);
   const from = (sink: PlannedStage["sink"]) => sourcesWith(plan, stage, sink).flatMap(({ id }) => resultsOf(id));
   const samples = from("ranges").map(({ sample }) => sample ?? []);
   return {
@@ -20,30 +23,7 @@ export function sealFor(plan: JobPlan, stage: PlannedStage, resultsOf: (id: stri
 }
 
 export function taskFor(stage: PlannedStage, seal: Seal, base: TaskBase): Task {
-  return { mapOutputs: [], ...base, ...seal, ...stage.assignments?.[base.index], stage: stage.kind } as Task;
-}
-
-/** The encoded keys, in base64, at which the partitions after the first start. A hot key gets one to itself. */
-export function chooseRanges(samples: readonly KeySample[], reducers: number): string[] {
-  // As latin1, strings compare as their bytes do.
-  const weights = new Map<string, number>();
-  let left = 0;
-  for (const [encoded, weight] of samples.flat()) {
-    const key = atob(encoded);
-    weights.set(key, (weights.get(key) ?? 0) + weight);
-    left += weight;
-  }
-  const bounds: string[] = [];
-  let filled = 0;
-  for (const key of [...weights.keys()].sort()) {
-    const weight = weights.get(key) as number;
-    const partitionsLeft = reducers - bounds.length;
-    if (filled > 0 && partitionsLeft > 1 && filled + weight / 2 > left / partitionsLeft) {
-      bounds.push(btoa(key));
-      left -= filled;
-      filled = 0;
-    }
-    filled += weight;
-  }
-  return bounds;
+  const { portions, ...shared } = seal.flow ?? { exchanges: {}, tables: [], filters: [], firstPart: 0 };
+  const flow = stage.flow && { planned: stage.flow, seal: shared, portion: portions?.[base.index] };
+  return { mapOutputs: [], ...base, ...seal, flow, ...stage.assignments?.[base.index], stage: stage.kind } as Task;
 }

@@ -74,9 +74,11 @@ export class TaskScope<Kind extends Task = Task> {
   }
 
   /** Stages the task's files, and adds the counters that every stage has to its own. */
-  async finish(counters: Counters): Promise<TaskResult> {
+  async finish(
+    counters: Counters,
+    lastStage = this.task.stage === (this.job.shuffle ? "reduce" : "map"),
+  ): Promise<TaskResult> {
     this.fuse.check();
-    const lastStage = this.task.stage === (this.job.shuffle ? "reduce" : "map");
     const written = await this.outputs.close(lastStage);
     return {
       files: written.files,

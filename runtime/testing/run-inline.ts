@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { outputsOf } from "../../dsl/job.js";
-import { type JobPlan, REJECTED_OUTPUT, type TaskResult, taskId, type WiredJob } from "../job/index.js";
+import { type JobPlan, REJECTED_OUTPUT, type TaskResult, taskCountOf, taskId, type WiredJob } from "../job/index.js";
 import { executeTask, sealFor, taskFor } from "../task/index.js";
 
 export interface InlineOptions {
@@ -29,7 +29,7 @@ export async function runInline(
   for (const stage of plan.stages) {
     const seal = sealFor(plan, stage, (id) => results.get(id) ?? []);
     const won: TaskResult[] = [];
-    for (let index = 0; index < stage.tasks; index++) {
+    for (let index = 0; index < taskCountOf(stage, seal); index++) {
       for (const attempt of options.retried ? [1, 2] : [1]) {
         const task = taskFor(stage, seal, {
           ...shared,

@@ -2,7 +2,7 @@ import type { Flow } from "../../dsl/flow/define-flow.js";
 import type { JobDeclaration } from "../../dsl/job.js";
 import { UsageError } from "../base/index.js";
 import { openBundle, type WiredJob } from "../job/index.js";
-import { bundleJob, folderDeclaring } from "../project/index.js";
+import { bundleJob, fileDeclaring } from "../project/index.js";
 import { type Given, runInMemory } from "./run-in-memory.js";
 import { mappersAlone, reducerAlone } from "./stages.js";
 import type { JobTester, TestResult } from "./types.js";
@@ -25,8 +25,8 @@ export function testJob(wired: object, options: TestOptions = {}): object {
   const job = wired as WiredJob;
   if (!job?.declaration) throw new UsageError('testJob takes the default export of "./generated/index.js".');
   const run = async (given: Given, vary = (same: WiredJob): WiredJob => same): Promise<TestResult> => {
-    const folder = options.freshModules === false ? undefined : folderDeclaring(job.declaration);
-    const modules = folder === undefined ? undefined : await openBundle(await bundleJob(folder));
+    const file = options.freshModules === false ? undefined : fileDeclaring(job.source ?? job.declaration);
+    const modules = file === undefined ? undefined : await openBundle(await bundleJob(file));
     const load = modules?.stateless === false ? async () => vary((await modules.fresh()).jobs[0]) : undefined;
     return runInMemory(vary(job), given, { load });
   };

@@ -71,7 +71,7 @@ async function readPartition(shuffle, paths, partition, budget) {
   const scratch = new ScratchFile(folder);
   try {
     const sorter = new Sorter(new Workspace(), budget, scratch, () => {});
-    await fetchPartition(paths, partition, sorter, () => {});
+    await fetchPartition(paths, [partition, partition + 1], sorter, () => {});
     const groups = new Groups(sorter.sorted(), shuffle);
     const found = [];
     while (groups.next()) found.push([groups.key(), [...groups.value()]]);

@@ -16,12 +16,13 @@ import { customPartitioner, HashPartitioner, type Partitioner, RangePartitioner 
 const COMBINER_SHARE = 0.7;
 
 export interface MapSideOptions {
-  readonly declaration: ShuffleDeclaration;
+  /** A flow's exchange has no schemas, and its combiner ignores its keys. */
+  readonly declaration: Partial<ShuffleDeclaration>;
   readonly shuffle: WiredShuffle;
   readonly reducers: number;
   /** In base64. */
   readonly ranges?: readonly string[];
-  readonly params: unknown;
+  readonly params?: unknown;
   readonly budget: number;
   readonly workspace: Workspace;
   readonly scratch: ScratchFile;
@@ -74,7 +75,7 @@ function accumulatorsFor(
   if (!combine) return undefined;
   const arena = workspace.arena("table", budget);
   if (!numbers) return new ListAccumulators({ key, value, combine }, arena, budget);
-  const keys = readSchema(declaration.key, "K2");
-  const keysAreFixed = !keys.rewrites && !keys.hasDecimals && isPrimitive(keys);
+  const keys = declaration.key && readSchema(declaration.key, "K2");
+  const keysAreFixed = !keys || (!keys.rewrites && !keys.hasDecimals && isPrimitive(keys));
   return new NumberAccumulators({ key, numbers, value, combine }, keysAreFixed, arena, budget);
 }

@@ -16,6 +16,8 @@ const WORTH_A_WRITE = 32 * 1024;
  */
 export class PartitionBuffer {
   spilledRecords = 0;
+  /** The bytes of each partition, once `file` has begun. */
+  sizes: number[] = [];
   private readonly pageBytes: number;
   /** By partition: where its pages start, where its next record goes, and where its last page ends. */
   private readonly pages: number[][];
@@ -53,14 +55,12 @@ export class PartitionBuffer {
   /** The bytes of the map's output file. A chunk is valid until the next is asked for. */
   *file(): Generator<Uint8Array> {
     const blocks = this.closePages();
-    yield encodeIndex(
-      blocks.map((held, partition) => ({
-        records: this.records[partition],
-        bytes:
-          held.reduce((total, block) => total + block.length, 0) +
-          this.spills.reduce((total, starts) => total + starts[partition + 1] - starts[partition], 0),
-      })),
+    this.sizes = blocks.map(
+      (held, partition) =>
+        held.reduce((total, block) => total + block.length, 0) +
+        this.spills.reduce((total, starts) => total + starts[partition + 1] - starts[partition], 0),
     );
+    yield encodeIndex(this.sizes.map((bytes, partition) => ({ bytes, records: this.records[partition] })));
     yield* gathered(this.pieces(blocks));
   }
 

@@ -21,7 +21,7 @@ export class HashPartitioner implements Partitioner {
   private readonly flip: number;
 
   constructor(
-    shuffle: ShuffleDeclaration,
+    shuffle: Partial<ShuffleDeclaration>,
     private readonly reducers: number,
   ) {
     ({ hash: this.hash, flip: this.flip } = hashOf(shuffle));
@@ -32,7 +32,8 @@ export class HashPartitioner implements Partitioner {
   }
 }
 
-function hashOf({ key, groupBy, order }: ShuffleDeclaration): { hash: Hash; flip: number } {
+function hashOf({ key, groupBy, order }: Partial<ShuffleDeclaration>): { hash: Hash; flip: number } {
+  if (!key) return { hash: hashOfOther, flip: 0 };
   const { root } = readSchema(key, "K2");
   const field = root.kind === "object" && groupBy?.length === 1 && root.fields.find(({ name }) => name === groupBy[0]);
   const { type, mayBeEmpty, node } = columnOf(field ? field.node : root, "key");

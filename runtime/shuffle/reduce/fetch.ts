@@ -1,4 +1,5 @@
 import { codeOf, eachLimited, isLocal, LostMapOutputError } from "../../base/index.js";
+import { ByteBuffer } from "../../codec/index.js";
 import { type ReadableFile, storageFor } from "../../storage/index.js";
 import { decodeIndexEntry, INDEX_ENTRY_BYTES, type Segment } from "../map-output-index.js";
 import { BLOCK_HEADER, blockSize, isIntact, RECORD_HEADER } from "../records.js";
@@ -6,14 +7,18 @@ import type { Sorter } from "./sorter.js";
 
 /** Map outputs read at once, to hide a remote storage's latency. */
 const PARALLEL_READS = 16;
+const PIECE_BYTES = 256 * 1024;
+
+/** It includes its start, and not its end. */
+export type PartitionRange = readonly [number, number];
 
 /**
- * Adds one partition of every map's output to a sorter, in map order, and checks every byte.
+ * Adds a range of partitions of every map's output to a sorter, in map order, and checks every byte.
  * Returns the bytes read. `onProgress` gets the number of maps done.
  */
 export async function fetchPartition(
   mapOutputs: readonly (string | null)[],
-  partition: number,
+  partitions: PartitionRange,
   sorter: Sorter,
   onProgress: (maps: number) => void,
 ): Promise<number> {
@@ -21,8 +26,8 @@ export async function fetchPartition(
   for (let first = 0; first < mapOutputs.length; first += PARALLEL_READS) {
     const files = mapOutputs
       .slice(first, first + PARALLEL_READS)
-      .flatMap((path, offset) => (path === null ? [] : new MapOutputFile(path, first + offset)));
-    const segments = await eachLimited(files, (file) => file.readSegment(partition), PARALLEL_READS);
+      .flatMap((path) => (path === null ? [] : new MapOutputFile(path)));
+    const segments = await eachLimited(files, (file) => file.readSegment(partitions), PARALLEL_READS);
     const total = (field: keyof Segment): number => segments.reduce((sum, segment) => sum + segment[field], 0);
     bytes += total("bytes");
     // Each piece is checksummed while it is still in the CPU cache, which matters most for local reads.
@@ -34,6 +39,26 @@ export async function fetchPartition(
     onProgress(first + files.length);
   }
   return bytes;
+}
+
+/** The checked records of a range of partitions, file after file. A buffer is valid until the next is asked for. */
+export async function* readBlocks(paths: readonly string[], partitions: PartitionRange): AsyncGenerator<ByteBuffer> {
+  const [piece, records] = [new ByteBuffer(), new ByteBuffer()];
+  for (const path of paths) {
+    const file = new MapOutputFile(path);
+    const { start, bytes } = await file.readSegment(partitions);
+    for (let done = 0, wanted = BLOCK_HEADER; done < bytes; ) {
+      if (done + wanted > bytes) throw file.lost("is damaged");
+      const size = Math.min(bytes - done, Math.max(PIECE_BYTES, wanted));
+      piece.reserve(size);
+      await file.read(piece.bytes.subarray(0, size), start + done);
+      records.length = 0;
+      const taken = takeBlocks(file, piece, 0, size, (from, to) => records.appendRange(piece.view, from, to));
+      wanted = taken === 0 ? blockSize(piece.view, 0) : BLOCK_HEADER;
+      done += taken;
+      if (taken > 0) yield records;
+    }
+  }
 }
 
 async function loadTogether(files: MapOutputFile[], segments: Segment[], sorter: Sorter): Promise<void> {
@@ -74,14 +99,23 @@ async function loadInPieces(file: MapOutputFile, segment: Segment, sorter: Sorte
   });
 }
 
-/** Adds the whole blocks in a range of the arena, and returns their size. */
 function addBlocks(file: MapOutputFile, sorter: Sorter, start: number, end: number): number {
-  const { bytes, view } = sorter.arena;
+  return takeBlocks(file, sorter.arena, start, end, (from, to) => sorter.add(from, to));
+}
+
+/** Checks the whole blocks in a range of a buffer, hands on the records of each, and returns the blocks' size. */
+function takeBlocks(
+  file: MapOutputFile,
+  { bytes, view }: ByteBuffer,
+  start: number,
+  end: number,
+  take: (start: number, end: number) => void,
+): number {
   let block = start;
   while (block + BLOCK_HEADER <= end && block + blockSize(view, block) <= end) {
     const blockEnd = block + blockSize(view, block);
     if (!isIntact(view, block, bytes.subarray(block + BLOCK_HEADER, blockEnd))) throw file.lost("is damaged");
-    sorter.add(block + BLOCK_HEADER, blockEnd);
+    take(block + BLOCK_HEADER, blockEnd);
     block = blockEnd;
   }
   return block - start;
@@ -90,17 +124,20 @@ function addBlocks(file: MapOutputFile, sorter: Sorter, start: number, end: numb
 type Read = (into: Uint8Array, position: number) => Promise<void>;
 
 class MapOutputFile {
-  constructor(
-    readonly path: string,
-    private readonly map: number,
-  ) {}
+  constructor(readonly path: string) {}
 
-  async readSegment(partition: number): Promise<Segment> {
-    const entry = Buffer.allocUnsafe(INDEX_ENTRY_BYTES);
-    await this.read(entry, partition * INDEX_ENTRY_BYTES);
-    const segment = decodeIndexEntry(entry, partition);
-    if (!segment) throw this.lost("has a damaged index");
-    return segment;
+  async readSegment([first, end]: PartitionRange): Promise<Segment> {
+    const entries = Buffer.allocUnsafe((end - first) * INDEX_ENTRY_BYTES);
+    await this.read(entries, first * INDEX_ENTRY_BYTES);
+    const whole = { start: 0, bytes: 0, records: 0 };
+    for (let partition = end - 1; partition >= first; partition--) {
+      const segment = decodeIndexEntry(entries.subarray((partition - first) * INDEX_ENTRY_BYTES), partition);
+      if (!segment) throw this.lost("has a damaged index");
+      whole.start = segment.start;
+      whole.bytes += segment.bytes;
+      whole.records += segment.records;
+    }
+    return whole;
   }
 
   async read(into: Uint8Array, position: number): Promise<void> {
@@ -124,6 +161,6 @@ class MapOutputFile {
   }
 
   lost(how: string): Error {
-    return new LostMapOutputError(this.map, `The output of map ${this.map}, ${this.path}, ${how}.`);
+    return new LostMapOutputError(this.path, `The map output ${this.path} ${how}.`);
   }
 }

@@ -1,9 +1,8 @@
 import { isAsyncFunction } from "node:util/types";
 import { stageOptionsOf, timeoutOf } from "../../../dsl/job.js";
 import { BadRecordError } from "../../base/index.js";
-import type { WiredStage } from "../../job/index.js";
 import type { TaskScope } from "../task-scope.js";
-import { Call, type SourceInfo } from "./call.js";
+import { Call, type RunnableStage, type SourceInfo } from "./call.js";
 import { Failures } from "./failures.js";
 import { type Feed, isPromise, type Origin, Thrown } from "./feed.js";
 import { awaitLooseEnds } from "./loose-ends.js";
@@ -46,14 +45,18 @@ export class CallRunner {
   constructor(
     private readonly scope: TaskScope,
     role: "map" | "reduce",
-    private readonly stage: WiredStage,
+    private readonly stage: RunnableStage,
     private readonly target: Target,
   ) {
-    const options = stageOptionsOf(scope.job.declaration, role);
+    const options = stage.options ?? stageOptionsOf(scope.job.declaration, role);
     const { concurrency = 1, attempts } = options;
     this.timeoutMs = timeoutOf(options);
     this.concurrency = concurrency;
-    this.failures = new Failures(scope, role === "map" ? "mapper" : "reducer", attempts !== undefined);
+    this.failures = new Failures(
+      scope,
+      scope.job.flow ? "flow" : role === "map" ? "mapper" : "reducer",
+      attempts !== undefined,
+    );
   }
 
   async setUp(): Promise<void> {
@@ -117,7 +120,7 @@ export class CallRunner {
   }
 
   private async callCleanup(): Promise<void> {
-    const call = new Call(this.scope, this.target, this.state, this.token, false);
+    const call = new Call(this.scope, this.target, this.stage.sinks ?? [], this.state, this.token, false);
     call.ctx.source = this.source;
     call.open = true;
     try {
@@ -218,6 +221,7 @@ export class CallRunner {
       if (!thrown) this.apply(call, { origin: () => origin });
       else {
         call.effects?.discard();
+        call.setAside.length = 0;
         this.failures.ofRecord(thrown.error, origin);
       }
     }
@@ -229,6 +233,8 @@ export class CallRunner {
     } catch (error) {
       throw this.failures.failure(error, feed.origin());
     }
+    if (call.setAside.length > 0)
+      for (const error of call.setAside.splice(0)) this.failures.ofRecord(error, feed.origin());
   }
 
   private noteAsync(): void {
@@ -242,6 +248,7 @@ export class CallRunner {
     const call = new Call(
       this.scope,
       this.target,
+      this.stage.sinks ?? [],
       this.state,
       this.token,
       this.failures.skipping || this.concurrency > 1,

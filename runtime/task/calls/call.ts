@@ -1,12 +1,21 @@
 import type { Emitter, JobTypes, MapContext } from "../../../dsl/context.js";
+import type { StageOptions } from "../../../dsl/job.js";
 import { BadRecordError, MillraceError } from "../../base/index.js";
+import type { StageContext, WiredStage } from "../../job/index.js";
 import type { TaskScope } from "../task-scope.js";
 import { HeldEffects } from "./held-effects.js";
 import type { Target } from "./target.js";
 
 export type SourceInfo = MapContext<JobTypes, unknown, unknown, unknown>["source"];
-type AnyContext = Omit<MapContext<JobTypes, unknown, unknown, unknown>, "source"> & { source?: SourceInfo };
+type AnyContext = Omit<MapContext<JobTypes, unknown, unknown, unknown>, "source"> &
+  StageContext & { source?: SourceInfo };
 type Emit = Emitter<unknown, unknown>["emit"];
+
+/** A job's stage, or a flow's, which has options of its own and emits to several targets. */
+export interface RunnableStage extends WiredStage {
+  readonly sinks?: readonly Target[];
+  readonly options?: StageOptions;
+}
 
 /**
  * A `ctx`, and whether it may be used now. Synchronous calls share one; each asynchronous call has its own.
@@ -17,10 +26,13 @@ export class Call {
   ctx: AnyContext;
   /** Present when effects wait for `apply`. */
   readonly effects: HeldEffects | undefined;
+  /** Failures of single branches of a flow, which wait like the effects. */
+  readonly setAside: Error[] = [];
 
   constructor(
     private readonly scope: TaskScope,
     private readonly target: Target,
+    private readonly sinks: readonly Target[],
     state: unknown,
     /** Shared by a task's calls, and reachable for as long as any of their contexts is. */
     readonly token: object,
@@ -44,6 +56,8 @@ export class Call {
       count: (counter, by = 1) => count(counter, by),
       outputs: this.namedOutputs(),
       file: (name, ...more) => ({ emit: this.emitTo(scope.outputs.namedFile(name, more)) }),
+      sinks: this.sinks.map((sink) => this.emitTo(sink)),
+      setAside: this.effects ? (error) => void this.setAside.push(error) : rethrow,
       source,
       state,
       reject,
@@ -61,13 +75,13 @@ export class Call {
     const { effects } = this;
     if (!effects) {
       return (key, value) => {
-        if (!this.open) this.refuseLateUse();
+        if (!this.open) refuseLateUse(this.scope);
         target.emit(key, value);
       };
     }
     const number = effects.numberOf(target);
     return (key, value) => {
-      if (!this.open) this.refuseLateUse();
+      if (!this.open) refuseLateUse(this.scope);
       effects.add(number, key, value);
     };
   }
@@ -78,11 +92,15 @@ export class Call {
       outputs[name] = { emit: this.emitTo(this.scope.outputs.fileOf(name)) };
     return outputs;
   }
+}
 
-  private refuseLateUse(): never {
-    const advice = "Await everything that emits or counts: forEach(async …) does not wait, but for…of with await does.";
-    return this.scope.fuse.blow(new MillraceError(`ctx was used after its call had ended. ${advice}`));
-  }
+export function refuseLateUse(scope: TaskScope): never {
+  const advice = "Await everything that emits or counts: forEach(async …) does not wait, but for…of with await does.";
+  return scope.fuse.blow(new MillraceError(`ctx was used after its call had ended. ${advice}`));
+}
+
+function rethrow(error: Error): never {
+  throw error;
 }
 
 function reject(reason: string): never {

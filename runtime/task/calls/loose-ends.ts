@@ -51,7 +51,7 @@ export async function awaitLooseEnds({ since, contexts, timeoutMs, check }: Loos
 
 let collect: (() => void) | undefined;
 
-function collectGarbage(): void {
+export function collectGarbage(): void {
   if (!collect) {
     process.getBuiltinModule("node:v8").setFlagsFromString("--expose-gc");
     collect = process.getBuiltinModule("node:vm").runInNewContext("gc") as () => void;

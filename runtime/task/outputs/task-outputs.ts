@@ -44,9 +44,9 @@ export class TaskOutputs {
     fuse: Fuse,
   ) {
     this.memory = new PartMemory(task.settings.taskMemory * OUTPUT_SHARE, fuse);
+    const rejected = (task.settings.rejectedPrefix ?? "") + (task.flow ? `stage${task.flow.planned.stage}-` : "");
     for (const output of prepared.keys()) {
-      const base =
-        output === REJECTED_OUTPUT ? `${output}/${task.settings.rejectedPrefix ?? ""}${MAIN_PART}` : safePath([output]);
+      const base = output === REJECTED_OUTPUT ? `${output}/${rejected}${MAIN_PART}` : safePath([output]);
       this.declared.set(output, this.addPart(output, output === MAIN_OUTPUT ? MAIN_PART : base));
     }
   }
@@ -94,7 +94,7 @@ export class TaskOutputs {
     // Sorted, because the order in which concurrent calls named their files is a matter of chance.
     const named = [...this.named.keys()].sort().map((key) => this.named.get(key) as Part);
     const distinct = new DistinctPaths();
-    const suffix = `-${taskId(this.task.stage[0], this.task.index)}`;
+    const suffix = `-${taskId(this.task.stage[0], this.task.index + (this.task.flow?.seal.firstPart ?? 0))}`;
     const written = [...this.declared.values(), ...named].flatMap((part) => {
       const { format, eager } = this.prepared.get(part.output) as PreparedOutput;
       const name = distinct.claim(part.base) + suffix + (format.extension ?? "");

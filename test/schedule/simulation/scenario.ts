@@ -233,9 +233,9 @@ export class Scenario {
 
   private async reduce(storage, task) {
     const lines = [];
-    for (const [map, path] of task.mapOutputs.entries()) {
+    for (const [_map, path] of task.mapOutputs.entries()) {
       const text = (await storage.read(path))?.toString();
-      if (!text) throw new LostMapOutputError(map, `${path} is missing or damaged.`);
+      if (!text) throw new LostMapOutputError(path, `${path} is missing or damaged.`);
       lines.push(...JSON.parse(text).flatMap(([reducer, record]) => (reducer === task.index ? [record] : [])));
     }
     const files = await stagePart(storage, task, `part-r-0000${task.index}`, lines);

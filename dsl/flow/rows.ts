@@ -1,0 +1,286 @@
+/** `Rows` and `Groups` as `build` gets them. Each method checks its arguments, and adds an operator. */
+
+import * as z from "zod";
+import { DeclarationError } from "../declaration-error.js";
+import type { Output } from "../ports.js";
+import { afterTransforms, readSchema } from "../read-schema.js";
+import { isOptional } from "../schema-node.js";
+import { typeText } from "../type-text.js";
+import { draftAggregates } from "./aggregates.js";
+import { commonSchema, joinKeySchema, resultSchema } from "./column-types.js";
+import type { Comparison } from "./comparison.js";
+import { type Draft, fieldNamed, orderIn } from "./drafting.js";
+import {
+  type FlowCall,
+  type FlowColumn,
+  type MergedColumn,
+  type Operator,
+  type OperatorKind,
+  type OperatorOf,
+  ParamPlaceholder,
+  type RowFields,
+} from "./graph.js";
+import type { JoinKind } from "./row-types.js";
+
+const COMPARISONS: readonly string[] = ["gt", "gte", "lt", "lte", "not", "in"];
+const JOIN_KINDS: readonly string[] = ["inner", "left", "full", "semi", "anti"];
+
+type Options = FlowCall["options"];
+type Order = Readonly<Record<string, unknown>>;
+
+export class RowsDraft {
+  constructor(
+    readonly draft: Draft,
+    readonly operator: Operator,
+    readonly fields: RowFields,
+  ) {}
+
+  where(tests: Readonly<Record<string, unknown>>): RowsDraft {
+    return this.followedBy(this.where, `where(${Object.keys(tests).join(", ")})`, () => ({
+      kind: "where",
+      tests: Object.entries(tests).map(([name, test]) => ({
+        column: fieldNamed(this.fields, name),
+        comparisons: this.comparisonsIn(test),
+      })),
+    }));
+  }
+
+  filter(keep: unknown, options?: Options): RowsDraft {
+    return this.followedBy(this.filter, "filter", () => ({
+      kind: "call",
+      call: this.draft.call(keep, this.fields, options),
+      makesMany: false,
+    }));
+  }
+
+  extend(name: string, schema: z.ZodType, make: unknown, options?: Options): RowsDraft {
+    return this.calling(this.extend, `extend(${name})`, { name, schema, make, options, makesMany: false });
+  }
+
+  explode(name: string, schema: z.ZodType, make: unknown, options?: Options): RowsDraft {
+    return this.calling(this.explode, `explode(${name})`, { name, schema, make, options, makesMany: true });
+  }
+
+  map(schema: z.ZodType, make: unknown, options?: Options): RowsDraft {
+    return this.calling(this.map, "map", { schema, make, options, makesMany: false });
+  }
+
+  flatMap(schema: z.ZodType, make: unknown, options?: Options): RowsDraft {
+    return this.calling(this.flatMap, "flatMap", { schema, make, options, makesMany: true });
+  }
+
+  pick(...names: string[]): RowsDraft {
+    return new RowsDraft(
+      this.draft,
+      this.operator,
+      new Map(names.map((name) => [name, fieldNamed(this.fields, name)])),
+    );
+  }
+
+  omit(...names: string[]): RowsDraft {
+    const omitted = this.pick(...names).fields;
+    return this.pick(...[...this.fields.keys()].filter((name) => !omitted.has(name)));
+  }
+
+  rename(names: Readonly<Record<string, string>>): RowsDraft {
+    this.pick(...Object.keys(names));
+    const renamed = [...this.fields].map(
+      ([name, column]) => [Object.hasOwn(names, name) ? names[name] : name, column] as const,
+    );
+    return new RowsDraft(this.draft, this.operator, distinctFields(renamed));
+  }
+
+  groupBy(...names: string[]): GroupsDraft {
+    return new GroupsDraft(this, this.pick(...names).fields, `groupBy(${names.join(", ")}).`);
+  }
+
+  aggregate(describe: (a: object) => object): RowsDraft {
+    return new GroupsDraft(this, new Map(), "").aggregate(describe, this.aggregate);
+  }
+
+  top(count: number | ParamPlaceholder, order: Order): RowsDraft {
+    return new GroupsDraft(this, new Map(), "").top(count, order, this.top);
+  }
+
+  distinct(...names: string[]): RowsDraft {
+    const keys = [...(names.length > 0 ? this.pick(...names) : this).fields.values()];
+    return this.followedBy(this.distinct, `distinct(${names.join(", ")})`, () => ({
+      kind: "first",
+      keys,
+      order: [],
+      count: 1,
+    }));
+  }
+
+  sortBy(order: Order): RowsDraft {
+    return this.followedBy(this.sortBy, `sortBy(${Object.keys(order).join(", ")})`, () => ({
+      kind: "sort",
+      order: orderIn(this.fields, order),
+    }));
+  }
+
+  union(other: RowsDraft): RowsDraft {
+    const fields = new Map<string, FlowColumn>();
+    const operator = this.draft.operator(this.union, "union", [this.operator, other.operator], () => ({
+      kind: "union",
+      columns: [...this.fields].map(([name, left]) => {
+        const from = [left, fieldNamed(other.fields, name)] as const;
+        const schema = commonSchema(...from) ?? refuseUnlike(name, ...from);
+        const roots = from.map(({ tree }) => tree.root);
+        const nullable = roots.some((root) => root.kind === "maybe" && root.nullable) ? schema.nullable() : schema;
+        fields.set(name, this.draft.column(name, roots.some(isOptional) ? nullable.optional() : nullable));
+        return { column: fields.get(name) as FlowColumn, from };
+      }),
+    }));
+    return new RowsDraft(this.draft, operator, fields);
+  }
+
+  join(
+    right: RowsDraft,
+    { on, kind: how = "inner" }: { on: Readonly<Record<string, string>>; kind?: JoinKind },
+  ): RowsDraft {
+    const { draft } = this;
+    let fields: RowFields = new Map();
+    const label = `${how === "inner" ? "" : `${how} `}join(${Object.keys(on ?? {}).join(", ")})`;
+    const operator = draft.operator(this.join, label, [this.operator, right.operator], () => {
+      if (!JOIN_KINDS.includes(how)) throw new DeclarationError(`kind is one of ${JOIN_KINDS.join(", ")}.`);
+      if (Object.keys(on ?? {}).length === 0)
+        throw new DeclarationError("on must pair at least one left field with a right one.");
+      const keys = Object.entries(on).map(([name, other]) => {
+        const from = [fieldNamed(this.fields, name), fieldNamed(right.fields, other)] as const;
+        return { column: draft.column(name, joinKeySchema(...from) ?? refuseUnlike(name, ...from)), from };
+      });
+      const lefts = [...this.fields].map(([name, left]): MergedColumn => {
+        const other = how === "full" && Object.hasOwn(on, name) ? right.fields.get(on[name]) : undefined;
+        const schema = other ? (commonSchema(left, other) ?? refuseUnlike(name, left, other)) : left.schema;
+        return { column: draft.column(name, how === "full" ? schema.nullable() : schema), from: [left, other] };
+      });
+      const rest = how === "semi" || how === "anti" ? [] : [...right.omit(...Object.values(on)).fields];
+      const rights = rest.map(
+        ([name, column]): MergedColumn => ({
+          column: draft.column(name, how === "inner" ? column.schema : column.schema.nullable()),
+          from: [undefined, column],
+        }),
+      );
+      fields = distinctFields([...lefts, ...rights].map(({ column }) => [column.name, column]));
+      return { kind: "join", how, keys, columns: [...lefts, ...rights] };
+    });
+    return new RowsDraft(draft, operator, fields);
+  }
+
+  /** A port that declares no schemas takes the rows' own. One that has a key takes it from the field `key`. */
+  write(port: Output): Operator {
+    return this.draft.operator(this.write, "write", [this.operator], () => {
+      if (port?.direction !== "output") throw new DeclarationError("It takes to.csv(), to.parquet() or the like.");
+      const isKeyed = port.key?._zod.def.type !== "null";
+      const key = isKeyed ? fieldNamed(this.fields, "key") : undefined;
+      const { fields } = isKeyed ? this.omit("key") : this;
+      const declared = port.declared.value ? readSchema(port.value, "value").root.kind : undefined;
+      const isSingle = declared ? declared !== "object" : isKeyed && [...fields.keys()].join() === "value";
+      const value = isSingle ? (fields.size === 1 ? [...fields.values()][0] : fieldNamed(fields, "value")) : fields;
+      const own =
+        "id" in value
+          ? value.schema
+          : z.object(Object.fromEntries([...value].map(([name, { schema }]) => [name, schema])));
+      const schemas = { key: key && !port.declared.key ? key.schema : port.key, value: declared ? port.value : own };
+      return {
+        kind: "write",
+        port: { ...port, key: afterTransforms(schemas.key), value: afterTransforms(schemas.value) },
+        key,
+        value,
+      };
+    });
+  }
+
+  /** Adds an operator that keeps the fields as they are. */
+  followedBy(method: object, label: string, describe: () => OperatorKind): RowsDraft {
+    return new RowsDraft(this.draft, this.draft.operator(method, label, [this.operator], describe), this.fields);
+  }
+
+  /** With a `name`, the function makes that one field. Otherwise it makes the whole row. */
+  private calling(
+    method: object,
+    label: string,
+    given: { name?: string; schema: z.ZodType; make: unknown; options?: Options; makesMany: boolean },
+  ): RowsDraft {
+    const { draft, fields } = this;
+    const { name, schema, make, options, makesMany } = given;
+    const operator = draft.operator(method, label, [this.operator], () => {
+      const made =
+        name === undefined ? draft.fields(schema) : new Map([[name, draft.column(name, resultSchema(schema))]]);
+      return {
+        kind: "call",
+        call: draft.call(make, fields, options, { schema, made, isRow: name === undefined }),
+        makesMany,
+      };
+    }) as OperatorOf<"call">;
+    const kept = [...fields].filter(([other]) => name !== undefined && other !== name);
+    return new RowsDraft(draft, operator, new Map([...kept, ...operator.call.made]));
+  }
+
+  private comparisonsIn(test: unknown): Comparison[] {
+    const isSpelledOut = typeof test === "object" && test !== null && Object.getPrototypeOf(test) === Object.prototype;
+    return (isSpelledOut ? Object.entries(test) : [["eq", test]]).map(([operator, value]) => {
+      if (isSpelledOut && !COMPARISONS.includes(operator as string)) {
+        throw new DeclarationError(`"${operator}" is no test. The tests are: ${COMPARISONS.join(", ")}.`);
+      }
+      if (value === undefined)
+        throw new DeclarationError("A test's value is undefined. To test for a missing value, write null.");
+      return { operator, value: this.draft.given(value) } as Comparison;
+    });
+  }
+}
+
+class GroupsDraft {
+  private readonly keys: readonly FlowColumn[];
+
+  constructor(
+    private readonly rows: RowsDraft,
+    private readonly keyFields: RowFields,
+    private readonly label: string,
+  ) {
+    this.keys = [...keyFields.values()];
+  }
+
+  aggregate(describe: (a: object) => object, method: object = this.aggregate): RowsDraft {
+    const { keys, rows } = this;
+    const operator = rows.followedBy(method, `${this.label}aggregate`, () => {
+      const aggregates = draftAggregates(rows.draft, rows.fields, keys.length === 0, describe);
+      return { kind: "aggregate", keys, aggregates };
+    }).operator as OperatorOf<"aggregate">;
+    const results = operator.aggregates.map(({ result }) => [result.name, result] as const);
+    return new RowsDraft(rows.draft, operator, distinctFields([...this.keyFields, ...results]));
+  }
+
+  top(count: number | ParamPlaceholder, order: Order, method: object = this.top): RowsDraft {
+    const { keys, rows } = this;
+    const isParam = count instanceof ParamPlaceholder;
+    return rows.followedBy(method, `${this.label}top(${isParam ? count.name : count})`, () => {
+      if (!isParam && !(Number.isSafeInteger(count) && count >= 0))
+        throw new DeclarationError("The count is a whole number, 0 or more.");
+      return { kind: "first", keys, order: orderIn(rows.fields, order), count: rows.draft.given(count) };
+    });
+  }
+
+  reduce(schema: z.ZodType, reduce: unknown, { order, ...options }: Options & { order?: Order } = {}): RowsDraft {
+    const { keys, keyFields } = this;
+    const { draft, fields } = this.rows;
+    const operator = this.rows.followedBy(this.reduce, `${this.label}reduce`, () => {
+      const call = draft.call(reduce, fields, options, { schema, made: draft.fields(schema), isRow: true });
+      return { kind: "reduce", keys, keyFields, order: orderIn(fields, order), call };
+    }).operator as OperatorOf<"reduce">;
+    return new RowsDraft(draft, operator, operator.call.made);
+  }
+}
+
+function distinctFields(entries: readonly (readonly [string, FlowColumn])[]): RowFields {
+  const clash = entries.find(([name], at) => entries.findIndex(([other]) => other === name) < at);
+  if (clash) throw new DeclarationError(`Two fields are called "${clash[0]}". Rename or omit one of them.`);
+  return new Map(entries);
+}
+
+function refuseUnlike(name: string, left: FlowColumn, right: FlowColumn): never {
+  throw new DeclarationError(
+    `"${name}" is ${typeText(left.tree.root)} on one side, and ${typeText(right.tree.root)} on the other.`,
+  );
+}

@@ -1,0 +1,103 @@
+/** What each exchange of a flow holds, and its codecs. */
+
+import { numberKindOf } from "../../dsl/flow/column-types.js";
+import type { FlowColumn, OperatorOf } from "../../dsl/flow/graph.js";
+import { columnsAggregated, type Exchange } from "../../dsl/flow/layout.js";
+import type { ShuffleModel } from "../../dsl/model.js";
+import { partialOf, type StateSlot, WEIGHT } from "./partial-aggregates.js";
+import {
+  FLOAT,
+  groupSlots,
+  INT,
+  nameOf,
+  nullable,
+  orderSlots,
+  type RowSlot,
+  treeOf,
+  type Variables,
+  valueIn,
+  valueSlots,
+} from "./slots.js";
+import type { UsedColumns } from "./used-columns.js";
+
+export interface ExchangeShape {
+  readonly key: readonly RowSlot[];
+  /** How many of the key's slots make a group. */
+  readonly grouped: number;
+  readonly value: readonly RowSlot[];
+  /** For an aggregate, in place of `value`. */
+  readonly state?: readonly StateSlot[];
+  /** How the values of equal keys are combined before the shuffle: by keeping the first, or by merging their states. */
+  readonly combine?: "first" | "merge";
+}
+
+export function shapeOf({ operator, role, column, side = 0 }: Exchange, used: UsedColumns): ExchangeShape {
+  if (operator.kind === "join") {
+    const key = operator.keys.map(({ column, from }) => joinKeySlot(column, from[side] as FlowColumn));
+    const isKeysOnly = side === 1 && ["semi", "anti"].includes(operator.how);
+    return {
+      key,
+      grouped: key.length,
+      value: valueSlots(used.passedOn(operator, side)),
+      combine: isKeysOnly ? "first" : undefined,
+    };
+  }
+  if (operator.kind === "aggregate") {
+    const group = groupSlots(operator.keys);
+    if (role === "distinct") {
+      const counted = { ...valueSlots([column as FlowColumn])[0], name: "counted", column: undefined };
+      return { key: [...group, counted], grouped: group.length + 1, value: [], combine: "first" };
+    }
+    const hasQuantile = columnsAggregated(operator, "quantile").length > 0;
+    const state = [
+      ...operator.aggregates.flatMap((one) => partialOf(one, operator).slots),
+      ...(hasQuantile ? [WEIGHT] : []),
+    ];
+    // Part 0 has the partial results. Each quantile's values follow it in order, as a part of their own.
+    const parts = [INT, FLOAT].map((tree, at) => ({ name: ["part", "ranked"][at], tree, fill: () => "0" }));
+    const collects = operator.aggregates.some(({ kind }) => kind === "collect");
+    return {
+      key: [...group, ...(hasQuantile ? parts : [])],
+      grouped: group.length,
+      value: [],
+      state,
+      combine: collects ? undefined : "merge",
+    };
+  }
+  const { order } = operator as OperatorOf<"sort" | "first" | "reduce">;
+  const keys = "keys" in operator ? operator.keys : [];
+  const ordered = orderSlots(order, keys);
+  const key = operator.kind === "sort" && ordered.length > 0 ? ordered : [...groupSlots(keys), ...ordered];
+  const passed = operator.kind === "reduce" ? operator.call.row.values() : used.of(operator);
+  // A key cannot tell a missing value from null, so a column that may be either goes with the value too.
+  const isInKey = (one: FlowColumn) =>
+    key.some((slot) => slot.column === one) &&
+    !(one.tree.root.kind === "maybe" && one.tree.root.nullable && one.tree.root.optional);
+  return {
+    key,
+    grouped: operator.kind === "sort" ? key.length : key.length - ordered.length,
+    value: valueSlots([...passed].filter((one) => !isInKey(one))),
+    combine:
+      operator.kind === "first" && operator.count === 1 && keys.length > 0 && order.length === 0 ? "first" : undefined,
+  };
+}
+
+export function shuffleModelOf({ id, role }: Exchange, shape: ExchangeShape): ShuffleModel {
+  const { key, grouped, value, state, combine } = shape;
+  const tree = treeOf(key);
+  const isJoin = role === "side";
+  return {
+    key: { label: `exchange${id}Key`, address: [], tree: isJoin ? { ...tree, ...nullable(tree) } : tree },
+    value: { label: `exchange${id}Value`, address: [], tree: treeOf(state ?? value) },
+    groupBy: isJoin ? undefined : key.slice(0, grouped).map(({ name }) => name),
+    order: isJoin ? undefined : Object.fromEntries(key.map(({ name, descends }) => [name, descends ? "desc" : "asc"])),
+    combine: combine !== undefined,
+    customPartition: false,
+  };
+}
+
+function joinKeySlot(column: FlowColumn, from: FlowColumn): RowSlot {
+  const asText = numberKindOf(from) !== undefined && numberKindOf(column) === undefined;
+  const fill = (scope: Variables): string => (asText ? `numberKey(${valueIn(scope, from)})` : valueIn(scope, from));
+  return { name: nameOf(column), tree: column.tree, fill };
+}

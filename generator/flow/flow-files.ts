@@ -1,0 +1,96 @@
+/** A flow in, the files of its `generated/` folder out. */
+
+import type { FlowDeclaration } from "../../dsl/flow/define-flow.js";
+import type { FlowColumn, FlowGraph } from "../../dsl/flow/graph.js";
+import { FlowLayout } from "../../dsl/flow/layout.js";
+import { declarationOf, digestOfGraph, readFlow, type UsedFields } from "../../dsl/flow/read-flow.js";
+import type { JobDeclaration } from "../../dsl/job.js";
+import { modelOf } from "../../dsl/job-model.js";
+import type { JobModel, PortModel } from "../../dsl/model.js";
+import type { Input } from "../../dsl/ports.js";
+import { CodecsFile, hasNumberCodec } from "../codecs-file.js";
+import { indexFile } from "../index-file.js";
+import { pascalCase, quote } from "../names.js";
+import { type Import, printFile } from "../source-file.js";
+import { shapeOf, shuffleModelOf } from "./exchanges.js";
+import { addResultCheck } from "./result-checks.js";
+import { nameOf, objectOf } from "./slots.js";
+import { stagesFile } from "./stages-file.js";
+import { UsedColumns } from "./used-columns.js";
+
+export interface CompiledFlow {
+  readonly declaration: JobDeclaration;
+  readonly model: JobModel;
+  /** The text of each file, by its name. `source` is the flow's path from there. */
+  files(source: string): Map<string, string>;
+}
+
+/** Without `prunes`, every field is read, and every function gets its whole row. */
+export function compileFlow(flow: FlowDeclaration, prunes: boolean): CompiledFlow {
+  const graph = readFlow(flow);
+  const layout = new FlowLayout(graph);
+  const used = new UsedColumns(graph, prunes);
+  const fields = prunes ? fieldsToRead(flow, graph, used) : {};
+  const declaration = declarationOf(flow, graph, fields);
+  const model = modelOf(declaration);
+  const files = (source: string): Map<string, string> => {
+    const header = `// Generated from ${source.split("/").at(-1)}. Do not edit; run \`millrace generate\`.\n`;
+    const shapes = layout.exchanges.map((exchange) => shapeOf(exchange, used));
+    const codecs = new CodecsFile();
+    codecs.job(model);
+    const shuffles = layout.exchanges.map((exchange) => shuffleModelOf(exchange, shapes[exchange.id]));
+    for (const [id, shuffle] of shuffles.entries()) codecs.shuffle(shuffle, `exchange${id}Numbers`);
+    const typeOf = (column: FlowColumn): string => {
+      const name = pascalCase(nameOf(column).replace(/_(?=\d+$)/, "Column"));
+      codecs.alias(name, column.tree);
+      return `codecs.${name}`;
+    };
+    const stages = stagesFile({ layout, used, shapes, typeOf }, header);
+    for (const call of graph.calls) if (call.schema) addResultCheck(codecs, call);
+    const exchanges = shuffles.map((shuffle, id) =>
+      objectOf([
+        ["key", `codecs.exchange${id}Key`],
+        ["value", `codecs.exchange${id}Value`],
+        ...(hasNumberCodec(shuffle) ? [["numbers", `codecs.exchange${id}Numbers`] as const] : []),
+        ...(shapes[id].combine
+          ? [["merge", shapes[id].combine === "first" ? "present" : `stages.merge${id}`] as const]
+          : []),
+        ["isGrouped", String(shapes[id].grouped < shapes[id].key.length)],
+      ]),
+    );
+    const wiring = `flow: wireFlow(job, [\n${exchanges.map((one) => `${one},\n`).join("")}], [${layout.stages.map(({ id }) => `stages.stage${id}`).join(", ")}])`;
+    const imports = [
+      { from: source.replace(/ts$/, "js"), default: "flow" },
+      { from: "./stages.js", namespace: "stages" },
+    ];
+    return new Map([
+      ["declaration.ts", declarationFile(header, imports[0], model, fields, digestOfGraph(graph))],
+      ["codecs.ts", codecs.print(header, "./declaration.js")],
+      ["stages.ts", stages],
+      ["index.ts", indexFile({ ...model, hasMapper: false }, header, { members: ["source: flow", wiring], imports })],
+    ]);
+  };
+  return { declaration, model, files };
+}
+
+function declarationFile(header: string, source: Import, model: JobModel, fields: UsedFields, digest: string): string {
+  const names = (ports: readonly PortModel[]) => ports.map(({ name }) => quote(name)).join(" | ");
+  const used = objectOf(Object.entries(fields).map(([input, names]) => [input, `[${names.map(quote).join(", ")}]`]));
+  const declared = `export default declareFlow<${names(model.inputs)}, ${names(model.outputs)}>(flow, ${quote(digest)}, ${used});`;
+  const comment =
+    "// The flow as a job: its inputs with only the fields that are used, and its outputs with their schemas.";
+  return printFile(header, [{ from: "millrace/codec", values: ["declareFlow"] }, source], [[comment, declared]]);
+}
+
+/** An input is read whole unless its format finds fields by name, and its schema is a plain object. */
+function fieldsToRead(flow: FlowDeclaration, graph: FlowGraph, used: UsedColumns): UsedFields {
+  const entries = graph.operators.flatMap((operator) => {
+    if (operator.kind !== "read") return [];
+    const { traits, value } = flow.input ?? (flow.inputs as Record<string, Input>)[operator.input];
+    const { type, checks = [], catchall } = value._zod.def as { type: string; checks?: unknown[]; catchall?: unknown };
+    if (!traits?.readsByName || type !== "object" || checks.length > 0 || catchall) return [];
+    const names = [...operator.fields].flatMap(([name, column]) => (used.of(operator).has(column) ? name : []));
+    return [[operator.input, names.length > 0 ? names : [...operator.fields.keys()].slice(0, 1)]];
+  });
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,75 @@
+/** The arithmetic of a flow's aggregates, which generated code calls. */
+
+import { messageOf, UnwritableError } from "../base/index.js";
+import { fromScaled, SCALED_LIMIT } from "./decimal.js";
+
+export function exactSum(a: number, b: number, label: string): number {
+  const sum = a + b;
+  if (Math.abs(sum) <= Number.MAX_SAFE_INTEGER) return sum;
+  throw tooLarge(label);
+}
+
+export function decimalSum(scaled: number, places: number, label: string): number {
+  if (Math.abs(scaled) < SCALED_LIMIT) return fromScaled(scaled, places);
+  throw tooLarge(label);
+}
+
+/** No record is at fault, so none can be set aside. */
+function tooLarge(label: string): Error {
+  return new UnwritableError(
+    `${label} has more than 15 digits, and would be rounded. Write a.sum(field, { as: "string" }), which holds 38.`,
+  );
+}
+
+/** What `a + b` loses to rounding. */
+export function roundingError(a: number, b: number): number {
+  const sum = a + b;
+  return Math.abs(a) >= Math.abs(b) ? a - sum + b : b - sum + a;
+}
+
+export function append<Item>(items: Item[], more: readonly Item[]): Item[] {
+  for (const item of more) items.push(item);
+  return items;
+}
+
+/** Each list has at most one value. */
+export function mergeFolded<Value>(a: Value[], b: Value[], merge: (left: Value, right: Value) => Value): Value[] {
+  if (a.length === 0 || b.length === 0) return a.length === 0 ? b : a;
+  try {
+    return [merge(a[0], b[0])];
+  } catch (cause) {
+    throw new UnwritableError(`The merge of a fold failed: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** For a value that a group with rows always has. */
+export function present<Value>(value: Value | null): Value {
+  return value as Value;
+}
+
+export function only<Value>([value]: readonly Value[]): Value {
+  return value;
+}
+
+/** Finds a quantile, with linear interpolation, among values that arrive in order and whose number is known. */
+export class Quantile {
+  private seen = 0;
+  private below = 0;
+  private above = 0;
+  private fraction = 0;
+
+  constructor(private readonly share: number) {}
+
+  /** `weight` rows, of `total`, have this value. */
+  add(value: number, weight: number, total: number): void {
+    const rank = (total - 1) * this.share;
+    if (this.seen <= Math.floor(rank)) this.below = value;
+    if (this.seen <= Math.ceil(rank)) this.above = value;
+    this.fraction = rank - Math.floor(rank);
+    this.seen += weight;
+  }
+
+  result(): number {
+    return this.below + (this.above - this.below) * this.fraction;
+  }
+}

@@ -1,0 +1,192 @@
+/** Runs one task of a flow: feeds its stage's function from an input, from sorted groups, or row by row. */
+
+import { MAIN_OUTPUT } from "../../../dsl/job.js";
+import { addToCounter, type Counters, showValue } from "../../base/index.js";
+import { BinaryReader, ByteBuffer } from "../../codec/index.js";
+import type {
+  ExchangeFile,
+  FlowTask,
+  MapTask,
+  StageRun,
+  TaskResult,
+  WiredExchange,
+  WiredFlow,
+} from "../../job/index.js";
+import {
+  BLOCK_BYTES,
+  JoinTable,
+  KeyFilter,
+  RECORD_HEADER,
+  readBlocks,
+  recordSize,
+  shuffleBytesOf,
+  tableBytesOf,
+  type Workspace,
+} from "../../shuffle/index.js";
+import { CallRunner } from "../calls/call-runner.js";
+import { type Feed, isPromise, type Origin, Thrown } from "../calls/feed.js";
+import { ANY_PAIRS, type Target } from "../calls/target.js";
+import { mapSplits } from "../map-task.js";
+import { reduceGroups } from "../reduce-task.js";
+import type { TaskScope } from "../task-scope.js";
+import type { JoinProbe } from "./join-probe.js";
+import { FlowStageTask } from "./stage-task.js";
+
+const NO_TARGET: Target = { pairs: ANY_PAIRS, emit() {} };
+const NO_VALUES = Object.assign([], { entries: () => [] });
+
+export async function runFlowTask(scope: TaskScope, workspace: Workspace): Promise<TaskResult> {
+  const given = scope.task.flow as FlowTask;
+  const { planned, seal, portion } = given;
+  const memory = shuffleBytesOf(scope.task.settings.taskMemory);
+  const sorts = portion !== undefined && !["side", "gathered"].includes(planned.source?.role as string);
+  const sorterBytes = sorts ? memory / (Object.keys(planned.writes).length > 0 ? 2 : 1) : 0;
+  const task = new FlowStageTask(scope, scope.job.flow as WiredFlow, given, workspace, memory - sorterBytes);
+  for (const id of [...seal.tables, ...seal.filters])
+    await loadWhole(scope, task.probes.get(id) as JoinProbe, id, workspace);
+
+  let counters: Counters;
+  if (!portion) counters = await mapSplits(scope as TaskScope<MapTask>, NO_TARGET, task.wire());
+  else if (sorts) counters = await feedGroups(scope, task, workspace, sorterBytes);
+  else counters = await feedRows(scope, task, workspace);
+
+  const exchanges: Record<number, ExchangeFile | undefined> = {};
+  for (const writer of task.writers) exchanges[writer.exchange.id] = await writer.finish(counters);
+  const { records } = scope.outputs.fileOf(MAIN_OUTPUT);
+  addToCounter(counters, "REDUCE_OUTPUT_RECORDS", records);
+  return { ...(await scope.finish(counters, task.reach.outputs.size > 0)), exchanges };
+}
+
+/** A process loads a join's table or filter once for all the stage's tasks. */
+async function loadWhole(scope: TaskScope, probe: JoinProbe, id: number, workspace: Workspace): Promise<void> {
+  const { seal } = scope.task.flow as FlowTask;
+  const { paths, partitions, records } = seal.exchanges[id];
+  const isTable = seal.tables.includes(id);
+  const loaded = await workspace.keep(`table ${id}`, async () => {
+    const into = isTable
+      ? new JoinTable(new ByteBuffer(tableBytesOf(scope.task.settings.taskMemory)), probe.needsOnlyKeys)
+      : new KeyFilter(records);
+    for await (const block of readBlocks(paths, [0, partitions])) {
+      into.add(block);
+      scope.moved();
+    }
+    return into;
+  });
+  if (loaded instanceof JoinTable) probe.use(loaded, true);
+  else probe.filter = loaded;
+}
+
+async function feedGroups(
+  scope: TaskScope,
+  task: FlowStageTask,
+  workspace: Workspace,
+  budget: number,
+): Promise<Counters> {
+  const { seal, portion } = scope.task.flow as Required<FlowTask>;
+  const { operator, exchange } = task.stage;
+  const codecs = (scope.job.flow as WiredFlow).exchanges[portion.exchange];
+  let hasGroups = false;
+  // An aggregate with no groupBy has its one row even when there is nothing to aggregate.
+  const isWhole = operator.kind === "aggregate" && operator.keys.length === 0 && exchange?.role === "groups";
+  const stage = task.wire((run, ctx) => (isWhole && !hasGroups ? run({}, NO_VALUES, ctx) : undefined));
+  const { paths } = seal.exchanges[portion.exchange];
+  hasGroups = paths.length > 0;
+  const source = { paths, partitions: portion.partitions, codecs, budget };
+  return (await reduceGroups(scope, workspace, source, stage, NO_TARGET)).counters;
+}
+
+/** For a join, the rows are fed once for each table's worth of the other side, which is usually once. */
+async function feedRows(scope: TaskScope, task: FlowStageTask, workspace: Workspace): Promise<Counters> {
+  const { planned, seal, portion } = scope.task.flow as Required<FlowTask>;
+  const { partitions, files = [] } = portion;
+  const paths = seal.exchanges[portion.exchange].paths.slice(...files);
+  const runner = new CallRunner(scope, "reduce", task.wire(), NO_TARGET);
+  const feed = new RowFeed((scope.job.flow as WiredFlow).exchanges[portion.exchange]);
+  const feedAll = async (): Promise<void> => {
+    feed.records = 0;
+    for await (const block of readBlocks(paths, partitions)) {
+      await runner.consume(feed.open(block));
+      scope.signal.throwIfAborted();
+      scope.moved();
+    }
+    await runner.settle();
+  };
+  await runner.setUp();
+  const other = planned.source?.other;
+  if (other === undefined) await feedAll();
+  else {
+    const probe = task.probes.get(other) as JoinProbe;
+    const room = tableBytesOf(scope.task.settings.taskMemory) / 2;
+    const newTable = () => new JoinTable(workspace.arena("table", room + 2 * BLOCK_BYTES), probe.needsOnlyKeys);
+    let table = newTable();
+    for await (const block of readBlocks(seal.exchanges[other].paths, partitions)) {
+      if (table.bytes > room) {
+        probe.use(table, false);
+        await feedAll();
+        table = newTable();
+      }
+      table.add(block);
+      scope.moved();
+    }
+    probe.use(table, true);
+    await feedAll();
+  }
+  await runner.cleanUp();
+  return { REDUCE_INPUT_RECORDS: feed.records };
+}
+
+/** The records of one block of an exchange, in their stored order. */
+class RowFeed implements Feed {
+  records = 0;
+  private readonly reader = new BinaryReader(true);
+  private block = new ByteBuffer();
+  private record = 0;
+  private following = 0;
+
+  constructor(private readonly codecs: WiredExchange) {}
+
+  open(block: ByteBuffer): this {
+    this.block = block;
+    this.following = 0;
+    this.reader.open(block);
+    return this;
+  }
+
+  next(): boolean {
+    if (this.following === this.block.length) return false;
+    this.record = this.following;
+    this.following += recordSize(this.block.view, this.record);
+    this.records++;
+    return true;
+  }
+
+  key(): unknown {
+    this.reader.at = this.record + RECORD_HEADER;
+    return this.codecs.key.read(this.reader);
+  }
+
+  value(): unknown {
+    return this.codecs.value.read(this.reader);
+  }
+
+  origin(): Origin {
+    return { key: showValue(this.key()) };
+  }
+
+  canMoveOn(): boolean {
+    return true;
+  }
+
+  callEach(run: StageRun, ctx: unknown, most: number): PromiseLike<unknown> | number {
+    let calls = 0;
+    for (; calls < most && this.next(); calls++) {
+      try {
+        const result = run(this.key(), this.value(), ctx);
+        if (result !== undefined && isPromise(result)) return result;
+      } catch (error) {
+        throw new Thrown(error);
+      }
+    }
+    return calls;
+  }
+}

@@ -1,0 +1,163 @@
+/** Decides, from the measured sizes of what a flow's stage reads, how many tasks it has and how it joins. */
+
+import { keepsUnmatched } from "../../../dsl/flow/layout.js";
+import { sum } from "../../../dsl/helpers.js";
+import {
+  type ExchangeFile,
+  type FlowSeal,
+  type JobPlan,
+  MAX_FLOW_PARTITIONS,
+  type PlannedFlowStage,
+  type PlannedStage,
+  type Portion,
+  REJECTED_OUTPUT,
+  type Seal,
+  type TaskResult,
+} from "../../job/index.js";
+import { filterBytesFor, TABLE_BYTES_PER_ROW, tableBytesOf } from "../../shuffle/index.js";
+import { chooseRanges } from "../choose-ranges.js";
+
+const MIN_TASK_BYTES = 2 ** 20;
+const TASKS_PER_SLOT = 2;
+/** A partition of a join is shared among tasks once it is this many times a task's share. */
+const SKEW_FACTOR = 2;
+
+export function sealForFlow(
+  plan: JobPlan,
+  { flow, reads }: PlannedStage,
+  resultsOf: (id: string) => readonly TaskResult[],
+): Seal {
+  const { source, probes, switchedOff, slots } = flow as PlannedFlowStage;
+  const { taskMemory, reducers } = plan.settings;
+  // In the order of the flow's own text, which is input order.
+  const earlier = plan.stages
+    .filter(({ id }) => reads.includes(id))
+    .sort((a, b) => Number(a.flow?.stage) - Number(b.flow?.stage));
+  const exchanges: Record<number, FlowSeal["exchanges"][number]> = {};
+  const filesOf = (exchange: number): ExchangeFile[] => {
+    const files = earlier.flatMap(({ id }) => resultsOf(id).flatMap((result) => result.exchanges?.[exchange] ?? []));
+    const records = sum(files.map((file) => file.records));
+    exchanges[exchange] = { paths: files.map(({ path }) => path), partitions: files[0]?.sizes.length ?? 1, records };
+    return files;
+  };
+
+  // A stage that is itself a join holds a part of its other side too.
+  let room = tableBytesOf(taskMemory) / (source?.join ? 2 : 1);
+  const [tables, filters]: number[][] = [[], []];
+  for (const { table, how, after } of probes) {
+    if (!after.every((id) => tables.includes(id))) continue;
+    const bytes = bytesIn(filesOf(table));
+    const { records } = exchanges[table];
+    const choices = [
+      [tables, bytes + TABLE_BYTES_PER_ROW * records, !switchedOff.includes("broadcast")],
+      [filters, filterBytesFor(records), !switchedOff.includes("bloom") && (how === "inner" || how === "semi")],
+    ] as const;
+    const [chosen, cost = 0] = choices.find(([, cost, isAllowed]) => isAllowed && cost <= room) ?? [];
+    chosen?.push(table);
+    room -= cost;
+  }
+
+  const writers = earlier.map(({ id }) => resultsOf(id)).filter((results) => results.some(hasOutput));
+  const base = { exchanges, tables, filters, firstPart: sum(writers.map((results) => results.length)) };
+  if (!source) return { flow: base };
+  const { exchange, role, other = exchange, join } = source;
+  const [own, others] = [filesOf(exchange), filesOf(other)];
+  const total = bytesIn(own) + (join ? bytesIn(others) : 0);
+  const share =
+    reducers > 0
+      ? total / reducers
+      : Math.min(taskMemory / 8, Math.max(MIN_TASK_BYTES, total / slots / TASKS_PER_SLOT));
+  if (join)
+    return {
+      flow: { ...base, portions: joinPortions(source, own, others, Math.min(share, tableBytesOf(taskMemory) / 4)) },
+    };
+  if (role === "gathered") {
+    // Rows that one task can sort are not spread first.
+    const ranges = chooseRanges(
+      own.map(({ sample }) => sample ?? []),
+      Math.min(MAX_FLOW_PARTITIONS, Math.round(total / share)),
+    );
+    const runs =
+      ranges.length === 0
+        ? []
+        : runsOf(
+            own.map((file) => bytesIn([file])),
+            share,
+          );
+    return { ranges, flow: { ...base, portions: runs.map((files) => ({ exchange, partitions: [0, 1], files })) } };
+  }
+  const [read, files] = own.length > 0 ? [exchange, own] : [other, others];
+  return {
+    flow: {
+      ...base,
+      portions: runsOf(partitionSizes(files), share).map((partitions) => ({ exchange: read, partitions })),
+    },
+  };
+}
+
+/**
+ * The tasks in which one side's rows are looked up in a table of the other side. Each partition's matches are found
+ * from one side only. A very large partition, as a hot key makes, is shared out by the files of its larger side.
+ */
+function joinPortions(
+  { exchange, join }: NonNullable<PlannedFlowStage["source"]>,
+  own: readonly ExchangeFile[],
+  others: readonly ExchangeFile[],
+  share: number,
+): Portion[] {
+  const { how, side } = join as NonNullable<typeof join>;
+  if (own.length === 0) return [];
+  const [ours, theirs] = [partitionSizes(own), partitionSizes(others)];
+  const unmatched = keepsUnmatched(how, side);
+  const isLarger = (a: number, b = 0): boolean => a > b || (a === b && side === 0);
+  const isUsualProbe = how === "inner" ? isLarger(sum(ours), sum(theirs)) : side === 0;
+  const isSkewed = (at: number): boolean => Math.max(ours[at], theirs[at] ?? 0) > SKEW_FACTOR * share;
+  const mayTurn = how !== "semi" && how !== "anti";
+  const portions: Portion[] = [];
+  const add = (partitions: Portion["partitions"], matched: boolean, files?: Portion["files"]): void => {
+    const hasRows = sum(ours.slice(...partitions)) > 0;
+    const mayMatch = matched && sum(theirs.slice(...partitions)) > 0;
+    if (hasRows && (mayMatch || unmatched))
+      portions.push({ exchange, partitions, files, gives: { matched, unmatched } });
+  };
+  const weights = ours.map((bytes, at) => (isSkewed(at) ? Number.POSITIVE_INFINITY : bytes + (theirs[at] ?? 0)));
+  for (const partitions of runsOf(weights, share)) {
+    const [at] = partitions;
+    if (!isSkewed(at)) add(partitions, isUsualProbe);
+    else {
+      const matched = mayTurn ? isLarger(ours[at], theirs[at]) : true;
+      for (const files of runsOf(
+        own.map(({ sizes }) => sizes[at]),
+        share,
+      ))
+        add(partitions, matched, files);
+    }
+  }
+  return portions;
+}
+
+/** Cuts a list into runs of about `share` each. An item that is far larger gets a run of its own. At least one run. */
+function runsOf(sizes: readonly number[], share: number): [number, number][] {
+  const runs: [number, number][] = [[0, 0]];
+  let filled = 0;
+  for (const [at, size] of sizes.entries()) {
+    const run = runs[runs.length - 1];
+    const isFull = (filled > 0 && filled + size / 2 > share) || (size === Number.POSITIVE_INFINITY && run[1] > run[0]);
+    if (isFull) runs.push([at, at + 1]);
+    else run[1] = at + 1;
+    filled = isFull ? size : filled + size;
+  }
+  return runs;
+}
+
+function partitionSizes(files: readonly ExchangeFile[]): number[] {
+  return (files[0]?.sizes ?? [0]).map((_, at) => sum(files.map(({ sizes }) => sizes[at])));
+}
+
+function bytesIn(files: readonly ExchangeFile[]): number {
+  return sum(partitionSizes(files));
+}
+
+function hasOutput({ files }: TaskResult): boolean {
+  return files.some(({ output }) => output !== REJECTED_OUTPUT);
+}
