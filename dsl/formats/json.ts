@@ -17,4 +17,5 @@ export const fromJson: Declare<"input", Default<z.ZodInt>, never, JsonInputOptio
   options: options,
   key: () => z.int(),
   keyIsPosition: true,
+  readsByName: true,
 });

@@ -17,6 +17,7 @@ export const fromJsonl: Declare<"input", Default<z.ZodInt>, never, JsonlInputOpt
   options: inputOptions,
   key: () => z.int(),
   keyIsPosition: true,
+  readsByName: true,
 });
 
 export type JsonlOutputOptions = OptionsOf<typeof fileOutputOptions>;

@@ -10,6 +10,7 @@ export const fromParquet: Declare<"input", Default<z.ZodInt>, never, ParquetInpu
   options: splittableOptions,
   key: () => z.int(),
   keyIsPosition: true,
+  readsByName: true,
 });
 
 export type ParquetCompression = "none" | "snappy" | "gzip" | "zstd" | "lz4";
