@@ -25,6 +25,8 @@ export type NoSchema = Default<z.ZodNever>;
 export interface Input<Key extends z.ZodType = z.ZodType, Value extends z.ZodType = z.ZodType, Options = object>
   extends Port<Key, Value, Options> {
   readonly direction: "input";
+  /** The value as it was declared, where a flow has cut `value` down to the fields that it uses. */
+  readonly wholeValue?: z.ZodType;
 }
 
 /** What `to.*` returns. */
@@ -43,7 +45,7 @@ export interface FormatTraits {
   readonly options: () => z.ZodRawShape;
   /** For an input: the key is the record's position, unless it is declared as fields. */
   readonly keyIsPosition?: boolean;
-  /** For an input: fields are found by name, so a schema with only some of them reads the same rows. */
+  /** For an input: a schema with only some of the declared fields reads the same rows. */
   readonly readsByName?: boolean;
   /** For an output: a person can read its files, so a sample run shows them as they are. */
   readonly isReadable?: boolean;

@@ -76,7 +76,8 @@ export function declarationOf(flow: FlowDeclaration, graph: FlowGraph, used: Use
   const pruned = (port: Input, name: string): Input => {
     if (!Object.hasOwn(used, name)) return port;
     const { shape } = port.value as z.ZodObject;
-    return { ...port, value: z.object(Object.fromEntries(used[name].map((field) => [field, shape[field]]))) };
+    const value = z.object(Object.fromEntries(used[name].map((field) => [field, shape[field]])));
+    return { ...port, value, wholeValue: port.value };
   };
   const { [MAIN_OUTPUT]: output, ...outputs } = Object.fromEntries(
     [...graph.writes].map(([name, { port }]) => [name, port]),

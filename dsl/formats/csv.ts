@@ -33,6 +33,7 @@ export const fromCsv: Declare<"input", Default<z.ZodInt>, never, CsvInputOptions
   options: inputOptions,
   key: () => z.int(),
   keyIsPosition: true,
+  readsByName: true,
 });
 
 const outputOptions = () => ({

@@ -35,6 +35,7 @@ export const fromSql: Declare<"input", z.ZodNull, never, SqlInputOptions> = defi
   name: "sql",
   options: inputOptions,
   key: () => z.null(),
+  readsByName: true,
 });
 
 const outputOptions = () => ({

@@ -34,7 +34,8 @@ export async function prepareCommit(
   counters: Counters,
 ): Promise<Commit> {
   const hasNothing =
-    counters.MAP_INPUT_RECORDS === 0 || (plan.result?.hasEmptyInput && staged.every(({ records }) => records === 0));
+    (counters.MAP_INPUT_RECORDS === 0 && !plan.result?.hasSkippedInput) ||
+    (plan.result?.hasEmptyInput && staged.every(({ records }) => records === 0));
   const requireInput = (place: string): void => {
     if (!hasNothing || plan.allowEmpty) return;
     throw new MillraceError(

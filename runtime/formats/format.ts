@@ -97,6 +97,8 @@ export interface Source<Key = unknown, Value = unknown> {
   raw(): string;
   /** The bytes of the split, as its `length` counts them, that have been loaded so far. */
   bytesRead(): number;
+  /** For a source that applies `where` itself: the records that it has left out so far. */
+  dropped?(): number;
   close(): Promise<void>;
 }
 

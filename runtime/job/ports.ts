@@ -41,7 +41,7 @@ export async function inputFormatOf(
     format: override ? (await builtInFormat(override)).input : wired.format,
     options: override ? {} : declared.options,
     key: bound(declared.key, "key", wired.key),
-    value: bound(declared.value, "value", wired.value),
+    value: bound(declared.value, "value", wired.value, declared.wholeValue),
   };
 }
 
@@ -65,10 +65,15 @@ async function bindOutput(declared: Output, wired: WiredOutput, override: string
 }
 
 /** Cached across tasks: each new object would get a new hidden class, and deoptimize the code that uses it. */
-function bound<Codec extends object>(zod: z.ZodType, name: "key" | "value", codec: Codec): RowSchema & Codec {
+function bound<Codec extends object>(
+  zod: z.ZodType,
+  name: "key" | "value",
+  codec: Codec,
+  whole?: z.ZodType,
+): RowSchema & Codec {
   const known = boundCodecs.get(codec);
   if (known?.zod === zod) return known as RowSchema & Codec;
-  const fresh = { ...rowSchemaOf(zod, name), ...codec };
+  const fresh = { ...rowSchemaOf(zod, name), whole: whole && rowSchemaOf(whole, name), ...codec };
   boundCodecs.set(codec, fresh);
   return fresh;
 }

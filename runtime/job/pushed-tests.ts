@@ -15,10 +15,11 @@ export function testsForFormat({ flow, declaration }: WiredJob, input: string, p
     | OperatorOf<"read">
     | undefined;
   const { shape } = port.value as { shape?: Record<string, Input["value"]> };
-  if (!read || !shape || isSwitchedOff("push")) return undefined;
+  const isOverwritten = port.value._zod.def.checks?.some((check) => check._zod.def.check === "overwrite");
+  if (!read || !shape || isOverwritten || isSwitchedOff("push")) return undefined;
   return layout.testsAtSource(read).flatMap(({ column, comparisons }) => {
     const isStored = read.fields.get(column.name) === column && shape[column.name] === column.schema;
-    const isExact = isStored && !readSchema(column.schema, column.name).root.lenient;
+    const isExact = isStored && !readSchema(column.schema, column.name).rewrites;
     return isExact ? { field: column.name, node: column.tree.root, comparisons: withParams(comparisons, params) } : [];
   });
 }

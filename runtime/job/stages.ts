@@ -36,6 +36,8 @@ export interface JobPlan {
   readonly stages: readonly PlannedStage[];
   /** One of the inputs that the user named has no bytes. */
   readonly hasEmptyInput?: boolean;
+  /** One of the inputs is not empty, but a flow's `where` has ruled out all of it. */
+  readonly hasSkippedInput?: boolean;
 }
 
 /** What a stage's tasks need from the finished stages that they read. Its hash is their basis. */

@@ -66,6 +66,7 @@ export interface ResultPlan {
   readonly jobIndex: number;
   readonly params: StoredParams;
   readonly hasEmptyInput?: boolean;
+  readonly hasSkippedInput?: boolean;
   readonly notes: readonly string[];
 }
 

@@ -54,12 +54,14 @@ async function planResult(steps: StoredSteps, { last, kept, finished }: Returned
     ...("datasets" in last ? [] : [await steps.plan(last, plan).catch((error) => Promise.reject(inStep(last, error)))]),
     ...deliveryStep(plan, deliveries),
   ];
+  const every = [...planned, ...stored.map((step) => step.plan)];
   const result = {
     steps: planned,
     closed: stored.map((step) => step.plan.id),
     jobIndex,
     params,
-    hasEmptyInput: [...planned, ...stored.map((step) => step.plan)].some((step) => step.hasEmptyInput),
+    hasEmptyInput: every.some((step) => step.hasEmptyInput),
+    hasSkippedInput: every.some((step) => step.hasSkippedInput),
     notes: unusedOutputs(finished),
   };
   return { ...plan, result };

@@ -69,8 +69,11 @@ export function jobProgram(job: WiredJob): Program {
       const { params } = opened.request;
       const plan = await planOutputs(opened, job, params);
       const step = await planStep(plan, { ...plan.request, job, jobIndex: 0, place: UNNAMED_STEP });
-      const { hasEmptyInput } = step;
-      return { ...plan, result: { steps: [step], closed: [], jobIndex: 0, params, hasEmptyInput, notes: [] } };
+      const { hasEmptyInput, hasSkippedInput } = step;
+      return {
+        ...plan,
+        result: { steps: [step], closed: [], jobIndex: 0, params, hasEmptyInput, hasSkippedInput, notes: [] },
+      };
     },
   };
 }

@@ -54,17 +54,10 @@ export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobP
         const packs = (format.packs?.(options) ?? false) && (options as { pack?: boolean }).pack !== false;
         const joins = packs && format.joinsSplits === true && splitSize === undefined;
         const where = role === "inputs" ? testsForFormat(job, input, params) : undefined;
-        const splits = await format.plan(options, {
-          paths,
-          exclude,
-          encoding,
-          key,
-          value,
-          params,
-          where,
-          ...sizesFor(joins),
-        });
-        return { input, splits, packs, joins };
+        const ctx = { paths, exclude, encoding, key, value, params, ...sizesFor(joins) };
+        const splits = await format.plan(options, { ...ctx, where });
+        const isSkipped = Boolean(where?.length) && hasNoBytes(splits) && !hasNoBytes(await format.plan(options, ctx));
+        return { input, splits, packs, joins, isSkipped };
       }),
     );
 
@@ -86,15 +79,16 @@ export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobP
       ? await planSamples(inputBytes, reducers, slots, (sizes) => split("inputs", () => sizes))
       : { samples: [], sampling: undefined };
   const settings = { params: request.params, encoding, reducers, taskMemory, maxBadRecords, side, formats, sampling };
-  const isEmpty = ({ input, splits }: Assignment) =>
-    !formats?.inputs?.[input] && splits.every(({ length }) => length === 0);
-  const hasEmptyInput = inputs.some(isEmpty);
+  const hasEmptyInput = inputs.some(
+    ({ input, splits, isSkipped }) => !formats?.inputs?.[input] && !isSkipped && hasNoBytes(splits),
+  );
   if (job.flow) {
     const asked = request.reducers === undefined ? 0 : checkedReducers(request.reducers);
     return {
       settings: { ...settings, reducers: asked },
       stages: planFlowStages(job.flow, maps, { ...request, slots }),
       hasEmptyInput,
+      hasSkippedInput: inputs.some(({ isSkipped }) => isSkipped),
     };
   }
   const policy = policyOf(stageOptionsOf(declaration, "map"));
@@ -120,6 +114,10 @@ export function stageOver(
   rest: Pick<PlannedStage, "reads" | "sink" | "policy">,
 ): PlannedStage {
   return { id: kind[0], kind, tasks: assignments.length, assignments, ...rest };
+}
+
+function hasNoBytes(splits: readonly Split[]): boolean {
+  return splits.every(({ length }) => length === 0);
 }
 
 function joinNeighbours(splits: readonly Split[]): Split[] {

@@ -28,6 +28,8 @@ const IDENTITY: WiredStage = {
 /** Runs an input's mapper over splits. */
 export class SplitMapper {
   records = 0;
+  /** The records that were read, and left out by the format for failing `where`. */
+  dropped = 0;
   bytes = 0;
   readonly runner: CallRunner;
   private readonly totalBytes: number;
@@ -72,6 +74,7 @@ export class SplitMapper {
         scope.moved(Math.min(1, (this.bytes + source.bytesRead()) / (this.totalBytes || 1)));
       }
       this.records += feed.records;
+      this.dropped += source.dropped?.() ?? 0;
       this.bytes += source.bytesRead();
     } finally {
       await source.close();

@@ -70,5 +70,5 @@ export async function mapSplits(scope: TaskScope<MapTask>, target: Target, stage
     await addLine(error, (path, offset) => mapper.lineAt(path, offset));
     throw error;
   }
-  return { MAP_INPUT_RECORDS: mapper.records, BYTES_READ: mapper.bytes, ...mapper.fieldCounters() };
+  return { MAP_INPUT_RECORDS: mapper.records + mapper.dropped, BYTES_READ: mapper.bytes, ...mapper.fieldCounters() };
 }

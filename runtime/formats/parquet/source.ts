@@ -40,6 +40,7 @@ export class ParquetSource implements Source {
   private readonly chosen = new Int32Array(BLOCK_ROWS);
   private chosenCount = 0;
   private chosenRead = 0;
+  private droppedRows = 0;
   /** The row of the block that the nested columns would read next. */
   private nestedRow = 0;
 
@@ -89,6 +90,7 @@ export class ParquetSource implements Source {
     this.chosen.set(EVERY_ROW);
     this.chosenCount = this.filters.reduce((count, filter) => filter.narrow(this.chosen, count), rows);
     this.chosenRead = 0;
+    this.droppedRows += rows - this.chosenCount;
     return true;
   }
 
@@ -126,6 +128,10 @@ export class ParquetSource implements Source {
   bytesRead(): number {
     const loaded = this.blockStart + this.blockRows - this.rowsBefore;
     return loaded >= this.rows ? this.split.length : Math.floor((this.split.length * loaded) / this.rows);
+  }
+
+  dropped(): number {
+    return this.droppedRows;
   }
 
   /** No file stays open between reads. */

@@ -4,6 +4,7 @@ import * as z from "zod";
 import { decimal, from } from "../../../dsl/index.js";
 import type { FieldTest } from "../../../runtime/formats/format.js";
 import { planInput, readSplit } from "../../support/connectors.js";
+import { runJob } from "../../support/run.js";
 import { anyWhere, passing, whereOf } from "../../support/where.js";
 import type { Subject } from "./subject.js";
 
@@ -68,6 +69,26 @@ export function describeWhere({ dialect, types, database }: Subject): void {
         }
       },
     );
+
+    test("a flow selects only the columns that it uses, and the rows that may pass", async () => {
+      const flow = `import { decimal, defineFlow, from, to } from "millrace";
+        import * as z from "zod";
+        const value = z.object({ id: z.int(), price: decimal(2).nullable(), misfit: z.int() });
+        export default defineFlow({
+          name: "test",
+          input: from.sql({ table: "tested", value, columns: { price: "c2", misfit: "c4" } }),
+          params: z.object({ least: z.number() }),
+          build: (rows, { least }) => rows.where({ price: { gte: least, lt: 20 } }).pick("id").write(to.jsonl()),
+        });`;
+      process.env.TESTED_DATABASE = database().url;
+      const { lines, summary } = await runJob(
+        { "flow.ts": flow },
+        { input: "env:TESTED_DATABASE", params: { least: 0.101 } },
+      );
+      expect(lines).toEqual(['{"id":2}', '{"id":3}']);
+      // SQLite also gives the row that holds text.
+      expect(summary.counters.MAP_INPUT_RECORDS).toBe(dialect === "sqlite" ? 3 : 2);
+    });
 
     test("leaves the other rows in the database", async () => {
       const value = z.object({
