@@ -1,0 +1,307 @@
+// Generated from flow.ts. Do not edit; run `millrace generate`.
+import { decimalSum, exactSum, functionOfFlow, toScaled, type StageRun, type StageTask } from "millrace/codec";
+import * as codecs from "./codecs.js";
+import job from "./declaration.js";
+
+const call0 = functionOfFlow(job, 0);
+
+export function merge4(a: ReturnType<typeof codecs.exchange4Value.read>, b: ReturnType<typeof codecs.exchange4Value.read>): ReturnType<typeof codecs.exchange4Value.read> {
+  return { unshipped_50: exactSum(a.unshipped_50, b.unshipped_50, "The sum \"unshipped\"") };
+}
+
+/** Starts at read(lineitem). */
+export function stage0(task: StageTask): StageRun {
+  const test3_0 = task.test(3, 0);
+  const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
+  const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
+  const function0 = task.function(0);
+  const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  return task.records((_key, value, ctx) => {
+    const fields = value as Readonly<Record<string, unknown>>;
+    const lOrderkey_3 = fields.l_orderkey as codecs.LOrderkeyColumn3;
+    const lExtendedprice_8 = fields.l_extendedprice as codecs.LExtendedpriceColumn8;
+    const lDiscount_9 = fields.l_discount as codecs.LDiscountColumn9;
+    const lShipdate_13 = fields.l_shipdate as codecs.LShipdateColumn13;
+    // where(l_shipdate)
+    if (!test3_0(lShipdate_13)) return;
+    // join(l_orderkey)
+    const joinKey = { lOrderkey_29: lOrderkey_3 };
+    if (!table3.isLoaded) {
+      if (table3.mayMatch(joinKey)) toExchange2(ctx, joinKey, { lOrderkey_3, lExtendedprice_8, lDiscount_9 });
+      return;
+    }
+    for (let at = table3.first(joinKey); at !== 0; at = table3.next(at)) {
+      const other = table3.row(at);
+      const cName_47 = other.cName_27;
+      // extend(net)
+      let made: ReturnType<typeof codecs.result0>;
+      try {
+        made = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_8, l_discount: lDiscount_9 }, function0.context(ctx))));
+      } catch (error) {
+        function0.failed(error, ctx);
+        continue;
+      }
+      // groupBy(id, buyer).aggregate
+      toExchange4(ctx, { lOrderkey_30: lOrderkey_3, cName_47 }, { unshipped_50: toScaled(made, 4) });
+    }
+  });
+}
+
+/** Starts at read(orders). */
+export function stage1(task: StageTask): StageRun {
+  const test4_0 = task.test(4, 0);
+  const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
+  const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
+  const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
+  const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
+  const function0 = task.function(0);
+  const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  return task.records((_key, value, ctx) => {
+    const fields = value as Readonly<Record<string, unknown>>;
+    const oOrderkey_16 = fields.o_orderkey as codecs.OOrderkeyColumn16;
+    const oCustkey_17 = fields.o_custkey as codecs.OCustkeyColumn17;
+    const oOrderdate_19 = fields.o_orderdate as codecs.OOrderdateColumn19;
+    // where(o_orderdate)
+    if (!test4_0(oOrderdate_19)) return;
+    // join(o_custkey)
+    const joinKey = { oCustkey_21: oCustkey_17 };
+    if (!table1.isLoaded) {
+      if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { oOrderkey_16 });
+      return;
+    }
+    for (let at = table1.first(joinKey); at !== 0; at = table1.next(at)) {
+      const other = table1.row(at);
+      const cName_27 = other.cName_1;
+      // join(l_orderkey)
+      const joinKey2 = { lOrderkey_29: oOrderkey_16 };
+      if (!table2.isLoaded) {
+        if (table2.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { cName_27 });
+        continue;
+      }
+      for (let at2 = table2.first(joinKey2); at2 !== 0; at2 = table2.next(at2)) {
+        const other2 = table2.row(at2);
+        const lOrderkey_30 = other2.lOrderkey_3;
+        const lExtendedprice_35 = other2.lExtendedprice_8;
+        const lDiscount_36 = other2.lDiscount_9;
+        // extend(net)
+        let made: ReturnType<typeof codecs.result0>;
+        try {
+          made = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_35, l_discount: lDiscount_36 }, function0.context(ctx))));
+        } catch (error) {
+          function0.failed(error, ctx);
+          continue;
+        }
+        // groupBy(id, buyer).aggregate
+        toExchange4(ctx, { lOrderkey_30, cName_47: cName_27 }, { unshipped_50: toScaled(made, 4) });
+      }
+    }
+  });
+}
+
+/** Starts at read(customer). */
+export function stage2(task: StageTask): StageRun {
+  const test5_0 = task.test(5, 0);
+  const toExchange1 = task.exchange(1, codecs.exchange1Key, codecs.exchange1Value);
+  const table0 = task.table(0, codecs.exchange0Key, codecs.exchange0Value);
+  const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
+  const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
+  const function0 = task.function(0);
+  const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  return task.records((_key, value, ctx) => {
+    const fields = value as Readonly<Record<string, unknown>>;
+    const cCustkey_0 = fields.c_custkey as codecs.CCustkeyColumn0;
+    const cName_1 = fields.c_name as codecs.CNameColumn1;
+    const cMktsegment_2 = fields.c_mktsegment as codecs.CMktsegmentColumn2;
+    // where(c_mktsegment)
+    if (!test5_0(cMktsegment_2)) return;
+    // join(o_custkey)
+    const joinKey = { oCustkey_21: cCustkey_0 };
+    if (!table0.isLoaded) {
+      if (table0.mayMatch(joinKey)) toExchange1(ctx, joinKey, { cName_1 });
+      return;
+    }
+    for (let at = table0.first(joinKey); at !== 0; at = table0.next(at)) {
+      const other = table0.row(at);
+      const oOrderkey_22 = other.oOrderkey_16;
+      // join(l_orderkey)
+      const joinKey2 = { lOrderkey_29: oOrderkey_22 };
+      if (!table2.isLoaded) {
+        if (table2.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { cName_27: cName_1 });
+        continue;
+      }
+      for (let at2 = table2.first(joinKey2); at2 !== 0; at2 = table2.next(at2)) {
+        const other2 = table2.row(at2);
+        const lOrderkey_30 = other2.lOrderkey_3;
+        const lExtendedprice_35 = other2.lExtendedprice_8;
+        const lDiscount_36 = other2.lDiscount_9;
+        // extend(net)
+        let made: ReturnType<typeof codecs.result0>;
+        try {
+          made = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_35, l_discount: lDiscount_36 }, function0.context(ctx))));
+        } catch (error) {
+          function0.failed(error, ctx);
+          continue;
+        }
+        // groupBy(id, buyer).aggregate
+        toExchange4(ctx, { lOrderkey_30, cName_47: cName_1 }, { unshipped_50: toScaled(made, 4) });
+      }
+    }
+  });
+}
+
+/** Starts at join(o_custkey). */
+export function stage3(task: StageTask): StageRun {
+  const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
+  const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
+  const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
+  const function0 = task.function(0);
+  const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  return task.rows(codecs.exchange0Key, codecs.exchange0Value, (key, value, ctx) => {
+    for (let at = table1.first(key); at !== 0; at = table1.next(at)) {
+      const other = table1.row(at);
+      const oOrderkey_22 = value.oOrderkey_16;
+      const cName_27 = other.cName_1;
+      // join(l_orderkey)
+      const joinKey = { lOrderkey_29: oOrderkey_22 };
+      if (!table2.isLoaded) {
+        if (table2.mayMatch(joinKey)) toExchange3(ctx, joinKey, { cName_27 });
+        continue;
+      }
+      for (let at2 = table2.first(joinKey); at2 !== 0; at2 = table2.next(at2)) {
+        const other2 = table2.row(at2);
+        const lOrderkey_30 = other2.lOrderkey_3;
+        const lExtendedprice_35 = other2.lExtendedprice_8;
+        const lDiscount_36 = other2.lDiscount_9;
+        // extend(net)
+        let made: ReturnType<typeof codecs.result0>;
+        try {
+          made = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_35, l_discount: lDiscount_36 }, function0.context(ctx))));
+        } catch (error) {
+          function0.failed(error, ctx);
+          continue;
+        }
+        // groupBy(id, buyer).aggregate
+        toExchange4(ctx, { lOrderkey_30, cName_47: cName_27 }, { unshipped_50: toScaled(made, 4) });
+      }
+    }
+  });
+}
+
+/** Starts at join(o_custkey). */
+export function stage4(task: StageTask): StageRun {
+  const table0 = task.table(0, codecs.exchange0Key, codecs.exchange0Value);
+  const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
+  const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
+  const function0 = task.function(0);
+  const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  return task.rows(codecs.exchange1Key, codecs.exchange1Value, (key, value, ctx) => {
+    for (let at = table0.first(key); at !== 0; at = table0.next(at)) {
+      const other = table0.row(at);
+      const oOrderkey_22 = other.oOrderkey_16;
+      const cName_27 = value.cName_1;
+      // join(l_orderkey)
+      const joinKey = { lOrderkey_29: oOrderkey_22 };
+      if (!table2.isLoaded) {
+        if (table2.mayMatch(joinKey)) toExchange3(ctx, joinKey, { cName_27 });
+        continue;
+      }
+      for (let at2 = table2.first(joinKey); at2 !== 0; at2 = table2.next(at2)) {
+        const other2 = table2.row(at2);
+        const lOrderkey_30 = other2.lOrderkey_3;
+        const lExtendedprice_35 = other2.lExtendedprice_8;
+        const lDiscount_36 = other2.lDiscount_9;
+        // extend(net)
+        let made: ReturnType<typeof codecs.result0>;
+        try {
+          made = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_35, l_discount: lDiscount_36 }, function0.context(ctx))));
+        } catch (error) {
+          function0.failed(error, ctx);
+          continue;
+        }
+        // groupBy(id, buyer).aggregate
+        toExchange4(ctx, { lOrderkey_30, cName_47: cName_27 }, { unshipped_50: toScaled(made, 4) });
+      }
+    }
+  });
+}
+
+/** Starts at join(l_orderkey). */
+export function stage5(task: StageTask): StageRun {
+  const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
+  const function0 = task.function(0);
+  const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  return task.rows(codecs.exchange2Key, codecs.exchange2Value, (key, value, ctx) => {
+    for (let at = table3.first(key); at !== 0; at = table3.next(at)) {
+      const other = table3.row(at);
+      const lOrderkey_30 = value.lOrderkey_3;
+      const lExtendedprice_35 = value.lExtendedprice_8;
+      const lDiscount_36 = value.lDiscount_9;
+      const cName_47 = other.cName_27;
+      // extend(net)
+      let made: ReturnType<typeof codecs.result0>;
+      try {
+        made = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_35, l_discount: lDiscount_36 }, function0.context(ctx))));
+      } catch (error) {
+        function0.failed(error, ctx);
+        continue;
+      }
+      // groupBy(id, buyer).aggregate
+      toExchange4(ctx, { lOrderkey_30, cName_47 }, { unshipped_50: toScaled(made, 4) });
+    }
+  });
+}
+
+/** Starts at join(l_orderkey). */
+export function stage6(task: StageTask): StageRun {
+  const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
+  const function0 = task.function(0);
+  const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  return task.rows(codecs.exchange3Key, codecs.exchange3Value, (key, value, ctx) => {
+    for (let at = table2.first(key); at !== 0; at = table2.next(at)) {
+      const other = table2.row(at);
+      const lOrderkey_30 = other.lOrderkey_3;
+      const lExtendedprice_35 = other.lExtendedprice_8;
+      const lDiscount_36 = other.lDiscount_9;
+      const cName_47 = value.cName_27;
+      // extend(net)
+      let made: ReturnType<typeof codecs.result0>;
+      try {
+        made = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_35, l_discount: lDiscount_36 }, function0.context(ctx))));
+      } catch (error) {
+        function0.failed(error, ctx);
+        continue;
+      }
+      // groupBy(id, buyer).aggregate
+      toExchange4(ctx, { lOrderkey_30, cName_47 }, { unshipped_50: toScaled(made, 4) });
+    }
+  });
+}
+
+/** Starts at groupBy(id, buyer).aggregate. */
+export function stage7(task: StageTask): StageRun {
+  const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
+  return task.groups(codecs.exchange4Key, codecs.exchange4Value, (group, values, ctx) => {
+    let state: ReturnType<typeof merge4> = { unshipped_50: 0 };
+    for (const value of values) state = merge4(state, value);
+    const lOrderkey_30 = group.lOrderkey_30;
+    const cName_47 = group.cName_47;
+    const unshipped_50 = decimalSum(state.unshipped_50, 4, "The sum \"unshipped\"");
+    // top(20)
+    toExchange5(ctx, { all: 0, unshipped_50, lOrderkey_30 }, { cName_47 });
+  });
+}
+
+/** Starts at top(20). */
+export function stage8(task: StageTask): StageRun {
+  const toOutputOutput = task.output("output");
+  return task.groups(codecs.exchange5Key, codecs.exchange5Value, (_group, values, ctx) => {
+    let left = task.count;
+    for (const [key, value] of values.entries()) {
+      if (left-- === 0) break;
+      const unshipped_50 = key.unshipped_50;
+      const lOrderkey_30 = key.lOrderkey_30;
+      const cName_47 = value.cName_47;
+      toOutputOutput(ctx, null, { id: lOrderkey_30, buyer: cName_47, unshipped: unshipped_50 });
+    }
+  });
+}

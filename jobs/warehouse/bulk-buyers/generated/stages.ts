@@ -1,0 +1,224 @@
+// Generated from flow.ts. Do not edit; run `millrace generate`.
+import { decimalSum, exactSum, toScaled, type StageRun, type StageTask } from "millrace/codec";
+import * as codecs from "./codecs.js";
+
+export function merge0(a: ReturnType<typeof codecs.exchange0Value.read>, b: ReturnType<typeof codecs.exchange0Value.read>): ReturnType<typeof codecs.exchange0Value.read> {
+  return { units_21: exactSum(a.units_21, b.units_21, "The sum \"units\"") };
+}
+
+/** Starts at read(lineitem). */
+export function stage0(task: StageTask): StageRun {
+  const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
+  return task.records((_key, value, ctx) => {
+    const fields = value as Readonly<Record<string, unknown>>;
+    const lOrderkey_3 = fields.l_orderkey as codecs.LOrderkeyColumn3;
+    const lQuantity_7 = fields.l_quantity as codecs.LQuantityColumn7;
+    // groupBy(l_orderkey).aggregate
+    toExchange0(ctx, { lOrderkey_3 }, { units_21: toScaled(lQuantity_7, 2) });
+  });
+}
+
+/** Starts at groupBy(l_orderkey).aggregate. */
+export function stage1(task: StageTask): StageRun {
+  const test4_0 = task.test(4, 0);
+  const toExchange1 = task.exchange(1, codecs.exchange1Key, codecs.exchange1Value);
+  const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
+  const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
+  const table4 = task.table(4, codecs.exchange4Key, codecs.exchange4Value);
+  const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
+  return task.groups(codecs.exchange0Key, codecs.exchange0Value, (group, values, ctx) => {
+    let state: ReturnType<typeof merge0> = { units_21: 0 };
+    for (const value of values) state = merge0(state, value);
+    const lOrderkey_3 = group.lOrderkey_3;
+    const units_21 = decimalSum(state.units_21, 2, "The sum \"units\"");
+    // where(units)
+    if (!test4_0(units_21)) return;
+    // join(l_orderkey)
+    const joinKey = { lOrderkey_22: lOrderkey_3 };
+    if (!table2.isLoaded) {
+      if (table2.mayMatch(joinKey)) toExchange1(ctx, joinKey, { lOrderkey_3, units_21 });
+      return;
+    }
+    for (let at = table2.first(joinKey); at !== 0; at = table2.next(at)) {
+      const other = table2.row(at);
+      const oCustkey_25 = other.oCustkey_17;
+      // join(o_custkey)
+      const joinKey2 = { oCustkey_29: oCustkey_25 };
+      if (!table4.isLoaded) {
+        if (table4.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { lOrderkey_23: lOrderkey_3, units_24: units_21 });
+        continue;
+      }
+      for (let at2 = table4.first(joinKey2); at2 !== 0; at2 = table4.next(at2)) {
+        const other2 = table4.row(at2);
+        const cName_36 = other2.cName_1;
+        // top(100)
+        toExchange5(ctx, { all: 0, units_31: units_21, lOrderkey_30: lOrderkey_3 }, { cName_36 });
+      }
+    }
+  });
+}
+
+/** Starts at read(orders). */
+export function stage2(task: StageTask): StageRun {
+  const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
+  const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
+  const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
+  const table4 = task.table(4, codecs.exchange4Key, codecs.exchange4Value);
+  const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
+  return task.records((_key, value, ctx) => {
+    const fields = value as Readonly<Record<string, unknown>>;
+    const oOrderkey_16 = fields.o_orderkey as codecs.OOrderkeyColumn16;
+    const oCustkey_17 = fields.o_custkey as codecs.OCustkeyColumn17;
+    // join(l_orderkey)
+    const joinKey = { lOrderkey_22: oOrderkey_16 };
+    if (!table1.isLoaded) {
+      if (table1.mayMatch(joinKey)) toExchange2(ctx, joinKey, { oCustkey_17 });
+      return;
+    }
+    for (let at = table1.first(joinKey); at !== 0; at = table1.next(at)) {
+      const other = table1.row(at);
+      const lOrderkey_23 = other.lOrderkey_3;
+      const units_24 = other.units_21;
+      // join(o_custkey)
+      const joinKey2 = { oCustkey_29: oCustkey_17 };
+      if (!table4.isLoaded) {
+        if (table4.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { lOrderkey_23, units_24 });
+        continue;
+      }
+      for (let at2 = table4.first(joinKey2); at2 !== 0; at2 = table4.next(at2)) {
+        const other2 = table4.row(at2);
+        const cName_36 = other2.cName_1;
+        // top(100)
+        toExchange5(ctx, { all: 0, units_31: units_24, lOrderkey_30: lOrderkey_23 }, { cName_36 });
+      }
+    }
+  });
+}
+
+/** Starts at join(l_orderkey). */
+export function stage3(task: StageTask): StageRun {
+  const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
+  const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
+  const table4 = task.table(4, codecs.exchange4Key, codecs.exchange4Value);
+  const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
+  return task.rows(codecs.exchange1Key, codecs.exchange1Value, (key, value, ctx) => {
+    for (let at = table2.first(key); at !== 0; at = table2.next(at)) {
+      const other = table2.row(at);
+      const lOrderkey_23 = value.lOrderkey_3;
+      const units_24 = value.units_21;
+      const oCustkey_25 = other.oCustkey_17;
+      // join(o_custkey)
+      const joinKey = { oCustkey_29: oCustkey_25 };
+      if (!table4.isLoaded) {
+        if (table4.mayMatch(joinKey)) toExchange3(ctx, joinKey, { lOrderkey_23, units_24 });
+        continue;
+      }
+      for (let at2 = table4.first(joinKey); at2 !== 0; at2 = table4.next(at2)) {
+        const other2 = table4.row(at2);
+        const cName_36 = other2.cName_1;
+        // top(100)
+        toExchange5(ctx, { all: 0, units_31: units_24, lOrderkey_30: lOrderkey_23 }, { cName_36 });
+      }
+    }
+  });
+}
+
+/** Starts at join(l_orderkey). */
+export function stage4(task: StageTask): StageRun {
+  const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
+  const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
+  const table4 = task.table(4, codecs.exchange4Key, codecs.exchange4Value);
+  const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
+  return task.rows(codecs.exchange2Key, codecs.exchange2Value, (key, value, ctx) => {
+    for (let at = table1.first(key); at !== 0; at = table1.next(at)) {
+      const other = table1.row(at);
+      const lOrderkey_23 = other.lOrderkey_3;
+      const units_24 = other.units_21;
+      const oCustkey_25 = value.oCustkey_17;
+      // join(o_custkey)
+      const joinKey = { oCustkey_29: oCustkey_25 };
+      if (!table4.isLoaded) {
+        if (table4.mayMatch(joinKey)) toExchange3(ctx, joinKey, { lOrderkey_23, units_24 });
+        continue;
+      }
+      for (let at2 = table4.first(joinKey); at2 !== 0; at2 = table4.next(at2)) {
+        const other2 = table4.row(at2);
+        const cName_36 = other2.cName_1;
+        // top(100)
+        toExchange5(ctx, { all: 0, units_31: units_24, lOrderkey_30: lOrderkey_23 }, { cName_36 });
+      }
+    }
+  });
+}
+
+/** Starts at read(customer). */
+export function stage5(task: StageTask): StageRun {
+  const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
+  const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
+  return task.records((_key, value, ctx) => {
+    const fields = value as Readonly<Record<string, unknown>>;
+    const cCustkey_0 = fields.c_custkey as codecs.CCustkeyColumn0;
+    const cName_1 = fields.c_name as codecs.CNameColumn1;
+    // join(o_custkey)
+    const joinKey = { oCustkey_29: cCustkey_0 };
+    if (!table3.isLoaded) {
+      if (table3.mayMatch(joinKey)) toExchange4(ctx, joinKey, { cName_1 });
+      return;
+    }
+    for (let at = table3.first(joinKey); at !== 0; at = table3.next(at)) {
+      const other = table3.row(at);
+      const lOrderkey_30 = other.lOrderkey_23;
+      const units_31 = other.units_24;
+      // top(100)
+      toExchange5(ctx, { all: 0, units_31, lOrderkey_30 }, { cName_36: cName_1 });
+    }
+  });
+}
+
+/** Starts at join(o_custkey). */
+export function stage6(task: StageTask): StageRun {
+  const table4 = task.table(4, codecs.exchange4Key, codecs.exchange4Value);
+  const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
+  return task.rows(codecs.exchange3Key, codecs.exchange3Value, (key, value, ctx) => {
+    for (let at = table4.first(key); at !== 0; at = table4.next(at)) {
+      const other = table4.row(at);
+      const lOrderkey_30 = value.lOrderkey_23;
+      const units_31 = value.units_24;
+      const cName_36 = other.cName_1;
+      // top(100)
+      toExchange5(ctx, { all: 0, units_31, lOrderkey_30 }, { cName_36 });
+    }
+  });
+}
+
+/** Starts at join(o_custkey). */
+export function stage7(task: StageTask): StageRun {
+  const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
+  const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
+  return task.rows(codecs.exchange4Key, codecs.exchange4Value, (key, value, ctx) => {
+    for (let at = table3.first(key); at !== 0; at = table3.next(at)) {
+      const other = table3.row(at);
+      const lOrderkey_30 = other.lOrderkey_23;
+      const units_31 = other.units_24;
+      const cName_36 = value.cName_1;
+      // top(100)
+      toExchange5(ctx, { all: 0, units_31, lOrderkey_30 }, { cName_36 });
+    }
+  });
+}
+
+/** Starts at top(100). */
+export function stage8(task: StageTask): StageRun {
+  const toOutputOutput = task.output("output");
+  return task.groups(codecs.exchange5Key, codecs.exchange5Value, (_group, values, ctx) => {
+    let left = task.count;
+    for (const [key, value] of values.entries()) {
+      if (left-- === 0) break;
+      const units_31 = key.units_31;
+      const lOrderkey_30 = key.lOrderkey_30;
+      const cName_36 = value.cName_36;
+      toOutputOutput(ctx, null, { buyer: cName_36, id: lOrderkey_30, units: units_31 });
+    }
+  });
+}

@@ -1,0 +1,147 @@
+// Generated from flow.ts. Do not edit; run `millrace generate`.
+import {
+  check,
+  toScaled,
+  roundDecimal,
+  exactDecimal,
+  type KeyCodec,
+  type NumberCodec,
+  type RowCodec,
+  type RowDecoder,
+  type ValueCodec,
+} from "millrace/codec";
+
+type InputsLineitemValue = {
+  l_orderkey: number;
+  l_partkey: number;
+  l_suppkey: number;
+  l_linenumber: number;
+  l_quantity: number;
+  l_extendedprice: number;
+  l_discount: number;
+  l_tax: number;
+  l_returnflag: string;
+  l_linestatus: string;
+  l_shipdate: string;
+  l_shipmode: string;
+  l_comment: string;
+};
+type V3 = {
+  lines: number;
+  given_away: number;
+};
+type Exchange0Key = {
+  all: number;
+};
+type Exchange0Value = {
+  lines_14: number;
+  givenAway_15: number;
+};
+
+/** inputs.lineitem.key: number */
+export const inputsLineitemKey: RowDecoder<number> = {
+  read(reader) {
+    return reader.int();
+  },
+};
+
+/** inputs.lineitem.value: { l_orderkey: number; l_partkey: number; l_suppkey: number; l_linenumber: number; l_quantity: number; l_extendedprice: number; l_discount: number; l_tax: number; l_returnflag: string; l_linestatus: string; l_shipdate: string; l_shipmode: string; l_comment: string } */
+export const inputsLineitemValue: RowDecoder<InputsLineitemValue> = {
+  read(reader) {
+    return {
+      l_orderkey: reader.int(),
+      l_partkey: reader.int(),
+      l_suppkey: reader.int(),
+      l_linenumber: reader.int(),
+      l_quantity: exactDecimal(reader.float(), 2, "inputs.lineitem.value.l_quantity"),
+      l_extendedprice: exactDecimal(reader.float(), 2, "inputs.lineitem.value.l_extendedprice"),
+      l_discount: exactDecimal(reader.float(), 2, "inputs.lineitem.value.l_discount"),
+      l_tax: exactDecimal(reader.float(), 2, "inputs.lineitem.value.l_tax"),
+      l_returnflag: reader.string(),
+      l_linestatus: reader.string(),
+      l_shipdate: check.day(reader.string(), "inputs.lineitem.value.l_shipdate"),
+      l_shipmode: reader.string(),
+      l_comment: reader.string(),
+    };
+  },
+};
+
+/** K3: null */
+export const k3: RowCodec<null> = {
+  write(_writer, value) {
+    check.nothing(value, "K3");
+  },
+  read(_reader) {
+    return null;
+  },
+};
+
+/** V3: { lines: number; given_away: number } */
+export const v3: RowCodec<V3> = {
+  write(writer, value) {
+    const fields = check.object(value, "V3");
+    writer.int(check.int(fields.lines, "V3.lines"));
+    writer.decimal(toScaled(check.float(fields.given_away, "V3.given_away"), 4, "V3.given_away"), 4);
+  },
+  read(reader) {
+    return {
+      lines: reader.int(),
+      given_away: exactDecimal(reader.float(), 4, "V3.given_away"),
+    };
+  },
+};
+
+/** exchange0Key: { all: number } */
+export const exchange0Key: KeyCodec<Exchange0Key, Pick<Exchange0Key, "all">> = {
+  write(writer, key) {
+    const fields = check.object(key, "exchange0Key");
+    writer.int(check.int(fields.all, "exchange0Key.all"));
+    const groupEnd = writer.length;
+    return groupEnd;
+  },
+  read(reader) {
+    const allField = reader.int();
+    return { all: allField };
+  },
+  readGroup(reader) {
+    const allField = reader.int();
+    return { all: allField };
+  },
+};
+
+/** exchange0Value: { lines_14: number; givenAway_15: number } */
+export const exchange0Value: ValueCodec<Exchange0Value> = {
+  write(writer, value) {
+    const fields = check.object(value, "exchange0Value");
+    writer.int(check.int(fields.lines_14, "exchange0Value.lines_14"));
+    writer.int(check.int(fields.givenAway_15, "exchange0Value.givenAway_15"));
+  },
+  read(reader) {
+    return { lines_14: reader.int(), givenAway_15: reader.int() };
+  },
+};
+
+/** exchange0Value: { lines_14: number; givenAway_15: number } */
+export const exchange0Numbers: NumberCodec<Exchange0Value> = {
+  width: 2,
+  store(slots, at, value) {
+    const parts = check.object(value, "exchange0Value");
+    slots[at] = check.int(parts.lines_14, "exchange0Value.lines_14");
+    slots[at + 1] = check.int(parts.givenAway_15, "exchange0Value.givenAway_15");
+  },
+  load(slots, at) {
+    return { lines_14: slots[at] as number, givenAway_15: slots[at + 1] as number };
+  },
+};
+
+export type LQuantityColumn4 = number;
+
+export type LExtendedpriceColumn5 = number;
+
+export type LDiscountColumn6 = number;
+
+export type LShipdateColumn10 = string;
+
+export const result0 = (value: unknown): number => {
+  return roundDecimal(check.float(value, "saving"), 4, "saving");
+};

@@ -1,0 +1,134 @@
+// Generated from flow.ts. Do not edit; run `millrace generate`.
+import { functionOfFlow, type StageRun, type StageTask } from "millrace/codec";
+import * as codecs from "./codecs.js";
+import job from "./declaration.js";
+
+const call0 = functionOfFlow(job, 0);
+
+export function merge2(a: ReturnType<typeof codecs.exchange2Value.read>, b: ReturnType<typeof codecs.exchange2Value.read>): ReturnType<typeof codecs.exchange2Value.read> {
+  return { placed_16: a.placed_16 + b.placed_16 };
+}
+
+export function merge3(a: ReturnType<typeof codecs.exchange3Value.read>, b: ReturnType<typeof codecs.exchange3Value.read>): ReturnType<typeof codecs.exchange3Value.read> {
+  return { buyers_17: a.buyers_17 + b.buyers_17 };
+}
+
+/** Starts at read(customer). */
+export function stage0(task: StageTask): StageRun {
+  const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
+  const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
+  const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
+  return task.records((_key, value, ctx) => {
+    const fields = value as Readonly<Record<string, unknown>>;
+    const cCustkey_0 = fields.c_custkey as codecs.CCustkeyColumn0;
+    // left join(c_custkey)
+    const joinKey = { cCustkey_8: cCustkey_0 };
+    if (!table1.isLoaded) {
+      if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { cCustkey_0 });
+      return;
+    }
+    for (let at = table1.first(joinKey); at !== 0; at = table1.next(at)) {
+      const other = at < 0 ? null : table1.row(at);
+      const oOrderkey_12 = other === null ? null : other.oOrderkey_3;
+      // groupBy(c_custkey).aggregate
+      toExchange2(ctx, { cCustkey_9: cCustkey_0 }, { placed_16: oOrderkey_12 != null ? 1 : 0 });
+    }
+  });
+}
+
+/** Starts at read(orders). */
+export function stage1(task: StageTask): StageRun {
+  const function0 = task.function(0);
+  const toExchange1 = task.exchange(1, codecs.exchange1Key, codecs.exchange1Value);
+  return task.records((_key, value, ctx) => {
+    const fields = value as Readonly<Record<string, unknown>>;
+    const oOrderkey_3 = fields.o_orderkey as codecs.OOrderkeyColumn3;
+    const oCustkey_4 = fields.o_custkey as codecs.OCustkeyColumn4;
+    const oComment_7 = fields.o_comment as codecs.OCommentColumn7;
+    // filter
+    try {
+      if (!(function0.returned(call0({ o_comment: oComment_7 }, function0.context(ctx))))) return;
+    } catch (error) {
+      function0.failed(error, ctx);
+      return;
+    }
+    // left join(c_custkey)
+    const joinKey = { cCustkey_8: oCustkey_4 };
+    toExchange1(ctx, joinKey, { oOrderkey_3 });
+  });
+}
+
+/** Starts at left join(c_custkey). */
+export function stage2(task: StageTask): StageRun {
+  const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
+  const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
+  return task.rows(codecs.exchange0Key, codecs.exchange0Value, (key, value, ctx) => {
+    for (let at = table1.first(key); at !== 0; at = table1.next(at)) {
+      const other = at < 0 ? null : table1.row(at);
+      const cCustkey_9 = value.cCustkey_0;
+      const oOrderkey_12 = other === null ? null : other.oOrderkey_3;
+      // groupBy(c_custkey).aggregate
+      toExchange2(ctx, { cCustkey_9 }, { placed_16: oOrderkey_12 != null ? 1 : 0 });
+    }
+  });
+}
+
+/** Starts at left join(c_custkey). */
+export function stage3(task: StageTask): StageRun {
+  const table0 = task.table(0, codecs.exchange0Key, codecs.exchange0Value);
+  const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
+  return task.rows(codecs.exchange1Key, codecs.exchange1Value, (key, value, ctx) => {
+    for (let at = table0.first(key); at !== 0; at = table0.next(at)) {
+      const other = table0.row(at);
+      const cCustkey_9 = other.cCustkey_0;
+      const oOrderkey_12 = value.oOrderkey_3;
+      // groupBy(c_custkey).aggregate
+      toExchange2(ctx, { cCustkey_9 }, { placed_16: oOrderkey_12 != null ? 1 : 0 });
+    }
+  });
+}
+
+/** Starts at groupBy(c_custkey).aggregate. */
+export function stage4(task: StageTask): StageRun {
+  const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
+  return task.groups(codecs.exchange2Key, codecs.exchange2Value, (_group, values, ctx) => {
+    let state: ReturnType<typeof merge2> = { placed_16: 0 };
+    for (const value of values) state = merge2(state, value);
+    const placed_16 = state.placed_16;
+    // groupBy(placed).aggregate
+    toExchange3(ctx, { placed_16 }, { buyers_17: 1 });
+  });
+}
+
+/** Starts at groupBy(placed).aggregate. */
+export function stage5(task: StageTask): StageRun {
+  const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  return task.groups(codecs.exchange3Key, codecs.exchange3Value, (group, values, ctx) => {
+    let state: ReturnType<typeof merge3> = { buyers_17: 0 };
+    for (const value of values) state = merge3(state, value);
+    const placed_16 = group.placed_16;
+    const buyers_17 = state.buyers_17;
+    // sortBy(placed)
+    toExchange4(ctx, { placed_16 }, { buyers_17 });
+  });
+}
+
+/** Starts at sortBy(placed). */
+export function stage6(task: StageTask): StageRun {
+  const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
+  return task.rows(codecs.exchange4Key, codecs.exchange4Value, (key, value, ctx) => {
+    toExchange5(ctx, key, value);
+  });
+}
+
+/** Starts at sortBy(placed). */
+export function stage7(task: StageTask): StageRun {
+  const toOutputOutput = task.output("output");
+  return task.groups(codecs.exchange5Key, codecs.exchange5Value, (_group, values, ctx) => {
+    for (const [key, value] of values.entries()) {
+      const placed_16 = key.placed_16;
+      const buyers_17 = value.buyers_17;
+      toOutputOutput(ctx, null, { placed: placed_16, buyers: buyers_17 });
+    }
+  });
+}

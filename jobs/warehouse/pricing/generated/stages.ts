@@ -1,0 +1,122 @@
+// Generated from flow.ts. Do not edit; run `millrace generate`.
+import {
+  decimalSum,
+  exactSum,
+  functionOfFlow,
+  roundingError,
+  toScaled,
+  type StageRun,
+  type StageTask,
+} from "millrace/codec";
+import * as codecs from "./codecs.js";
+import job from "./declaration.js";
+
+const call0 = functionOfFlow(job, 0);
+
+export function merge0(a: ReturnType<typeof codecs.exchange0Value.read>, b: ReturnType<typeof codecs.exchange0Value.read>): ReturnType<typeof codecs.exchange0Value.read> {
+  return {
+    lines_14: a.lines_14 + b.lines_14,
+    units_15: exactSum(a.units_15, b.units_15, "The sum \"units\""),
+    gross_16: exactSum(a.gross_16, b.gross_16, "The sum \"gross\""),
+    givenAway_17: exactSum(a.givenAway_17, b.givenAway_17, "The sum \"given_away\""),
+    meanTax_18: a.meanTax_18 + b.meanTax_18,
+    meanTax_18Error: a.meanTax_18Error + b.meanTax_18Error + roundingError(a.meanTax_18, b.meanTax_18),
+    meanTax_18Count: a.meanTax_18Count + b.meanTax_18Count,
+  };
+}
+
+/** Starts at read(lineitem). */
+export function stage0(task: StageTask): StageRun {
+  const test1_0 = task.test(1, 0);
+  const function0 = task.function(0);
+  const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
+  return task.records((_key, value, ctx) => {
+    const fields = value as Readonly<Record<string, unknown>>;
+    const lQuantity_4 = fields.l_quantity as codecs.LQuantityColumn4;
+    const lExtendedprice_5 = fields.l_extendedprice as codecs.LExtendedpriceColumn5;
+    const lDiscount_6 = fields.l_discount as codecs.LDiscountColumn6;
+    const lTax_7 = fields.l_tax as codecs.LTaxColumn7;
+    const lReturnflag_8 = fields.l_returnflag as codecs.LReturnflagColumn8;
+    const lLinestatus_9 = fields.l_linestatus as codecs.LLinestatusColumn9;
+    const lShipdate_10 = fields.l_shipdate as codecs.LShipdateColumn10;
+    // where(l_shipdate)
+    if (!test1_0(lShipdate_10)) return;
+    // extend(saving)
+    let made: ReturnType<typeof codecs.result0>;
+    try {
+      made = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_5, l_discount: lDiscount_6 }, function0.context(ctx))));
+    } catch (error) {
+      function0.failed(error, ctx);
+      return;
+    }
+    // groupBy(flag, status).aggregate
+    toExchange0(ctx, { lReturnflag_8, lLinestatus_9 }, {
+      lines_14: 1,
+      units_15: toScaled(lQuantity_4, 2),
+      gross_16: toScaled(lExtendedprice_5, 2),
+      givenAway_17: toScaled(made, 4),
+      meanTax_18: toScaled(lTax_7, 2),
+      meanTax_18Error: 0,
+      meanTax_18Count: 1,
+    });
+  });
+}
+
+/** Starts at groupBy(flag, status).aggregate. */
+export function stage1(task: StageTask): StageRun {
+  const toExchange1 = task.exchange(1, codecs.exchange1Key, codecs.exchange1Value);
+  return task.groups(codecs.exchange0Key, codecs.exchange0Value, (group, values, ctx) => {
+    let state: ReturnType<typeof merge0> = {
+      lines_14: 0,
+      units_15: 0,
+      gross_16: 0,
+      givenAway_17: 0,
+      meanTax_18: 0,
+      meanTax_18Error: 0,
+      meanTax_18Count: 0,
+    };
+    for (const value of values) state = merge0(state, value);
+    const lReturnflag_8 = group.lReturnflag_8;
+    const lLinestatus_9 = group.lLinestatus_9;
+    const lines_14 = state.lines_14;
+    const units_15 = decimalSum(state.units_15, 2, "The sum \"units\"");
+    const gross_16 = decimalSum(state.gross_16, 2, "The sum \"gross\"");
+    const givenAway_17 = decimalSum(state.givenAway_17, 4, "The sum \"given_away\"");
+    const meanTax_18 = (state.meanTax_18 + state.meanTax_18Error) / 100 / state.meanTax_18Count;
+    // sortBy(flag, status)
+    toExchange1(ctx, { lReturnflag_8, lLinestatus_9 }, { lines_14, units_15, gross_16, givenAway_17, meanTax_18 });
+  });
+}
+
+/** Starts at sortBy(flag, status). */
+export function stage2(task: StageTask): StageRun {
+  const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
+  return task.rows(codecs.exchange1Key, codecs.exchange1Value, (key, value, ctx) => {
+    toExchange2(ctx, key, value);
+  });
+}
+
+/** Starts at sortBy(flag, status). */
+export function stage3(task: StageTask): StageRun {
+  const toOutputOutput = task.output("output");
+  return task.groups(codecs.exchange2Key, codecs.exchange2Value, (_group, values, ctx) => {
+    for (const [key, value] of values.entries()) {
+      const lReturnflag_8 = key.lReturnflag_8;
+      const lLinestatus_9 = key.lLinestatus_9;
+      const lines_14 = value.lines_14;
+      const units_15 = value.units_15;
+      const gross_16 = value.gross_16;
+      const givenAway_17 = value.givenAway_17;
+      const meanTax_18 = value.meanTax_18;
+      toOutputOutput(ctx, null, {
+        flag: lReturnflag_8,
+        status: lLinestatus_9,
+        lines: lines_14,
+        units: units_15,
+        gross: gross_16,
+        given_away: givenAway_17,
+        mean_tax: meanTax_18,
+      });
+    }
+  });
+}
