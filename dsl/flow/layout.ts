@@ -62,18 +62,26 @@ export class FlowLayout {
   readonly stages: FlowStage[] = [];
   private readonly consumers = new Map<Operator, Arrival[]>();
 
-  constructor(readonly graph: FlowGraph) {
+  /** The aggregates that need no shuffle, each with the operator whose groups it has too. */
+  readonly alreadyGrouped = new Map<Operator, Operator>();
+
+  constructor(
+    readonly graph: FlowGraph,
+    regroups = true,
+  ) {
     for (const operator of graph.operators) {
       this.consumers.set(operator, []);
       for (const [side, source] of operator.sources.entries())
         this.consumersOf(source).push({ operator, side: side as Side });
       if (operator.kind === "read") this.stages.push({ id: this.stages.length, operator });
+      const grouping = regroups ? sameGrouping(operator) : undefined;
+      if (grouping) this.alreadyGrouped.set(operator, grouping);
       for (const shape of exchangesBefore(operator)) {
         const exchange = { id: this.exchanges.length, operator, ...shape };
         this.exchanges.push(exchange);
         // Of the right side of a semi or anti join, only the keys count.
         const isTableOnly = operator.kind === "join" && shape.side === 1 && ["semi", "anti"].includes(operator.how);
-        if (!isTableOnly) this.stages.push({ id: this.stages.length, operator, exchange });
+        if (!isTableOnly && !grouping) this.stages.push({ id: this.stages.length, operator, exchange });
       }
     }
   }
@@ -113,7 +121,8 @@ export class FlowLayout {
         if (choice !== "probe") reach.exchanges.add(this.exchangeOf(operator, "side", side));
         if (choice !== "shuffle") reach.probes.push({ operator, side });
         if (choice !== "shuffle") leave(operator);
-      } else if (["where", "call", "union"].includes(operator.kind)) leave(operator);
+      } else if (["where", "call", "union"].includes(operator.kind) || this.alreadyGrouped.has(operator))
+        leave(operator);
       else
         for (const one of this.exchanges)
           if (one.operator === operator && one.role !== "sorted") reach.exchanges.add(one);
@@ -142,6 +151,17 @@ export function mayProbe({ how }: OperatorOf<"join">, side: Side): boolean {
 /** Whether a row of this side that matches nothing is in the result. */
 export function keepsUnmatched(how: JoinKind, side: Side): boolean {
   return how === "full" || (side === 0 && (how === "left" || how === "anti"));
+}
+
+/** The earlier operator that gives an aggregate its rows a whole group at a time, if one does. */
+function sameGrouping(operator: Operator): Operator | undefined {
+  if (operator.kind !== "aggregate" || operator.keys.length === 0) return undefined;
+  if (operator.aggregates.some(({ kind }) => kind === "countDistinct" || kind === "quantile")) return undefined;
+  let [source] = operator.sources;
+  while (source.kind === "where" || source.kind === "call") [source] = source.sources;
+  if (source.kind !== "aggregate" && source.kind !== "first") return undefined;
+  const [ours, theirs] = [new Set(operator.keys), new Set(source.keys)];
+  return ours.size === theirs.size && source.keys.every((key) => ours.has(key)) ? source : undefined;
 }
 
 function exchangesBefore(operator: Operator): Pick<Exchange, "role" | "column" | "side">[] {

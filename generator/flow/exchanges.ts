@@ -101,3 +101,7 @@ function joinKeySlot(column: FlowColumn, from: FlowColumn): RowSlot {
   const fill = (scope: Variables): string => (asText ? `numberKey(${valueIn(scope, from)})` : valueIn(scope, from));
   return { name: nameOf(column), tree: column.tree, fill };
 }
+
+export function addsInPlace({ state = [], combine }: ExchangeShape): boolean {
+  return combine === "merge" && state.length > 0 && state.every(({ tree }) => tree === INT || tree === FLOAT);
+}

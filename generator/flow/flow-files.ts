@@ -12,7 +12,7 @@ import { CodecsFile, hasNumberCodec } from "../codecs-file.js";
 import { indexFile } from "../index-file.js";
 import { pascalCase, quote } from "../names.js";
 import { type Import, printFile } from "../source-file.js";
-import { shapeOf, shuffleModelOf } from "./exchanges.js";
+import { addsInPlace, shapeOf, shuffleModelOf } from "./exchanges.js";
 import { addResultCheck } from "./result-checks.js";
 import { nameOf, objectOf } from "./slots.js";
 import { stagesFile } from "./stages-file.js";
@@ -25,10 +25,13 @@ export interface CompiledFlow {
   files(source: string): Map<string, string>;
 }
 
-/** Without `prunes`, every field is read, and every function gets its whole row. */
-export function compileFlow(flow: FlowDeclaration, prunes: boolean): CompiledFlow {
+/** Without `prunes`, every field is read, and every function gets its whole row. Without `regroups`, every aggregate has a shuffle. */
+export function compileFlow(
+  flow: FlowDeclaration,
+  { prunes, regroups }: { prunes: boolean; regroups: boolean },
+): CompiledFlow {
   const graph = readFlow(flow);
-  const layout = new FlowLayout(graph);
+  const layout = new FlowLayout(graph, regroups);
   const used = new UsedColumns(graph, prunes);
   const fields = prunes ? fieldsToRead(flow, graph, used) : {};
   const declaration = declarationOf(flow, graph, fields);
@@ -55,10 +58,11 @@ export function compileFlow(flow: FlowDeclaration, prunes: boolean): CompiledFlo
         ...(shapes[id].combine
           ? [["merge", shapes[id].combine === "first" ? "present" : `stages.merge${id}`] as const]
           : []),
+        ...(addsInPlace(shapes[id]) ? [["add", `stages.add${id}`] as const] : []),
         ["isGrouped", String(shapes[id].grouped < shapes[id].key.length)],
       ]),
     );
-    const wiring = `flow: wireFlow(job, [\n${exchanges.map((one) => `${one},\n`).join("")}], [${layout.stages.map(({ id }) => `stages.stage${id}`).join(", ")}])`;
+    const wiring = `flow: wireFlow(job, [\n${exchanges.map((one) => `${one},\n`).join("")}], [${layout.stages.map(({ id }) => `stages.stage${id}`).join(", ")}]${regroups ? "" : ", false"})`;
     const imports = [
       { from: source.replace(/ts$/, "js"), default: "flow" },
       { from: "./stages.js", namespace: "stages" },

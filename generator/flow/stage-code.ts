@@ -67,6 +67,38 @@ export class StageCode {
     return [...statements, ...this.leave(operator, { scope: new Map([...scope, ...bound]), skip })];
   }
 
+  /** Puts what `body` writes for one group of `operator` between the start and the end of the aggregates of that same group. */
+  aroundGroup(operator: Operator, body: (skip: string) => string[]): string[] {
+    const { layout, shapes } = this.parts;
+    const inner = [...layout.alreadyGrouped].flatMap(([one, source]) =>
+      source === operator ? (one as OperatorOf<"aggregate">) : [],
+    );
+    if (inner.length === 0 && !layout.alreadyGrouped.has(operator)) return body("return;");
+    const parts = inner.map((aggregate) => {
+      const { id } = layout.exchangeOf(aggregate, "groups");
+      const type = `{ key: ReturnType<typeof codecs.exchange${id}Key.read>; state: ReturnType<typeof merge${id}> }`;
+      const results = aggregate.aggregates.map((one) => [one.result, partialOf(one, aggregate).result] as const);
+      const values = [...readBack(shapes[id].key, "key"), ...results];
+      const rest = this.aroundGroup(aggregate, (skip) =>
+        this.continueFrom(aggregate, values, { scope: new Map(), skip }),
+      );
+      const names = ["key", "state"].filter((name) => mentions(rest.join("\n"), name));
+      const held = `group${aggregate.id}`;
+      return {
+        start: `let ${held} = undefined as ${type} | undefined;`,
+        end: [`if (${held}) {`, `const { ${names.join(", ")} } = ${held};`, ...rest, "}"],
+      };
+    });
+    return [...parts.map(({ start }) => start), ...this.skippable(body), ...parts.flatMap(({ end }) => end)];
+  }
+
+  /** `body` gets the statement that leaves it. */
+  private skippable(body: (skip: string) => string[]): string[] {
+    const label = this.names.claim("branch");
+    const lines = body(`break ${label};`);
+    return lines.some((line) => line.includes(`break ${label};`)) ? [`${label}: {`, ...lines, "}"] : lines;
+  }
+
   /** The expression that calls a function of the user, and gives what it returns. */
   invocation(call: FlowCall, scope: Variables): string {
     const row = objectOf([...this.parts.used.rowOf(call)].map(([name, column]) => [name, valueIn(scope, column)]));
@@ -158,11 +190,7 @@ export class StageCode {
   private branches(operator: Operator, { scope, skip }: Position): string[] {
     const consumers = this.parts.layout.consumersOf(operator);
     if (consumers.length === 1) return this.arrive(consumers[0], { scope, skip });
-    return consumers.flatMap((consumer) => {
-      const label = this.names.claim("branch");
-      const body = this.arrive(consumer, { scope, skip: `break ${label};` });
-      return body.some((line) => line.includes(`break ${label};`)) ? [`${label}: {`, ...body, "}"] : body;
-    });
+    return consumers.flatMap((consumer) => this.skippable((skip) => this.arrive(consumer, { scope, skip })));
   }
 
   private arrive({ operator, side }: Arrival, position: Position): string[] {
@@ -301,6 +329,11 @@ export class StageCode {
       const whole = objectOf(key.map((slot) => [slot.name, own[slot.name] ?? slot.fill(scope)]));
       return ifPresent(column, this.emit(groups, whole, this.state(groups, { weight: "1" })));
     });
+    if (layout.alreadyGrouped.has(operator)) {
+      const [held, own] = [`group${operator.id}`, this.state(groups, state)];
+      const merged = `merge${groups.id}(${held}?.state ?? ${this.state(groups, {})}, ${own})`;
+      return [...statements, `${held} = { key: ${filled(key, scope)}, state: ${merged} };`];
+    }
     return [...statements, this.emit(groups, filled(key, scope), this.state(groups, state)), ...distinct, ...ranked];
   }
 }

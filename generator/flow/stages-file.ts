@@ -4,7 +4,7 @@ import type { FlowColumn, OperatorOf, RowFields } from "../../dsl/flow/graph.js"
 import { columnsAggregated, type Exchange, type FlowStage } from "../../dsl/flow/layout.js";
 import { commentText, fieldOf, identifiersIn, mentions } from "../names.js";
 import { constantOf, functionOf, parameterName, printFile, type Statement } from "../source-file.js";
-import type { ExchangeShape } from "./exchanges.js";
+import { addsInPlace, type ExchangeShape } from "./exchanges.js";
 import { partialOf } from "./partial-aggregates.js";
 import { nameOf, objectOf, readBack, type Variables, valueIn } from "./slots.js";
 import { type FlowParts, madeColumns, StageCode } from "./stage-code.js";
@@ -27,26 +27,7 @@ const TOP = { scope: new Map(), skip: "return;" };
 
 export function stagesFile(parts: FlowParts, header: string): string {
   const { layout, shapes } = parts;
-  const merges = layout.exchanges.flatMap(({ id }) => {
-    const { state } = shapes[id];
-    const type = `ReturnType<typeof codecs.exchange${id}Value.read>`;
-    const body = [`return ${objectOf((state ?? []).map(({ name, merged }) => [name, merged]))};`];
-    return state
-      ? [
-          exported(
-            functionOf(
-              `merge${id}`,
-              [
-                ["a", type],
-                ["b", type],
-              ],
-              type,
-              body,
-            ),
-          ),
-        ]
-      : [];
-  });
+  const merges = layout.exchanges.flatMap(({ id }) => mergesOf(id, shapes[id]).map((one) => exported(one)));
   const stages = layout.stages.map((stage) => {
     const code = new StageCode(parts, stage);
     const { method, parameters, body } = sourceOf(code, parts, stage);
@@ -67,6 +48,28 @@ export function stagesFile(parts: FlowParts, header: string): string {
   ];
   const constants = calls.map(({ id }) => constantOf(`call${id}`, `functionOfFlow(job, ${id})`));
   return printFile(header, imports, [constants, ...[...merges, ...stages].map((statement) => [statement])]);
+}
+
+/** Merges two partial results of an aggregate. Where they are all numbers, a second function does so in place. */
+function mergesOf(id: number, shape: ExchangeShape): Statement[] {
+  const { state } = shape;
+  if (!state) return [];
+  const type = `ReturnType<typeof codecs.exchange${id}Value.read>`;
+  const both = ["a", "b"].map((name) => [name, type] as const);
+  const merge = functionOf(`merge${id}`, both, type, [
+    `return ${objectOf(state.map(({ name, merged }) => [name, merged]))};`,
+  ]);
+  if (!addsInPlace(shape)) return [merge];
+  const inSlots = (whole: string, side: string, field: string): string => {
+    const index = state.findIndex(({ name }) => name === field);
+    return index < 0 ? whole : `(${side === "a" ? "slots[at" : "more[from"} + ${index}] as number)`;
+  };
+  const body = [
+    ...state.map(({ name, merged }) => `const ${name} = ${merged.replace(/\b([ab])\.(\w+)/g, inSlots)};`),
+    ...state.map(({ name }, index) => `slots[at + ${index}] = ${name};`),
+  ];
+  const parameters = Object.entries({ slots: "Float64Array", at: "number", more: "Float64Array", from: "number" });
+  return [merge, functionOf(`add${id}`, parameters, "void", body)];
 }
 
 function exported(statement: Statement, doc?: string): Statement {
@@ -112,13 +115,14 @@ function sourceOf(
   const body = code.continueFrom(operator, columns, { ...TOP, skip: "continue;" });
   const entry = `[${parameterName("key", body)}, ${parameterName("value", body)}]`;
   if (operator.kind !== "first") return groups([`for (const ${entry} of values.entries()) {`, ...body, "}"]);
-  return groups([
+  const loop = [
     "let left = task.count;",
     `for (const ${entry} of values.entries()) {`,
     "if (left-- === 0) break;",
     ...body,
     "}",
-  ]);
+  ];
+  return groups(code.aroundGroup(operator, () => loop));
 }
 
 function readInput(code: StageCode, { typeOf, used }: FlowParts, operator: OperatorOf<"read">): string[] {
@@ -164,7 +168,8 @@ function finishAggregate(
           "}",
         ];
   const results = operator.aggregates.map((one) => [one.result, partialOf(one, operator).result] as const);
-  const rest = code.continueFrom(operator, [...readBack(shape.key, "group"), ...results], TOP);
+  const values = [...readBack(shape.key, "group"), ...results];
+  const rest = code.aroundGroup(operator, (skip) => code.continueFrom(operator, values, { ...TOP, skip }));
   return [`let state: ReturnType<typeof ${merge}> = ${code.state(exchange, {})};`, ...loop, ...rest];
 }
 

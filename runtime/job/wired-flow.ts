@@ -30,6 +30,7 @@ export interface WiredExchange {
   readonly numbers?: NumberCodec<unknown>;
   /** Combines two values of one key. */
   merge?(a: unknown, b: unknown): unknown;
+  add?(slots: Float64Array, at: number, more: Float64Array, from: number): void;
   /** A group is only a part of the key. */
   readonly isGrouped: boolean;
 }
@@ -140,8 +141,9 @@ export function wireFlow(
   job: JobDeclaration,
   exchanges: WiredFlow["exchanges"],
   stages: WiredFlow["stages"],
+  regroups = true,
 ): WiredFlow {
-  return { layout: new FlowLayout(graphOf(job)), exchanges, stages };
+  return { layout: new FlowLayout(graphOf(job), regroups), exchanges, stages };
 }
 
 function graphOf(job: JobDeclaration): FlowGraph {

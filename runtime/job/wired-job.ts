@@ -31,6 +31,8 @@ export interface WiredShuffle {
   readonly numbers?: NumberCodec<unknown>;
   /** `values` is a fresh array of two or more. */
   combine?(key: unknown, values: unknown[]): unknown;
+  /** Does what `combine` does, in place, to two values that `numbers` has stored. */
+  add?(slots: Float64Array, at: number, more: Float64Array, from: number): void;
   /** Gets the grouped fields, and returns a whole number below `reducers`. */
   partition?(key: unknown, reducers: number, ctx: { readonly params: unknown }): number;
 }

@@ -32,6 +32,7 @@ export async function bundleJob(folder: string): Promise<Bundle> {
     version,
     GENERATOR_REVISION,
     isSwitchedOff("prune"),
+    isSwitchedOff("regroup"),
     readStamp(import.meta.filename),
   ]);
   const file = join(cacheFolder(), "builds", `${sha256(identity).slice(0, 32)}.json`);

@@ -33,7 +33,8 @@ export function loadJob(file: string): Promise<LoadedJob> {
       return { folder, generated, declaration: declared as JobDeclaration, model, fingerprint: fingerprintOf(model) };
     }
     if (!isFlow(declared)) throw new DeclarationError("It must end with `export default defineFlow({ … })`.");
-    const { declaration, model, files } = (await loadGenerator()).compileFlow(declared, !isSwitchedOff("prune"));
+    const optimisations = { prunes: !isSwitchedOff("prune"), regroups: !isSwitchedOff("regroup") };
+    const { declaration, model, files } = (await loadGenerator()).compileFlow(declared, optimisations);
     const flowFiles = files(relative(generated, file).replaceAll(sep, "/"));
     return { folder, generated, declaration, model, fingerprint: fingerprintOf(model), flowFiles };
   });

@@ -7,6 +7,7 @@ import {
   Groups,
   HotKeys,
   type PartitionRange,
+  type RecordBlocks,
   Sorter,
   shuffleBytesOf,
   type Workspace,
@@ -70,9 +71,29 @@ export async function reduceGroups(
   });
 
   const sorted = sorter.sorted();
+  const { groups, hotKeys } = await reduceRecords(scope, sorted, sorter.records, codecs, reducer, target);
+  const counters = {
+    SHUFFLED_MAPS: paths.length,
+    REDUCE_SHUFFLE_BYTES: shuffleBytes,
+    REDUCE_INPUT_GROUPS: groups,
+    REDUCE_INPUT_RECORDS: sorter.records,
+    SPILLED_RECORDS: sorter.spilledRecords,
+  };
+  return { counters, hotKeys };
+}
+
+/** Calls a reducer for each run of equal keys among `count` records. */
+export async function reduceRecords(
+  scope: TaskScope,
+  records: RecordBlocks,
+  count: number,
+  codecs: WiredShuffle,
+  reducer: RunnableStage,
+  target: Target,
+): Promise<Pick<TaskResult, "hotKeys"> & { groups: number }> {
   const next = (into: ByteBuffer): boolean => {
-    scope.moved(FETCH_PROGRESS + ((1 - FETCH_PROGRESS) * groups.records) / (sorter.records || 1));
-    return scope.fuse.guard(() => sorted.next(into));
+    scope.moved(FETCH_PROGRESS + ((1 - FETCH_PROGRESS) * groups.records) / (count || 1));
+    return scope.fuse.guard(() => records.next(into));
   };
   const hotKeys = new HotKeys();
   const groups: Groups = new Groups({ next }, codecs, hotKeys);
@@ -80,13 +101,5 @@ export async function reduceGroups(
   await runner.setUp();
   await runner.consume(new GroupFeed(groups, runner.concurrency > 1));
   await runner.cleanUp();
-
-  const counters = {
-    SHUFFLED_MAPS: paths.length,
-    REDUCE_SHUFFLE_BYTES: shuffleBytes,
-    REDUCE_INPUT_GROUPS: groups.count,
-    REDUCE_INPUT_RECORDS: sorter.records,
-    SPILLED_RECORDS: sorter.spilledRecords,
-  };
-  return { counters, hotKeys: hotKeys.largest };
+  return { groups: groups.count, hotKeys: hotKeys.largest };
 }

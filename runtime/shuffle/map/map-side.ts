@@ -67,15 +67,15 @@ function partitionerFor({ declaration, shuffle, reducers, ranges, params }: MapS
   return new RangePartitioner((ranges ?? []).map((bound) => Buffer.from(bound, "base64")));
 }
 
-function accumulatorsFor(
-  { declaration, shuffle, workspace }: MapSideOptions,
+export function accumulatorsFor(
+  { declaration, shuffle, workspace }: Pick<MapSideOptions, "declaration" | "shuffle" | "workspace">,
   budget: number,
 ): Accumulators | undefined {
-  const { key, value, numbers, combine } = shuffle;
+  const { key, value, numbers, combine, add } = shuffle;
   if (!combine) return undefined;
   const arena = workspace.arena("table", budget);
   if (!numbers) return new ListAccumulators({ key, value, combine }, arena, budget);
   const keys = declaration.key && readSchema(declaration.key, "K2");
   const keysAreFixed = !keys || (!keys.rewrites && !keys.hasDecimals && isPrimitive(keys));
-  return new NumberAccumulators({ key, numbers, value, combine }, keysAreFixed, arena, budget);
+  return new NumberAccumulators({ key, numbers, value, combine, add }, keysAreFixed, arena, budget);
 }

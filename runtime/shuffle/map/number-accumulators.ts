@@ -11,7 +11,7 @@ import { BATCH_RECORDS } from "./collector.js";
 import { type Accumulators, combinerFailure } from "./combining-collector.js";
 import { KeyTable } from "./key-table.js";
 
-type NumberShuffle = Required<Pick<WiredShuffle, "key" | "numbers" | "value" | "combine">>;
+type NumberShuffle = Required<Pick<WiredShuffle, "key" | "numbers" | "value" | "combine">> & Pick<WiredShuffle, "add">;
 
 /** For values made of numbers: each lies in its table entry, and the combiner merges it with one new value at a time. */
 export class NumberAccumulators implements Accumulators {
@@ -19,6 +19,7 @@ export class NumberAccumulators implements Accumulators {
   private readonly numbers: NumberCodec<unknown>;
   private readonly values: ValueCodec<unknown>;
   private readonly combine: (key: unknown, values: unknown[]) => unknown;
+  private readonly add: WiredShuffle["add"];
   /** Undefined when the combiner can be handed the mapper's own keys. */
   private readonly keyCodec: KeyCodec<unknown, unknown> | undefined;
   private readonly reader = new BinaryReader();
@@ -31,6 +32,7 @@ export class NumberAccumulators implements Accumulators {
     this.numbers = shuffle.numbers;
     this.values = shuffle.value;
     this.combine = shuffle.combine;
+    this.add = shuffle.add;
     this.keyCodec = keysAreFixed ? undefined : shuffle.key;
     this.width = shuffle.numbers.width;
     this.held = new Float64Array(BATCH_RECORDS * this.width);
@@ -49,17 +51,18 @@ export class NumberAccumulators implements Accumulators {
 
   accumulate(found: Int32Array, count: number, encodedKeys: ByteBuffer): void {
     if (this.keyCodec) this.decodeKeys(this.keyCodec, encodedKeys, count);
-    const { numbers, combine, width, held, keys } = this;
+    const { numbers, combine, add, width, held, keys } = this;
     const { slots } = this.table;
     let pair = 0;
     try {
       for (; pair < count; pair++) {
         const at = found[pair];
         if (at < 0) for (let offset = 0; offset < width; offset++) slots[offset - at] = held[pair * width + offset];
+        else if (add) add(slots, at, held, pair * width);
         else numbers.store(slots, at, combine(keys[pair], [numbers.load(slots, at), numbers.load(held, pair * width)]));
       }
     } catch (error) {
-      throw combinerFailure(keys[pair], error);
+      throw add ? error : combinerFailure(keys[pair], error);
     }
     this.keys = emptyKeys();
   }

@@ -3,7 +3,7 @@
 import type { Exchange } from "../../../dsl/flow/layout.js";
 import { addCounters, type Counters } from "../../base/index.js";
 import { BinaryWriter, ByteBuffer } from "../../codec/index.js";
-import type { ExchangeFile, WiredExchange } from "../../job/index.js";
+import type { ExchangeFile, WiredExchange, WiredShuffle } from "../../job/index.js";
 import { compareKeys, type MapSide, type MapSideOptions, openMapSide } from "../../shuffle/index.js";
 import { ANY_PAIRS, type PairRules, type Target } from "../calls/target.js";
 import { KeySampler } from "../key-sampler.js";
@@ -25,6 +25,11 @@ const ROWS: PairRules = {
   },
 };
 
+export function shuffleOf(exchange: WiredExchange): WiredShuffle {
+  const { merge } = exchange;
+  return { ...exchange, combine: merge && ((_key, values) => values.reduce((a, b) => merge(a, b))) };
+}
+
 export class ExchangeWriter {
   readonly target: Target;
   private readonly mapSide: MapSide;
@@ -38,11 +43,12 @@ export class ExchangeWriter {
     wired: WiredExchange,
     options: Pick<MapSideOptions, "reducers" | "budget" | "workspace" | "ranges"> & { readonly top?: number },
   ) {
-    const { merge, isGrouped } = wired;
-    const combine = merge && ((_key: unknown, values: unknown[]) => values.reduce((a, b) => merge(a, b)));
     const { scratch, fuse } = scope;
-    const declaration = { groupBy: isGrouped ? [] : undefined, partition: options.ranges ? "range" : "hash" } as const;
-    this.mapSide = openMapSide({ ...options, declaration, shuffle: { ...wired, combine }, scratch, fuse });
+    const declaration = {
+      groupBy: wired.isGrouped ? [] : undefined,
+      partition: options.ranges ? "range" : "hash",
+    } as const;
+    this.mapSide = openMapSide({ ...options, declaration, shuffle: shuffleOf(wired), scratch, fuse });
     const { collector } = this.mapSide;
     this.target = Object.assign(collector, { pairs: ROWS });
     if (options.top !== undefined && options.top <= MAX_HEAP_ROWS) {

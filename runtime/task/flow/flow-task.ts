@@ -16,6 +16,8 @@ import {
   BLOCK_BYTES,
   JoinTable,
   KeyFilter,
+  MergedRecords,
+  type PartitionRange,
   RECORD_HEADER,
   readBlocks,
   recordSize,
@@ -27,11 +29,14 @@ import { CallRunner } from "../calls/call-runner.js";
 import { type Feed, isPromise, type Origin, Thrown } from "../calls/feed.js";
 import { ANY_PAIRS, type Target } from "../calls/target.js";
 import { mapSplits } from "../map-task.js";
-import { reduceGroups } from "../reduce-task.js";
+import { reduceGroups, reduceRecords } from "../reduce-task.js";
 import type { TaskScope } from "../task-scope.js";
+import { shuffleOf } from "./exchange-writer.js";
 import type { JoinProbe } from "./join-probe.js";
 import { FlowStageTask } from "./stage-task.js";
 
+/** So few rows are sorted although a hash table would do, since a small result reads better in order. */
+const BUDGET_PER_SORTED_ROW = 4096;
 const NO_TARGET: Target = { pairs: ANY_PAIRS, emit() {} };
 const NO_VALUES = Object.assign([], { entries: () => [] });
 
@@ -82,17 +87,36 @@ async function feedGroups(
   workspace: Workspace,
   budget: number,
 ): Promise<Counters> {
-  const { seal, portion } = scope.task.flow as Required<FlowTask>;
+  const { planned, seal, portion } = scope.task.flow as Required<FlowTask>;
   const { operator, exchange } = task.stage;
   const codecs = (scope.job.flow as WiredFlow).exchanges[portion.exchange];
-  let hasGroups = false;
+  const { paths, records } = seal.exchanges[portion.exchange];
   // An aggregate with no groupBy has its one row even when there is nothing to aggregate.
   const isWhole = operator.kind === "aggregate" && operator.keys.length === 0 && exchange?.role === "groups";
-  const stage = task.wire((run, ctx) => (isWhole && !hasGroups ? run({}, NO_VALUES, ctx) : undefined));
-  const { paths } = seal.exchanges[portion.exchange];
-  hasGroups = paths.length > 0;
+  const stage = task.wire((run, ctx) => (isWhole && paths.length === 0 ? run({}, NO_VALUES, ctx) : undefined));
   const source = { paths, partitions: portion.partitions, codecs, budget };
+  const hashes = codecs.merge && !codecs.isGrouped && !planned.switchedOff.includes("combine");
+  if (hashes && records > budget / BUDGET_PER_SORTED_ROW) {
+    const merged = new MergedRecords(shuffleOf(codecs), workspace, budget);
+    if (await addAll(scope, merged, source)) {
+      const { groups } = await reduceRecords(scope, merged, merged.records, codecs, stage, NO_TARGET);
+      return { REDUCE_INPUT_GROUPS: groups, REDUCE_INPUT_RECORDS: merged.records, REDUCE_SHUFFLE_BYTES: merged.bytes };
+    }
+  }
   return (await reduceGroups(scope, workspace, source, stage, NO_TARGET)).counters;
+}
+
+async function addAll(
+  scope: TaskScope,
+  merged: MergedRecords,
+  { paths, partitions }: { paths: readonly string[]; partitions: PartitionRange },
+): Promise<boolean> {
+  for await (const block of readBlocks(paths, partitions)) {
+    if (!merged.add(block)) return false;
+    scope.signal.throwIfAborted();
+    scope.moved();
+  }
+  return true;
 }
 
 /** For a join, the rows are fed once for each table's worth of the other side, which is usually once. */
