@@ -44,6 +44,7 @@ export default {
       value: codecs.exchange4Value,
       numbers: codecs.exchange4Numbers,
       merge: stages.merge4,
+      add: stages.add4,
       isGrouped: false,
     },
     { key: codecs.exchange5Key, value: codecs.exchange5Value, isGrouped: true },

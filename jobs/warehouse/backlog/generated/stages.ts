@@ -9,6 +9,11 @@ export function merge4(a: ReturnType<typeof codecs.exchange4Value.read>, b: Retu
   return { unshipped_50: exactSum(a.unshipped_50, b.unshipped_50, "The sum \"unshipped\"") };
 }
 
+export function add4(slots: Float64Array, at: number, more: Float64Array, from: number): void {
+  const unshipped_50 = exactSum((slots[at + 0] as number), (more[from + 0] as number), "The sum \"unshipped\"");
+  slots[at + 0] = unshipped_50;
+}
+
 /** Starts at read(lineitem). */
 export function stage0(task: StageTask): StageRun {
   const test3_0 = task.test(3, 0);

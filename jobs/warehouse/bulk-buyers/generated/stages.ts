@@ -6,6 +6,11 @@ export function merge0(a: ReturnType<typeof codecs.exchange0Value.read>, b: Retu
   return { units_21: exactSum(a.units_21, b.units_21, "The sum \"units\"") };
 }
 
+export function add0(slots: Float64Array, at: number, more: Float64Array, from: number): void {
+  const units_21 = exactSum((slots[at + 0] as number), (more[from + 0] as number), "The sum \"units\"");
+  slots[at + 0] = units_21;
+}
+
 /** Starts at read(lineitem). */
 export function stage0(task: StageTask): StageRun {
   const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);

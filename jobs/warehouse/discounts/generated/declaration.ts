@@ -3,4 +3,4 @@ import { declareFlow } from "millrace/codec";
 import flow from "../flow.js";
 
 // The flow as a job: its inputs with only the fields that are used, and its outputs with their schemas.
-export default declareFlow<"lineitem", "output">(flow, "1ab38383e15edc5e", {});
+export default declareFlow<"lineitem", "output">(flow, "1ab38383e15edc5e", { lineitem: ["l_quantity", "l_extendedprice", "l_discount", "l_shipdate"] });

@@ -30,6 +30,7 @@ export default {
       value: codecs.exchange0Value,
       numbers: codecs.exchange0Numbers,
       merge: stages.merge0,
+      add: stages.add0,
       isGrouped: false,
     },
   ], [stages.stage0, stages.stage1]),

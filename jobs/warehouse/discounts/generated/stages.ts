@@ -12,6 +12,13 @@ export function merge0(a: ReturnType<typeof codecs.exchange0Value.read>, b: Retu
   };
 }
 
+export function add0(slots: Float64Array, at: number, more: Float64Array, from: number): void {
+  const lines_14 = (slots[at + 0] as number) + (more[from + 0] as number);
+  const givenAway_15 = exactSum((slots[at + 1] as number), (more[from + 1] as number), "The sum \"given_away\"");
+  slots[at + 0] = lines_14;
+  slots[at + 1] = givenAway_15;
+}
+
 /** Starts at read(lineitem). */
 export function stage0(task: StageTask): StageRun {
   const test1_0 = task.test(1, 0);

@@ -3,4 +3,7 @@ import { declareFlow } from "millrace/codec";
 import flow from "../flow.js";
 
 // The flow as a job: its inputs with only the fields that are used, and its outputs with their schemas.
-export default declareFlow<"lineitem" | "orders", "output">(flow, "7c8021ed0cf7bb40", {});
+export default declareFlow<"lineitem" | "orders", "output">(flow, "7c8021ed0cf7bb40", {
+  lineitem: ["l_orderkey", "l_linenumber", "l_extendedprice", "l_shipmode", "l_comment"],
+  orders: ["o_orderkey", "o_custkey", "o_orderstatus", "o_orderdate"],
+});

@@ -12,14 +12,10 @@ import {
 
 type InputsCustomerValue = {
   c_custkey: number;
-  c_name: string;
-  c_mktsegment: string;
 };
 type InputsOrdersValue = {
   o_orderkey: number;
   o_custkey: number;
-  o_orderstatus: string;
-  o_orderdate: string;
   o_comment: string;
 };
 type V3 = {
@@ -70,10 +66,10 @@ export const inputsCustomerKey: RowDecoder<number> = {
   },
 };
 
-/** inputs.customer.value: { c_custkey: number; c_name: string; c_mktsegment: string } */
+/** inputs.customer.value: { c_custkey: number } */
 export const inputsCustomerValue: RowDecoder<InputsCustomerValue> = {
   read(reader) {
-    return { c_custkey: reader.int(), c_name: reader.string(), c_mktsegment: reader.string() };
+    return { c_custkey: reader.int() };
   },
 };
 
@@ -84,16 +80,10 @@ export const inputsOrdersKey: RowDecoder<number> = {
   },
 };
 
-/** inputs.orders.value: { o_orderkey: number; o_custkey: number; o_orderstatus: string; o_orderdate: string; o_comment: string } */
+/** inputs.orders.value: { o_orderkey: number; o_custkey: number; o_comment: string } */
 export const inputsOrdersValue: RowDecoder<InputsOrdersValue> = {
   read(reader) {
-    return {
-      o_orderkey: reader.int(),
-      o_custkey: reader.int(),
-      o_orderstatus: reader.string(),
-      o_orderdate: check.day(reader.string(), "inputs.orders.value.o_orderdate"),
-      o_comment: reader.string(),
-    };
+    return { o_orderkey: reader.int(), o_custkey: reader.int(), o_comment: reader.string() };
   },
 };
 

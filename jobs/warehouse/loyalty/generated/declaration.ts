@@ -3,4 +3,4 @@ import { declareFlow } from "millrace/codec";
 import flow from "../flow.js";
 
 // The flow as a job: its inputs with only the fields that are used, and its outputs with their schemas.
-export default declareFlow<"customer" | "orders", "output">(flow, "3d39666102f05d77", {});
+export default declareFlow<"customer" | "orders", "output">(flow, "3d39666102f05d77", { customer: ["c_custkey"], orders: ["o_orderkey", "o_custkey", "o_comment"] });

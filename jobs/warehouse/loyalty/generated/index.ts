@@ -37,6 +37,7 @@ export default {
       value: codecs.exchange2Value,
       numbers: codecs.exchange2Numbers,
       merge: stages.merge2,
+      add: stages.add2,
       isGrouped: false,
     },
     {
@@ -44,6 +45,7 @@ export default {
       value: codecs.exchange3Value,
       numbers: codecs.exchange3Numbers,
       merge: stages.merge3,
+      add: stages.add3,
       isGrouped: false,
     },
     { key: codecs.exchange4Key, value: codecs.exchange4Value, isGrouped: false },

@@ -9,8 +9,18 @@ export function merge2(a: ReturnType<typeof codecs.exchange2Value.read>, b: Retu
   return { placed_16: a.placed_16 + b.placed_16 };
 }
 
+export function add2(slots: Float64Array, at: number, more: Float64Array, from: number): void {
+  const placed_16 = (slots[at + 0] as number) + (more[from + 0] as number);
+  slots[at + 0] = placed_16;
+}
+
 export function merge3(a: ReturnType<typeof codecs.exchange3Value.read>, b: ReturnType<typeof codecs.exchange3Value.read>): ReturnType<typeof codecs.exchange3Value.read> {
   return { buyers_17: a.buyers_17 + b.buyers_17 };
+}
+
+export function add3(slots: Float64Array, at: number, more: Float64Array, from: number): void {
+  const buyers_17 = (slots[at + 0] as number) + (more[from + 0] as number);
+  slots[at + 0] = buyers_17;
 }
 
 /** Starts at read(customer). */

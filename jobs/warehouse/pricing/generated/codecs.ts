@@ -13,10 +13,6 @@ import {
 } from "millrace/codec";
 
 type InputsLineitemValue = {
-  l_orderkey: number;
-  l_partkey: number;
-  l_suppkey: number;
-  l_linenumber: number;
   l_quantity: number;
   l_extendedprice: number;
   l_discount: number;
@@ -24,8 +20,6 @@ type InputsLineitemValue = {
   l_returnflag: string;
   l_linestatus: string;
   l_shipdate: string;
-  l_shipmode: string;
-  l_comment: string;
 };
 type V3 = {
   flag: string;
@@ -79,14 +73,10 @@ export const inputsLineitemKey: RowDecoder<number> = {
   },
 };
 
-/** inputs.lineitem.value: { l_orderkey: number; l_partkey: number; l_suppkey: number; l_linenumber: number; l_quantity: number; l_extendedprice: number; l_discount: number; l_tax: number; l_returnflag: string; l_linestatus: string; l_shipdate: string; l_shipmode: string; l_comment: string } */
+/** inputs.lineitem.value: { l_quantity: number; l_extendedprice: number; l_discount: number; l_tax: number; l_returnflag: string; l_linestatus: string; l_shipdate: string } */
 export const inputsLineitemValue: RowDecoder<InputsLineitemValue> = {
   read(reader) {
     return {
-      l_orderkey: reader.int(),
-      l_partkey: reader.int(),
-      l_suppkey: reader.int(),
-      l_linenumber: reader.int(),
       l_quantity: exactDecimal(reader.float(), 2, "inputs.lineitem.value.l_quantity"),
       l_extendedprice: exactDecimal(reader.float(), 2, "inputs.lineitem.value.l_extendedprice"),
       l_discount: exactDecimal(reader.float(), 2, "inputs.lineitem.value.l_discount"),
@@ -94,8 +84,6 @@ export const inputsLineitemValue: RowDecoder<InputsLineitemValue> = {
       l_returnflag: reader.string(),
       l_linestatus: reader.string(),
       l_shipdate: check.day(reader.string(), "inputs.lineitem.value.l_shipdate"),
-      l_shipmode: reader.string(),
-      l_comment: reader.string(),
     };
   },
 };

@@ -3,4 +3,6 @@ import { declareFlow } from "millrace/codec";
 import flow from "../flow.js";
 
 // The flow as a job: its inputs with only the fields that are used, and its outputs with their schemas.
-export default declareFlow<"lineitem", "output">(flow, "7e74bd02e1eb543c", {});
+export default declareFlow<"lineitem", "output">(flow, "7e74bd02e1eb543c", {
+  lineitem: ["l_quantity", "l_extendedprice", "l_discount", "l_tax", "l_returnflag", "l_linestatus", "l_shipdate"],
+});

@@ -25,6 +25,23 @@ export function merge0(a: ReturnType<typeof codecs.exchange0Value.read>, b: Retu
   };
 }
 
+export function add0(slots: Float64Array, at: number, more: Float64Array, from: number): void {
+  const lines_14 = (slots[at + 0] as number) + (more[from + 0] as number);
+  const units_15 = exactSum((slots[at + 1] as number), (more[from + 1] as number), "The sum \"units\"");
+  const gross_16 = exactSum((slots[at + 2] as number), (more[from + 2] as number), "The sum \"gross\"");
+  const givenAway_17 = exactSum((slots[at + 3] as number), (more[from + 3] as number), "The sum \"given_away\"");
+  const meanTax_18 = (slots[at + 4] as number) + (more[from + 4] as number);
+  const meanTax_18Error = (slots[at + 5] as number) + (more[from + 5] as number) + roundingError((slots[at + 4] as number), (more[from + 4] as number));
+  const meanTax_18Count = (slots[at + 6] as number) + (more[from + 6] as number);
+  slots[at + 0] = lines_14;
+  slots[at + 1] = units_15;
+  slots[at + 2] = gross_16;
+  slots[at + 3] = givenAway_17;
+  slots[at + 4] = meanTax_18;
+  slots[at + 5] = meanTax_18Error;
+  slots[at + 6] = meanTax_18Count;
+}
+
 /** Starts at read(lineitem). */
 export function stage0(task: StageTask): StageRun {
   const test1_0 = task.test(1, 0);

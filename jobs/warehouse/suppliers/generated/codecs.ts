@@ -14,19 +14,10 @@ import {
 } from "millrace/codec";
 
 type InputsLineitemValue = {
-  l_orderkey: number;
   l_partkey: number;
   l_suppkey: number;
-  l_linenumber: number;
-  l_quantity: number;
   l_extendedprice: number;
-  l_discount: number;
-  l_tax: number;
-  l_returnflag: string;
-  l_linestatus: string;
   l_shipdate: string;
-  l_shipmode: string;
-  l_comment: string;
 };
 type InputsNationValue = {
   n_nationkey: number;
@@ -134,23 +125,14 @@ export const inputsLineitemKey: RowDecoder<number> = {
   },
 };
 
-/** inputs.lineitem.value: { l_orderkey: number; l_partkey: number; l_suppkey: number; l_linenumber: number; l_quantity: number; l_extendedprice: number; l_discount: number; l_tax: number; l_returnflag: string; l_linestatus: string; l_shipdate: string; l_shipmode: string; l_comment: string } */
+/** inputs.lineitem.value: { l_partkey: number; l_suppkey: number; l_extendedprice: number; l_shipdate: string } */
 export const inputsLineitemValue: RowDecoder<InputsLineitemValue> = {
   read(reader) {
     return {
-      l_orderkey: reader.int(),
       l_partkey: reader.int(),
       l_suppkey: reader.int(),
-      l_linenumber: reader.int(),
-      l_quantity: exactDecimal(reader.float(), 2, "inputs.lineitem.value.l_quantity"),
       l_extendedprice: exactDecimal(reader.float(), 2, "inputs.lineitem.value.l_extendedprice"),
-      l_discount: exactDecimal(reader.float(), 2, "inputs.lineitem.value.l_discount"),
-      l_tax: exactDecimal(reader.float(), 2, "inputs.lineitem.value.l_tax"),
-      l_returnflag: reader.string(),
-      l_linestatus: reader.string(),
       l_shipdate: check.day(reader.string(), "inputs.lineitem.value.l_shipdate"),
-      l_shipmode: reader.string(),
-      l_comment: reader.string(),
     };
   },
 };

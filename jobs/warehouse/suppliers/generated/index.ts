@@ -58,6 +58,7 @@ export default {
       value: codecs.exchange8Value,
       numbers: codecs.exchange8Numbers,
       merge: stages.merge8,
+      add: stages.add8,
       isGrouped: false,
     },
     { key: codecs.exchange9Key, value: codecs.exchange9Value, isGrouped: false },

@@ -13,6 +13,13 @@ export function merge8(a: ReturnType<typeof codecs.exchange8Value.read>, b: Retu
   };
 }
 
+export function add8(slots: Float64Array, at: number, more: Float64Array, from: number): void {
+  const lines_91 = (slots[at + 0] as number) + (more[from + 0] as number);
+  const gross_92 = exactSum((slots[at + 1] as number), (more[from + 1] as number), "The sum \"gross\"");
+  slots[at + 0] = lines_91;
+  slots[at + 1] = gross_92;
+}
+
 /** Starts at read(lineitem). */
 export function stage0(task: StageTask): StageRun {
   const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
