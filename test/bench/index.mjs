@@ -15,6 +15,7 @@ const ALL = [
   ["storage"],
   ["databases"],
   ["fleet"],
+  ["flow-memory"],
 ];
 
 const asked = process.argv.slice(2);
