@@ -31,10 +31,12 @@ const KEPT_LOG_CHARS = 256 * 1024;
 export type Sinks = (store: RunStore, commit: Commit | "abort") => Promise<Failure | undefined>;
 
 /** Resolves to the run's report, which is still active only if the last decision is to start. */
-export async function settle(store: RunStore, sinks: Sinks): Promise<RunReport> {
-  for (;;) {
+export async function settle(opened: RunStore, sinks: Sinks): Promise<RunReport> {
+  for (let store = opened; ; ) {
     try {
       const entry = await latestDecision(store);
+      // A rival may have decided on a later plan, with more destinations.
+      store = await store.latest();
       if (await store.hasEnded()) return await sweepEnded(store);
       const report = await replay(store, entry, sinks);
       if (report) return report;

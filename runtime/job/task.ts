@@ -119,6 +119,8 @@ export interface TaskResult {
   readonly files: readonly StagedFile[];
   readonly mapOutput?: string;
   readonly sample?: KeySample;
+  /** As in `TaskProgress`. */
+  readonly async?: boolean;
   /** A reducer's largest groups, largest first. */
   readonly hotKeys?: readonly { readonly key: string; readonly records: number }[];
 }

@@ -1,7 +1,7 @@
 /** What passes between the coordinator, a driver and whoever runs an attempt. All of it is JSON. */
 
 import type { Failure } from "../base/index.js";
-import { type TaskProgress, type TaskResult, taskId } from "../job/index.js";
+import { type PlannedStage, type TaskProgress, type TaskResult, taskId } from "../job/index.js";
 import type { RunPlan } from "./plan.js";
 
 /** The place under which one result can be published. The first attempt to fill it wins. */
@@ -22,6 +22,7 @@ export interface Attempt extends Slot {
   readonly id: string;
   /** Such as `count/m-00003`. */
   readonly task: string;
+  readonly kind: PlannedStage["kind"];
   readonly workDir: string;
   readonly run: string;
   readonly nonce: string;

@@ -62,6 +62,12 @@ export class RunStore {
     return new StepStore(this.files, id === "" ? this.codeFolder : childOf(this.stepsFolder, id));
   }
 
+  /** The run with the latest revision of its plan. */
+  async latest(): Promise<RunStore> {
+    const next = await findRun(this.address, this.files, this.plan.revision + 1);
+    return next?.plan.nonce === this.plan.nonce ? next.latest() : this;
+  }
+
   /** Publishes the plan's next revision, and resolves to the run with it. That may be a rival's. */
   async revise(plan: RunPlan): Promise<RunStore> {
     const revision = this.plan.revision + 1;
@@ -95,17 +101,13 @@ export async function findRun(
   files: Files = new Files(),
   revision?: number,
 ): Promise<RunStore | undefined> {
-  const read = async (wanted: number): Promise<RunPlan | undefined> => {
-    const plan = await files.read<RunPlan | Format1Plan>(planPath(address, wanted));
-    if (plan?.format !== 1) return plan && checkFormat(plan, address);
-    return fromFormat1(plan, address.workDir, await files.read(childOf(runFolder(address), "final.json")));
-  };
-  let latest: RunPlan | undefined;
-  for (let plan = await read(revision ?? 0); plan; ) {
-    latest = plan;
-    plan = revision === undefined ? await read(latest.revision + 1) : undefined;
-  }
-  return latest && new RunStore(address, latest, files);
+  const stored = await files.read<RunPlan | Format1Plan>(planPath(address, revision ?? 0));
+  if (!stored) return undefined;
+  const final =
+    stored.format === 1 ? await files.read<Format1Plan>(childOf(runFolder(address), "final.json")) : undefined;
+  const plan = stored.format === 1 ? fromFormat1(stored, address.workDir, final) : checkFormat(stored, address);
+  const store = new RunStore(address, plan, files);
+  return revision === undefined ? store.latest() : store;
 }
 
 export async function findEnded(address: RunAddress, files: Files = new Files()): Promise<EndedRun | undefined> {

@@ -89,6 +89,7 @@ export async function replan(
     replace,
     allowEmpty,
     codeRevision: revision + 1,
+    bundle: { ...opened.bundle, path: childOf(store.folder, `bundle-${given.bundle.hash.slice(0, 12)}.mjs`) },
     request: { ...opened.request, cwd: request.cwd },
     secrets: old.secrets,
   });
@@ -149,7 +150,7 @@ function openPlan(submission: Submission, program: Program): RunPlan {
     job: program.name,
     submittedAt,
     version,
-    bundle: { hash, kind, path: childOf(runFolder(address), `bundle-${hash.slice(0, 12)}.mjs`) },
+    bundle: { hash, kind, path: childOf(runFolder(address), "bundle.mjs") },
     fleet,
     profile,
     request,

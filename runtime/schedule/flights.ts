@@ -74,6 +74,7 @@ export class Flights {
       ...this.session,
       id: `${taskId(stage.plan.id, task.index)}-${plan.nonce.slice(0, 6)}${this.token}-${++this.dispatched}`,
       task: stage.labelOf(task),
+      kind: stage.plan.kind,
       workDir: address.workDir,
       run: plan.id,
       nonce: plan.nonce,

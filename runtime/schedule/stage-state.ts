@@ -111,6 +111,7 @@ export class StageState {
     task.winner = manifest;
     task.number = Math.max(task.number, manifest.number);
     this.done++;
+    this.async ||= manifest.async === true;
     addCounters(this.counters, manifest.counters);
     if (this.complete) this.recount();
     this.startedAt = Math.min(this.startedAt ?? manifest.startedAt, manifest.startedAt);

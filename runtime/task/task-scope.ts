@@ -80,6 +80,7 @@ export class TaskScope<Kind extends Task = Task> {
     const written = await this.outputs.close(lastStage);
     return {
       files: written.files,
+      async: this.async || undefined,
       counters: {
         ...counters,
         ...written.counters,

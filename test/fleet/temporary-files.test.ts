@@ -92,9 +92,9 @@ describe("copies of remote side inputs", async () => {
     return { copies, attempt };
   }
 
-  test("go with their pipeline, whichever step made them", async () => {
+  test("go with their run", async () => {
     const { copies, attempt } = start();
-    const made = [await attempt("p", "a"), await attempt("p step", "b"), await attempt("other", "a")];
+    const made = [await attempt("p", "a"), await attempt("p", "b"), await attempt("other", "a")];
     copies.release("p");
     expect(made.map(({ exists }) => exists())).toEqual([false, false, true]);
   });

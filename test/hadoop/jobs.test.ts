@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { from } from "../../dsl/index.js";
-import { headerOf } from "../../runtime/formats/intermediate/layout.js";
+import { readFileHeader } from "../../runtime/formats/sequence-file/open.js";
 import { listFiles } from "../../runtime/formats/shared/files/index.js";
 import { jobSource } from "../support/project.js";
 import { readOutput, runJob } from "../support/run.js";
@@ -136,7 +136,7 @@ async function contentsOf(folder) {
     if (name.endsWith(".gz")) files[name] = gunzipSync(readFileSync(path)).toString("latin1");
     if (!content.startsWith("SEQ\x06")) continue;
     const [file] = await listFiles({ paths: [path], exclude: [] });
-    files[name] = [await headerOf(file), await readWith(from.sequenceFile({ as: "bytes" }), path)];
+    files[name] = [await readFileHeader(file), await readWith(from.sequenceFile({ as: "bytes" }), path)];
   }
   return files;
 }

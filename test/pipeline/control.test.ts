@@ -111,8 +111,8 @@ describe.skipIf(lacksRedis("pipelines on a fleet"))("on a fleet", () => {
     writeFiles(gate, { open: "" });
     await fleet.addWorker();
     await eventually(async () => (await status("r", { workDir: fleet.workDir, redis: false })).state === "succeeded");
+    await eventually(() => readdirSync(join(fleet.workDir, "runs")).length === 0);
     expect(readOutput(output)).toEqual(RESULT);
     expect(firsts()).toBe(before);
-    await eventually(() => readdirSync(join(fleet.workDir, "runs")).length === 0);
   });
 });

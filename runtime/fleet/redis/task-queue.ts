@@ -35,9 +35,7 @@ export class TaskQueue {
   async add(run: string, attempts: readonly Attempt[]): Promise<void> {
     const indexed = attempts.flatMap(({ id, hosts }) => hosts.map((host) => this.index(host, jobIdOf(run, id))));
     // Most steps add one or two, for which `addBulk` spends more on building its pipeline than it saves.
-    const added = attempts.map((attempt) =>
-      this.queue.add(attempt.stage, attempt, { jobId: jobIdOf(run, attempt.id) }),
-    );
+    const added = attempts.map((attempt) => this.queue.add(attempt.kind, attempt, { jobId: jobIdOf(run, attempt.id) }));
     await Promise.all([...indexed, ...added]);
   }
 

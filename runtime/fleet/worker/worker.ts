@@ -105,7 +105,7 @@ export class FleetWorker implements WorkerContext {
       runner,
       slots,
       host,
-      onEnded: ({ stage }, { kind }, seconds) => this.monitor?.countAttempt(stage, kind, seconds),
+      onEnded: (attempt, { kind }, seconds) => this.monitor?.countAttempt(attempt.kind, kind, seconds),
     });
     for (const queue of [this.tasks.queue, this.runConsumer.queue]) queue.on("error", () => {});
     this.heartbeat = repeat(this.tick, () => this.beat(), this.warn);

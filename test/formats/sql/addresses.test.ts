@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { inspect, promisify } from "node:util";
@@ -26,9 +26,13 @@ test.each([
 test("a missing driver is met with the command that installs it", async () => {
   const bare = mkdtempSync(join(tmpdir(), "millrace-bare-"));
   onTestFinished(() => rmSync(bare, { recursive: true }));
-  cpSync(join(import.meta.dirname, "../../../dist/runtime"), bare, { recursive: true });
+  cpSync(join(import.meta.dirname, "../../../dist"), join(bare, "dist"), { recursive: true });
   writeFileSync(join(bare, "package.json"), '{ "type": "module" }');
-  const script = `const { connect } = await import("./formats/sql/connect.js");
+  mkdirSync(join(bare, "node_modules"));
+  for (const name of ["zod", "kysely"]) {
+    symlinkSync(join(import.meta.dirname, "../../../node_modules", name), join(bare, "node_modules", name));
+  }
+  const script = `const { connect } = await import("./dist/runtime/formats/sql/connect.js");
     for (const address of ["postgres://127.0.0.1/a", "mysql://127.0.0.1/a", "package.json"]) {
       await connect(address, "read").catch((error) => console.log(error.message));
     }`;
