@@ -10,6 +10,7 @@ const ALL = [
   ["wide"],
   ["wide", "--through", "api"],
   ["wide", "--through", "fleet"],
+  ["steps"],
   ["hadoop-formats"],
   ["json"],
   ["storage"],
