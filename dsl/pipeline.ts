@@ -15,13 +15,15 @@ export interface PipelineInput {
   readonly paths: readonly string[];
 }
 
-type BuiltInCounter =
-  | "MAP_INPUT_RECORDS"
-  | "MAP_OUTPUT_RECORDS"
-  | "REDUCE_INPUT_GROUPS"
-  | "REDUCE_INPUT_RECORDS"
-  | "REDUCE_OUTPUT_RECORDS"
-  | "BAD_RECORDS";
+/** The built-in counters that every step has. */
+export const STEP_COUNTERS = [
+  "MAP_INPUT_RECORDS",
+  "MAP_OUTPUT_RECORDS",
+  "REDUCE_INPUT_GROUPS",
+  "REDUCE_INPUT_RECORDS",
+  "REDUCE_OUTPUT_RECORDS",
+  "BAD_RECORDS",
+] as const;
 
 type DatasetOf<Port> = Port extends { readonly key: infer Key; readonly value: infer Value }
   ? Dataset<z.output<Key>, z.output<Value>>
@@ -31,7 +33,7 @@ export interface Step<Job extends JobDeclaration = JobDeclaration> {
   readonly name: string;
   readonly output: DatasetOf<Job["output"]>;
   readonly outputs: { readonly [Name in keyof Job["outputs"]]: DatasetOf<Job["outputs"][Name]> };
-  readonly counters: Readonly<Record<CounterOf<Job> | BuiltInCounter, number>>;
+  readonly counters: Readonly<Record<CounterOf<Job> | (typeof STEP_COUNTERS)[number], number>>;
 }
 
 /** Where a format's key is the record's position, records that have no key get one. */

@@ -5,11 +5,9 @@ import { type DriveOptions, workDirOf } from "../plan/index.js";
 /** A run ended without its output. */
 export class RunFailedError extends MillraceError {
   override name = "RunFailedError";
-  readonly summary: RunSummary;
 
-  constructor(summary: RunSummary) {
+  constructor(readonly summary: RunSummary) {
     super(explain(summary));
-    this.summary = summary;
   }
 }
 

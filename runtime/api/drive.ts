@@ -16,12 +16,8 @@ export async function driveLocally(store: RunStore, pool: TaskPool, watch: Watch
     execute: (attempt, hooks) => runner.run(attempt, { ...hooks, onLog: watch.onLog }),
   };
   try {
-    return await coordinate(store, executor, {
-      pool,
-      interrupt: watch.signal,
-      onProgress: watch.onProgress,
-      onLog: watch.onLog,
-    });
+    const { signal: interrupt, onProgress, onLog } = watch;
+    return await coordinate(store, executor, { pool, interrupt, onProgress, onLog });
   } catch (error) {
     // Storage would not take the decision, or its replay. Without a heartbeat, the run can be resumed at once.
     const report = await readRun(store.address).catch(() => undefined);

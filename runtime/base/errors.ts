@@ -52,3 +52,19 @@ export function codeOf(error: unknown): string | undefined {
   const code = (error as { code?: unknown } | null | undefined)?.code;
   return typeof code === "string" ? code : undefined;
 }
+
+/** For `catch`: gives undefined for an error with one of these codes, and rethrows any other. */
+export function ignoringCodes(...codes: string[]): (error: unknown) => undefined {
+  return (error) => {
+    if (!codes.includes(codeOf(error) ?? "")) throw error;
+  };
+}
+
+/** The result of `action`, or undefined if it throws. `onError` rethrows the errors that matter. */
+export function orUndefined<Result>(action: () => Result, onError?: (error: unknown) => undefined): Result | undefined {
+  try {
+    return action();
+  } catch (error) {
+    return onError?.(error);
+  }
+}

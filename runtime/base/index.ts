@@ -1,13 +1,16 @@
 /** Errors, redaction, hashes, counters and other small tools that know nothing of jobs. */
+export { groupBy, mapValues, remembered } from "./collections.js";
 export { addCounters, addToCounter, type Counters, describeOverflow } from "./counters.js";
-export { count, duration, plural, printable, size, table } from "./display-text.js";
+export { count, duration, percent, plural, printable, size, table } from "./display-text.js";
 export { eachLimited } from "./each-limited.js";
 export {
   BadRecordError,
   codeOf,
+  ignoringCodes,
   LostMapOutputError,
   MillraceError,
   messageOf,
+  orUndefined,
   PartitionerError,
   TransientError,
   UnwritableError,
@@ -27,12 +30,12 @@ export {
   replaceFile,
   shownPath,
 } from "./local-files.js";
-export { childOf, isEnvReference, isLocal, isWithin, resolveEnv, schemeOf } from "./location.js";
-export { mapValues } from "./map-values.js";
+export { childOf, isEnvReference, isLocal, isWithin, nameOf, parentOf, resolveEnv, schemeOf } from "./location.js";
 export { CLAIM_PREFIX, listedFilesOf, refuseUncommitted, SUCCESS_FILE } from "./output-markers.js";
 export { manifest, packageRoot, programPath, version } from "./package-info.js";
 export { isDefaultPart, stemOf } from "./part-names.js";
 export { hasPassword, hidePasswords, hideVariables, Redactor, redact } from "./redact.js";
-export { withRetries } from "./retry.js";
+export { retryWhile, withRetries } from "./retry.js";
 export { showValue } from "./show-value.js";
-export { nearestName, unknownName } from "./unknown-name.js";
+export { Alarm, type Repeater, repeat, within } from "./timing.js";
+export { nearestName, refuseUnknownNames, unknownName } from "./unknown-name.js";

@@ -11,19 +11,14 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
-import { codeOf, MillraceError } from "./errors.js";
+import { codeOf, ignoringCodes, MillraceError, orUndefined } from "./errors.js";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const CACHE_DAYS = 7;
 const SWEPT = ".swept";
 
 export function readIfPresent(path: string): string | undefined {
-  try {
-    return readFileSync(path, "utf8");
-  } catch (error) {
-    if (codeOf(error) === "ENOENT") return undefined;
-    throw error;
-  }
+  return orUndefined(() => readFileSync(path, "utf8"), ignoringCodes("ENOENT"));
 }
 
 /** Readers see the old text or the new, never a part. */
@@ -54,11 +49,8 @@ export function findUp(folder: string, path: string): string | undefined {
 
 /** The real folder of a package, as Node would find it from the first of `folders` that has it. */
 export function findPackage(name: string, folders: readonly string[]): string | undefined {
-  for (const folder of folders) {
-    const found = findUp(folder, join("node_modules", name));
-    if (found) return realpathSync(found);
-  }
-  return undefined;
+  const found = folders.map((folder) => findUp(folder, join("node_modules", name))).find(Boolean);
+  return found && realpathSync(found);
 }
 
 /** A path as a message shows it: relative when it is under the working directory. */

@@ -16,6 +16,14 @@ export function childOf(folder: string, ...names: string[]): string {
   return [folder.replace(/\/+$/, ""), ...names].join("/");
 }
 
+export function parentOf(path: string): string {
+  return path.slice(0, path.lastIndexOf("/"));
+}
+
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
 /** True for the folder itself too. */
 export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(childOf(folder, ""));

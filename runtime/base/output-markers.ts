@@ -1,5 +1,5 @@
 /** What a reader of an output folder checks. */
-import { UsageError } from "./errors.js";
+import { orUndefined, UsageError } from "./errors.js";
 
 export const SUCCESS_FILE = "_SUCCESS";
 /** Starts the name of a run's staging folder within an output folder. */
@@ -7,13 +7,9 @@ export const CLAIM_PREFIX = ".millrace-";
 
 /** What a `_SUCCESS` file lists. Undefined for one that another engine wrote. */
 export function listedFilesOf(success: Buffer | undefined): readonly { name: string; bytes: number }[] | undefined {
-  try {
-    const { millrace, files } = JSON.parse(String(success));
-    const isListed = (file: Record<string, unknown>) => typeof file.name === "string" && typeof file.bytes === "number";
-    return typeof millrace === "number" && files.every(isListed) ? files : undefined;
-  } catch {
-    return undefined;
-  }
+  const { millrace, files } = orUndefined(() => JSON.parse(String(success))) ?? {};
+  const isListed = (file?: Record<string, unknown>) => typeof file?.name === "string" && typeof file.bytes === "number";
+  return typeof millrace === "number" && Array.isArray(files) && files.every(isListed) ? files : undefined;
 }
 
 /** Throws if a run has begun to write a folder, whose children are `names`, and it holds no complete output. */

@@ -8,6 +8,12 @@ export function unknownName(kind: string, given: string, known: readonly string[
   return new UsageError(`The job has no ${kind} called ${JSON.stringify(given)}.${hint} ${choices}`);
 }
 
+/** Throws `unknownName` for the first key of `given` that is not known. */
+export function refuseUnknownNames(kind: string, given: object, known: readonly string[]): void {
+  const unknown = Object.keys(given).find((name) => !known.includes(name));
+  if (unknown !== undefined) throw unknownName(kind, unknown, known);
+}
+
 /** The name that is fewest edits from `given`, and whether those are few enough for a slip of the hand. */
 export function nearestName(given: string, known: Iterable<string>): { name: string; isClose: boolean } | undefined {
   const distances = [...known].map((name) => ({ name, edits: editDistance(name.toLowerCase(), given.toLowerCase()) }));

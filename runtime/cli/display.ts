@@ -1,6 +1,6 @@
 /** Shows a run as it goes, on standard error: bars that move on a terminal, and plain lines elsewhere. */
 
-import { count, duration, printable, table } from "../base/index.js";
+import { count, duration, percent, printable, table } from "../base/index.js";
 import type { RunReport, StageReport, TaskLog, Watch } from "../ledger/index.js";
 
 const BAR_WIDTH = 30;
@@ -78,7 +78,7 @@ export class Display implements Watch {
     if (!stage || (titleOf(stage) === this.stage && Date.now() - this.lineAt < LINE_INTERVAL_MS)) return;
     this.stage = titleOf(stage);
     this.lineAt = Date.now();
-    this.print(`${titleOf(stage)} ${percent(stage)} (${tasksOf(stage)})`);
+    this.print(`${titleOf(stage)} ${percent(stage.fraction)} (${tasksOf(stage)})`);
   }
 }
 
@@ -86,17 +86,13 @@ export function stageBars(stages: readonly StageReport[]): string[] {
   const bar = ({ fraction }: StageReport): string =>
     "█".repeat(Math.floor(fraction * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
   return table(
-    stages.map((stage) => [titleOf(stage), bar(stage), percent(stage), tasksOf(stage)]),
+    stages.map((stage) => [titleOf(stage), bar(stage), percent(stage.fraction), tasksOf(stage)]),
     [2],
   );
 }
 
 function titleOf({ step, name }: StageReport): string {
   return step === undefined ? name : `${step}: ${name}`;
-}
-
-function percent({ fraction }: StageReport): string {
-  return `${Math.floor(100 * fraction)}%`;
 }
 
 function tasksOf({ done, tasks, running }: StageReport): string {

@@ -1,4 +1,4 @@
-import { CLAIM_PREFIX, childOf, codeOf, UsageError } from "../base/index.js";
+import { CLAIM_PREFIX, childOf, codeOf, retryWhile, UsageError } from "../base/index.js";
 import {
   type Decision,
   findEnded,
@@ -17,7 +17,8 @@ import { earlierOutput } from "./success-file.js";
 
 const CLAIM_FILE = "claim.json";
 const HEARTBEAT_FILE = "alive.json";
-const RACES = 6;
+/** Two runs that claim a folder at once both withdraw, and try again after a random part of each of these. */
+const RACE_PAUSES_MS = [20, 40, 60, 80, 100];
 
 interface Claim extends RunAddress {
   readonly nonce: string;
@@ -44,28 +45,30 @@ async function claimFolder(store: RunStore, folder: string, claim: string, sinks
   const rivals = async (): Promise<string[]> =>
     (await files.names(folder)).filter((name) => name.startsWith(CLAIM_PREFIX) && !name.includes(plan.nonce));
   let contested = false;
-  for (let race = 1; ; race++) {
+  const tryToClaim = async (): Promise<boolean> => {
     for (const name of await rivals()) await evict(store, folder, childOf(folder, name), sinks);
     await earlierOutput(files, folder, plan);
-    const made = await stake(store, staging);
-    if (made && (await rivals()).length === 0 && (await files.exists(childOf(staging, CLAIM_FILE)))) break;
+    const made = await createStaging(store, staging);
+    if (made && (await rivals()).length === 0 && (await files.exists(childOf(staging, CLAIM_FILE)))) return true;
     if (made) await files.remove(staging);
     contested ||= made;
-    if (race === RACES) {
-      throw new UsageError(
-        contested
-          ? `Another run is starting to write ${folder}. Choose another folder.`
-          : `The output folder ${folder} cannot be written to. It is read-only, or belongs to another user.`,
-      );
-    }
-    await new Promise((done) => setTimeout(done, Math.random() * 20 * race));
+    return false;
+  };
+  const pauses = RACE_PAUSES_MS.map((most) => most * Math.random());
+  if (!(await retryWhile(pauses, tryToClaim, (isClaimed) => !isClaimed))) {
+    throw new UsageError(
+      contested
+        ? `Another run is starting to write ${folder}. Choose another folder.`
+        : `The output folder ${folder} cannot be written to. It is read-only, or belongs to another user.`,
+    );
   }
-  // A whole run may have come and gone since the first look.
+
+  // Another run may have claimed the folder, committed and ended since the first check.
   await earlierOutput(files, folder, plan);
 }
 
-/** False if the folder cannot be written to, or if a rival, finding it still empty, took it for a leftover. */
-async function stake({ files, plan, address }: RunStore, staging: string): Promise<boolean> {
+/** False if the output folder cannot be written to, or if a rival removed the still empty staging folder. */
+async function createStaging({ files, plan, address }: RunStore, staging: string): Promise<boolean> {
   try {
     await (await files.at(staging)).makeFolder(staging);
     await files.write(childOf(staging, HEARTBEAT_FILE), heartbeat(plan.fleet));
@@ -78,6 +81,7 @@ async function stake({ files, plan, address }: RunStore, staging: string): Promi
   }
 }
 
+/** Removes another run's staging folder if that run is dead, after stopping it or finishing its commit. */
 async function evict(store: RunStore, folder: string, staging: string, sinks: Sinks): Promise<void> {
   const { files } = store;
   const claim = await files.read<Claim>(childOf(staging, CLAIM_FILE));

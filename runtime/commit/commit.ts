@@ -9,7 +9,15 @@
 import { randomUUID } from "node:crypto";
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
-import { type Counters, childOf, eachLimited, isLocal, MillraceError, SUCCESS_FILE } from "../base/index.js";
+import {
+  type Counters,
+  childOf,
+  eachLimited,
+  isLocal,
+  MillraceError,
+  orUndefined,
+  SUCCESS_FILE,
+} from "../base/index.js";
 import { REJECTED_OUTPUT, type StagedFile } from "../job/index.js";
 import {
   type Commit,
@@ -136,12 +144,8 @@ async function refuseCollisions(
 function refuseLinks(folder: string, subfolders: readonly string[]): void {
   if (!isLocal(folder)) return;
   for (const path of subfolders.map((name) => join(folder, name))) {
-    let real = path;
-    try {
-      real = realpathSync.native(path);
-    } catch {
-      // It does not exist yet.
-    }
+    // A folder that does not exist yet has no real path.
+    const real = orUndefined(() => realpathSync.native(path)) ?? path;
     if (real.toLowerCase() === path.toLowerCase()) continue;
     throw new MillraceError(`${path} is a link to ${real}. Millrace changes nothing outside the output folder.`);
   }

@@ -1,12 +1,12 @@
 /**
- * Saves finished tasks' files for a resume, when a failure has a run leave its output folders as it found them.
+ * Keeps finished tasks' files in the work directory for a resume, when a failed run's staging folders are removed.
  *
  * It only makes hard links, which create no folder and replace nothing, so repeating it, however late, is harmless.
  * Where there can be no link, as between two disks, the tasks run again.
  */
 import { existsSync, linkSync } from "node:fs";
 import { basename } from "node:path";
-import { childOf, isLocal } from "../base/index.js";
+import { childOf, isLocal, orUndefined } from "../base/index.js";
 import type { StagedFile } from "../job/index.js";
 import type { Manifest, RunStore } from "../ledger/index.js";
 
@@ -20,7 +20,7 @@ export async function keepParts(store: RunStore, staging: string): Promise<void>
   }
 }
 
-/** The manifest with its files in the staging folders of `claim`. Undefined if one of them is not to be had. */
+/** The manifest with its files in the staging folders of `claim`. Undefined if one of them is missing. */
 export function restaged(store: RunStore, manifest: Manifest, claim: string): Manifest | undefined {
   if (manifest.claim === claim) return manifest;
   const files: StagedFile[] = [];
@@ -36,10 +36,6 @@ export function restaged(store: RunStore, manifest: Manifest, claim: string): Ma
 
 /** Whether `path` is there afterwards. */
 function link(existing: string, path: string): boolean {
-  try {
-    linkSync(existing, path);
-    return true;
-  } catch {
-    return existsSync(path);
-  }
+  orUndefined(() => linkSync(existing, path));
+  return existsSync(path);
 }

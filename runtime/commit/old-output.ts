@@ -1,9 +1,10 @@
 /**
- * Takes an earlier output away, in steps that do nothing once their trash folder is gone, however late they come.
+ * Removes an earlier output. A process that froze in mid-commit must not remove a later run's files when it wakes, so
+ * each removal is fenced by a trash folder: it does nothing once that folder is gone.
  *
- * Where storage can rename, a file is moved into that folder. An object store can only delete on condition of a
- * version, and a later run that writes the same bytes gets the same version. So there a file is first replaced by a
- * staged marker, which can appear only once and has bytes of its own, and the delete names the marker's version.
+ * Where storage can rename, the file is moved into the trash. An object store has only a delete that is conditional on
+ * the ETag, which a later file with the same bytes would share. So the file is first overwritten by a marker with
+ * unique bytes, an upload that can be completed only once, and the delete names the marker's ETag.
  */
 
 import { childOf, codeOf, eachLimited, SUCCESS_FILE } from "../base/index.js";
@@ -11,7 +12,7 @@ import type { OldFile, Removal } from "../ledger/index.js";
 import type { Storage } from "../storage/index.js";
 import { stageText, subfoldersOf } from "./output-files.js";
 
-/** `replaced` are the old files that go, and `written` the names in the new output. Changes nothing in sight. */
+/** `replaced` are the old files that go, and `written` the names in the new output. Readers see no change yet. */
 export async function prepareRemoval(
   storage: Storage,
   { folder, trash }: { readonly folder: string; readonly trash: string },
@@ -40,7 +41,7 @@ export async function removeOld(storage: Storage, folder: string, { old, trash }
     const path = childOf(folder, name);
     // A marker that is missing has been placed and deleted already.
     if (marker) await storage.place(marker, path).catch((error) => codeOf(error) === "ENOENT" || Promise.reject(error));
-    // Nothing new appears before the trash has gone, so what is seen here is old if the trash is there afterwards.
+    // New files are placed only after the trash is removed. So if the trash outlasts this `stat`, the file is old.
     const info = await storage.stat(path);
     if (!info || info.folder || !(await storage.stat(open))) return;
     await storage.remove(path, { via: trash, version: info.version });

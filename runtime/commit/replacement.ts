@@ -1,6 +1,6 @@
 /** Decides which of an earlier output's files a commit removes, and refuses where that would lose or double data. */
 import { posix } from "node:path";
-import { childOf, MillraceError, stemOf } from "../base/index.js";
+import { childOf, MillraceError, remembered, stemOf } from "../base/index.js";
 import { REJECTED_OUTPUT } from "../job/index.js";
 import type { RunPlan } from "../ledger/index.js";
 import type { Storage } from "../storage/index.js";
@@ -38,23 +38,16 @@ export async function planReplacement(
 
 /** The folders that the patterns of `--replace` name. A file at the top counts as a folder called by its base name. */
 class Selection {
+  private readonly matchers = new Map<string, (path: string) => boolean>();
+
   private constructor(
     private readonly patterns: readonly (readonly string[])[],
-    private readonly matcherOf: (glob: string) => (path: string) => boolean,
+    private readonly picomatch: typeof import("picomatch"),
   ) {}
 
-  static async of(patterns: readonly string[]): Promise<Selection> {
-    const { default: picomatch } = await import("picomatch");
-    const matchers = new Map<string, (path: string) => boolean>();
-    const matcherOf = (glob: string) => {
-      const known = matchers.get(glob) ?? picomatch(glob, { dot: true, nonegate: true, noextglob: true });
-      matchers.set(glob, known);
-      return known;
-    };
-    return new Selection(
-      patterns.map((pattern) => pattern.split("/")),
-      matcherOf,
-    );
+  static async of(globs: readonly string[]): Promise<Selection> {
+    const patterns = globs.map((glob) => glob.split("/"));
+    return new Selection(patterns, (await import("picomatch")).default);
   }
 
   /** The outermost selected folder that is or holds the path. */
@@ -80,7 +73,8 @@ class Selection {
   /** A name may be given as it is stored, or as it was before `ctx.file` escaped it. */
   private matches(names: readonly string[], path: string): boolean {
     const glob = names.join("/");
-    return [path, unescaped(path)].some((spelling) => spelling === glob || this.matcherOf(glob)(spelling));
+    const compile = () => this.picomatch(glob, { dot: true, nonegate: true, noextglob: true });
+    return [path, unescaped(path)].some((text) => text === glob || remembered(this.matchers, glob, compile)(text));
   }
 }
 
@@ -101,7 +95,7 @@ function impliedFolders(folder: string, before: readonly Named[], now: readonly 
   );
 }
 
-/** A folder that has files takes no more unless it is replaced: they would be doubled, or the rest of it lost. */
+/** Refuses new files in a folder that has old ones and is not replaced, since its records could be there twice. */
 function refuseOtherFolders(
   folder: string,
   selection: Selection,

@@ -48,7 +48,7 @@ export async function settle(opened: RunStore, sinks: Sinks): Promise<RunReport>
   }
 }
 
-/** Appends what `next` makes of the last decision, unless that is nothing, and returns the last decision then. */
+/** Compare-and-swap on the log: appends the decision that `next` gives, if any, and resolves to the last entry. */
 export async function steer(
   store: RunStore,
   next: (entry: LogEntry, report: RunReport) => Decision | undefined | Promise<Decision | undefined>,

@@ -1,9 +1,9 @@
-import { failureOf } from "../base/index.js";
+import { failureOf, retryWhile } from "../base/index.js";
 import { fetchTenant, locationVariables } from "../ledger/index.js";
 import type { TaskPool } from "../pool/index.js";
 import type { Sinks } from "./settle.js";
 
-const COMMIT_TRIES = 3;
+const COMMIT_PAUSES_MS = [500, 1000];
 const ABORT_TIMEOUT_MS = 30_000;
 
 /** An output's `commit` and `abort` may be the job's own code, so they run in a task process. */
@@ -24,15 +24,18 @@ export function sinksOn(pool: TaskPool): Sinks {
         parts: aborting ? [] : commit.parts[output],
       } as const;
       const hooks = { hidden: locationVariables(plan), timeoutMs: aborting ? ABORT_TIMEOUT_MS : undefined };
-      for (let tries = 1; ; tries++) {
-        const end = await fetchTenant(store)
+      const call = () =>
+        fetchTenant(store)
           .then((tenant) => pool.perform(tenant, () => ({ job: jobIndex, sink }), hooks))
           .catch((error) => ({ failure: failureOf(error) }));
-        if ("result" in end || aborting) break;
-        if ("stopped" in end) throw new Error(`The commit of run ${plan.id} was cut short.`);
-        if (end.failure.kind !== "passing" || tries === COMMIT_TRIES) return end.failure;
-        await new Promise((done) => setTimeout(done, 500 * tries));
-      }
+      const end = await retryWhile(
+        aborting ? [] : COMMIT_PAUSES_MS,
+        call,
+        (end) => "failure" in end && end.failure.kind === "passing",
+      );
+      if ("result" in end || aborting) continue;
+      if ("stopped" in end) throw new Error(`The commit of run ${plan.id} was cut short.`);
+      return end.failure;
     }
     return undefined;
   };

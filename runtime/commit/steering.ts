@@ -55,7 +55,7 @@ export async function cancel(store: RunStore, sinks: Sinks): Promise<RunReport> 
   );
 }
 
-/** Ends a run that has stopped, which is remembered as it was. False if it is active, or has begun to commit. */
+/** Ends a stopped run, and keeps its report unchanged. False if it is active, or has begun to commit. */
 export async function giveUp(store: RunStore, sinks: Sinks): Promise<boolean> {
   const { decision } = await steer(store, async ({ decision: last }, report): Promise<Decision | undefined> => {
     if (isActive(report.state) || !(await isOpen(store, last))) return undefined;
@@ -89,7 +89,7 @@ export async function restart(store: RunStore, sinks: Sinks, fleet: boolean): Pr
   }
 }
 
-/** Whether the run can still take another course. A commit whose staged files have been removed can never finish. */
+/** Whether the run can still be restarted or cancelled. That includes a commit whose staged files are gone. */
 export async function isOpen(store: RunStore, { kind, claim }: Decision): Promise<boolean> {
   if (kind === "load" || kind === "commit") return (await folderWithoutClaim(store, claim)) !== undefined;
   return kind !== "cancel";

@@ -18,15 +18,14 @@ export type {
 } from "./format.js";
 export { loadInference, loadSequenceFilePrinter } from "./lazy.js";
 export { SEQUENCE_FILE_MAGIC } from "./sequence-file/header.js";
-export { readChunk } from "./shared/compression/codec.js";
 export { compressionOf } from "./shared/compression/index.js";
 export { Sightings } from "./shared/fields/sightings.js";
 export { withFieldRules } from "./shared/fields/with-field-rules.js";
-export { openBytes, readHead } from "./shared/files/bytes.js";
+export { openBytes, readChunks, readHead, readRange } from "./shared/files/bytes.js";
 export { isGlob } from "./shared/files/glob.js";
-export { type InputFile, listFiles } from "./shared/files/list.js";
+export { listFiles } from "./shared/files/list.js";
 export { packSplits } from "./shared/files/pack.js";
-export { type FileSplit, planFileSplits, wholeSplitOf } from "./shared/files/splits.js";
+export { type FileSplit, planFileSplits, type SplitSizes, wholeSplitOf } from "./shared/files/splits.js";
 export { asStored, outerFileOf, type StoredFile } from "./shared/files/stored-file.js";
 export { type ByteStream, readAll } from "./shared/files/streams.js";
 export { pairCheck } from "./shared/pair-check.js";

@@ -1,5 +1,5 @@
 /** A loaded job: its bundle, its parameters, and its stages and tasks as data. */
-export { readDatasetFile } from "./dataset-file.js";
+export { allPairs, blocksOf, readDatasetFile } from "./dataset-file.js";
 export { importLinked, LINKED_PACKAGES } from "./link.js";
 export { type Bundle, type FreshModules, headerLine, type Instance, loadBundle, openBundle } from "./open-bundle.js";
 export {

@@ -5,9 +5,10 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import {
   addToCache,
   cacheFolder,
-  codeOf,
   findPackage,
+  ignoringCodes,
   MillraceError,
+  orUndefined,
   packageRoot,
   readIfPresent,
   sha256,
@@ -63,11 +64,7 @@ function locate(name: string, folder: string): string {
 
 function link(path: string, target: string): void {
   mkdirSync(dirname(path), { recursive: true });
-  try {
-    symlinkSync(target, path, "junction");
-  } catch (error) {
-    if (codeOf(error) !== "EEXIST") throw error;
-  }
+  orUndefined(() => symlinkSync(target, path, "junction"), ignoringCodes("EEXIST"));
 }
 
 /** The default export of a bundle. */

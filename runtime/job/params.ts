@@ -2,7 +2,7 @@
 import type * as z from "zod";
 import type { Column } from "../../dsl/columns.js";
 import type { SchemaNode } from "../../dsl/schema-node.js";
-import { BadRecordError, type Json, MillraceError, mapValues, UsageError, unknownName } from "../base/index.js";
+import { BadRecordError, type Json, MillraceError, mapValues, refuseUnknownNames, UsageError } from "../base/index.js";
 import { fromStored, NativeRowReader, type RowDecoder, toStored } from "../codec/index.js";
 import { rowSchemaOf, settingFromText } from "../formats/index.js";
 
@@ -31,8 +31,7 @@ export function storeParams(owner: ParamsOwner, given: GivenParams, howToGive = 
   const { params = {}, paramTexts = {} } = given;
   const columns = columnsIn(owner.declaration.params);
   const names = columns.map(({ name }) => name);
-  const unknown = Object.keys({ ...params, ...paramTexts }).find((name) => !names.includes(name));
-  if (unknown !== undefined) throw unknownName("parameter", unknown, names);
+  refuseUnknownNames("parameter", { ...params, ...paramTexts }, names);
   try {
     const entries = columns.flatMap((column): [string, Json][] => {
       const { name, mayBeEmpty } = column;
@@ -74,11 +73,8 @@ export function envOf(owner: ParamsOwner, values?: Readonly<Record<string, unkno
   const cells = columns.map((column) => {
     const text = process.env[column.name];
     try {
-      return values
-        ? fromStored(toStored(cellOf(values, column)))
-        : text === undefined
-          ? text
-          : parseText(text, column);
+      if (values) return fromStored(toStored(cellOf(values, column)));
+      return text === undefined ? text : parseText(text, column);
     } catch {
       throw misfit(column.name);
     }

@@ -7,18 +7,16 @@ const SAVE_DELAY_MS = 1000;
 
 /** What one attempt prints. It is saved as it goes, and a log that cannot be saved does not fail its task. */
 export class AttemptLog {
-  private readonly files: Files;
-  private readonly path: string;
   private head = "";
   private tail = "";
   private length = 0;
   private timer?: NodeJS.Timeout;
   private saving: Promise<unknown> = Promise.resolve();
 
-  constructor(files: Files, path: string) {
-    this.files = files;
-    this.path = path;
-  }
+  constructor(
+    private readonly files: Files,
+    private readonly path: string,
+  ) {}
 
   add(text: string): void {
     const room = KEPT_CHARS - this.head.length;

@@ -2,7 +2,7 @@
 
 export interface OldFile {
   readonly name: string;
-  /** The token of its staged marker. */
+  /** On an object store: the token of the staged file that overwrites it before it is deleted. */
   readonly marker?: string;
 }
 

@@ -9,7 +9,7 @@ import type { RunStore } from "./run-store.js";
 
 export type Decision = { readonly claim: string } & (
   | { readonly kind: "start"; readonly fleet: boolean }
-  /** Resumable. `discard` gives up the staging folders. */
+  /** The run can be resumed. With `discard`, its staging folders are removed meanwhile. */
   | { readonly kind: "stop"; readonly discard: boolean; readonly report: RunReport }
   | { readonly kind: "cancel"; readonly report: RunReport }
   /** Load the targets, then decide `commit`; or `stop`, if a target refuses. */
@@ -27,13 +27,10 @@ export function claimName(nonce: string, index: number): string {
   return `${CLAIM_PREFIX}${nonce}-${index}`;
 }
 
-/** The plan stands for a `start` at index 0. */
+/** Entry 0 has no file: it is the `start` that storing the plan implies. */
 export async function latestDecision(store: RunStore): Promise<LogEntry> {
   const names = await store.files.names(store.path("decisions"));
-  const index = Math.max(
-    0,
-    ...names.filter((name) => /^\d+\.json$/.test(name)).map((name) => Number.parseInt(name, 10)),
-  );
+  const index = Math.max(0, ...names.map((name) => Number(/^(\d+)\.json$/.exec(name)?.[1] ?? 0)));
   if (index === 0)
     return { index, decision: { kind: "start", fleet: store.plan.fleet, claim: claimName(store.plan.nonce, 0) } };
   const decision = await store.files.read<Decision>(pathOf(store, index));
@@ -48,14 +45,10 @@ export async function isOvertaken(store: RunStore, index: number): Promise<boole
 
 /** Appends after the entry at `index`. False if another decision got there first, or the run has ended. */
 export async function decide(store: RunStore, index: number, decision: Decision): Promise<boolean> {
-  try {
-    return (
-      (await store.files.publish(pathOf(store, index + 1), decision, { durable: true })) && !(await store.hasEnded())
-    );
-  } catch (error) {
-    if (await store.hasEnded()) return false;
-    throw error;
-  }
+  const hasWon = await store.files
+    .publish(pathOf(store, index + 1), decision, { durable: true })
+    .catch(async (error) => ((await store.hasEnded()) ? false : Promise.reject(error)));
+  return hasWon && !(await store.hasEnded());
 }
 
 function pathOf(store: RunStore, index: number): string {

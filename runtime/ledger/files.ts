@@ -1,12 +1,11 @@
+import { orUndefined, retryWhile } from "../base/index.js";
 import { type Storage, storageFor } from "../storage/index.js";
+
+const TORN_READ_PAUSES_MS = [5, 10, 20, 40, 80, 160, 320, 640, 1280];
 
 /** Small JSON files on any storage. Everything that a run stores goes through one of these. */
 export class Files {
-  readonly at: (path: string) => Promise<Storage>;
-
-  constructor(at: (path: string) => Promise<Storage> = storageFor) {
-    this.at = at;
-  }
+  constructor(readonly at: (path: string) => Promise<Storage> = storageFor) {}
 
   async exists(path: string): Promise<boolean> {
     return (await (await this.at(path)).stat(path)) !== undefined;
@@ -23,23 +22,16 @@ export class Files {
   /** Undefined if the file is missing, or torn as a power cut can leave one that was not flushed. */
   async read<Value>(path: string): Promise<Value | undefined> {
     const bytes = await this.readBytes(path);
-    try {
-      return bytes && JSON.parse(bytes.toString());
-    } catch {
-      return undefined;
-    }
+    return bytes && orUndefined(() => JSON.parse(bytes.toString()));
   }
 
   /**
    * For a file that `write` replaces from time to time, and that may be caught half written. It waits up to 2.5 s for
-   * a writer on a busy machine or slow storage, since a missing heartbeat has a live run taken for dead.
+   * the writer to finish, because a run whose heartbeat cannot be read is taken for dead.
    */
   async readChanging<Value>(path: string): Promise<Value | undefined> {
-    for (let tries = 1; ; tries++) {
-      const value = await this.read<Value>(path);
-      if (value !== undefined || tries === 10 || !(await this.exists(path))) return value;
-      await new Promise((done) => setTimeout(done, 5 * 2 ** (tries - 1)));
-    }
+    const isTorn = async (value?: Value) => value === undefined && (await this.exists(path));
+    return retryWhile(TORN_READ_PAUSES_MS, () => this.read<Value>(path), isTorn);
   }
 
   /** Creates the file if it is absent, and says whether it did. */

@@ -2,7 +2,9 @@
  * Opens a run that Millrace 0.1 stored. Its decisions, reports and logs have not changed. Its tasks are not carried
  * over: the plan that this gives can be shown, cancelled, committed, and planned again with `resume --new-code`.
  */
+
 import { MAIN_INPUT } from "../../dsl/job.js";
+import { mapValues } from "../base/index.js";
 import { REJECTED_OUTPUT } from "../job/index.js";
 import { type Paths, type RunPlan, type RunRequest, WORK_FORMAT } from "./plan.js";
 
@@ -70,7 +72,7 @@ function requestOfJob({ maps, settings, inputs, destinations }: Format1Plan) {
   const places = Object.entries(destinations).filter(([name]) => name !== REJECTED_OUTPUT);
   return {
     input,
-    side: Object.fromEntries(Object.entries(settings.side).map(([name, splits]) => [name, locate(splits)])),
+    side: mapValues(settings.side, locate),
     output: Object.fromEntries(
       places.map(([name, place]) => [name, ["folder" in place ? place.folder : place.target]]),
     ),

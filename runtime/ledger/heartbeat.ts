@@ -1,4 +1,4 @@
-/** Tells whether anyone is still driving a run. It only ever advises: the decision log is what keeps runs apart. */
+/** Tells whether anyone is still driving a run. It is only a hint: safety comes from the decision log. */
 import { hostname } from "node:os";
 import { codeOf } from "../base/index.js";
 

@@ -30,12 +30,8 @@ export async function readOpenRun(store: RunStore, last?: RunReport): Promise<Ru
 
 /** The newest first. */
 export async function listRuns(workDir: string, files: Files = new Files()): Promise<RunReport[]> {
-  const reports: RunReport[] = [];
-  await eachLimited(await runIds(workDir, files), async (id) => {
-    const report = await readRun({ workDir, id }, files);
-    if (report) reports.push(report);
-  });
-  return reports.sort((a, b) => b.submittedAt - a.submittedAt);
+  const reports = await eachLimited(await runIds(workDir, files), (id) => readRun({ workDir, id }, files));
+  return reports.filter((report) => report !== undefined).sort((a, b) => b.submittedAt - a.submittedAt);
 }
 
 export async function runIds(workDir: string, files: Files): Promise<string[]> {
@@ -59,7 +55,7 @@ export function noSuchRun({ workDir, id }: RunAddress): UsageError {
   );
 }
 
-/** Undefined if the run had ended by the time that `read` had: what it saw may then be half removed. */
+/** Undefined if the run ended before `read` returned, since clean-up may have removed a part of what it read. */
 async function whileLive<Value>(store: RunStore, read: () => Promise<Value>): Promise<Value | undefined> {
   const [result] = await Promise.allSettled([read()]);
   if (await store.hasEnded()) return undefined;

@@ -80,7 +80,7 @@ export class RunStore {
     await Promise.all(SUBFOLDERS.map((name) => storage.makeFolder(this.path(name), { private: true })));
   }
 
-  /** Whoever has just created something in the run's folder must ask: clean-up may have emptied the place. */
+  /** Check this after publishing a file: the name may have been free only because clean-up had removed the winner. */
   async hasEnded(): Promise<boolean> {
     return (await this.files.exists(endedPath(this.address))) || !(await this.files.exists(this.path("plan.json")));
   }

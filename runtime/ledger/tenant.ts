@@ -1,4 +1,4 @@
-import { isEnvReference, MillraceError, Redactor, sha256 } from "../base/index.js";
+import { isEnvReference, MillraceError, mapValues, Redactor, sha256 } from "../base/index.js";
 import type { Tenant } from "../pool/index.js";
 import type { RunPlan } from "./plan.js";
 import type { RunStore } from "./run-store.js";
@@ -10,12 +10,8 @@ export async function fetchTenant({ files, plan }: RunStore): Promise<Tenant> {
   if (code === undefined || sha256(code) !== hash) {
     throw new MillraceError(`The job's bundle ${path} is missing or does not match its hash, so it was not run.`);
   }
-  const environment = environmentFor(Object.keys(plan.secrets));
+  const environment = mapValues(plan.secrets, (_url, name) => process.env[name]);
   return { group: plan.nonce, profile: plan.profile, code, hash, kind, environment };
-}
-
-export function environmentFor(names: readonly string[]): Tenant["environment"] {
-  return Object.fromEntries(names.map((name) => [name, process.env[name]]));
 }
 
 /** For what reaches a task's pipes unmasked: the output of its child processes, native code and module loading. */

@@ -6,7 +6,7 @@ import type { Output } from "../../dsl/ports.js";
 import { readSchema } from "../../dsl/read-schema.js";
 import { type Counters, MillraceError } from "../base/index.js";
 import { mapOfPairs } from "../codec/index.js";
-import type { StagedFile, StoredParams, WiredJob } from "../job/index.js";
+import { allPairs, type StagedFile, type StoredParams, type WiredJob } from "../job/index.js";
 
 type Pair = [unknown, unknown];
 
@@ -80,9 +80,7 @@ export class StepOutput implements Dataset {
   }
 
   async toArray(): Promise<Pair[]> {
-    const blocks: Pair[][] = [];
-    for await (const block of this.need().content.blocks()) blocks.push(block);
-    return blocks.flat();
+    return allPairs(this.need().content.blocks());
   }
 
   async toMap(): Promise<Map<unknown, unknown>> {

@@ -2,7 +2,7 @@
 import { millisecondsIn } from "../../dsl/duration.js";
 import { JOB_NAME, JOB_NAME_RULE } from "../../dsl/job.js";
 import type { PipelineDeclaration } from "../../dsl/pipeline.js";
-import { UsageError, unknownName } from "../base/index.js";
+import { refuseUnknownNames, UsageError } from "../base/index.js";
 import { PARAMS_DECODER, type WiredPipeline } from "../job/index.js";
 
 const MEMBERS = ["name", "inputs", "side", "params", "timeout", "run"];
@@ -13,8 +13,7 @@ export function checkPipeline(exported: unknown): PipelineDeclaration {
   if (typeof pipeline?.run !== "function") {
     throw new UsageError("The default export of pipeline.ts must be definePipeline({ name, async run(p) { … } }).");
   }
-  const unknown = Object.keys(pipeline).find((member) => !MEMBERS.includes(member));
-  if (unknown !== undefined) throw unknownName("member of a pipeline", unknown, MEMBERS);
+  refuseUnknownNames("member of a pipeline", pipeline, MEMBERS);
   if (typeof pipeline.name !== "string" || !JOB_NAME.test(pipeline.name)) {
     throw new UsageError(`A pipeline's name is ${JOB_NAME_RULE}.`);
   }

@@ -9,8 +9,8 @@ import {
   MillraceError,
   mapValues,
   redact,
+  refuseUnknownNames,
   showValue,
-  unknownName,
 } from "../base/index.js";
 import { rowSchemaOf } from "../formats/index.js";
 import { type InputEdge, StepOutput } from "./dataset.js";
@@ -22,8 +22,7 @@ export function edgesOf(
   given: object,
   cwd: string,
 ): Record<string, InputEdge> {
-  const unknown = Object.keys(given).find((name) => !Object.hasOwn(declared, name));
-  if (unknown !== undefined) throw unknownName(kind, unknown, Object.keys(declared));
+  refuseUnknownNames(kind, given, Object.keys(declared));
   return mapValues(declared, (port, name) => {
     const sources: unknown[] = [...new Set([(given as Record<string, unknown>)[name] ?? []].flat())];
     const datasets = sources.filter((source) => source instanceof StepOutput);

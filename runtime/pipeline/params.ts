@@ -1,6 +1,8 @@
 /** A pipeline's parameters, and how they reach its steps. */
+
 import { isDeepStrictEqual } from "node:util";
 import type { PipelineDeclaration } from "../../dsl/pipeline.js";
+import { orUndefined } from "../base/index.js";
 import { fromStored } from "../codec/index.js";
 import { paramsOf, type StoredParams, storeParams, type WiredJob } from "../job/index.js";
 import { withDecoder } from "./declaration.js";
@@ -28,12 +30,9 @@ export class PipelineParams {
       const source = this.sourceOf(name, value, job);
       return source === undefined ? [] : [[name, fromStored(this.stored[source])] as const];
     });
-    let made: Values = {};
-    try {
-      if (originals.length > 0) made = paramsOf(job, store({ ...given, ...Object.fromEntries(originals) })) as Values;
-    } catch {
-      // The step's schema takes something else than the pipeline's does.
-    }
+    // This throws where the step's schema takes something other than the pipeline's does.
+    const remake = () => paramsOf(job, store({ ...given, ...Object.fromEntries(originals) })) as Values;
+    const made = (originals.length > 0 && orUndefined(remake)) || {};
     const forwarded = originals.filter(([name]) => isDeepStrictEqual(made[name], given[name]));
     return store({ ...given, ...Object.fromEntries(forwarded) });
   }

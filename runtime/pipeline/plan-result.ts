@@ -94,10 +94,10 @@ function deliveryOf(steps: StoredSteps, dataset: StepOutput, destination: string
 
 function rejectedIn(steps: readonly StoredStep[]): Delivery {
   const files = steps.flatMap(({ record }) => record.files.filter(({ output }) => output === REJECTED_OUTPUT));
-  const splits = files.map(({ token, name, bytes, records }) => ({
-    path: token,
+  const splits = files.map(({ token: path, name, bytes: length, records }) => ({
+    path,
     start: 0,
-    length: bytes,
+    length,
     name,
     records,
   }));

@@ -2,10 +2,10 @@
 
 import { setImmediate } from "node:timers/promises";
 import { inputsOf, type JobDeclaration, MAIN_INPUT, MAIN_OUTPUT } from "../../dsl/job.js";
-import type { PipelineContext, PipelineInput, Step } from "../../dsl/pipeline.js";
-import { type Counters, MillraceError } from "../base/index.js";
+import type { PipelineContext, Step } from "../../dsl/pipeline.js";
+import { type Counters, MillraceError, mapValues } from "../base/index.js";
 import type { Instance } from "../job/index.js";
-import type { Paths, RunRequest } from "../ledger/index.js";
+import type { RunRequest } from "../ledger/index.js";
 import { safePath } from "../task/index.js";
 import { type DatasetContent, datasetsIn, type FinishedStep, type StepCall, StepOutput } from "./dataset.js";
 import { checkPipeline } from "./declaration.js";
@@ -64,8 +64,8 @@ export class Replay {
     const { input, side } = this.request;
     const context = {
       input: pipeline.inputs ? undefined : { paths: input[MAIN_INPUT] ?? [] },
-      inputs: asInputs(input),
-      side: asInputs(side),
+      inputs: mapValues(input, (paths) => ({ paths })),
+      side: mapValues(side, (paths) => ({ paths })),
       params: this.params.values,
       step: (name: string, job: JobDeclaration, options: GivenOptions = {}) => this.step(name, job, options),
       keep: (name: string, dataset: unknown) => this.keep(name, outputOf(dataset, "p.keep takes")),
@@ -145,10 +145,6 @@ export class Replay {
     if (commit || discards) throw new MillraceError(`p.keep("${name}") takes only an output that is written to files.`);
     this.kept.set(name, dataset.need());
   }
-}
-
-function asInputs(paths: Paths): Record<string, PipelineInput> {
-  return Object.fromEntries(Object.entries(paths).map(([name, paths]) => [name, { paths }]));
 }
 
 function outputOf(dataset: unknown, rule: string): StepOutput {

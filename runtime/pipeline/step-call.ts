@@ -1,21 +1,13 @@
 /** What `p.step` takes and gives, in a run and under `verify` alike. */
 
 import { type JobDeclaration, MAIN_INPUT } from "../../dsl/job.js";
-import type { Step } from "../../dsl/pipeline.js";
-import { type Counters, MillraceError, showValue, unknownName } from "../base/index.js";
+import { STEP_COUNTERS, type Step } from "../../dsl/pipeline.js";
+import { type Counters, MillraceError, refuseUnknownNames, showValue } from "../base/index.js";
 import type { WiredJob } from "../job/index.js";
 import type { StepCall } from "./dataset.js";
 
 const MAX_NAME_CHARS = 200;
 const STEP_OPTIONS = ["input", "inputs", "side", "params", "reducers", "splitSize"];
-const USUAL_COUNTERS = [
-  "MAP_INPUT_RECORDS",
-  "MAP_OUTPUT_RECORDS",
-  "REDUCE_INPUT_GROUPS",
-  "REDUCE_INPUT_RECORDS",
-  "REDUCE_OUTPUT_RECORDS",
-  "BAD_RECORDS",
-];
 
 export interface GivenOptions {
   readonly input?: unknown;
@@ -43,8 +35,7 @@ export function jobIndexOf(declaration: JobDeclaration, jobs: readonly WiredJob[
 
 /** With `input` among the `inputs`, and nothing left out that has a default. */
 export function stepOptionsOf(given: GivenOptions) {
-  const unknown = Object.keys(given).find((option) => !STEP_OPTIONS.includes(option));
-  if (unknown !== undefined) throw unknownName("option", unknown, STEP_OPTIONS);
+  refuseUnknownNames("option", given, STEP_OPTIONS);
   const { input, inputs = input === undefined ? {} : { [MAIN_INPUT]: input }, side = {}, params = {} } = given;
   return { inputs, side, params, reducers: given.reducers, splitSize: given.splitSize };
 }
@@ -56,7 +47,7 @@ export function reducersOf({ shuffle }: JobDeclaration, own?: number, flag?: num
 
 /** With a 0 for each counter that no task has touched. */
 export function countersOf(job: JobDeclaration, counted: Counters): Step["counters"] {
-  const zeros = [...USUAL_COUNTERS, ...(job.counters ?? [])].map((counter) => [counter, 0]);
+  const zeros = [...STEP_COUNTERS, ...(job.counters ?? [])].map((counter) => [counter, 0]);
   return { ...Object.fromEntries(zeros), ...counted };
 }
 

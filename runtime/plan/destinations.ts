@@ -3,7 +3,16 @@
 import { readdirSync } from "node:fs";
 import { basename, dirname, isAbsolute } from "node:path";
 import { MAIN_OUTPUT } from "../../dsl/job.js";
-import { childOf, isEnvReference, isLocal, isWithin, resolveEnv, UsageError } from "../base/index.js";
+import {
+  childOf,
+  isEnvReference,
+  isLocal,
+  isWithin,
+  orUndefined,
+  remembered,
+  resolveEnv,
+  UsageError,
+} from "../base/index.js";
 import type { Split } from "../formats/index.js";
 import { type BoundOutput, REJECTED_OUTPUT } from "../job/index.js";
 import { type Destination, endedFolder, foldersOf, type RunPlan, runsFolder } from "../ledger/index.js";
@@ -79,20 +88,15 @@ function realFiles(paths: readonly string[]): string[] {
   return [...new Set(paths)].map((path) => {
     if (!isAbsolute(path)) return path;
     const parent = dirname(path);
-    const folder = folders.get(parent) ?? { real: realPath(parent), links: linksIn(parent) };
-    folders.set(parent, folder);
+    const folder = remembered(folders, parent, () => ({ real: realPath(parent), links: linksIn(parent) }));
     const name = basename(path);
     return folder.links.has(name) ? realPath(path) : `${folder.real}/${name}`;
   });
 }
 
 function linksIn(folder: string): Set<string> {
-  try {
-    const entries = readdirSync(folder, { withFileTypes: true });
-    return new Set(entries.filter((entry) => entry.isSymbolicLink()).map((entry) => entry.name));
-  } catch {
-    return new Set();
-  }
+  const entries = orUndefined(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  return new Set(entries.filter((entry) => entry.isSymbolicLink()).map((entry) => entry.name));
 }
 
 function realInput(location: string): string {

@@ -9,6 +9,8 @@ import {
   hasPassword,
   isEnvReference,
   isLocal,
+  mapValues,
+  orUndefined,
   redact,
   resolveEnv,
   sha256,
@@ -64,16 +66,11 @@ export function absolute(location: string): string {
 export class Secrets {
   /** Each variable, with its URL, redacted. */
   readonly variables: Record<string, string> = {};
-  private readonly fleet: boolean;
 
-  constructor(fleet: boolean) {
-    this.fleet = fleet;
-  }
+  constructor(private readonly fleet: boolean) {}
 
   storableByName(named: Readonly<Record<string, readonly string[]>>): Record<string, string[]> {
-    return Object.fromEntries(
-      Object.entries(named).map(([name, paths]) => [name, paths.map((path) => this.storable(path))]),
-    );
+    return mapValues(named, (paths) => paths.map((path) => this.storable(path)));
   }
 
   storable(location: string): string {
@@ -107,11 +104,8 @@ export function realFolder(location: string, flag: string): string {
 }
 
 export function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
-  }
+  const real = orUndefined(() => realpathSync.native(path));
+  return real ?? (dirname(path) === path ? path : join(realPath(dirname(path)), basename(path)));
 }
 
 /** By default `.millrace` beside the nearest package.json, so that it is the same from anywhere in a project. */

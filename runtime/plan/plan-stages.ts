@@ -1,6 +1,6 @@
 import { inputsOf, type JobDeclaration, type StageOptions, stageOptionsOf, timeoutOf } from "../../dsl/job.js";
-import { UsageError, unknownName } from "../base/index.js";
-import { type FileSplit, packSplits, type Split } from "../formats/index.js";
+import { refuseUnknownNames, UsageError } from "../base/index.js";
+import { type FileSplit, packSplits, type Split, type SplitSizes } from "../formats/index.js";
 import {
   type Assignment,
   inputFormatOf,
@@ -13,7 +13,7 @@ import {
 } from "../job/index.js";
 import type { Paths } from "../ledger/index.js";
 import { planSamples } from "./probes.js";
-import { defaultReducersFor, MAX_REDUCERS, mapBytesFor, type SplitSizes, splitSizesFor } from "./sizing.js";
+import { defaultReducersFor, MAX_REDUCERS, mapBytesFor, splitSizesFor } from "./sizing.js";
 
 /** A guess at how much a compressed file grows when it is read. */
 const COMPRESSION_RATIO = 4;
@@ -40,8 +40,8 @@ export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobP
   const { encoding, taskMemory, maxBadRecords, formats, splitSize, sample } = request;
   const slots = Math.max(1, request.slots);
   const params = paramsOf(job, request.params);
-  checkNames("input", request.inputs, inputsOf(declaration));
-  checkNames("side input", request.side, declaration.side ?? {});
+  refuseUnknownNames("input", request.inputs, Object.keys(inputsOf(declaration)));
+  refuseUnknownNames("side input", request.side, Object.keys(declaration.side ?? {}));
 
   const split = (role: "inputs" | "side", sizesFor: (joins: boolean) => SplitSizes) =>
     Promise.all(
@@ -77,11 +77,8 @@ export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobP
     !formats?.inputs?.[input] && splits.every(({ length }) => length === 0);
   const policy = policyOf(stageOptionsOf(declaration, "map"));
   const first = samples.length > 0 ? [stageOver("sample", samples, { reads: [], sink: "ranges", policy })] : [];
-  const map = stageOver("map", maps, {
-    reads: first.map(({ id }) => id),
-    sink: reducers > 0 ? "shuffle" : "files",
-    policy,
-  });
+  const sink = reducers > 0 ? "shuffle" : "files";
+  const map = stageOver("map", maps, { reads: first.map(({ id }) => id), sink, policy });
   const reduce = { id: "r", kind: "reduce", reads: [map.id], tasks: reducers, sink: "files" } as const;
   const last = reducers > 0 ? [{ ...reduce, policy: policyOf(stageOptionsOf(declaration, "reduce")) }] : [];
   return {
@@ -132,11 +129,6 @@ function reducersFor(job: JobDeclaration, asked: number | undefined, inputBytes:
     throw new UsageError(`The number of reducers must be a whole number from 1 to ${MAX_REDUCERS}, not ${reducers}.`);
   }
   return reducers;
-}
-
-function checkNames(kind: string, given: Paths, declared: object): void {
-  const unknown = Object.keys(given).find((name) => !Object.hasOwn(declared, name));
-  if (unknown !== undefined) throw unknownName(kind, unknown, Object.keys(declared));
 }
 
 /** Throws unless an input can do without a path. A custom format may, as one that makes its own records does. */

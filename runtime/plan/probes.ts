@@ -1,7 +1,6 @@
 /** Range partitions: which parts of the input to sample. */
-import type { Split } from "../formats/index.js";
+import type { Split, SplitSizes } from "../formats/index.js";
 import type { Assignment, StepSettings } from "../job/index.js";
-import type { SplitSizes } from "./sizing.js";
 
 /** Sorted input shows one narrow range at each probe, so every partition needs several. */
 const PROBES_PER_REDUCER = 8;

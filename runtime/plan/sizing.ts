@@ -1,6 +1,7 @@
 /** How many tasks a job gets by default. */
+
 import { type JobDeclaration, stageOptionsOf } from "../../dsl/job.js";
-import type { PlanContext } from "../formats/index.js";
+import type { SplitSizes } from "../formats/index.js";
 
 const MB = 2 ** 20;
 /** Below this, a task is not worth starting. */
@@ -18,8 +19,6 @@ const MAX_DEFAULT_REDUCERS = 10_000;
 export const MAX_REDUCERS = 100_000;
 /** Every reducer reads from every map, so maps grow to keep their product below this, as long as every slot has one. */
 const MAX_SHUFFLE_READS = 10_000_000;
-
-export type SplitSizes = Pick<PlanContext, "wantedSplits" | "minSplitBytes" | "maxSplitBytes">;
 
 /** `joins` says that the splits of a task will be joined again, so that fine cuts cost nothing. */
 export function splitSizesFor(

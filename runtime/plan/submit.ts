@@ -39,13 +39,8 @@ export interface Submission extends Pick<RunRequest, "slots" | "jobFolder" | "ou
 }
 
 export function newRunId(job: string): string {
-  const time = timeOf(Date.now());
-  return `${
-    job
-      .replace(/[^A-Za-z0-9]+/g, "-")
-      .replace(/^-|-$/g, "")
-      .slice(0, 40) || "run"
-  }-${time}-${randomBytes(2).toString("hex")}`;
+  const name = job.replace(/[^A-Za-z0-9]+/g, "-").replace(/^-|-$/g, "");
+  return `${name.slice(0, 40) || "run"}-${timeOf(Date.now())}-${randomBytes(2).toString("hex")}`;
 }
 
 export function newNonce(): string {
@@ -64,7 +59,7 @@ export async function submit(submission: Submission, program: Program, sinks: Si
   const { address, bundle } = submission;
   const files = new Files();
   checkRunId(address.id);
-  await refuseUsedId(files, address);
+  if ((await files.exists(endedPath(address))) || (await files.exists(runFolder(address)))) throw usedId(address);
   const store = new RunStore(address, await program.plan(openPlan(submission, program)), files);
   await makeWorkDir(address.workDir);
   await storeRun(store, bundle.code, sinks);
@@ -79,10 +74,8 @@ export async function replan(
 ): Promise<RunStore> {
   const { plan: old, address, files } = store;
   const { request, overwrite, replace, allowEmpty, revision } = old;
-  const opened = openPlan(
-    { ...old, ...given, address, options: { ...request, ...givenParams(request.params) } },
-    program,
-  );
+  const options = { ...request, ...givenParams(request.params) };
+  const opened = openPlan({ ...old, ...given, address, options }, program);
   const plan = await program.plan({
     ...opened,
     overwrite,
@@ -181,11 +174,6 @@ function overwriteOf(options: JobOptions): Pick<RunPlan, "overwrite" | "replace"
     replace: replace.length > 0 ? replace : undefined,
     allowEmpty: options.allowEmpty || replace.length > 0,
   };
-}
-
-async function refuseUsedId(files: Files, address: RunAddress): Promise<void> {
-  const paths = [endedPath(address), runFolder(address)];
-  if ((await Promise.all(paths.map((path) => files.exists(path)))).includes(true)) throw usedId(address);
 }
 
 function usedId({ id, workDir }: RunAddress): UsageError {

@@ -1,7 +1,9 @@
 /** What this machine or container may use. Node 20 counts the host's cores, whatever the container's CPU quota. */
+
 import { existsSync, readFileSync } from "node:fs";
 import { availableParallelism, totalmem } from "node:os";
 import { join } from "node:path";
+import { orUndefined } from "../base/index.js";
 
 const CGROUP_ROOT = "/sys/fs/cgroup";
 /** What Node itself takes in a task process, beside the task's own memory. */
@@ -12,10 +14,7 @@ const OWNER_BYTES = 128 * 2 ** 20;
 /** The cores that can be kept busy: at least one. */
 export function availableCpus(cgroupRoot: string = CGROUP_ROOT): number {
   const version2 = readWords(cgroupRoot, "cpu.max");
-  const version1 = [
-    ...readWords(cgroupRoot, "cpu/cpu.cfs_quota_us"),
-    ...readWords(cgroupRoot, "cpu/cpu.cfs_period_us"),
-  ];
+  const version1 = ["quota", "period"].flatMap((name) => readWords(cgroupRoot, `cpu/cpu.cfs_${name}_us`));
   const [quota, period] = (version2.length > 0 ? version2 : version1).map(Number);
   return Math.min(availableParallelism(), quota > 0 ? Math.ceil(quota / period) : Number.POSITIVE_INFINITY);
 }
@@ -31,6 +30,11 @@ export function defaultSlots(
   memory: number = availableMemory(),
 ): number {
   return Math.max(1, Math.min(cpus, Math.floor((memory - OWNER_BYTES) / (taskMemory + PROCESS_BYTES))));
+}
+
+/** What Linux tells of a process. Empty on other systems, and once the process has gone. */
+export function processStatus(pid: number | undefined): string {
+  return orUndefined(() => readFileSync(`/proc/${pid}/status`, "latin1")) ?? "";
 }
 
 function readWords(folder: string, name: string): string[] {

@@ -1,5 +1,5 @@
 /** Task processes, as the process that starts them sees them. */
-export { defaultSlots } from "./capacity.js";
+export { defaultSlots, processStatus } from "./capacity.js";
 export { CHANNEL, type Load, type Reply, type Request, type SinkCall, STOP_SIGNAL, type Work } from "./messages.js";
 export { OrphanGuard } from "./orphan-guard.js";
 export { TaskPool, type Tenant } from "./pool.js";

@@ -1,13 +1,12 @@
 /** Copies of remote side inputs, so that a machine fetches each once, however many of its processes read it. */
 import { rmSync } from "node:fs";
-import { open } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { isEnvReference, isLocal } from "../base/index.js";
 import { type FileSplit, outerFileOf, type Split, type StoredFile } from "../formats/index.js";
 import type { StepSettings } from "../job/index.js";
 import type { TemporaryFolder } from "./temporary-folder.js";
 
-const BLOCK_BYTES = 2 ** 20;
 /** Each round of a pipeline's loop may bring a new side input, so those that no task is using cannot all be kept. */
 const MAX_IDLE_BYTES = 2 ** 30;
 
@@ -115,26 +114,11 @@ function isRemoteFile(split: Split & Partial<FileSplit>): split is FileSplit {
   );
 }
 
-async function download(
-  { path, size, version, sequential }: StoredFile,
-  to: string,
-  signal: AbortSignal,
-): Promise<void> {
-  const { openBytes } = await import("../formats/index.js");
-  const stream = await openBytes({ path, size, version, sequential, length: size });
-  try {
-    const file = await open(to, "wx", 0o600);
-    try {
-      const block = Buffer.allocUnsafe(BLOCK_BYTES);
-      for (let count = await stream.read(block); count > 0; count = await stream.read(block)) {
-        signal.throwIfAborted();
-        await file.writeFile(block.subarray(0, count));
-      }
-      signal.throwIfAborted();
-    } finally {
-      await file.close();
-    }
-  } finally {
-    await stream.close();
-  }
+async function download({ path, size, version, sequential }: StoredFile, to: string, signal: AbortSignal) {
+  const { readChunks } = await import("../formats/index.js");
+  await writeFile(to, readChunks({ path, size, version, sequential, length: size }), {
+    flag: "wx",
+    mode: 0o600,
+    signal,
+  });
 }

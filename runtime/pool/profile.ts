@@ -1,5 +1,7 @@
 /** How a task process is started: its V8 flags, its limits, its time zone and its locale. */
+
 import { readlinkSync } from "node:fs";
+import { orUndefined } from "../base/index.js";
 import { availableMemory } from "./capacity.js";
 
 const MB = 2 ** 20;
@@ -66,11 +68,6 @@ export function environmentOf(profile: ProcessProfile): NodeJS.ProcessEnv {
 
 /** Asking `Intl` loads ICU's data, which takes longer than planning a small job. */
 function systemTimeZone(): string {
-  try {
-    const [, zone] = readlinkSync("/etc/localtime").split("zoneinfo/");
-    if (zone) return zone;
-  } catch {
-    // Not a link on this system.
-  }
-  return Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const zone = orUndefined(() => readlinkSync("/etc/localtime"))?.split("zoneinfo/")[1];
+  return zone || Intl.DateTimeFormat().resolvedOptions().timeZone;
 }

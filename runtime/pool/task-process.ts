@@ -1,8 +1,8 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { readFileSync } from "node:fs";
 import type { Socket } from "node:net";
 import { type Failure, programPath } from "../base/index.js";
 import type { TaskProgress } from "../job/index.js";
+import { processStatus } from "./capacity.js";
 import { CHANNEL, type Load, type Reply, type Request, STOP_SIGNAL, type Work } from "./messages.js";
 import type { OrphanGuard } from "./orphan-guard.js";
 import { environmentOf, heapLimit, nodeFlags, type ProcessProfile, residentLimit } from "./profile.js";
@@ -132,13 +132,14 @@ export class TaskProcess {
 
   /** The timeout counts checks, not wall-clock time, so that a suspended machine does not time out on waking. */
   private check({ timeoutMs }: WorkHooks): void {
+    const residentKilobytes = Number(/^RssAnon:\s*(\d+)/m.exec(processStatus(this.child.pid))?.[1] ?? 0);
     this.silentMs += CHECK_INTERVAL_MS;
     if (timeoutMs !== undefined && this.silentMs > timeoutMs + CHECK_INTERVAL_MS) {
       const message =
         `The task timed out: it made no progress for ${timeoutMs / 1000} s. If its code is slow and not stuck, ` +
         `call ctx.status() as it works, or raise "timeout" in the job's "map" or "reduce" options.`;
       this.terminate({ failure: { kind: "timeout", message } });
-    } else if (residentBytes(this.child.pid) > residentLimit(this.profile, this.slots)) {
+    } else if (1024 * residentKilobytes > residentLimit(this.profile, this.slots)) {
       this.terminate({ failure: this.outOfMemory() });
     }
   }
@@ -177,14 +178,5 @@ export class TaskProcess {
       `The task ran out of memory at its limit of ${megabytes}MB. Raise it, as in --task-memory ${2 * megabytes}MB, ` +
       `or keep less in the job's own variables: a reducer can read its values one by one.`;
     return { kind: "memory", message };
-  }
-}
-
-/** 0 where the system does not tell. */
-function residentBytes(pid: number | undefined): number {
-  try {
-    return 1024 * Number(/^RssAnon:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, "latin1"))?.[1] ?? 0);
-  } catch {
-    return 0;
   }
 }

@@ -2,7 +2,16 @@
 import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { GENERATOR_REVISION } from "../../dsl/job-model.js";
-import { addToCache, cacheFolder, findUp, packageRoot, readIfPresent, sha256, version } from "../base/index.js";
+import {
+  addToCache,
+  cacheFolder,
+  findUp,
+  orUndefined,
+  packageRoot,
+  readIfPresent,
+  sha256,
+  version,
+} from "../base/index.js";
 import type { Bundle } from "../job/index.js";
 import { openFolder } from "./folders.js";
 
@@ -34,7 +43,8 @@ export async function bundleJob(folder: string): Promise<Bundle> {
     readStamp(import.meta.filename),
   ]);
   const file = join(cacheFolder(), "builds", `${sha256(identity).slice(0, 32)}.json`);
-  const cached = readEntry(file);
+  // A crash can leave an entry empty or cut short.
+  const cached: CacheEntry | undefined = orUndefined(() => JSON.parse(readIfPresent(file) ?? ""));
   if (cached && Object.entries(cached.stamps).every(([path, stamp]) => readStamp(path) === stamp)) return cached.bundle;
 
   const started = Date.now();
@@ -51,13 +61,4 @@ export async function bundleJob(folder: string): Promise<Bundle> {
 
 function isWiring(path: string): boolean {
   return path.endsWith(join("generated", "index.ts"));
-}
-
-/** A crash can leave an entry empty or cut short. */
-function readEntry(file: string): CacheEntry | undefined {
-  try {
-    return JSON.parse(readIfPresent(file) ?? "");
-  } catch {
-    return undefined;
-  }
 }

@@ -11,12 +11,8 @@ export const loadGenerator = () => import("../../generator/index.js");
 
 /** Judges by the fingerprint in each file's first line. */
 export function isStale({ folder, fingerprint }: LoadedJob): boolean {
-  return GENERATED_FILES.some(
-    (name) =>
-      !readIfPresent(join(folder, "generated", name))
-        ?.split("\n", 1)[0]
-        .includes(fingerprint),
-  );
+  const firstLineOf = (name: string) => readIfPresent(join(folder, "generated", name))?.split("\n", 1)[0];
+  return !GENERATED_FILES.every((name) => firstLineOf(name)?.includes(fingerprint));
 }
 
 /** The files whose text is not what the generator writes, with that text. Line ends that git changed do not count. */

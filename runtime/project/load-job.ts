@@ -46,11 +46,8 @@ async function loadDeclaration<Result>(
     return read((await modules.instantiate()).default);
   } catch (error) {
     const isOurs = error instanceof DeclarationError || error instanceof MillraceError;
-    const line = isOurs
-      ? ""
-      : (String((error as Error)?.stack)
-          .split(file)[1]
-          ?.match(/^:\d+:\d+/)?.[0] ?? "");
+    const afterFile = isOurs ? "" : (String((error as Error)?.stack).split(file)[1] ?? "");
+    const line = /^:\d+:\d+/.exec(afterFile)?.[0] ?? "";
     throw new UsageError(`${shownPath(file)}${line}: ${messageOf(error)}`, { cause: error });
   }
 }

@@ -1,7 +1,7 @@
 /** Type-checks files and all that they import, against the running Millrace's own types. Never on the run path. */
 import { dirname, join, sep } from "node:path";
 import { Project, type ResolutionHostFactory, ts } from "ts-morph";
-import { findPackage, findUp, packageRoot, shownPath } from "../base/index.js";
+import { findPackage, findUp, groupBy, packageRoot, shownPath } from "../base/index.js";
 import { LINKED_PACKAGES } from "../job/index.js";
 
 /** Where a project's tsconfig.json says nothing. */
@@ -26,11 +26,7 @@ const FIXED: ts.CompilerOptions = {
 
 /** Returns each error as `file:line:column: message`. Files that share a tsconfig.json are checked together. */
 export function typeCheck(files: readonly string[]): string[] {
-  const groups = new Map<string | undefined, string[]>();
-  for (const file of files) {
-    const config = findUp(dirname(file), "tsconfig.json");
-    groups.set(config, [...(groups.get(config) ?? []), file]);
-  }
+  const groups = groupBy(files, (file) => findUp(dirname(file), "tsconfig.json"));
   return [...groups].flatMap(([config, group]) => checkTogether(group, config));
 }
 

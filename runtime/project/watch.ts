@@ -1,4 +1,5 @@
 import { watch } from "node:fs";
+import { Alarm } from "../base/index.js";
 
 /** Editors save a file in several steps. */
 const QUIET_MS = 100;
@@ -11,29 +12,19 @@ export async function watchSources(
   work: () => Promise<void>,
   signal?: AbortSignal,
 ): Promise<void> {
-  let changed = true;
-  let wake = (): void => {};
+  const changed = new Alarm();
   let timer: NodeJS.Timeout | undefined;
   const notice = (_: string, name: string | null): void => {
     if (name !== null && (!SOURCE_FILE.test(name) || NOT_SOURCE.test(name))) return;
     clearTimeout(timer);
-    timer = setTimeout(() => {
-      changed = true;
-      wake();
-    }, QUIET_MS);
+    timer = setTimeout(changed.ring, QUIET_MS);
   };
   // A folder that is deleted while it is being scanned is an error, and a change.
   for (const folder of folders) watch(folder, { recursive: true, signal }, notice).on("error", () => notice("", null));
-  signal?.addEventListener("abort", () => wake());
+  signal?.addEventListener("abort", changed.ring);
   while (!signal?.aborted) {
-    if (changed) {
-      changed = false;
-      await work();
-    } else {
-      await new Promise<void>((resolve) => {
-        wake = resolve;
-      });
-    }
+    await work();
+    await changed.wait();
   }
   clearTimeout(timer);
 }

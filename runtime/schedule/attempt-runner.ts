@@ -57,17 +57,16 @@ export interface RunnerHooks {
 }
 
 export class AttemptRunner {
-  private readonly pool: Pool;
-  private readonly options: RunnerOptions;
   private readonly files: Files;
   private readonly stores = new LoadCache<RunStore | undefined>(CACHED_RUNS);
   private readonly steps = new LoadCache<PlannedStep | undefined>(CACHED_RUNS);
   private readonly tenants = new LoadCache<Tenant>(CACHED_RUNS);
   private readonly seals = new LoadCache<Seal>(CACHED_RUNS);
 
-  constructor(pool: Pool, options: RunnerOptions) {
-    this.pool = pool;
-    this.options = options;
+  constructor(
+    private readonly pool: Pool,
+    private readonly options: RunnerOptions,
+  ) {
     this.files = options.files ?? new Files();
   }
 
@@ -174,9 +173,8 @@ export class AttemptRunner {
       claim: attempt.claim,
       speculative: attempt.copyOf !== undefined || undefined,
     };
-    return (await this.files.publish(folder.manifestPath(attempt), manifest))
-      ? { kind: "done", manifest }
-      : { kind: "done" };
+    const hasWon = await this.files.publish(folder.manifestPath(attempt), manifest);
+    return hasWon ? { kind: "done", manifest } : { kind: "done" };
   }
 
   private async fail(
@@ -197,10 +195,8 @@ export class AttemptRunner {
 
   /** Removes what an attempt wrote before the disk filled up, so that the run can record why it stops. */
   private async makeRoom(store: RunStore, { claim, step }: Attempt, attemptId: string): Promise<void> {
-    for (const folder of [
-      store.step(step).path("data"),
-      ...foldersOf(store.plan).map((output) => childOf(output, claim)),
-    ]) {
+    const staging = foldersOf(store.plan).map((output) => childOf(output, claim));
+    for (const folder of [store.step(step).path("data"), ...staging]) {
       const own = (await this.files.names(folder)).filter((name) => name.startsWith(attemptId));
       await eachLimited(own, (name) => this.files.remove(childOf(folder, name)));
     }

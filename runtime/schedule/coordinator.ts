@@ -160,11 +160,9 @@ export class Coordinator {
     const { store, start } = this;
     this.decided = await isOvertaken(store, start.index);
     if (this.decided || store.plan.result) return;
-    const claim = async (planned: RunPlan): Promise<void> => {
-      if (foldersOf(planned).length === foldersOf(store.plan).length) return;
-      await claimFolders(new RunStore(store.address, planned, store.files), start.decision.claim, this.sinks);
-    };
-    await claim(plan);
+    if (foldersOf(plan).length !== foldersOf(store.plan).length) {
+      await claimFolders(new RunStore(store.address, plan, store.files), start.decision.claim, this.sinks);
+    }
     const revised = await store.revise(plan);
     if (revised.plan.codeRevision === store.plan.codeRevision) this.store = revised;
     else this.decided = true;
@@ -207,12 +205,8 @@ export class Coordinator {
       case "failed": {
         if (await this.steps.isClosedByRival(step)) return;
         const failed = outcome.failed ?? (await this.store.files.read(step.store.failurePath(attempt)));
-        return this.failed(
-          step,
-          stage,
-          task,
-          failed ?? this.unexplained(flight, "The record of its failure is missing."),
-        );
+        const known = failed ?? this.unexplained(flight, "The record of its failure is missing.");
+        return this.failed(step, stage, task, known);
       }
       case "stopped":
         this.decided = await isOvertaken(this.store, this.start.index);
@@ -277,7 +271,7 @@ export class Coordinator {
     const { name } = step?.plan ?? {};
     const message = name === undefined ? failure.message : `Step "${name}": ${failure.message}`;
     const report = stopped(this.report(), { ...failure, message });
-    // On a full disk this makes room for the decision; and if that fails too, nobody takes the run for alive.
+    // On a full disk, removing the heartbeats frees space for the decision, and shows that the run is not being driven.
     const beats = [store.path("progress.json"), ...heartbeatPaths(store, claim)];
     if (failure.kind === "disk") for (const path of beats) await store.files.remove(path);
     await this.decide({ kind: "stop", claim, discard: !(keep && mayHaveStaged), report });

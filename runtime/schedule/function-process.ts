@@ -3,22 +3,21 @@
 import { fork } from "node:child_process";
 import { randomBytes, randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type Failure, programPath, redact } from "../base/index.js";
+import { type Failure, programPath, redact, retryWhile, within } from "../base/index.js";
 import { AttemptLog, type ClosedStep, type RunPlan, type RunStore, type TaskLog } from "../ledger/index.js";
-import { environmentOf, OrphanGuard } from "../pool/index.js";
+import { environmentOf, OrphanGuard, processStatus } from "../pool/index.js";
 
 const MAIN = programPath("pipeline/function-main");
-/** A process that the function has started can keep the pipes open. */
+/** How long to wait for its last output after it exits: a process that it started can keep the pipes open. */
 const LAST_WORDS_MS = 1000;
 const CHECK_MS = 200;
 const START_MS = 1000;
 const MAX_STOPPED_MS = 5000;
 
-/** Tries of the function, when its process dies or storage fails it. */
-const TRIES = 3;
+/** The function is tried three times if its process dies or storage fails it. */
+const RETRY_PAUSES_MS = [0, 0];
 /** What the function prints is logged as if by a task of this name. */
 const LOG_NAME = "pipeline";
 
@@ -38,7 +37,8 @@ export interface FunctionHooks {
 
 /** Runs the function from its start. Resolves once its process has gone. */
 export async function runFunction(store: RunStore, hooks: FunctionHooks): Promise<FunctionEnd> {
-  for (let attempt = 1; ; attempt++) {
+  const runLogged = async (retries: number): Promise<FunctionEnd> => {
+    const attempt = retries + 1;
     const name = `${LOG_NAME}.${attempt}.${Date.now()}${randomBytes(2).toString("hex")}.log`;
     const log = new AttemptLog(store.files, store.path("logs", name));
     const end = await runOnce(store, hooks, (text) => {
@@ -46,8 +46,10 @@ export async function runFunction(store: RunStore, hooks: FunctionHooks): Promis
       hooks.onLog?.({ task: LOG_NAME, attempt, text: redact(text) });
     });
     await log.save();
-    if ("plan" in end || end.failure.kind !== "passing" || attempt === TRIES || hooks.signal.aborted) return end;
-  }
+    return end;
+  };
+  const mayPass = (end: FunctionEnd) => "failure" in end && end.failure.kind === "passing" && !hooks.signal.aborted;
+  return retryWhile(RETRY_PAUSES_MS, runLogged, mayPass);
 }
 
 async function runOnce(
@@ -71,7 +73,7 @@ async function runOnce(
   // Counted in checks, so that waking from a freeze of the whole machine times nothing out.
   const timer = setInterval(() => {
     idleMs = underWay > 0 ? 0 : idleMs + CHECK_MS;
-    stoppedMs = isStopped(child.pid) ? stoppedMs + CHECK_MS : 0;
+    stoppedMs = /^State:\s*T/m.test(processStatus(child.pid)) ? stoppedMs + CHECK_MS : 0;
     const { functionTimeoutMs: timeoutMs = 0 } = plan;
     if (idleMs <= timeoutMs + START_MS && stoppedMs <= MAX_STOPPED_MS) return;
     const message = `The pipeline's function is frozen, or ran no step for ${timeoutMs / 1000} s. If it is slow and not stuck, raise the pipeline's "timeout".`;
@@ -91,21 +93,12 @@ async function runOnce(
   try {
     const closed = new Promise((resolve) => child.once("close", resolve));
     const [status, signal] = await once(child, "exit");
-    await Promise.race([closed, once(AbortSignal.timeout(LAST_WORDS_MS), "abort")]);
+    await within(LAST_WORDS_MS, closed);
     const message = `The process of the pipeline's function ended with ${signal ?? `exit status ${status}`}.`;
     return end ?? { failure: { kind: "passing", message } };
   } finally {
     hooks.signal.removeEventListener("abort", kill);
     clearInterval(timer);
     guard.close();
-  }
-}
-
-/** Whether a signal has stopped the process. False where the system does not tell. */
-function isStopped(pid: number | undefined): boolean {
-  try {
-    return /^State:\s*T/m.test(readFileSync(`/proc/${pid}/status`, "latin1"));
-  } catch {
-    return false;
   }
 }

@@ -1,6 +1,6 @@
 /** The loop that both drivers share: steps a coordinator, hands its attempts to an executor, and settles the run. */
 
-import { failureOf, messageOf, TransientError } from "../base/index.js";
+import { Alarm, failureOf, messageOf, TransientError } from "../base/index.js";
 import { settle, sinksOn } from "../commit/index.js";
 import type { TaskProgress } from "../job/index.js";
 import {
@@ -73,8 +73,7 @@ export async function coordinate(
 class Loop {
   private readonly out = new Map<string, { attempt: Attempt; stop: AbortController; ended: Promise<void> }>();
   private events: RunEvent[] = [];
-  private urgent = false;
-  private wake = (): void => {};
+  private readonly alarm = new Alarm();
   private shownAt = 0;
 
   /** The steps that a pipeline's function waits for, and how it ended. A new coordinator must be told these again. */
@@ -91,8 +90,8 @@ class Loop {
 
   async run(): Promise<RunReport> {
     const { interrupt, stepDown, adopted = [] } = this.options;
-    const wake = (): void => this.wake();
-    for (const signal of [interrupt, stepDown]) signal?.addEventListener("abort", wake);
+
+    for (const signal of [interrupt, stepDown]) signal?.addEventListener("abort", this.alarm.ring);
     for (const attempt of adopted) this.launch(attempt);
     try {
       for (let restarts = 0; ; restarts++) {
@@ -105,7 +104,7 @@ class Loop {
         }
       }
     } finally {
-      for (const signal of [interrupt, stepDown]) signal?.removeEventListener("abort", wake);
+      for (const signal of [interrupt, stepDown]) signal?.removeEventListener("abort", this.alarm.ring);
       this.over.abort();
       if (!stepDown?.aborted) await this.stopAll();
       await this.following;
@@ -121,7 +120,7 @@ class Loop {
     for (;;) {
       stepDown?.throwIfAborted();
       if (interrupt?.aborted) this.events.push({ kind: "halt", failure: INTERRUPTED });
-      this.urgent = false;
+
       const orders = await coordinator.step(this.events.splice(0), this.executor.capacity());
       stepDown?.throwIfAborted();
       for (const id of orders.stop) this.out.get(id)?.stop.abort();
@@ -134,7 +133,7 @@ class Loop {
         if (record && this.awaited.delete(id)) resolve(record);
       }
       this.show(coordinator);
-      if (!this.urgent && !interrupt?.aborted) await this.sleep(Math.min(orders.wakeIn, 2 * PROGRESS_MS));
+      if (!interrupt?.aborted) await this.alarm.wait(Math.min(orders.wakeIn, 2 * PROGRESS_MS));
     }
     this.over.abort();
     await Promise.all([this.stopAll(), this.following]);
@@ -152,17 +151,15 @@ class Loop {
         this.announce({ kind: "appended", step });
       });
     const hooks = { signal: this.over.signal, awaitClosed, onLog: this.options.onLog };
-    const end = await (this.options.runFunction ?? runFunction)(this.store, hooks).catch((error) => ({
-      failure: failureOf(error),
-    }));
+    const run = this.options.runFunction ?? runFunction;
+    const end = await run(this.store, hooks).catch((error) => ({ failure: failureOf(error) }));
     this.functionEnd = "plan" in end ? { kind: "returned", plan: end.plan } : { kind: "halt", failure: end.failure };
     this.announce(this.functionEnd);
   }
 
   private announce(event: RunEvent): void {
     this.events.push(event);
-    this.urgent = true;
-    this.wake();
+    this.alarm.ring();
   }
 
   private launch(attempt: Attempt): void {
@@ -189,16 +186,6 @@ class Loop {
     const running = [...this.out.values()];
     for (const { stop } of running) stop.abort();
     await Promise.all(running.map(({ ended }) => ended));
-  }
-
-  private sleep(milliseconds: number): Promise<void> {
-    return new Promise((resolve) => {
-      const timer = setTimeout(resolve, milliseconds);
-      this.wake = () => {
-        clearTimeout(timer);
-        resolve();
-      };
-    });
   }
 
   private show(coordinator: Coordinator): void {

@@ -3,6 +3,7 @@ export { isTransientStatus } from "./connection.js";
 export { type HttpRequest, parseUrl, sendAndRead, type WholeReply } from "./http/request.js";
 export { localStorage, readFully, writeFully } from "./local.js";
 export { loadOptional } from "./optional.js";
-export type { Block, FileInfo, ReadableFile, Storage } from "./storage.js";
+export { baseNamesOf } from "./remote.js";
+export { type Block, type FileInfo, folderInfo, type ReadableFile, readAt, type Storage } from "./storage.js";
 export { storageFor } from "./storage-for.js";
 export { isSameVersion } from "./version.js";

@@ -4,7 +4,9 @@
  * A program can set the modification time back, but not the ctime. The inode tells apart two files that were written
  * in one tick of the clock. The device number is left out, since each machine numbers its mounts in its own way.
  */
+
 import { closeSync, existsSync, fstatSync, openSync, type Stats, statfsSync } from "node:fs";
+import { orUndefined, remembered } from "../base/index.js";
 import { changedError, isSameVersion } from "./version.js";
 
 const NFS = 0x6969;
@@ -44,10 +46,6 @@ function readFreshStatus(path: string, descriptor: number): Stats {
 }
 
 function detectFileSystem(path: string, { dev }: Stats): number {
-  try {
-    if (!typesByDevice.has(dev)) typesByDevice.set(dev, statfsSync(path).type);
-  } catch {
-    // The file has just been removed.
-  }
-  return typesByDevice.get(dev) ?? 0;
+  // This fails for a file that has just been removed.
+  return orUndefined(() => remembered(typesByDevice, dev, () => statfsSync(path).type)) ?? 0;
 }

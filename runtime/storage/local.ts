@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { codeOf } from "../base/index.js";
+import { codeOf, ignoringCodes, orUndefined } from "../base/index.js";
 import { checkVersion, versionOf } from "./local-version.js";
 import type { FileInfo, Storage } from "./storage.js";
 
@@ -79,11 +79,7 @@ export const localStorage: Storage = {
   },
 
   async removeIfEmpty(folder) {
-    try {
-      fs.rmdirSync(folder);
-    } catch (error) {
-      if (!["ENOENT", "ENOTEMPTY", "EEXIST", "EBUSY"].includes(codeOf(error) ?? "")) throw error;
-    }
+    orUndefined(() => fs.rmdirSync(folder), ignoringCodes("ENOENT", "ENOTEMPTY", "EEXIST", "EBUSY"));
   },
 
   async stage(localFile, staged) {
@@ -134,10 +130,5 @@ function namesIn(folder: string): string[] {
 }
 
 function unlessMissing<Result>(action: () => Result): Result | undefined {
-  try {
-    return action();
-  } catch (error) {
-    if (["ENOENT", "ENOTDIR", "ELOOP"].includes(codeOf(error) ?? "")) return undefined;
-    throw error;
-  }
+  return orUndefined(action, ignoringCodes("ENOENT", "ENOTDIR", "ELOOP"));
 }

@@ -1,5 +1,5 @@
 import type { Readable } from "node:stream";
-import { codeOf, TransientError, withRetries } from "../base/index.js";
+import { ignoringCodes, TransientError, withRetries } from "../base/index.js";
 import { connectionError } from "./connection.js";
 import type { ReadableFile } from "./storage.js";
 
@@ -133,14 +133,9 @@ export class RangedFile implements ReadableFile {
 
 /** All of a small file, or undefined if it is missing. */
 export async function readWholeFile(label: string, fetchRange: FetchRange): Promise<Buffer | undefined> {
-  try {
-    return await withRetries(async () => {
-      const reply = await fetchRange(0, Number.POSITIVE_INFINITY);
-      const chunks = await reply?.body.toArray().catch((error) => Promise.reject(connectionError(label, error)));
-      return Buffer.concat(chunks ?? []);
-    });
-  } catch (error) {
-    if (codeOf(error) === "ENOENT") return undefined;
-    throw error;
-  }
+  return withRetries(async () => {
+    const reply = await fetchRange(0, Number.POSITIVE_INFINITY);
+    const chunks = await reply?.body.toArray().catch((error) => Promise.reject(connectionError(label, error)));
+    return Buffer.concat(chunks ?? []);
+  }).catch(ignoringCodes("ENOENT"));
 }

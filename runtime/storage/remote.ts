@@ -1,13 +1,11 @@
 /** Small things that the remote storages share. */
+
 import { createReadStream } from "node:fs";
+import { nameOf } from "../base/index.js";
 import type { Chunks, FileInfo } from "./storage.js";
 
 export function missingError(path: string): Error {
   return Object.assign(new Error(`${path} does not exist.`), { code: "ENOENT" });
-}
-
-export function parentOf(path: string): string {
-  return path.slice(0, path.lastIndexOf("/"));
 }
 
 /** The value of a `Range` header. `end` is exclusive, and may be infinite. */
@@ -63,6 +61,6 @@ export async function* chunksOfFile(path: string): AsyncGenerator<Uint8Array> {
   yield* createReadStream(path, { highWaterMark: 1024 * 1024 });
 }
 
-export function namesOf(children: readonly FileInfo[]): string[] {
-  return children.map(({ path }) => path.slice(path.lastIndexOf("/") + 1));
+export function baseNamesOf(children: readonly FileInfo[]): string[] {
+  return children.map(({ path }) => nameOf(path));
 }

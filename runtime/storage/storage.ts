@@ -12,6 +12,10 @@ export interface FileInfo {
   readonly sequential?: boolean;
 }
 
+export function folderInfo(path: string): FileInfo {
+  return { path, folder: true, size: 0, version: "" };
+}
+
 export interface Block {
   readonly start: number;
   readonly length: number;
@@ -30,6 +34,12 @@ export interface ReadableFile {
   /** Fills `into` and returns the count, which is less only at the end of the file. Reads in order are cheap. */
   read(into: Uint8Array, position: number): Promise<number>;
   close(): Promise<void>;
+}
+
+/** `length` bytes from `position`, or fewer at the end of the file. */
+export async function readAt(file: ReadableFile, position: number, length: number): Promise<Buffer> {
+  const bytes = Buffer.allocUnsafe(length);
+  return bytes.subarray(0, await file.read(bytes, position));
 }
 
 export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;

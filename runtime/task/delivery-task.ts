@@ -1,8 +1,8 @@
 /** A pipeline's own task: rewrites files of a step in their declared format, under the names that the job gave them. */
 
 import { appendFileSync } from "node:fs";
-import { BadRecordError, type Counters, MillraceError, showValue } from "../base/index.js";
-import { openBytes, type StoredFile } from "../formats/index.js";
+import { addToCounter, BadRecordError, type Counters, MillraceError, showValue } from "../base/index.js";
+import { readChunks, type StoredFile } from "../formats/index.js";
 import {
   type Delivery,
   type DeliverySplit,
@@ -20,8 +20,6 @@ import { ANY_PAIRS } from "./calls/target.js";
 import { PartFile, PartMemory } from "./outputs/part-file.js";
 import { localPathOf, stageFile } from "./outputs/staging.js";
 
-const COPY_BYTES = 2 ** 20;
-
 type Written = Pick<StagedFile, "name" | "bytes" | "records">;
 type Write = (split: DeliverySplit, path: string) => Promise<Written>;
 
@@ -34,9 +32,7 @@ export async function runDeliveryTask(
   const counters: Counters = {};
   const files: StagedFile[] = [];
   const moved = (): void => hooks.progress({ fraction: files.length / splits.length });
-  const count = (counter: string, by = 1): void => {
-    counters[counter] = (counters[counter] ?? 0) + by;
-  };
+  const count = (counter: string, by?: number): void => addToCounter(counters, counter, by);
   const write = from ? await rewriter(jobs[from.job], from, task, count, moved) : copier(moved);
   for (const split of splits) {
     const stagedName = `${task.attemptId}-${files.length}`;
@@ -79,16 +75,10 @@ async function rewriter(
 }
 
 function copier(moved: () => void): Write {
-  const block = Buffer.allocUnsafe(COPY_BYTES);
   return async ({ path: stored, length, name, records = 0 }, path) => {
-    const stream = await openBytes({ path: stored, size: length } as StoredFile);
-    try {
-      for (let read = await stream.read(block); read > 0; read = await stream.read(block)) {
-        appendFileSync(path, block.subarray(0, read));
-        moved();
-      }
-    } finally {
-      await stream.close();
+    for await (const chunk of readChunks({ path: stored, size: length } as StoredFile)) {
+      appendFileSync(path, chunk);
+      moved();
     }
     return { name, bytes: length, records };
   };

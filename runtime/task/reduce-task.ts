@@ -17,7 +17,7 @@ const IDENTITY: WiredStage = {
 };
 
 /** With `groupBy`, the key that a reducer gets is only a part of each value's own. */
-const GROUPED_IDENTITY: WiredStage = {
+export const GROUPED_IDENTITY: WiredStage = {
   run(_key, values, ctx) {
     for (const [key, value] of (values as Values<unknown, unknown>).entries())
       (ctx as Emitter<unknown, unknown>).emit(key, value);

@@ -1,8 +1,8 @@
 import type { SideInput } from "../../dsl/context.js";
 import { readSchema } from "../../dsl/read-schema.js";
-import { BadRecordError, MillraceError } from "../base/index.js";
+import { BadRecordError, MillraceError, mapValues } from "../base/index.js";
 import { copierOf, mapOfPairs } from "../codec/index.js";
-import { inputFormatOf, type StepSettings, type WiredJob } from "../job/index.js";
+import { allPairs, blocksOf, inputFormatOf, type StepSettings, type WiredJob } from "../job/index.js";
 import { placeOf } from "./calls/feed.js";
 import type { PerProcess } from "./per-process.js";
 
@@ -21,13 +21,9 @@ export function sideInputsOf(
   settings: StepSettings,
   reading: Reading,
 ): Record<string, SideInput<unknown, unknown>> {
-  const inputs = Object.entries(job.declaration.side ?? {}).map(([name, port]) => {
+  return mapValues(job.declaration.side ?? {}, (port, name) => {
     const blocks = (): AsyncGenerator<Pair[]> => readBlocks(job, settings, name, reading);
-    const readAll = async (): Promise<Pair[]> => {
-      const read: Pair[][] = [];
-      for await (const block of blocks()) read.push(block);
-      return read.flat();
-    };
+    const readAll = (): Promise<Pair[]> => allPairs(blocks());
     const load = async (): Promise<Map<unknown, unknown>> => {
       const [keys, values] = [readSchema(port.key, "key"), readSchema(port.value, "value")];
       // A transform may return an instance of any class, which cannot be copied.
@@ -38,15 +34,13 @@ export function sideInputsOf(
       return mapOfPairs(keys, pairs, ([key, value]) => [copyKey(key), copyValue(value)]);
     };
     let map: Promise<Map<unknown, unknown>> | undefined;
-    const input: SideInput<unknown, unknown> = {
+    return {
       async *[Symbol.asyncIterator]() {
         for await (const block of blocks()) yield* block;
       },
       toMap: () => (map ??= load()),
     };
-    return [name, input];
   });
-  return Object.fromEntries(inputs);
 }
 
 async function* readBlocks(
@@ -59,19 +53,14 @@ async function* readBlocks(
   const ctx = { encoding: settings.encoding, key, value, params: reading.params, signal: reading.signal };
   for (const split of settings.side[name]) {
     const source = await format.open(split, options, ctx);
-    try {
-      while (await source.fill()) {
-        const block: Pair[] = [];
-        while (source.next()) block.push([source.key(), source.value()]);
-        reading.onBlock();
-        yield block;
-      }
-    } catch (error) {
-      if (!(error instanceof BadRecordError)) throw error;
+    const explain = (error: unknown): unknown => {
+      if (!(error instanceof BadRecordError)) return error;
       const place = placeOf({ path: split.path, ...source.position() });
-      throw new MillraceError(`The side input "${name}" has a bad record ${place}: ${error.message}`);
-    } finally {
-      await source.close();
+      return new MillraceError(`The side input "${name}" has a bad record ${place}: ${error.message}`);
+    };
+    for await (const block of blocksOf(source, explain)) {
+      reading.onBlock();
+      yield block;
     }
   }
 }

@@ -15,6 +15,7 @@ import {
   hideVariables,
   MillraceError,
   messageOf,
+  orUndefined,
   redact,
 } from "../base/index.js";
 import { type FreshModules, openBundle, type TaskProgress } from "../job/index.js";
@@ -42,8 +43,9 @@ function send(reply: Reply): void {
 /** Blocks, as an idle process has nothing else to do. Ends when the pool has gone. */
 function* requests(): Generator<Request> {
   const chunk = Buffer.allocUnsafe(64 * 1024);
+  const receive = (): number => orUndefined(() => readSync(CHANNEL, chunk)) ?? 0;
   let pieces: Buffer[] = [];
-  for (let count = receive(chunk); count > 0; count = receive(chunk)) {
+  for (let count = receive(); count > 0; count = receive()) {
     let rest = Buffer.from(chunk.subarray(0, count));
     for (let end = rest.indexOf(NEWLINE); end >= 0; end = rest.indexOf(NEWLINE)) {
       yield JSON.parse(Buffer.concat([...pieces, rest.subarray(0, end)]).toString());
@@ -51,14 +53,6 @@ function* requests(): Generator<Request> {
       rest = rest.subarray(end + 1);
     }
     pieces.push(rest);
-  }
-}
-
-function receive(chunk: Buffer): number {
-  try {
-    return readSync(CHANNEL, chunk);
-  } catch {
-    return 0;
   }
 }
 

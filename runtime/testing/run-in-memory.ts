@@ -10,8 +10,9 @@ import {
   describeOverflow,
   isDefaultPart,
   MillraceError,
+  mapValues,
+  refuseUnknownNames,
   UsageError,
-  unknownName,
 } from "../base/index.js";
 import type { InputFormat } from "../formats/index.js";
 import {
@@ -52,11 +53,7 @@ export interface MemoryOptions extends InlineOptions {
 
 export async function runInMemory(job: WiredJob, given: Given, options: MemoryOptions = {}): Promise<TestResult> {
   const folder = mkdtempSync(join(tmpdir(), "millrace-test-"));
-  try {
-    return await runIn(folder, job, given, options);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  return runIn(folder, job, given, options).finally(() => rmSync(folder, { recursive: true, force: true }));
 }
 
 async function runIn(folder: string, job: WiredJob, given: Given, options: MemoryOptions): Promise<TestResult> {
@@ -86,10 +83,8 @@ async function runIn(folder: string, job: WiredJob, given: Given, options: Memor
   const request = { params, reducers, maxBadRecords, encoding, exclude: [], slots: 1, taskMemory: DEFAULT_TASK_MEMORY };
   const plan = await planJob(inMemory(job), { ...request, inputs: inputs.paths, side: side.paths });
   const { load, retried } = options;
-  const results = await runInline(inMemory(job), plan, folder, {
-    retried,
-    load: load && (() => load().then(inMemory)),
-  });
+  const inline = { retried, load: load && (() => load().then(inMemory)) };
+  const results = await runInline(inMemory(job), plan, folder, inline);
   const result = resultOf(job, results, captured);
   const overflow = describeOverflow(result.counters);
   if (overflow) throw new MillraceError(overflow);
@@ -101,9 +96,7 @@ function withFormats<Port extends { readonly format: unknown }>(
   ports: Readonly<Record<string, Port>>,
   formatOf: (name: string, format: Port["format"]) => Port["format"],
 ): Record<string, Port> {
-  return Object.fromEntries(
-    Object.entries(ports).map(([name, port]) => [name, { ...port, format: formatOf(name, port.format) }]),
-  );
+  return mapValues(ports, (port, name) => ({ ...port, format: formatOf(name, port.format) }));
 }
 
 /** The paths of each input's records and, for those in memory, their format. */
@@ -114,8 +107,7 @@ function connect(
   folder: string,
   inMemory: (files: Readonly<Record<string, readonly Pair[]>>) => InputFormat,
 ): { formats: Record<string, InputFormat>; paths: Record<string, string[]> } {
-  const unknown = Object.keys(given).find((name) => !Object.hasOwn(declared, name));
-  if (unknown !== undefined) throw unknownName(kind, unknown, Object.keys(declared));
+  refuseUnknownNames(kind, given, Object.keys(declared));
   const formats: Record<string, InputFormat> = {};
   const paths: Record<string, string[]> = {};
   for (const name of Object.keys(declared)) {

@@ -31,12 +31,8 @@ export async function runInline(
     const won: TaskResult[] = [];
     for (let index = 0; index < stage.tasks; index++) {
       for (const attempt of options.retried ? [1, 2] : [1]) {
-        const task = taskFor(stage, seal, {
-          ...shared,
-          index,
-          attempt,
-          attemptId: `${taskId(stage.id, index)}-${attempt}`,
-        });
+        const attemptId = `${taskId(stage.id, index)}-${attempt}`;
+        const task = taskFor(stage, seal, { ...shared, index, attempt, attemptId });
         const hooks = { jobId, signal: new AbortController().signal, progress() {} };
         won[index] = await executeTask((await options.load?.()) ?? job, task, hooks);
       }

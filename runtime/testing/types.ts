@@ -1,8 +1,10 @@
 /** What a test gives and gets, typed from the job's declaration. */
+
 import type * as z from "zod";
 import type { JobDeclaration } from "../../dsl/job.js";
 import type { CounterOf } from "../../dsl/job-types.js";
 import type { Counters } from "../base/index.js";
+import type { Rejected } from "../task/index.js";
 
 type Given<Port> = Port extends { readonly key: infer Key; readonly value: infer Value }
   ? readonly [key: z.input<Key>, value: z.input<Value>]
@@ -57,15 +59,7 @@ export interface GroupsOf<Job extends JobDeclaration> {
   readonly input: readonly (readonly [key: Given<Job["shuffle"]>[0], values: readonly Given<Job["shuffle"]>[1][]])[];
 }
 
-export interface RejectedRecord {
-  readonly reason: string;
-  readonly path?: string;
-  readonly row?: number | string;
-  readonly line?: number;
-  readonly offset?: number;
-  readonly key?: string;
-  readonly raw?: string;
-}
+export type RejectedRecord = Rejected;
 
 export interface TestResult<Job extends JobDeclaration = JobDeclaration, Pair = Made<Job["output"]>> {
   /** What `ctx.emit` was given, part by part. */

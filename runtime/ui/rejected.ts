@@ -3,7 +3,9 @@
 import { childOf, SUCCESS_FILE } from "../base/index.js";
 import type { Success } from "../commit/index.js";
 import { REJECTED_OUTPUT } from "../job/index.js";
-import { type Files, isActive } from "../ledger/index.js";
+import { isActive } from "../ledger/index.js";
+import { readAt } from "../storage/index.js";
+import type { Rejected } from "../task/index.js";
 import type { RejectedList, RejectedRecord } from "./api.js";
 import type { Catalog, CatalogEntry } from "./catalog.js";
 
@@ -11,17 +13,6 @@ const MAX_RECORDS = 100;
 const MAX_BYTES = 4 * 2 ** 20;
 const MAX_CHARS = 2000;
 const PART = new RegExp(`^${REJECTED_OUTPUT}/[\\w-]+\\.jsonl$`);
-
-/** A line of a part. */
-interface Stored {
-  readonly path?: string;
-  readonly line?: number;
-  readonly row?: number;
-  readonly offset?: number;
-  readonly key?: string;
-  readonly reason: string;
-  readonly raw?: string;
-}
 
 export async function rejectedRecords({ summary }: CatalogEntry, catalog: Catalog): Promise<RejectedList> {
   const { state, rejected, endedAt = 0, counters } = summary;
@@ -49,7 +40,10 @@ export async function rejectedRecords({ summary }: CatalogEntry, catalog: Catalo
   let room = MAX_BYTES;
   for (const { name, bytes } of parts.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }))) {
     if (room <= 0 || records.length === MAX_RECORDS) break;
-    const lines = (await readHead(files, childOf(folder, name), Math.min(room, bytes))).split("\n");
+    const path = childOf(folder, name);
+    const end = Math.min(room, bytes);
+    const file = await (await files.at(path)).open(path, { end });
+    const lines = String(await readAt(file, 0, end).finally(() => file.close())).split("\n");
     const cut = lines.pop();
     records.push(...lines.slice(0, MAX_RECORDS - records.length).map((line) => recordOf(JSON.parse(line))));
     if (cut && records.length === 0) records.push(recordOf({ path: name, reason: "Too long to show.", raw: cut }));
@@ -58,13 +52,7 @@ export async function rejectedRecords({ summary }: CatalogEntry, catalog: Catalo
   return { records, total, path: rejected.path };
 }
 
-async function readHead(files: Files, path: string, bytes: number): Promise<string> {
-  const file = await (await files.at(path)).open(path, { end: bytes });
-  const head = Buffer.alloc(bytes);
-  return head.toString("utf8", 0, await file.read(head, 0).finally(() => file.close()));
-}
-
-function recordOf(stored: Stored): RejectedRecord {
+function recordOf(stored: Rejected): RejectedRecord {
   const position = (["line", "row", "offset", "key"] as const).flatMap((field) =>
     stored[field] === undefined ? [] : `${field} ${stored[field]}`,
   );

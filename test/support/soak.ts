@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileS
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { within } from "../../runtime/fleet/timing.js";
+import { within } from "../../runtime/base/timing.js";
 import { eventually, type FleetProcess, TestFleet } from "./fleet.js";
 import { GatedJob } from "./gated-job.js";
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { explain, runs, status } from "../../api/index.js";
-import { duration, table } from "../../base/index.js";
+import { duration, percent, table } from "../../base/index.js";
 import type { RunReport, RunSummary } from "../../ledger/index.js";
 import { stageBars } from "../display.js";
 import type { FollowFlags } from "../follow.js";
@@ -46,12 +46,7 @@ async function detailLines(report: RunReport): Promise<string[]> {
     ...stepLines(report),
     ...stageBars(report.stages),
     ...table(
-      running.map(({ task, worker, fraction = 0, status = "" }) => [
-        `  ${task}`,
-        worker,
-        `${Math.floor(100 * fraction)}%`,
-        status,
-      ]),
+      running.map(({ task, worker, fraction = 0, status = "" }) => [`  ${task}`, worker, percent(fraction), status]),
     ),
     ...counterLines(report),
     ...report.notes.map((note) => `Note: ${note}`),

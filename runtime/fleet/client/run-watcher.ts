@@ -1,5 +1,5 @@
 /** Follows a run from outside. Its state is read from storage: Redis only says when to look, and why nothing moves. */
-import { type Failure, MillraceError, redact, TransientError, version } from "../../base/index.js";
+import { Alarm, type Failure, MillraceError, redact, repeat, TransientError, version } from "../../base/index.js";
 import { haltRun } from "../../commit/index.js";
 import {
   findRun,
@@ -17,7 +17,6 @@ import type { Link } from "../redis/link.js";
 import { newsOf } from "../redis/messages.js";
 import { obstacleTo } from "../redis/presence.js";
 import { findEntry, keepRegistered, keyOf, newEntry, unregister } from "../redis/registry.js";
-import { Alarm, repeat } from "../timing.js";
 
 const PROGRESS_INTERVAL_MS = 250;
 const CHECK_INTERVAL_MS = 500;

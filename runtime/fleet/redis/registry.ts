@@ -2,7 +2,9 @@
  * The runs that the fleet should be working on. Workers keep one BullMQ job in the runs queue for each entry, so a
  * submitter need not load BullMQ, and whoever still knows of a run can bring it back after Redis has lost it.
  */
-import { createHash, randomUUID } from "node:crypto";
+
+import { randomUUID } from "node:crypto";
+import { sha256 } from "../../base/index.js";
 import type { RunAddress } from "../../ledger/index.js";
 import type { Link } from "./link.js";
 import { announcements, newsOf } from "./messages.js";
@@ -26,7 +28,7 @@ redis.call("DEL", KEYS[2], KEYS[3])
 return 1`;
 
 export function keyOf({ workDir, id }: RunAddress): string {
-  return `r${createHash("sha256").update(`${workDir}\n${id}`).digest("hex").slice(0, 15)}`;
+  return `r${sha256(`${workDir}\n${id}`).slice(0, 15)}`;
 }
 
 export function newEntry(run: RunAddress, version: string): RunEntry {

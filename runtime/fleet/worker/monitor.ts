@@ -2,8 +2,7 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
-import { messageOf, UsageError } from "../../base/index.js";
-import { within } from "../timing.js";
+import { messageOf, UsageError, within } from "../../base/index.js";
 
 export interface WorkerState {
   readonly slots: number;

@@ -1,7 +1,7 @@
 /** Keeps one BullMQ job for each registered run, and coordinates the runs whose jobs this worker gets. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { DelayedError, type Job, Queue, WaitingError } from "bullmq";
-import { failureOf, TransientError } from "../../base/index.js";
+import { failureOf, repeat, TransientError } from "../../base/index.js";
 import { haltRun } from "../../commit/index.js";
 import type { RunReport } from "../../ledger/index.js";
 import { coordinate } from "../../schedule/index.js";
@@ -19,7 +19,6 @@ import {
   unregister,
 } from "../redis/registry.js";
 import { queueOptions } from "../redis/task-queue.js";
-import { repeat } from "../timing.js";
 import { Consumer, putBack } from "./consumer.js";
 import { QueueExecutor } from "./queue-executor.js";
 import type { WorkerContext } from "./worker-context.js";

@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
-import { version } from "../../base/index.js";
+import { type Repeater, repeat, version, within } from "../../base/index.js";
 import { sweepTemporaryFolders, TaskPool } from "../../pool/index.js";
 import { AttemptRunner } from "../../schedule/index.js";
 import { refuseEviction } from "../redis/connection.js";
@@ -20,7 +20,6 @@ import {
 import type { RedisSettings } from "../redis/redis-settings.js";
 import { countBacklog, listEntries } from "../redis/registry.js";
 import { runKeyOf, TaskQueue } from "../redis/task-queue.js";
-import { type Repeater, repeat, within } from "../timing.js";
 import { Admission } from "./admission.js";
 import { createLog } from "./log.js";
 import type { FleetLoad, Monitor } from "./monitor.js";

@@ -24,7 +24,6 @@ export type Entry = { readonly index: number; readonly linesBefore: number } | {
 
 /** The rows that start in one split. */
 export class CsvSource extends RecordReader implements Source {
-  private readonly path: string;
   private readonly cells: TextCells;
   private readonly scanner: RowScanner;
   private readonly valueDecoder: RowDecoder<unknown>;
@@ -55,7 +54,7 @@ export class CsvSource extends RecordReader implements Source {
     entry: Entry,
   ) {
     super(block, split, ctx.key, maxBytes, "index" in entry);
-    this.path = split.path;
+
     this.cells = new TextCells(block, layout, layout.width);
     this.scanner = new RowScanner(block, layout.dialect, this.cells.marks);
     this.valueDecoder = ctx.value;
@@ -199,16 +198,10 @@ export class CsvSource extends RecordReader implements Source {
       return mark >= FIRST_MARK && isScalar(column) && hasLines(marks[mark] + layout.separatorBytes, marks[mark + 1]);
     };
     if (flaw === undefined && fits && !layout.columns.some(breaksScalar)) return;
-    const row = this.raw();
+    const [, ...laterLines] = this.raw().split(/[\r\n]/);
     const mayBeRow = (line: string): boolean =>
       line.trim() !== "" && (flaw !== undefined || line.split(layout.dialect.separator).length >= layout.fewest);
-    if (
-      !row
-        .split(/[\r\n]/)
-        .slice(1)
-        .some(mayBeRow)
-    )
-      return;
+    if (!laterLines.some(mayBeRow)) return;
     throw this.lostRows(
       block.offsetOf(start),
       `seems to have a quote that is not closed, which takes in the ${this.scanner.innerLineBreaks > 1 ? "lines" : "line"} below it. Close the quote`,
@@ -296,7 +289,9 @@ export class CsvSource extends RecordReader implements Source {
     const place = `${line === undefined ? "" : `line ${line}, `}offset ${offset}`;
     // Once the row has left the block, only the general advice can be given.
     const row = this.tracker === undefined ? this.raw() : "";
-    return new MillraceError(`${this.path}: the row at ${place} ${problem}${quoteAdvice(row, this.layout.dialect)}.`);
+    return new MillraceError(
+      `${this.split.path}: the row at ${place} ${problem}${quoteAdvice(row, this.layout.dialect)}.`,
+    );
   }
 }
 

@@ -18,7 +18,7 @@ const ROWS_A_CALL = 1000;
  */
 export class Scan {
   private readonly cells: ReadonlyMap<string, number>;
-  private readonly endRow: string;
+
   private startRow: string;
   private scanner?: string;
   private held?: ScannedRow;
@@ -28,13 +28,12 @@ export class Scan {
 
   constructor(
     private readonly gateway: Gateway,
-    range: RowRange,
+    private readonly range: RowRange,
     columns: readonly string[],
     private readonly batch: number,
   ) {
     this.cells = new Map(columns.map((column, index) => [column, index + 1]));
     this.startRow = range.startRow;
-    this.endRow = range.endRow;
   }
 
   /** Some more rows, or none at the end. */
@@ -63,7 +62,7 @@ export class Scan {
 
   private async nextPage(): Promise<ScannedRow[]> {
     // HBase reads a range whose two ends are equal as that one row.
-    if (this.scanner === undefined && !isBefore(this.startRow, this.endRow)) {
+    if (this.scanner === undefined && !isBefore(this.startRow, this.range.endRow)) {
       this.ended = true;
       return [];
     }
@@ -100,7 +99,7 @@ export class Scan {
   private async openScanner(): Promise<string> {
     const request = {
       startRow: this.startRow,
-      endRow: this.endRow,
+      endRow: this.range.endRow,
       column: [...this.cells.keys()],
       batch: this.batch,
       caching: Math.min(ROWS_A_CALL, Math.ceil(this.batch / this.cells.size)),

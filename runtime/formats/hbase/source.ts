@@ -23,12 +23,8 @@ export class HbaseSource implements Source {
     options: HbaseInputOptions,
     private readonly ctx: ReadContext,
   ) {
-    this.scan = new Scan(
-      new Gateway(split.gateway, options.table),
-      split,
-      split.columns,
-      options.batch ?? DEFAULT_BATCH,
-    );
+    const gateway = new Gateway(split.gateway, options.table);
+    this.scan = new Scan(gateway, split, split.columns, options.batch ?? DEFAULT_BATCH);
     this.codecs = codecsOf(options, ctx);
     this.reader = new NativeRowReader([...ctx.key.columns, ...ctx.value.columns]);
   }

@@ -1,7 +1,7 @@
 /** Drafts an input's declaration from its files. */
 import { UsageError } from "../../base/index.js";
+import { readRange } from "../shared/files/bytes.js";
 import { asStored, listFiles } from "../shared/files/index.js";
-import { readRange } from "../shared/lines/open.js";
 import * as text from "../text/index.js";
 import { draftCsv } from "./csv.js";
 import { type Draft, SCALARS } from "./draft.js";

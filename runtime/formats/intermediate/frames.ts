@@ -1,8 +1,9 @@
+import { crc32 } from "node:zlib";
 import { MillraceError } from "../../base/index.js";
 import { ByteBuffer } from "../../codec/index.js";
 import type { ReadableFile } from "../../storage/index.js";
 import type { FileSplit } from "../shared/files/index.js";
-import { checksumOf, FRAME_HEAD_BYTES, type Header, MAGIC, PREAMBLE_BYTES, TRAILER_BYTES, VERSION } from "./layout.js";
+import { FRAME_HEAD_BYTES, type Header, MAGIC, PREAMBLE_BYTES, TRAILER_BYTES, VERSION } from "./layout.js";
 
 /** Reads and checks the frames that start within one split. */
 export class FrameReader {
@@ -83,7 +84,7 @@ export class FrameReader {
     payload.reserve(length + FRAME_HEAD_BYTES);
     await this.file.read(payload.bytes.subarray(0, length + FRAME_HEAD_BYTES), start);
     payload.length = length;
-    if (length + records === 0 || checksumOf(payload.contents(), records) !== checksum) throw this.damaged();
+    if (length + records === 0 || crc32(payload.contents(), records) !== checksum) throw this.damaged();
     payload.bytes.copy(head, 0, length, length + FRAME_HEAD_BYTES);
     this.offset = start + length;
     return records;

@@ -38,13 +38,9 @@ export function headerOf({ key, value }: RowSchemas): Header {
   return { key: storedRowOf(key), value: storedRowOf(value), names: [...new Set(nodes.flatMap(memberNames))] };
 }
 
-export function checksumOf(payload: Uint8Array, records: number): number {
-  return crc32(payload, records);
-}
-
 /** Returns the frame's length. */
 export function appendFrame(out: ByteBuffer, payload: Uint8Array, records: number): number {
-  for (const word of [payload.length, records, checksumOf(payload, records)]) appendWord(out, word);
+  for (const word of [payload.length, records, crc32(payload, records)]) appendWord(out, word);
   out.append(payload);
   return FRAME_HEAD_BYTES + payload.length;
 }

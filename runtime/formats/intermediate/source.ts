@@ -53,11 +53,8 @@ export class IntermediateSource implements Source {
   }
 
   key(): unknown {
-    return readAs(
-      "exact",
-      this.ctx.key,
-      this.offsets?.open([this.payloadOffset + this.recordStart]) ?? this.keys.cells(),
-    );
+    const cells = this.offsets?.open([this.payloadOffset + this.recordStart]) ?? this.keys.cells();
+    return readAs("exact", this.ctx.key, cells);
   }
 
   value(): unknown {

@@ -2,6 +2,7 @@ import type { JsonInputOptions } from "../../../dsl/formats/json.js";
 import { keyOriginOf, namedColumns } from "../shared/columns.js";
 import { withFieldRules } from "../shared/fields/index.js";
 import { type LineSplit, lineAt, planLines, TextBlock } from "../shared/lines/index.js";
+import { DEFAULT_MAX_LINE_BYTES } from "../shared/lines/line-reader.js";
 import { JsonValuesSource } from "./source.js";
 import { ValueReader } from "./value-reader.js";
 
@@ -27,6 +28,7 @@ export const input = withFieldRules<Options, LineSplit>({
       terminators: " \t\n,[]}",
       blockBytes: options.blockBytes,
     });
-    return new JsonValuesSource(new ValueReader(block, split, ctx.key, options.maxRecordBytes), options, ctx);
+    const { maxRecordBytes = DEFAULT_MAX_LINE_BYTES } = options;
+    return new JsonValuesSource(new ValueReader(block, split, ctx.key, maxRecordBytes, false), options, ctx);
   },
 });

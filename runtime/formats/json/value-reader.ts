@@ -1,10 +1,8 @@
 import { MillraceError } from "../../base/index.js";
-import { MAX_NESTING, type RowDecoder } from "../../codec/index.js";
+import { MAX_NESTING } from "../../codec/index.js";
 import { BROKEN, CARRIAGE_RETURN, CLOSE_BRACE, CLOSE_BRACKET, COMMA, OPEN_BRACKET, skipSpace } from "../jsonl/skip.js";
-import type { FileSplit } from "../shared/files/index.js";
-import { DEFAULT_MAX_LINE_BYTES } from "../shared/lines/line-reader.js";
 import { RecordReader } from "../shared/lines/record-reader.js";
-import { type TextBlock, UTF8_MARK } from "../shared/lines/text-block.js";
+import { UTF8_MARK } from "../shared/lines/text-block.js";
 
 const STRUCTURE = /["[\]{}]/g;
 const STRING_STOP = /["\\\r]/g;
@@ -18,13 +16,7 @@ type Expected = "anything" | "first item" | "comma" | "item";
  * A fault between records fails the task, since a bad record there could stand for any number of good ones.
  */
 export class ValueReader extends RecordReader {
-  private readonly path: string;
   private expected: Expected = "anything";
-
-  constructor(block: TextBlock, split: FileSplit, key: RowDecoder<unknown>, maxBytes = DEFAULT_MAX_LINE_BYTES) {
-    super(block, split, key, maxBytes, false);
-    this.path = split.path;
-  }
 
   /** The scanner stops at a line feed. A carriage return is white space to it, and as wrong inside a string. */
   override async fill(): Promise<boolean> {
@@ -93,7 +85,7 @@ export class ValueReader extends RecordReader {
   private refuseIfLong(end: number): void {
     if (end - this.start <= this.maxBytes) return;
     throw new MillraceError(
-      `${this.path} has a record at offset ${this.block.offsetOf(this.start)} that is longer than ${this.maxBytes} ` +
+      `${this.split.path} has a record at offset ${this.block.offsetOf(this.start)} that is longer than ${this.maxBytes} ` +
         "bytes. Raise maxRecordBytes to read it, unless a bracket or a quote in it is never closed.",
     );
   }
@@ -126,7 +118,9 @@ export class ValueReader extends RecordReader {
   }
 
   private broken(index: number, problem: string): MillraceError {
-    return new MillraceError(`${this.path} is not valid JSON at offset ${this.block.offsetOf(index)}: ${problem}.`);
+    return new MillraceError(
+      `${this.split.path} is not valid JSON at offset ${this.block.offsetOf(index)}: ${problem}.`,
+    );
   }
 }
 

@@ -1,4 +1,5 @@
 import { crc32 } from "node:zlib";
+import { orUndefined } from "../../base/index.js";
 import { viewOf } from "../../codec/index.js";
 import type { StoredFile } from "../shared/files/index.js";
 import { readInto, startOfChunk, unreadable } from "./footer.js";
@@ -76,10 +77,6 @@ export class PageStream {
 /** Undefined if the bytes end inside the header, or are no header. */
 function parseHeader(bytes: Uint8Array): { header: PageHeader; length: number } | undefined {
   const reader = { view: viewOf(bytes), offset: 0 };
-  try {
-    const header = parquetHeader(reader);
-    return reader.offset <= bytes.length ? { header, length: reader.offset } : undefined;
-  } catch {
-    return undefined;
-  }
+  const header = orUndefined(() => parquetHeader(reader));
+  return header && reader.offset <= bytes.length ? { header, length: reader.offset } : undefined;
 }

@@ -27,14 +27,12 @@ export abstract class Records {
   offset: number;
   protected readonly window: FileWindow;
   protected done = false;
-  private readonly path: string;
-  private readonly marker: Buffer;
 
   constructor(
-    opened: Opened,
+    private readonly opened: Opened,
     private readonly splitEnd: number,
   ) {
-    ({ path: this.path, header: this.header, marker: this.marker, window: this.window } = opened);
+    ({ header: this.header, window: this.window } = opened);
     this.offset = this.window.offset;
     this.done = this.offset >= splitEnd;
   }
@@ -52,7 +50,7 @@ export abstract class Records {
   }
 
   explain(error: unknown): unknown {
-    return explain(error, this.path, this.offset);
+    return explain(error, this.opened.path, this.offset);
   }
 
   close(): Promise<void> {
@@ -63,7 +61,7 @@ export abstract class Records {
   protected passSync(): boolean {
     const { window } = this;
     const sync = window.reader.range(window.at, window.at + SYNC_BYTES);
-    if (sync.int() !== SYNC_ESCAPE || !sync.slice(MARKER_BYTES).equals(this.marker)) {
+    if (sync.int() !== SYNC_ESCAPE || !sync.slice(MARKER_BYTES).equals(this.opened.marker)) {
       throw new DamagedDataError("a sync marker is not the header's");
     }
     this.done = window.offset >= this.splitEnd;

@@ -5,8 +5,7 @@ import { WritableReader } from "./writable-reader.js";
 export class FileWindow {
   bytes: Buffer = Buffer.alloc(0);
   at = 0;
-  /** The offset in the file of `bytes[0]`. */
-  base: number;
+
   /** True once `bytes` reaches the end of the file. */
   ended = false;
   readonly reader = new WritableReader();
@@ -15,10 +14,9 @@ export class FileWindow {
   private constructor(
     private readonly stream: ByteStream,
     private readonly size: number,
-    from: number,
-  ) {
-    this.base = from;
-  }
+    /** The offset in the file of `bytes[0]`. */
+    public base: number,
+  ) {}
 
   static async open(file: StoredFile, from: number): Promise<FileWindow> {
     return new FileWindow(await openBytes(file, from), file.sequential ? Number.POSITIVE_INFINITY : file.size, from);

@@ -5,7 +5,7 @@
 
 import { MillraceError } from "../../base/index.js";
 import type { ByteBuffer } from "../../codec/index.js";
-import { storageFor } from "../../storage/index.js";
+import { readAt, storageFor } from "../../storage/index.js";
 import type { RecordWriter } from "../format.js";
 
 const NEWLINE = 10;
@@ -48,9 +48,8 @@ async function* readBodies(parts: readonly string[], header: Buffer): AsyncGener
     if (end < header.length) throw damaged;
     const file = await storage.open(path);
     const read = async (position: number, length: number): Promise<Buffer> => {
-      const bytes = Buffer.allocUnsafe(length);
-      if ((await file.read(bytes, position)) < length) throw damaged;
-      return bytes;
+      const bytes = await readAt(file, position, length);
+      return bytes.length < length ? Promise.reject(damaged) : bytes;
     };
     try {
       if (!END_MARK.equals(await read(end, END_MARK.length))) throw damaged;

@@ -1,7 +1,6 @@
-import { createHash } from "node:crypto";
-import { codeOf, UsageError, withRetries } from "../../base/index.js";
+import { ignoringCodes, sha256, UsageError, withRetries } from "../../base/index.js";
 import { type FetchRange, RangedFile, readWholeFile } from "../ranged-file.js";
-import type { Storage } from "../storage.js";
+import type { FileInfo, Storage } from "../storage.js";
 import { changedError, isSameVersion } from "../version.js";
 import { download, isValidated, labelOf } from "./download.js";
 
@@ -19,18 +18,7 @@ async function refuse(path: string): Promise<never> {
 
 /** Single files on a web server, for reading. */
 export const httpStorage: Storage = {
-  async stat(path) {
-    try {
-      const { body, size, version, ranges } = await withRetries(() => download(path, { start: 0, end: 1 }));
-      await (ranges ? body.toArray().catch(() => {}) : body.destroy());
-      if (!ranges) return { path, folder: false, size: size ?? 0, version, sequential: true };
-      const digest = HASH_LIKE.test(version) ? "" : DIGEST_MARK + (await digestEnds(path, version));
-      return { path, folder: false, size: size ?? 0, version: version + digest };
-    } catch (error) {
-      if (codeOf(error) === "ENOENT") return undefined;
-      throw error;
-    }
-  },
+  stat: (path) => probe(path).catch(ignoringCodes("ENOENT")),
 
   list: async () => [],
   names: async () => [],
@@ -52,6 +40,14 @@ export const httpStorage: Storage = {
   stage: (_localFile, staged) => refuse(staged),
   place: (_token, final) => refuse(final),
 };
+
+async function probe(path: string): Promise<FileInfo> {
+  const { body, size, version, ranges } = await withRetries(() => download(path, { start: 0, end: 1 }));
+  await (ranges ? body.toArray().catch(() => {}) : body.destroy());
+  if (!ranges) return { path, folder: false, size: size ?? 0, version, sequential: true };
+  const digest = HASH_LIKE.test(version) ? "" : DIGEST_MARK + (await digestEnds(path, version));
+  return { path, folder: false, size: size ?? 0, version: version + digest };
+}
 
 /** Every range comes from one version of the file: the given one, or else the first that is read. */
 function rangeFetcher(path: string, version?: string): FetchRange {
@@ -81,5 +77,5 @@ async function digestEnds(path: string, version: string): Promise<string> {
   } finally {
     await file.close();
   }
-  return createHash("sha256").update(ends).digest("hex").slice(0, 16);
+  return sha256(ends).slice(0, 16);
 }

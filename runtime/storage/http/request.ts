@@ -10,8 +10,6 @@ import { pipeline } from "node:stream/promises";
 import { MillraceError } from "../../base/index.js";
 import { connectionError, SILENCE_LIMIT_MS } from "../connection.js";
 
-export { isTransientStatus } from "../connection.js";
-
 export interface HttpRequest {
   /** What errors call the other end. They never quote the URL, which may hold a secret. */
   readonly label: string;
@@ -63,11 +61,8 @@ export async function sendAndRead(url: URL, options: HttpRequest): Promise<Whole
 }
 
 export async function readWhole({ statusCode, headers, body }: HttpReply, label: string): Promise<WholeReply> {
-  try {
-    return { statusCode, headers, body: Buffer.concat(await body.toArray()) };
-  } catch (error) {
-    throw connectionError(label, error);
-  }
+  const chunks = await body.toArray().catch((error) => Promise.reject(connectionError(label, error)));
+  return { statusCode, headers, body: Buffer.concat(chunks) };
 }
 
 /** Drains a short body, so that its connection can be used again, and breaks off a long one. */

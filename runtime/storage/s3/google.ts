@@ -2,8 +2,10 @@
  * Google Cloud Storage ignores `If-None-Match` on a write, and has `x-goog-if-generation-match: 0` in its place.
  * It refuses that header beside the `x-amz-` ones that AWS's signature needs, so such a request is signed Google's way.
  */
-import { createHash, createHmac } from "node:crypto";
+
+import { createHmac } from "node:crypto";
 import type { S3 } from "@aws-sdk/client-s3";
+import { sha256 } from "../../base/index.js";
 
 type Headers = Record<string, string>;
 
@@ -55,7 +57,7 @@ function sign({ method, path, headers }: Request, key: { accessKeyId: string; se
   const canonical = [method, path, "", ...lines, "", names.join(";"), headers["x-goog-content-sha256"]].join("\n");
   const time = headers["x-goog-date"];
   const scope = [time.slice(0, 8), "auto", "storage", "goog4_request"];
-  const text = [ALGORITHM, time, scope.join("/"), createHash("sha256").update(canonical).digest("hex")].join("\n");
+  const text = [ALGORITHM, time, scope.join("/"), sha256(canonical)].join("\n");
   const signature = [...scope, text].reduce<Buffer>(
     (secret, part) => createHmac("sha256", secret).update(part).digest(),
     Buffer.from(`GOOG4${key.secretAccessKey}`),

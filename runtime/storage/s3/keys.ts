@@ -1,7 +1,7 @@
 /** Folders, on a store that has only keys. A folder exists while some key starts with its name and a slash. */
 import type { ListObjectsV2CommandOutput, S3 } from "@aws-sdk/client-s3";
-import { codeOf, MillraceError } from "../../base/index.js";
-import { missingError, parentOf } from "../remote.js";
+import { codeOf, MillraceError, parentOf } from "../../base/index.js";
+import { missingError } from "../remote.js";
 import { addressOf, prefixOf, request } from "./client.js";
 
 const DELETE_BATCH = 1000;

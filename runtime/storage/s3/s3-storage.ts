@@ -2,10 +2,17 @@ import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
 import type { Readable } from "node:stream";
 import type { S3 } from "@aws-sdk/client-s3";
-import { childOf, MillraceError, TransientError } from "../../base/index.js";
+import { childOf, eachLimited, MillraceError, TransientError } from "../../base/index.js";
 import { type FetchRange, RangedFile, readWholeFile } from "../ranged-file.js";
-import { chunksOfFile, namesOf, parseContentRange, rangeHeader, splitIntoParts, wholeIfSmall } from "../remote.js";
-import type { Chunks, FileInfo, OpenOptions, ReadableFile, Storage } from "../storage.js";
+import { baseNamesOf, chunksOfFile, parseContentRange, rangeHeader, splitIntoParts, wholeIfSmall } from "../remote.js";
+import {
+  type Chunks,
+  type FileInfo,
+  folderInfo,
+  type OpenOptions,
+  type ReadableFile,
+  type Storage,
+} from "../storage.js";
 import { changedError } from "../version.js";
 import { addressOf, connect, explain, ignoring, prefixOf, request } from "./client.js";
 import { adaptToGoogle } from "./google.js";
@@ -61,7 +68,7 @@ class S3Storage implements Storage {
   }
 
   async names(folder: string): Promise<string[]> {
-    return namesOf(await this.list(folder));
+    return baseNamesOf(await this.list(folder));
   }
 
   async open(path: string, { version, end }: OpenOptions = {}): Promise<ReadableFile> {
@@ -176,11 +183,7 @@ class S3Storage implements Storage {
     for await (const page of listPages(this.s3, folder)) {
       const keys = keysOf(page);
       const records = keys.filter((key) => key.endsWith(RECORD_SUFFIX));
-      while (records.length > 0) {
-        await Promise.all(
-          records.splice(0, ABORTS_AT_ONCE).map((key) => abortRecorded(this.s3, `s3://${Bucket}/${key}`)),
-        );
-      }
+      await eachLimited(records, (key) => abortRecorded(this.s3, `s3://${Bucket}/${key}`), ABORTS_AT_ONCE);
       await deleteKeys(this.s3, folder, keys);
       found ||= keys.length > 0;
     }
@@ -191,8 +194,4 @@ class S3Storage implements Storage {
 /** Servers differ in how they quote an entity tag in a listing and in a header. */
 function bareTag(tag: string): string {
   return tag.replace(/^W\/|"/g, "");
-}
-
-function folderInfo(path: string): FileInfo {
-  return { path, folder: true, size: 0, version: "" };
 }

@@ -1,5 +1,5 @@
 import { userInfo } from "node:os";
-import { MillraceError, TransientError, UsageError } from "../../base/index.js";
+import { MillraceError, orUndefined, TransientError, UsageError } from "../../base/index.js";
 import { isTransientStatus } from "../connection.js";
 import { discard, type HttpReply, type HttpRequest, parseUrl, readWhole, send, takeRedirect } from "../http/request.js";
 import { missingError } from "../remote.js";
@@ -93,7 +93,8 @@ function urlOf({ secure, user, file }: Address, nameNode: string, query: Paramet
 /** Most failures have status 403, so the Java exception decides. It is kept as the error's `code`. */
 async function explain(path: string, reply: HttpReply, fromDataNode: boolean): Promise<Error> {
   const { statusCode, body } = await readWhole(reply, path);
-  const { exception, message } = remoteExceptionIn(body) ?? {};
+  const { exception, message }: Partial<Record<string, string>> =
+    orUndefined(() => JSON.parse(String(body)).RemoteException) ?? {};
   if (exception === "FileNotFoundException" || exception === "ParentNotDirectoryException") return missingError(path);
   if (!exception && (statusCode === 404 || statusCode === 405)) return notWebHdfs(path);
   const reason = exception ? `${exception}: ${withoutToken(message ?? "").split("\n")[0]}` : `status ${statusCode}`;
@@ -106,14 +107,6 @@ async function explain(path: string, reply: HttpReply, fromDataNode: boolean): P
   const passing =
     isTransientStatus(statusCode) || PASSING.test(exception ?? "") || (fromDataNode && exception === "IOException");
   return Object.assign(passing ? new TransientError(text) : new MillraceError(text), { code: exception });
-}
-
-function remoteExceptionIn(body: Buffer): { exception?: string; message?: string } | undefined {
-  try {
-    return JSON.parse(body.toString()).RemoteException;
-  } catch {
-    return undefined;
-  }
 }
 
 function withoutToken(text: string): string {

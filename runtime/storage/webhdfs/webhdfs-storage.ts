@@ -1,8 +1,16 @@
 import { randomUUID } from "node:crypto";
-import { childOf, codeOf, MillraceError, messageOf, TransientError, withRetries } from "../../base/index.js";
+import {
+  childOf,
+  ignoringCodes,
+  MillraceError,
+  messageOf,
+  parentOf,
+  TransientError,
+  withRetries,
+} from "../../base/index.js";
 import { discard, type HttpRequest } from "../http/request.js";
 import { type FetchRange, RangedFile, readWholeFile } from "../ranged-file.js";
-import { chunksOfFile, missingError, namesOf, parentOf, splitIntoParts, wholeIfSmall } from "../remote.js";
+import { baseNamesOf, chunksOfFile, missingError, splitIntoParts, wholeIfSmall } from "../remote.js";
 import type { FileInfo, Storage } from "../storage.js";
 import { changedError } from "../version.js";
 import { addressOf, call, type Parameters, transfer } from "./client.js";
@@ -35,14 +43,14 @@ const STREAMED_PART_BYTES = 1024 * 1024;
 export const webHdfsStorage: Storage = {
   stat,
   list,
-  names: async (folder) => namesOf(await list(folder)),
+  names: async (folder) => baseNamesOf(await list(folder)),
   makeFolder,
   remove,
 
   async blocks({ path, size }) {
     type Reply = { BlockLocations: { BlockLocation: BlockLocation[] } };
     const reply = await ask<Reply>("GET", path, { op: "GETFILEBLOCKLOCATIONS" }).catch(
-      ignoring("IllegalArgumentException"),
+      ignoringCodes("IllegalArgumentException"),
     );
     // A server that lacks the operation still tells the block size.
     const located = reply?.BlockLocations.BlockLocation ?? evenBlocks(size, (await stat(path))?.blockSize || size);
@@ -85,7 +93,9 @@ export const webHdfsStorage: Storage = {
 
   async removeIfEmpty(folder) {
     if (!(await stat(folder))?.folder) return;
-    await ask("DELETE", folder, { op: "DELETE", recursive: false }).catch(ignoring("PathIsNotEmptyDirectoryException"));
+    await ask("DELETE", folder, { op: "DELETE", recursive: false }).catch(
+      ignoringCodes("PathIsNotEmptyDirectoryException"),
+    );
   },
 
   async stage(localFile, staged) {
@@ -96,7 +106,7 @@ export const webHdfsStorage: Storage = {
   async place(staged, final) {
     await makeFolder(parentOf(final));
     const query = { op: "RENAME", destination: addressOf(final).file, renameoptions: "OVERWRITE" };
-    const reply = await ask<{ boolean?: boolean }>("PUT", staged, query).catch(ignoring("ENOENT"));
+    const reply = await ask<{ boolean?: boolean }>("PUT", staged, query).catch(ignoringCodes("ENOENT"));
     if (reply && reply.boolean !== false) return;
     if (await stat(staged)) throw new MillraceError(`HDFS refused to move ${staged} to ${final}.`);
     if (!(await stat(final))) throw missingError(staged);
@@ -104,7 +114,9 @@ export const webHdfsStorage: Storage = {
 };
 
 async function stat(path: string): Promise<FileInfo | undefined> {
-  const reply = await ask<{ FileStatus: FileStatus }>("GET", path, { op: "GETFILESTATUS" }).catch(ignoring("ENOENT"));
+  const reply = await ask<{ FileStatus: FileStatus }>("GET", path, { op: "GETFILESTATUS" }).catch(
+    ignoringCodes("ENOENT"),
+  );
   return reply && infoOf(path, reply.FileStatus);
 }
 
@@ -112,7 +124,7 @@ async function list(folder: string): Promise<FileInfo[]> {
   const children: FileInfo[] = [];
   for (let startAfter = ""; ; ) {
     const query = { op: "LISTSTATUS_BATCH", ...(startAfter && { startAfter }) };
-    const reply = await ask<{ DirectoryListing: Listing }>("GET", folder, query).catch(ignoring("ENOENT"));
+    const reply = await ask<{ DirectoryListing: Listing }>("GET", folder, query).catch(ignoringCodes("ENOENT"));
     if (!reply) return [];
     for (const status of reply.DirectoryListing.partialListing.FileStatuses.FileStatus) {
       startAfter = status.pathSuffix;
@@ -160,11 +172,8 @@ async function createFrom(path: string, chunks: AsyncIterable<Uint8Array>, durab
 function rangeFetcher(path: string, size?: number): FetchRange {
   return async (start, end) => {
     try {
-      const { body } = await transfer(path, {
-        op: "OPEN",
-        offset: start,
-        ...(Number.isFinite(end) && { length: end - start }),
-      });
+      const length = Number.isFinite(end) && { length: end - start };
+      const { body } = await transfer(path, { op: "OPEN", offset: start, ...length });
       return { body, start, end, size };
     } catch (error) {
       if (/Offset=\d+ out of the range|Cannot seek after EOF/.test(messageOf(error))) return undefined;
@@ -175,13 +184,6 @@ function rangeFetcher(path: string, size?: number): FetchRange {
 
 function ask<Result>(method: HttpRequest["method"], path: string, query: Parameters): Promise<Result> {
   return withRetries(() => call<Result>(method, path, query));
-}
-
-/** For `catch`: undefined for a failure with this code, and any other thrown on. */
-function ignoring(code: string): (error: unknown) => undefined {
-  return (error) => {
-    if (codeOf(error) !== code) throw error;
-  };
 }
 
 function infoOf(path: string, { type, length, blockSize, modificationTime, fileId }: FileStatus): FileInfo {

@@ -239,13 +239,8 @@ export class CallRunner {
   }
 
   private newCall(): Call {
-    const call = new Call(
-      this.scope,
-      this.target,
-      this.state,
-      this.token,
-      this.failures.skipping || this.concurrency > 1,
-    );
+    const holdsEffects = this.failures.skipping || this.concurrency > 1;
+    const call = new Call(this.scope, this.target, this.state, this.token, holdsEffects);
     call.ctx.source = this.source;
     return call;
   }

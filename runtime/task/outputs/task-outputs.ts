@@ -11,6 +11,7 @@ import { localPathOf, stageFile } from "./staging.js";
 
 const OUTPUT_SHARE = 1 / 8;
 const MAX_FILES = 100_000;
+const TOO_MANY_FILES = `One task named more than ${MAX_FILES} files. Name fewer, or spread them over more reducers.`;
 const MAX_FOLDER_DEPTH = 16;
 const MAIN_PART = "part";
 
@@ -119,7 +120,7 @@ export class TaskOutputs {
       if (names.length > MAX_FOLDER_DEPTH || !names.every((name) => typeof name === "string")) {
         throw new TypeError(`ctx.file takes from 1 to ${MAX_FOLDER_DEPTH} strings, and was given ${showValue(names)}.`);
       }
-      if (this.named.size === MAX_FILES) this.memory.fuse.blow(tooManyFiles());
+      if (this.named.size === MAX_FILES) this.memory.fuse.blow(new MillraceError(TOO_MANY_FILES));
       part = this.addPart(MAIN_OUTPUT, safePath(JSON.parse(key)));
       this.named.set(key, part);
     }
@@ -137,10 +138,4 @@ export class TaskOutputs {
     const token = await stageFile(this.task.outputs[output], stagedName, file.path as string, name);
     return { output, name, token, bytes: file.bytes, records: file.records };
   }
-}
-
-function tooManyFiles(): Error {
-  return new MillraceError(
-    `One task named more than ${MAX_FILES} files. Name fewer, or spread them over more reducers.`,
-  );
 }

@@ -1,7 +1,10 @@
 /** Runs a job's combiner a chosen number of times, by moving it from the maps to just before the reducer. */
-import type { Emitter, Values } from "../../../dsl/context.js";
+
+import type { Values } from "../../../dsl/context.js";
+import { groupBy } from "../../base/index.js";
 import { BinaryReader, BinaryWriter, canonical } from "../../codec/index.js";
 import type { WiredJob, WiredShuffle, WiredStage } from "../../job/index.js";
+import { GROUPED_IDENTITY } from "../../task/index.js";
 
 type Entry = [key: unknown, value: unknown];
 type Combine = (values: unknown[]) => unknown;
@@ -9,19 +12,12 @@ type Combine = (values: unknown[]) => unknown;
 /** `usual` leaves it in the maps, as a run has it. */
 export type Combining = "never" | "once" | "many" | "usual";
 
-const IDENTITY: WiredStage = {
-  run(_group, values, ctx) {
-    for (const entry of (values as Values<unknown, unknown>).entries())
-      (ctx as Emitter<unknown, unknown>).emit(...entry);
-  },
-};
-
 export function withCombining(job: WiredJob, combining: Combining): WiredJob {
   const { shuffle } = job;
   if (!shuffle?.combine || combining === "usual") return job;
   const uncombined = { ...job, shuffle: { ...shuffle, combine: undefined } };
   if (combining === "never") return uncombined;
-  const reducer = job.reducer ?? IDENTITY;
+  const reducer = job.reducer ?? GROUPED_IDENTITY;
   const run: WiredStage["run"] = (group, values, ctx) => {
     const entries = combined(shuffle, (values as Values<unknown, unknown>).entries(), combining);
     return reducer.run(
@@ -35,13 +31,8 @@ export function withCombining(job: WiredJob, combining: Combining): WiredJob {
 
 /** A combiner sees whole keys, and their values in input order. */
 function combined(shuffle: WiredShuffle, entries: Iterable<Entry>, combining: "once" | "many"): Entry[] {
-  const byKey = new Map<string, { key: unknown; values: unknown[] }>();
-  for (const [key, value] of entries) {
-    const same = byKey.get(canonical(key)) ?? { key, values: [] };
-    byKey.set(canonical(key), same);
-    same.values.push(value);
-  }
-  return [...byKey.values()].map(({ key, values }) => {
+  return [...groupBy(entries, ([key]) => canonical(key)).values()].map((same) => {
+    const [key, values] = [same[0][0], same.map(([, value]) => value)];
     const combine: Combine = (some) =>
       some.length === 1 ? some[0] : throughCodec(shuffle, shuffle.combine?.(key, some));
     return [key, combining === "once" ? combine(values) : inUnevenRounds(values, combine)];

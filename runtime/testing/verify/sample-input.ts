@@ -30,13 +30,8 @@ export async function sampleInput(
   const splits = await format.plan(options, { paths, exclude, encoding, key, value, params, ...sizes });
   const records: SampledRecord[] = [];
   const read = async (split: Split, until: number): Promise<void> => {
-    const source = await format.open(split, options, {
-      encoding,
-      key,
-      value,
-      params,
-      signal: new AbortController().signal,
-    });
+    const { signal } = new AbortController();
+    const source = await format.open(split, options, { encoding, key, value, params, signal });
     const take = (): boolean => {
       try {
         if (!source.next()) return false;

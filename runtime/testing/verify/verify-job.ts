@@ -1,5 +1,5 @@
 /** Runs one job's trials, and explains the first that gives another result. */
-import { messageOf, PartitionerError, redact } from "../../base/index.js";
+import { causesOf, messageOf, PartitionerError, redact } from "../../base/index.js";
 import type { TestResult } from "../types.js";
 import { compareCounters, compareOutputs, type Difference, showPair } from "./compare.js";
 import { shrink } from "./shrink.js";
@@ -111,5 +111,5 @@ async function causeOf(subject: Subject, trial: Trial, { kind, error }: Deviatio
 }
 
 function splitsGroup(error: unknown): boolean {
-  return error instanceof SplitGroupError || (error instanceof Error && splitsGroup(error.cause));
+  return causesOf(error).some((cause) => cause instanceof SplitGroupError);
 }

@@ -33,15 +33,8 @@ export async function verifyPipeline(
   subjectOf: (step: StepSetting) => Promise<Subject>,
 ): Promise<JobVerdict[]> {
   const verdicts = new Map<number, JobVerdict>();
-  const runStep = async ({
-    name,
-    position,
-    job,
-    jobIndex,
-    params,
-    reducers,
-    ...edges
-  }: StepCall): Promise<StepResult> => {
+  const runStep = async (call: StepCall): Promise<StepResult> => {
+    const { name, position, job, jobIndex, params, reducers, ...edges } = call;
     if (position >= MAX_STEPS) throw STOP;
     const inputs = feedsOf(inputsOf(job.declaration), edges.inputs);
     const side = feedsOf(job.declaration.side ?? {}, edges.side);

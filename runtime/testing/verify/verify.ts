@@ -11,8 +11,6 @@ import type { SampledRecord, Subject } from "./subject.js";
 import { type JobVerdict, verifyJob } from "./verify-job.js";
 import { type StepSetting, verifyPipeline } from "./verify-pipeline.js";
 
-export type { Finding, JobVerdict } from "./verify-job.js";
-
 const DEFAULT_SAMPLE = 1000;
 
 /** `sample` is the number of records to take from each input. */
@@ -41,12 +39,8 @@ async function verifyAlone({ fresh }: FreshModules, options: VerifyOptions): Pro
   const job = await load();
   const inputs = pathsByName(options.input, "input", Object.keys(inputsOf(job.declaration)));
   const side = pathsByName(options.side, "side input", Object.keys(job.declaration.side ?? {}));
-  const subject = await subjectOf(
-    job,
-    load,
-    { ...options, stored: storeParams(job, options), job: 0, inputs, side },
-    options,
-  );
+  const step = { ...options, stored: storeParams(job, options), job: 0, inputs, side };
+  const subject = await subjectOf(job, load, step, options);
   return [(await verifyJob(subject)).verdict];
 }
 

@@ -1,4 +1,4 @@
-import { count, duration, plural, size } from "../../base/display-text.js";
+import { count, duration, percent, plural, size } from "../../base/display-text.js";
 import { isActive, type StageReport } from "../../ledger/report.js";
 import type { RunDetail, StepRow } from "../api.js";
 import { type Child, element, h } from "./dom.js";
@@ -7,7 +7,7 @@ import { hotKeysCard, partitionsCard } from "./partitions.js";
 import { logsLink } from "./route.js";
 import { stepTable } from "./runs-view.js";
 import { timelineCard } from "./timeline.js";
-import { card, empty, meter, notice, percent, table } from "./widgets.js";
+import { card, empty, meter, notice, table } from "./widgets.js";
 
 const SHOWN_RUNNING = 20;
 const SHOWN_INPUTS = 10;

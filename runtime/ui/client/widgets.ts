@@ -11,10 +11,6 @@ export function when(time: number): string {
   return DATE.format(time);
 }
 
-export function percent(fraction: number): string {
-  return `${Math.floor(100 * fraction)}%`;
-}
-
 /** For a style. */
 export function share(part: number, whole: number): string {
   return `${((100 * part) / (whole || 1)).toFixed(3)}%`;

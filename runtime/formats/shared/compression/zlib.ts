@@ -1,7 +1,7 @@
 /** The formats that Node has built in. A file of any of them is any number of members, then perhaps zeros. */
 import { Readable, type Transform } from "node:stream";
 import * as zlib from "node:zlib";
-import { messageOf } from "../../../base/index.js";
+import { messageOf, orUndefined } from "../../../base/index.js";
 import { type Codec, DamagedDataError, decoding, readChunk, type StoredBytes } from "./codec.js";
 
 const INPUT_BYTES = 512 * 1024;
@@ -37,12 +37,8 @@ function zlibCodec(deflateSync: InflateSync, inflateSync: InflateSync, create: C
 
 /** zlib's two bytes of header could start any file, so the rest of `head` is tried too. `whole` says that it is all. */
 export function inflates(head: Uint8Array, whole: boolean): boolean {
-  try {
-    zlib.inflateSync(head, { finishFlush: whole ? zlib.constants.Z_FINISH : zlib.constants.Z_SYNC_FLUSH });
-    return true;
-  } catch {
-    return false;
-  }
+  const finishFlush = whole ? zlib.constants.Z_FINISH : zlib.constants.Z_SYNC_FLUSH;
+  return orUndefined(() => zlib.inflateSync(head, { finishFlush })) !== undefined;
 }
 
 /** Small outputs come from Buffer's pool, where zlib's default would allocate 16 KB each. */

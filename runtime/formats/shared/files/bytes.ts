@@ -8,6 +8,7 @@ import { type ByteStream, DecodedStream, PeekedStream, skip } from "./streams.js
 
 /** Some services compress what reaches them compressed. */
 const MAX_LAYERS = 2;
+const CHUNK_BYTES = 256 * 1024;
 export const OPENER: Opener = { openStored, openBytes };
 
 /** The file as it is stored, for reading at any position. Fails if it has changed since it was listed. */
@@ -40,7 +41,7 @@ export async function openBytes(file: StoredFile, from = 0): Promise<ByteStream>
     for (let layer = 0; layer < MAX_LAYERS; layer++) {
       let compression = layer === 0 ? file.compression : undefined;
       if (file.sniff) {
-        const peeked: PeekedStream = await PeekedStream.open(stream);
+        const peeked: PeekedStream = new PeekedStream(stream, await readChunk(stream, SNIFFED_BYTES));
         stream = peeked;
         compression = (await recogniseCompression(peeked.head)) ?? compression;
       }
@@ -56,10 +57,26 @@ export async function openBytes(file: StoredFile, from = 0): Promise<ByteStream>
   return stream;
 }
 
+/** All of `openBytes`, in chunks that the caller may keep. */
+export async function* readChunks(file: StoredFile): AsyncGenerator<Buffer> {
+  const stream = await openBytes(file);
+  try {
+    const next = () => readChunk(stream, CHUNK_BYTES);
+    for (let chunk = await next(); chunk.length > 0; chunk = await next()) yield chunk;
+  } finally {
+    await stream.close();
+  }
+}
+
+/** `length` of the file's decompressed bytes from `start`, or fewer at its end. */
+export async function readRange(file: StoredFile, start: number, length: number): Promise<Buffer> {
+  const stream = await openBytes({ ...file, start, length }, start);
+  return readChunk(stream, length).finally(() => stream.close());
+}
+
 /** The first `SNIFFED_BYTES` of a file, as stored. */
-export async function readHead(file: StoredFile): Promise<Buffer> {
-  const stream = await openBytes({ ...asStored(file), start: 0, length: SNIFFED_BYTES });
-  return readChunk(stream, SNIFFED_BYTES).finally(() => stream.close());
+export function readHead(file: StoredFile): Promise<Buffer> {
+  return readRange(asStored(file), 0, SNIFFED_BYTES);
 }
 
 class StoredStream implements ByteStream {

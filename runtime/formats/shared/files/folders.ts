@@ -1,6 +1,15 @@
 /** The files and folders of every storage as an input sees them: an archive is a file that can be listed. */
 import { existsSync, realpathSync } from "node:fs";
-import { childOf, codeOf, isLocal, isWithin, MillraceError } from "../../../base/index.js";
+import {
+  childOf,
+  codeOf,
+  ignoringCodes,
+  isLocal,
+  isWithin,
+  MillraceError,
+  orUndefined,
+  remembered,
+} from "../../../base/index.js";
 import { type FileInfo, storageFor } from "../../../storage/index.js";
 import { compressionOf } from "../compression/index.js";
 import type { Archive } from "./archive/archive.js";
@@ -97,7 +106,8 @@ export class Folders {
   /** The same for every path that leads to one folder. It has no slash at its end. */
   identityOf(folder: string): string {
     const followsLinks = isLocal(folder) && !this.archiveAround(childOf(folder, ""));
-    return remembered(this.identities, folder, () => childOf(followsLinks ? realPathOf(folder) : folder));
+    const real = () => orUndefined(() => realpathSync.native(folder), ignoringCodes("ENOENT", "ENOTDIR"));
+    return remembered(this.identities, folder, () => childOf((followsLinks && real()) || folder));
   }
 
   /** The folder that really holds this one, whatever link led to it. Undefined at the top. */
@@ -122,26 +132,12 @@ export class Folders {
   }
 }
 
-export function remembered<Key, Value>(known: Map<Key, Value>, key: Key, make: () => Value): Value {
-  if (!known.has(key)) known.set(key, make());
-  return known.get(key) as Value;
-}
-
 /** A listing leaves these out. */
 function brokenLinks(folder: string, names: readonly string[], listed: readonly FileInfo[]): Entry[] {
   if (names.length === listed.length) return [];
   const fault = "is a link that leads nowhere. Mend it, or leave it out with --exclude";
   const paths = names.map((name) => childOf(folder, name)).filter((path) => !existsSync(path));
   return paths.map((path) => ({ path, folder: false, size: 0, version: "", fault }));
-}
-
-function realPathOf(folder: string): string {
-  try {
-    return realpathSync.native(folder);
-  } catch (error) {
-    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return folder;
-    throw error;
-  }
 }
 
 /** A user may have the right to read an input, and nothing above it. */

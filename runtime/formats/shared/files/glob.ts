@@ -1,7 +1,7 @@
 /** Finds what a path names, one path part at a time, so that only folders which can hold a match are listed. */
-import { childOf, UsageError } from "../../../base/index.js";
+import { childOf, nameOf, UsageError } from "../../../base/index.js";
 import type { FileInfo } from "../../../storage/index.js";
-import { archiveKindOf, finalNameOf, nameOf } from "./names.js";
+import { archiveKindOf, finalNameOf } from "./names.js";
 
 const GLOB_CHARACTER = /[*?[{\\]/;
 const ROOT = /^(?:[a-z][a-z0-9+.-]+:\/\/[^/]*)?\/?/i;

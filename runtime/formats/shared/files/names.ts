@@ -1,5 +1,5 @@
 /** What the name of a file or folder says about it. */
-import { schemeOf } from "../../../base/index.js";
+import { nameOf, schemeOf } from "../../../base/index.js";
 import type { FileInfo } from "../../../storage/index.js";
 
 const ZIP = /\.zip$/i;
@@ -11,10 +11,6 @@ const FOLDER_MARK = "_$folder$";
 /** What engines, file managers and git leave in a folder, beside its data or in place of any. */
 const MARKER =
   /^(_(SUCCESS|DONE|started_|committed_|(common_|spark_)?metadata$|delta_log$|logs$|rejected$)|__MACOSX$|\.(_|DS_Store$|keep$|git|hoodie|millrace))|\.crc$/;
-
-export function nameOf(path: string): string {
-  return path.slice(path.lastIndexOf("/") + 1);
-}
 
 export function isPartitionFolder(path: string): boolean {
   return nameOf(path).includes("=");

@@ -1,7 +1,9 @@
 /** Holds the folders that runs wrote to what their `_SUCCESS` files list. */
-import { childOf, listedFilesOf, refuseUncommitted, SUCCESS_FILE } from "../../../base/index.js";
-import { type Folders, remembered } from "./folders.js";
-import { isPartitionFolder, nameOf } from "./names.js";
+
+import { childOf, listedFilesOf, nameOf, refuseUncommitted, remembered, SUCCESS_FILE } from "../../../base/index.js";
+import { baseNamesOf, folderInfo } from "../../../storage/index.js";
+import type { Folders } from "./folders.js";
+import { isPartitionFolder } from "./names.js";
 import type { Entry } from "./stored-file.js";
 
 /** What a `_SUCCESS` file lists in one folder: the size of each file, and what it lists in each subfolder. */
@@ -41,7 +43,7 @@ export class Outputs {
 
   private compared({ success, children }: Listed, path: string, found: Entry | undefined): Entry | undefined {
     const wanted = children.get(nameOf(path));
-    if (typeof wanted !== "number") return found ?? (wanted && { path, folder: true, size: 0, version: "" });
+    if (typeof wanted !== "number") return found ?? (wanted && folderInfo(path));
     if (found?.size === wanted) return found;
     const label = this.folders.label(success);
     const fault =
@@ -82,10 +84,7 @@ export class Outputs {
     const { folders } = this;
     return remembered(this.committed, folders.identityOf(folder), async () => {
       if (await folders.find(folder, SUCCESS_FILE)) return;
-      refuseUncommitted(
-        folders.label(folder),
-        (await folders.listIfOpen(folder)).map(({ path }) => nameOf(path)),
-      );
+      refuseUncommitted(folders.label(folder), baseNamesOf(await folders.listIfOpen(folder)));
       const above = isPartitionFolder(childOf(folder)) ? folders.above(folder) : undefined;
       if (above !== undefined) await this.requireCommitted(above);
     });

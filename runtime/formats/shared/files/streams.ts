@@ -1,7 +1,6 @@
 /** Streams of bytes that are built on other streams. Closing one closes the stream under it. */
 import { MillraceError } from "../../../base/index.js";
-import { readChunk } from "../compression/codec.js";
-import { DamagedDataError, SNIFFED_BYTES, UnreadableDataError } from "../compression/index.js";
+import { DamagedDataError, UnreadableDataError } from "../compression/index.js";
 
 export interface ByteStream {
   /** Fills `into` and returns the count, which is less only at the end of the file. */
@@ -18,15 +17,11 @@ export async function skip(stream: ByteStream, count: number): Promise<void> {
   }
 }
 
-/** Shows how a stream starts, and still gives those bytes to its reader. */
+/** Gives `head`, which has been read from `inner` already, and then the rest of `inner`. */
 export class PeekedStream implements ByteStream {
   private taken = 0;
 
-  static async open(inner: ByteStream): Promise<PeekedStream> {
-    return new PeekedStream(inner, await readChunk(inner, SNIFFED_BYTES));
-  }
-
-  private constructor(
+  constructor(
     private readonly inner: ByteStream,
     readonly head: Buffer,
   ) {}

@@ -1,7 +1,7 @@
 /** Tables whose log says which of their files count. Reading all the files would give wrong rows, so they are refused. */
-import { eachLimited, UsageError } from "../../../base/index.js";
-import { type Folders, remembered } from "./folders.js";
-import { isHidden, nameOf } from "./names.js";
+import { eachLimited, groupBy, nameOf, remembered, UsageError } from "../../../base/index.js";
+import type { Folders } from "./folders.js";
+import { isHidden } from "./names.js";
 import type { Entry } from "./stored-file.js";
 
 const ICEBERG_LOG = "metadata";
@@ -25,8 +25,7 @@ interface Table {
  * them. But several that are all the files of their folders are what a shell makes of a glob.
  */
 export async function refuseTables(folders: Folders, files: readonly Entry[], named: ReadonlySet<Entry>) {
-  const byFolder = new Map<string | undefined, Entry[]>();
-  for (const file of files) remembered(byFolder, folders.holding(file.path), () => []).push(file);
+  const byFolder = groupBy(files, (file) => folders.holding(file.path));
   byFolder.delete(undefined);
   const known = new Map<string, Promise<Table | undefined>>();
   const byTable = new Map<Table, string[]>();

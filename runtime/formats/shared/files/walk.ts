@@ -1,8 +1,8 @@
 /** Finds the files that the paths of one input lead to. */
-import { childOf, codeOf, eachLimited, isLocal, UsageError } from "../../../base/index.js";
+import { childOf, eachLimited, ignoringCodes, isLocal, nameOf, UsageError } from "../../../base/index.js";
 import type { Folders } from "./folders.js";
 import { expandGlob, type GlobWalk, isGlob } from "./glob.js";
-import { isHidden, isMarker, isWebAddress, nameOf } from "./names.js";
+import { isHidden, isMarker, isWebAddress } from "./names.js";
 import { Outputs } from "./outputs.js";
 import type { Entry } from "./stored-file.js";
 
@@ -28,10 +28,9 @@ export class Walk implements GlobWalk {
   async findFiles(address: string, anyNamed: boolean): Promise<Entry[]> {
     const { folders } = this;
     const isPattern = isGlob(address) && !isWebAddress(address);
-    const found = await folders
-      .enterAlong(address)
-      .then(() => folders.stat(address))
-      .catch(unlessNameTooLong);
+    // A pattern may be longer than any file name.
+    const entered = folders.enterAlong(address);
+    const found = await entered.then(() => folders.stat(address)).catch(ignoringCodes("ENAMETOOLONG"));
     const literal = (found ? anyNamed : isPattern) ? found : await this.outputs.compare(address, found);
     const shown = folders.label(address);
     if (literal) {
@@ -116,9 +115,4 @@ function hiddenPathError(shown: string, { folder }: Entry): UsageError {
 
 function byPath(a: Entry, b: Entry): number {
   return a.path < b.path ? -1 : Number(a.path > b.path);
-}
-
-/** A pattern may be longer than any file name. */
-function unlessNameTooLong(error: unknown): undefined {
-  if (codeOf(error) !== "ENAMETOOLONG") throw error;
 }

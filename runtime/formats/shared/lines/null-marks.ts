@@ -2,7 +2,15 @@
  * Hive, MySQL and PostgreSQL write null as `\N`. Millrace never does, so in its own outputs that is text, with or
  * without quotes. They are known by the `_SUCCESS` that lists them.
  */
-import { codeOf, eachLimited, MillraceError, SUCCESS_FILE, stemOf } from "../../../base/index.js";
+import {
+  codeOf,
+  eachLimited,
+  listedFilesOf,
+  MillraceError,
+  remembered,
+  SUCCESS_FILE,
+  stemOf,
+} from "../../../base/index.js";
 import { storageFor } from "../../../storage/index.js";
 import type { PlanContext } from "../../format.js";
 import { addressOf } from "../files/env-path.js";
@@ -18,9 +26,7 @@ export async function withNullMarks(splits: LineSplit[], { key, value }: PlanCon
   const listedAbove = (path: string): Promise<ReadonlySet<string>> => {
     const folder = path.slice(0, Math.max(0, path.lastIndexOf("/")));
     if (folder === "" || NO_FOLDER.test(folder)) return Promise.resolve(new Set());
-    const listing = listings.get(folder) ?? readListing(folder).then((listed) => listed ?? listedAbove(folder));
-    listings.set(folder, listing);
-    return listing;
+    return remembered(listings, folder, async () => (await readListing(folder)) ?? listedAbove(folder));
   };
   return eachLimited(splits, async (split) => {
     const path = addressOf(split.path);
@@ -32,12 +38,10 @@ export async function withNullMarks(splits: LineSplit[], { key, value }: PlanCon
 async function readListing(folder: string): Promise<ReadonlySet<string> | undefined> {
   try {
     const bytes = await (await storageFor(folder)).read(`${folder}/${SUCCESS_FILE}`);
-    if (bytes === undefined) return undefined;
-    const success: { millrace?: number; files: { name: string }[] } | null = JSON.parse(bytes.toString());
-    return new Set(success?.millrace ? success.files.map(({ name }) => `${folder}/${name}`) : []);
+    return bytes && new Set(listedFilesOf(bytes)?.map(({ name }) => `${folder}/${name}`));
   } catch (error) {
-    // Hadoop's is empty, and a folder above the input may be closed to us.
-    if (error instanceof SyntaxError || error instanceof MillraceError || codeOf(error) === "EACCES") return new Set();
+    // A folder above the input may be closed to us.
+    if (error instanceof MillraceError || codeOf(error) === "EACCES") return new Set();
     throw error;
   }
 }

@@ -1,5 +1,5 @@
 import type { RowDecoder } from "../../../codec/index.js";
-import { openBytes } from "../files/bytes.js";
+import { readRange } from "../files/bytes.js";
 import type { StoredFile } from "../files/stored-file.js";
 import { LineReader } from "./line-reader.js";
 import { type LineOptions, type LineSplit, ownedOffsets } from "./options.js";
@@ -21,16 +21,6 @@ export async function openLines(split: LineSplit, options: LineOptions, ctx: Lin
     blockBytes,
   });
   return new LineReader(block, split, ctx.key, options, first);
-}
-
-export async function readRange(file: StoredFile, start: number, length: number): Promise<Buffer> {
-  const stream = await openBytes({ ...file, start, length }, start);
-  try {
-    const bytes = Buffer.allocUnsafe(length);
-    return bytes.subarray(0, await stream.read(bytes));
-  } finally {
-    await stream.close();
-  }
 }
 
 /**

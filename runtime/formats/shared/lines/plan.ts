@@ -1,9 +1,9 @@
 import { eachLimited } from "../../../base/index.js";
 import type { PlanContext } from "../../format.js";
+import { readRange } from "../files/bytes.js";
 import { planFiles } from "../files/splits.js";
 import { eachLine } from "./each-line.js";
 import { labelFor, loadEncoding, readsFromAnyLine } from "./encoding.js";
-import { readRange } from "./open.js";
 import { checkLineOptions, endsAtLineBreaks, type LineOptions, type LineSplit } from "./options.js";
 import { refuseOtherFormat } from "./other-formats.js";
 

@@ -17,7 +17,7 @@ export abstract class RecordReader {
   protected at = 0;
   /** The current record's line, counted from where reading began. */
   protected line = 0;
-  protected readonly keyDecoder: RowDecoder<unknown>;
+
   private readonly offsetCell = new OffsetCell();
   private finished = false;
   /** True while the block is loaded and `fill` has not yet given it out. */
@@ -25,13 +25,11 @@ export abstract class RecordReader {
 
   constructor(
     readonly block: TextBlock,
-    private readonly split: FileSplit,
-    key: RowDecoder<unknown>,
+    protected readonly split: FileSplit,
+    protected readonly keyDecoder: RowDecoder<unknown>,
     protected readonly maxBytes: number,
     private readonly knowsLines: boolean,
-  ) {
-    this.keyDecoder = key;
-  }
+  ) {}
 
   abstract next(): boolean;
 

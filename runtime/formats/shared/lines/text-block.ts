@@ -2,13 +2,14 @@ import { isAscii, isUtf8 } from "node:buffer";
 import { AsciiSlices, NO_SLICES } from "../../../../dsl/ascii-slices.js";
 import { BadRecordError } from "../../../base/index.js";
 import { ByteBuffer, SLACK } from "../../../codec/index.js";
+import type { StoredBytes } from "../compression/codec.js";
 import { openBytes } from "../files/bytes.js";
 import type { StoredFile } from "../files/stored-file.js";
-import type { ByteStream } from "../files/streams.js";
+import { type ByteStream, PeekedStream } from "../files/streams.js";
 import { firstFlagged, flagNonAscii } from "../text-cells/words.js";
 import { type Encoding, invalidBytesMessage, labelFor, loadEncoding } from "./encoding.js";
 import { refuseOtherFormat } from "./other-formats.js";
-import { type Bytes, resume, Transcoder } from "./transcoder.js";
+import { Transcoder } from "./transcoder.js";
 import { WideText } from "./wide-text.js";
 
 /** Small enough to stay in the CPU cache, and for its string to be allocated in V8's young generation. */
@@ -58,7 +59,7 @@ export class TextBlock {
   /** No record of this reader starts at or after this index in the block. */
   stop = 0;
   private readonly buffer: ByteBuffer;
-  private source: Bytes;
+  private source: StoredBytes;
   private encoding: Encoding | undefined;
   private transcoder: Transcoder | undefined;
   /** The offset of index 0 in the text, which is the file unless it is transcoded. */
@@ -178,7 +179,8 @@ export class TextBlock {
     this.encoding = await loadEncoding(from === 0 ? labelFor(head, declared) : declared);
     if (from === 0) refuseOtherFormat(this.path, head, this.encoding);
     if (this.encoding === undefined) return count;
-    this.transcoder = new Transcoder(resume(Buffer.from(head), this.stream), from, this.encoding, terminators);
+    const whole = new PeekedStream(this.stream, Buffer.from(head));
+    this.transcoder = new Transcoder(whole, from, this.encoding, terminators);
     this.source = this.transcoder;
     this.base = 0;
     this.markBytes = from === 0 ? 0 : -1;

@@ -1,19 +1,18 @@
 import type { DecoderStream } from "iconv-lite";
+import { orUndefined } from "../../../base/index.js";
 import { ByteBuffer } from "../../../codec/index.js";
-import type { ByteStream } from "../files/streams.js";
+import type { StoredBytes } from "../compression/codec.js";
 import type { Encoding } from "./encoding.js";
 
 /** A multiple of every encoding's code unit. */
 const CHUNK_BYTES = 32 * 1024;
 const NEVER_IN_UTF8 = 0xff;
 
-export type Bytes = Pick<ByteStream, "read">;
-
 /**
  * Gives a file's text as UTF-8, and knows where in the file each record starts.
  * Invalid bytes stay invalid, so the check on UTF-8 finds their record.
  */
-export class Transcoder implements Bytes {
+export class Transcoder implements StoredBytes {
   private readonly decoder: DecoderStream;
   /** By byte value: for a byte that may be part of a record's last character, the distance to that character's end. */
   private readonly distanceToEnd = new Uint8Array(256);
@@ -29,7 +28,7 @@ export class Transcoder implements Bytes {
 
   /** `source` starts at `from` in the file. A record starts only after one of the characters of `terminators`. */
   constructor(
-    private readonly source: Bytes,
+    private readonly source: StoredBytes,
     from: number,
     private readonly encoding: Encoding,
     terminators: string,
@@ -110,11 +109,7 @@ export class Transcoder implements Bytes {
   private isValid(piece: Buffer): boolean {
     const { iconv, label } = this.encoding;
     if (!piece.includes(iconv.encode("\ufffd", label, { addBOM: false }))) return false;
-    try {
-      return iconv.decode(piece, label, { fatal: true }).includes("\ufffd");
-    } catch {
-      return false;
-    }
+    return orUndefined(() => iconv.decode(piece, label, { fatal: true }))?.includes("\ufffd") ?? false;
   }
 }
 
@@ -126,16 +121,4 @@ function firstAtLeast(sorted: readonly number[], value: number): number {
     else high = middle;
   }
   return low;
-}
-
-/** `head`, and then the rest of `source`. */
-export function resume(head: Buffer, source: Bytes): Bytes {
-  let taken = 0;
-  return {
-    async read(into) {
-      const count = head.copy(into, 0, taken);
-      taken += count;
-      return count === into.length ? count : count + (await source.read(into.subarray(count)));
-    },
-  };
 }

@@ -1,6 +1,7 @@
 /** The members of one archive, as a tree of files and folders below the archive's own path. */
 
-import { childOf, UsageError } from "../../../../base/index.js";
+import { childOf, parentOf, remembered, UsageError } from "../../../../base/index.js";
+import { folderInfo } from "../../../../storage/index.js";
 import { archiveKindOf, withoutQuery } from "../names.js";
 import { type Entry, membersOf, type StoredFile } from "../stored-file.js";
 import { explainDamage } from "../streams.js";
@@ -53,7 +54,7 @@ export class Archive {
 
   stat(path: string): Entry | undefined {
     const trimmed = childOf(path);
-    return trimmed === this.address ? folderAt(trimmed) : this.entries.get(trimmed);
+    return trimmed === this.address ? folderInfo(trimmed) : this.entries.get(trimmed);
   }
 
   list(folder: string): Entry[] {
@@ -90,12 +91,8 @@ export class Archive {
     if (known?.folder && entry.folder) return;
     if (known) throw new UsageError(`${this.label(entry.path)} is both a file and a folder in its archive. Unpack it.`);
     this.entries.set(entry.path, entry);
-    const folder = entry.path.slice(0, entry.path.lastIndexOf("/"));
-    if (!this.children.get(folder)?.push(entry.path)) this.children.set(folder, [entry.path]);
-    if (folder !== this.address) this.add(folderAt(folder));
+    const folder = parentOf(entry.path);
+    remembered(this.children, folder, () => []).push(entry.path);
+    if (folder !== this.address) this.add(folderInfo(folder));
   }
-}
-
-function folderAt(path: string): Entry {
-  return { path, folder: true, size: 0, version: "" };
 }

@@ -1,15 +1,11 @@
-import { UsageError } from "../../../../base/index.js";
+import { groupBy, parentOf, UsageError } from "../../../../base/index.js";
 import { withoutArchiveExtension } from "../names.js";
 import { membersOf, type StoredFile, solidArchiveOf } from "../stored-file.js";
 
 /** The files of an input, with the members of each solid archive together and in stored order. */
 export function arrangeMembers<File extends StoredFile>(files: readonly File[]): File[] {
   refuseUnpackedCopies(files);
-  const groups = new Map<string | File, File[]>();
-  for (const file of files) {
-    const key = solidArchiveOf(file) ?? file;
-    if (!groups.get(key)?.push(file)) groups.set(key, [file]);
-  }
+  const groups = groupBy(files, (file) => solidArchiveOf(file) ?? file);
   return [...groups.values()].flatMap((group) => group.sort(byOffset));
 }
 
@@ -25,7 +21,7 @@ function refuseUnpackedCopies(files: readonly StoredFile[]): void {
   for (const { path, size, member } of files) {
     if (!member || size === 0) continue;
     const archive = member.archive.path;
-    const folders = [archive.slice(0, archive.lastIndexOf("/")), withoutArchiveExtension(archive)];
+    const folders = [parentOf(archive), withoutArchiveExtension(archive)];
     const copies = folders.map((folder) => folder + path.slice(archive.length));
     const copy = copies.find((other) => other !== path && sizes.get(other) === size);
     if (copy === undefined) continue;

@@ -1,7 +1,9 @@
 /** Lists a tar archive. The library decodes each header; what lies between them is passed over, unread if it can be. */
+
 import { posix } from "node:path";
 import { Header } from "tar/header";
 import { Pax } from "tar/pax";
+import { readAt } from "../../../../storage/index.js";
 import { cutShort, decoding } from "../../compression/codec.js";
 import { DamagedDataError, recogniseCompression } from "../../compression/index.js";
 import { OPENER, readHead } from "../bytes.js";
@@ -27,16 +29,13 @@ interface Extension {
 export async function* listMembers(named: StoredFile): AsyncGenerator<Listed> {
   const archive = await withTrueCompression(named);
   const file = await openArchive(archive, OPENER);
-  const read = async (position: number, length: number): Promise<Buffer> => {
-    const bytes = Buffer.allocUnsafe(length);
-    return bytes.subarray(0, await file.read(bytes, position));
-  };
+
   try {
     let extension: Extension = {};
     /** Since the last end mark, which is a block of zeros. */
     let names: Set<string> | undefined = new Set();
     for (let position = 0; ; ) {
-      const block = await read(position, BLOCK_BYTES);
+      const block = await readAt(file, position, BLOCK_BYTES);
       if (block.length < BLOCK_BYTES && !names && isZeros(block)) return;
       if (block.length < BLOCK_BYTES) throw names ? cutShort() : new DamagedDataError("other bytes follow its end");
       const offset = position + BLOCK_BYTES;
@@ -48,7 +47,7 @@ export async function* listMembers(named: StoredFile): AsyncGenerator<Listed> {
       if (!header || !names) continue;
       if (EXTENSIONS.includes(header.type)) {
         if (size > MAX_EXTENSION_BYTES) throw new DamagedDataError(`a header claims to be ${size} bytes long`);
-        extension = { ...extension, ...extensionOf(header.type, (await read(offset, size)).toString()) };
+        extension = { ...extension, ...extensionOf(header.type, (await readAt(file, offset, size)).toString()) };
         continue;
       }
       const name = normalName(extension.path ?? header.path ?? "");

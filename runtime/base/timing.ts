@@ -53,8 +53,9 @@ export class Alarm {
     this.wake?.();
   };
 
-  async wait(milliseconds: number): Promise<void> {
-    if (!this.rung) await within(milliseconds, new Promise<void>((resolve) => (this.wake = resolve)));
+  async wait(milliseconds?: number): Promise<void> {
+    const ringing = new Promise<void>((resolve) => (this.wake = resolve));
+    if (!this.rung) await (milliseconds === undefined ? ringing : within(milliseconds, ringing));
     this.rung = false;
   }
 }
