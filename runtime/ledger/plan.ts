@@ -25,6 +25,7 @@ export interface RunRequest {
   readonly maxBadRecords: number;
   readonly reducers?: number;
   readonly splitSize?: number;
+  /** Plans one map an input, which stops after this many records. */
   readonly sample?: number;
   /** The tasks that will run at once. */
   readonly slots: number;

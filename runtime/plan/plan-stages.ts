@@ -11,7 +11,7 @@ import {
   type StepSettings,
   type WiredJob,
 } from "../job/index.js";
-import type { Paths } from "../ledger/index.js";
+import type { Paths, RunRequest } from "../ledger/index.js";
 import { planSamples } from "./probes.js";
 import { defaultReducersFor, MAX_REDUCERS, mapBytesFor, splitSizesFor } from "./sizing.js";
 
@@ -21,17 +21,10 @@ const DEFAULT_ATTEMPTS = 4;
 const UNSPLIT: SplitSizes = { wantedSplits: 1, minSplitBytes: 2 ** 40, maxSplitBytes: 2 ** 40 };
 
 export interface PlanRequest
-  extends Pick<StepSettings, "params" | "encoding" | "taskMemory" | "maxBadRecords" | "formats"> {
+  extends Pick<StepSettings, "params" | "encoding" | "taskMemory" | "maxBadRecords" | "formats">,
+    Pick<RunRequest, "side" | "exclude" | "slots" | "reducers" | "splitSize" | "sample"> {
   /** Keyed as `inputsOf(job)`. */
   readonly inputs: Paths;
-  readonly side: Paths;
-  readonly exclude: readonly string[];
-  /** The tasks that can run at once. */
-  readonly slots: number;
-  readonly reducers?: number;
-  readonly splitSize?: number;
-  /** Plans one map an input, which stops after this many records. */
-  readonly sample?: number;
 }
 
 /** Lists and splits a job's inputs, and fixes everything else that its output's bytes depend on. */

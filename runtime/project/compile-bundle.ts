@@ -9,12 +9,7 @@ import { type JobFolder, PIPELINE_FILE } from "./folders.js";
 import { isStale, loadGenerator, writeGenerated } from "./generated-files.js";
 import { findJobFolders, loadJob, loadPipelineParams } from "./load-job.js";
 
-export interface BuiltBundle {
-  readonly bundle: Bundle;
-  readonly inputs: readonly string[];
-}
-
-export async function buildBundle(folder: JobFolder): Promise<BuiltBundle> {
+export async function buildBundle(folder: JobFolder): Promise<{ bundle: Bundle; inputs: readonly string[] }> {
   const { path, kind } = folder;
   const jobs = await Promise.all((await findJobFolders(folder)).map(loadJob));
   for (const job of jobs.filter(isStale)) await writeGenerated(job);

@@ -50,6 +50,7 @@ export interface RunnerOptions {
 }
 
 export interface RunnerHooks {
+  /** Aborts when the attempt is no longer wanted. */
   readonly signal: AbortSignal;
   onStart?(worker: string): void;
   onProgress?(progress: TaskProgress): void;

@@ -2,7 +2,6 @@
 
 import { Alarm, failureOf, messageOf, TransientError } from "../base/index.js";
 import { settle, sinksOn } from "../commit/index.js";
-import type { TaskProgress } from "../job/index.js";
 import {
   type Attempt,
   type Capacity,
@@ -19,6 +18,7 @@ import {
   type TaskLog,
 } from "../ledger/index.js";
 import type { TaskPool } from "../pool/index.js";
+import type { RunnerHooks } from "./attempt-runner.js";
 import { Coordinator } from "./coordinator.js";
 import { runFunction } from "./function-process.js";
 
@@ -27,12 +27,7 @@ const SETTLING_BEAT_MS = 5000;
 /** Storage that is unreachable this many times in a row, after its own retries, ends the loop. */
 const MAX_RESTARTS = 3;
 
-export interface AttemptHooks {
-  /** Aborts when the attempt is no longer wanted. */
-  readonly signal: AbortSignal;
-  onStart(worker: string): void;
-  onProgress(progress: TaskProgress): void;
-}
+export type AttemptHooks = Required<Omit<RunnerHooks, "onLog">>;
 
 /** Gets attempts run, here or elsewhere. */
 export interface Executor {

@@ -3,11 +3,6 @@ import { MillraceError, plural, shownPath } from "../../base/index.js";
 import { type GenerateReport, loadGenerate, rootsOf, selectFolders, watchSources } from "../../project/index.js";
 import { withExamples } from "../options.js";
 
-interface Options {
-  readonly check?: boolean;
-  readonly watch?: boolean;
-}
-
 export function register(program: Command): void {
   const command = program
     .command("generate")
@@ -16,7 +11,7 @@ export function register(program: Command): void {
     .option("--check", "write nothing, and fail if generated code is out of date")
     .option("--watch", "do it again whenever a file changes");
   withExamples(command, "generate", "generate jobs/word-count --watch", "generate --check").action(
-    async (names: string[], options: Options) => {
+    async (names: string[], options: { check?: boolean; watch?: boolean }) => {
       const { generate } = await loadGenerate();
       const once = async () => print(await generate(selectFolders(names), options));
       if (!options.watch) return once();

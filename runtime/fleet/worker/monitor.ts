@@ -1,15 +1,12 @@
 /** A worker's HTTP side: health checks and Prometheus metrics. It only reads. */
+
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import { messageOf, UsageError, within } from "../../base/index.js";
+import type { WorkerInfo } from "../redis/presence.js";
 
-export interface WorkerState {
-  readonly slots: number;
-  readonly busy: number;
-  readonly connected: boolean;
-  readonly draining: boolean;
-}
+type WorkerState = Pick<WorkerInfo, "slots" | "busy" | "draining"> & { readonly connected: boolean };
 
 export interface FleetLoad {
   readonly workers: number;
@@ -19,11 +16,6 @@ export interface FleetLoad {
   readonly declined: number;
   /** The tasks that could be running now, those that are running among them. */
   readonly backlog: number;
-}
-
-export interface MonitorSources {
-  state(): WorkerState;
-  load(): Promise<FleetLoad>;
 }
 
 const LOAD_PATIENCE_MS = 2000;
@@ -60,7 +52,7 @@ export class Monitor {
     registers: [this.registry],
   });
 
-  constructor(private readonly sources: MonitorSources) {
+  constructor(private readonly sources: { state(): WorkerState; load(): Promise<FleetLoad> }) {
     collectDefaultMetrics({ register: this.registry });
     this.server = createServer((request, response) => {
       void this.answer(request.url?.split("?")[0])

@@ -69,25 +69,17 @@ const FIXED: Readonly<Record<string, Fixed | undefined>> = {
 export function cellCodecOf({ name, type, node }: Column, asText: boolean): CellCodec {
   const codec = codecOf(type, ("format" in node ? FIXED[node.format] : undefined) ?? FIXED[type], asText);
   const emptyIsNull = type !== "string" && type !== "bytes";
-  const refuse = (error: unknown): never => {
-    throw new BadRecordError(`field "${name}": ${messageOf(error)}`);
-  };
-  return {
-    encode(value) {
+  const inField =
+    <From, To>(convert: (from: From) => To) =>
+    (from: From): To => {
       try {
-        return codec.encode(value);
+        return convert(from);
       } catch (error) {
-        return refuse(error);
+        throw new BadRecordError(`field "${name}": ${messageOf(error)}`);
       }
-    },
-    decode(base64) {
-      try {
-        return base64 === "" && emptyIsNull ? null : codec.decode(base64);
-      } catch (error) {
-        return refuse(error);
-      }
-    },
-  };
+    };
+  const decode = (base64: string) => (base64 === "" && emptyIsNull ? null : codec.decode(base64));
+  return { encode: inField(codec.encode), decode: inField(decode) };
 }
 
 function codecOf(type: Column["type"], fixed: Fixed | undefined, asText: boolean): CellCodec {

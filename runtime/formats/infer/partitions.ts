@@ -1,5 +1,6 @@
 import { describeValue, matchNames } from "../../codec/index.js";
 import { partitionsOf } from "../shared/fields/index.js";
+import { namesOf } from "../shared/fields/sightings.js";
 import type { Spelling } from "../shared/text-cells/spelling.js";
 import type { Draft } from "./draft.js";
 import type { Sample } from "./sample.js";
@@ -11,10 +12,7 @@ export function withPartitionFields(draft: Draft, { files }: Sample): Draft {
   if (value?.kind !== "object") return draft;
   const partitions = files.map(({ path }) => partitionsOf(path));
   const names = [...new Set(partitions.flatMap((texts) => [...texts.keys()]))];
-  const { places } = matchNames(
-    names,
-    value.fields.map(({ name }) => name),
-  );
+  const { places } = matchNames(names, namesOf(value.fields));
   const columns = names.filter((_, index) => places[index] < 0).map((name) => new TextColumn(name));
   if (columns.length === 0) return draft;
   for (const texts of partitions) for (const column of columns) column.add(texts.get(column.name) || null);

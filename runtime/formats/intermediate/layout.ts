@@ -1,7 +1,7 @@
 /** The parts of an intermediate file. docs/internals/intermediate-format.md shows the bytes. */
 
 import { crc32 } from "node:zlib";
-import type { CellType, RowShape } from "../../../dsl/columns.js";
+import type { Column, RowShape } from "../../../dsl/columns.js";
 import { childrenOf, type SchemaNode } from "../../../dsl/schema-node.js";
 import type { ByteBuffer } from "../../codec/index.js";
 import type { RowSchema } from "../format.js";
@@ -15,15 +15,9 @@ export const FRAME_HEAD_BYTES = 12;
 /** The last bytes of the file: the length of the index's frame. */
 export const TRAILER_BYTES = 4;
 
-export interface StoredColumn {
-  readonly name: string;
-  readonly type: CellType;
-  readonly mayBeEmpty: boolean;
-}
-
 export interface StoredRow {
   readonly shape: RowShape;
-  readonly columns: readonly StoredColumn[];
+  readonly columns: readonly Pick<Column, "name" | "type" | "mayBeEmpty">[];
 }
 
 export interface Header {

@@ -1,7 +1,5 @@
-/** A table, beside the target, with a row for each load. The row commits with the load, so a repeat can tell. */
-import { createHash } from "node:crypto";
 import { sql } from "kysely";
-import { MillraceError, UsageError } from "../../base/index.js";
+import { MillraceError, sha256, UsageError } from "../../base/index.js";
 import { compile, run, type Sql, tableId } from "./builder.js";
 import { type Database, succeeds, type TableName } from "./database.js";
 
@@ -34,7 +32,7 @@ export async function ensureLedger(database: Database, target: TableName): Promi
  */
 export async function beginOnce(database: Database, target: TableName, commitId: string): Promise<boolean> {
   const ledger = ledgerOf(target);
-  const id = createHash("sha256").update(commitId).digest("hex");
+  const id = sha256(commitId);
   await run(database, database.dialect === "sqlite" ? sql`begin immediate` : sql`begin`);
   try {
     const row = sql.join([id, target.name, new Date().toISOString()]);

@@ -1,7 +1,7 @@
 /** Reads the records on which a job is verified. */
 
 import { BadRecordError, MillraceError } from "../../base/index.js";
-import type { Split } from "../../formats/index.js";
+import type { PlanContext, Split } from "../../formats/index.js";
 import { inputFormatOf, type WiredJob } from "../../job/index.js";
 import { placeOf } from "../../task/index.js";
 import type { SampledRecord } from "./subject.js";
@@ -9,11 +9,8 @@ import type { SampledRecord } from "./subject.js";
 /** Records are taken from this many places in an input, at most. */
 const PLACES = 8;
 
-export interface SampleRequest {
+export interface SampleRequest extends Pick<PlanContext, "params" | "exclude" | "encoding"> {
   readonly records: number;
-  readonly params: unknown;
-  readonly exclude: readonly string[];
-  readonly encoding?: string;
   readonly skipsBadRecords: boolean;
 }
 

@@ -1,4 +1,5 @@
 /** Spark, Hive and DuckDB keep the columns that they partition by in folder names, such as `year=2026`. */
+
 import { unescape as unescapePath } from "node:querystring";
 import type { Column } from "../../../../dsl/columns.js";
 import { matchNames } from "../../../codec/index.js";
@@ -6,6 +7,7 @@ import type { RowSchema } from "../../format.js";
 import { mayBePosition, type RowSchemas } from "../columns.js";
 import { isEmptyText, valueFromText } from "../text-cells/from-text.js";
 import type { Spelling } from "../text-cells/spelling.js";
+import { namesOf } from "./sightings.js";
 
 /** Hive's name for the folder of the records whose field is null. */
 export const NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
@@ -34,10 +36,8 @@ export function namedFieldsOf({ key, value }: RowSchemas): Column[] {
 export function folderFieldsOf(schemas: RowSchemas, path: string): FolderFields {
   const innermostFirst = [...partitionsOf(path)].reverse();
   const columns = innermostFirst.length === 0 ? [] : namedFieldsOf(schemas);
-  const { places } = matchNames(
-    columns.map(({ name }) => name),
-    innermostFirst.map(([name]) => name),
-  );
+  const folderNames = innermostFirst.map(([name]) => name);
+  const { places } = matchNames(namesOf(columns), folderNames);
   return new Map(columns.flatMap((column, at) => (places[at] < 0 ? [] : [[column, innermostFirst[places[at]][1]]])));
 }
 

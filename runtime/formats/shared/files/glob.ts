@@ -50,7 +50,7 @@ async function matchParts(path: string, parts: string[], walk: GlobWalk, seen: S
   );
   if (rest.length === 0) return children;
   // `*.zip/*.csv` leads into archives, and `*/*.csv` does not.
-  return matchIn(archiveKindOf(part) ? children : children.filter(isFolder), rest, walk, seen);
+  return matchIn(archiveKindOf(part) ? children : children.filter(({ folder }) => folder), rest, walk, seen);
 }
 
 async function matchAtAnyDepth(folder: string, parts: string[], walk: GlobWalk, seen: Set<string>) {
@@ -58,17 +58,20 @@ async function matchAtAnyDepth(folder: string, parts: string[], walk: GlobWalk, 
   if (seen.has(visit)) return [];
   seen.add(visit);
   const here = await matchParts(folder, parts.slice(1), walk, seen);
-  return here.concat(await matchIn((await walk.children(folder)).filter(isFolder), parts, walk, seen));
+  return here.concat(
+    await matchIn(
+      (await walk.children(folder)).filter(({ folder }) => folder),
+      parts,
+      walk,
+      seen,
+    ),
+  );
 }
 
 async function matchIn(entries: FileInfo[], parts: string[], walk: GlobWalk, seen: Set<string>) {
   const matches: FileInfo[][] = [];
   for (const entry of entries) matches.push(await matchParts(entry.path, parts, walk, seen));
   return matches.flat();
-}
-
-function isFolder({ folder }: FileInfo): boolean {
-  return folder;
 }
 
 /** Parentheses, bars, quotes and a leading `!` are plain characters, as they are in Hadoop's globs. */

@@ -56,13 +56,13 @@ export async function splitFiles(
 ): Promise<FileSplit[][]> {
   const total = files.reduce((sum, file) => sum + file.size, 0);
   const goal = Math.min(Math.floor(total / Math.max(1, sizes.wantedSplits)), sizes.maxSplitBytes);
-  const blocks = await locateBlocks(files);
-  return files.map((file) => {
+  const blocks = await eachLimited(files, locateBlocks);
+  return files.map((file, index) => {
     const splits: FileSplit[] = [];
     const cut = !file.compression && !file.sequential && splittable;
     const wanted = Math.floor(Math.max(1, sizes.minSplitBytes, Math.min(goal, file.blockSize ?? goal)));
     const size = cut ? wanted : Number.POSITIVE_INFINITY;
-    const own = blocks.get(file) ?? [];
+    const own = blocks[index] ?? [];
     // Splits smaller than a block are cut from each block alone, so that one host has all of each.
     const ends = own.length > 0 && size < Number(file.blockSize) ? own.slice(1).map((block) => block.start) : [];
     let start = 0;
@@ -89,11 +89,8 @@ function splitOf(file: InputFile, start: number, length: number): FileSplit {
   return { path, start, length, size, version, compression, sniff, sequential, member };
 }
 
-async function locateBlocks(files: readonly InputFile[]): Promise<Map<InputFile, Block[] | undefined>> {
-  const inBlocks = files.filter((file) => file.blockSize !== undefined && file.size > 0);
-  const found = await eachLimited(inBlocks, async (file) => {
-    const path = addressOf(file.path);
-    return [file, await (await storageFor(path)).blocks?.({ ...file, path })] as const;
-  });
-  return new Map(found);
+async function locateBlocks(file: InputFile): Promise<Block[] | undefined> {
+  if (file.blockSize === undefined || file.size === 0) return undefined;
+  const path = addressOf(file.path);
+  return (await storageFor(path)).blocks?.({ ...file, path });
 }

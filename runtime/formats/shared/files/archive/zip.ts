@@ -3,7 +3,7 @@
 import { isUtf8 } from "node:buffer";
 import { type Entry, fromRandomAccessReaderPromise, getFileNameLowLevel, RandomAccessReader } from "yauzl";
 import { messageOf } from "../../../../base/index.js";
-import type { ReadableFile } from "../../../../storage/index.js";
+import { type ReadableFile, readAt } from "../../../../storage/index.js";
 import { DamagedDataError, UnreadableDataError } from "../../compression/index.js";
 import { OPENER } from "../bytes.js";
 import type { StoredFile } from "../stored-file.js";
@@ -29,8 +29,7 @@ export async function* listMembers(archive: StoredFile): AsyncGenerator<Listed> 
       yield { name: normalName(name), size: entry.uncompressedSize, member, sequential: true, fault: faultOf(entry) };
     }
     // Some writers let the count of entries wrap round at 65,536.
-    const next = Buffer.alloc(ENTRY_SIGNATURE.length);
-    await file.read(next, Number(zip.readEntryCursor));
+    const next = await readAt(file, Number(zip.readEntryCursor), ENTRY_SIGNATURE.length);
     if (next.toString("latin1") === ENTRY_SIGNATURE) {
       throw new UnreadableDataError("holds more files than it says. Unpack it, or make it again with zip or tar");
     }
