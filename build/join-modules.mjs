@@ -36,7 +36,10 @@ function enclose(code) {
     .match(/[\w$]+/g)
     .find((name) => body.split("\nlet ").some((rest) => /^[\w$]+/.exec(rest)?.[0] === name));
   if (variable) throw new Error(`${variable} changes, so no other chunk may import it from the engine.`);
-  return `${imports}export const {${names}} = (() => {\n${body}\nreturn {${names}};\n})();\n`;
+  // The bundler exports `a$1 as a` where two modules declare one name.
+  const members = names.replace(/([\w$]+) as ([\w$]+)/g, "$2: $1");
+  const exported = names.replace(/[\w$]+ as /g, "");
+  return `${imports}export const {${exported}} = (() => {\n${body}\nreturn {${members}};\n})();\n`;
 }
 
 /**
