@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { TransientError } from "./errors.js";
 
 const TRANSIENT_PAUSES_MS = [50, 150, 450, 1350, 4050];
@@ -12,7 +11,7 @@ export async function retryWhile<Result>(
   for (let attempt = 0; ; attempt++) {
     const result = await action(attempt);
     if (attempt === pausesMs.length || !(await isUnfinished(result))) return result;
-    if (pausesMs[attempt] > 0) await sleep(pausesMs[attempt]);
+    if (pausesMs[attempt] > 0) await new Promise((done) => setTimeout(done, pausesMs[attempt]));
   }
 }
 

@@ -1,6 +1,6 @@
 /** The loop that both drivers share: steps a coordinator, hands its attempts to an executor, and settles the run. */
 
-import { Alarm, failureOf, messageOf, TransientError } from "../base/index.js";
+import { Alarm, failureOf, messageOf, repeat, TransientError } from "../base/index.js";
 import { settle, sinksOn } from "../commit/index.js";
 import {
   type Attempt,
@@ -135,8 +135,15 @@ class Loop {
     // Processes take a while to exit, which they can do during the commit, unless it needs them.
     const { nonce, destinations } = this.store.plan;
     if (Object.values(destinations).every((place) => "folder" in place)) pool.release(nonce);
-    const beats = setInterval(() => coordinator.beat().catch(() => {}), SETTLING_BEAT_MS);
-    return settle(this.store, sinksOn(pool)).finally(() => clearInterval(beats));
+    let hasBeaten = false;
+    const beat = (): Promise<void> => {
+      hasBeaten = true;
+      return coordinator.beat();
+    };
+    const beats = repeat(SETTLING_BEAT_MS, beat, () => {});
+    const report = await settle(this.store, sinksOn(pool)).finally(beats.stop);
+    // An object store may have taken a late heartbeat after the clean-up. Settling again removes it.
+    return hasBeaten && (await this.store.hasEnded()) ? settle(this.store, sinksOn(pool)) : report;
   }
 
   private async followFunction(): Promise<void> {
