@@ -68,3 +68,11 @@ export function orUndefined<Result>(action: () => Result, onError?: (error: unkn
     return onError?.(error);
   }
 }
+
+/** For handing over an open resource: runs `action`, and closes the resource only if that fails. */
+export function closingOnError<Result>(resource: { close(): unknown }, action: () => Promise<Result>): Promise<Result> {
+  return action().catch(async (error) => {
+    await resource.close();
+    throw error;
+  });
+}

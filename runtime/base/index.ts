@@ -5,6 +5,7 @@ export { count, duration, percent, plural, printable, size, table } from "./disp
 export { eachLimited } from "./each-limited.js";
 export {
   BadRecordError,
+  closingOnError,
   codeOf,
   ignoringCodes,
   LostMapOutputError,

@@ -1,5 +1,5 @@
 import type { CsvInputOptions, CsvOutputOptions } from "../../../dsl/formats/csv.js";
-import { eachLimited, UsageError } from "../../base/index.js";
+import { closingOnError, eachLimited, UsageError } from "../../base/index.js";
 import type { OutputFormat, PlanContext, ReadContext } from "../format.js";
 import { loadCompressor } from "../shared/compression/index.js";
 import { type Heading, withFieldRules, withoutFolderFields } from "../shared/fields/index.js";
@@ -60,15 +60,12 @@ export const input = withFieldRules<Options, LineSplit>({
       }
     }
     const block = await openBlock(split, 0, options, ctx);
-    try {
+    return closingOnError(block, async () => {
       const layout = await readLayout(block, split, options, ctx);
       const lineBreaks = layout.dialect.returnEndsRow ? /\r\n?|\n/g : /\n/g;
       const linesBefore = block.text.slice(0, layout.dataStart).match(lineBreaks)?.length ?? 0;
       return new CsvSource(block, split, ctx, layout, maxBytes, { index: layout.dataStart, linesBefore });
-    } catch (error) {
-      await block.close();
-      throw error;
-    }
+    });
   },
 });
 

@@ -1,6 +1,6 @@
 /** The format of a pipeline's edges. It stands in for a declared format, and so ignores its options. Its paths are files. */
 
-import { eachLimited, MillraceError } from "../../base/index.js";
+import { closingOnError, eachLimited, MillraceError } from "../../base/index.js";
 import { storageFor } from "../../storage/index.js";
 import type { InputFormat, OutputFormat } from "../format.js";
 import { type FileSplit, openStored } from "../shared/files/index.js";
@@ -24,13 +24,10 @@ export const input: InputFormat<object, FileSplit> = {
   },
   async open(split, _options, ctx) {
     const file = await openStored(split);
-    try {
+    return closingOnError(file, async () => {
       const frames = new FrameReader(file, split);
       return new IntermediateSource(file, split, frames, ctx, await frames.start());
-    } catch (error) {
-      await file.close();
-      throw error;
-    }
+    });
   },
 };
 

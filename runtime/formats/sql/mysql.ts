@@ -1,5 +1,6 @@
 import { Readable } from "node:stream";
 import type { Connection, FieldPacket, QueryError } from "mysql2";
+import { closingOnError } from "../../base/index.js";
 import { loadOptional } from "../../storage/index.js";
 import {
   BLOCK_BYTES,
@@ -67,14 +68,11 @@ export async function connect(url: string, label: string, access: "read" | "writ
     jsonStrings: true,
   });
   const database = new Mysql(connection, label);
-  try {
+  return closingOnError(database, async () => {
     await database.run({ sql: SESSION });
     if (access === "read") await database.run({ sql: SNAPSHOT_READS });
-  } catch (error) {
-    await database.close();
-    throw error;
-  }
-  return database;
+    return database;
+  });
 }
 
 class Mysql implements Database {

@@ -1,4 +1,5 @@
 import type { Column } from "../../../dsl/columns.js";
+import { closingOnError } from "../../base/index.js";
 import type { ReadContext } from "../format.js";
 import { type LineOptions, type LineSplit, openLines, type TextBlock } from "../shared/lines/index.js";
 import { ownedOffsets } from "../shared/lines/options.js";
@@ -22,13 +23,8 @@ export async function openFields(split: LineSplit, options: Options, ctx: ReadCo
   const startsFile = ownedOffsets(split)[0] === 0;
   const headSplit = startsFile ? split : { ...split, start: 0, length: 1, lines: undefined };
   const head = await openLines(headSplit, { ...options, blockBytes: undefined }, ctx);
-  let spellings: Spelling[];
-  try {
-    spellings = settleByFirstLines(head.block, await head.preload(), columns, options);
-  } catch (error) {
-    await head.close();
-    throw error;
-  }
+  const settle = async () => settleByFirstLines(head.block, await head.preload(), columns, options);
+  const spellings = await closingOnError(head, settle);
   if (!startsFile) await head.close();
   return new LineSource(startsFile ? head : await openLines(split, options, ctx), { ...layout, spellings }, ctx);
 }
