@@ -36,8 +36,10 @@ function enclose(code) {
     .match(/[\w$]+/g)
     .find((name) => body.split("\nlet ").some((rest) => /^[\w$]+/.exec(rest)?.[0] === name));
   if (variable) throw new Error(`${variable} changes, so no other chunk may import it from the engine.`);
-  const [outer, inner] = ["$2", "$2: $1"].map((form) => names.replace(/([\w$]+) as ([\w$]+)/g, form));
-  return `${imports}export const {${outer}} = (() => {\n${body}\nreturn {${inner}};\n})();\n`;
+  // The bundler exports `a$1 as a` where two modules declare one name.
+  const members = names.replace(/([\w$]+) as ([\w$]+)/g, "$2: $1");
+  const exported = names.replace(/[\w$]+ as /g, "");
+  return `${imports}export const {${exported}} = (() => {\n${body}\nreturn {${members}};\n})();\n`;
 }
 
 /**

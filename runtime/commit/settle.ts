@@ -31,10 +31,12 @@ const KEPT_LOG_CHARS = 256 * 1024;
 export type Sinks = (store: RunStore, commit: Commit | "abort") => Promise<Failure | undefined>;
 
 /** Resolves to the run's report, which is still active only if the last decision is to start. */
-export async function settle(store: RunStore, sinks: Sinks): Promise<RunReport> {
-  for (;;) {
+export async function settle(opened: RunStore, sinks: Sinks): Promise<RunReport> {
+  for (let store = opened; ; ) {
     try {
       const entry = await latestDecision(store);
+      // A rival may have decided on a later plan, with more destinations.
+      store = await store.latest();
       if (await store.hasEnded()) return await sweepEnded(store);
       const report = await replay(store, entry, sinks);
       if (report) return report;
@@ -46,7 +48,7 @@ export async function settle(store: RunStore, sinks: Sinks): Promise<RunReport> 
   }
 }
 
-/** Appends what `next` makes of the last decision, unless that is nothing, and returns the last decision then. */
+/** Compare-and-swap on the log: appends the decision that `next` gives, if any, and resolves to the last entry. */
 export async function steer(
   store: RunStore,
   next: (entry: LogEntry, report: RunReport) => Decision | undefined | Promise<Decision | undefined>,

@@ -1,5 +1,5 @@
 /** A loaded job: its bundle, its parameters, and its stages and tasks as data. */
-export { readDatasetFile } from "./dataset-file.js";
+export { allPairs, blocksOf, readDatasetFile } from "./dataset-file.js";
 export {
   type ExchangeFile,
   type FlowSeal,

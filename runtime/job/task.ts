@@ -120,6 +120,8 @@ export interface TaskResult {
   /** A flow's map outputs, by exchange. */
   readonly exchanges?: Readonly<Record<number, ExchangeFile | undefined>>;
   readonly sample?: KeySample;
+  /** As in `TaskProgress`. */
+  readonly async?: boolean;
   /** A reducer's largest groups, largest first. */
   readonly hotKeys?: readonly { readonly key: string; readonly records: number }[];
 }

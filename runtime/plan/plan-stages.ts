@@ -1,6 +1,6 @@
 import { inputsOf, type JobDeclaration, stageOptionsOf } from "../../dsl/job.js";
-import { UsageError, unknownName } from "../base/index.js";
-import { type FileSplit, packSplits, type Split } from "../formats/index.js";
+import { refuseUnknownNames, UsageError } from "../base/index.js";
+import { type FileSplit, packSplits, type Split, type SplitSizes } from "../formats/index.js";
 import {
   type Assignment,
   inputFormatOf,
@@ -11,28 +11,21 @@ import {
   testsForFormat,
   type WiredJob,
 } from "../job/index.js";
-import type { Paths } from "../ledger/index.js";
+import type { Paths, RunRequest } from "../ledger/index.js";
 import { planFlowStages } from "./plan-flow.js";
 import { policyOf } from "./policy.js";
 import { planSamples } from "./probes.js";
-import { defaultReducersFor, MAX_REDUCERS, mapBytesFor, type SplitSizes, splitSizesFor } from "./sizing.js";
+import { defaultReducersFor, MAX_REDUCERS, mapBytesFor, splitSizesFor } from "./sizing.js";
 
 /** A guess at how much a compressed file grows when it is read. */
 const COMPRESSION_RATIO = 4;
 const UNSPLIT: SplitSizes = { wantedSplits: 1, minSplitBytes: 2 ** 40, maxSplitBytes: 2 ** 40 };
 
 export interface PlanRequest
-  extends Pick<StepSettings, "params" | "encoding" | "taskMemory" | "maxBadRecords" | "formats"> {
+  extends Pick<StepSettings, "params" | "encoding" | "taskMemory" | "maxBadRecords" | "formats">,
+    Pick<RunRequest, "side" | "exclude" | "slots" | "reducers" | "splitSize" | "sample"> {
   /** Keyed as `inputsOf(job)`. */
   readonly inputs: Paths;
-  readonly side: Paths;
-  readonly exclude: readonly string[];
-  /** The tasks that can run at once. */
-  readonly slots: number;
-  readonly reducers?: number;
-  readonly splitSize?: number;
-  /** Plans one map an input, which stops after this many records. */
-  readonly sample?: number;
 }
 
 /** Lists and splits a job's inputs, and fixes everything else that its output's bytes depend on. */
@@ -41,8 +34,8 @@ export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobP
   const { encoding, taskMemory, maxBadRecords, formats, splitSize, sample } = request;
   const slots = Math.max(1, request.slots);
   const params = paramsOf(job, request.params);
-  checkNames("input", request.inputs, inputsOf(declaration));
-  checkNames("side input", request.side, declaration.side ?? {});
+  refuseUnknownNames("input", request.inputs, Object.keys(inputsOf(declaration)));
+  refuseUnknownNames("side input", request.side, Object.keys(declaration.side ?? {}));
 
   const split = (role: "inputs" | "side", sizesFor: (joins: boolean) => SplitSizes) =>
     Promise.all(
@@ -93,11 +86,8 @@ export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobP
   }
   const policy = policyOf(stageOptionsOf(declaration, "map"));
   const first = samples.length > 0 ? [stageOver("sample", samples, { reads: [], sink: "ranges", policy })] : [];
-  const map = stageOver("map", maps, {
-    reads: first.map(({ id }) => id),
-    sink: reducers > 0 ? "shuffle" : "files",
-    policy,
-  });
+  const sink = reducers > 0 ? "shuffle" : "files";
+  const map = stageOver("map", maps, { reads: first.map(({ id }) => id), sink, policy });
   const reduce = { id: "r", kind: "reduce", reads: [map.id], tasks: reducers, sink: "files" } as const;
   const last = reducers > 0 ? [{ ...reduce, policy: policyOf(stageOptionsOf(declaration, "reduce")) }] : [];
   return {
@@ -150,11 +140,6 @@ function checkedReducers(reducers: number): number {
     throw new UsageError(`The number of reducers must be a whole number from 1 to ${MAX_REDUCERS}, not ${reducers}.`);
   }
   return reducers;
-}
-
-function checkNames(kind: string, given: Paths, declared: object): void {
-  const unknown = Object.keys(given).find((name) => !Object.hasOwn(declared, name));
-  if (unknown !== undefined) throw unknownName(kind, unknown, Object.keys(declared));
 }
 
 /** Throws unless an input can do without a path. A custom format may, as one that makes its own records does. */

@@ -9,10 +9,8 @@ export const TEST_FILE = "job.test.ts";
 
 /** Judges by the fingerprint in each file's first line. */
 export function isStale({ generated, fingerprint, flowFiles }: LoadedJob): boolean {
-  return (
-    flowFiles !== undefined ||
-    GENERATED_FILES.some((name) => !readIfPresent(join(generated, name))?.split("\n", 1)[0].includes(fingerprint))
-  );
+  const firstLineOf = (name: string) => readIfPresent(join(generated, name))?.split("\n", 1)[0];
+  return flowFiles !== undefined || !GENERATED_FILES.every((name) => firstLineOf(name)?.includes(fingerprint));
 }
 
 /** The files whose text is not what the generator writes, with that text. Line ends that git changed do not count. */

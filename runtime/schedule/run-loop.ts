@@ -1,8 +1,7 @@
 /** The loop that both drivers share: steps a coordinator, hands its attempts to an executor, and settles the run. */
 
-import { failureOf, messageOf, TransientError } from "../base/index.js";
+import { Alarm, failureOf, messageOf, repeat, TransientError } from "../base/index.js";
 import { settle, sinksOn } from "../commit/index.js";
-import type { TaskProgress } from "../job/index.js";
 import {
   type Attempt,
   type Capacity,
@@ -19,6 +18,7 @@ import {
   type TaskLog,
 } from "../ledger/index.js";
 import type { TaskPool } from "../pool/index.js";
+import type { RunnerHooks } from "./attempt-runner.js";
 import { Coordinator } from "./coordinator.js";
 import { runFunction } from "./function-process.js";
 
@@ -27,12 +27,7 @@ const SETTLING_BEAT_MS = 5000;
 /** Storage that is unreachable this many times in a row, after its own retries, ends the loop. */
 const MAX_RESTARTS = 3;
 
-export interface AttemptHooks {
-  /** Aborts when the attempt is no longer wanted. */
-  readonly signal: AbortSignal;
-  onStart(worker: string): void;
-  onProgress(progress: TaskProgress): void;
-}
+export type AttemptHooks = Required<Omit<RunnerHooks, "onLog">>;
 
 /** Gets attempts run, here or elsewhere. */
 export interface Executor {
@@ -73,8 +68,7 @@ export async function coordinate(
 class Loop {
   private readonly out = new Map<string, { attempt: Attempt; stop: AbortController; ended: Promise<void> }>();
   private events: RunEvent[] = [];
-  private urgent = false;
-  private wake = (): void => {};
+  private readonly alarm = new Alarm();
   private shownAt = 0;
 
   /** The steps that a pipeline's function waits for, and how it ended. A new coordinator must be told these again. */
@@ -91,8 +85,8 @@ class Loop {
 
   async run(): Promise<RunReport> {
     const { interrupt, stepDown, adopted = [] } = this.options;
-    const wake = (): void => this.wake();
-    for (const signal of [interrupt, stepDown]) signal?.addEventListener("abort", wake);
+
+    for (const signal of [interrupt, stepDown]) signal?.addEventListener("abort", this.alarm.ring);
     for (const attempt of adopted) this.launch(attempt);
     try {
       for (let restarts = 0; ; restarts++) {
@@ -105,7 +99,7 @@ class Loop {
         }
       }
     } finally {
-      for (const signal of [interrupt, stepDown]) signal?.removeEventListener("abort", wake);
+      for (const signal of [interrupt, stepDown]) signal?.removeEventListener("abort", this.alarm.ring);
       this.over.abort();
       if (!stepDown?.aborted) await this.stopAll();
       await this.following;
@@ -121,7 +115,7 @@ class Loop {
     for (;;) {
       stepDown?.throwIfAborted();
       if (interrupt?.aborted) this.events.push({ kind: "halt", failure: INTERRUPTED });
-      this.urgent = false;
+
       const orders = await coordinator.step(this.events.splice(0), this.executor.capacity());
       stepDown?.throwIfAborted();
       for (const id of orders.stop) this.out.get(id)?.stop.abort();
@@ -134,15 +128,22 @@ class Loop {
         if (record && this.awaited.delete(id)) resolve(record);
       }
       this.show(coordinator);
-      if (!this.urgent && !interrupt?.aborted) await this.sleep(Math.min(orders.wakeIn, 2 * PROGRESS_MS));
+      if (!interrupt?.aborted) await this.alarm.wait(Math.min(orders.wakeIn, 2 * PROGRESS_MS));
     }
     this.over.abort();
     await Promise.all([this.stopAll(), this.following]);
     // Processes take a while to exit, which they can do during the commit, unless it needs them.
     const { nonce, destinations } = this.store.plan;
     if (Object.values(destinations).every((place) => "folder" in place)) pool.release(nonce);
-    const beats = setInterval(() => coordinator.beat().catch(() => {}), SETTLING_BEAT_MS);
-    return settle(this.store, sinksOn(pool)).finally(() => clearInterval(beats));
+    let hasBeaten = false;
+    const beat = (): Promise<void> => {
+      hasBeaten = true;
+      return coordinator.beat();
+    };
+    const beats = repeat(SETTLING_BEAT_MS, beat, () => {});
+    const report = await settle(this.store, sinksOn(pool)).finally(beats.stop);
+    // An object store may have taken a late heartbeat after the clean-up. Settling again removes it.
+    return hasBeaten && (await this.store.hasEnded()) ? settle(this.store, sinksOn(pool)) : report;
   }
 
   private async followFunction(): Promise<void> {
@@ -152,17 +153,15 @@ class Loop {
         this.announce({ kind: "appended", step });
       });
     const hooks = { signal: this.over.signal, awaitClosed, onLog: this.options.onLog };
-    const end = await (this.options.runFunction ?? runFunction)(this.store, hooks).catch((error) => ({
-      failure: failureOf(error),
-    }));
+    const run = this.options.runFunction ?? runFunction;
+    const end = await run(this.store, hooks).catch((error) => ({ failure: failureOf(error) }));
     this.functionEnd = "plan" in end ? { kind: "returned", plan: end.plan } : { kind: "halt", failure: end.failure };
     this.announce(this.functionEnd);
   }
 
   private announce(event: RunEvent): void {
     this.events.push(event);
-    this.urgent = true;
-    this.wake();
+    this.alarm.ring();
   }
 
   private launch(attempt: Attempt): void {
@@ -189,16 +188,6 @@ class Loop {
     const running = [...this.out.values()];
     for (const { stop } of running) stop.abort();
     await Promise.all(running.map(({ ended }) => ended));
-  }
-
-  private sleep(milliseconds: number): Promise<void> {
-    return new Promise((resolve) => {
-      const timer = setTimeout(resolve, milliseconds);
-      this.wake = () => {
-        clearTimeout(timer);
-        resolve();
-      };
-    });
   }
 
   private show(coordinator: Coordinator): void {

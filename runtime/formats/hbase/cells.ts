@@ -87,25 +87,17 @@ export function cellCodecOf(column: Column, asText: boolean): CellCodec {
   const fixed = ("format" in node ? FIXED[node.format] : undefined) ?? FIXED[type];
   const codec = places === undefined ? codecOf(type, fixed, asText) : decimalCodec(places, asText);
   const emptyIsNull = !isVerbatim(column);
-  const refuse = (error: unknown): never => {
-    throw new BadRecordError(`field "${name}": ${messageOf(error)}`);
-  };
-  return {
-    encode(value) {
+  const inField =
+    <From, To>(convert: (from: From) => To) =>
+    (from: From): To => {
       try {
-        return codec.encode(value);
+        return convert(from);
       } catch (error) {
-        return refuse(error);
+        throw new BadRecordError(`field "${name}": ${messageOf(error)}`);
       }
-    },
-    decode(base64) {
-      try {
-        return base64 === "" && emptyIsNull ? null : codec.decode(base64);
-      } catch (error) {
-        return refuse(error);
-      }
-    },
-  };
+    };
+  const decode = (base64: string) => (base64 === "" && emptyIsNull ? null : codec.decode(base64));
+  return { encode: inField(codec.encode), decode: inField(decode) };
 }
 
 function codecOf(type: Column["type"], fixed: Fixed | undefined, asText: boolean): CellCodec {
