@@ -31,7 +31,7 @@ export function draftAggregates(
     throw new DeclarationError(`${kind} cannot take "${name}", which is ${typeText(column.tree.root)}.${advice}`);
   };
   const average = (kind: "mean" | "quantile", name: string, share?: number) => {
-    const of = numeric(kind, name, ["int", "decimal", "float"]);
+    const of = numeric(kind, name, ["int", "decimal", "float", "bigint"]);
     return aggregate(kind, orNull(z.number(), of), { of, share });
   };
   const extreme = (kind: "min" | "max") => (name: string) => {

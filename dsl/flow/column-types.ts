@@ -53,7 +53,7 @@ export function commonSchema(left: FlowColumn, right: FlowColumn): z.ZodType | u
   if (areAll("int")) return z.int();
   if (areAll("int", "decimal")) return decimal(places);
   if (areAll("int", "decimal", "float")) return z.number();
-  if (areAll("bigint")) return z.bigint();
+  if (areAll("int", "bigint")) return z.bigint();
   if (areAll("wide")) return decimal(places, { as: "string" });
   const types = new Set([left, right].map((column) => columnOf(innerOf(column), "").type));
   if (types.size === 1 && areAll(undefined))

@@ -9,7 +9,7 @@ import type { Rows, Written } from "./types.js";
 import type { Params } from "./where-types.js";
 
 /** One `write`, or several by name, of which `output` is the main one. */
-export type Built = Written | Readonly<Record<string, Written>>;
+export type Built = Written | { readonly output: Written; readonly [name: string]: Written };
 
 /** A flow with its own types erased. */
 export interface FlowDeclaration
@@ -29,7 +29,7 @@ type OutputOf<Write> =
 type OutputsOf<Writes> = Writes extends Written
   ? { readonly output: OutputOf<Writes> }
   : {
-      readonly output: Writes extends { readonly output: infer Main } ? OutputOf<Main> : Output<z.ZodNull, z.ZodNull>;
+      readonly output: OutputOf<Writes["output" & keyof Writes]>;
       readonly outputs: { readonly [Name in Exclude<keyof Writes, "output">]: OutputOf<Writes[Name]> };
     };
 

@@ -2,7 +2,7 @@
 import type * as z from "zod";
 import type { Mistake, Strangers } from "../mistakes.js";
 import type { IsDefault } from "../ports.js";
-import type { Added, Field, FieldOf, KindOf, RowWith } from "./row-types.js";
+import type { Added, Field, FieldOf, IsRow, IsUnion, KindOf } from "./row-types.js";
 import type { Comparisons } from "./where-types.js";
 
 type Unless<Message extends string> = [Message] extends [never] ? unknown : Mistake<Message>;
@@ -78,13 +78,20 @@ export type UnionMistakes<T, Other> = Unless<
 
 type Emitted<Schema> = z.input<Schema> | z.output<Schema>;
 
-/** The fields that an output's declared schemas ask for. */
-type Wanted<Key, Value> =
+/** A value that is not an object is the rows' only field, or else their field `value`. */
+type ValueField<Names> = IsUnion<Names> extends false ? Names & string : "value";
+
+type WantedValue<Names, Value> =
   IsDefault<Value> extends true
-    ? [z.output<Key>] extends [null]
-      ? unknown
-      : { key: Emitted<Key> }
-    : RowWith<Emitted<Key>, Value, Emitted<Value>>;
+    ? unknown
+    : IsRow<Value> extends true
+      ? Emitted<Value>
+      : Record<ValueField<Names>, Emitted<Value>>;
+
+/** The fields that an output's declared schemas ask for. */
+type Wanted<T, Key, Value> = [z.output<Key>] extends [null]
+  ? WantedValue<keyof T, Value>
+  : { key: IsDefault<Key> extends true ? unknown : Emitted<Key> } & WantedValue<Exclude<keyof T, "key">, Value>;
 
 type Misfit<T, Name, Value> =
   Name extends Field<T>
@@ -93,12 +100,12 @@ type Misfit<T, Name, Value> =
       : [NonNullable<T[Name]>] extends [Value]
         ? `${Name} may be null or missing, which the output's schema does not allow`
         : `${Name} is ${KindOf<T[Name]>} that does not fit the output's schema`
-    : undefined extends Value
+    : [undefined, Name] extends [Value, Exclude<Name, "key">]
       ? never
       : `the output's schema has a field ${Name & string}, which these rows lack`;
 
 type Misfits<T, Row> = { [K in keyof Row]-?: Misfit<T, K, Row[K]> }[keyof Row];
 
-export type WriteMistakes<T, Key, Value> = [keyof Wanted<Key, Value>] extends [never]
+export type WriteMistakes<T, Key, Value> = [keyof Wanted<T, Key, Value>] extends [never]
   ? unknown
-  : Unless<Misfits<T, Wanted<Key, Value>> & string>;
+  : Unless<Misfits<T, Wanted<T, Key, Value>> & string>;

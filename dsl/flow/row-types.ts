@@ -48,10 +48,10 @@ export type KindOf<V> = V extends null | undefined
               ? "an array"
               : "an object";
 
-type IsUnion<V, All = V> = V extends unknown ? ([All] extends [V] ? false : true) : never;
+export type IsUnion<V, All = V> = V extends unknown ? ([All] extends [V] ? false : true) : never;
 
 /** Whether a schema's values are rows as they are. Any other value is the field `value`. */
-type IsRow<Schema> = Schema extends z.ZodObject
+export type IsRow<Schema> = Schema extends z.ZodObject
   ? true
   : Schema extends z.ZodRecord
     ? false
@@ -60,7 +60,7 @@ type IsRow<Schema> = Schema extends z.ZodObject
       : false;
 
 /** The row that holds a port's key and value. */
-export type RowWith<Key, Schema, Value> = ([Key] extends [null] ? unknown : { key: Key }) &
+type RowWith<Key, Schema, Value> = ([Key] extends [null] ? unknown : { key: Key }) &
   (IsRow<Schema> extends true ? Value : { value: Value });
 
 /** The rows of an input. A key that is only the record's position is left out. */
@@ -74,7 +74,10 @@ export type Omitted<T, Names extends string, More = unknown> = T extends unknown
 
 export type Renamed<T, Names> = Flat<{ [K in keyof T as K extends keyof Names ? Names[K] & string : K]: T[K] }>;
 
-export type United<T, Other> = Flat<{ [K in keyof T]: T[K] | Other[K & keyof Other] }>;
+/** The values of two fields as one. Beside a bigint, an integer becomes a bigint. */
+type Either<V> = [Extract<V, bigint>] extends [never] ? V : Exclude<V, number> | bigint;
+
+export type United<T, Other> = Flat<{ [K in keyof T]: Either<T[K] | Other[K & keyof Other]> }>;
 
 export type JoinKind = "inner" | "left" | "full" | "semi" | "anti";
 
@@ -83,7 +86,7 @@ export type Added<Right, On> = Omit<Right, On[keyof On] & string>;
 
 /** A full join's left fields: a key has the value of either side. */
 type EitherSide<Left, Right, On> = {
-  [K in keyof Left]: K extends keyof On ? Left[K] | Right[On[K] & keyof Right] : Left[K] | null;
+  [K in keyof Left]: K extends keyof On ? Either<Left[K] | Right[On[K] & keyof Right]> : Left[K] | null;
 };
 
 export type Joined<Left, Right, On, Kind extends JoinKind> = [Kind] extends ["semi" | "anti"]

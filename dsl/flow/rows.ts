@@ -121,10 +121,11 @@ export class RowsDraft {
 
   union(other: RowsDraft): RowsDraft {
     const fields = new Map<string, FlowColumn>();
+    const names = new Set([...this.fields.keys(), ...other.fields.keys()]);
     const operator = this.draft.operator(this.union, "union", [this.operator, other.operator], () => ({
       kind: "union",
-      columns: [...this.fields].map(([name, left]) => {
-        const from = [left, fieldNamed(other.fields, name)] as const;
+      columns: [...names].map((name) => {
+        const from = [fieldNamed(this.fields, name), fieldNamed(other.fields, name)] as const;
         const schema = commonSchema(...from) ?? refuseUnlike(name, ...from);
         const roots = from.map(({ tree }) => tree.root);
         const nullable = roots.some((root) => root.kind === "maybe" && root.nullable) ? schema.nullable() : schema;

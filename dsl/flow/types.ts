@@ -84,8 +84,10 @@ export interface Written<Value = unknown, Key = unknown> {
   readonly __written: readonly [Key, Value];
 }
 
+type BesideKey<Rest> = [keyof Rest] extends ["value"] ? Rest[keyof Rest] : Rest;
+type WrittenKey<T, Key> = IsDefault<Key> extends true ? T["key" & keyof T] : z.output<Key>;
 type WrittenValue<T, Key, Value> =
-  IsDefault<Value> extends false ? z.output<Value> : [z.output<Key>] extends [null] ? T : Omitted<T, "key">;
+  IsDefault<Value> extends false ? z.output<Value> : [z.output<Key>] extends [null] ? T : BesideKey<Omitted<T, "key">>;
 
 /** Rows of the type `T`, in a flow whose parameters are `P`. */
 export interface Rows<
@@ -155,7 +157,7 @@ export interface Rows<
   /** A `to.*()` that is given no schema takes the rows' own. */
   write<Key extends z.ZodType, Value extends z.ZodType>(
     output: Output<Key, Value> & NoInfer<WriteMistakes<T, Key, Value>>,
-  ): Written<WrittenValue<T, Key, Value>, z.output<Key>>;
+  ): Written<WrittenValue<T, Key, Value>, WrittenKey<T, Key>>;
 }
 
 /** Rows that are grouped by the fields `F`. Null is a group of its own. */

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { OptionsOf } from "../options.js";
-import { type Declare, defineFormat, type NoSchema } from "../ports.js";
+import { type Declare, type Default, defineFormat, type NoSchema } from "../ports.js";
 
 /** How records lie in a table. The key is the row key, and each field of the value is a column. */
 const tableOptions = () => ({
@@ -37,7 +37,7 @@ export const fromHbase: Declare<"input", z.ZodString, never, HbaseInputOptions> 
 });
 
 /** Puts the rows into an existing table, once the run has succeeded. `--output` gives the REST gateway's URL. */
-export const toHbase: Declare<"output", z.ZodString, NoSchema, HbaseOutputOptions> = defineFormat("output", {
+export const toHbase: Declare<"output", Default<z.ZodString>, NoSchema, HbaseOutputOptions> = defineFormat("output", {
   name: "hbase",
   options: tableOptions,
   key: () => z.string(),

@@ -1,5 +1,6 @@
 /** A flow in, the files of its `generated/` folder out. */
 
+import { refuseMisusedParams } from "./param-uses.js";
 import type { FlowDeclaration } from "../../dsl/flow/define-flow.js";
 import type { FlowColumn, FlowGraph } from "../../dsl/flow/graph.js";
 import { FlowLayout } from "../../dsl/flow/layout.js";
@@ -31,6 +32,7 @@ export function compileFlow(
   { prunes, regroups }: { prunes: boolean; regroups: boolean },
 ): CompiledFlow {
   const graph = readFlow(flow);
+  refuseMisusedParams(flow, graph);
   const layout = new FlowLayout(graph, regroups);
   const used = new UsedColumns(graph, prunes);
   const fields = prunes ? fieldsToRead(flow, graph, used) : {};

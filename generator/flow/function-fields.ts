@@ -7,9 +7,7 @@ let project: Project | undefined;
 
 /** The fields of its first parameter that `fn` can read. Undefined in any doubt: then it may read them all. */
 export function fieldsUsedBy(fn: (...args: never[]) => unknown): ReadonlySet<string> | undefined {
-  const source = Function.prototype.toString.call(fn);
-  // The source of a method is an expression only within an object. That of a bound or native function never is.
-  const callable = parse(`(${source})`) ?? parse(`({ ${source} })`);
+  const callable = parseFunction(fn);
   if (!callable) return undefined;
   const identifiers = callable.getDescendantsOfKind(SyntaxKind.Identifier);
   if (identifiers.some(({ compilerNode: { text } }) => text === "arguments" || text === "eval")) return undefined;
@@ -26,6 +24,16 @@ export function fieldsUsedBy(fn: (...args: never[]) => unknown): ReadonlySet<str
     (use) => use !== row && use.compilerNode.text === name && !isPropertyName(use) && !isShadowed(use, name, callable),
   );
   return known(uses.flatMap(fieldsOfUse));
+}
+
+export function sourceOf(fn: object): string {
+  return Function.prototype.toString.call(fn);
+}
+
+/** The result is valid until the next call. */
+export function parseFunction(fn: object): Callable | undefined {
+  // The source of a method is an expression only within an object. That of a bound or native function never is.
+  return parse(`(${sourceOf(fn)})`) ?? parse(`({ ${sourceOf(fn)} })`);
 }
 
 function parse(expression: string): Callable | undefined {

@@ -22,6 +22,10 @@ interface PartialAggregate {
 
 const BIGINT = scalar({ kind: "bigint", format: "bigint" });
 
+export function asFloat(column: FlowColumn, value: string): string {
+  return numberKindOf(column) === "bigint" ? `Number(${value})` : value;
+}
+
 export function partialOf(aggregate: FlowAggregate, operator: OperatorOf<"aggregate">): PartialAggregate {
   const { kind, result } = aggregate;
   const of = aggregate.of as FlowColumn;
@@ -41,7 +45,7 @@ export function partialOf(aggregate: FlowAggregate, operator: OperatorOf<"aggreg
     numberKindOf(of) === "decimal" ? `toScaled(${value}, ${placesIn(of)})` : value;
   // Neumaier's summation: the second slot collects what rounding has dropped from the first.
   const compensated = (): StateSlot[] => [
-    { name, tree: FLOAT, empty: "0", ofRow: scaled, merged: `a.${name} + b.${name}` },
+    { name, tree: FLOAT, empty: "0", ofRow: (value) => asFloat(of, scaled(value)), merged: `a.${name} + b.${name}` },
     {
       name: `${name}Error`,
       tree: FLOAT,

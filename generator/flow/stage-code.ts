@@ -16,7 +16,7 @@ import {
 import { isIdentifier } from "../../dsl/schema-node.js";
 import { commentText, mentions, Names, pascalCase, quote } from "../names.js";
 import type { ExchangeShape } from "./exchanges.js";
-import { partialOf } from "./partial-aggregates.js";
+import { asFloat, partialOf } from "./partial-aggregates.js";
 import { filled, isPresent, nameOf, objectOf, readBack, type Variables, valueIn } from "./slots.js";
 import type { UsedColumns } from "./used-columns.js";
 
@@ -325,7 +325,7 @@ export class StageCode {
       return ifPresent(column, this.emit(exchange, filled(shapes[exchange.id].key, scope), "{}"));
     });
     const ranked = columnsAggregated(operator, "quantile").map((column, at) => {
-      const own: Record<string, string> = { part: String(at + 1), ranked: valueIn(scope, column) };
+      const own: Record<string, string> = { part: String(at + 1), ranked: asFloat(column, valueIn(scope, column)) };
       const whole = objectOf(key.map((slot) => [slot.name, own[slot.name] ?? slot.fill(scope)]));
       return ifPresent(column, this.emit(groups, whole, this.state(groups, { weight: "1" })));
     });
@@ -346,9 +346,10 @@ export function madeColumns({ made, isRow }: FlowCall, result: string): [FlowCol
   ]);
 }
 
-/** A wide decimal is text, which must get the places of the column that it goes into. */
+/** A value as the column that it goes into holds it. A wide decimal is text, which must get that column's places. */
 function converted(value: string, from: FlowColumn, to: FlowColumn): string {
-  if (numberKindOf(to) !== "wide" || placesIn(from) === placesIn(to)) return value;
-  const widened = `roundWide(${value}, ${placesIn(to)})`;
+  const becomesBigint = numberKindOf(to) === "bigint" && numberKindOf(from) === "int";
+  if (!becomesBigint && (numberKindOf(to) !== "wide" || placesIn(from) === placesIn(to))) return value;
+  const widened = becomesBigint ? `BigInt(${value})` : `roundWide(${value}, ${placesIn(to)})`;
   return mayBeNull(from) ? `(${value} == null ? ${value} : ${widened})` : widened;
 }

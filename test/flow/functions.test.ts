@@ -127,9 +127,9 @@ describe("a function", () => {
     expect(c).toBeLessThanOrEqual(2);
   });
 
-  test("may return a promise without being async", async () => {
+  test("that returns a promise is told to be async, however many bad records are allowed", async () => {
     const files = flowOf("rows.filter((row) => Promise.resolve(row.n > 1)).write(to.jsonl())");
-    expect(column((await run(files, numbers(4))).rowsOf("output"))).toEqual([2, 3]);
+    await expect(run(files, numbers(4), { maxBadRecords: 100 })).rejects.toThrow(/Declare it with async/);
   });
 
   test("knows its source until a shuffle", async () => {
@@ -163,9 +163,17 @@ describe("build", () => {
     await expect(wireJob(flowOf(`${chain}.write(to.jsonl())`, PARAMS))).rejects.toThrow(new RegExp(`params\\.${name}`));
   });
 
+  test.each(["(least ? rows : rows.distinct())", "rows.filter((row) => row.n === least)"])(
+    "is refused for a parameter that a where takes too: %s",
+    async (chain) => {
+      const build = `{ const { least } = params; return ${chain}.where({ n: least }).write(to.jsonl()); }`;
+      await expect(wireJob(flowOf(build, PARAMS))).rejects.toThrow(/params\.least/);
+    },
+  );
+
   test("may give a parameter to where and top, by any name", async () => {
     const build = `{ const { least } = params;
-      return rows.where({ n: { gte: least } }).top(least, { n: "asc" }).write(to.jsonl()); }`;
+      return rows.where({ n: { gte: least } }).filter((_, { params }) => params.all).top(least, { n: "asc" }).write(to.jsonl()); }`;
     const { rowsOf } = await run(flowOf(build, PARAMS), numbers(9), { params: { least: 2, all: true } });
     expect(column(rowsOf("output"))).toEqual([2, 3]);
   });

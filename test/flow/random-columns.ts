@@ -55,7 +55,11 @@ export interface Column {
 export const isNumber = ({ kind }: Column) => ["int", "float", "decimal", "bigint", "mixed"].includes(kind);
 export const isKey = (column: Column) => column.kind in STORED || column.kind === "mixed";
 export const areAlike = (a: Column, b: Column) => isKey(a) && (a.kind === b.kind || (isNumber(a) && isNumber(b)));
-export const unite = (a: Column, b: Column): Column => (a.kind === b.kind ? a : { name: a.name, kind: "mixed" });
+/** No one schema holds both bigints and fractions. */
+export const canUnite = (a: Column, b: Column) =>
+  areAlike(a, b) && [a, b].every(({ kind }) => ![a.kind, b.kind].includes("bigint") || kind === "int" || kind === "bigint");
+export const unite = (a: Column, b: Column): Column =>
+  a.kind === b.kind ? a : { name: a.name, kind: [a.kind, b.kind].includes("bigint") ? "bigint" : "mixed" };
 
 export function literal(value: unknown): string {
   if (value instanceof Date) return `new Date("${value.toISOString()}")`;

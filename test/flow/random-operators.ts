@@ -1,5 +1,5 @@
 /** Each operator of a random flow, as source text and, where SQL can say it, as a query. */
-import { areAlike, type Column, isKey, type Random, unite } from "./random-columns.js";
+import { areAlike, canUnite, type Column, isKey, type Random, unite } from "./random-columns.js";
 import {
   call,
   namesOf,
@@ -51,10 +51,10 @@ const renaming = (old: readonly Column[], now: readonly Column[]) => ({
 });
 
 /** Some columns of the left, each with one of the right that is like it. */
-function pairUp(random: Random, left: readonly Column[], right: readonly Column[], most: number): [Column, Column][] {
+function pairUp(random: Random, left: readonly Column[], right: readonly Column[], most: number, suit = canUnite): [Column, Column][] {
   const free = random.shuffled(right);
   const pairs = random.shuffled(left).flatMap((column): [Column, Column][] => {
-    const index = free.findIndex((other) => areAlike(column, other));
+    const index = free.findIndex((other) => suit(column, other));
     return index < 0 ? [] : [[column, free.splice(index, 1)[0]]];
   });
   return pairs.slice(0, most);
@@ -63,7 +63,7 @@ function pairUp(random: Random, left: readonly Column[], right: readonly Column[
 function join(kind: "inner" | "left" | "full" | "semi" | "anti"): Operator {
   return (random, table, other) => {
     const right = renamed(random, other.columns);
-    const pairs = pairUp(random, table.columns, right, random.oneIn(4) ? 2 : 1);
+    const pairs = pairUp(random, table.columns, right, random.oneIn(4) ? 2 : 1, kind === "full" ? canUnite : areAlike);
     const filters = kind === "semi" || kind === "anti";
     const most = filters ? table.most : (table.most + 1) * (other.most + 1);
     if (pairs.length === 0 || most > MOST_JOINED) return undefined;

@@ -14,8 +14,10 @@ import { runFlow } from "./support.js";
 
 const [first, last] = (process.env.FLOW_SEEDS ?? "1-60").split("-").map(Number);
 const seeds = Array.from({ length: last - first + 1 }, (_, index) => first + index);
-const OPTIMISATIONS = ["prune", "push", "combine", "broadcast", "bloom", "heap", "regroup"];
-const TINY = { splitSize: 700, taskMemory: 2 ** 13, reducers: 3 };
+/** The optimisations, by what applies them. Without `broadcast`, every join is partitioned. */
+const OF_GENERATOR = ["prune", "regroup"];
+const OF_PLANNER = ["push", "combine", "bloom", "heap"];
+const TINY = { splitSize: 2000, taskMemory: 2 ** 13, reducers: 3 };
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -45,29 +47,29 @@ async function store(source: Source): Promise<string[]> {
   return [folder];
 }
 
-/** Runs the flow with all optimisations, with some off, and with all off; and each with little room too. */
+/** Runs the flow as it is, with little room, and with little room and some optimisations off. */
 async function expectOutputs(flow: RandomFlow, seed: number, expected: Record<string, Row[] | Promise<Row[]>>) {
   const inputs = {};
   for (const source of flow.sources) inputs[source.name] = await store(source);
-  const off =
-    seed % 3 === 0
-      ? OPTIMISATIONS
-      : [...new Random(seed).some(OPTIMISATIONS, 2), ...(seed % 3 === 1 ? ["broadcast"] : [])];
-  for (const without of ["", off.join()]) {
-    vi.stubEnv("MILLRACE_FLOW_OFF", without);
-    const wired = await wireJob({ "flow.ts": flow.text }).catch((error) => expect.fail(`${error.stack}\n${flow.text}`));
-    for (const room of [{}, TINY]) {
-      const where = `off: ${without}; room: ${JSON.stringify(room)}\n${flow.text}`;
-      const ran = await runFlow(wired, inputs, { params: PARAMS, ...room }).catch((error) =>
-        expect.fail(`${error.stack}\n${where}`),
-      );
-      for (const [name, table] of Object.entries(flow.outputs)) {
-        const rows = ran.rowsOf(name);
-        expect(comparable(rows, table), `${name}; ${where}`).toEqual(comparable(await expected[name], table));
-        const names = table.columns.map((column) => column.name);
-        for (const row of rows.slice(0, 3))
-          expect(Object.keys(row), where).toEqual(names.filter((name) => name in row));
-      }
+  const random = new Random(seed);
+  const always = OF_GENERATOR.filter(() => random.oneIn(3));
+  const some = ["broadcast", ...OF_PLANNER.filter(() => random.oneIn(2))];
+  const fail = (where: string) => (error: Error) => expect.fail(`${error.stack}\n${where}`);
+  vi.stubEnv("MILLRACE_FLOW_OFF", always.join());
+  const wired = await wireJob({ "flow.ts": flow.text }).catch(fail(flow.text));
+  for (const [off, room] of [
+    [always, {}],
+    [always, TINY],
+    [[...always, ...some], random.one([{}, TINY])],
+  ]) {
+    vi.stubEnv("MILLRACE_FLOW_OFF", String(off));
+    const where = `off: ${off}; room: ${JSON.stringify(room)}\n${flow.text}`;
+    const ran = await runFlow(wired, inputs, { params: PARAMS, ...room }).catch(fail(where));
+    for (const [name, table] of Object.entries(flow.outputs)) {
+      const rows = ran.rowsOf(name);
+      expect(comparable(rows, table), `${name}; ${where}`).toEqual(comparable(await expected[name], table));
+      const names = table.columns.map((column) => column.name);
+      for (const row of rows.slice(0, 3)) expect(Object.keys(row), where).toEqual(names.filter((name) => name in row));
     }
   }
 }

@@ -235,6 +235,9 @@ export const cases: (readonly [name: string, text: string, accepted: string, rej
     "k",
     /field key, which/,
   ],
+  ["a single value to write", flow('sales.pick("day"$).write(to.text({ value: z.string() }))'), "", ', "tip"', /field value, which/],
+  ["the main output", 'defineFlow({ name: "f", input: sales, build: (rows) => ({ $: rows.write(to.csv()) }) });', "output", "all", /'output' is missing/],
+  ["an integer beside a bigint", flow('sales.pick("shopId").rename({ shopId: "id" }).union(shops.pick("id")).filter((row) => row.id + $ > 0)'), "1n", "1", /'bigint' and '1'/],
   ["an output", flow("sales.write($.text())"), "to", "from", /"input"' is not assignable/],
   [
     "what build returns",
