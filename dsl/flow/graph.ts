@@ -1,5 +1,7 @@
 /** A flow as data: the operators that its `build` called, and the columns that pass between them. */
 
+import { findSourceMap } from "node:module";
+import { basename } from "node:path";
 import type * as z from "zod";
 import { DeclarationError } from "../declaration-error.js";
 import type { StageOptions } from "../job.js";
@@ -147,8 +149,12 @@ export interface FlowGraph {
 
 /** Such as `extend(url) at flow.ts:12`. */
 export function describeOperator({ label, site }: Pick<Operator, "label" | "site">): string {
-  const [, file, line] = /([^/\\(\s]+):(\d+):\d+\)?$/m.exec(site.stack ?? "") ?? [];
-  return file === undefined ? label : `${label} at ${file}:${line}`;
+  const [, path, line, column] = /([^(\s]+):(\d+):(\d+)\)?$/m.exec(site.stack ?? "") ?? [];
+  if (path === undefined) return label;
+  // A test runner that formats stacks itself leaves a bundle's positions as they are.
+  const origin = findSourceMap(path)?.findOrigin(Number(line), Number(column));
+  const at = origin && "fileName" in origin ? origin : { fileName: path, lineNumber: line };
+  return `${label} at ${basename(at.fileName)}:${at.lineNumber}`;
 }
 
 export function callsOf(operator: Operator): FlowCall[] {

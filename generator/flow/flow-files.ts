@@ -1,6 +1,5 @@
 /** A flow in, the files of its `generated/` folder out. */
 
-import { refuseMisusedParams } from "./param-uses.js";
 import type { FlowDeclaration } from "../../dsl/flow/define-flow.js";
 import type { FlowColumn, FlowGraph } from "../../dsl/flow/graph.js";
 import { FlowLayout } from "../../dsl/flow/layout.js";
@@ -14,6 +13,7 @@ import { indexFile } from "../index-file.js";
 import { pascalCase, quote } from "../names.js";
 import { type Import, printFile } from "../source-file.js";
 import { addsInPlace, shapeOf, shuffleModelOf } from "./exchanges.js";
+import { refuseMisusedParams } from "./param-uses.js";
 import { addResultCheck } from "./result-checks.js";
 import { nameOf, objectOf } from "./slots.js";
 import { stagesFile } from "./stages-file.js";

@@ -110,7 +110,13 @@ describe("a function", () => {
     const { rowsOf, counters } = await run(files, numbers(9), { params: { first: 5 }, splitSize: 24 });
     const tasks = new Set(column(rowsOf("output"), "b"));
     expect([tasks.size, counters.setups]).toEqual([3, 3]);
-    expect(new Set(column(rowsOf("output"), "a"))).toEqual(new Set([105, 106, 107]));
+    for (const task of tasks) {
+      const own = column(
+        rowsOf("output").filter(({ b }) => b === task),
+        "a",
+      ).sort();
+      expect(own).toEqual(own.map((_, index) => 105 + index));
+    }
   });
 
   test("keeps its own concurrency, and the order of its rows", async () => {
@@ -184,6 +190,6 @@ describe("build", () => {
     ["a name", 'rows.rename({ n: "n".concat(process.pid) })'],
   ])("fails the run if %s differs between processes", async (_, chain) => {
     const input = join(makeFolder({ "a.jsonl": linesOf(numbers(3)) }), "a.jsonl");
-    await expect(runJob(flowOf(`${chain}.write(to.jsonl())`), { input })).rejects.toThrow(/differ/);
+    await expect(runJob(flowOf(`${chain}.write(to.jsonl())`), { input })).rejects.toThrow(/builds another graph/);
   });
 });

@@ -57,7 +57,8 @@ export const isKey = (column: Column) => column.kind in STORED || column.kind ==
 export const areAlike = (a: Column, b: Column) => isKey(a) && (a.kind === b.kind || (isNumber(a) && isNumber(b)));
 /** No one schema holds both bigints and fractions. */
 export const canUnite = (a: Column, b: Column) =>
-  areAlike(a, b) && [a, b].every(({ kind }) => ![a.kind, b.kind].includes("bigint") || kind === "int" || kind === "bigint");
+  areAlike(a, b) &&
+  [a, b].every(({ kind }) => ![a.kind, b.kind].includes("bigint") || kind === "int" || kind === "bigint");
 export const unite = (a: Column, b: Column): Column =>
   a.kind === b.kind ? a : { name: a.name, kind: [a.kind, b.kind].includes("bigint") ? "bigint" : "mixed" };
 

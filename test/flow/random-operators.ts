@@ -1,5 +1,5 @@
 /** Each operator of a random flow, as source text and, where SQL can say it, as a query. */
-import { areAlike, canUnite, type Column, isKey, type Random, unite } from "./random-columns.js";
+import { areAlike, type Column, canUnite, isKey, type Random, unite } from "./random-columns.js";
 import {
   call,
   namesOf,
@@ -51,7 +51,13 @@ const renaming = (old: readonly Column[], now: readonly Column[]) => ({
 });
 
 /** Some columns of the left, each with one of the right that is like it. */
-function pairUp(random: Random, left: readonly Column[], right: readonly Column[], most: number, suit = canUnite): [Column, Column][] {
+function pairUp(
+  random: Random,
+  left: readonly Column[],
+  right: readonly Column[],
+  most: number,
+  suit = canUnite,
+): [Column, Column][] {
   const free = random.shuffled(right);
   const pairs = random.shuffled(left).flatMap((column): [Column, Column][] => {
     const index = free.findIndex((other) => suit(column, other));
