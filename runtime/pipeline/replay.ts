@@ -130,8 +130,8 @@ export class Replay {
       position: this.steps.size,
       job,
       jobIndex,
-      inputs: edgesOf("input", inputsOf(declaration), inputs, cwd),
-      side: edgesOf("side input", declaration.side ?? {}, side, cwd),
+      inputs: edgesOf("input", inputsOf(job.declaration), inputs, cwd),
+      side: edgesOf("side input", job.declaration.side ?? {}, side, cwd),
       params: this.params.forStep(job, params),
       ...sizes,
     };

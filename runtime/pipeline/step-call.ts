@@ -41,8 +41,8 @@ export function stepOptionsOf(given: GivenOptions) {
 }
 
 /** `--reducers` is for the steps that have a shuffle, and no number of their own. */
-export function reducersOf({ shuffle }: JobDeclaration, own?: number, flag?: number): number | undefined {
-  return own ?? (shuffle && shuffle.reducers === undefined ? flag : undefined);
+export function reducersOf({ declaration: { shuffle }, flow }: WiredJob, own?: number, flag?: number): number | undefined {
+  return own ?? (flow || (shuffle && shuffle.reducers === undefined) ? flag : undefined);
 }
 
 /** With a 0 for each counter that no task has touched. */

@@ -74,7 +74,7 @@ export class StoredSteps {
       input: pathsIn(inputs),
       side: pathsIn(side),
       formats,
-      reducers: reducersOf(job.declaration, call.reducers, request.reducers),
+      reducers: reducersOf(job, call.reducers, request.reducers),
       splitSize: bytesOf(call.splitSize, "splitSize") ?? request.splitSize,
       sample: Object.keys(formats.inputs).length === 0 ? request.sample : undefined,
       place: { id: run ? "last" : idOf(name), name, position, isIntermediate: !run, asked: askedIn(call) },

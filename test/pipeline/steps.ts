@@ -32,16 +32,16 @@ const JOBS = {
     export const map = (word, n, ctx) => { if (n + ctx.params.by < 5) ctx.count("small"); ctx.emit(word, n + ctx.params.by); };`,
 };
 
-/** `plans` are the bodies of functions of `p`, and of `gate`, a folder. Each `more` job is imported by its folder's name. */
+/** `plans` are the bodies of functions of `p`, and of `gate`, a folder. Each job or flow of `more` is imported by its path's first word. */
 export function makePipeline(plans, more = {}, members = "") {
   const files = { ...JOBS, ...more };
-  const jobs = Object.keys(files).flatMap((path) => /^(\w+)\/job\.ts$/.exec(path)?.[1] ?? []);
+  const jobs = Object.keys(files).filter((path) => /^\w+(\/job|[/.]flow)\.ts$/.test(path));
   return makeFolder({
     ...files,
     "pipeline.ts": `import { definePipeline } from "millrace";
       import * as fs from "node:fs";
       import * as z from "zod";
-      ${jobs.map((name) => `import ${name} from "./${name}/job.js";`).join("\n")}
+      ${jobs.map((path) => `import ${path.split(/[/.]/)[0]} from "./${path.replace(/ts$/, "js")}";`).join("\n")}
       const plans = { ${Object.entries(plans).map(([name, body]) => `async ${name}(p, gate) { ${body} }`)} };
       export default definePipeline({ name: "plans", ${members}
         params: z.object({ plan: z.string(), gate: z.string().optional(), since: z.array(z.date()).default([]) }),

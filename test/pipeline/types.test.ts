@@ -4,7 +4,7 @@ import { packageRoot } from "../../runtime/base/package-info.js";
 import { typeCheck } from "../../runtime/project/type-check.js";
 import { makeFolder } from "../support/project.js";
 
-const PREAMBLE = `import { defineJob, definePipeline, from, to } from "millrace";
+const PREAMBLE = `import { defineFlow, defineJob, definePipeline, from, to } from "millrace";
 import * as z from "zod";
 const counts = { key: z.string(), value: z.int() };
 const Row = z.object({ id: z.int() });
@@ -16,9 +16,16 @@ const add = defineJob({ name: "b", input: from.keyValue(counts), output: to.text
 const byId = defineJob({ name: "b", input: from.keyValue({ key: z.int(), value: z.int() }), output: to.text(counts) });
 const scale = defineJob({ name: "c", input: from.keyValue(counts), output: to.text(counts), params: z.object({ by: z.number() }) });
 const look = defineJob({ name: "d", input: from.jsonl({ value: Row }), side: { table: from.keyValue(counts) }, output: to.text() });
-const both = defineJob({ name: "e", inputs: { left: from.keyValue(counts), right: from.text() }, output: to.text() });`;
+const both = defineJob({ name: "e", inputs: { left: from.keyValue(counts), right: from.text() }, output: to.text() });
+const tally = defineFlow({ name: "f", input: from.jsonl({ value: Row }), counters: ["seen"], params: z.object({ least: z.int().default(0) }),
+  build: (rows) => ({ output: rows.groupBy("id").aggregate((a) => ({ n: a.count() })).write(to.csv()),
+    last: rows.aggregate((a) => ({ id: a.max("id") })).write(to.csv()), renamed: rows.rename({ id: "n" }).write(to.csv()) }) });
+const pair = defineFlow({ name: "g", inputs: { left: from.csv({ value: Row }), right: from.keyValue(counts) },
+  build: ({ left, right }) => right.join(left, { on: { value: "id" } }).write(to.text(counts)) });`;
 
 const step = (job, options) => `return p.step("s", ${job}, { ${options} });`;
+
+const tallied = 'const t = await p.step("t", tally, { input: p.input });';
 
 /** `$` stands for the accepted text and then for the rejected one. */
 const cases = [
@@ -38,6 +45,19 @@ const cases = [
   ["a counter's name", step("scale", "input: a.output, params: { by: a.counters.$ }"), "docs", "doc"],
   ["a pipeline's parameter", step("scale", "input: a.output, params: { by: p.params.$ }"), "factor", "fact"],
   ["what is read", "const n: $ | undefined = (await a.output.toMap()).get('x'); return a;", "number", "string"],
+  ["a job's edge to a flow", step("tally", "input: a.outputs.$"), "rows", "keyless"],
+  ["a field that a flow's edge lacks", tallied + step("tally", "input: t.$"), "output", "outputs.renamed"],
+  ["a field that may be null", tallied + step("tally", "input: t.$"), "output", "outputs.last"],
+  ["one of a flow's inputs", tallied + step("pair", "inputs: { left: t.output, right: $.output }"), "a", "t"],
+  ["a flow's parameter", step("tally", "input: p.input, params: { least: $ }"), "1", '"1"'],
+  ["a flow's counter", tallied + step("scale", "input: a.output, params: { by: t.counters.$ }"), "seen", "docs"],
+  ["a flow's rows", `${tallied} const n: $ = (await t.output.toArray())[0][1].n; return t;`, "number", "string"],
+  [
+    "a flow's edge to a job",
+    `const g = await p.step("g", pair, { inputs: { left: p.input, right: a.output } }); ${step("$", "input: g.output")}`,
+    "add",
+    "byId",
+  ],
   ["what is returned", "return a$;", "", ".counters"],
 ];
 

@@ -57,7 +57,7 @@ async function verifySteps({ fresh }: FreshModules, options: VerifyOptions): Pro
   return verifyPipeline(loaded, request, (step) => {
     const load = async () => (await fresh()).jobs[step.job];
     const job = loaded.jobs[step.job];
-    const reducers = reducersOf(job.declaration, step.reducers, options.reducers);
+    const reducers = reducersOf(job, step.reducers, options.reducers);
     return subjectOf(job, load, { ...step, reducers }, options);
   });
 }

@@ -1,0 +1,136 @@
+// Generated from flow.ts. Do not edit; run `millrace generate`.
+import { compareValues, present, type StageContext, type StageRun, type StageTask } from "millrace/codec";
+import * as codecs from "./codecs.js";
+
+export function merge2(a: ReturnType<typeof codecs.exchange2Value.read>, b: ReturnType<typeof codecs.exchange2Value.read>): ReturnType<typeof codecs.exchange2Value.read> {
+  return {
+    group_10: a.group_10 === null || (b.group_10 !== null && compareValues(b.group_10, a.group_10) < 0) ? b.group_10 : a.group_10,
+  };
+}
+
+/** Starts at read(links). */
+export function stage0(task: StageTask): StageRun {
+  const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
+  const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
+  const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
+  return task.records((_key, value, ctx) => {
+    const fields = value as Readonly<Record<string, unknown>>;
+    const id_2 = fields.id as codecs.IdColumn2;
+    const other_3 = fields.other as codecs.OtherColumn3;
+    // join(other)
+    const joinKey = { other_4: other_3 };
+    if (!table1.isLoaded) {
+      if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { id_2 });
+      return;
+    }
+    for (let at = table1.first(joinKey); at !== 0; at = table1.next(at)) {
+      const other = table1.row(at);
+      const group_7 = other.group_1;
+      // groupBy(id).aggregate
+      toExchange2(ctx, { id_8: id_2 }, { group_10: group_7 });
+    }
+  });
+}
+
+/** Starts at read(groups). */
+export function stage1(task: StageTask): StageRun {
+  const toExchange1 = task.exchange(1, codecs.exchange1Key, codecs.exchange1Value);
+  const table0 = task.table(0, codecs.exchange0Key, codecs.exchange0Value);
+  const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
+  const after3 = (ctx: StageContext, id_8: codecs.IdColumn8, group_9: codecs.GroupColumn9) => {
+    // groupBy(id).aggregate
+    toExchange2(ctx, { id_8 }, { group_10: group_9 });
+  };
+  const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  return task.records((_key, value, ctx) => {
+    const fields = value as Readonly<Record<string, unknown>>;
+    const id_0 = fields.id as codecs.IdColumn0;
+    const group_1 = fields.group as codecs.GroupColumn1;
+    branch: {
+      // join(other)
+      const joinKey = { other_4: id_0 };
+      if (!table0.isLoaded) {
+        if (table0.mayMatch(joinKey)) toExchange1(ctx, joinKey, { group_1 });
+        break branch;
+      }
+      for (let at = table0.first(joinKey); at !== 0; at = table0.next(at)) {
+        const other = table0.row(at);
+        const id_5 = other.id_2;
+        after3(ctx, id_5, group_1);
+      }
+    }
+    after3(ctx, id_0, group_1);
+    // anti join(id, group)
+    const joinKey2 = { id_11: id_0, group_12: group_1 };
+    toExchange4(ctx, joinKey2, {});
+  });
+}
+
+/** Starts at join(other). */
+export function stage2(task: StageTask): StageRun {
+  const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
+  const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
+  return task.rows(codecs.exchange0Key, codecs.exchange0Value, (key, value, ctx) => {
+    for (let at = table1.first(key); at !== 0; at = table1.next(at)) {
+      const other = table1.row(at);
+      const id_5 = value.id_2;
+      const group_7 = other.group_1;
+      // groupBy(id).aggregate
+      toExchange2(ctx, { id_8: id_5 }, { group_10: group_7 });
+    }
+  });
+}
+
+/** Starts at join(other). */
+export function stage3(task: StageTask): StageRun {
+  const table0 = task.table(0, codecs.exchange0Key, codecs.exchange0Value);
+  const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
+  return task.rows(codecs.exchange1Key, codecs.exchange1Value, (key, value, ctx) => {
+    for (let at = table0.first(key); at !== 0; at = table0.next(at)) {
+      const other = table0.row(at);
+      const id_5 = other.id_2;
+      const group_7 = value.group_1;
+      // groupBy(id).aggregate
+      toExchange2(ctx, { id_8: id_5 }, { group_10: group_7 });
+    }
+  });
+}
+
+/** Starts at groupBy(id).aggregate. */
+export function stage4(task: StageTask): StageRun {
+  const toOutputOutput = task.output("output");
+  const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
+  const table4 = task.table(4, codecs.exchange4Key, codecs.exchange4Value);
+  const toOutputMoved = task.output("moved");
+  return task.groups(codecs.exchange2Key, codecs.exchange2Value, (group, values, ctx) => {
+    let state: ReturnType<typeof merge2> = { group_10: null };
+    for (const value of values) state = merge2(state, value);
+    const id_8 = group.id_8;
+    const group_10 = present(state.group_10);
+    toOutputOutput(ctx, null, { id: id_8, group: group_10 });
+    branch2: {
+      // anti join(id, group)
+      const joinKey = { id_11: id_8, group_12: group_10 };
+      if (!table4.isLoaded) {
+        if (table4.mayMatch(joinKey)) toExchange3(ctx, joinKey, { id_8, group_10 });
+        break branch2;
+      }
+      for (let at = table4.first(joinKey); at !== 0; at = table4.next(at)) {
+        toOutputMoved(ctx, null, { id: id_8, group: group_10 });
+      }
+    }
+  });
+}
+
+/** Starts at anti join(id, group). */
+export function stage5(task: StageTask): StageRun {
+  const table4 = task.table(4, codecs.exchange4Key, codecs.exchange4Value);
+  const toOutputMoved = task.output("moved");
+  return task.rows(codecs.exchange3Key, codecs.exchange3Value, (key, value, ctx) => {
+    for (let at = table4.first(key); at !== 0; at = table4.next(at)) {
+      const id_13 = value.id_8;
+      const group_14 = value.group_10;
+      toOutputMoved(ctx, null, { id: id_13, group: group_14 });
+    }
+  });
+}

@@ -1,0 +1,56 @@
+// Generated from flow.ts. Do not edit; run `millrace generate`.
+import { functionOfFlow, type StageRun, type StageTask } from "millrace/codec";
+import * as codecs from "./codecs.js";
+import job from "./declaration.js";
+
+const call0 = functionOfFlow(job, 0);
+
+export function merge0(a: ReturnType<typeof codecs.exchange0Value.read>, b: ReturnType<typeof codecs.exchange0Value.read>): ReturnType<typeof codecs.exchange0Value.read> {
+  return { hits_2: a.hits_2 + b.hits_2 };
+}
+
+/** Starts at read(input). */
+export function stage0(task: StageTask): StageRun {
+  const function0 = task.function(0);
+  const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
+  return task.records((_key, value, ctx) => {
+    const value_0 = value as codecs.ValueColumn0;
+    // extend(url)
+    let made: ReturnType<typeof codecs.result0>;
+    try {
+      made = codecs.result0(function0.returned(call0({ value: value_0 }, function0.context(ctx))));
+    } catch (error) {
+      function0.failed(error, ctx);
+      return;
+    }
+    // groupBy(url).aggregate
+    toExchange0(ctx, { url_1: made }, { hits_2: 1 });
+  });
+}
+
+/** Starts at groupBy(url).aggregate. */
+export function stage1(task: StageTask): StageRun {
+  const toExchange1 = task.exchange(1, codecs.exchange1Key, codecs.exchange1Value);
+  return task.groups(codecs.exchange0Key, codecs.exchange0Value, (group, values, ctx) => {
+    let state: ReturnType<typeof merge0> = { hits_2: 0 };
+    for (const value of values) state = merge0(state, value);
+    const url_1 = group.url_1;
+    const hits_2 = state.hits_2;
+    // top(100)
+    toExchange1(ctx, { all: 0, hits_2 }, { url_1 });
+  });
+}
+
+/** Starts at top(100). */
+export function stage2(task: StageTask): StageRun {
+  const toOutputOutput = task.output("output");
+  return task.groups(codecs.exchange1Key, codecs.exchange1Value, (_group, values, ctx) => {
+    let left = task.count;
+    for (const [key, value] of values.entries()) {
+      if (left-- === 0) break;
+      const hits_2 = key.hits_2;
+      const url_1 = value.url_1;
+      toOutputOutput(ctx, null, { url: url_1, hits: hits_2 });
+    }
+  });
+}
