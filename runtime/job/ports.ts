@@ -11,7 +11,7 @@ import {
   type WriteContext,
   withChecks,
 } from "../formats/index.js";
-import type { StepSettings } from "./task.js";
+import { DATASET_FORMAT, type StepSettings } from "./task.js";
 import type { WiredInput, WiredJob, WiredOutput } from "./wired-job.js";
 
 export interface BoundInput extends Pick<ReadContext, "key" | "value"> {
@@ -56,9 +56,11 @@ export async function outputFormatsOf(job: WiredJob, settings: Overrides): Promi
 
 async function bindOutput(declared: Output, wired: WiredOutput, override: string | undefined): Promise<BoundOutput> {
   const format = typeof declared.format === "object" ? withChecks(wired.format) : wired.format;
+  // A dataset has the empty files too that `lazy: false` asks for, and so they are delivered.
+  const kept = override === DATASET_FORMAT ? { lazy: (declared.options as { lazy?: boolean }).lazy } : {};
   return {
     format: override ? (await builtInFormat(override)).output : format,
-    options: override ? {} : declared.options,
+    options: override ? kept : declared.options,
     key: bound(declared.key, "key", wired.key),
     value: bound(declared.value, "value", wired.value),
   };

@@ -6,20 +6,11 @@
 import { MAIN_OUTPUT } from "../../dsl/job.js";
 import { MillraceError } from "../base/index.js";
 import { packSplits } from "../formats/index.js";
-import {
-  type Delivery,
-  type DeliverySplit,
-  type Instance,
-  type PlannedStage,
-  REJECTED_OUTPUT,
-  taskId,
-  type WiredJob,
-} from "../job/index.js";
+import { type Delivery, type Instance, REJECTED_OUTPUT, type WiredJob } from "../job/index.js";
 import type { PlannedStep, RunPlan, RunStore } from "../ledger/index.js";
 import { planOutputs, policyOf, stageOver, UNNAMED_STEP, withDestinations } from "../plan/index.js";
 import { DEFAULT_TASK_MEMORY } from "../pool/index.js";
 import type { FunctionHooks } from "../schedule/index.js";
-import { safePath } from "../task/index.js";
 import type { FinishedStep, StepOutput } from "./dataset.js";
 import { Replay, type Returned } from "./replay.js";
 import { inStep } from "./step-call.js";
@@ -46,8 +37,8 @@ async function planResult(steps: StoredSteps, { last, kept, finished }: Returned
   const stored = finished.map(({ name }) => steps.get(name));
   const datasets = "datasets" in last ? Object.values(last.datasets).filter((dataset) => !discards(dataset)) : [];
   const deliveries = [
-    ...datasets.map((dataset) => deliveryOf(steps, dataset.need(), dataset.output, "")),
-    ...[...kept].map(([name, dataset]) => deliveryOf(steps, dataset, name, `${name}/`)),
+    ...datasets.map((dataset) => deliveryOf(dataset.need(), dataset.output, "")),
+    ...[...kept].map(([name, dataset]) => deliveryOf(dataset, name, `${name}/`)),
     rejectedIn(stored),
   ];
   const planned = [
@@ -79,18 +70,13 @@ function withKept(plan: RunPlan, kept: Returned["kept"], last: WiredJob): Promis
   return withDestinations(plan, Object.fromEntries(destinations));
 }
 
-function deliveryOf(steps: StoredSteps, dataset: StepOutput, destination: string, prefix: string): Delivery {
-  const { step, output, port, content } = dataset;
-  const files = new Map(content.files.map((file) => [file.name, file]));
-  // The files that `lazy: false` asks for, with or without records.
-  const { id, tasks } = steps.get(step.name).plan.stages.at(-1) as PlannedStage;
-  const base = output === MAIN_OUTPUT ? "part" : safePath([output]);
-  const length = (port.options as { lazy?: boolean }).lazy === false ? tasks : 0;
-  const eager = Array.from({ length }, (_, index) => `${base}-${taskId(id, index)}`);
-  const splits = [...new Set([...eager, ...files.keys()])].map((name): DeliverySplit => {
-    const { token = name, bytes = 0 } = files.get(name) ?? {};
-    return { path: token, start: 0, length: bytes, name: prefix + name };
-  });
+function deliveryOf({ step, output, content }: StepOutput, destination: string, prefix: string): Delivery {
+  const splits = content.files.map(({ token, bytes, name }) => ({
+    path: token,
+    start: 0,
+    length: bytes,
+    name: prefix + name,
+  }));
   return { input: destination, splits, from: { job: step.jobIndex, output, params: step.params } };
 }
 

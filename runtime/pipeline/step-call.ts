@@ -41,7 +41,11 @@ export function stepOptionsOf(given: GivenOptions) {
 }
 
 /** `--reducers` is for the steps that have a shuffle, and no number of their own. */
-export function reducersOf({ declaration: { shuffle }, flow }: WiredJob, own?: number, flag?: number): number | undefined {
+export function reducersOf(
+  { declaration: { shuffle }, flow }: WiredJob,
+  own?: number,
+  flag?: number,
+): number | undefined {
   return own ?? (flow || (shuffle && shuffle.reducers === undefined) ? flag : undefined);
 }
 

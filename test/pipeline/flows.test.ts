@@ -19,7 +19,8 @@ const FLOWS = {
       noted: sales.where({ note: { not: null } }).pick("note", "day").write(to.jsonl()),
       none: sales.where({ shop: "none" }).sortBy({ day: "asc" }).write(to.csv({ lazy: false })),
     })`),
-  "totals.flow.ts": flow(`input: from.parquet({ value: Sale }), params: z.object({ since: z.iso.date().default("2026-01-01") }),
+  "totals.flow.ts":
+    flow(`input: from.parquet({ value: Sale }), params: z.object({ since: z.iso.date().default("2026-01-01") }),
     build: (sales, { since }) => sales.where({ day: { gte: since } }).groupBy("shop")
       .aggregate((a) => ({ total: a.sum("price") })).sortBy({ total: "desc" }).write(to.csv())`),
   "whole.flow.ts": flow(`input: from.csv({ value: Sale }),
@@ -79,11 +80,11 @@ test("the function reads a flow's rows and counters, and keeps its named outputs
     noted: [[null, { note: "late", day: "2026-01-02" }]],
     counters: { free: 1, MAP_INPUT_RECORDS: 4, BAD_RECORDS: 0 },
   });
-  expect(Object.entries(files).map(([name, text]) => [name.replace(/-.*/, ""), text]).sort()).toEqual([
-    ["notes/noted", '{"note":"late","day":"2026-01-02"}\n'],
-    ["nothing/none", "shop,day,price,note\n"],
-    ["part", "shop,total\nb,5.00\na,0.40\n"],
-  ]);
+  expect(Object.fromEntries(Object.entries(files).map(([name, text]) => [name.replace(/-.*/, ""), text]))).toEqual({
+    "notes/noted": '{"note":"late","day":"2026-01-02"}\n',
+    "nothing/none": "shop,day,price,note\n",
+    part: "shop,total\nb,5.00\na,0.40\n",
+  });
 });
 
 test("a returned flow gives the files that it gives alone, awaited or not", async () => {
