@@ -30,6 +30,7 @@ export default {
       value: codecs.exchange0Value,
       numbers: codecs.exchange0Numbers,
       merge: stages.merge0,
+      add: stages.add0,
       isGrouped: false,
     },
     { key: codecs.exchange1Key, value: codecs.exchange1Value, isGrouped: true },

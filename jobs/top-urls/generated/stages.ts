@@ -9,6 +9,11 @@ export function merge0(a: ReturnType<typeof codecs.exchange0Value.read>, b: Retu
   return { hits_2: a.hits_2 + b.hits_2 };
 }
 
+export function add0(slots: Float64Array, at: number, more: Float64Array, from: number): void {
+  const hits_2 = (slots[at + 0] as number) + (more[from + 0] as number);
+  slots[at + 0] = hits_2;
+}
+
 /** Starts at read(input). */
 export function stage0(task: StageTask): StageRun {
   const function0 = task.function(0);

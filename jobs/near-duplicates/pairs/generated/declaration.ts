@@ -3,4 +3,4 @@ import { declareFlow } from "millrace/codec";
 import flow from "../flow.js";
 
 // The flow as a job: its inputs with only the fields that are used, and its outputs with their schemas.
-export default declareFlow<"input", "output" | "links">(flow, "36885e16ff2d0d95", {});
+export default declareFlow<"input", "output" | "links">(flow, "36885e16ff2d0d95", { input: ["id", "text"] });
