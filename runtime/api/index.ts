@@ -1,5 +1,7 @@
 /** What the command does, as functions. */
 export { explain, RunFailedError } from "./conclude.js";
+export type { ExplainOptions } from "./explain-plan.js";
+export { loadExplain } from "./lazy.js";
 export { type CleanOptions, cancelById, clean, logs, runs, status } from "./operations.js";
 export { type ResumeOptions, resume } from "./resume.js";
 export { run } from "./run.js";

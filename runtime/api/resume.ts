@@ -58,7 +58,7 @@ export function resume(id: string, options: ResumeOptions = {}): Promise<RunSumm
 async function withUsableCode(store: RunStore, newCode: string | undefined, slots: number): Promise<RunStore> {
   const { id, version: stored } = store.plan;
   if (newCode !== undefined) {
-    const bundle = await bundleJob(newCode);
+    const bundle = await bundleJob(newCode, store.address);
     return replan(store, await loadProgram(bundle), { bundle, slots, jobFolder: openFolder(newCode).path });
   }
   if (stored === version) return store;

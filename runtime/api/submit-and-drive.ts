@@ -11,9 +11,12 @@ import { bundleJob, openFolder } from "../project/index.js";
 import type { Fleet } from "../schedule/index.js";
 import { conclude } from "./conclude.js";
 import { driveLocally, driveOnFleet } from "./drive.js";
+import { shownOutputsOf } from "./result-tables.js";
 
 /** A fleet with no workers yet will have some, so its run is not planned as one task. */
 const SLOTS_OF_EMPTY_FLEET = 8;
+
+const loadThrowaway = () => import("./throwaway-run.js");
 
 /** What a run is driven with. The pool of a fleet run starts no process unless a dead run's commit must be finished. */
 interface Engine {
@@ -28,7 +31,7 @@ export async function submitAndDrive(
 ): Promise<RunSummary> {
   const { pool } = engine;
   const nonce = newNonce();
-  const bundle = await bundleJob(options.job);
+  const bundle = await bundleJob(options.job, options);
   // A password is handed over with the bundle, and is not known yet.
   const locations = JSON.stringify([options.input, options.side, options.output]);
   if (!hasPassword(locations)) pool.preload({ ...bundle, group: nonce, profile: start.profile, environment: {} });
@@ -44,8 +47,9 @@ export async function submitAndDrive(
     fleet: fleet !== undefined,
     nonce,
   };
-  if (options.sample !== undefined)
-    return (await import("./try-sample.js")).runSample(program, submission, pool, options);
+  if (options.sample !== undefined) return (await loadThrowaway()).runSample(program, submission, pool, options);
+  const shown = options.output === undefined && !fleet && bundle.kind === "job" ? shownOutputsOf(program.jobs[0]) : [];
+  if (shown.length > 0) return (await loadThrowaway()).runForTables(program, submission, pool, options, shown);
   const store = await submit(submission, program, sinksOn(pool));
   const report = await (fleet ? driveOnFleet(store, fleet, options) : driveLocally(store, pool, options));
   await prune(store.address.workDir, sinksOn(pool)).catch(() => {});

@@ -28,10 +28,14 @@ export function duration(seconds: number): string {
 }
 
 /** Pads the columns. Those listed in `right` are aligned to the right. */
-export function table(rows: readonly (readonly string[])[], right: readonly number[] = []): string[] {
-  const widths = (rows[0] ?? []).map((_, column) => rows.reduce((most, row) => Math.max(most, row[column].length), 0));
+export function table(
+  rows: readonly (readonly string[])[],
+  right: readonly number[] = [],
+  widthOf = (cell: string): number => cell.length,
+): string[] {
+  const widths = (rows[0] ?? []).map((_, at) => rows.reduce((most, row) => Math.max(most, widthOf(row[at])), 0));
   const pad = (cell: string, column: number): string =>
-    cell[right.includes(column) ? "padStart" : "padEnd"](widths[column]);
+    cell[right.includes(column) ? "padStart" : "padEnd"](widths[column] + cell.length - widthOf(cell));
   return rows.map((row) => row.map(pad).join("  ").trimEnd());
 }
 

@@ -35,6 +35,7 @@ export async function follow(flags: FollowFlags, action: (watch: Watch) => Promi
     );
     if (flags.json) printJson(summary);
     else if (summary.sample) printSample(summary.sample);
+    else if (summary.tables) (await import("./print-tables.js")).printTables(summary.tables);
     if (summary.state === "succeeded") printLines(summaryLines(summary), process.stderr);
     else if (!flags.json) printDetached(summary);
   } catch (error) {

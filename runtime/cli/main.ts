@@ -11,6 +11,7 @@ const COMMANDS: Readonly<Record<string, () => Promise<{ register(program: Comman
   new: () => import("./commands/new.js"),
   generate: () => import("./commands/generate.js"),
   run: () => import("./commands/run.js"),
+  explain: () => import("./commands/explain.js"),
   verify: () => import("./commands/verify.js"),
   cat: () => import("./commands/cat.js"),
   worker: () => import("./commands/worker.js"),

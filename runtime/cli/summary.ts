@@ -36,10 +36,11 @@ export function stepLines({ steps = [] }: RunSummary): string[] {
   return table(rows, [2]);
 }
 
-/** Built-in counters that are 0 are left out, and so are those that would push a sample's result off the screen. */
-export function counterLines({ counters, sample }: RunSummary): string[] {
+/** Built-in counters that are 0 are left out, and so are those that would push a printed result off the screen. */
+export function counterLines({ counters, sample, tables }: RunSummary): string[] {
+  const isBrief = Boolean(sample ?? tables);
   const telling = Object.entries(counters).filter(
-    ([name, value]) => !BUILT_IN_COUNTER.test(name) || (value !== 0 && (!sample || SAMPLE_COUNTERS.includes(name))),
+    ([name, value]) => !BUILT_IN_COUNTER.test(name) || (value !== 0 && (!isBrief || SAMPLE_COUNTERS.includes(name))),
   );
   return table(
     telling.map(([name, value]) => [`  ${name}`, count(value)]),

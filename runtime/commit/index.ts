@@ -6,4 +6,4 @@ export { isWorthResuming, prune } from "./prune.js";
 export { releaseClaims, type Sinks, settle, sweep } from "./settle.js";
 export { sinksOn } from "./sinks.js";
 export { cancelRun, giveUp, haltRun, isOpen, restart, withSinks } from "./steering.js";
-export type { Success } from "./success-file.js";
+export type { ListedFile, Success } from "./success-file.js";

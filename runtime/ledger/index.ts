@@ -51,6 +51,7 @@ export {
   isActive,
   type OutputReport,
   type PartitionReport,
+  type ResultTable,
   type RunReport,
   type RunState,
   type RunSummary,

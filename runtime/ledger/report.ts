@@ -88,6 +88,18 @@ export interface RunSummary {
   readonly failure?: TaskFailure;
   /** The first lines of the output of a run with `sample`. */
   readonly sample?: readonly { readonly file: string; readonly text: string }[];
+  /** The result of a flow that was given no output. */
+  readonly tables?: readonly ResultTable[];
+}
+
+export interface ResultTable {
+  /** The output's. */
+  readonly name: string;
+  readonly columns: readonly { readonly name: string; readonly isNumeric: boolean }[];
+  /** The first rows, as text. */
+  readonly rows: readonly (readonly string[])[];
+  /** The number of all its rows. */
+  readonly records: number;
 }
 
 export interface RunReport extends RunSummary {

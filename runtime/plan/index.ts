@@ -1,6 +1,6 @@
 /** Turns the options of a run into stages. */
 export { withDestinations } from "./destinations.js";
-export { absolute, byName, realFolder, workDirOf } from "./locations.js";
+export { absolute, byName, makeWorkDir, realFolder, workDirOf } from "./locations.js";
 export {
   bytesOf,
   countOf,
@@ -14,6 +14,7 @@ export {
   type Size,
   taskMemoryOf,
 } from "./options.js";
+export { planFlowStages } from "./plan-flow.js";
 export { jobProgram, type Program, planOutputs, planStep, UNNAMED_STEP } from "./plan-run.js";
 export { planJob, requirePathless, stageOver } from "./plan-stages.js";
 export { policyOf } from "./policy.js";

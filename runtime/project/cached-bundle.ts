@@ -1,4 +1,5 @@
 /** Bundles a job, or answers from a cache without loading esbuild when none of its files has changed. */
+
 import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { GENERATOR_REVISION } from "../../dsl/job-model.js";
@@ -13,7 +14,8 @@ import {
   version,
 } from "../base/index.js";
 import { type Bundle, isSwitchedOff } from "../job/index.js";
-import { openFolder } from "./folders.js";
+import type { Place } from "../plan/index.js";
+import { generatedFolderOf, openFolder } from "./folders.js";
 
 /** Files that esbuild reads, or that change what an import finds, and that are not among its inputs. */
 const SETTINGS = ["tsconfig.json", "package.json", "package-lock.json"];
@@ -31,11 +33,12 @@ function readStamp(path: string): string {
 }
 
 /** Regenerates stale code first. `folder` is a job's or a pipeline's. Throws `UsageError` for one that is wrong. */
-export async function bundleJob(folder: string): Promise<Bundle> {
+export async function bundleJob(folder: string, place: Place = {}): Promise<Bundle> {
   const opened = openFolder(folder);
   const settings = SETTINGS.flatMap((name) => findUp(opened.path, name) ?? []);
   const identity = JSON.stringify([
     opened,
+    generatedFolderOf(join(opened.path, opened.file), place),
     settings,
     packageRoot,
     version,
@@ -51,7 +54,7 @@ export async function bundleJob(folder: string): Promise<Bundle> {
 
   const started = Date.now();
   const { buildBundle } = await import("./compile-bundle.js");
-  const { bundle, inputs } = await buildBundle(opened);
+  const { bundle, inputs } = await buildBundle(opened, place);
   const paths = [...inputs, ...settings, ...inputs.filter(isWiring).map((path) => join(dirname(path), "types.ts"))];
   const stamps = Object.fromEntries(paths.map((path) => [path, readStamp(path)]));
   // A file that changed during the build may have been read before the change.

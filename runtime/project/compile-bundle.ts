@@ -4,14 +4,15 @@ import { join, relative, sep } from "node:path";
 import { fingerprintOf, optionsDigestOf } from "../../dsl/job-model.js";
 import { sha256, version } from "../base/index.js";
 import { type Bundle, headerLine, PARAMS_DECODER } from "../job/index.js";
+import type { Place } from "../plan/index.js";
 import { compile } from "./compile.js";
 import { type JobFolder, PIPELINE_FILE } from "./folders.js";
 import { isStale, writeGenerated } from "./generated-files.js";
 import { findJobFiles, loadGenerator, loadJob, loadPipelineParams } from "./load-job.js";
 
-export async function buildBundle(folder: JobFolder): Promise<{ bundle: Bundle; inputs: readonly string[] }> {
+export async function buildBundle(folder: JobFolder, place: Place): Promise<{ bundle: Bundle; inputs: readonly string[] }> {
   const { path, kind } = folder;
-  const jobs = await Promise.all((await findJobFiles(folder)).map(loadJob));
+  const jobs = await Promise.all((await findJobFiles(folder)).map((file) => loadJob(file, place)));
   for (const job of jobs.filter(isStale)) await writeGenerated(job);
 
   const external = [...new Set(jobs.flatMap((job) => job.declaration.external ?? []))];

@@ -1,15 +1,16 @@
 /** Finds the folders of jobs and pipelines. */
 
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { basename, dirname, join, parse, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { filesDeclaring } from "../../dsl/declared-at.js";
-import { cacheFolder, sha256, UsageError } from "../base/index.js";
+import { cacheFolder, isLocal, sha256, UsageError } from "../base/index.js";
 import type { Bundle } from "../job/index.js";
+import { type Place, workDirOf } from "../plan/index.js";
 
 export const JOB_FILE = "job.ts";
 export const PIPELINE_FILE = "pipeline.ts";
-const FLOW_FILE = "flow.ts";
+export const FLOW_FILE = "flow.ts";
 /** In the order in which a folder is searched. */
 const DECLARING_FILES = [PIPELINE_FILE, JOB_FILE, FLOW_FILE];
 const SKIPPED = new Set(["node_modules", "generated", "dist"]);
@@ -27,19 +28,24 @@ export function declaresJob(path: string): boolean {
   return basename(path) === JOB_FILE || /(^|\.)flow\.ts$/.test(basename(path));
 }
 
-/** A flow in a file of any other name leaves nothing beside that file. */
-export function generatedFolderOf(file: string): string {
-  const parent = DECLARING_FILES.includes(basename(file))
-    ? dirname(file)
-    : join(cacheFolder(), "flows", sha256(file).slice(0, 16));
-  return join(parent, "generated");
+/** A lone flow is in a file of any other name than flow.ts. */
+export function isLone(file: string): boolean {
+  return !DECLARING_FILES.includes(basename(file));
+}
+
+/** A lone flow's is in the work directory or, if that is not on a local disk, in the cache. */
+export function generatedFolderOf(file: string, place: Place): string {
+  if (!isLone(file)) return join(dirname(file), "generated");
+  const workDir = workDirOf(place);
+  const name = `${parse(file).name}-${sha256(file).slice(0, 12)}`;
+  return join(isLocal(workDir) ? workDir : cacheFolder(), "flows", name, "generated");
 }
 
 function folderAt(path: string): JobFolder | undefined {
-  const isLone = /\.m?ts$/.test(path) && statSync(path, { throwIfNoEntry: false })?.isFile();
-  const file = isLone ? basename(path) : DECLARING_FILES.find((name) => existsSync(join(path, name)));
+  const isFile = /\.m?ts$/.test(path) && statSync(path, { throwIfNoEntry: false })?.isFile();
+  const file = isFile ? basename(path) : DECLARING_FILES.find((name) => existsSync(join(path, name)));
   if (file === undefined) return undefined;
-  return { path: realpathSync(isLone ? dirname(path) : path), file, kind: file === PIPELINE_FILE ? "pipeline" : "job" };
+  return { path: realpathSync(isFile ? dirname(path) : path), file, kind: file === PIPELINE_FILE ? "pipeline" : "job" };
 }
 
 /** Where a name may point: at a folder or a file, here or in jobs/. */

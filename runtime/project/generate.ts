@@ -40,7 +40,8 @@ export async function generate(folders: readonly JobFolder[], options: GenerateO
   );
   const entries = folders.filter(({ kind }) => kind === "pipeline").map(({ path }) => join(path, PIPELINE_FILE));
   for (const job of jobs) {
-    if (options.check) {
+    if (job.workDir !== undefined) await writeGenerated(job);
+    else if (options.check) {
       const stale = await outdatedFiles(job);
       problems.push(...stale.map(([path]) => `${shownPath(path)} is out of date. Run \`millrace generate\`.`));
       if (stale.length > 0) continue;
@@ -51,7 +52,8 @@ export async function generate(folders: readonly JobFolder[], options: GenerateO
     entries.push(join(job.generated, "index.ts"));
   }
   problems.sort();
+  const homes = new Map(jobs.map(({ generated, folder }) => [generated, folder]));
   if (options.typeCheck !== false && entries.length > 0)
-    problems.push(...(await import("./type-check.js")).typeCheck(entries));
+    problems.push(...(await import("./type-check.js")).typeCheck(entries, homes));
   return { jobs: jobFiles.size, created, updated, problems };
 }

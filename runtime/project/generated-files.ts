@@ -1,7 +1,9 @@
 /** Keeps a job's generated/ folder and its scaffolds on disk. The generator is loaded only when it has work to do. */
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { createFile, readIfPresent, replaceFile } from "../base/index.js";
+import { createFile, isLocal, readIfPresent, replaceFile } from "../base/index.js";
+import { makeWorkDir } from "../plan/index.js";
 import { type LoadedJob, loadGenerator } from "./load-job.js";
 
 const GENERATED_FILES = ["types.ts", "codecs.ts", "index.ts"];
@@ -27,6 +29,7 @@ export async function outdatedFiles({
 /** Returns the paths that changed. */
 export async function writeGenerated(job: LoadedJob): Promise<string[]> {
   const outdated = await outdatedFiles(job);
+  if (job.workDir !== undefined && isLocal(job.workDir)) await makeWorkDir(job.workDir);
   for (const [path, text] of outdated) replaceFile(path, text);
   return outdated.map(([path]) => path);
 }

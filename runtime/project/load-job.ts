@@ -8,13 +8,16 @@ import { fingerprintOf, modelOf, paramsModelOf } from "../../dsl/job-model.js";
 import type { JobModel, SchemaModel } from "../../dsl/model.js";
 import { MillraceError, messageOf, shownPath, UsageError } from "../base/index.js";
 import { importLinked, isSwitchedOff } from "../job/index.js";
+import { type Place, workDirOf } from "../plan/index.js";
 import { compile } from "./compile.js";
-import { declaresJob, generatedFolderOf, JOB_FILE, type JobFolder, PIPELINE_FILE } from "./folders.js";
+import { declaresJob, generatedFolderOf, isLone, JOB_FILE, type JobFolder, PIPELINE_FILE } from "./folders.js";
 
 export interface LoadedJob {
   readonly folder: string;
   /** The folder of its generated code. */
   readonly generated: string;
+  /** For a lone flow, whose generated code is not the user's to keep. */
+  readonly workDir?: string;
   readonly declaration: JobDeclaration;
   readonly model: JobModel;
   readonly fingerprint: string;
@@ -24,19 +27,20 @@ export interface LoadedJob {
 
 export const loadGenerator = () => import("../../generator/index.js");
 
-/** `file` is a job.ts, or a flow's file. */
-export function loadJob(file: string): Promise<LoadedJob> {
-  const [folder, name, generated] = [dirname(file), basename(file), generatedFolderOf(file)];
+/** `file` is a job.ts, or a flow's file. Without `prunes`, a flow reads every field of its inputs. */
+export function loadJob(file: string, place: Place = {}, prunes = !isSwitchedOff("prune")): Promise<LoadedJob> {
+  const [folder, name, generated] = [dirname(file), basename(file), generatedFolderOf(file, place)];
   return loadDeclaration(folder, name, async (declared) => {
     if (name === JOB_FILE) {
       const model = modelOf(declared);
       return { folder, generated, declaration: declared as JobDeclaration, model, fingerprint: fingerprintOf(model) };
     }
     if (!isFlow(declared)) throw new DeclarationError("It must end with `export default defineFlow({ … })`.");
-    const optimisations = { prunes: !isSwitchedOff("prune"), regroups: !isSwitchedOff("regroup") };
+    const optimisations = { prunes, regroups: !isSwitchedOff("regroup") };
     const { declaration, model, files } = (await loadGenerator()).compileFlow(declared, optimisations);
     const flowFiles = files(relative(generated, file).replaceAll(sep, "/"));
-    return { folder, generated, declaration, model, fingerprint: fingerprintOf(model), flowFiles };
+    const workDir = isLone(file) ? workDirOf(place) : undefined;
+    return { folder, generated, workDir, declaration, model, fingerprint: fingerprintOf(model), flowFiles };
   });
 }
 
@@ -63,7 +67,9 @@ async function loadDeclaration<Result>(
     return await read((await modules.instantiate()).default);
   } catch (error) {
     const isOurs = error instanceof DeclarationError || error instanceof MillraceError;
-    const afterFile = isOurs ? "" : (String((error as Error)?.stack).split(file)[1] ?? "");
+    // Of our own errors, only those from a flow's build come from a line, and an operator's names it already.
+    const hasNoLine = isOurs && ([JOB_FILE, PIPELINE_FILE].includes(name) || error.message.includes(` at ${name}:`));
+    const afterFile = hasNoLine ? "" : (String((error as Error)?.stack).split(file)[1] ?? "");
     const line = /^:\d+:\d+/.exec(afterFile)?.[0] ?? "";
     throw new UsageError(`${shownPath(file)}${line}: ${messageOf(error)}`, { cause: error });
   }

@@ -1,16 +1,19 @@
-/** Adds a job that runs as it stands: it counts its input's records. */
+/** Adds a job or a flow that runs as it stands: it counts its input's records. */
 
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { JOB_NAME, JOB_NAME_RULE } from "../../dsl/job.js";
+import type { SchemaNode } from "../../dsl/schema-node.js";
 import { testScaffold } from "../../generator/index.js";
 import { createFile, findUp, shownPath, UsageError } from "../base/index.js";
 import { loadInference } from "../formats/index.js";
-import { JOB_FILE, openFolder } from "./folders.js";
+import { buildSource } from "./flow-draft.js";
+import { FLOW_FILE, JOB_FILE, openFolder, PIPELINE_FILE } from "./folders.js";
 import { type GenerateReport, generate } from "./generate.js";
 import { TEST_FILE } from "./generated-files.js";
 import { loadJob } from "./load-job.js";
 
+const FLOW_TEST_FILE = "flow.test.ts";
 const TEXT_INPUT = "from.text({ key: z.int(), value: z.string() })";
 
 const FUNCTIONS = {
@@ -47,6 +50,17 @@ export default defineJob({
 `;
 }
 
+function flowOf(name: string, { source, imports, value }: DraftedInput): string {
+  return `import { ${[...imports, "defineFlow", "to"].sort().join(", ")} } from "millrace";
+${/\bz\./.test(source) ? 'import * as z from "zod";\n' : ""}
+export default defineFlow({
+  name: ${JSON.stringify(name)},
+  input: ${source.replaceAll("\n", "\n  ")},
+  build: ${buildSource(value)},
+});
+`;
+}
+
 /** A bare name goes in the project's jobs/ folder, and a path is taken as it is. */
 export function newJobFolder(name: string): string {
   if (/[\\/]/.test(name)) return resolve(name);
@@ -57,6 +71,7 @@ export interface NewJobOptions {
   /** The file, folder or glob from which to draft the input's format and schema. */
   readonly from?: string;
   readonly encoding?: string;
+  readonly flow?: boolean;
 }
 
 export interface NewJobReport extends GenerateReport {
@@ -68,24 +83,33 @@ interface DraftedInput {
   readonly source: string;
   /** What `source` needs from "millrace". */
   readonly imports: readonly string[];
+  readonly value?: SchemaNode;
   readonly assumptions: readonly string[];
 }
 
-async function draftedInput({ from, encoding }: NewJobOptions): Promise<DraftedInput> {
+async function draftedInput({ from, encoding, flow }: NewJobOptions): Promise<DraftedInput> {
   if (from === undefined) {
     if (encoding !== undefined)
       throw new UsageError("--encoding says how to read the file that --from names. Give both.");
-    return { source: TEXT_INPUT, imports: ["from"], assumptions: [] };
+    return { source: flow ? "from.text()" : TEXT_INPUT, imports: ["from"], assumptions: [] };
   }
   const { declarationSource, draftInput, importsOf } = await loadInference();
-  const draft = await draftInput(from, { encoding });
-  return { source: declarationSource(draft), imports: importsOf(draft), assumptions: draft.assumptions };
+  const draft = await draftInput(from, { encoding, decimals: flow });
+  return {
+    source: declarationSource(draft),
+    imports: importsOf(draft),
+    value: draft.value,
+    assumptions: draft.assumptions,
+  };
 }
 
 export async function newJob(folder: string, options: NewJobOptions = {}): Promise<NewJobReport> {
   const name = basename(folder);
   if (!JOB_NAME.test(name)) throw new UsageError(`A job's name must be ${JOB_NAME_RULE}, which "${name}" is not.`);
-  if (existsSync(folder) && [JOB_FILE, ...Object.keys(FUNCTIONS)].some((file) => readdirSync(folder).includes(file))) {
+  if (
+    existsSync(folder) &&
+    [JOB_FILE, FLOW_FILE, PIPELINE_FILE, ...Object.keys(FUNCTIONS)].some((file) => readdirSync(folder).includes(file))
+  ) {
     throw new UsageError(`${shownPath(folder)} already holds a job. Choose another name.`);
   }
   const input = await draftedInput(options);
@@ -93,9 +117,13 @@ export async function newJob(folder: string, options: NewJobOptions = {}): Promi
   const create = (file: string, text: string): void => {
     if (createFile(join(folder, file), text)) created.push(join(folder, file));
   };
-  create(JOB_FILE, declarationOf(name, input));
-  for (const [file, text] of Object.entries(FUNCTIONS)) create(file, text);
+  const files = options.flow
+    ? { [FLOW_FILE]: flowOf(name, input) }
+    : { [JOB_FILE]: declarationOf(name, input), ...FUNCTIONS };
+  for (const [file, text] of Object.entries(files)) create(file, text);
   const opened = openFolder(folder);
-  create(TEST_FILE, testScaffold((await loadJob(opened.path)).model));
+  // The test's example is a whole record, with the fields that the flow does not use.
+  const { model } = await loadJob(join(opened.path, opened.file), {}, false);
+  create(options.flow ? FLOW_TEST_FILE : TEST_FILE, testScaffold(model));
   return { ...(await generate([opened])), created, assumptions: input.assumptions };
 }

@@ -1,5 +1,5 @@
 /** Type-checks files and all that they import, against the running Millrace's own types. Never on the run path. */
-import { dirname, join, sep } from "node:path";
+import { basename, dirname, join, normalize, sep } from "node:path";
 import { Project, type ResolutionHostFactory, ts } from "ts-morph";
 import { findPackage, findUp, groupBy, packageRoot, shownPath } from "../base/index.js";
 import { LINKED_PACKAGES } from "../job/index.js";
@@ -24,13 +24,16 @@ const FIXED: ts.CompilerOptions = {
   outDir: undefined,
 };
 
+/** For each folder of generated code, the folder of its source. By default that is its parent. */
+type Homes = ReadonlyMap<string, string>;
+
 /** Returns each error as `file:line:column: message`. Files that share a tsconfig.json are checked together. */
-export function typeCheck(files: readonly string[]): string[] {
-  const groups = groupBy(files, (file) => findUp(dirname(file), "tsconfig.json"));
-  return [...groups].flatMap(([config, group]) => checkTogether(group, config));
+export function typeCheck(files: readonly string[], homes: Homes = new Map()): string[] {
+  const groups = groupBy(files, (file) => findUp(homes.get(dirname(file)) ?? dirname(file), "tsconfig.json"));
+  return [...groups].flatMap(([config, group]) => checkTogether(group, config, homes));
 }
 
-function checkTogether(files: readonly string[], config: string | undefined): string[] {
+function checkTogether(files: readonly string[], config: string | undefined, homes: Homes): string[] {
   const faults: ts.Diagnostic[] = [];
   const host = { ...ts.sys, onUnRecoverableConfigFileDiagnostic: (fault: ts.Diagnostic) => faults.push(fault) };
   const own = config === undefined ? undefined : ts.getParsedCommandLineOfConfigFile(config, {}, host);
@@ -46,7 +49,7 @@ function checkTogether(files: readonly string[], config: string | undefined): st
     .getSourceFiles()
     .filter((file) => !file.isDeclarationFile && !program.isSourceFileFromExternalLibrary(file))
     .flatMap((file) => [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)]);
-  return withoutEchoes(errors).map(describe);
+  return withoutEchoes(errors, homes).map(describe);
 }
 
 const resolutionHost: ResolutionHostFactory = (host, options) => {
@@ -60,11 +63,13 @@ const resolutionHost: ResolutionHostFactory = (host, options) => {
   };
 };
 
-/** A mistake in a user's file can also fail the generated code beside it, which would only distract. */
-function withoutEchoes(errors: readonly ts.Diagnostic[]): ts.Diagnostic[] {
-  const folderOf = (error: ts.Diagnostic) => dirname(error.file?.fileName ?? "");
+/** A mistake in a user's file can also fail its generated code, which would only distract. */
+function withoutEchoes(errors: readonly ts.Diagnostic[], homes: Homes): ts.Diagnostic[] {
+  const folderOf = (error: ts.Diagnostic) => normalize(dirname(error.file?.fileName ?? ""));
   const mistaken = new Set(errors.map(folderOf));
-  return errors.filter((error) => !(folderOf(error).endsWith("/generated") && mistaken.has(dirname(folderOf(error)))));
+  const isEcho = (folder: string) =>
+    basename(folder) === "generated" && mistaken.has(homes.get(folder) ?? dirname(folder));
+  return errors.filter((error) => !isEcho(folderOf(error)));
 }
 
 function describe({ file, start = 0, messageText }: ts.Diagnostic): string {

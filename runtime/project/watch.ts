@@ -1,4 +1,5 @@
-import { watch } from "node:fs";
+import { statSync, watch } from "node:fs";
+import { dirname } from "node:path";
 import { Alarm } from "../base/index.js";
 
 /** Editors save a file in several steps. */
@@ -6,9 +7,9 @@ const QUIET_MS = 100;
 const SOURCE_FILE = /\.([cm]?[jt]sx?|json)$/;
 const NOT_SOURCE = /(^|[\\/])(generated|node_modules|\.[^\\/]+)[\\/]/;
 
-/** Runs `work` now and after each change to a source file under `folders`, one run at a time, until `signal` aborts. */
+/** Runs `work` now and after each change to a source file, one run at a time, until `signal` aborts. */
 export async function watchSources(
-  folders: readonly string[],
+  roots: readonly string[],
   work: () => Promise<void>,
   signal?: AbortSignal,
 ): Promise<void> {
@@ -19,8 +20,12 @@ export async function watchSources(
     clearTimeout(timer);
     timer = setTimeout(changed.ring, QUIET_MS);
   };
-  // A folder that is deleted while it is being scanned is an error, and a change.
-  for (const folder of folders) watch(folder, { recursive: true, signal }, notice).on("error", () => notice("", null));
+  for (const root of roots) {
+    // An editor may save by putting a new file in the old one's place, which only its folder sees.
+    const recursive = statSync(root).isDirectory();
+    // A folder that is deleted while it is being scanned is an error, and a change.
+    watch(recursive ? root : dirname(root), { recursive, signal }, notice).on("error", () => notice("", null));
+  }
   signal?.addEventListener("abort", changed.ring);
   while (!signal?.aborted) {
     await work();

@@ -7,23 +7,30 @@ export function register(program: Command): void {
   const command = program
     .command("generate")
     .description("write each job's types, codecs and wiring, scaffold its missing functions, and type-check it")
-    .argument("[job...]", "folders of jobs or pipelines, or folders that hold them (default: jobs)")
+    .argument(
+      "[job...]",
+      "folders of jobs, flows or pipelines, folders that hold them, or flows' files (default: jobs)",
+    )
     .option("--check", "write nothing, and fail if generated code is out of date")
     .option("--watch", "do it again whenever a file changes");
-  withExamples(command, "generate", "generate jobs/word-count --watch", "generate --check").action(
-    async (names: string[], options: { check?: boolean; watch?: boolean }) => {
-      const { generate } = await loadGenerate();
-      const once = async () => print(await generate(selectFolders(names), options));
-      if (!options.watch) return once();
-      await watchSources(rootsOf(names), async () => {
-        await once().catch((error) => {
-          if (!(error instanceof MillraceError)) throw error;
-          console.error(error.message);
-        });
-        console.error("Watching for changes.");
+  withExamples(
+    command,
+    "generate",
+    "generate jobs/word-count --watch",
+    "generate --check",
+    "generate report.ts",
+  ).action(async (names: string[], options: { check?: boolean; watch?: boolean }) => {
+    const { generate } = await loadGenerate();
+    const once = async () => print(await generate(selectFolders(names), options));
+    if (!options.watch) return once();
+    await watchSources(rootsOf(names), async () => {
+      await once().catch((error) => {
+        if (!(error instanceof MillraceError)) throw error;
+        console.error(error.message);
       });
-    },
-  );
+      console.error("Watching for changes.");
+    });
+  });
 }
 
 /** Lists the files that changed, and throws the problems. */

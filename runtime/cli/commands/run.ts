@@ -11,9 +11,9 @@ interface Flags extends Omit<RunOptions, "job" | "params">, FollowFlags {
 
 export function register(program: Command): void {
   const command = withInputs(program.command("run"))
-    .description("run a job or a pipeline, on local processes or on a fleet")
-    .usage("<job> --input <path...> --output <path> [options]")
-    .option("-o, --output <[name=]path...>", "a folder, or a database's URL")
+    .description("run a job, a flow or a pipeline, on local processes or on a fleet")
+    .usage("<job> --input <path...> [--output <path>] [options]")
+    .option("-o, --output <[name=]path...>", "a folder, or a database's URL; without it, a flow's result is printed")
     .option(
       "--max-bad-records <n>",
       "set up to n bad records aside in _rejected/ (default: 0)",
@@ -36,6 +36,7 @@ export function register(program: Command): void {
     withDriving(command),
     "run jobs/word-count --input books/ --output counts/",
     "run jobs/word-count --input 'logs/*.gz' --sample 100",
+    "run report.ts --input sales.csv",
     "run jobs/join --input customers=c.csv --input orders=orders/ --output joined/",
     "run jobs/sort --input s3://data/in --output s3://data/out --work-dir s3://data/work --redis redis://queue --detach",
   )

@@ -2,7 +2,7 @@
 
 import { BadRecordError, MillraceError } from "../../base/index.js";
 import type { PlanContext, Split } from "../../formats/index.js";
-import { inputFormatOf, type WiredJob } from "../../job/index.js";
+import { inputFormatOf, testsForFormat, type WiredJob } from "../../job/index.js";
 import { placeOf } from "../../task/index.js";
 import type { SampledRecord } from "./subject.js";
 
@@ -24,11 +24,12 @@ export async function sampleInput(
   const { params, exclude, encoding } = request;
   const { format, options, key, value } = await inputFormatOf(job, {}, "inputs", input);
   const sizes = { wantedSplits: PLACES, minSplitBytes: 2 ** 20, maxSplitBytes: 2 ** 40 };
-  const splits = await format.plan(options, { paths, exclude, encoding, key, value, params, ...sizes });
+  const where = testsForFormat(job, input, params);
+  const splits = await format.plan(options, { paths, exclude, encoding, key, value, params, where, ...sizes });
   const records: SampledRecord[] = [];
   const read = async (split: Split, until: number): Promise<void> => {
     const { signal } = new AbortController();
-    const source = await format.open(split, options, { encoding, key, value, params, signal });
+    const source = await format.open(split, options, { encoding, key, value, params, where, signal });
     const take = (): boolean => {
       try {
         if (!source.next()) return false;

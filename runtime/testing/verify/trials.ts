@@ -1,5 +1,5 @@
 /** The ways in which a job is run. Each differs from the plain run in one thing, which is then the likely cause. */
-import type { JobDeclaration } from "../../../dsl/job.js";
+import type { WiredJob } from "../../job/index.js";
 import type { Combining } from "./combining.js";
 
 export interface Variation {
@@ -13,7 +13,7 @@ export interface Variation {
 export interface Trial extends Variation {
   readonly name: string;
   /** `who` is the stage in which the difference begins. */
-  cause(who: "mapper" | "reducer"): string;
+  cause(who: "mapper" | "reducer" | "flow"): string;
 }
 
 const MAP_COUNTS = [3, 16];
@@ -27,9 +27,14 @@ const badCombiner = (): string =>
   "The combiner changes the result. It may run any number of times, on any part of a key's values and on its own " +
   "results, so it must be associative. For a mean, combine { sum, count }, and divide in the reducer.";
 
+const flowFollowsCut = (): string =>
+  "A function of the flow carries state from one row to the next or depends on ctx.task, or a fold's merge is not " +
+  "associative. Or the flow relies on the order of rows after a shuffle or a join, which is not specified: in collect, " +
+  "in distinct, in a reduce without order, or in the ties of top. Give top and reduce an order that leaves no ties.";
+
 /** With `fixedReducers`, their number is left as it is. */
-export function trialsFor({ shuffle }: JobDeclaration, fixedReducers: boolean): Trial[] {
-  const reducerCounts = shuffle && !fixedReducers ? REDUCER_COUNTS : [];
+export function trialsFor({ declaration: { shuffle }, flow }: WiredJob, fixedReducers: boolean): Trial[] {
+  const reducerCounts = (shuffle || flow?.exchanges.length) && !fixedReducers ? REDUCER_COUNTS : [];
   const combinerTrials: Trial[] = [
     { name: "with the combiner run once", combining: "once", cause: badCombiner },
     { name: "with the combiner run many times", combining: "many", cause: badCombiner },
@@ -48,11 +53,17 @@ export function trialsFor({ shuffle }: JobDeclaration, fixedReducers: boolean): 
       cause: (who) =>
         `The ${who} depends on the clock, so a retry or a resume can differ. Pass the time as a parameter.`,
     },
-    ...MAP_COUNTS.map((maps) => ({ name: `in ${maps} splits`, maps, cause: () => carriesState("mapper", "record") })),
+    ...MAP_COUNTS.map((maps) => ({
+      name: `in ${maps} splits`,
+      maps,
+      cause: flow ? flowFollowsCut : () => carriesState("mapper", "record"),
+    })),
     ...reducerCounts.map((reducers) => ({
       name: `with ${reducers} reducers`,
       reducers,
-      cause: () => `${carriesState("reducer", "key")} If it must see every key, declare shuffle: { reducers: 1 }.`,
+      cause: flow
+        ? flowFollowsCut
+        : () => `${carriesState("reducer", "key")} If it must see every key, declare shuffle: { reducers: 1 }.`,
     })),
     ...(shuffle?.combine ? combinerTrials : []),
     {

@@ -49,7 +49,7 @@ export async function verifyJob(subject: Subject): Promise<{ verdict: JobVerdict
   const verdict = { job: declaration.name, records: subject.records.length, trials };
   const plain = await runVaried(subject).catch((error) => (splitsGroup(error) ? undefined : Promise.reject(error)));
   let worst: { trial: Trial; deviation: Deviation } | undefined;
-  for (const trial of trialsFor(declaration, (subject.reducers ?? declaration.shuffle?.reducers) !== undefined)) {
+  for (const trial of trialsFor(subject.job, (subject.reducers ?? declaration.shuffle?.reducers) !== undefined)) {
     const deviation = await deviationIn(subject, trial, plain);
     // Certificates and signed requests fail under a wrong clock, through no fault of the job's.
     const skipped = trial.anotherDay && deviation?.kind === "error";
@@ -105,6 +105,7 @@ async function causeOf(subject: Subject, trial: Trial, { kind, error }: Deviatio
   if (kind === "group") return SPLITS_GROUP;
   if (kind === "counters") return UNSTEADY_COUNTER;
   if (error instanceof PartitionerError) return "The partitioner works only for some numbers of reducers.";
+  if (subject.job.flow) return trial.cause("flow");
   if (!subject.job.shuffle) return trial.cause("mapper");
   const inMappers = async () => compareOutputs(await runMappers(subject), await runMappers(subject, trial));
   return trial.cause((await inMappers().catch(() => true)) ? "mapper" : "reducer");

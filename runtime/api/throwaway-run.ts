@@ -1,0 +1,117 @@
+/** Runs that keep nothing, and give back the start of what they wrote: `--sample`, and a flow with no `--output`. */
+
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { MAIN_OUTPUT, outputsOf } from "../../dsl/job.js";
+import { isLocal, SUCCESS_FILE } from "../base/index.js";
+import { type Success, sinksOn } from "../commit/index.js";
+import { compressionOf, openBytes } from "../formats/index.js";
+import { DATASET_FORMAT, REJECTED_OUTPUT } from "../job/index.js";
+import { Files, type RunSummary, type Watch } from "../ledger/index.js";
+import { makeWorkDir, type Program, type Submission, submit } from "../plan/index.js";
+import type { TaskPool } from "../pool/index.js";
+import { type FileInfo, localStorage } from "../storage/index.js";
+import { conclude } from "./conclude.js";
+import { driveLocally } from "./drive.js";
+import { readTable } from "./result-tables.js";
+
+const MAX_BYTES = 2 ** 20;
+
+interface Throwaway {
+  /** Where the run's temporary folder is made. */
+  readonly parent: string;
+  /** The outputs that get a folder of their own. */
+  readonly outputs: readonly string[];
+  readonly formats: Submission["outputFormats"];
+  read(folders: Readonly<Record<string, string>>): Promise<Pick<RunSummary, "sample" | "tables">>;
+}
+
+export function runSample(program: Program, submission: Submission, pool: TaskPool, watch: Watch): Promise<RunSummary> {
+  // These are shown as JSON lines, and no database is touched.
+  const unreadable = program.jobs
+    .flatMap((job) => Object.entries(outputsOf(job.declaration)))
+    .filter(([, { traits }]) => !traits?.isReadable);
+  return runAndDiscard(program, submission, pool, watch, {
+    parent: tmpdir(),
+    outputs: [MAIN_OUTPUT],
+    formats: Object.fromEntries(unreadable.map(([name]) => [name, "jsonl"])),
+    read: async ({ output }) => ({ sample: await startOf(output) }),
+  });
+}
+
+/** Runs a flow on all of its input, and gives the start of each of these outputs as a table. */
+export async function runForTables(
+  program: Program,
+  submission: Submission,
+  pool: TaskPool,
+  watch: Watch,
+  outputs: readonly string[],
+): Promise<RunSummary> {
+  // The shuffles may be large, and the system's temporary folder may be in memory.
+  const { workDir } = submission.address;
+  if (isLocal(workDir)) await makeWorkDir(workDir);
+  const tableIn = async ([name, folder]: [string, string]) => {
+    const parts = (await filesIn(folder)).filter((file) => !file.name.startsWith(`${REJECTED_OUTPUT}/`));
+    return readTable(program.jobs[0], name, folder, parts);
+  };
+  return runAndDiscard(program, submission, pool, watch, {
+    parent: isLocal(workDir) ? workDir : tmpdir(),
+    outputs,
+    formats: Object.fromEntries(outputs.map((name) => [name, DATASET_FORMAT])),
+    read: async (folders) => ({ tables: await Promise.all(Object.entries(folders).map(tableIn)) }),
+  });
+}
+
+async function runAndDiscard(
+  program: Program,
+  submission: Submission,
+  pool: TaskPool,
+  watch: Watch,
+  { parent, outputs, formats, read }: Throwaway,
+): Promise<RunSummary> {
+  const temporary = realpathSync(mkdtempSync(join(parent, "millrace-throwaway-")));
+  // A second Ctrl-C exits at once.
+  const remove = () => rmSync(temporary, { recursive: true, force: true, maxRetries: 3 });
+  process.once("exit", remove);
+  const output = Object.fromEntries(outputs.map((name, at) => [name, join(temporary, `output-${at}`)]));
+  try {
+    const store = await submit(
+      {
+        ...submission,
+        address: { ...submission.address, workDir: join(temporary, "work") },
+        options: { ...submission.options, output },
+        outputFormats: formats,
+      },
+      program,
+      sinksOn(pool),
+    );
+    const report = await driveLocally(store, pool, watch);
+    // There will be nothing to resume.
+    const summary = conclude({ ...report, failure: report.failure && { ...report.failure, kind: "job" } }, {});
+    return { ...summary, outputs: [], rejected: undefined, notes: [], ...(await read(output)) };
+  } finally {
+    await pool.close();
+    process.off("exit", remove);
+    remove();
+  }
+}
+
+async function filesIn(folder: string): Promise<Success["files"]> {
+  return (await new Files().read<Success>(join(folder, SUCCESS_FILE)))?.files ?? [];
+}
+
+async function startOf(folder: string): Promise<RunSummary["sample"]> {
+  const sample: { file: string; text: string }[] = [];
+  let room = MAX_BYTES;
+  for (const { name } of await filesIn(folder)) {
+    const info = (await localStorage.stat(join(folder, name))) as FileInfo;
+    const stream = await openBytes({ ...info, compression: compressionOf(name) });
+    const bytes = Buffer.allocUnsafe(room);
+    const count = await stream.read(bytes).finally(() => stream.close());
+    room -= count;
+    sample.push({ file: name, text: bytes.toString("utf8", 0, count) + (room === 0 ? "\n[cut off here]\n" : "") });
+    if (room === 0) break;
+  }
+  return sample;
+}
