@@ -95,7 +95,9 @@ describe("explain", () => {
   test("shows stages, columns, tests and exchanges with no inputs, and the first side of a join by size", async () => {
     const cwd = folderWith(JOINED);
     const bare = (await millrace(["explain", "report.ts"], { cwd })).stdout;
-    expect(bare).toMatch(/Reads +sales \(csv\)\n +Columns +shop, day, price \(3 of 4\)\n +Tests +day >= params.since\n/);
+    expect(bare).toMatch(
+      /Reads +sales \(csv\)\n +Columns +shop, day, price \(3 of 4\)\n +Tests +day >= params.since\n/,
+    );
     expect(bare).toMatch(/Sends +exchange \d: the right side of join\(id\) at report.ts:7\n/);
     expect(bare).toMatch(/Runs +groupBy\(country\).aggregate at report.ts:8\n +Writes +output \(csv\)/);
     const sized = (await millrace(["explain", ...JOIN_ARGS], { cwd })).stdout;

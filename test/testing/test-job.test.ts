@@ -1,7 +1,9 @@
+import { join } from "node:path";
 import { testJob } from "millrace/testing";
 import { expect, test } from "vitest";
 import visits from "../../jobs/visits/generated/index.js";
 import wordCount from "../../jobs/word-count/generated/index.js";
+import { bundleJob } from "../../runtime/project/cached-bundle.js";
 import { jobSource, makeFolder, wireJob } from "../support/project.js";
 
 const tester = async (members, files) =>
@@ -107,4 +109,29 @@ test("a mapper alone keeps its order, and a reducer alone gets sorted groups", a
   expect(mapped.output).toEqual(events.map((event) => [event, event.ts]));
   const reduced = await testJob(visits).reduce({ input: events.map((event) => [event, [event.ts]]) });
   expect(reduced.output).toEqual([["u", { events: 2, visits: 2 }]]);
+});
+
+test("a flow runs through its joins and outputs, and each task gets fresh modules", async () => {
+  const folder = makeFolder({
+    "flow.ts": `import { defineFlow, from, to } from "millrace";
+      import * as z from "zod";
+      let seen = 0;
+      export default defineFlow({
+        name: "numbered",
+        inputs: { words: from.text(), stop: from.text() },
+        build: ({ words, stop }) => {
+          const kept = words.extend("nth", z.int(), () => ++seen).join(stop, { on: { value: "value" }, kind: "anti" });
+          const total = kept.aggregate((a) => ({ words: a.count() }));
+          return { output: kept.sortBy({ value: "asc" }).write(to.csv()), total: total.write(to.jsonl()) };
+        },
+      });`,
+  });
+  await bundleJob(folder);
+  const { default: flow } = await import(join(folder, "generated/index.ts"));
+  const inputs = { words: [...["c", "the", "b", "a"].entries()], stop: [[0, "the"]] };
+  const fresh = await testJob(flow).run({ inputs, maps: 2 });
+  expect(fresh.text).toBe("value,nth\na,2\nb,1\nc,1\n");
+  expect(fresh.outputs.total).toEqual([[null, { words: 3 }]]);
+  const shared = await testJob(flow, { freshModules: false }).run({ inputs, maps: 2 });
+  expect(shared.text).toBe("value,nth\na,4\nb,3\nc,1\n");
 });
