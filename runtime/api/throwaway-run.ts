@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { MAIN_OUTPUT, outputsOf } from "../../dsl/job.js";
 import { isLocal, SUCCESS_FILE } from "../base/index.js";
 import { type Success, sinksOn } from "../commit/index.js";
-import { compressionOf, openBytes } from "../formats/index.js";
+import { compressionOf, readRange } from "../formats/index.js";
 import { DATASET_FORMAT, REJECTED_OUTPUT } from "../job/index.js";
 import { Files, type RunSummary, type Watch } from "../ledger/index.js";
 import { makeWorkDir, type Program, type Submission, submit } from "../plan/index.js";
@@ -106,11 +106,9 @@ async function startOf(folder: string): Promise<RunSummary["sample"]> {
   let room = MAX_BYTES;
   for (const { name } of await filesIn(folder)) {
     const info = (await localStorage.stat(join(folder, name))) as FileInfo;
-    const stream = await openBytes({ ...info, compression: compressionOf(name) });
-    const bytes = Buffer.allocUnsafe(room);
-    const count = await stream.read(bytes).finally(() => stream.close());
-    room -= count;
-    sample.push({ file: name, text: bytes.toString("utf8", 0, count) + (room === 0 ? "\n[cut off here]\n" : "") });
+    const bytes = await readRange({ ...info, compression: compressionOf(name) }, 0, room);
+    room -= bytes.length;
+    sample.push({ file: name, text: bytes.toString() + (room === 0 ? "\n[cut off here]\n" : "") });
     if (room === 0) break;
   }
   return sample;

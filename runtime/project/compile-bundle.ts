@@ -10,7 +10,10 @@ import { type JobFolder, PIPELINE_FILE } from "./folders.js";
 import { isStale, writeGenerated } from "./generated-files.js";
 import { findJobFiles, loadGenerator, loadJob, loadPipelineParams } from "./load-job.js";
 
-export async function buildBundle(folder: JobFolder, place: Place): Promise<{ bundle: Bundle; inputs: readonly string[] }> {
+export async function buildBundle(
+  folder: JobFolder,
+  place: Place,
+): Promise<{ bundle: Bundle; inputs: readonly string[] }> {
   const { path, kind } = folder;
   const jobs = await Promise.all((await findJobFiles(folder)).map((file) => loadJob(file, place)));
   for (const job of jobs.filter(isStale)) await writeGenerated(job);
