@@ -1,7 +1,8 @@
 import type { Column } from "../../../dsl/columns.js";
 import { BadRecordError, MillraceError } from "../../base/index.js";
-import type { RowDecoder } from "../../codec/index.js";
+import type { CellReader, RowDecoder } from "../../codec/index.js";
 import type { ReadContext, Source } from "../format.js";
+import { filtered, type MarkedSource } from "../shared/fields/index.js";
 import type { FileSplit } from "../shared/files/splits.js";
 import { RecordReader } from "../shared/lines/record-reader.js";
 import { asLatin1, type TextBlock, UTF8_MARK } from "../shared/lines/text-block.js";
@@ -23,7 +24,7 @@ const NEVER = 2 ** 30 - 1;
 export type Entry = { readonly index: number; readonly linesBefore: number } | { readonly state: QuoteState };
 
 /** The rows that start in one split. */
-export class CsvSource extends RecordReader implements Source {
+export class CsvSource extends RecordReader implements MarkedSource {
   private readonly cells: TextCells;
   private readonly scanner: RowScanner;
   private readonly valueDecoder: RowDecoder<unknown>;
@@ -99,6 +100,16 @@ export class CsvSource extends RecordReader implements Source {
 
   value(): unknown {
     return this.valueDecoder.read(this.quick);
+  }
+
+  cellAt(index: number): CellReader {
+    this.cells.column = index;
+    return this.cells;
+  }
+
+  /** This source, or one without the rows that fail `where`. `QuickCells` can read cells only in their order. */
+  filtered(ctx: ReadContext): Source {
+    return this.suitsQuick ? this : filtered(this, this.layout.columns, ctx);
   }
 
   override raw(): string {

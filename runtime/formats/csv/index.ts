@@ -57,7 +57,7 @@ export const input = withFieldRules<Options, LineSplit>({
         const cut = Math.max(split.start, firstCell);
         const state = await stateAtCut(split, cut, firstCell, layout.dialect, reach);
         const block = await openBlock(split, cut, options, ctx);
-        return new CsvSource(block, split, ctx, layout, maxBytes, { state });
+        return new CsvSource(block, split, ctx, layout, maxBytes, { state }).filtered(ctx);
       }
     }
     const block = await openBlock(split, 0, options, ctx);
@@ -65,7 +65,7 @@ export const input = withFieldRules<Options, LineSplit>({
       const layout = await readLayout(block, split, options, ctx);
       const lineBreaks = layout.dialect.returnEndsRow ? /\r\n?|\n/g : /\n/g;
       const linesBefore = block.text.slice(0, layout.dataStart).match(lineBreaks)?.length ?? 0;
-      return new CsvSource(block, split, ctx, layout, maxBytes, { index: layout.dataStart, linesBefore });
+      return new CsvSource(block, split, ctx, layout, maxBytes, { index: layout.dataStart, linesBefore }).filtered(ctx);
     });
   },
 });

@@ -29,6 +29,6 @@ export const input = withFieldRules<Options, LineSplit>({
       blockBytes: options.blockBytes,
     });
     const { maxRecordBytes = DEFAULT_MAX_LINE_BYTES } = options;
-    return new JsonValuesSource(new ValueReader(block, split, ctx.key, maxRecordBytes, false), options, ctx);
+    return new JsonValuesSource(new ValueReader(block, split, ctx.key, maxRecordBytes, false), options, ctx).filtered();
   },
 });

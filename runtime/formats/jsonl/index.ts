@@ -22,7 +22,7 @@ export const input = withFieldRules<JsonlInputOptions, LineSplit>({
     return planLines(ctx, lineOptions(options), false);
   },
   async open(split, options, ctx) {
-    return new JsonLinesSource(await openLines(split, lineOptions(options), ctx), options, ctx);
+    return new JsonLinesSource(await openLines(split, lineOptions(options), ctx), options, ctx).filtered();
   },
 });
 

@@ -1,9 +1,10 @@
 import type { Column, RowShape } from "../../../dsl/columns.js";
 import { type FieldNode, mayBeLeftOut } from "../../../dsl/schema-node.js";
 import { BadRecordError } from "../../base/index.js";
-import { asParsed, parsePlain, readAs, renamed } from "../../codec/index.js";
+import { asParsed, type CellReader, parsePlain, readAs, renamed } from "../../codec/index.js";
 import type { Position, ReadContext, RowSchema, Source } from "../format.js";
 import { keyOriginOf } from "../shared/columns.js";
+import { filtered, type MarkedSource } from "../shared/fields/index.js";
 import type { RecordReader } from "../shared/lines/record-reader.js";
 import type { Spelling } from "../shared/text-cells/spelling.js";
 import { JsonCellReader } from "./cell-reader.js";
@@ -11,7 +12,7 @@ import { Scanner } from "./scanner.js";
 import { MISSING } from "./slots.js";
 
 /** Turns scanned JSON into keys and values. A subclass finds where each record is. */
-export abstract class JsonSource<Records extends RecordReader> implements Source {
+export abstract class JsonSource<Records extends RecordReader> implements MarkedSource {
   /** What a record holds. The key's columns come first, if it has any there. */
   protected readonly row: { readonly shape: RowShape; readonly columns: readonly Column[] };
   private readonly fields: readonly FieldNode[];
@@ -58,6 +59,16 @@ export abstract class JsonSource<Records extends RecordReader> implements Source
   value(): unknown {
     this.cells.slot = this.keyWidth;
     return this.isFlat ? this.ctx.value.read(this.cells) : this.nestedValue();
+  }
+
+  cellAt(index: number): CellReader {
+    this.cells.slot = index;
+    return this.cells;
+  }
+
+  /** This source, or one without the records that fail `where`. */
+  filtered(): Source {
+    return filtered(this, this.row.columns, this.ctx);
   }
 
   position(): Position {

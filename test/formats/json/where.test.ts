@@ -5,6 +5,7 @@ import { describe, expect, it } from "vitest";
 import * as z from "zod";
 import { decimal } from "../../../dsl/index.js";
 import * as csv from "../../../runtime/formats/csv/index.js";
+import * as json from "../../../runtime/formats/json/index.js";
 import * as jsonl from "../../../runtime/formats/jsonl/index.js";
 import * as parquet from "../../../runtime/formats/parquet/index.js";
 import * as text from "../../../runtime/formats/text/index.js";
@@ -102,6 +103,29 @@ describe("where on Parquet", () => {
     const select = "select date '1500-02-20' + i::int * 5 as day from range(5) as t(i)";
     const path = await parquetOf(select, "kv_metadata {'org.apache.spark.version': '2.4.8'}");
     await checkAgainstAll(parquet.input, path, { value: z.object({ day: z.date() }) }, 100);
+  });
+});
+
+describe.each([
+  ["csv", csv.input],
+  ["json", jsonl.input],
+  ["json, array true", json.input],
+])("where on the cells of %s", (format, input) => {
+  const value = z.object({ id: z.int(), price: decimal(2).nullable(), name: z.string().nullable(), at: z.date() });
+  const rows = `select i as id, nullif(i % 5, 2) / 4 as price, ['a', null, 'é, "b"'][1 + i % 3] as name,
+    date '2026-01-01' + i::int as "at" from range(9) as t(i)`;
+
+  it("keeps every row that passes, and drops the others", async () => {
+    const path = scratchPath();
+    await query(`copy (${rows}) to '${path}' (format ${format})`);
+    const all = await read(input, path, { value });
+    await fc.assert(
+      fc.asyncProperty(anyWhere(value, all.values), async (where) => {
+        const { pairs } = await read(input, path, { value, where }, 200);
+        expect(pairs).toEqual(all.pairs.filter(([, row]) => passing([row], where).length > 0));
+      }),
+      { seed: 14, numRuns: 100 },
+    );
   });
 });
 
