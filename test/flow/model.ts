@@ -136,7 +136,7 @@ export class ModelRows {
 
   private each(change: (row: Row, ctx: object) => Promise<Row[]>): ModelRows {
     return this.all(async (rows) =>
-      (await Promise.all(rows.map((row) => change(row, { params: this.params })))).flat(),
+      (await Promise.all(rows.map((row) => change(row, { params: this.params, reject: () => false })))).flat(),
     );
   }
 
@@ -145,6 +145,7 @@ export class ModelRows {
       rows.filter((row) => Object.entries(tests).every(([name, test]) => passes(row[name] ?? null, test))),
     );
   }
+  /** Only filters reject rows here. */
   filter(keep) {
     return this.each(async (row, ctx) => ((await keep(row, ctx)) ? [row] : []));
   }

@@ -55,9 +55,13 @@ export function randomFlow(seed: number, inSql = false): RandomFlow {
   const random = new Random(seed);
   const all = Array.from({ length: 1 + random.below(3) }, () => randomSource(random, !inSql));
   const tables: (Table & { code?: string; sql?: string; operator?: string; uses?: Table[] })[] = [...all];
+  // A flow that keeps to a few operators has them follow one another.
+  const names = random.oneIn(2)
+    ? Object.keys(OPERATORS)
+    : random.shuffled(Object.keys(OPERATORS)).slice(0, 5).concat("regroup", "extend");
   for (const length = tables.length + 2 + random.below(7); tables.length < length; ) {
     const table = random.oneIn(6) ? random.one(tables) : (tables.at(-1) as Table);
-    const [operator, other] = [random.one(Object.keys(OPERATORS)), random.one(random.oneIn(2) ? all : tables)];
+    const [operator, other] = [random.one(names), random.one(random.oneIn(2) ? all : tables)];
     const step = OPERATORS[operator](random, table, other);
     if (!step || (inSql && !step.sql)) continue;
     const uses = step.code.includes(`(${other.name}.`) ? [table, other] : [table];

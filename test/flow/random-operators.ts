@@ -128,6 +128,10 @@ export const OPERATORS: Record<string, Operator> = {
     const { code, sql } = someCondition(random, table);
     return { code: `.filter(${call(random, code)})`, sql: `FROM ${table.name} WHERE ${sql}` };
   },
+  reject(random, table) {
+    const { code, sql } = someCondition(random, table);
+    return { code: `.filter(${call(random, `${code} || ctx.reject("no")`)})`, sql: `FROM ${table.name} WHERE ${sql}` };
+  },
   extend(random, table) {
     const made = someValue(random, table);
     const name = random.oneIn(4) ? random.one(table.columns).name : made.name;
@@ -180,8 +184,11 @@ export const OPERATORS: Record<string, Operator> = {
   },
   aggregate: (random, table) => aggregate(random, table, []),
   groupBy: keyed(aggregate),
-  /** Groups by the first field, by which the rows may be grouped already. */
-  regroup: (random, table) => (isKey(table.columns[0]) ? aggregate(random, table, [table.columns[0]]) : undefined),
+  /** Groups by the first fields, by which the rows may be grouped already, and perhaps by another. */
+  regroup: keyed((random, table, keys) => {
+    const first = table.columns.filter(isKey).slice(0, 1 + random.below(2));
+    return aggregate(random, table, [...new Set([...first, ...keys.slice(1)])]);
+  }),
   inner: join("inner"),
   left: join("left"),
   full: join("full"),

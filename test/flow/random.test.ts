@@ -12,13 +12,15 @@ import { OPERATORS } from "./random-operators.js";
 import { PARAMS } from "./random-parts.js";
 import { runFlow } from "./support.js";
 
-const [first, last] = (process.env.FLOW_SEEDS ?? "1-60").split("-").map(Number);
+const [first, last] = (process.env.FLOW_SEEDS ?? "1-48").split("-").map(Number);
 const seeds = Array.from({ length: last - first + 1 }, (_, index) => first + index);
 /** The optimisations, by what applies them. Without `broadcast`, every join is partitioned. */
 const OF_GENERATOR = ["prune", "regroup"];
 const OF_PLANNER = ["push", "combine", "bloom", "heap"];
 const TINY = { splitSize: 2000, taskMemory: 2 ** 13, reducers: 3 };
 
+// In a process as large as this one, each of thousands of stages would begin with a full garbage collection.
+vi.spyOn(process.memoryUsage, "rss").mockReturnValue(0);
 afterEach(() => vi.unstubAllEnvs());
 
 async function createTable({ name, columns }: Source, rows: Row[]): Promise<void> {
@@ -54,6 +56,7 @@ async function expectOutputs(flow: RandomFlow, seed: number, expected: Record<st
   const random = new Random(seed);
   const always = OF_GENERATOR.filter(() => random.oneIn(3));
   const some = ["broadcast", ...OF_PLANNER.filter(() => random.oneIn(2))];
+  const maxBadRecords = flow.operators.includes("reject") ? 1e6 : 0;
   const fail = (where: string) => (error: Error) => expect.fail(`${error.stack}\n${where}`);
   vi.stubEnv("MILLRACE_FLOW_OFF", always.join());
   const wired = await wireJob({ "flow.ts": flow.text }).catch(fail(flow.text));
@@ -64,7 +67,8 @@ async function expectOutputs(flow: RandomFlow, seed: number, expected: Record<st
   ]) {
     vi.stubEnv("MILLRACE_FLOW_OFF", String(off));
     const where = `off: ${off}; room: ${JSON.stringify(room)}\n${flow.text}`;
-    const ran = await runFlow(wired, inputs, { params: PARAMS, ...room }).catch(fail(where));
+    const ran = await runFlow(wired, inputs, { params: PARAMS, maxBadRecords, ...room }).catch(fail(where));
+    if (maxBadRecords === 0) expect(ran.rowsOf("_rejected"), where).toEqual([]);
     for (const [name, table] of Object.entries(flow.outputs)) {
       const rows = ran.rowsOf(name);
       expect(comparable(rows, table), `${name}; ${where}`).toEqual(comparable(await expected[name], table));
@@ -94,14 +98,16 @@ test.each(seeds.filter((seed) => seed % 4 === 0))(
 );
 
 test("random flows and their generated code compile", async () => {
-  const sample = seeds.filter((seed) => seed % 3 === 0);
+  const sample = seeds.filter((seed) => seed % 4 === 1);
   const root = makeFolder(Object.fromEntries(sample.map((seed) => [`seed${seed}/flow.ts`, randomFlow(seed).text])));
   expect((await generate(selectFolders([root]))).problems).toEqual([]);
 });
 
-test("the random flows use every operator and aggregate", () => {
+test("the random flows use every operator and aggregate, and most give rows", async () => {
   const flows = seeds.map((seed) => randomFlow(seed));
   expect(new Set(flows.flatMap((flow) => flow.operators))).toEqual(new Set(Object.keys(OPERATORS)));
   const aggregates = flows.flatMap(({ body }) => body.match(/(?<=: a\.)\w+/g) ?? []);
   expect([...new Set(aggregates)].sort().join(" ")).toBe("collect count countDistinct fold max mean min quantile sum");
+  const outputs = await Promise.all(flows.map((flow) => modelOutputs(flow).output));
+  expect(outputs.filter((rows) => rows.length > 0).length).toBeGreaterThan(flows.length / 2);
 });

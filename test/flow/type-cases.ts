@@ -1,4 +1,6 @@
 /** Flows that must not compile, each beside a twin that must. */
+import { join } from "node:path";
+import { packageRoot } from "../../runtime/base/package-info.js";
 
 export const PREAMBLE = `import { decimal, defineFlow, defineJob, definePipeline, from, to } from "millrace";
 import type { Context, FlowSetupContext, Rows } from "millrace";
@@ -317,6 +319,14 @@ export const cases: (readonly [name: string, text: string, accepted: string, rej
     "number",
     "string",
     /'string'/,
+  ],
+  [
+    "a test of generated code",
+    `import generated from "${join(packageRoot, "jobs/warehouse/discounts/generated/index.js")}";
+    (await testJob(generated).run({ inputs: { lineitem: [] } })).output[0][1].$.toFixed();`,
+    "given_away",
+    "saving",
+    /'saving' does not exist/,
   ],
   ["a test's rows", "await testJob({ source: copy }).run({ input: [[0, { n: $ }]] });", "1", '"1"', /'string' is not/],
   [
