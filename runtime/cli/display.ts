@@ -1,9 +1,14 @@
 /** Shows a run as it goes, on standard error: bars that move on a terminal, and plain lines elsewhere. */
 
-import { count, duration, percent, printable, table } from "../base/index.js";
-import type { RunReport, StageReport, TaskLog, Watch } from "../ledger/index.js";
+import { count, duration, percent, plural, printable, table } from "../base/index.js";
+import { hasFlow, type RunReport, type StageReport, type TaskLog, type Watch } from "../ledger/index.js";
 
 const BAR_WIDTH = 30;
+/** A flow's stages need the room for their names. */
+const FLOW_BAR_WIDTH = 10;
+/** What a bar's figures take, at most in the usual case. */
+const FIGURES_WIDTH = 35;
+const MIN_TITLE_WIDTH = 20;
 const LINE_INTERVAL_MS = 5000;
 /** A run that is over sooner needs no bars. */
 const BARS_AFTER_MS = 300;
@@ -69,12 +74,15 @@ export class Display implements Watch {
       });
     }
     const statuses = report.attempts.filter(({ state, status }) => state === "running" && status).slice(0, 4);
-    const lines = [...stageBars(report.stages), ...statuses.map(({ task, status }) => `${task}: ${status}`)];
+    const lines = [
+      ...stageBars(report.stages, process.stderr.columns),
+      ...statuses.map(({ task, status }) => `${task}: ${status}`),
+    ];
     this.live?.(printable([...lines, `${report.state}, ${duration(report.seconds)}`].join("\n")));
   }
 
   private printStage({ stages }: RunReport): void {
-    const stage = stages.find(({ done, tasks }) => done < tasks);
+    const stage = stages.find(({ waiting, done, tasks }) => !waiting && done < tasks);
     if (!stage || (titleOf(stage) === this.stage && Date.now() - this.lineAt < LINE_INTERVAL_MS)) return;
     this.stage = titleOf(stage);
     this.lineAt = Date.now();
@@ -82,17 +90,30 @@ export class Display implements Watch {
   }
 }
 
-export function stageBars(stages: readonly StageReport[]): string[] {
-  const bar = ({ fraction }: StageReport): string =>
-    "█".repeat(Math.floor(fraction * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
-  return table(
-    stages.map((stage) => [titleOf(stage), bar(stage), percent(stage.fraction), tasksOf(stage)]),
-    [2],
-  );
+/** A flow's stages that cannot start yet share one line: some of them will turn out to have nothing to do. */
+export function stageBars(stages: readonly StageReport[], columns: number = Number.POSITIVE_INFINITY): string[] {
+  const width = hasFlow(stages) ? FLOW_BAR_WIDTH : BAR_WIDTH;
+  const room = Math.max(MIN_TITLE_WIDTH, columns - width - FIGURES_WIDTH);
+  const shown = stages.filter(({ flow, waiting }) => !(flow && waiting));
+  const rows = shown.map((stage) => [
+    stage.flow ? shortened(titleOf(stage), room) : titleOf(stage),
+    "█".repeat(Math.floor(stage.fraction * width)).padEnd(width, "░"),
+    percent(stage.fraction),
+    tasksOf(stage),
+  ]);
+  const later = stages.length - shown.length;
+  return [...table(rows, [2]), ...(later > 0 ? [`up to ${plural(later, "stage")} to come`] : [])];
 }
 
-function titleOf({ step, name }: StageReport): string {
-  return step === undefined ? name : `${step}: ${name}`;
+function titleOf({ step, name, flow }: StageReport): string {
+  const title = flow ? `${flow.id} ${flow.label}` : name;
+  return step === undefined ? title : `${step}: ${title}`;
+}
+
+/** Cuts out the middle, since a flow's stage has its lines at the end. */
+function shortened(title: string, width: number): string {
+  const half = Math.floor((width - 1) / 2);
+  return title.length > width ? `${title.slice(0, half)}…${title.slice(-half)}` : title;
 }
 
 function tasksOf({ done, tasks, running }: StageReport): string {

@@ -26,6 +26,8 @@ export interface PlannedFlowStage {
   readonly stage: number;
   /** The user's operators and their lines. */
   readonly label: string;
+  /** The same one by one. Rows get to each only if they are looked up in the tables `after`. */
+  readonly operators: readonly { readonly label: string; readonly after: readonly number[] }[];
   /** Absent for a stage that reads an input. */
   readonly source?: {
     readonly exchange: number;
@@ -86,4 +88,18 @@ export interface FlowTask {
   readonly seal: FlowSeal;
   /** Absent for a task that reads an input. */
   readonly portion?: Portion;
+}
+
+/** Such as `read sales → where → groupBy (flow.ts:9,12)`: the operators that rows get to, given the stage's `tables`. */
+export function stageLabel({ operators }: PlannedFlowStage, tables?: readonly number[]): string {
+  const lines = new Map<string, Set<number>>();
+  const names = operators
+    .filter(({ after }) => after.every((table) => tables?.includes(table) ?? true))
+    .map(({ label }) => {
+      const [, name = label, file, line] = /^(.*) at (\S+):(\d+)$/s.exec(label) ?? [];
+      if (file) lines.set(file, (lines.get(file) ?? new Set<number>()).add(Number(line)));
+      return name;
+    });
+  const places = [...lines].map(([file, numbers]) => `${file}:${[...numbers].sort((a, b) => a - b).join()}`);
+  return names.join(" → ") + (places.length > 0 ? ` (${places.join(", ")})` : "");
 }

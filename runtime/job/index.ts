@@ -1,6 +1,6 @@
 /** A loaded job: its bundle, its parameters, and its stages and tasks as data. */
 export { allPairs, blocksOf, readDatasetFile } from "./dataset-file.js";
-export { type ExchangeFile, type FlowSeal, type FlowTask, isSwitchedOff, type KeySample, MAX_FLOW_PARTITIONS, type Optimisation, type PlannedFlowStage, type PlannedProbe, type Portion } from "./flow-plan.js";
+export { type ExchangeFile, type FlowSeal, type FlowTask, isSwitchedOff, type KeySample, MAX_FLOW_PARTITIONS, type Optimisation, type PlannedFlowStage, type PlannedProbe, type Portion, stageLabel } from "./flow-plan.js";
 export { importLinked, LINKED_PACKAGES } from "./link.js";
 export { type Bundle, type FreshModules, headerLine, type Instance, loadBundle, openBundle } from "./open-bundle.js";
 export { envOf, givenParams, type GivenParams, paramsOf, type ParamsOwner, type StoredParams, storeParams } from "./params.js";

@@ -1,7 +1,7 @@
 /** Reads runs, live or ended, from any process. Nothing here writes. */
 
 import { eachLimited, UsageError } from "../base/index.js";
-import type { PlannedStage } from "../job/index.js";
+import { type PlannedStage, stageLabel } from "../job/index.js";
 import type { RunAddress } from "./address.js";
 import { type LogEntry, latestDecision } from "./decisions.js";
 import { Files } from "./files.js";
@@ -79,8 +79,9 @@ export async function liveReport(store: RunStore, { decision }: LogEntry, last?:
   return { ...report, stages, state: "interrupted", failure: { kind: "interrupted", message } };
 }
 
-export function blankStage({ kind, tasks }: PlannedStage): StageReport {
-  return { name: kind, tasks, done: 0, running: 0, fraction: 0 };
+export function blankStage({ id, kind, tasks, flow }: PlannedStage): StageReport {
+  const described = flow && { id, label: stageLabel(flow), from: [], joins: [], outputs: [] };
+  return { name: kind, waiting: true, tasks, done: 0, running: 0, fraction: 0, flow: described };
 }
 
 export function blankReport({ plan, address }: RunStore): RunReport {

@@ -1,4 +1,5 @@
 /** What is known of a run, live or ended. Every list is bounded, whatever the run's size. */
+import type { JoinKind } from "../../dsl/flow/row-types.js";
 import type { Counters, Failure } from "../base/index.js";
 import type { PlannedStage } from "../job/index.js";
 
@@ -9,6 +10,8 @@ export interface StageReport {
   readonly name: PlannedStage["kind"];
   /** In a pipeline: the step that it belongs to. */
   readonly step?: string;
+  /** It cannot start yet. Until it can, a stage of a flow that reads a shuffle has 0 tasks. */
+  readonly waiting?: true;
   readonly tasks: number;
   readonly done: number;
   readonly running: number;
@@ -16,6 +19,35 @@ export interface StageReport {
   readonly fraction: number;
   readonly startedAt?: number;
   readonly endedAt?: number;
+  readonly flow?: FlowStageReport;
+}
+
+export interface FlowStageReport {
+  /** Such as `r3`, which starts the ids of its tasks. */
+  readonly id: string;
+  /** The user's operators and their lines. */
+  readonly label: string;
+  readonly from: readonly EdgeReport[];
+  readonly joins: readonly JoinReport[];
+  readonly outputs: readonly Pick<OutputReport, "name" | "records" | "bytes">[];
+}
+
+export interface EdgeReport {
+  /** The id of the stage that wrote the rows. Absent for an input. */
+  readonly stage?: string;
+  /** The tasks share the rows out, or each holds them all as a join's table, or their keys as a Bloom filter. */
+  readonly use: "rows" | "table" | "filter";
+  readonly records: number;
+  readonly bytes: number;
+}
+
+export interface JoinReport {
+  readonly label: string;
+  readonly how: JoinKind;
+  readonly method: "table" | "partitioned";
+  readonly bloomFilter?: boolean;
+  /** The tasks that share a partition with others, because of its hot keys. */
+  readonly hotKeyTasks?: number;
 }
 
 export interface AttemptReport {
@@ -73,6 +105,7 @@ export interface RunSummary {
   readonly submittedAt: number;
   readonly endedAt?: number;
   readonly seconds: number;
+  /** A flow's stages that turned out to have no tasks are left out. */
   readonly stages: readonly StageReport[];
   /** A pipeline's latest steps, in the order in which they started. */
   readonly steps?: readonly StepReport[];

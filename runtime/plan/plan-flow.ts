@@ -57,10 +57,11 @@ export function planFlowStages(
     // Output files are numbered on from those of the stages before.
     const reads = new Set([...(needs.get(stage) ?? []), ...(reach.outputs.size > 0 ? writers : [])]);
     if (reach.outputs.size > 0) writers.push(stage);
-    const ends = [...reach.exchanges].map((one) => one.operator);
+    const operators = operatorsIn(layout, stage, sides);
     const flow: PlannedFlowStage = {
       stage: stage.id,
-      label: [...new Set([operator, ...reach.operators.keys(), ...ends])].map(describeOperator).join(" → "),
+      label: operators.map(({ label }) => label).join(" → "),
+      operators,
       source: exchange && sourceOf(layout, exchange),
       writes: Object.fromEntries([...reach.exchanges].map((one) => [one.id, isOnePartition(one) ? 1 : partitions])),
       probes: probesIn(layout, stage, sides),
@@ -164,6 +165,23 @@ function reachOf(layout: FlowLayout, stage: FlowStage, sides: ReadonlyMap<Operat
 
 function tableOf(layout: FlowLayout, { operator, side }: Arrival): number {
   return layout.exchangeOf(operator, "side", (1 - side) as Side).id;
+}
+
+function operatorsIn(
+  layout: FlowLayout,
+  stage: FlowStage,
+  sides: ReadonlyMap<Operator, Side>,
+): PlannedFlowStage["operators"] {
+  const reached = (shuffled?: Operator): Set<Operator> => {
+    const { operators, exchanges } = reachOf(layout, stage, sides, shuffled);
+    return new Set([stage.operator, ...operators.keys(), ...[...exchanges].map((one) => one.operator)]);
+  };
+  const { probes } = reachOf(layout, stage, sides);
+  const without = probes.map(({ operator }) => reached(operator));
+  return [...reached()].map((operator) => ({
+    label: describeOperator(operator),
+    after: probes.flatMap((probe, at) => (without[at].has(operator) ? [] : tableOf(layout, probe))),
+  }));
 }
 
 function probesIn(layout: FlowLayout, stage: FlowStage, sides: ReadonlyMap<Operator, Side>): PlannedProbe[] {

@@ -16,7 +16,7 @@ import {
   type StepOutcome,
   type StepReport,
 } from "../ledger/index.js";
-import { notesOn } from "./notes.js";
+import { notesOn, notesOnFlow } from "./notes.js";
 import type { Flight, StageState } from "./stage-state.js";
 import type { StepState } from "./step-state.js";
 import type { Timeline } from "./timeline.js";
@@ -60,8 +60,10 @@ export function buildReport(
 
 export function outcomeOf(step: StepState): StepOutcome {
   const { name, job, position, submittedAt, isIntermediate } = step.plan;
-  const stages = step.plan.stages.map((stage) => step.stages.get(stage.id)?.report() ?? blankStage(stage));
-  const reducers = step.counted.findLast(({ plan }) => plan.kind === "reduce");
+  const stages = step.plan.stages
+    .map((stage) => step.stages.get(stage.id)?.report() ?? blankStage(stage))
+    .filter(({ flow, waiting, tasks }) => !flow || waiting || tasks > 0);
+  const reducers = step.counted.findLast(({ plan }) => plan.kind === "reduce" && !plan.flow);
   const partitions = partitionsOf(reducers);
   const hotKeys = (reducers?.winners() ?? [])
     .flatMap((manifest) => manifest.hotKeys ?? [])
@@ -72,7 +74,7 @@ export function outcomeOf(step: StepState): StepOutcome {
   const isShown = (counter: string) =>
     !counter.startsWith(FIELD_SEEN) && !(isIntermediate && counter === "BYTES_WRITTEN");
   const endedAt = step.complete ? Math.max(submittedAt, ...stages.map((stage) => stage.endedAt ?? 0)) : Date.now();
-  const notes = step.complete ? notesOn(all, partitions, hotKeys) : [];
+  const notes = step.complete ? notesOf(step, partitions, hotKeys) : [];
   return {
     position,
     notes: name === undefined ? notes : notes.map((note) => `Step ${name}: ${note}`),
@@ -132,6 +134,16 @@ export function withOutputs(report: RunReport, plan: RunPlan, staged: readonly S
     notes: note ? [note, ...report.notes] : report.notes,
   };
 }
+
+function notesOf(step: StepState, partitions: readonly PartitionReport[], hotKeys: RunReport["hotKeys"]): string[] {
+  if (!step.plan.stages.some(({ flow }) => flow)) return notesOn(step.counters, partitions, hotKeys);
+  const grouped = step.counted.filter(({ plan }) => plan.flow?.source?.role === "groups");
+  return notesOnFlow(
+    step.counters,
+    grouped.map((stage) => ({ label: stage.plan.flow?.operators[0].label ?? "", tasks: partitionsOf(stage) })),
+  );
+}
+
 function partitionsOf(reducers: StageState | undefined): PartitionReport[] {
   return (reducers?.tasks ?? []).flatMap(({ index, winner }) => {
     if (!winner) return [];

@@ -15,16 +15,39 @@ export function notesOn(
   partitions: readonly PartitionReport[],
   hotKeys: RunSummary["hotKeys"],
 ): string[] {
-  return [skew(partitions, hotKeys[0]), idleCombiner(counters), formulas(counters), unseenFields(counters)].filter(
-    (note) => note !== undefined,
-  );
+  return [skew(partitions, hotKeys[0]) ?? [], idleCombiner(counters) ?? [], notesOnData(counters)].flat();
 }
 
-function skew(partitions: readonly PartitionReport[], hottest?: RunSummary["hotKeys"][number]): string | undefined {
+/** A flow spreads its joins and combines its aggregates itself, so only a large group can overload a task. */
+export function notesOnFlow(
+  counters: Counters,
+  groupings: readonly { readonly label: string; readonly tasks: readonly PartitionReport[] }[],
+): string[] {
+  const skews = groupings.flatMap(({ label, tasks }) => {
+    const found = overloaded(tasks);
+    if (!found) return [];
+    const share = percent(found.largest.records / found.total);
+    return `Skew: one of the ${tasks.length} tasks of ${label} got ${share} of the rows, since a group goes to one task.`;
+  });
+  return [...skews, ...notesOnData(counters)];
+}
+
+function notesOnData(counters: Counters): string[] {
+  return [formulas(counters) ?? [], unseenFields(counters) ?? []].flat();
+}
+
+function overloaded(partitions: readonly PartitionReport[]): { largest: PartitionReport; total: number } | undefined {
   const total = partitions.reduce((sum, { records }) => sum + records, 0);
   if (partitions.length < 2 || total < MIN_RECORDS) return undefined;
   const largest = partitions.reduce((most, partition) => (partition.records > most.records ? partition : most));
   if (largest.records < (SKEW_FACTOR * (total - largest.records)) / (partitions.length - 1)) return undefined;
+  return { largest, total };
+}
+
+function skew(partitions: readonly PartitionReport[], hottest?: RunSummary["hotKeys"][number]): string | undefined {
+  const found = overloaded(partitions);
+  if (!found) return undefined;
+  const { largest, total } = found;
   const cause =
     hottest && hottest.records > largest.records / 3
       ? `The hot key ${hottest.key} alone has ${percent(hottest.records / total)}: combine its values, or split it.`

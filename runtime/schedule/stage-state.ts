@@ -1,15 +1,17 @@
 /** One stage on one basis: which tasks have won, which attempts are out, and what should start next. It does no I/O. */
+
 import { addCounters, type Counters } from "../base/index.js";
-import type { PlannedStage } from "../job/index.js";
+import type { PlannedStage, Seal } from "../job/index.js";
 import {
   type Attempt,
-  blankStage,
+  type FlowStageReport,
   type Manifest,
   type PlannedStep,
   type Slot,
   type StageReport,
   taskLabel,
 } from "../ledger/index.js";
+import { withResults } from "./flow-report.js";
 
 /** A task is no straggler until it has run this long, and `SLOW_FACTOR` times as long as its stage's median task. */
 const MIN_STRAGGLER_MS = 3000;
@@ -61,6 +63,8 @@ export class StageState {
     private readonly step: PlannedStep,
     readonly plan: PlannedStage,
     readonly basis: string,
+    readonly seal: Seal = {},
+    private readonly flow?: FlowStageReport,
   ) {
     this.tasks = Array.from({ length: plan.tasks }, (_, index) => {
       const split = plan.assignments?.[index].splits[0];
@@ -178,12 +182,14 @@ export class StageState {
     }
     const work = [...furthest.values()].reduce((sum, fraction) => sum + fraction, this.done);
     return {
-      ...blankStage(this.plan),
+      name: this.plan.kind,
+      tasks: this.tasks.length,
       done: this.done,
       running: furthest.size,
       fraction: this.complete ? 1 : work / this.tasks.length,
       startedAt,
       endedAt: this.complete ? this.endedAt : undefined,
+      flow: this.flow && withResults(this.flow, this),
     };
   }
 

@@ -12,6 +12,7 @@ import {
   slotName,
 } from "../ledger/index.js";
 import { sealFor } from "../task/index.js";
+import { sealedFlowReport } from "./flow-report.js";
 import { StageState, type TaskState } from "./stage-state.js";
 import type { Timeline } from "./timeline.js";
 
@@ -151,7 +152,9 @@ export class StepState {
     const { store, context } = this;
     const seal = sealFor(this.plan, planned, (id) => (this.stages.get(id) as StageState).winners());
     const basis = planned.reads.length === 0 ? FIRST_BASIS : await store.publishSeal(seal);
-    const stage = new StageState(this.plan, { ...planned, tasks: taskCountOf(planned, seal) }, basis);
+    const sources = planned.reads.map((id) => this.stages.get(id) as StageState);
+    const flow = seal.flow && sealedFlowReport(planned, seal.flow, sources);
+    const stage = new StageState(this.plan, { ...planned, tasks: taskCountOf(planned, seal) }, basis, seal, flow);
     const names = new Set(await store.files.names(store.path("tasks")));
     const holds = (task: TaskState, suffix: string): boolean => names.has(`${slotName(stage.slotOf(task))}.${suffix}`);
     for (const task of stage.tasks) while (holds(task, "lost")) task.generation++;
@@ -159,7 +162,8 @@ export class StepState {
     await eachLimited(failures, async (file) => {
       const [id, failedOn] = file.split(".");
       const task = stage.tasks[Number(id.slice(planned.id.length + 1))];
-      const failed = await store.files.read<FailedAttempt>(store.path("tasks", file));
+      // On another basis, a stage of a flow may have had more tasks.
+      const failed = task && (await store.files.read<FailedAttempt>(store.path("tasks", file)));
       if (!failed) return;
       task.number = Math.max(task.number, failed.number);
       if (failedOn === basis && failed.session === context.session && failed.failure.kind !== "lost") task.failures++;

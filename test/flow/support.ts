@@ -1,6 +1,6 @@
 /** Runs flows in this process, which allows budgets far below the command's least. */
 import { readFileSync } from "node:fs";
-import { addCounters } from "../../runtime/base/index.js";
+import { addCounters } from "../../runtime/base/counters.js";
 import { storeParams } from "../../runtime/job/params.js";
 import { planJob } from "../../runtime/plan/plan-stages.js";
 import { runInline } from "../../runtime/testing/run-inline.js";

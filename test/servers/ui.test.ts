@@ -10,6 +10,8 @@ import { until } from "../support/run.js";
 import {
   copyEndedRun,
   FIRST_STEP,
+  FLOW,
+  FLOW_INPUT,
   INPUT,
   JOB,
   MARKUP,
@@ -126,6 +128,21 @@ describe.each(["local", "fleet"])("a %s run", (kind) => {
     await expectText(page, ".hot-keys td", MARKUP.key);
     await follow(page, "Logs");
     await expectText(page, ".log pre", MARKUP.log);
+  });
+
+  test("of a flow shows its graph, with the user's names as text", async () => {
+    const data = makeFolder(FLOW_INPUT);
+    const inputs = ["sales", "shops"].flatMap((name) => ["--input", `${name}=${join(data, name)}.csv`]);
+    await fleet.json("run", makeJob(FLOW), ...inputs, "--output", join(fleet.folder, "flow"), "--run-id", "flow");
+    const page = await visit(url);
+    await expectText(page, "tr", "3/3 stages");
+    await follow(page, "flow");
+    await expectText(page, ".node", `groupBy(${MARKUP.key}).aggregate`);
+    await expectText(page, ".node .join", "at flow.ts:8: in-memory table");
+    await expectText(page, ".edge", "from the input: 20,000 rows");
+    await expectText(page, ".edge", "from m1: 50 rows");
+    await expectText(page, ".node", "to output: 2 rows");
+    expect([await page.locator(".node").count(), await page.locator(".graph .line").count()]).toEqual([3, 2]);
   });
 
   test("moves on the page as its tasks finish, and is cancelled from there", async () => {

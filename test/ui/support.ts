@@ -57,6 +57,32 @@ export const INPUT = {
   "b.txt": `plain\nreject ${MARKUP.record}\nlog second\n`,
 };
 
+/** A join on line 8, and an aggregate whose field has markup for a name. */
+export const FLOW = {
+  "flow.ts": `import { defineFlow, from, to } from "millrace";
+import * as z from "zod";
+export default defineFlow({
+  name: "sales",
+  inputs: { sales: from.csv({ value: z.object({ shop: z.int(), price: z.int() }) }),
+    shops: from.csv({ value: z.object({ shop: z.int(), country: z.string() }) }) },
+  build: ({ sales, shops }) => sales
+    .join(shops, { on: { shop: "shop" } })
+    .extend(${JSON.stringify(MARKUP.key)}, z.string(), ({ country }) => country)
+    .groupBy(${JSON.stringify(MARKUP.key)})
+    .aggregate((a) => ({ total: a.sum("price") }))
+    .write(to.csv()),
+});`,
+};
+
+const csv = (header: string, length: number, row: (index: number) => unknown[]): string =>
+  `${[header, ...Array.from({ length }, (_, index) => row(index))].join("\n")}\n`;
+
+/** Shop 0 has three quarters of the sales, and half of the others are of no known shop. */
+export const FLOW_INPUT = {
+  "sales.csv": csv("shop,price", 20_000, (index) => [index % 4 > 0 ? 0 : (index / 4) % 100, index]),
+  "shops.csv": csv("shop,country", 50, (index) => [index, index === 0 ? "NO" : "SE"]),
+};
+
 export function throwing(message: string): Record<string, string> {
   return { "a.txt": `fine\nthrow ${JSON.stringify(message)}\n` };
 }

@@ -1,12 +1,12 @@
 import type { Command } from "commander";
 import { explain, runs, status } from "../../api/index.js";
 import { duration, percent, table } from "../../base/index.js";
-import type { RunReport, RunSummary } from "../../ledger/index.js";
+import { describeStagesDone, hasFlow, type RunReport, type RunSummary } from "../../ledger/index.js";
 import { stageBars } from "../display.js";
 import type { FollowFlags } from "../follow.js";
 import { withExamples, withJson, withPlace } from "../options.js";
 import { printJson, printLines } from "../print.js";
-import { counterLines, stepLines, summaryLines } from "../summary.js";
+import { counterLines, flowLines, stepLines, summaryLines } from "../summary.js";
 
 const SHOWN_ATTEMPTS = 20;
 
@@ -29,7 +29,9 @@ function listLines(runs: readonly RunSummary[]): string[] {
     state,
     steps
       ? `steps ${steps.filter((step) => step.state === "succeeded").length}/${steps.length}`
-      : stages.map(({ name, done, tasks }) => `${name} ${done}/${tasks}`).join(", "),
+      : hasFlow(stages)
+        ? describeStagesDone(stages)
+        : stages.map(({ name, done, tasks }) => `${name} ${done}/${tasks}`).join(", "),
     new Date(submittedAt).toISOString().replace(/\..*/, "Z"),
     duration(seconds),
   ]);
@@ -44,7 +46,8 @@ async function detailLines(report: RunReport): Promise<string[]> {
   return [
     `Run ${report.runId} of ${report.job}: ${report.state}, ${duration(report.seconds)}`,
     ...stepLines(report),
-    ...stageBars(report.stages),
+    ...(report.steps ? [] : flowLines(report.stages)),
+    ...stageBars(report.stages, process.stdout.columns),
     ...table(
       running.map(({ task, worker, fraction = 0, status = "" }) => [`  ${task}`, worker, percent(fraction), status]),
     ),

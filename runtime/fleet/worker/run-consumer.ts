@@ -155,8 +155,7 @@ export class RunConsumer extends Consumer<RunEntry> {
   }
 }
 
-/** Later stages cannot start yet, so more workers would not help them. */
+/** More workers would not help the stages that cannot start yet. */
 function remainingIn(report: RunReport): number {
-  const current = report.stages.find((stage) => stage.done < stage.tasks);
-  return current ? current.tasks - current.done : 0;
+  return report.stages.reduce((total, { waiting, tasks, done }) => (waiting ? total : total + tasks - done), 0);
 }

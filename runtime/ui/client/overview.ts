@@ -1,13 +1,15 @@
-import { count, duration, percent, plural, size } from "../../base/display-text.js";
+import { count, percent, plural, size } from "../../base/display-text.js";
+import { hasFlow } from "../../ledger/flow-text.js";
 import { isActive, type StageReport } from "../../ledger/report.js";
 import type { RunDetail, StepRow } from "../api.js";
 import { type Child, element, h } from "./dom.js";
 import { failureCard } from "./failures.js";
+import { flowGraph } from "./flow-graph.js";
 import { hotKeysCard, partitionsCard } from "./partitions.js";
 import { logsLink } from "./route.js";
 import { stepTable } from "./runs-view.js";
 import { timelineCard } from "./timeline.js";
-import { card, empty, meter, notice, table } from "./widgets.js";
+import { card, empty, meter, notice, stageTime, table, tasksDone } from "./widgets.js";
 
 const SHOWN_RUNNING = 20;
 const SHOWN_INPUTS = 10;
@@ -23,10 +25,12 @@ export function overview(run: RunDetail): Child {
     ),
     steps
       ? stepsCard(run.key, steps)
-      : h(
-          "div.columns",
-          stages.map((stage) => stageCard(run, stage)),
-        ),
+      : hasFlow(stages)
+        ? flowGraph(run)
+        : h(
+            "div.columns",
+            stages.map((stage) => stageCard(run, stage)),
+          ),
     timelineCard(run),
     reduced && h("div.columns", partitionsCard(run), hotKeysCard(run)),
     h("div.columns.ragged", countersCard(run), h("div.stack", runningCard(run), !run.step && placesCard(run))),
@@ -38,23 +42,22 @@ function stepsCard(key: string, steps: readonly StepRow[]): Child {
   return card("Steps", "each has its own counters, partitions and hot keys", list);
 }
 
-function stageCard({ submittedAt, seconds }: RunDetail, stage: StageReport): Child {
-  const { name, tasks, done, running, fraction, startedAt, endedAt = submittedAt + 1000 * seconds } = stage;
-  const time = startedAt === undefined ? undefined : duration(Math.max(0, endedAt - startedAt) / 1000);
-  const progress = `${count(done)} of ${plural(tasks, "task")} done${running > 0 ? `, ${count(running)} running` : ""}`;
+function stageCard(run: RunDetail, stage: StageReport): Child {
+  const { name, fraction } = stage;
   return h(
     "section.card.stage",
     h("div.spread", h("h2", name), h("strong", percent(fraction))),
     meter(fraction, name, name),
-    h("div.spread.muted", h("span", progress), h("span", time)),
+    h("div.spread.muted", h("span", tasksDone(stage)), h("span", stageTime(run, stage))),
   );
 }
 
-/** The job's own come first. Built-in counters that are 0 are left out. */
-function countersCard({ counters }: RunDetail): Child {
+/** The job's own come first. Built-in counters that are 0 are left out, and a flow's graph takes their place. */
+function countersCard({ counters, stages, steps }: RunDetail): Child {
   const isBuiltIn = (name: string): boolean => name === name.toUpperCase();
+  const hasGraph = !steps && hasFlow(stages);
   const rows = Object.entries(counters)
-    .filter(([name, value]) => value !== 0 || !isBuiltIn(name))
+    .filter(([name, value]) => !isBuiltIn(name) || (value !== 0 && (!hasGraph || name === "BAD_RECORDS")))
     .sort(([a], [b]) => Number(isBuiltIn(a)) - Number(isBuiltIn(b)))
     .map(([name, value]) =>
       h(
@@ -64,6 +67,7 @@ function countersCard({ counters }: RunDetail): Child {
         h("td.number", count(value)),
       ),
     );
+  if (hasGraph && rows.length === 0) return undefined;
   return card("Counters", "of finished tasks", rows.length > 0 ? table([], rows) : empty("Nothing has been counted."));
 }
 

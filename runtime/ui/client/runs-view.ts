@@ -1,4 +1,5 @@
 import { count, duration, plural } from "../../base/display-text.js";
+import { describeStagesDone, hasFlow } from "../../ledger/flow-text.js";
 import { isActive } from "../../ledger/report.js";
 import type { RunList, RunRow, StateFilter, StepRow } from "../api.js";
 import { type Child, element, h } from "./dom.js";
@@ -76,8 +77,9 @@ function cells(link: Child, { job, state, submittedAt, seconds }: RunRow | StepR
 
 function progressOf({ state, stages }: RunRow | StepRow): Child {
   const total = (field: "done" | "tasks"): number => stages.reduce((sum, stage) => sum + stage[field], 0);
-  const meters = stages.map(({ name, fraction, done, tasks }) =>
-    meter(fraction, isActive(state) ? name : state, `${name} ${done}/${tasks}`),
+  const meters = stages.map(({ name, flow, fraction, done, tasks }) =>
+    meter(fraction, isActive(state) ? name : state, `${flow?.label ?? name} ${done}/${tasks}`),
   );
-  return h("div.meters", h("div", meters), h("span.muted", `${count(total("done"))}/${count(total("tasks"))}`));
+  const done = hasFlow(stages) ? describeStagesDone(stages) : `${count(total("done"))}/${count(total("tasks"))}`;
+  return h("div.meters", h("div", meters), h("span.muted", done));
 }

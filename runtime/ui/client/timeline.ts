@@ -30,7 +30,7 @@ export function timelineCard(run: RunDetail): Child {
   const bar = (span: Span): Child => {
     const state = span.state === "running" && !isActive(run.state) ? "stopped" : span.state;
     const style = `${left(span.startedAt)}; width: ${share(span.endedAt - span.startedAt, length)}`;
-    const label = describe({ ...span, state });
+    const label = [describe({ ...span, state }), flowStageOf(run, span)].filter(Boolean).join("\n");
     const attributes = { "aria-label": label, tabindex: "-1" };
     return element(`a.${stageOf(span)}.is-${state}`, {
       href: logsLink(run.key, span.task),
@@ -63,6 +63,11 @@ function tickLabel(second: number): string {
 /** A task is `m-00003`, or in a pipeline `STEP/m-00003`. */
 function stageOf({ task }: AttemptReport): string {
   return STAGE_OF_PREFIX[task[task.lastIndexOf("/") + 1]];
+}
+
+function flowStageOf({ steps, stages }: RunDetail, { task }: AttemptReport): string | undefined {
+  const id = task.slice(task.lastIndexOf("/") + 1, task.lastIndexOf("-"));
+  return steps ? undefined : stages.find(({ flow }) => flow?.id === id)?.flow?.label;
 }
 
 /** `spans` are in the order in which they started. */

@@ -1,7 +1,7 @@
 /** The pieces that several views use. */
-import { count } from "../../base/display-text.js";
-import type { RunState } from "../../ledger/report.js";
-import type { Page } from "../api.js";
+import { count, duration, plural } from "../../base/display-text.js";
+import type { RunState, StageReport } from "../../ledger/report.js";
+import type { Page, RunDetail } from "../api.js";
 import { type Child, element, h } from "./dom.js";
 import { currentRoute, linkWith } from "./route.js";
 
@@ -14,6 +14,15 @@ export function when(time: number): string {
 /** For a style. */
 export function share(part: number, whole: number): string {
   return `${((100 * part) / (whole || 1)).toFixed(3)}%`;
+}
+
+export function tasksDone({ done, tasks, running }: StageReport): string {
+  return `${count(done)} of ${plural(tasks, "task")} done${running > 0 ? `, ${count(running)} running` : ""}`;
+}
+
+export function stageTime({ submittedAt, seconds }: RunDetail, stage: StageReport): string | undefined {
+  const { startedAt, endedAt = submittedAt + 1000 * seconds } = stage;
+  return startedAt === undefined ? undefined : duration(Math.max(0, endedAt - startedAt) / 1000);
 }
 
 export function badge(state: RunState | "ready" | "draining"): Child {

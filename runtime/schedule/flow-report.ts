@@ -1,0 +1,62 @@
+/** Describes a stage of a flow by what its seal and the measured results before it say that it does. */
+
+import { sum } from "../../dsl/helpers.js";
+import { type FlowSeal, type PlannedFlowStage, type PlannedStage, REJECTED_OUTPUT, stageLabel } from "../job/index.js";
+import type { EdgeReport, FlowStageReport, JoinReport } from "../ledger/index.js";
+import type { StageState } from "./stage-state.js";
+
+/** All that is settled once the stage is sealed. `sources` are the finished stages that it reads. */
+export function sealedFlowReport(
+  { id, flow }: PlannedStage,
+  seal: FlowSeal,
+  sources: readonly StageState[],
+): FlowStageReport {
+  const planned = flow as PlannedFlowStage;
+  const { source, probes } = planned;
+  const read = [seal.portions?.[0]?.exchange, source?.join && source.other];
+  const edges = (use: EdgeReport["use"], exchanges: readonly (number | undefined)[]): EdgeReport[] =>
+    exchanges.flatMap((exchange) =>
+      sources.flatMap((stage) => {
+        const files = stage.winners().flatMap((result) => result.exchanges?.[exchange ?? -1] ?? []);
+        const [records, bytes] = [sum(files.map((file) => file.records)), sum(files.map(({ sizes }) => sum(sizes)))];
+        return files.length > 0 ? { stage: stage.plan.id, use, records, bytes } : [];
+      }),
+    );
+  const lookups = probes.flatMap(({ table, label, how }): JoinReport[] =>
+    seal.tables.includes(table) ? [{ label, how, method: "table" }] : [],
+  );
+  return {
+    id,
+    label: stageLabel(planned, seal.tables),
+    from: [...edges("rows", read), ...edges("table", seal.tables), ...edges("filter", seal.filters)],
+    joins: [...partitionedJoin(planned, seal, sources), ...lookups],
+    outputs: [],
+  };
+}
+
+/** Adds what the tasks that have won so far read from an input and wrote to outputs. */
+export function withResults(sealed: FlowStageReport, stage: StageState): FlowStageReport {
+  const { MAP_INPUT_RECORDS: records = 0, BYTES_READ: bytes = 0 } = stage.counters;
+  const files = stage.plan.flow?.writesOutput ? stage.winners().flatMap((manifest) => manifest.files) : [];
+  const names = [...new Set(files.map(({ output }) => output))].filter((name) => name !== REJECTED_OUTPUT);
+  const total = (name: string, field: "records" | "bytes"): number =>
+    sum(files.map((file) => (file.output === name ? file[field] : 0)));
+  return {
+    ...sealed,
+    from: stage.plan.flow?.source ? sealed.from : [{ use: "rows", records, bytes }, ...sealed.from],
+    outputs: names.map((name) => ({ name, records: total(name, "records"), bytes: total(name, "bytes") })),
+  };
+}
+
+function partitionedJoin(
+  { source, operators }: PlannedFlowStage,
+  { portions = [] }: FlowSeal,
+  sources: readonly StageState[],
+): JoinReport[] {
+  if (!source?.join) return [];
+  const sides = [source.exchange, source.other];
+  const bloomFilter = sources.some(({ seal }) => seal.flow?.filters.some((exchange) => sides.includes(exchange)));
+  const shared = portions.flatMap(({ files, partitions }) => (files ? partitions[0] : []));
+  const hotKeyTasks = shared.filter((partition, at) => [shared[at - 1], shared[at + 1]].includes(partition)).length;
+  return [{ label: operators[0].label, how: source.join.how, method: "partitioned", bloomFilter, hotKeyTasks }];
+}
