@@ -1,5 +1,5 @@
 // node test/bench/soak.mjs [--runs 200] [--seed 1] [--together 3] [--verbose]
-// Runs a small job again and again on a fleet under faults, and prints what came of it as one JSON line.
+// Runs a small job and a random flow again and again on a fleet under faults, and prints what came of it as one JSON line.
 import { parseArgs } from "node:util";
 import "../support/typescript-hooks.mjs";
 

@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { makeFolder } from "../support/project.js";
+import { FlowScenario } from "./simulation/flow-scenario.js";
 import { Scenario } from "./simulation/scenario.js";
 import { FAULTS, type Fault, World } from "./simulation/world.js";
 
@@ -33,17 +34,20 @@ function randomFaults(world: World, rate: number, most: number): () => Fault | u
 }
 
 describe.each([
-  ["a job on a disk", false, true],
-  ["a job on an object store", false, false],
-  ["a pipeline on a disk", true, true],
-  ["a pipeline on an object store", true, false],
-])("%s", (_, isPipeline, disk) => {
-  const SCHEDULES = SCHEDULES_OF_JOB / (isPipeline ? 4 : 1);
+  ["job", "a disk"],
+  ["job", "an object store"],
+  ["pipeline", "a disk"],
+  ["pipeline", "an object store"],
+  ["flow", "a disk"],
+  ["flow", "an object store"],
+])("a %s on %s", (kind, storage) => {
+  const disk = storage === "a disk";
+  const SCHEDULES = SCHEDULES_OF_JOB / (kind === "job" ? 1 : 4);
 
   async function simulate(label: string, world: World, story: (scenario: Scenario) => Promise<void>): Promise<void> {
     const random = vi.spyOn(Math, "random").mockImplementation(() => world.random());
     try {
-      await world.until(story(new Scenario(world, isPipeline)));
+      await world.until(story(new (kind === "flow" ? FlowScenario : Scenario)(world, kind === "pipeline")));
     } catch (error) {
       error.message = `${label}: ${error.message}`;
       throw error;
@@ -111,7 +115,7 @@ describe.each([
       const world = new World(seed, disk);
       await simulate(`seed ${seed}`, world, async (scenario) => {
         const id = await scenario.submit("run");
-        const at = world.operations + Math.floor(world.random() * (isPipeline ? 400 : 130));
+        const at = world.operations + Math.floor(world.random() * (kind === "job" ? 130 : 400));
         const faults = randomFaults(world, 0.01, 3);
         world.faultAt = (operation) => {
           if (operation === at) void scenario.cancel(id);

@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { eventually } from "./fleet.js";
+import { randomFlow } from "./random-flow.js";
 
 export interface GatedJobOptions {
   /** One input file each. 4 by default. */
@@ -14,6 +15,8 @@ export interface GatedJobOptions {
   readonly stage?: object;
   /** Where to keep the job's own folder, if not beside its data. */
   readonly jobs?: string;
+  /** Runs `randomFlow` over the same words. The gate knows its stages as `m`, `keys`, `join` and `lots`. */
+  readonly isFlow?: boolean;
 }
 
 export interface Start {
@@ -53,15 +56,21 @@ export class GatedJob {
   private readonly control: string;
   private readonly options: Required<GatedJobOptions>;
 
-  constructor(parent: string, { maps = 4, reducers = 2, pause = 0, stage = {}, jobs = parent }: GatedJobOptions = {}) {
-    this.options = { maps, reducers, pause, stage, jobs };
+  constructor(
+    parent: string,
+    { maps = 4, reducers = 2, pause = 0, stage = {}, jobs = parent, isFlow = false }: GatedJobOptions = {},
+  ) {
+    this.options = { maps, reducers, pause, stage, jobs, isFlow };
     const root = mkdtempSync(join(parent, "gated-"));
     [this.input, this.control, this.output] = ["input", "control", "output"].map((name) => join(root, name));
     for (const folder of [this.input, this.control]) mkdirSync(folder);
     // Jobs with the same options share a folder, and so generate their code once.
-    this.folder = join(jobs, `job${JSON.stringify(stage).replace(/\W+/g, "-")}`);
+    this.folder = join(jobs, `${isFlow ? "flow" : "job"}${JSON.stringify(stage).replace(/\W+/g, "-")}`);
     if (mkdirSync(this.folder, { recursive: true })) {
-      for (const [name, text] of Object.entries(sources(stage))) writeFileSync(join(this.folder, name), text);
+      const files = isFlow
+        ? { "flow.ts": randomFlow({ speculate: false, ...stage }), "gate.ts": GATE }
+        : sources(stage);
+      for (const [name, text] of Object.entries(files)) writeFileSync(join(this.folder, name), text);
     }
 
     const counts = new Map<string, number>();

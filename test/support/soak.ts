@@ -6,6 +6,7 @@ import { isDeepStrictEqual } from "node:util";
 import { within } from "../../runtime/base/timing.js";
 import { eventually, type FleetProcess, TestFleet } from "./fleet.js";
 import { GatedJob } from "./gated-job.js";
+import { outputsAgree } from "./random-flow.js";
 
 export interface SoakOptions {
   readonly seed: number;
@@ -17,7 +18,7 @@ export interface SoakOptions {
 }
 
 export interface SoakResult {
-  /** Runs whose files and counters equal an undisturbed run's. */
+  /** Runs whose files and counters equal an undisturbed run's, or for a flow, whose outputs agree. */
   exact: number;
   /** Of those, the runs that stopped with a clear error and were resumed. */
   resumed: number;
@@ -31,6 +32,8 @@ export interface SoakResult {
 const WORKERS = 3;
 const LEASE_MS = 1500;
 const JOB = { maps: 6, reducers: 3, pause: 40, stage: { speculate: true } };
+/** One run in so many is a flow with random functions. */
+const FLOW_EVERY = 3;
 const HANG_MS = 180_000;
 const MAX_RESUMES = 5;
 
@@ -71,7 +74,7 @@ class Soak {
 
     let next = 0;
     const lane = async (): Promise<void> => {
-      while (next < this.options.runs) await this.runOne(`run-${next++}`, { counters, files: reference.written() });
+      while (next < this.options.runs) await this.runOne(next++, { counters, files: reference.written() });
     };
     let over = false;
     const lanes = Promise.all(Array.from({ length: this.options.together ?? 3 }, lane)).finally(() => {
@@ -88,9 +91,11 @@ class Soak {
     return result;
   }
 
-  private async runOne(id: string, expected: object): Promise<void> {
+  private async runOne(number: number, expected: { counters: Record<string, number>; files: object }): Promise<void> {
     const { fleet, result } = this;
-    const job = new GatedJob(fleet.folder, JOB);
+    const isFlow = number % FLOW_EVERY === 1;
+    const id = `${isFlow ? "flow" : "job"}-${number}`;
+    const job = new GatedJob(fleet.folder, { ...JOB, isFlow });
     this.active.set(id, job);
     let resumes = 0;
     for (let args = job.args("--run-id", id); ; ) {
@@ -103,7 +108,10 @@ class Soak {
         // A worker that is frozen in mid-clean-up finishes it, or another does, just after the command has ended.
         await eventually(() => !existsSync(join(fleet.workDir, "runs", id))).catch(() => {});
         const found = { counters: JSON.parse(end.stdout).counters, files: job.written() };
-        if (isDeepStrictEqual(found, expected)) result.exact++;
+        const isExact = isFlow
+          ? outputsAgree(found.files, job.lines) && found.counters.words === expected.counters.words
+          : isDeepStrictEqual(found, expected);
+        if (isExact) result.exact++;
         else result.wrong.push(`${id}: ${JSON.stringify(found)}`);
       } else if (/millrace resume|Cannot reach Redis|request to Redis/.test(end.stderr) && resumes++ < MAX_RESUMES) {
         this.options.onEvent?.(`${id} stopped: ${end.stderr}`);

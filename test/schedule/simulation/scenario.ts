@@ -17,7 +17,7 @@ import { CODE, resultOf, simulatedPlan, simulatedStep } from "./plan.js";
 import type { Actor, World } from "./world.js";
 
 const MAPS = 2;
-const SOURCES = Array(MAPS).fill("in");
+export const SOURCES = Array(MAPS).fill("in");
 const REDUCERS = 2;
 const RECORDS_A_MAP = 4;
 /** Longer than a heartbeat lasts. */
@@ -61,7 +61,7 @@ export class Scenario {
       const id = `${name}${++this.submitted}`;
       const plan = this.isPipeline
         ? simulatedPlan(this.world.root, id)
-        : simulatedPlan(this.world.root, id, simulatedStep(SOURCES, REDUCERS), { destinations: this.destinations });
+        : simulatedPlan(this.world.root, id, this.step(), { destinations: this.destinations });
       const stored = await this.as(async (actor) => {
         await storeRun(new RunStore(this.addressOf(id), plan, actor.files), CODE, sinksOn(this.poolOf(actor, id)));
         return true;
@@ -117,13 +117,16 @@ export class Scenario {
   expectOutputOf(id: string): void {
     const { job, files } = this.success();
     expect(job).toBe(id);
-    expect(files.flatMap(({ name }) => this.linesOf(name)).sort()).toEqual(expectedLines(id, !this.isPipeline));
+    const rows = this.expectLines(
+      id,
+      files.flatMap(({ name }) => this.linesOf(name)),
+    );
     const visible = [...this.world.memory.files.keys()].filter(
       (path) => path.startsWith(`${this.out}/`) && !path.includes("/."),
     );
     const names = ["_SUCCESS", "notes.txt", ...files.map(({ name }) => name)];
     expect(visible.sort()).toEqual(names.map((name) => `${this.out}/${name}`).sort());
-    expect([...this.loaded.values()].filter(([row]) => row.startsWith(`${id} `))).toEqual([expectedLines(id, false)]);
+    expect([...this.loaded.values()].filter(([row]) => row.startsWith(`${id} `))).toEqual([rows]);
   }
 
   success() {
@@ -146,6 +149,16 @@ export class Scenario {
   get expectedCounters() {
     const records = MAPS * RECORDS_A_MAP * (this.isPipeline ? 3 : 1);
     return { MAP_INPUT_RECORDS: records, REDUCE_OUTPUT_RECORDS: records };
+  }
+
+  protected step() {
+    return simulatedStep(SOURCES, REDUCERS);
+  }
+
+  /** Checks the lines of the output's files, and gives the rows that the database must have. */
+  protected expectLines(id: string, lines: string[]): string[] {
+    expect(lines.sort()).toEqual(expectedLines(id, !this.isPipeline));
+    return expectedLines(id, false);
   }
 
   private get destinations() {
@@ -218,7 +231,7 @@ export class Scenario {
     return { perform, release() {} };
   }
 
-  private async map(storage, task, id: string) {
+  protected async map(storage, task, id: string) {
     const [{ path }] = task.splits;
     const dataset = path === "in" ? undefined : await storage.read(path);
     if (path !== "in" && !dataset) throw new MillraceError(`${path} is missing.`);
@@ -231,7 +244,7 @@ export class Scenario {
     return { counters: { MAP_INPUT_RECORDS: records.length }, files, mapOutput };
   }
 
-  private async reduce(storage, task) {
+  protected async reduce(storage, task) {
     const lines = [];
     for (const [_map, path] of task.mapOutputs.entries()) {
       const text = (await storage.read(path))?.toString();
@@ -239,17 +252,25 @@ export class Scenario {
       lines.push(...JSON.parse(text).flatMap(([reducer, record]) => (reducer === task.index ? [record] : [])));
     }
     const files = await stagePart(storage, task, `part-r-0000${task.index}`, lines);
+    files.push(...(await this.stageRows(storage, task, lines)));
+    this.loseOneOf(task.mapOutputs);
+    return { counters: { REDUCE_OUTPUT_RECORDS: lines.length }, files };
+  }
+
+  protected async stageRows(storage, task, lines: string[]) {
+    if (!task.outputs.table) return [];
     const rows = Buffer.from(JSON.stringify(lines));
-    const token = task.outputs.table && `${task.outputs.table.staging}/${task.attemptId}.rows`;
-    if (token) await storage.write(token, [rows]);
-    if (this.world.random() < this.lossRate) {
-      const { memory } = this.world;
-      const victim = this.world.pick<string>(task.mapOutputs);
-      if (this.world.random() < 0.5) memory.remove(victim);
-      else if (memory.read(victim)) memory.write(victim, []);
-    }
-    const table = { output: "table", name: "rows", token, bytes: rows.length, records: lines.length };
-    return { counters: { REDUCE_OUTPUT_RECORDS: lines.length }, files: token ? [...files, table] : files };
+    const token = `${task.outputs.table.staging}/${task.attemptId}.rows`;
+    await storage.write(token, [rows]);
+    return [{ output: "table", name: "rows", token, bytes: rows.length, records: lines.length }];
+  }
+
+  protected loseOneOf(paths: string[]): void {
+    if (this.world.random() >= this.lossRate) return;
+    const { memory } = this.world;
+    const victim = this.world.pick(paths);
+    if (this.world.random() < 0.5) memory.remove(victim);
+    else if (memory.read(victim)) memory.write(victim, []);
   }
 
   private async load(storage, { action, parts, commitId }) {
@@ -269,11 +290,11 @@ export class Scenario {
   }
 }
 
-function recordsOf(id: string, map: number): string[] {
+export function recordsOf(id: string, map: number): string[] {
   return Array.from({ length: RECORDS_A_MAP }, (_, record) => `${id} ${map}.${record}`);
 }
 
-function expectedLines(id: string, withSeen: boolean): string[] {
+export function expectedLines(id: string, withSeen: boolean): string[] {
   const maps = Array.from({ length: MAPS }, (_, map) => [
     ...recordsOf(id, map),
     ...(withSeen ? [`${id} seen ${map}`] : []),
@@ -281,7 +302,7 @@ function expectedLines(id: string, withSeen: boolean): string[] {
   return maps.flat().sort();
 }
 
-async function stagePart(storage, task, name: string, lines: string[]) {
+export async function stagePart(storage, task, name: string, lines: string[]) {
   if (lines.length === 0) return [];
   const text = lines.map((line) => `${line}\n`).join("");
   const token = `${task.outputs.output.staging}/${task.attemptId}`;
