@@ -113,7 +113,10 @@ export class StepState {
     const confirmed = this.suspects.has(path);
     this.suspects.add(path);
     const isLost = (output: string): boolean => !present.has(output) || (confirmed && output === path);
-    for (const { stage, task } of maps) if (filesOf(task).some(isLost)) await this.lose(stage, task, reason);
+    for (const { stage, task } of maps) {
+      // One source may be built on another, whose loss has just abandoned it.
+      if (this.stages.has(stage.plan.id) && filesOf(task).some(isLost)) await this.lose(stage, task, reason);
+    }
   }
 
   /** For a closed step, whose map outputs nothing can need any more. */
