@@ -11,6 +11,7 @@ export const fromParquet: Declare<"input", Default<z.ZodInt>, never, ParquetInpu
   key: () => z.int(),
   keyIsPosition: true,
   readsByName: true,
+  hasBatches: true,
 });
 
 export type ParquetCompression = "none" | "snappy" | "gzip" | "zstd" | "lz4";

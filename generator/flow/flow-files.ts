@@ -4,7 +4,7 @@ import type { FlowDeclaration } from "../../dsl/flow/define-flow.js";
 import type { FlowColumn, FlowGraph } from "../../dsl/flow/graph.js";
 import { FlowLayout } from "../../dsl/flow/layout.js";
 import { declarationOf, digestOfGraph, readFlow, type UsedFields } from "../../dsl/flow/read-flow.js";
-import type { JobDeclaration } from "../../dsl/job.js";
+import { inputsOf, type JobDeclaration } from "../../dsl/job.js";
 import { modelOf } from "../../dsl/job-model.js";
 import type { JobModel, PortModel } from "../../dsl/model.js";
 import type { Input } from "../../dsl/ports.js";
@@ -12,6 +12,7 @@ import { CodecsFile, hasNumberCodec } from "../codecs-file.js";
 import { indexFile } from "../index-file.js";
 import { pascalCase, quote } from "../names.js";
 import { type Import, printFile } from "../source-file.js";
+import { addFieldDecoders } from "./batch-loop.js";
 import { addsInPlace, shapeOf, shuffleModelOf } from "./exchanges.js";
 import { refuseMisusedParams } from "./param-uses.js";
 import { addResultCheck } from "./result-checks.js";
@@ -50,7 +51,11 @@ export function compileFlow(
       codecs.alias(name, column.tree);
       return `codecs.${name}`;
     };
-    const stages = stagesFile({ layout, used, shapes, typeOf }, header);
+    const batchFieldsOf = (stage: number, input: string): string[] | undefined => {
+      const { value } = model.inputs.find(({ name }) => name === input) as PortModel;
+      return inputsOf(declaration)[input].traits?.hasBatches ? addFieldDecoders(codecs, stage, value) : undefined;
+    };
+    const stages = stagesFile({ layout, used, shapes, typeOf, batchFieldsOf }, header);
     for (const call of graph.calls) if (call.schema) addResultCheck(codecs, call);
     const exchanges = shuffles.map((shuffle, id) =>
       objectOf([

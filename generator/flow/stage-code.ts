@@ -4,7 +4,6 @@ import { mayBeNull, numberKindOf, placesIn } from "../../dsl/flow/column-types.j
 import { callsOf, type FlowCall, type FlowColumn, type Operator, type OperatorOf } from "../../dsl/flow/graph.js";
 import {
   type Arrival,
-  columnsAggregated,
   type Exchange,
   type FlowLayout,
   type FlowStage,
@@ -15,13 +14,14 @@ import {
 } from "../../dsl/flow/layout.js";
 import { isIdentifier } from "../../dsl/schema-node.js";
 import { commentText, mentions, Names, pascalCase, quote } from "../names.js";
+import { aggregateRow } from "./aggregate-row.js";
 import type { ExchangeShape } from "./exchanges.js";
-import { asFloat, partialOf } from "./partial-aggregates.js";
+import { partialOf } from "./partial-aggregates.js";
 import { filled, isPresent, nameOf, objectOf, readBack, type Variables, valueIn } from "./slots.js";
 import type { UsedColumns } from "./used-columns.js";
 
 /** Where code is being written: the variables, and the statement that drops the present row. */
-interface Position {
+export interface Position {
   readonly scope: Variables;
   readonly skip: string;
 }
@@ -32,19 +32,23 @@ export interface FlowParts {
   readonly shapes: readonly ExchangeShape[];
   /** The name of a column's type, which codecs.ts then exports. */
   typeOf(column: FlowColumn): string;
+  /** The fields of a batch, for a stage whose input has batches. */
+  batchFieldsOf(stage: number, input: string): readonly string[] | undefined;
 }
 
 export class StageCode {
   /** What the function's closure holds, by name. */
   private readonly constants = new Map<string, string>();
-  private readonly names = new Names();
+  readonly names = new Names();
   private readonly reach: Reach;
   readonly isAsync: boolean;
+  /** True while the loop over a batch is written. */
+  isBatch = false;
   /** Rows meet an async function after they have left the stage's first operator. */
   readonly awaits: boolean;
 
   constructor(
-    private readonly parts: FlowParts,
+    readonly parts: FlowParts,
     readonly stage: FlowStage,
   ) {
     this.reach = parts.layout.reach(stage, () => "either");
@@ -123,7 +127,13 @@ export class StageCode {
   }
 
   /** Loops over the rows of the other side that match `key`, or runs once for a row that matches none and is kept. */
-  probe(join: OperatorOf<"join">, side: Side, key: string, { scope }: Pick<Position, "scope">): string[] {
+  probe(
+    join: OperatorOf<"join">,
+    side: Side,
+    key: string,
+    { scope }: Pick<Position, "scope">,
+    integer?: string,
+  ): string[] {
     const table = this.tableOf(join, side);
     const { value } = this.parts.shapes[this.parts.layout.exchangeOf(join, "side", (1 - side) as Side).id];
     const [at, other] = [this.names.claim("at"), this.names.claim("other")];
@@ -144,7 +154,7 @@ export class StageCode {
     });
     const body = this.continueFrom(join, values, { scope: new Map(), skip: "continue;" });
     const read = `const ${other} = ${mayLack ? `${at} < 0 ? null : ` : ""}${table}.row(${at});`;
-    const head = `for (let ${at} = ${table}.first(${key}); ${at} !== 0; ${at} = ${table}.next(${at})) {`;
+    const head = `for (let ${at} = ${table}.first(${key}${integer ? `, ${integer}` : ""}); ${at} !== 0; ${at} = ${table}.next(${at})) {`;
     return [head, ...(mentions(body.join("\n"), other) ? [read] : []), ...body, "}"];
   }
 
@@ -158,7 +168,7 @@ export class StageCode {
     return { statements, bound };
   }
 
-  private constant(name: string, value: string): string {
+  constant(name: string, value: string): string {
     this.constants.set(name, value);
     return name;
   }
@@ -218,7 +228,7 @@ export class StageCode {
       case "join":
         return [comment, ...this.join(operator, side, position)];
       case "aggregate":
-        return [comment, ...this.aggregate(operator, position)];
+        return [comment, ...aggregateRow(this, operator, position)];
       case "write": {
         const { key, value } = operator;
         const output = this.constant(
@@ -240,7 +250,7 @@ export class StageCode {
   }
 
   /** A failure of the function drops the row from this branch, or fails the task. */
-  private guarded(call: FlowCall, statement: string, skip: string): string[] {
+  guarded(call: FlowCall, statement: string, skip: string): string[] {
     return ["try {", statement, "} catch (error) {", `${this.runnerOf(call)}.failed(error, ctx);`, skip, "}"];
   }
 
@@ -285,56 +295,15 @@ export class StageCode {
     const emit = this.emit(exchange, key, filled(shape.value, scope));
     if (!mayProbe(join, side)) return [...statements, emit];
     const table = this.tableOf(join, side);
+    const isInteger = shape.key.length === 1 && present.length === 0 && shape.key[0].tree.root.kind === "int";
     return [
       ...statements,
       `if (!${table}.isLoaded) {`,
       `if (${table}.mayMatch(${key})) ${emit}`,
       skip,
       "}",
-      ...this.probe(join, side, key, { scope }),
+      ...this.probe(join, side, key, { scope }, isInteger ? shape.key[0].fill(scope) : undefined),
     ];
-  }
-
-  private aggregate(operator: OperatorOf<"aggregate">, { scope, skip }: Position): string[] {
-    const { layout, shapes } = this.parts;
-    const groups = layout.exchangeOf(operator, "groups");
-    const { key } = shapes[groups.id];
-    const statements: string[] = [];
-    const state: Record<string, string | undefined> = {};
-    for (const aggregate of operator.aggregates) {
-      const { of, call } = aggregate;
-      const value = call ? this.names.claim("folded") : of ? valueIn(scope, of) : "";
-      if (call) {
-        const checked = `${value} = codecs.result${call.id}(${this.invocation(call, scope)});`;
-        statements.push(
-          `let ${value}: ReturnType<typeof codecs.result${call.id}>;`,
-          ...this.guarded(call, checked, skip),
-        );
-      }
-      const present = of && isPresent(of, value);
-      for (const { name, ofRow, empty } of partialOf(aggregate, operator).slots) {
-        state[name] = ofRow && (present ? `${present} ? ${ofRow(value)} : ${empty}` : ofRow(value));
-      }
-    }
-    const ifPresent = (column: FlowColumn, statement: string): string => {
-      const present = isPresent(column, valueIn(scope, column));
-      return present ? `if (${present}) ${statement}` : statement;
-    };
-    const distinct = columnsAggregated(operator, "countDistinct").map((column) => {
-      const exchange = layout.exchangeOf(operator, "distinct", column);
-      return ifPresent(column, this.emit(exchange, filled(shapes[exchange.id].key, scope), "{}"));
-    });
-    const ranked = columnsAggregated(operator, "quantile").map((column, at) => {
-      const own: Record<string, string> = { part: String(at + 1), ranked: asFloat(column, valueIn(scope, column)) };
-      const whole = objectOf(key.map((slot) => [slot.name, own[slot.name] ?? slot.fill(scope)]));
-      return ifPresent(column, this.emit(groups, whole, this.state(groups, { weight: "1" })));
-    });
-    if (layout.alreadyGrouped.has(operator)) {
-      const [held, own] = [`group${operator.id}`, this.state(groups, state)];
-      const merged = `merge${groups.id}(${held}?.state ?? ${this.state(groups, {})}, ${own})`;
-      return [...statements, `${held} = { key: ${filled(key, scope)}, state: ${merged} };`];
-    }
-    return [...statements, this.emit(groups, filled(key, scope), this.state(groups, state)), ...distinct, ...ranked];
   }
 }
 

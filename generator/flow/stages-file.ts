@@ -4,6 +4,7 @@ import type { FlowColumn, OperatorOf, RowFields } from "../../dsl/flow/graph.js"
 import { columnsAggregated, type Exchange, type FlowStage } from "../../dsl/flow/layout.js";
 import { commentText, fieldOf, identifiersIn, mentions } from "../names.js";
 import { constantOf, functionOf, parameterName, printFile, type Statement } from "../source-file.js";
+import { batchLoop } from "./batch-loop.js";
 import { addsInPlace, type ExchangeShape } from "./exchanges.js";
 import { partialOf } from "./partial-aggregates.js";
 import { nameOf, objectOf, readBack, type Variables, valueIn } from "./slots.js";
@@ -33,7 +34,11 @@ export function stagesFile(parts: FlowParts, header: string): string {
     const { method, parameters, body } = sourceOf(code, parts, stage);
     const names = [...parameters, "ctx"].map((name) => parameterName(name, body));
     const run = `${code.isAsync ? "async " : ""}(${names.join(", ")}) => {\n${body.join("\n")}\n}`;
-    const statements = [...code.preamble, `return task.${method}${run});`];
+    const { operator } = stage;
+    const isPlainRead = operator.kind === "read" && !operator.key && !code.isAsync;
+    const fields = isPlainRead ? parts.batchFieldsOf(stage.id, operator.input) : undefined;
+    const loop = fields ? batchLoop(code, operator as OperatorOf<"read">, fields) : [];
+    const statements = [...code.preamble, ...loop, `return task.${method}${run});`];
     return exported(
       functionOf(`stage${stage.id}`, [["task", "StageTask"]], "StageRun", statements),
       `Starts at ${stage.operator.label}.`,

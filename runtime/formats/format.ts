@@ -6,7 +6,7 @@ import type { Comparison } from "../../dsl/flow/comparison.js";
 import type { SchemaNode, SchemaTree } from "../../dsl/schema-node.js";
 import type { ByteBuffer, RowDecoder, RowEncoder } from "../codec/index.js";
 import type { Sightings } from "./shared/fields/sightings.js";
-import type { InputFile } from "./shared/files/list.js";
+import type { StoredFile } from "./shared/files/stored-file.js";
 
 /** The key or the value of an input or output. */
 export interface RowSchema {
@@ -53,7 +53,7 @@ export interface PlanContext {
   readonly minSplitBytes: number;
   readonly maxSplitBytes: number;
   /** True for a file whose folders fail `where`. `listFiles` leaves those out. */
-  readonly skips?: (file: InputFile) => Promise<boolean>;
+  readonly skips?: (file: FileInfo & StoredFile) => Promise<boolean>;
 }
 
 export interface ReadContext<Key = unknown, Value = unknown> {
@@ -83,6 +83,12 @@ export interface Position {
  * `next`, `key` and `value` may throw `BadRecordError`; `position` and `raw` then describe that record, and the
  * following `next` goes on after it. Any other error fails the task.
  */
+/** The records of a block, as one array for each field of their value. Valid until the next `fill`. */
+export interface Batch {
+  readonly count: number;
+  readonly columns: readonly ArrayLike<unknown>[];
+}
+
 export interface Source<Key = unknown, Value = unknown> {
   /** Loads the next block. False at the end of the split. */
   fill(): Promise<boolean>;
@@ -99,6 +105,11 @@ export interface Source<Key = unknown, Value = unknown> {
   bytesRead(): number;
   /** For a source that applies `where` itself: the records that it has left out so far. */
   dropped?(): number;
+  /**
+   * For a source that stores columns: the block's records, which `next` can still walk. Each of `fields` reads one
+   * cell. Undefined if any record is bad, or unless the source was opened with this very `value`.
+   */
+  batch?(value: ReadContext["value"], fields: readonly RowDecoder<unknown>[]): Batch | undefined;
   close(): Promise<void>;
 }
 

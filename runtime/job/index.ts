@@ -8,6 +8,6 @@ export { type BoundInput, type BoundOutput, inputFormatOf, outputFormatsOf } fro
 export { testsForFormat } from "./pushed-tests.js";
 export { type JobPlan, type PlannedStage, type Seal, sourcesWith, splitsIn, type StagePolicy, taskCountOf } from "./stages.js";
 export { type Assignment, DATASET_FORMAT, type Delivery, type DeliverySplit, type DeliveryTask, type MapTask, type OutputStaging, type ReduceTask, REJECTED_OUTPUT, type SampleTask, shuffleFilesOf, type StagedFile, type StepSettings, type Task, type TaskBase, type TaskHooks, taskId, type TaskProgress, type TaskResult } from "./task.js";
-export { declareFlow, functionOfFlow, type FunctionRunner, type JoinSide, schemaOfResult, type StageContext, type StageRun, type StageTask, type WiredExchange, type WiredFlow, wireFlow } from "./wired-flow.js";
+export { type BatchLoop, type BatchRows, declareFlow, functionOfFlow, type FunctionRunner, type JoinSide, type Partials, schemaOfResult, type StageContext, type StageRun, type StageTask, type WiredExchange, type WiredFlow, wireFlow } from "./wired-flow.js";
 export { PARAMS_DECODER, type WiredInput, type WiredJob, type WiredPipeline, type WiredShuffle, type WiredStage } from "./wired-job.js";
 export { customInput, customOutput, wireStage } from "./wiring-helpers.js";

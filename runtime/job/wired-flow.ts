@@ -9,7 +9,7 @@ import { declarationOf, digestOfGraph, readFlow, type UsedFields } from "../../d
 import type { JobDeclaration } from "../../dsl/job.js";
 import type { Input, Output } from "../../dsl/ports.js";
 import { MillraceError } from "../base/index.js";
-import type { KeyCodec, NumberCodec, ValueCodec } from "../codec/index.js";
+import type { BinaryWriter, KeyCodec, NumberCodec, RowDecoder, ValueCodec } from "../codec/index.js";
 
 type UserFunction = (...values: unknown[]) => unknown;
 type Emit = (key: unknown, value: unknown) => void;
@@ -66,9 +66,32 @@ export interface JoinSide<Key, Value> {
   /** False if it does not fit in memory. Rows must then go to their own exchange, unless they cannot match. */
   readonly isLoaded: boolean;
   mayMatch(key: Key): boolean;
-  first(key: Key): number;
+  /** `integer` is the key again, if that is one integer. */
+  first(key: Key, integer?: number): number;
   next(position: number): number;
   row(position: number): Value;
+}
+
+/** Some rows of a batch. The loop keeps `row` up to date, so that a failure can name its record. */
+export interface BatchRows {
+  readonly columns: readonly ArrayLike<unknown>[];
+  row: number;
+  end: number;
+}
+
+/** A stage's function once more, as a loop over columns. It serves where no effect has to be held back. */
+export interface BatchLoop {
+  readonly fields: readonly RowDecoder<unknown>[];
+  run(rows: BatchRows, ctx: StageContext): void;
+}
+
+/** Takes an aggregate's partial results with no object for each: a key is written, then its numbers, then `end`. */
+export interface Partials {
+  readonly numbers: Float64Array;
+  begin(): BinaryWriter;
+  /** The place of the present key among those that wait, by which its numbers are laid out. */
+  readonly count: number;
+  end(): void;
 }
 
 export interface StageTask {
@@ -83,6 +106,8 @@ export interface StageTask {
     value: ValueCodec<Value>,
   ): (ctx: StageContext, key: Key, value: Value) => void;
   output(name: string): (ctx: StageContext, key: unknown, value: unknown) => void;
+  partials(exchange: number): Partials;
+  batches(fields: BatchLoop["fields"], run: BatchLoop["run"]): void;
   ownField(fields: object, name: string): unknown;
   rowsOf<Key, Value>(values: Values<Key, Value>, make: (key: Key, value: Value) => unknown): Iterable<unknown>;
   // These three only give the function its types.

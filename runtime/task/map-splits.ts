@@ -15,6 +15,7 @@ import {
   type WiredShuffle,
   type WiredStage,
 } from "../job/index.js";
+import { BatchFeed } from "./batch-feed.js";
 import type { RunnableStage } from "./calls/call.js";
 import { CallRunner } from "./calls/call-runner.js";
 import { type PairRules, pairRulesOf, type Target } from "./calls/target.js";
@@ -39,7 +40,7 @@ export class SplitMapper {
     private readonly scope: TaskScope<MapTask | SampleTask>,
     private readonly input: BoundInput,
     target: Target,
-    stage: RunnableStage = scope.job.inputs[scope.task.input].mapper ?? IDENTITY,
+    private readonly stage: RunnableStage = scope.job.inputs[scope.task.input].mapper ?? IDENTITY,
   ) {
     this.runner = new CallRunner(scope, "map", stage, target);
     this.totalBytes = scope.task.splits.reduce((total, { length }) => total + length, 0);
@@ -65,10 +66,13 @@ export class SplitMapper {
     const { format, options } = this.input;
     const { signal } = scope;
     const source = await format.open(split, options, this.readContext());
-    const feed = new RecordFeed(source, split, limit);
+    const { batches } = this.stage;
+    const feed = batches
+      ? new BatchFeed(source, split, limit, this.input.value, batches)
+      : new RecordFeed(source, split, limit);
     runner.enter({ path: split.path, start: split.start, length: split.length });
     try {
-      while (feed.records < limit && (await source.fill())) {
+      while (await feed.fill()) {
         await runner.consume(feed);
         signal.throwIfAborted();
         scope.moved(Math.min(1, (this.bytes + source.bytesRead()) / (this.totalBytes || 1)));

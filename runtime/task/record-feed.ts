@@ -9,10 +9,15 @@ export class RecordFeed implements Feed {
 
   /** It ends after `limit` records. */
   constructor(
-    private readonly source: Source,
+    protected readonly source: Source,
     private readonly split: Split,
-    private readonly limit: number,
+    protected readonly limit: number,
   ) {}
+
+  /** Loads the next block. False at the end. */
+  async fill(): Promise<boolean> {
+    return this.records < this.limit && this.source.fill();
+  }
 
   next(): boolean {
     return this.records < this.limit && this.source.next();

@@ -42,7 +42,7 @@ function loadedBy(entry: string): string[] {
 }
 
 test.each([
-  ["dsl/", /^(dsl\/|zod$|node:crypto$)/],
+  ["dsl/", /^(dsl\/|zod$|node:(crypto|module|path)$)/],
   ["generator/", /^(generator\/|dsl\/|ts-morph$)/],
 ])("%s imports only the layers below it, and touches no disk", (layer, allowed) => {
   expect(edges.some(({ from }) => from.startsWith(layer))).toBe(true);

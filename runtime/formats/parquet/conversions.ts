@@ -23,6 +23,8 @@ export interface Conversion {
   readonly convert?: (value: never) => unknown;
   /** True if rows may share what `convert` gives, so that a dictionary is converted once. They may share no object. */
   readonly isShared?: boolean;
+  /** For signed integers and decimals: the places by which the stored integer is scaled. */
+  readonly scale?: number;
   /** Where `convert` makes a `Date`: its milliseconds. */
   readonly timeOf?: (value: never) => number;
 }
@@ -66,14 +68,14 @@ export function conversionOf(
       return wanted === "string" ? TEXT : JSON_TEXT;
     case "integer":
       if (isDecimal && wanted === "string" && !type.unsigned) return decimals(0, wanted, true);
-      if (!type.unsigned) return { stored: wanted === "bigint" ? "raw" : "signed" };
+      if (!type.unsigned) return { stored: wanted === "bigint" ? "raw" : "signed", scale: 0 };
       return element.type === "INT32" ? each((value: number) => value >>> 0) : { stored: "unsigned" };
     case "float16":
       return each(parseFloat16);
     case "uuid":
       return each(DEFAULT_PARSERS.uuidFromBytes);
     case "decimal":
-      return decimals(type.scale, wanted, isDecimal);
+      return { ...decimals(type.scale, wanted, isDecimal), scale: type.scale };
     case "date":
       return dates(wanted, calendar);
     case "timestamp":

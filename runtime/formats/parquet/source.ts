@@ -1,8 +1,9 @@
 import type { Column } from "../../../dsl/columns.js";
-import { NativeRowReader, type Plain, showPlain } from "../../codec/index.js";
-import type { Position, ReadContext, Source } from "../format.js";
+import { NativeRowReader, type Plain, type RowDecoder, showPlain } from "../../codec/index.js";
+import type { Batch, Position, ReadContext, Source } from "../format.js";
 import { OffsetCell } from "../shared/lines/offset-cell.js";
 import type { Read } from "./assemble.js";
+import { BatchColumn, unlessBad } from "./batch-column.js";
 import { ColumnFilter, FlatColumn } from "./flat-column.js";
 import { chunksOf, rowsIn, unreadable } from "./footer.js";
 import type { LeafReader } from "./leaf-reader.js";
@@ -43,6 +44,7 @@ export class ParquetSource implements Source {
   private droppedRows = 0;
   /** The row of the block that the nested columns would read next. */
   private nestedRow = 0;
+  private batchColumns?: readonly BatchColumn[];
 
   constructor(
     private readonly split: ParquetSplit,
@@ -114,6 +116,16 @@ export class ParquetSource implements Source {
 
   value(): unknown {
     return this.ctx.value.read(this.cells.open(this.row, this.keyWidth));
+  }
+
+  batch(value: ReadContext["value"], fields: readonly RowDecoder<unknown>[]): Batch | undefined {
+    const { flat, columns, chosen, chosenCount: count } = this;
+    if (value !== this.ctx.value || this.keyWidth > 0 || this.nested.length > 0) return undefined;
+    this.batchColumns ??= fields.map(
+      (field, at) => new BatchColumn(flat[at] as FlatColumn, columns[at], field, BLOCK_ROWS),
+    );
+    const { batchColumns } = this;
+    return unlessBad(() => ({ count, columns: batchColumns.map((column) => column.decode(chosen, count)) }));
   }
 
   position(): Position {

@@ -5,7 +5,7 @@
 
 import { isUtf8 } from "node:buffer";
 import { sliceOf } from "../../../dsl/ascii-slices.js";
-import { isAscii, viewOf } from "../../codec/index.js";
+import { isAscii, SCALED_LIMIT, viewOf } from "../../codec/index.js";
 import { bufferOf } from "../shared/compression/codec.js";
 import { readIndexes } from "./dictionary-indexes.js";
 
@@ -14,6 +14,8 @@ const WINDOW_BYTES = 16 * 1024;
 
 export interface Values {
   at(index: number): unknown;
+  /** Copies out the integers at `indexes` as they are stored. False unless all are integers of at most 15 digits. */
+  storedIntegers?(indexes: Int32Array, into: Float64Array): boolean;
 }
 
 export class ListedValues implements Values {
@@ -21,6 +23,13 @@ export class ListedValues implements Values {
 
   at(index: number): unknown {
     return this.values[index];
+  }
+
+  storedIntegers(indexes: Int32Array, into: Float64Array): boolean {
+    const { values } = this;
+    if (!(values instanceof Int32Array)) return false;
+    for (let at = 0; at < indexes.length; at++) into[at] = values[indexes[at]];
+    return true;
   }
 }
 
@@ -32,6 +41,10 @@ export class ConvertedValues implements Values {
 
   at(index: number): unknown {
     return this.convert(this.stored.at(index) as never);
+  }
+
+  storedIntegers(indexes: Int32Array, into: Float64Array): boolean {
+    return this.stored.storedIntegers?.(indexes, into) ?? false;
   }
 }
 
@@ -54,6 +67,10 @@ export class Dictionary implements Values {
 
   at(index: number): unknown {
     return this.made === undefined ? this.entries.at(index) : this.made[index];
+  }
+
+  storedIntegers(indexes: Int32Array, into: Float64Array): boolean {
+    return this.entries.storedIntegers?.(indexes, into) ?? false;
   }
 }
 
@@ -91,6 +108,16 @@ export class WideIntegers implements Values {
     const number = (this.unsigned ? high >>> 0 : high) * 2 ** 32 + (low >>> 0);
     if (Number.isSafeInteger(number)) return number;
     return this.unsigned ? BigInt.asUintN(64, this.wide[index]) : this.wide[index];
+  }
+
+  storedIntegers(indexes: Int32Array, into: Float64Array): boolean {
+    const { halves } = this;
+    for (let at = 0; at < indexes.length; at++) {
+      const number = halves[2 * indexes[at] + 1] * 2 ** 32 + (halves[2 * indexes[at]] >>> 0);
+      if (Math.abs(number) >= SCALED_LIMIT) return false;
+      into[at] = number;
+    }
+    return !this.unsigned;
   }
 }
 

@@ -14,6 +14,8 @@ export interface Accumulators {
   readonly table: KeyTable;
   /** True when they must be written out, to stay within their memory. */
   readonly full: boolean;
+  /** For values made of numbers: those of the batch, pair after pair. */
+  readonly numbersHeld?: Float64Array;
   /** Checks and copies the value of a batch's pair. Returns the bytes that the batch's values now take. */
   hold(pair: number, key: unknown, value: unknown): number;
   /** Adds the batch's values to their entries, as `KeyTable.lookUp` found them. */
@@ -38,7 +40,8 @@ export class CombiningCollector implements Collector {
   private readonly keyEnds = new Int32Array(BATCH_RECORDS + 1);
   private readonly found = new Int32Array(BATCH_RECORDS);
   private readonly reader = new BinaryReader();
-  private count = 0;
+  /** The pairs in the batch. */
+  count = 0;
   private pairsInTable = 0;
   private pairsToBypass = 0;
 
@@ -61,10 +64,22 @@ export class CombiningCollector implements Collector {
       this.pairsToBypass--;
       return;
     }
+    this.keys.write(this.begin(), key);
+    this.end(this.accumulators.hold(this.count, key, value));
+  }
+
+  /** Starts a pair whose key the caller writes, and whose value it puts into `numbers`. */
+  begin(): BinaryWriter {
+    this.batch.length = this.keyEnds[this.count];
+    return this.batch;
+  }
+
+  get numbers(): Float64Array {
+    return this.accumulators.numbersHeld as Float64Array;
+  }
+
+  end(valueBytes = 0): void {
     const { batch, count } = this;
-    batch.length = this.keyEnds[count];
-    this.keys.write(batch, key);
-    const valueBytes = this.accumulators.hold(count, key, value);
     this.keyEnds[count + 1] = batch.length;
     this.count = count + 1;
     if (count + 1 >= BATCH_RECORDS || batch.length + valueBytes > BATCH_BYTES) this.drain();

@@ -24,7 +24,7 @@ export class NumberAccumulators implements Accumulators {
   private readonly keyCodec: KeyCodec<unknown, unknown> | undefined;
   private readonly reader = new BinaryReader();
   private readonly width: number;
-  private readonly held: Float64Array;
+  readonly numbersHeld: Float64Array;
   private keys: unknown[] = emptyKeys();
 
   /** `keysAreFixed` says that a key is a primitive, and is encoded as the mapper gave it. */
@@ -35,7 +35,7 @@ export class NumberAccumulators implements Accumulators {
     this.add = shuffle.add;
     this.keyCodec = keysAreFixed ? undefined : shuffle.key;
     this.width = shuffle.numbers.width;
-    this.held = new Float64Array(BATCH_RECORDS * this.width);
+    this.numbersHeld = new Float64Array(BATCH_RECORDS * this.width);
     this.table = new KeyTable(arena, this.width, budget);
   }
 
@@ -44,14 +44,14 @@ export class NumberAccumulators implements Accumulators {
   }
 
   hold(pair: number, key: unknown, value: unknown): number {
-    this.numbers.store(this.held, pair * this.width, value);
+    this.numbers.store(this.numbersHeld, pair * this.width, value);
     this.keys[pair] = key;
     return 0;
   }
 
   accumulate(found: Int32Array, count: number, encodedKeys: ByteBuffer): void {
     if (this.keyCodec) this.decodeKeys(this.keyCodec, encodedKeys, count);
-    const { numbers, combine, add, width, held, keys } = this;
+    const { numbers, combine, add, width, numbersHeld: held, keys } = this;
     const { slots } = this.table;
     let pair = 0;
     try {

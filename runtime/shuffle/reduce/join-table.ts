@@ -56,6 +56,15 @@ export class JoinTable {
     return this.index[this.slotOf(key.view, 0, key.length)];
   }
 
+  /** Gives the first entry of each key. */
+  eachKey(take: (entry: number) => void): void {
+    for (const entry of this.index) if (entry !== 0) take(entry);
+  }
+
+  keyAt(entry: number): number {
+    return entry + RECORD_HEADER;
+  }
+
   next(entry: number): number {
     return this.entries.view.getInt32(entry, true);
   }

@@ -1,7 +1,7 @@
 import type { Emitter, JobTypes, MapContext } from "../../../dsl/context.js";
 import type { StageOptions } from "../../../dsl/job.js";
 import { BadRecordError, MillraceError } from "../../base/index.js";
-import type { StageContext, WiredStage } from "../../job/index.js";
+import type { BatchLoop, StageContext, WiredStage } from "../../job/index.js";
 import type { TaskScope } from "../task-scope.js";
 import { HeldEffects } from "./held-effects.js";
 import type { Target } from "./target.js";
@@ -15,6 +15,7 @@ type Emit = Emitter<unknown, unknown>["emit"];
 export interface RunnableStage extends WiredStage {
   readonly sinks?: readonly Target[];
   readonly options?: StageOptions;
+  readonly batches?: BatchLoop;
 }
 
 /**

@@ -3,14 +3,16 @@
 import type { JoinKind } from "../../../dsl/flow/row-types.js";
 import { BinaryReader, BinaryWriter, ByteBuffer } from "../../codec/index.js";
 import type { JoinSide, Portion, WiredShuffle } from "../../job/index.js";
-import type { JoinTable, KeyFilter } from "../../shuffle/index.js";
+import { ASK_THE_TABLE, IntegerIndex, type JoinTable, type KeyFilter } from "../../shuffle/index.js";
 
 const UNMATCHED = -1;
+const integerIndexes = new WeakMap<JoinTable, IntegerIndex>();
 
 export class JoinProbe implements JoinSide<unknown, unknown> {
   isLoaded = false;
   filter?: KeyFilter;
   private table!: JoinTable;
+  private integers: IntegerIndex | undefined = undefined;
   private readonly key = new BinaryWriter();
   private readonly reader = new BinaryReader();
   private readonly matches: "all" | "one" | "none";
@@ -34,6 +36,7 @@ export class JoinProbe implements JoinSide<unknown, unknown> {
   /** Unless the first table is also the last, the same rows must be looked up in each, in the same order. */
   use(table: JoinTable, isLast: boolean): void {
     this.table = table;
+    this.integers = integerIndexes.get(table);
     this.isLoaded = true;
     this.isLastTable = isLast;
     this.position = 0;
@@ -45,8 +48,9 @@ export class JoinProbe implements JoinSide<unknown, unknown> {
     return this.filter === undefined || this.filter.mayHold(this.encode(key));
   }
 
-  first(key: unknown): number {
-    const found = key === null ? 0 : this.table.find(this.encode(key));
+  first(key: unknown, integer?: number): number {
+    let found = integer === undefined ? ASK_THE_TABLE : (this.integers ?? this.indexIntegers()).find(integer);
+    if (found === ASK_THE_TABLE) found = key === null ? 0 : this.table.find(this.encode(key));
     const matchedBefore = this.matched !== undefined && this.note(this.matched, found !== 0);
     if (found === 0) return this.gives.unmatched && this.isLastTable && !matchedBefore ? UNMATCHED : 0;
     return this.matches === "none" || (this.matches === "one" && matchedBefore) ? 0 : found;
@@ -59,6 +63,18 @@ export class JoinProbe implements JoinSide<unknown, unknown> {
   row(position: number): unknown {
     this.reader.at = this.table.valueAt(position);
     return this.codecs.value.read(this.reader);
+  }
+
+  private indexIntegers(): IntegerIndex {
+    const { table, reader } = this;
+    this.integers = new IntegerIndex(table, (entry) => {
+      reader.at = table.keyAt(entry);
+      const key = this.codecs.key.read(reader) as Record<string, number> | null;
+      for (const name in key) return key[name];
+      return null;
+    });
+    integerIndexes.set(table, this.integers);
+    return this.integers;
   }
 
   private encode(key: unknown): BinaryWriter {

@@ -21,15 +21,17 @@ import {
 import { MillraceError, showValue } from "../../base/index.js";
 import { ownField, testOf } from "../../codec/index.js";
 import type {
+  BatchLoop,
   FlowTask,
   FunctionRunner,
   JoinSide,
+  Partials,
   StageContext,
   StageRun,
   StageTask,
   WiredFlow,
 } from "../../job/index.js";
-import { Workspace } from "../../shuffle/index.js";
+import { type CombiningCollector, Workspace } from "../../shuffle/index.js";
 import type { RunnableStage } from "../calls/call.js";
 import { ANY_PAIRS, type Target } from "../calls/target.js";
 import type { TaskScope } from "../task-scope.js";
@@ -54,6 +56,7 @@ export class FlowStageTask implements StageTask {
   private readonly layout: FlowLayout;
   private readonly functions = new Map<FlowCall, UserFunction>();
   private readonly sinks: Target[] = [];
+  private loop?: BatchLoop;
 
   /** `budget` is the memory of all its exchanges. */
   constructor(
@@ -105,6 +108,7 @@ export class FlowStageTask implements StageTask {
     return {
       run,
       sinks: this.sinks,
+      batches: this.scope.task.flow?.planned.switchedOff.includes("combine") ? undefined : this.loop,
       options: stageOptionsFor(calls),
       setup: async () => {
         for (const call of calls) await this.functions.get(call)?.setUp();
@@ -141,6 +145,14 @@ export class FlowStageTask implements StageTask {
 
   exchange(id: number): (ctx: StageContext, key: unknown, value: unknown) => void {
     return this.sink(this.writers.find(({ exchange }) => exchange.id === id)?.target ?? NOT_REACHED);
+  }
+
+  partials(id: number): Partials {
+    return this.writers.find(({ exchange }) => exchange.id === id)?.target as CombiningCollector & Target;
+  }
+
+  batches(fields: BatchLoop["fields"], run: BatchLoop["run"]): void {
+    this.loop = { fields, run };
   }
 
   output(name: string): (ctx: StageContext, key: unknown, value: unknown) => void {

@@ -124,6 +124,34 @@ export type LDiscountColumn6 = number;
 
 export type LShipdateColumn10 = string;
 
+/** stage0Field0: number */
+export const stage0Field0: RowDecoder<number> = {
+  read(reader) {
+    return exactDecimal(reader.float(), 2, "stage0Field0");
+  },
+};
+
+/** stage0Field1: number */
+export const stage0Field1: RowDecoder<number> = {
+  read(reader) {
+    return exactDecimal(reader.float(), 2, "stage0Field1");
+  },
+};
+
+/** stage0Field2: number */
+export const stage0Field2: RowDecoder<number> = {
+  read(reader) {
+    return exactDecimal(reader.float(), 2, "stage0Field2");
+  },
+};
+
+/** stage0Field3: string */
+export const stage0Field3: RowDecoder<string> = {
+  read(reader) {
+    return check.day(reader.string(), "stage0Field3");
+  },
+};
+
 export const result0 = (value: unknown): number => {
   return roundDecimal(check.float(value, "saving"), 4, "saving");
 };

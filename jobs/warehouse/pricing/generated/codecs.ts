@@ -293,6 +293,55 @@ export type LLinestatusColumn9 = string;
 
 export type LShipdateColumn10 = string;
 
+/** stage0Field0: number */
+export const stage0Field0: RowDecoder<number> = {
+  read(reader) {
+    return exactDecimal(reader.float(), 2, "stage0Field0");
+  },
+};
+
+/** stage0Field1: number */
+export const stage0Field1: RowDecoder<number> = {
+  read(reader) {
+    return exactDecimal(reader.float(), 2, "stage0Field1");
+  },
+};
+
+/** stage0Field2: number */
+export const stage0Field2: RowDecoder<number> = {
+  read(reader) {
+    return exactDecimal(reader.float(), 2, "stage0Field2");
+  },
+};
+
+/** stage0Field3: number */
+export const stage0Field3: RowDecoder<number> = {
+  read(reader) {
+    return exactDecimal(reader.float(), 2, "stage0Field3");
+  },
+};
+
+/** stage0Field4: string */
+export const stage0Field4: RowDecoder<string> = {
+  read(reader) {
+    return reader.string();
+  },
+};
+
+/** stage0Field5: string */
+export const stage0Field5: RowDecoder<string> = {
+  read(reader) {
+    return reader.string();
+  },
+};
+
+/** stage0Field6: string */
+export const stage0Field6: RowDecoder<string> = {
+  read(reader) {
+    return check.day(reader.string(), "stage0Field6");
+  },
+};
+
 export const result0 = (value: unknown): number => {
   return roundDecimal(check.float(value, "saving"), 4, "saving");
 };

@@ -47,6 +47,47 @@ export function stage0(task: StageTask): StageRun {
   const test1_0 = task.test(1, 0);
   const function0 = task.function(0);
   const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
+  const partials0 = task.partials(0);
+  task.batches([codecs.stage0Field0, codecs.stage0Field1, codecs.stage0Field2, codecs.stage0Field3, codecs.stage0Field4, codecs.stage0Field5, codecs.stage0Field6], (batch, ctx) => {
+    const column0 = batch.columns[0] as ArrayLike<unknown>;
+    const column1 = batch.columns[1] as ArrayLike<unknown>;
+    const column2 = batch.columns[2] as ArrayLike<unknown>;
+    const column3 = batch.columns[3] as ArrayLike<unknown>;
+    const column4 = batch.columns[4] as ArrayLike<unknown>;
+    const column5 = batch.columns[5] as ArrayLike<unknown>;
+    const column6 = batch.columns[6] as ArrayLike<unknown>;
+    for (let row = batch.row, end = batch.end; row < end; row++) {
+      batch.row = row;
+      const lQuantity_42 = column0[row] as codecs.LQuantityColumn4;
+      const lExtendedprice_52 = column1[row] as codecs.LExtendedpriceColumn5;
+      const lDiscount_62 = column2[row] as codecs.LDiscountColumn6;
+      const lTax_72 = column3[row] as codecs.LTaxColumn7;
+      const lReturnflag_82 = column4[row] as codecs.LReturnflagColumn8;
+      const lLinestatus_92 = column5[row] as codecs.LLinestatusColumn9;
+      const lShipdate_102 = column6[row] as codecs.LShipdateColumn10;
+      // where(l_shipdate)
+      if (!test1_0(lShipdate_102)) continue;
+      // extend(saving)
+      let made2: ReturnType<typeof codecs.result0>;
+      try {
+        made2 = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_52, l_discount: lDiscount_62 }, function0.context(ctx))));
+      } catch (error) {
+        function0.failed(error, ctx);
+        continue;
+      }
+      // groupBy(flag, status).aggregate
+      codecs.exchange0Key.write(partials0.begin(), { lReturnflag_8: lReturnflag_82, lLinestatus_9: lLinestatus_92 });
+      const numbers = partials0.numbers, at = 7 * partials0.count;
+      numbers[at + 0] = 1; // lines_14
+      numbers[at + 1] = toScaled(lQuantity_42, 2); // units_15
+      numbers[at + 2] = toScaled(lExtendedprice_52, 2); // gross_16
+      numbers[at + 3] = toScaled(made2, 4); // givenAway_17
+      numbers[at + 4] = toScaled(lTax_72, 2); // meanTax_18
+      numbers[at + 5] = 0; // meanTax_18Error
+      numbers[at + 6] = 1; // meanTax_18Count
+      partials0.end();
+    }
+  });
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
     const lQuantity_4 = fields.l_quantity as codecs.LQuantityColumn4;

@@ -587,13 +587,69 @@ export type LExtendedpriceColumn5 = number;
 
 export type LShipdateColumn10 = string;
 
+/** stage0Field0: number */
+export const stage0Field0: RowDecoder<number> = {
+  read(reader) {
+    return reader.int();
+  },
+};
+
+/** stage0Field1: number */
+export const stage0Field1: RowDecoder<number> = {
+  read(reader) {
+    return reader.int();
+  },
+};
+
+/** stage0Field2: number */
+export const stage0Field2: RowDecoder<number> = {
+  read(reader) {
+    return exactDecimal(reader.float(), 2, "stage0Field2");
+  },
+};
+
+/** stage0Field3: string */
+export const stage0Field3: RowDecoder<string> = {
+  read(reader) {
+    return check.day(reader.string(), "stage0Field3");
+  },
+};
+
 export type PPartkeyColumn16 = number;
 
 export type PTypeColumn17 = string;
 
+/** stage1Field0: number */
+export const stage1Field0: RowDecoder<number> = {
+  read(reader) {
+    return reader.int();
+  },
+};
+
+/** stage1Field1: string */
+export const stage1Field1: RowDecoder<string> = {
+  read(reader) {
+    return reader.string();
+  },
+};
+
 export type SSuppkeyColumn20 = number;
 
 export type SNationkeyColumn21 = number;
+
+/** stage4Field0: number */
+export const stage4Field0: RowDecoder<number> = {
+  read(reader) {
+    return reader.int();
+  },
+};
+
+/** stage4Field1: number */
+export const stage4Field1: RowDecoder<number> = {
+  read(reader) {
+    return reader.int();
+  },
+};
 
 export type NNationkeyColumn13 = number;
 
@@ -601,9 +657,44 @@ export type NNameColumn14 = string;
 
 export type NRegionkeyColumn15 = number;
 
+/** stage7Field0: number */
+export const stage7Field0: RowDecoder<number> = {
+  read(reader) {
+    return reader.int();
+  },
+};
+
+/** stage7Field1: string */
+export const stage7Field1: RowDecoder<string> = {
+  read(reader) {
+    return reader.string();
+  },
+};
+
+/** stage7Field2: number */
+export const stage7Field2: RowDecoder<number> = {
+  read(reader) {
+    return reader.int();
+  },
+};
+
 export type RRegionkeyColumn18 = number;
 
 export type RNameColumn19 = string;
+
+/** stage10Field0: number */
+export const stage10Field0: RowDecoder<number> = {
+  read(reader) {
+    return reader.int();
+  },
+};
+
+/** stage10Field1: string */
+export const stage10Field1: RowDecoder<string> = {
+  read(reader) {
+    return reader.string();
+  },
+};
 
 export const result1 = (value: unknown): number => {
   return check.int(value, "shipped");

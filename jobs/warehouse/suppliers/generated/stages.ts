@@ -32,6 +32,71 @@ export function stage0(task: StageTask): StageRun {
   const table7 = task.table(7, codecs.exchange7Key, codecs.exchange7Value);
   const function1 = task.function(1);
   const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
+  const partials8 = task.partials(8);
+  task.batches([codecs.stage0Field0, codecs.stage0Field1, codecs.stage0Field2, codecs.stage0Field3], (batch, ctx) => {
+    const column0 = batch.columns[0] as ArrayLike<unknown>;
+    const column1 = batch.columns[1] as ArrayLike<unknown>;
+    const column2 = batch.columns[2] as ArrayLike<unknown>;
+    const column3 = batch.columns[3] as ArrayLike<unknown>;
+    for (let row = batch.row, end = batch.end; row < end; row++) {
+      batch.row = row;
+      const lPartkey_12 = column0[row] as codecs.LPartkeyColumn1;
+      const lSuppkey_22 = column1[row] as codecs.LSuppkeyColumn2;
+      const lExtendedprice_52 = column2[row] as codecs.LExtendedpriceColumn5;
+      const lShipdate_102 = column3[row] as codecs.LShipdateColumn10;
+      // join(l_partkey)
+      const joinKey5 = { lPartkey_22: lPartkey_12 };
+      if (!table1.isLoaded) {
+        if (table1.mayMatch(joinKey5)) toExchange0(ctx, joinKey5, { lSuppkey_2: lSuppkey_22, lExtendedprice_5: lExtendedprice_52, lShipdate_10: lShipdate_102 });
+        continue;
+      }
+      for (let at5 = table1.first(joinKey5, lPartkey_12); at5 !== 0; at5 = table1.next(at5)) {
+        // join(l_suppkey)
+        const joinKey6 = { lSuppkey_37: lSuppkey_22 };
+        if (!table3.isLoaded) {
+          if (table3.mayMatch(joinKey6)) toExchange2(ctx, joinKey6, { lExtendedprice_28: lExtendedprice_52, lShipdate_33: lShipdate_102 });
+          continue;
+        }
+        for (let at6 = table3.first(joinKey6, lSuppkey_22); at6 !== 0; at6 = table3.next(at6)) {
+          const other6 = table3.row(at6);
+          const sNationkey_522 = other6.sNationkey_21;
+          // join(s_nationkey)
+          const joinKey7 = { sNationkey_53: sNationkey_522 };
+          if (!table5.isLoaded) {
+            if (table5.mayMatch(joinKey7)) toExchange4(ctx, joinKey7, { lExtendedprice_43: lExtendedprice_52, lShipdate_48: lShipdate_102 });
+            continue;
+          }
+          for (let at7 = table5.first(joinKey7, sNationkey_522); at7 !== 0; at7 = table5.next(at7)) {
+            const other7 = table5.row(at7);
+            const nName_692 = other7.nName_14;
+            const nRegionkey_702 = other7.nRegionkey_15;
+            // join(n_regionkey)
+            const joinKey8 = { nRegionkey_71: nRegionkey_702 };
+            if (!table7.isLoaded) {
+              if (table7.mayMatch(joinKey8)) toExchange6(ctx, joinKey8, { lExtendedprice_59: lExtendedprice_52, lShipdate_64: lShipdate_102, nName_69: nName_692 });
+              continue;
+            }
+            for (let at8 = table7.first(joinKey8, nRegionkey_702); at8 !== 0; at8 = table7.next(at8)) {
+              // extend(shipped)
+              let made2: ReturnType<typeof codecs.result1>;
+              try {
+                made2 = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_102 }, function1.context(ctx))));
+              } catch (error) {
+                function1.failed(error, ctx);
+                continue;
+              }
+              // groupBy(country, shipped).aggregate
+              codecs.exchange8Key.write(partials8.begin(), { nName_87: nName_692, shipped_90: made2 });
+              const numbers = partials8.numbers, at9 = 2 * partials8.count;
+              numbers[at9 + 0] = 1; // lines_91
+              numbers[at9 + 1] = toScaled(lExtendedprice_52, 2); // gross_92
+              partials8.end();
+            }
+          }
+        }
+      }
+    }
+  });
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
     const lPartkey_1 = fields.l_partkey as codecs.LPartkeyColumn1;
@@ -44,14 +109,14 @@ export function stage0(task: StageTask): StageRun {
       if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { lSuppkey_2, lExtendedprice_5, lShipdate_10 });
       return;
     }
-    for (let at = table1.first(joinKey); at !== 0; at = table1.next(at)) {
+    for (let at = table1.first(joinKey, lPartkey_1); at !== 0; at = table1.next(at)) {
       // join(l_suppkey)
       const joinKey2 = { lSuppkey_37: lSuppkey_2 };
       if (!table3.isLoaded) {
         if (table3.mayMatch(joinKey2)) toExchange2(ctx, joinKey2, { lExtendedprice_28: lExtendedprice_5, lShipdate_33: lShipdate_10 });
         continue;
       }
-      for (let at2 = table3.first(joinKey2); at2 !== 0; at2 = table3.next(at2)) {
+      for (let at2 = table3.first(joinKey2, lSuppkey_2); at2 !== 0; at2 = table3.next(at2)) {
         const other2 = table3.row(at2);
         const sNationkey_52 = other2.sNationkey_21;
         // join(s_nationkey)
@@ -60,7 +125,7 @@ export function stage0(task: StageTask): StageRun {
           if (table5.mayMatch(joinKey3)) toExchange4(ctx, joinKey3, { lExtendedprice_43: lExtendedprice_5, lShipdate_48: lShipdate_10 });
           continue;
         }
-        for (let at3 = table5.first(joinKey3); at3 !== 0; at3 = table5.next(at3)) {
+        for (let at3 = table5.first(joinKey3, sNationkey_52); at3 !== 0; at3 = table5.next(at3)) {
           const other3 = table5.row(at3);
           const nName_69 = other3.nName_14;
           const nRegionkey_70 = other3.nRegionkey_15;
@@ -70,7 +135,7 @@ export function stage0(task: StageTask): StageRun {
             if (table7.mayMatch(joinKey4)) toExchange6(ctx, joinKey4, { lExtendedprice_59: lExtendedprice_5, lShipdate_64: lShipdate_10, nName_69 });
             continue;
           }
-          for (let at4 = table7.first(joinKey4); at4 !== 0; at4 = table7.next(at4)) {
+          for (let at4 = table7.first(joinKey4, nRegionkey_70); at4 !== 0; at4 = table7.next(at4)) {
             // extend(shipped)
             let made: ReturnType<typeof codecs.result1>;
             try {
@@ -101,6 +166,78 @@ export function stage1(task: StageTask): StageRun {
   const table7 = task.table(7, codecs.exchange7Key, codecs.exchange7Value);
   const function1 = task.function(1);
   const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
+  const partials8 = task.partials(8);
+  task.batches([codecs.stage1Field0, codecs.stage1Field1], (batch, ctx) => {
+    const column0 = batch.columns[0] as ArrayLike<unknown>;
+    const column1 = batch.columns[1] as ArrayLike<unknown>;
+    for (let row = batch.row, end = batch.end; row < end; row++) {
+      batch.row = row;
+      const pPartkey_162 = column0[row] as codecs.PPartkeyColumn16;
+      const pType_172 = column1[row] as codecs.PTypeColumn17;
+      // filter
+      try {
+        if (!(function0.returned(call0({ p_type: pType_172 }, function0.context(ctx))))) continue;
+      } catch (error) {
+        function0.failed(error, ctx);
+        continue;
+      }
+      // join(l_partkey)
+      const joinKey5 = { lPartkey_22: pPartkey_162 };
+      if (!table0.isLoaded) {
+        if (table0.mayMatch(joinKey5)) toExchange1(ctx, joinKey5, {});
+        continue;
+      }
+      for (let at5 = table0.first(joinKey5, pPartkey_162); at5 !== 0; at5 = table0.next(at5)) {
+        const other5 = table0.row(at5);
+        const lSuppkey_252 = other5.lSuppkey_2;
+        const lExtendedprice_282 = other5.lExtendedprice_5;
+        const lShipdate_332 = other5.lShipdate_10;
+        // join(l_suppkey)
+        const joinKey6 = { lSuppkey_37: lSuppkey_252 };
+        if (!table3.isLoaded) {
+          if (table3.mayMatch(joinKey6)) toExchange2(ctx, joinKey6, { lExtendedprice_28: lExtendedprice_282, lShipdate_33: lShipdate_332 });
+          continue;
+        }
+        for (let at6 = table3.first(joinKey6, lSuppkey_252); at6 !== 0; at6 = table3.next(at6)) {
+          const other6 = table3.row(at6);
+          const sNationkey_522 = other6.sNationkey_21;
+          // join(s_nationkey)
+          const joinKey7 = { sNationkey_53: sNationkey_522 };
+          if (!table5.isLoaded) {
+            if (table5.mayMatch(joinKey7)) toExchange4(ctx, joinKey7, { lExtendedprice_43: lExtendedprice_282, lShipdate_48: lShipdate_332 });
+            continue;
+          }
+          for (let at7 = table5.first(joinKey7, sNationkey_522); at7 !== 0; at7 = table5.next(at7)) {
+            const other7 = table5.row(at7);
+            const nName_692 = other7.nName_14;
+            const nRegionkey_702 = other7.nRegionkey_15;
+            // join(n_regionkey)
+            const joinKey8 = { nRegionkey_71: nRegionkey_702 };
+            if (!table7.isLoaded) {
+              if (table7.mayMatch(joinKey8)) toExchange6(ctx, joinKey8, { lExtendedprice_59: lExtendedprice_282, lShipdate_64: lShipdate_332, nName_69: nName_692 });
+              continue;
+            }
+            for (let at8 = table7.first(joinKey8, nRegionkey_702); at8 !== 0; at8 = table7.next(at8)) {
+              // extend(shipped)
+              let made2: ReturnType<typeof codecs.result1>;
+              try {
+                made2 = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_332 }, function1.context(ctx))));
+              } catch (error) {
+                function1.failed(error, ctx);
+                continue;
+              }
+              // groupBy(country, shipped).aggregate
+              codecs.exchange8Key.write(partials8.begin(), { nName_87: nName_692, shipped_90: made2 });
+              const numbers = partials8.numbers, at9 = 2 * partials8.count;
+              numbers[at9 + 0] = 1; // lines_91
+              numbers[at9 + 1] = toScaled(lExtendedprice_282, 2); // gross_92
+              partials8.end();
+            }
+          }
+        }
+      }
+    }
+  });
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
     const pPartkey_16 = fields.p_partkey as codecs.PPartkeyColumn16;
@@ -118,7 +255,7 @@ export function stage1(task: StageTask): StageRun {
       if (table0.mayMatch(joinKey)) toExchange1(ctx, joinKey, {});
       return;
     }
-    for (let at = table0.first(joinKey); at !== 0; at = table0.next(at)) {
+    for (let at = table0.first(joinKey, pPartkey_16); at !== 0; at = table0.next(at)) {
       const other = table0.row(at);
       const lSuppkey_25 = other.lSuppkey_2;
       const lExtendedprice_28 = other.lExtendedprice_5;
@@ -129,7 +266,7 @@ export function stage1(task: StageTask): StageRun {
         if (table3.mayMatch(joinKey2)) toExchange2(ctx, joinKey2, { lExtendedprice_28, lShipdate_33 });
         continue;
       }
-      for (let at2 = table3.first(joinKey2); at2 !== 0; at2 = table3.next(at2)) {
+      for (let at2 = table3.first(joinKey2, lSuppkey_25); at2 !== 0; at2 = table3.next(at2)) {
         const other2 = table3.row(at2);
         const sNationkey_52 = other2.sNationkey_21;
         // join(s_nationkey)
@@ -138,7 +275,7 @@ export function stage1(task: StageTask): StageRun {
           if (table5.mayMatch(joinKey3)) toExchange4(ctx, joinKey3, { lExtendedprice_43: lExtendedprice_28, lShipdate_48: lShipdate_33 });
           continue;
         }
-        for (let at3 = table5.first(joinKey3); at3 !== 0; at3 = table5.next(at3)) {
+        for (let at3 = table5.first(joinKey3, sNationkey_52); at3 !== 0; at3 = table5.next(at3)) {
           const other3 = table5.row(at3);
           const nName_69 = other3.nName_14;
           const nRegionkey_70 = other3.nRegionkey_15;
@@ -148,7 +285,7 @@ export function stage1(task: StageTask): StageRun {
             if (table7.mayMatch(joinKey4)) toExchange6(ctx, joinKey4, { lExtendedprice_59: lExtendedprice_28, lShipdate_64: lShipdate_33, nName_69 });
             continue;
           }
-          for (let at4 = table7.first(joinKey4); at4 !== 0; at4 = table7.next(at4)) {
+          for (let at4 = table7.first(joinKey4, nRegionkey_70); at4 !== 0; at4 = table7.next(at4)) {
             // extend(shipped)
             let made: ReturnType<typeof codecs.result1>;
             try {
@@ -188,7 +325,7 @@ export function stage2(task: StageTask): StageRun {
         if (table3.mayMatch(joinKey)) toExchange2(ctx, joinKey, { lExtendedprice_28, lShipdate_33 });
         continue;
       }
-      for (let at2 = table3.first(joinKey); at2 !== 0; at2 = table3.next(at2)) {
+      for (let at2 = table3.first(joinKey, lSuppkey_25); at2 !== 0; at2 = table3.next(at2)) {
         const other2 = table3.row(at2);
         const sNationkey_52 = other2.sNationkey_21;
         // join(s_nationkey)
@@ -197,7 +334,7 @@ export function stage2(task: StageTask): StageRun {
           if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { lExtendedprice_43: lExtendedprice_28, lShipdate_48: lShipdate_33 });
           continue;
         }
-        for (let at3 = table5.first(joinKey2); at3 !== 0; at3 = table5.next(at3)) {
+        for (let at3 = table5.first(joinKey2, sNationkey_52); at3 !== 0; at3 = table5.next(at3)) {
           const other3 = table5.row(at3);
           const nName_69 = other3.nName_14;
           const nRegionkey_70 = other3.nRegionkey_15;
@@ -207,7 +344,7 @@ export function stage2(task: StageTask): StageRun {
             if (table7.mayMatch(joinKey3)) toExchange6(ctx, joinKey3, { lExtendedprice_59: lExtendedprice_28, lShipdate_64: lShipdate_33, nName_69 });
             continue;
           }
-          for (let at4 = table7.first(joinKey3); at4 !== 0; at4 = table7.next(at4)) {
+          for (let at4 = table7.first(joinKey3, nRegionkey_70); at4 !== 0; at4 = table7.next(at4)) {
             // extend(shipped)
             let made: ReturnType<typeof codecs.result1>;
             try {
@@ -248,7 +385,7 @@ export function stage3(task: StageTask): StageRun {
         if (table3.mayMatch(joinKey)) toExchange2(ctx, joinKey, { lExtendedprice_28, lShipdate_33 });
         continue;
       }
-      for (let at2 = table3.first(joinKey); at2 !== 0; at2 = table3.next(at2)) {
+      for (let at2 = table3.first(joinKey, lSuppkey_25); at2 !== 0; at2 = table3.next(at2)) {
         const other2 = table3.row(at2);
         const sNationkey_52 = other2.sNationkey_21;
         // join(s_nationkey)
@@ -257,7 +394,7 @@ export function stage3(task: StageTask): StageRun {
           if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { lExtendedprice_43: lExtendedprice_28, lShipdate_48: lShipdate_33 });
           continue;
         }
-        for (let at3 = table5.first(joinKey2); at3 !== 0; at3 = table5.next(at3)) {
+        for (let at3 = table5.first(joinKey2, sNationkey_52); at3 !== 0; at3 = table5.next(at3)) {
           const other3 = table5.row(at3);
           const nName_69 = other3.nName_14;
           const nRegionkey_70 = other3.nRegionkey_15;
@@ -267,7 +404,7 @@ export function stage3(task: StageTask): StageRun {
             if (table7.mayMatch(joinKey3)) toExchange6(ctx, joinKey3, { lExtendedprice_59: lExtendedprice_28, lShipdate_64: lShipdate_33, nName_69 });
             continue;
           }
-          for (let at4 = table7.first(joinKey3); at4 !== 0; at4 = table7.next(at4)) {
+          for (let at4 = table7.first(joinKey3, nRegionkey_70); at4 !== 0; at4 = table7.next(at4)) {
             // extend(shipped)
             let made: ReturnType<typeof codecs.result1>;
             try {
@@ -295,6 +432,60 @@ export function stage4(task: StageTask): StageRun {
   const table7 = task.table(7, codecs.exchange7Key, codecs.exchange7Value);
   const function1 = task.function(1);
   const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
+  const partials8 = task.partials(8);
+  task.batches([codecs.stage4Field0, codecs.stage4Field1], (batch, ctx) => {
+    const column0 = batch.columns[0] as ArrayLike<unknown>;
+    const column1 = batch.columns[1] as ArrayLike<unknown>;
+    for (let row = batch.row, end = batch.end; row < end; row++) {
+      batch.row = row;
+      const sSuppkey_202 = column0[row] as codecs.SSuppkeyColumn20;
+      const sNationkey_212 = column1[row] as codecs.SNationkeyColumn21;
+      // join(l_suppkey)
+      const joinKey4 = { lSuppkey_37: sSuppkey_202 };
+      if (!table2.isLoaded) {
+        if (table2.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { sNationkey_21: sNationkey_212 });
+        continue;
+      }
+      for (let at4 = table2.first(joinKey4, sSuppkey_202); at4 !== 0; at4 = table2.next(at4)) {
+        const other4 = table2.row(at4);
+        const lExtendedprice_432 = other4.lExtendedprice_28;
+        const lShipdate_482 = other4.lShipdate_33;
+        // join(s_nationkey)
+        const joinKey5 = { sNationkey_53: sNationkey_212 };
+        if (!table5.isLoaded) {
+          if (table5.mayMatch(joinKey5)) toExchange4(ctx, joinKey5, { lExtendedprice_43: lExtendedprice_432, lShipdate_48: lShipdate_482 });
+          continue;
+        }
+        for (let at5 = table5.first(joinKey5, sNationkey_212); at5 !== 0; at5 = table5.next(at5)) {
+          const other5 = table5.row(at5);
+          const nName_692 = other5.nName_14;
+          const nRegionkey_702 = other5.nRegionkey_15;
+          // join(n_regionkey)
+          const joinKey6 = { nRegionkey_71: nRegionkey_702 };
+          if (!table7.isLoaded) {
+            if (table7.mayMatch(joinKey6)) toExchange6(ctx, joinKey6, { lExtendedprice_59: lExtendedprice_432, lShipdate_64: lShipdate_482, nName_69: nName_692 });
+            continue;
+          }
+          for (let at6 = table7.first(joinKey6, nRegionkey_702); at6 !== 0; at6 = table7.next(at6)) {
+            // extend(shipped)
+            let made2: ReturnType<typeof codecs.result1>;
+            try {
+              made2 = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_482 }, function1.context(ctx))));
+            } catch (error) {
+              function1.failed(error, ctx);
+              continue;
+            }
+            // groupBy(country, shipped).aggregate
+            codecs.exchange8Key.write(partials8.begin(), { nName_87: nName_692, shipped_90: made2 });
+            const numbers = partials8.numbers, at7 = 2 * partials8.count;
+            numbers[at7 + 0] = 1; // lines_91
+            numbers[at7 + 1] = toScaled(lExtendedprice_432, 2); // gross_92
+            partials8.end();
+          }
+        }
+      }
+    }
+  });
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
     const sSuppkey_20 = fields.s_suppkey as codecs.SSuppkeyColumn20;
@@ -305,7 +496,7 @@ export function stage4(task: StageTask): StageRun {
       if (table2.mayMatch(joinKey)) toExchange3(ctx, joinKey, { sNationkey_21 });
       return;
     }
-    for (let at = table2.first(joinKey); at !== 0; at = table2.next(at)) {
+    for (let at = table2.first(joinKey, sSuppkey_20); at !== 0; at = table2.next(at)) {
       const other = table2.row(at);
       const lExtendedprice_43 = other.lExtendedprice_28;
       const lShipdate_48 = other.lShipdate_33;
@@ -315,7 +506,7 @@ export function stage4(task: StageTask): StageRun {
         if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { lExtendedprice_43, lShipdate_48 });
         continue;
       }
-      for (let at2 = table5.first(joinKey2); at2 !== 0; at2 = table5.next(at2)) {
+      for (let at2 = table5.first(joinKey2, sNationkey_21); at2 !== 0; at2 = table5.next(at2)) {
         const other2 = table5.row(at2);
         const nName_69 = other2.nName_14;
         const nRegionkey_70 = other2.nRegionkey_15;
@@ -325,7 +516,7 @@ export function stage4(task: StageTask): StageRun {
           if (table7.mayMatch(joinKey3)) toExchange6(ctx, joinKey3, { lExtendedprice_59: lExtendedprice_43, lShipdate_64: lShipdate_48, nName_69 });
           continue;
         }
-        for (let at3 = table7.first(joinKey3); at3 !== 0; at3 = table7.next(at3)) {
+        for (let at3 = table7.first(joinKey3, nRegionkey_70); at3 !== 0; at3 = table7.next(at3)) {
           // extend(shipped)
           let made: ReturnType<typeof codecs.result1>;
           try {
@@ -363,7 +554,7 @@ export function stage5(task: StageTask): StageRun {
         if (table5.mayMatch(joinKey)) toExchange4(ctx, joinKey, { lExtendedprice_43, lShipdate_48 });
         continue;
       }
-      for (let at2 = table5.first(joinKey); at2 !== 0; at2 = table5.next(at2)) {
+      for (let at2 = table5.first(joinKey, sNationkey_52); at2 !== 0; at2 = table5.next(at2)) {
         const other2 = table5.row(at2);
         const nName_69 = other2.nName_14;
         const nRegionkey_70 = other2.nRegionkey_15;
@@ -373,7 +564,7 @@ export function stage5(task: StageTask): StageRun {
           if (table7.mayMatch(joinKey2)) toExchange6(ctx, joinKey2, { lExtendedprice_59: lExtendedprice_43, lShipdate_64: lShipdate_48, nName_69 });
           continue;
         }
-        for (let at3 = table7.first(joinKey2); at3 !== 0; at3 = table7.next(at3)) {
+        for (let at3 = table7.first(joinKey2, nRegionkey_70); at3 !== 0; at3 = table7.next(at3)) {
           // extend(shipped)
           let made: ReturnType<typeof codecs.result1>;
           try {
@@ -411,7 +602,7 @@ export function stage6(task: StageTask): StageRun {
         if (table5.mayMatch(joinKey)) toExchange4(ctx, joinKey, { lExtendedprice_43, lShipdate_48 });
         continue;
       }
-      for (let at2 = table5.first(joinKey); at2 !== 0; at2 = table5.next(at2)) {
+      for (let at2 = table5.first(joinKey, sNationkey_52); at2 !== 0; at2 = table5.next(at2)) {
         const other2 = table5.row(at2);
         const nName_69 = other2.nName_14;
         const nRegionkey_70 = other2.nRegionkey_15;
@@ -421,7 +612,7 @@ export function stage6(task: StageTask): StageRun {
           if (table7.mayMatch(joinKey2)) toExchange6(ctx, joinKey2, { lExtendedprice_59: lExtendedprice_43, lShipdate_64: lShipdate_48, nName_69 });
           continue;
         }
-        for (let at3 = table7.first(joinKey2); at3 !== 0; at3 = table7.next(at3)) {
+        for (let at3 = table7.first(joinKey2, nRegionkey_70); at3 !== 0; at3 = table7.next(at3)) {
           // extend(shipped)
           let made: ReturnType<typeof codecs.result1>;
           try {
@@ -446,6 +637,51 @@ export function stage7(task: StageTask): StageRun {
   const table7 = task.table(7, codecs.exchange7Key, codecs.exchange7Value);
   const function1 = task.function(1);
   const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
+  const partials8 = task.partials(8);
+  task.batches([codecs.stage7Field0, codecs.stage7Field1, codecs.stage7Field2], (batch, ctx) => {
+    const column0 = batch.columns[0] as ArrayLike<unknown>;
+    const column1 = batch.columns[1] as ArrayLike<unknown>;
+    const column2 = batch.columns[2] as ArrayLike<unknown>;
+    for (let row = batch.row, end = batch.end; row < end; row++) {
+      batch.row = row;
+      const nNationkey_132 = column0[row] as codecs.NNationkeyColumn13;
+      const nName_142 = column1[row] as codecs.NNameColumn14;
+      const nRegionkey_152 = column2[row] as codecs.NRegionkeyColumn15;
+      // join(s_nationkey)
+      const joinKey3 = { sNationkey_53: nNationkey_132 };
+      if (!table4.isLoaded) {
+        if (table4.mayMatch(joinKey3)) toExchange5(ctx, joinKey3, { nName_14: nName_142, nRegionkey_15: nRegionkey_152 });
+        continue;
+      }
+      for (let at3 = table4.first(joinKey3, nNationkey_132); at3 !== 0; at3 = table4.next(at3)) {
+        const other3 = table4.row(at3);
+        const lExtendedprice_592 = other3.lExtendedprice_43;
+        const lShipdate_642 = other3.lShipdate_48;
+        // join(n_regionkey)
+        const joinKey4 = { nRegionkey_71: nRegionkey_152 };
+        if (!table7.isLoaded) {
+          if (table7.mayMatch(joinKey4)) toExchange6(ctx, joinKey4, { lExtendedprice_59: lExtendedprice_592, lShipdate_64: lShipdate_642, nName_69: nName_142 });
+          continue;
+        }
+        for (let at4 = table7.first(joinKey4, nRegionkey_152); at4 !== 0; at4 = table7.next(at4)) {
+          // extend(shipped)
+          let made2: ReturnType<typeof codecs.result1>;
+          try {
+            made2 = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_642 }, function1.context(ctx))));
+          } catch (error) {
+            function1.failed(error, ctx);
+            continue;
+          }
+          // groupBy(country, shipped).aggregate
+          codecs.exchange8Key.write(partials8.begin(), { nName_87: nName_142, shipped_90: made2 });
+          const numbers = partials8.numbers, at5 = 2 * partials8.count;
+          numbers[at5 + 0] = 1; // lines_91
+          numbers[at5 + 1] = toScaled(lExtendedprice_592, 2); // gross_92
+          partials8.end();
+        }
+      }
+    }
+  });
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
     const nNationkey_13 = fields.n_nationkey as codecs.NNationkeyColumn13;
@@ -457,7 +693,7 @@ export function stage7(task: StageTask): StageRun {
       if (table4.mayMatch(joinKey)) toExchange5(ctx, joinKey, { nName_14, nRegionkey_15 });
       return;
     }
-    for (let at = table4.first(joinKey); at !== 0; at = table4.next(at)) {
+    for (let at = table4.first(joinKey, nNationkey_13); at !== 0; at = table4.next(at)) {
       const other = table4.row(at);
       const lExtendedprice_59 = other.lExtendedprice_43;
       const lShipdate_64 = other.lShipdate_48;
@@ -467,7 +703,7 @@ export function stage7(task: StageTask): StageRun {
         if (table7.mayMatch(joinKey2)) toExchange6(ctx, joinKey2, { lExtendedprice_59, lShipdate_64, nName_69: nName_14 });
         continue;
       }
-      for (let at2 = table7.first(joinKey2); at2 !== 0; at2 = table7.next(at2)) {
+      for (let at2 = table7.first(joinKey2, nRegionkey_15); at2 !== 0; at2 = table7.next(at2)) {
         // extend(shipped)
         let made: ReturnType<typeof codecs.result1>;
         try {
@@ -503,7 +739,7 @@ export function stage8(task: StageTask): StageRun {
         if (table7.mayMatch(joinKey)) toExchange6(ctx, joinKey, { lExtendedprice_59, lShipdate_64, nName_69 });
         continue;
       }
-      for (let at2 = table7.first(joinKey); at2 !== 0; at2 = table7.next(at2)) {
+      for (let at2 = table7.first(joinKey, nRegionkey_70); at2 !== 0; at2 = table7.next(at2)) {
         // extend(shipped)
         let made: ReturnType<typeof codecs.result1>;
         try {
@@ -539,7 +775,7 @@ export function stage9(task: StageTask): StageRun {
         if (table7.mayMatch(joinKey)) toExchange6(ctx, joinKey, { lExtendedprice_59, lShipdate_64, nName_69 });
         continue;
       }
-      for (let at2 = table7.first(joinKey); at2 !== 0; at2 = table7.next(at2)) {
+      for (let at2 = table7.first(joinKey, nRegionkey_70); at2 !== 0; at2 = table7.next(at2)) {
         // extend(shipped)
         let made: ReturnType<typeof codecs.result1>;
         try {
@@ -562,6 +798,44 @@ export function stage10(task: StageTask): StageRun {
   const table6 = task.table(6, codecs.exchange6Key, codecs.exchange6Value);
   const function1 = task.function(1);
   const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
+  const partials8 = task.partials(8);
+  task.batches([codecs.stage10Field0, codecs.stage10Field1], (batch, ctx) => {
+    const column0 = batch.columns[0] as ArrayLike<unknown>;
+    const column1 = batch.columns[1] as ArrayLike<unknown>;
+    for (let row = batch.row, end = batch.end; row < end; row++) {
+      batch.row = row;
+      const rRegionkey_182 = column0[row] as codecs.RRegionkeyColumn18;
+      const rName_192 = column1[row] as codecs.RNameColumn19;
+      // where(r_name)
+      if (!test9_0(rName_192)) continue;
+      // join(n_regionkey)
+      const joinKey2 = { nRegionkey_71: rRegionkey_182 };
+      if (!table6.isLoaded) {
+        if (table6.mayMatch(joinKey2)) toExchange7(ctx, joinKey2, {});
+        continue;
+      }
+      for (let at2 = table6.first(joinKey2, rRegionkey_182); at2 !== 0; at2 = table6.next(at2)) {
+        const other2 = table6.row(at2);
+        const lExtendedprice_772 = other2.lExtendedprice_59;
+        const lShipdate_822 = other2.lShipdate_64;
+        const nName_872 = other2.nName_69;
+        // extend(shipped)
+        let made2: ReturnType<typeof codecs.result1>;
+        try {
+          made2 = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_822 }, function1.context(ctx))));
+        } catch (error) {
+          function1.failed(error, ctx);
+          continue;
+        }
+        // groupBy(country, shipped).aggregate
+        codecs.exchange8Key.write(partials8.begin(), { nName_87: nName_872, shipped_90: made2 });
+        const numbers = partials8.numbers, at3 = 2 * partials8.count;
+        numbers[at3 + 0] = 1; // lines_91
+        numbers[at3 + 1] = toScaled(lExtendedprice_772, 2); // gross_92
+        partials8.end();
+      }
+    }
+  });
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
     const rRegionkey_18 = fields.r_regionkey as codecs.RRegionkeyColumn18;
@@ -574,7 +848,7 @@ export function stage10(task: StageTask): StageRun {
       if (table6.mayMatch(joinKey)) toExchange7(ctx, joinKey, {});
       return;
     }
-    for (let at = table6.first(joinKey); at !== 0; at = table6.next(at)) {
+    for (let at = table6.first(joinKey, rRegionkey_18); at !== 0; at = table6.next(at)) {
       const other = table6.row(at);
       const lExtendedprice_77 = other.lExtendedprice_59;
       const lShipdate_82 = other.lShipdate_64;
