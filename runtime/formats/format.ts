@@ -5,6 +5,7 @@ import type { Column, RowShape } from "../../dsl/columns.js";
 import type { Comparison } from "../../dsl/flow/comparison.js";
 import type { SchemaNode, SchemaTree } from "../../dsl/schema-node.js";
 import type { ByteBuffer, RowDecoder, RowEncoder } from "../codec/index.js";
+import type { FileInfo } from "../storage/index.js";
 import type { Sightings } from "./shared/fields/sightings.js";
 import type { StoredFile } from "./shared/files/stored-file.js";
 

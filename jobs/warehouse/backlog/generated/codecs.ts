@@ -366,17 +366,87 @@ export type LDiscountColumn9 = number;
 
 export type LShipdateColumn13 = string;
 
+/** stage0Field0: number */
+export const stage0Field0: RowDecoder<number> = {
+  read(reader) {
+    return reader.int();
+  },
+};
+
+/** stage0Field1: number */
+export const stage0Field1: RowDecoder<number> = {
+  read(reader) {
+    return exactDecimal(reader.float(), 2, "stage0Field1");
+  },
+};
+
+/** stage0Field2: number */
+export const stage0Field2: RowDecoder<number> = {
+  read(reader) {
+    return exactDecimal(reader.float(), 2, "stage0Field2");
+  },
+};
+
+/** stage0Field3: string */
+export const stage0Field3: RowDecoder<string> = {
+  read(reader) {
+    return check.day(reader.string(), "stage0Field3");
+  },
+};
+
 export type OOrderkeyColumn16 = number;
 
 export type OCustkeyColumn17 = number;
 
 export type OOrderdateColumn19 = string;
 
+/** stage1Field0: number */
+export const stage1Field0: RowDecoder<number> = {
+  read(reader) {
+    return reader.int();
+  },
+};
+
+/** stage1Field1: number */
+export const stage1Field1: RowDecoder<number> = {
+  read(reader) {
+    return reader.int();
+  },
+};
+
+/** stage1Field2: string */
+export const stage1Field2: RowDecoder<string> = {
+  read(reader) {
+    return check.day(reader.string(), "stage1Field2");
+  },
+};
+
 export type CCustkeyColumn0 = number;
 
 export type CNameColumn1 = string;
 
 export type CMktsegmentColumn2 = string;
+
+/** stage2Field0: number */
+export const stage2Field0: RowDecoder<number> = {
+  read(reader) {
+    return reader.int();
+  },
+};
+
+/** stage2Field1: string */
+export const stage2Field1: RowDecoder<string> = {
+  read(reader) {
+    return reader.string();
+  },
+};
+
+/** stage2Field2: string */
+export const stage2Field2: RowDecoder<string> = {
+  read(reader) {
+    return reader.string();
+  },
+};
 
 export const result0 = (value: unknown): number => {
   return roundDecimal(check.float(value, "net"), 4, "net");

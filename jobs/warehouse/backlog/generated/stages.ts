@@ -21,6 +21,45 @@ export function stage0(task: StageTask): StageRun {
   const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
   const function0 = task.function(0);
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const partials4 = task.partials(4);
+  task.batches([codecs.stage0Field0, codecs.stage0Field1, codecs.stage0Field2, codecs.stage0Field3], (batch, ctx) => {
+    const column0 = batch.columns[0] as ArrayLike<unknown>;
+    const column1 = batch.columns[1] as ArrayLike<unknown>;
+    const column2 = batch.columns[2] as ArrayLike<unknown>;
+    const column3 = batch.columns[3] as ArrayLike<unknown>;
+    for (let row = batch.row, end = batch.end; row < end; row++) {
+      batch.row = row;
+      const lOrderkey_32 = column0[row] as codecs.LOrderkeyColumn3;
+      const lExtendedprice_82 = column1[row] as codecs.LExtendedpriceColumn8;
+      const lDiscount_92 = column2[row] as codecs.LDiscountColumn9;
+      const lShipdate_132 = column3[row] as codecs.LShipdateColumn13;
+      // where(l_shipdate)
+      if (!test3_0(lShipdate_132)) continue;
+      // join(l_orderkey)
+      const joinKey2 = { lOrderkey_29: lOrderkey_32 };
+      if (!table3.isLoaded) {
+        if (table3.mayMatch(joinKey2)) toExchange2(ctx, joinKey2, { lOrderkey_3: lOrderkey_32, lExtendedprice_8: lExtendedprice_82, lDiscount_9: lDiscount_92 });
+        continue;
+      }
+      for (let at2 = table3.first(joinKey2, lOrderkey_32); at2 !== 0; at2 = table3.next(at2)) {
+        const other2 = table3.row(at2);
+        const cName_472 = other2.cName_27;
+        // extend(net)
+        let made2: ReturnType<typeof codecs.result0>;
+        try {
+          made2 = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_82, l_discount: lDiscount_92 }, function0.context(ctx))));
+        } catch (error) {
+          function0.failed(error, ctx);
+          continue;
+        }
+        // groupBy(id, buyer).aggregate
+        codecs.exchange4Key.write(partials4.begin(), { lOrderkey_30: lOrderkey_32, cName_47: cName_472 });
+        const numbers = partials4.numbers, at3 = 1 * partials4.count;
+        numbers[at3 + 0] = toScaled(made2, 4); // unshipped_50
+        partials4.end();
+      }
+    }
+  });
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
     const lOrderkey_3 = fields.l_orderkey as codecs.LOrderkeyColumn3;
@@ -35,7 +74,7 @@ export function stage0(task: StageTask): StageRun {
       if (table3.mayMatch(joinKey)) toExchange2(ctx, joinKey, { lOrderkey_3, lExtendedprice_8, lDiscount_9 });
       return;
     }
-    for (let at = table3.first(joinKey); at !== 0; at = table3.next(at)) {
+    for (let at = table3.first(joinKey, lOrderkey_3); at !== 0; at = table3.next(at)) {
       const other = table3.row(at);
       const cName_47 = other.cName_27;
       // extend(net)
@@ -61,6 +100,55 @@ export function stage1(task: StageTask): StageRun {
   const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
   const function0 = task.function(0);
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const partials4 = task.partials(4);
+  task.batches([codecs.stage1Field0, codecs.stage1Field1, codecs.stage1Field2], (batch, ctx) => {
+    const column0 = batch.columns[0] as ArrayLike<unknown>;
+    const column1 = batch.columns[1] as ArrayLike<unknown>;
+    const column2 = batch.columns[2] as ArrayLike<unknown>;
+    for (let row = batch.row, end = batch.end; row < end; row++) {
+      batch.row = row;
+      const oOrderkey_162 = column0[row] as codecs.OOrderkeyColumn16;
+      const oCustkey_172 = column1[row] as codecs.OCustkeyColumn17;
+      const oOrderdate_192 = column2[row] as codecs.OOrderdateColumn19;
+      // where(o_orderdate)
+      if (!test4_0(oOrderdate_192)) continue;
+      // join(o_custkey)
+      const joinKey3 = { oCustkey_21: oCustkey_172 };
+      if (!table1.isLoaded) {
+        if (table1.mayMatch(joinKey3)) toExchange0(ctx, joinKey3, { oOrderkey_16: oOrderkey_162 });
+        continue;
+      }
+      for (let at3 = table1.first(joinKey3, oCustkey_172); at3 !== 0; at3 = table1.next(at3)) {
+        const other3 = table1.row(at3);
+        const cName_272 = other3.cName_1;
+        // join(l_orderkey)
+        const joinKey4 = { lOrderkey_29: oOrderkey_162 };
+        if (!table2.isLoaded) {
+          if (table2.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { cName_27: cName_272 });
+          continue;
+        }
+        for (let at4 = table2.first(joinKey4, oOrderkey_162); at4 !== 0; at4 = table2.next(at4)) {
+          const other4 = table2.row(at4);
+          const lOrderkey_302 = other4.lOrderkey_3;
+          const lExtendedprice_352 = other4.lExtendedprice_8;
+          const lDiscount_362 = other4.lDiscount_9;
+          // extend(net)
+          let made2: ReturnType<typeof codecs.result0>;
+          try {
+            made2 = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_352, l_discount: lDiscount_362 }, function0.context(ctx))));
+          } catch (error) {
+            function0.failed(error, ctx);
+            continue;
+          }
+          // groupBy(id, buyer).aggregate
+          codecs.exchange4Key.write(partials4.begin(), { lOrderkey_30: lOrderkey_302, cName_47: cName_272 });
+          const numbers = partials4.numbers, at5 = 1 * partials4.count;
+          numbers[at5 + 0] = toScaled(made2, 4); // unshipped_50
+          partials4.end();
+        }
+      }
+    }
+  });
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
     const oOrderkey_16 = fields.o_orderkey as codecs.OOrderkeyColumn16;
@@ -74,7 +162,7 @@ export function stage1(task: StageTask): StageRun {
       if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { oOrderkey_16 });
       return;
     }
-    for (let at = table1.first(joinKey); at !== 0; at = table1.next(at)) {
+    for (let at = table1.first(joinKey, oCustkey_17); at !== 0; at = table1.next(at)) {
       const other = table1.row(at);
       const cName_27 = other.cName_1;
       // join(l_orderkey)
@@ -83,7 +171,7 @@ export function stage1(task: StageTask): StageRun {
         if (table2.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { cName_27 });
         continue;
       }
-      for (let at2 = table2.first(joinKey2); at2 !== 0; at2 = table2.next(at2)) {
+      for (let at2 = table2.first(joinKey2, oOrderkey_16); at2 !== 0; at2 = table2.next(at2)) {
         const other2 = table2.row(at2);
         const lOrderkey_30 = other2.lOrderkey_3;
         const lExtendedprice_35 = other2.lExtendedprice_8;
@@ -112,6 +200,55 @@ export function stage2(task: StageTask): StageRun {
   const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
   const function0 = task.function(0);
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const partials4 = task.partials(4);
+  task.batches([codecs.stage2Field0, codecs.stage2Field1, codecs.stage2Field2], (batch, ctx) => {
+    const column0 = batch.columns[0] as ArrayLike<unknown>;
+    const column1 = batch.columns[1] as ArrayLike<unknown>;
+    const column2 = batch.columns[2] as ArrayLike<unknown>;
+    for (let row = batch.row, end = batch.end; row < end; row++) {
+      batch.row = row;
+      const cCustkey_02 = column0[row] as codecs.CCustkeyColumn0;
+      const cName_12 = column1[row] as codecs.CNameColumn1;
+      const cMktsegment_22 = column2[row] as codecs.CMktsegmentColumn2;
+      // where(c_mktsegment)
+      if (!test5_0(cMktsegment_22)) continue;
+      // join(o_custkey)
+      const joinKey3 = { oCustkey_21: cCustkey_02 };
+      if (!table0.isLoaded) {
+        if (table0.mayMatch(joinKey3)) toExchange1(ctx, joinKey3, { cName_1: cName_12 });
+        continue;
+      }
+      for (let at3 = table0.first(joinKey3, cCustkey_02); at3 !== 0; at3 = table0.next(at3)) {
+        const other3 = table0.row(at3);
+        const oOrderkey_222 = other3.oOrderkey_16;
+        // join(l_orderkey)
+        const joinKey4 = { lOrderkey_29: oOrderkey_222 };
+        if (!table2.isLoaded) {
+          if (table2.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { cName_27: cName_12 });
+          continue;
+        }
+        for (let at4 = table2.first(joinKey4, oOrderkey_222); at4 !== 0; at4 = table2.next(at4)) {
+          const other4 = table2.row(at4);
+          const lOrderkey_302 = other4.lOrderkey_3;
+          const lExtendedprice_352 = other4.lExtendedprice_8;
+          const lDiscount_362 = other4.lDiscount_9;
+          // extend(net)
+          let made2: ReturnType<typeof codecs.result0>;
+          try {
+            made2 = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_352, l_discount: lDiscount_362 }, function0.context(ctx))));
+          } catch (error) {
+            function0.failed(error, ctx);
+            continue;
+          }
+          // groupBy(id, buyer).aggregate
+          codecs.exchange4Key.write(partials4.begin(), { lOrderkey_30: lOrderkey_302, cName_47: cName_12 });
+          const numbers = partials4.numbers, at5 = 1 * partials4.count;
+          numbers[at5 + 0] = toScaled(made2, 4); // unshipped_50
+          partials4.end();
+        }
+      }
+    }
+  });
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
     const cCustkey_0 = fields.c_custkey as codecs.CCustkeyColumn0;
@@ -125,7 +262,7 @@ export function stage2(task: StageTask): StageRun {
       if (table0.mayMatch(joinKey)) toExchange1(ctx, joinKey, { cName_1 });
       return;
     }
-    for (let at = table0.first(joinKey); at !== 0; at = table0.next(at)) {
+    for (let at = table0.first(joinKey, cCustkey_0); at !== 0; at = table0.next(at)) {
       const other = table0.row(at);
       const oOrderkey_22 = other.oOrderkey_16;
       // join(l_orderkey)
@@ -134,7 +271,7 @@ export function stage2(task: StageTask): StageRun {
         if (table2.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { cName_27: cName_1 });
         continue;
       }
-      for (let at2 = table2.first(joinKey2); at2 !== 0; at2 = table2.next(at2)) {
+      for (let at2 = table2.first(joinKey2, oOrderkey_22); at2 !== 0; at2 = table2.next(at2)) {
         const other2 = table2.row(at2);
         const lOrderkey_30 = other2.lOrderkey_3;
         const lExtendedprice_35 = other2.lExtendedprice_8;
@@ -172,7 +309,7 @@ export function stage3(task: StageTask): StageRun {
         if (table2.mayMatch(joinKey)) toExchange3(ctx, joinKey, { cName_27 });
         continue;
       }
-      for (let at2 = table2.first(joinKey); at2 !== 0; at2 = table2.next(at2)) {
+      for (let at2 = table2.first(joinKey, oOrderkey_22); at2 !== 0; at2 = table2.next(at2)) {
         const other2 = table2.row(at2);
         const lOrderkey_30 = other2.lOrderkey_3;
         const lExtendedprice_35 = other2.lExtendedprice_8;
@@ -210,7 +347,7 @@ export function stage4(task: StageTask): StageRun {
         if (table2.mayMatch(joinKey)) toExchange3(ctx, joinKey, { cName_27 });
         continue;
       }
-      for (let at2 = table2.first(joinKey); at2 !== 0; at2 = table2.next(at2)) {
+      for (let at2 = table2.first(joinKey, oOrderkey_22); at2 !== 0; at2 = table2.next(at2)) {
         const other2 = table2.row(at2);
         const lOrderkey_30 = other2.lOrderkey_3;
         const lExtendedprice_35 = other2.lExtendedprice_8;

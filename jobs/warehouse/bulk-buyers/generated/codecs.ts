@@ -343,13 +343,55 @@ export type LOrderkeyColumn3 = number;
 
 export type LQuantityColumn7 = number;
 
+/** stage0Field0: number */
+export const stage0Field0: RowDecoder<number> = {
+  read(reader) {
+    return reader.int();
+  },
+};
+
+/** stage0Field1: number */
+export const stage0Field1: RowDecoder<number> = {
+  read(reader) {
+    return exactDecimal(reader.float(), 2, "stage0Field1");
+  },
+};
+
 export type OOrderkeyColumn16 = number;
 
 export type OCustkeyColumn17 = number;
 
+/** stage2Field0: number */
+export const stage2Field0: RowDecoder<number> = {
+  read(reader) {
+    return reader.int();
+  },
+};
+
+/** stage2Field1: number */
+export const stage2Field1: RowDecoder<number> = {
+  read(reader) {
+    return reader.int();
+  },
+};
+
 export type CCustkeyColumn0 = number;
 
 export type CNameColumn1 = string;
+
+/** stage5Field0: number */
+export const stage5Field0: RowDecoder<number> = {
+  read(reader) {
+    return reader.int();
+  },
+};
+
+/** stage5Field1: string */
+export const stage5Field1: RowDecoder<string> = {
+  read(reader) {
+    return reader.string();
+  },
+};
 
 function writeExchange1Key(writer: BinaryWriter, value: unknown): void {
   const fields = check.object(value, "exchange1Key");

@@ -14,6 +14,21 @@ export function add0(slots: Float64Array, at: number, more: Float64Array, from: 
 /** Starts at read(lineitem). */
 export function stage0(task: StageTask): StageRun {
   const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
+  const partials0 = task.partials(0);
+  task.batches([codecs.stage0Field0, codecs.stage0Field1], (batch, _ctx) => {
+    const column0 = batch.columns[0] as ArrayLike<unknown>;
+    const column1 = batch.columns[1] as ArrayLike<unknown>;
+    for (let row = batch.row, end = batch.end; row < end; row++) {
+      batch.row = row;
+      const lOrderkey_32 = column0[row] as codecs.LOrderkeyColumn3;
+      const lQuantity_72 = column1[row] as codecs.LQuantityColumn7;
+      // groupBy(l_orderkey).aggregate
+      codecs.exchange0Key.write(partials0.begin(), { lOrderkey_3: lOrderkey_32 });
+      const numbers = partials0.numbers, at = 1 * partials0.count;
+      numbers[at + 0] = toScaled(lQuantity_72, 2); // units_21
+      partials0.end();
+    }
+  });
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
     const lOrderkey_3 = fields.l_orderkey as codecs.LOrderkeyColumn3;
@@ -44,7 +59,7 @@ export function stage1(task: StageTask): StageRun {
       if (table2.mayMatch(joinKey)) toExchange1(ctx, joinKey, { lOrderkey_3, units_21 });
       return;
     }
-    for (let at = table2.first(joinKey); at !== 0; at = table2.next(at)) {
+    for (let at = table2.first(joinKey, lOrderkey_3); at !== 0; at = table2.next(at)) {
       const other = table2.row(at);
       const oCustkey_25 = other.oCustkey_17;
       // join(o_custkey)
@@ -53,7 +68,7 @@ export function stage1(task: StageTask): StageRun {
         if (table4.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { lOrderkey_23: lOrderkey_3, units_24: units_21 });
         continue;
       }
-      for (let at2 = table4.first(joinKey2); at2 !== 0; at2 = table4.next(at2)) {
+      for (let at2 = table4.first(joinKey2, oCustkey_25); at2 !== 0; at2 = table4.next(at2)) {
         const other2 = table4.row(at2);
         const cName_36 = other2.cName_1;
         // top(100)
@@ -70,6 +85,38 @@ export function stage2(task: StageTask): StageRun {
   const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
   const table4 = task.table(4, codecs.exchange4Key, codecs.exchange4Value);
   const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
+  task.batches([codecs.stage2Field0, codecs.stage2Field1], (batch, ctx) => {
+    const column0 = batch.columns[0] as ArrayLike<unknown>;
+    const column1 = batch.columns[1] as ArrayLike<unknown>;
+    for (let row = batch.row, end = batch.end; row < end; row++) {
+      batch.row = row;
+      const oOrderkey_162 = column0[row] as codecs.OOrderkeyColumn16;
+      const oCustkey_172 = column1[row] as codecs.OCustkeyColumn17;
+      // join(l_orderkey)
+      const joinKey3 = { lOrderkey_22: oOrderkey_162 };
+      if (!table1.isLoaded) {
+        if (table1.mayMatch(joinKey3)) toExchange2(ctx, joinKey3, { oCustkey_17: oCustkey_172 });
+        continue;
+      }
+      for (let at3 = table1.first(joinKey3, oOrderkey_162); at3 !== 0; at3 = table1.next(at3)) {
+        const other3 = table1.row(at3);
+        const lOrderkey_232 = other3.lOrderkey_3;
+        const units_242 = other3.units_21;
+        // join(o_custkey)
+        const joinKey4 = { oCustkey_29: oCustkey_172 };
+        if (!table4.isLoaded) {
+          if (table4.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { lOrderkey_23: lOrderkey_232, units_24: units_242 });
+          continue;
+        }
+        for (let at4 = table4.first(joinKey4, oCustkey_172); at4 !== 0; at4 = table4.next(at4)) {
+          const other4 = table4.row(at4);
+          const cName_362 = other4.cName_1;
+          // top(100)
+          toExchange5(ctx, { all: 0, units_31: units_242, lOrderkey_30: lOrderkey_232 }, { cName_36: cName_362 });
+        }
+      }
+    }
+  });
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
     const oOrderkey_16 = fields.o_orderkey as codecs.OOrderkeyColumn16;
@@ -80,7 +127,7 @@ export function stage2(task: StageTask): StageRun {
       if (table1.mayMatch(joinKey)) toExchange2(ctx, joinKey, { oCustkey_17 });
       return;
     }
-    for (let at = table1.first(joinKey); at !== 0; at = table1.next(at)) {
+    for (let at = table1.first(joinKey, oOrderkey_16); at !== 0; at = table1.next(at)) {
       const other = table1.row(at);
       const lOrderkey_23 = other.lOrderkey_3;
       const units_24 = other.units_21;
@@ -90,7 +137,7 @@ export function stage2(task: StageTask): StageRun {
         if (table4.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { lOrderkey_23, units_24 });
         continue;
       }
-      for (let at2 = table4.first(joinKey2); at2 !== 0; at2 = table4.next(at2)) {
+      for (let at2 = table4.first(joinKey2, oCustkey_17); at2 !== 0; at2 = table4.next(at2)) {
         const other2 = table4.row(at2);
         const cName_36 = other2.cName_1;
         // top(100)
@@ -118,7 +165,7 @@ export function stage3(task: StageTask): StageRun {
         if (table4.mayMatch(joinKey)) toExchange3(ctx, joinKey, { lOrderkey_23, units_24 });
         continue;
       }
-      for (let at2 = table4.first(joinKey); at2 !== 0; at2 = table4.next(at2)) {
+      for (let at2 = table4.first(joinKey, oCustkey_25); at2 !== 0; at2 = table4.next(at2)) {
         const other2 = table4.row(at2);
         const cName_36 = other2.cName_1;
         // top(100)
@@ -146,7 +193,7 @@ export function stage4(task: StageTask): StageRun {
         if (table4.mayMatch(joinKey)) toExchange3(ctx, joinKey, { lOrderkey_23, units_24 });
         continue;
       }
-      for (let at2 = table4.first(joinKey); at2 !== 0; at2 = table4.next(at2)) {
+      for (let at2 = table4.first(joinKey, oCustkey_25); at2 !== 0; at2 = table4.next(at2)) {
         const other2 = table4.row(at2);
         const cName_36 = other2.cName_1;
         // top(100)
@@ -161,6 +208,28 @@ export function stage5(task: StageTask): StageRun {
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
   const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
   const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
+  task.batches([codecs.stage5Field0, codecs.stage5Field1], (batch, ctx) => {
+    const column0 = batch.columns[0] as ArrayLike<unknown>;
+    const column1 = batch.columns[1] as ArrayLike<unknown>;
+    for (let row = batch.row, end = batch.end; row < end; row++) {
+      batch.row = row;
+      const cCustkey_02 = column0[row] as codecs.CCustkeyColumn0;
+      const cName_12 = column1[row] as codecs.CNameColumn1;
+      // join(o_custkey)
+      const joinKey2 = { oCustkey_29: cCustkey_02 };
+      if (!table3.isLoaded) {
+        if (table3.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { cName_1: cName_12 });
+        continue;
+      }
+      for (let at2 = table3.first(joinKey2, cCustkey_02); at2 !== 0; at2 = table3.next(at2)) {
+        const other2 = table3.row(at2);
+        const lOrderkey_302 = other2.lOrderkey_23;
+        const units_312 = other2.units_24;
+        // top(100)
+        toExchange5(ctx, { all: 0, units_31: units_312, lOrderkey_30: lOrderkey_302 }, { cName_36: cName_12 });
+      }
+    }
+  });
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
     const cCustkey_0 = fields.c_custkey as codecs.CCustkeyColumn0;
@@ -171,7 +240,7 @@ export function stage5(task: StageTask): StageRun {
       if (table3.mayMatch(joinKey)) toExchange4(ctx, joinKey, { cName_1 });
       return;
     }
-    for (let at = table3.first(joinKey); at !== 0; at = table3.next(at)) {
+    for (let at = table3.first(joinKey, cCustkey_0); at !== 0; at = table3.next(at)) {
       const other = table3.row(at);
       const lOrderkey_30 = other.lOrderkey_23;
       const units_31 = other.units_24;

@@ -205,6 +205,41 @@ export type LShipmodeColumn11 = string;
 
 export type LCommentColumn12 = string;
 
+/** stage0Field0: number */
+export const stage0Field0: RowDecoder<number> = {
+  read(reader) {
+    return reader.int();
+  },
+};
+
+/** stage0Field1: number */
+export const stage0Field1: RowDecoder<number> = {
+  read(reader) {
+    return reader.int();
+  },
+};
+
+/** stage0Field2: number */
+export const stage0Field2: RowDecoder<number> = {
+  read(reader) {
+    return exactDecimal(reader.float(), 2, "stage0Field2");
+  },
+};
+
+/** stage0Field3: string */
+export const stage0Field3: RowDecoder<string> = {
+  read(reader) {
+    return reader.string();
+  },
+};
+
+/** stage0Field4: string */
+export const stage0Field4: RowDecoder<string> = {
+  read(reader) {
+    return reader.string();
+  },
+};
+
 export type OOrderkeyColumn13 = number;
 
 export type OCustkeyColumn14 = number;
@@ -212,6 +247,34 @@ export type OCustkeyColumn14 = number;
 export type OOrderstatusColumn15 = string;
 
 export type OOrderdateColumn16 = string;
+
+/** stage1Field0: number */
+export const stage1Field0: RowDecoder<number> = {
+  read(reader) {
+    return reader.int();
+  },
+};
+
+/** stage1Field1: number */
+export const stage1Field1: RowDecoder<number> = {
+  read(reader) {
+    return reader.int();
+  },
+};
+
+/** stage1Field2: string */
+export const stage1Field2: RowDecoder<string> = {
+  read(reader) {
+    return reader.string();
+  },
+};
+
+/** stage1Field3: string */
+export const stage1Field3: RowDecoder<string> = {
+  read(reader) {
+    return check.day(reader.string(), "stage1Field3");
+  },
+};
 
 function writeExchange0Key(writer: BinaryWriter, value: unknown): void {
   const fields = check.object(value, "exchange0Key");

@@ -7,6 +7,47 @@ export function stage0(task: StageTask): StageRun {
   const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
   const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
   const toOutputOutput = task.output("output");
+  task.batches([codecs.stage0Field0, codecs.stage0Field1, codecs.stage0Field2, codecs.stage0Field3, codecs.stage0Field4], (batch, ctx) => {
+    const column0 = batch.columns[0] as ArrayLike<unknown>;
+    const column1 = batch.columns[1] as ArrayLike<unknown>;
+    const column2 = batch.columns[2] as ArrayLike<unknown>;
+    const column3 = batch.columns[3] as ArrayLike<unknown>;
+    const column4 = batch.columns[4] as ArrayLike<unknown>;
+    for (let row = batch.row, end = batch.end; row < end; row++) {
+      batch.row = row;
+      const lOrderkey_02 = column0[row] as codecs.LOrderkeyColumn0;
+      const lLinenumber_32 = column1[row] as codecs.LLinenumberColumn3;
+      const lExtendedprice_52 = column2[row] as codecs.LExtendedpriceColumn5;
+      const lShipmode_112 = column3[row] as codecs.LShipmodeColumn11;
+      const lComment_122 = column4[row] as codecs.LCommentColumn12;
+      // join(l_orderkey)
+      const joinKey2 = { lOrderkey_18: lOrderkey_02 };
+      if (!table1.isLoaded) {
+        if (table1.mayMatch(joinKey2)) toExchange0(ctx, joinKey2, {
+          lOrderkey_0: lOrderkey_02,
+          lLinenumber_3: lLinenumber_32,
+          lExtendedprice_5: lExtendedprice_52,
+          lShipmode_11: lShipmode_112,
+          lComment_12: lComment_122,
+        });
+        continue;
+      }
+      for (let at2 = table1.first(joinKey2, lOrderkey_02); at2 !== 0; at2 = table1.next(at2)) {
+        const other2 = table1.row(at2);
+        const oCustkey_322 = other2.oCustkey_14;
+        const oOrderdate_342 = other2.oOrderdate_16;
+        toOutputOutput(ctx, null, {
+          id: lOrderkey_02,
+          line: lLinenumber_32,
+          buyer: oCustkey_322,
+          ordered: oOrderdate_342,
+          mode: lShipmode_112,
+          gross: lExtendedprice_52,
+          remark: lComment_122,
+        });
+      }
+    }
+  });
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
     const lOrderkey_0 = fields.l_orderkey as codecs.LOrderkeyColumn0;
@@ -20,7 +61,7 @@ export function stage0(task: StageTask): StageRun {
       if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { lOrderkey_0, lLinenumber_3, lExtendedprice_5, lShipmode_11, lComment_12 });
       return;
     }
-    for (let at = table1.first(joinKey); at !== 0; at = table1.next(at)) {
+    for (let at = table1.first(joinKey, lOrderkey_0); at !== 0; at = table1.next(at)) {
       const other = table1.row(at);
       const oCustkey_32 = other.oCustkey_14;
       const oOrderdate_34 = other.oOrderdate_16;
@@ -43,6 +84,44 @@ export function stage1(task: StageTask): StageRun {
   const toExchange1 = task.exchange(1, codecs.exchange1Key, codecs.exchange1Value);
   const table0 = task.table(0, codecs.exchange0Key, codecs.exchange0Value);
   const toOutputOutput = task.output("output");
+  task.batches([codecs.stage1Field0, codecs.stage1Field1, codecs.stage1Field2, codecs.stage1Field3], (batch, ctx) => {
+    const column0 = batch.columns[0] as ArrayLike<unknown>;
+    const column1 = batch.columns[1] as ArrayLike<unknown>;
+    const column2 = batch.columns[2] as ArrayLike<unknown>;
+    const column3 = batch.columns[3] as ArrayLike<unknown>;
+    for (let row = batch.row, end = batch.end; row < end; row++) {
+      batch.row = row;
+      const oOrderkey_132 = column0[row] as codecs.OOrderkeyColumn13;
+      const oCustkey_142 = column1[row] as codecs.OCustkeyColumn14;
+      const oOrderstatus_152 = column2[row] as codecs.OOrderstatusColumn15;
+      const oOrderdate_162 = column3[row] as codecs.OOrderdateColumn16;
+      // where(o_orderstatus)
+      if (!test2_0(oOrderstatus_152)) continue;
+      // join(l_orderkey)
+      const joinKey2 = { lOrderkey_18: oOrderkey_132 };
+      if (!table0.isLoaded) {
+        if (table0.mayMatch(joinKey2)) toExchange1(ctx, joinKey2, { oCustkey_14: oCustkey_142, oOrderdate_16: oOrderdate_162 });
+        continue;
+      }
+      for (let at2 = table0.first(joinKey2, oOrderkey_132); at2 !== 0; at2 = table0.next(at2)) {
+        const other2 = table0.row(at2);
+        const lOrderkey_192 = other2.lOrderkey_0;
+        const lLinenumber_222 = other2.lLinenumber_3;
+        const lExtendedprice_242 = other2.lExtendedprice_5;
+        const lShipmode_302 = other2.lShipmode_11;
+        const lComment_312 = other2.lComment_12;
+        toOutputOutput(ctx, null, {
+          id: lOrderkey_192,
+          line: lLinenumber_222,
+          buyer: oCustkey_142,
+          ordered: oOrderdate_162,
+          mode: lShipmode_302,
+          gross: lExtendedprice_242,
+          remark: lComment_312,
+        });
+      }
+    }
+  });
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
     const oOrderkey_13 = fields.o_orderkey as codecs.OOrderkeyColumn13;
@@ -57,7 +136,7 @@ export function stage1(task: StageTask): StageRun {
       if (table0.mayMatch(joinKey)) toExchange1(ctx, joinKey, { oCustkey_14, oOrderdate_16 });
       return;
     }
-    for (let at = table0.first(joinKey); at !== 0; at = table0.next(at)) {
+    for (let at = table0.first(joinKey, oOrderkey_13); at !== 0; at = table0.next(at)) {
       const other = table0.row(at);
       const lOrderkey_19 = other.lOrderkey_0;
       const lLinenumber_22 = other.lLinenumber_3;

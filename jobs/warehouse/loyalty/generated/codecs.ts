@@ -309,11 +309,39 @@ export const exchange5Value: ValueCodec<Exchange5Value> = {
 
 export type CCustkeyColumn0 = number;
 
+/** stage0Field0: number */
+export const stage0Field0: RowDecoder<number> = {
+  read(reader) {
+    return reader.int();
+  },
+};
+
 export type OOrderkeyColumn3 = number;
 
 export type OCustkeyColumn4 = number;
 
 export type OCommentColumn7 = string;
+
+/** stage1Field0: number */
+export const stage1Field0: RowDecoder<number> = {
+  read(reader) {
+    return reader.int();
+  },
+};
+
+/** stage1Field1: number */
+export const stage1Field1: RowDecoder<number> = {
+  read(reader) {
+    return reader.int();
+  },
+};
+
+/** stage1Field2: string */
+export const stage1Field2: RowDecoder<string> = {
+  read(reader) {
+    return reader.string();
+  },
+};
 
 function writeExchange0Key(writer: BinaryWriter, value: unknown): void {
   const fields = check.object(value, "exchange0Key");

@@ -28,6 +28,29 @@ export function stage0(task: StageTask): StageRun {
   const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
   const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
   const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
+  const partials2 = task.partials(2);
+  task.batches([codecs.stage0Field0], (batch, ctx) => {
+    const column0 = batch.columns[0] as ArrayLike<unknown>;
+    for (let row = batch.row, end = batch.end; row < end; row++) {
+      batch.row = row;
+      const cCustkey_02 = column0[row] as codecs.CCustkeyColumn0;
+      // left join(c_custkey)
+      const joinKey2 = { cCustkey_8: cCustkey_02 };
+      if (!table1.isLoaded) {
+        if (table1.mayMatch(joinKey2)) toExchange0(ctx, joinKey2, { cCustkey_0: cCustkey_02 });
+        continue;
+      }
+      for (let at2 = table1.first(joinKey2, cCustkey_02); at2 !== 0; at2 = table1.next(at2)) {
+        const other2 = at2 < 0 ? null : table1.row(at2);
+        const oOrderkey_122 = other2 === null ? null : other2.oOrderkey_3;
+        // groupBy(c_custkey).aggregate
+        codecs.exchange2Key.write(partials2.begin(), { cCustkey_9: cCustkey_02 });
+        const numbers = partials2.numbers, at3 = 1 * partials2.count;
+        numbers[at3 + 0] = oOrderkey_122 != null ? 1 : 0; // placed_16
+        partials2.end();
+      }
+    }
+  });
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
     const cCustkey_0 = fields.c_custkey as codecs.CCustkeyColumn0;
@@ -37,7 +60,7 @@ export function stage0(task: StageTask): StageRun {
       if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { cCustkey_0 });
       return;
     }
-    for (let at = table1.first(joinKey); at !== 0; at = table1.next(at)) {
+    for (let at = table1.first(joinKey, cCustkey_0); at !== 0; at = table1.next(at)) {
       const other = at < 0 ? null : table1.row(at);
       const oOrderkey_12 = other === null ? null : other.oOrderkey_3;
       // groupBy(c_custkey).aggregate
@@ -50,6 +73,27 @@ export function stage0(task: StageTask): StageRun {
 export function stage1(task: StageTask): StageRun {
   const function0 = task.function(0);
   const toExchange1 = task.exchange(1, codecs.exchange1Key, codecs.exchange1Value);
+  task.batches([codecs.stage1Field0, codecs.stage1Field1, codecs.stage1Field2], (batch, ctx) => {
+    const column0 = batch.columns[0] as ArrayLike<unknown>;
+    const column1 = batch.columns[1] as ArrayLike<unknown>;
+    const column2 = batch.columns[2] as ArrayLike<unknown>;
+    for (let row = batch.row, end = batch.end; row < end; row++) {
+      batch.row = row;
+      const oOrderkey_32 = column0[row] as codecs.OOrderkeyColumn3;
+      const oCustkey_42 = column1[row] as codecs.OCustkeyColumn4;
+      const oComment_72 = column2[row] as codecs.OCommentColumn7;
+      // filter
+      try {
+        if (!(function0.returned(call0({ o_comment: oComment_72 }, function0.context(ctx))))) continue;
+      } catch (error) {
+        function0.failed(error, ctx);
+        continue;
+      }
+      // left join(c_custkey)
+      const joinKey2 = { cCustkey_8: oCustkey_42 };
+      toExchange1(ctx, joinKey2, { oOrderkey_3: oOrderkey_32 });
+    }
+  });
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
     const oOrderkey_3 = fields.o_orderkey as codecs.OOrderkeyColumn3;
