@@ -5,9 +5,13 @@ import { columnsAggregated, type Exchange } from "../../dsl/flow/layout.js";
 import { addsInPlace } from "./exchanges.js";
 import { asFloat, partialOf } from "./partial-aggregates.js";
 import { filled, isPresent, objectOf, valueIn } from "./slots.js";
-import type { Position, StageCode } from "./stage-code.js";
+import type { Position, StageWriter } from "./stage-writer.js";
 
-export function aggregateRow(code: StageCode, operator: OperatorOf<"aggregate">, { scope, skip }: Position): string[] {
+export function aggregateRow(
+  code: StageWriter,
+  operator: OperatorOf<"aggregate">,
+  { scope, skip }: Position,
+): string[] {
   const { layout, shapes } = code.parts;
   const groups = layout.exchangeOf(operator, "groups");
   const { key } = shapes[groups.id];
@@ -54,7 +58,7 @@ export function aggregateRow(code: StageCode, operator: OperatorOf<"aggregate">,
 }
 
 function inPlace(
-  code: StageCode,
+  code: StageWriter,
   { id }: Exchange,
   key: string,
   given: Readonly<Record<string, string | undefined>>,

@@ -5,7 +5,6 @@ import { callsOf, type FlowCall, type FlowColumn, type Operator, type OperatorOf
 import {
   type Arrival,
   type Exchange,
-  type FlowLayout,
   type FlowStage,
   keepsUnmatched,
   mayProbe,
@@ -15,34 +14,16 @@ import {
 import { isIdentifier } from "../../dsl/schema-node.js";
 import { commentText, mentions, Names, pascalCase, quote } from "../names.js";
 import { aggregateRow } from "./aggregate-row.js";
-import type { ExchangeShape } from "./exchanges.js";
 import { partialOf } from "./partial-aggregates.js";
 import { filled, isPresent, nameOf, objectOf, readBack, type Variables, valueIn } from "./slots.js";
-import type { UsedColumns } from "./used-columns.js";
+import type { FlowParts, Position, StageWriter } from "./stage-writer.js";
 
-/** Where code is being written: the variables, and the statement that drops the present row. */
-export interface Position {
-  readonly scope: Variables;
-  readonly skip: string;
-}
-
-export interface FlowParts {
-  readonly layout: FlowLayout;
-  readonly used: UsedColumns;
-  readonly shapes: readonly ExchangeShape[];
-  /** The name of a column's type, which codecs.ts then exports. */
-  typeOf(column: FlowColumn): string;
-  /** The fields of a batch, for a stage whose input has batches. */
-  batchFieldsOf(stage: number, input: string): readonly string[] | undefined;
-}
-
-export class StageCode {
+export class StageCode implements StageWriter {
   /** What the function's closure holds, by name. */
   private readonly constants = new Map<string, string>();
   readonly names = new Names();
   private readonly reach: Reach;
   readonly isAsync: boolean;
-  /** True while the loop over a batch is written. */
   isBatch = false;
   /** Rows meet an async function after they have left the stage's first operator. */
   readonly awaits: boolean;

@@ -8,7 +8,8 @@ import { batchLoop } from "./batch-loop.js";
 import { addsInPlace, type ExchangeShape } from "./exchanges.js";
 import { partialOf } from "./partial-aggregates.js";
 import { nameOf, objectOf, readBack, type Variables, valueIn } from "./slots.js";
-import { type FlowParts, madeColumns, StageCode } from "./stage-code.js";
+import { madeColumns, StageCode } from "./stage-code.js";
+import type { FlowParts } from "./stage-writer.js";
 
 const HELPERS = [
   ...[

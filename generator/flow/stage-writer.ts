@@ -1,0 +1,37 @@
+/** What the parts that write a stage's function share. */
+
+import type { FlowCall, FlowColumn } from "../../dsl/flow/graph.js";
+import type { Exchange, FlowLayout } from "../../dsl/flow/layout.js";
+import type { Names } from "../names.js";
+import type { ExchangeShape } from "./exchanges.js";
+import type { Variables } from "./slots.js";
+import type { UsedColumns } from "./used-columns.js";
+
+/** Where code is being written: the variables, and the statement that drops the present row. */
+export interface Position {
+  readonly scope: Variables;
+  readonly skip: string;
+}
+
+export interface FlowParts {
+  readonly layout: FlowLayout;
+  readonly used: UsedColumns;
+  readonly shapes: readonly ExchangeShape[];
+  /** The name of a column's type, which codecs.ts then exports. */
+  typeOf(column: FlowColumn): string;
+  /** The fields of a batch, for a stage whose input has batches. */
+  batchFieldsOf(stage: number, input: string): readonly string[] | undefined;
+}
+
+export interface StageWriter {
+  readonly parts: FlowParts;
+  readonly names: Names;
+  /** True while the loop over a batch is written. */
+  readonly isBatch: boolean;
+  /** Declares a constant of the function's closure, and returns its name. */
+  constant(name: string, value: string): string;
+  invocation(call: FlowCall, scope: Variables): string;
+  guarded(call: FlowCall, statement: string, skip: string): string[];
+  emit(exchange: Exchange, key: string, value: string): string;
+  state(exchange: Exchange, given: Readonly<Record<string, string | undefined>>): string;
+}
