@@ -1,15 +1,31 @@
 /** Describes a stage of a flow by what its seal and the measured results before it say that it does. */
 
 import { sum } from "../../dsl/helpers.js";
-import { type FlowSeal, type PlannedFlowStage, type PlannedStage, REJECTED_OUTPUT, stageLabel } from "../job/index.js";
+import type { Counters } from "../base/index.js";
+import {
+  type FlowSeal,
+  type PlannedFlowStage,
+  type PlannedStage,
+  REJECTED_OUTPUT,
+  type Seal,
+  stageLabel,
+  type TaskResult,
+} from "../job/index.js";
 import type { EdgeReport, FlowStageReport, JoinReport } from "../ledger/index.js";
-import type { StageState } from "./stage-state.js";
+
+/** A stage that has been sealed, with the results of its tasks so far. */
+interface SealedStage {
+  readonly plan: PlannedStage;
+  readonly seal: Seal;
+  readonly counters: Counters;
+  winners(): readonly TaskResult[];
+}
 
 /** All that is settled once the stage is sealed. `sources` are the finished stages that it reads. */
 export function sealedFlowReport(
   { id, flow }: PlannedStage,
   seal: FlowSeal,
-  sources: readonly StageState[],
+  sources: readonly SealedStage[],
 ): FlowStageReport {
   const planned = flow as PlannedFlowStage;
   const { source, probes } = planned;
@@ -35,7 +51,7 @@ export function sealedFlowReport(
 }
 
 /** Adds what the tasks that have won so far read from an input and wrote to outputs. */
-export function withResults(sealed: FlowStageReport, stage: StageState): FlowStageReport {
+export function withResults(sealed: FlowStageReport, stage: SealedStage): FlowStageReport {
   const { MAP_INPUT_RECORDS: records = 0, BYTES_READ: bytes = 0 } = stage.counters;
   const files = stage.plan.flow?.writesOutput ? stage.winners().flatMap((manifest) => manifest.files) : [];
   const names = [...new Set(files.map(({ output }) => output))].filter((name) => name !== REJECTED_OUTPUT);
@@ -51,7 +67,7 @@ export function withResults(sealed: FlowStageReport, stage: StageState): FlowSta
 function partitionedJoin(
   { source, operators }: PlannedFlowStage,
   { portions = [] }: FlowSeal,
-  sources: readonly StageState[],
+  sources: readonly SealedStage[],
 ): JoinReport[] {
   if (!source?.join) return [];
   const sides = [source.exchange, source.other];
