@@ -1,5 +1,4 @@
 import { BUILT_IN_COUNTER } from "../../dsl/counters.js";
-import { sum } from "../../dsl/helpers.js";
 import { count, duration, plural, shownPath, size, table } from "../base/index.js";
 import { describeJoin, type EdgeReport, hasFlow, type RunSummary, type StageReport } from "../ledger/index.js";
 
@@ -27,7 +26,8 @@ export function summaryLines(summary: RunSummary): string[] {
 
 function describeTasks(stages: readonly StageReport[]): string {
   if (!hasFlow(stages)) return stages.map(({ name, tasks }) => plural(tasks, `${name} task`)).join(", ");
-  return `${plural(stages.length, "stage")}, ${plural(sum(stages.map(({ tasks }) => tasks)), "task")}`;
+  const tasks = stages.reduce((total, stage) => total + stage.tasks, 0);
+  return `${plural(stages.length, "stage")}, ${plural(tasks, "task")}`;
 }
 
 /** A flow's graph as a table: each stage that has started, with a row for each edge into it, and its joins. */
