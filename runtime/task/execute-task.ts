@@ -10,9 +10,12 @@ import { TaskScope } from "./task-scope.js";
 
 /** A process that is larger than this frees the buffers of one stage before it makes those of another. */
 const WORTH_COLLECTING_BYTES = 128 * 2 ** 20;
+/** After a collection, the next waits this many times as long as it took. Stages that brief fill no buffers. */
+const COLLECTION_SPACING = 10;
 
 /** The workspace of the last task that succeeded here, and the tasks that it suits. */
 let idle: { readonly workspace: Workspace; readonly purpose: string } | undefined;
+let nextCollectionAt = 0;
 
 /**
  * Runs one attempt in this process. It writes only to paths of its own, and publishes nothing.
@@ -42,7 +45,11 @@ function takeWorkspace(purpose: string): Workspace {
   const isChange = idle !== undefined && idle.purpose !== purpose;
   const workspace = isChange ? undefined : idle?.workspace;
   idle = undefined;
-  if (isChange && process.memoryUsage.rss() > WORTH_COLLECTING_BYTES) collectGarbage();
+  const now = performance.now();
+  if (isChange && now >= nextCollectionAt && process.memoryUsage.rss() > WORTH_COLLECTING_BYTES) {
+    collectGarbage();
+    nextCollectionAt = now + COLLECTION_SPACING * (performance.now() - now);
+  }
   return workspace ?? new Workspace();
 }
 

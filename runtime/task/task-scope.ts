@@ -76,10 +76,10 @@ export class TaskScope<Kind extends Task = Task> {
   /** Stages the task's files, and adds the counters that every stage has to its own. */
   async finish(
     counters: Counters,
-    lastStage = this.task.stage === (this.job.shuffle ? "reduce" : "map"),
+    ends = (_output: string): boolean => this.task.stage === (this.job.shuffle ? "reduce" : "map"),
   ): Promise<TaskResult> {
     this.fuse.check();
-    const written = await this.outputs.close(lastStage);
+    const written = await this.outputs.close(ends);
     return {
       files: written.files,
       async: this.async || undefined,

@@ -19,8 +19,6 @@ const OF_GENERATOR = ["prune", "regroup"];
 const OF_PLANNER = ["push", "combine", "bloom", "heap"];
 const TINY = { splitSize: 2000, taskMemory: 2 ** 13, reducers: 3 };
 
-// In a process as large as this one, each of thousands of stages would begin with a full garbage collection.
-vi.spyOn(process.memoryUsage, "rss").mockReturnValue(0);
 afterEach(() => vi.unstubAllEnvs());
 
 async function createTable({ name, columns }: Source, rows: Row[]): Promise<void> {

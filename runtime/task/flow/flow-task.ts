@@ -59,7 +59,7 @@ export async function runFlowTask(scope: TaskScope, workspace: Workspace): Promi
   for (const writer of task.writers) exchanges[writer.exchange.id] = await writer.finish(counters);
   const { records } = scope.outputs.fileOf(MAIN_OUTPUT);
   addToCounter(counters, "REDUCE_OUTPUT_RECORDS", records);
-  return { ...(await scope.finish(counters, task.reach.outputs.size > 0)), exchanges };
+  return { ...(await scope.finish(counters, (output) => task.reach.outputs.has(output))), exchanges };
 }
 
 /** A process loads a join's table or filter once for all the stage's tasks. */

@@ -6,6 +6,8 @@ import type { JoinSide, Portion, WiredShuffle } from "../../job/index.js";
 import { ASK_THE_TABLE, IntegerIndex, type JoinTable, type KeyFilter } from "../../shuffle/index.js";
 
 const UNMATCHED = -1;
+/** Rows are read in any order, so the reader must not turn much more than one of them into text. */
+const READ_AHEAD_BYTES = 192;
 const integerIndexes = new WeakMap<JoinTable, IntegerIndex>();
 
 export class JoinProbe implements JoinSide<unknown, unknown> {
@@ -62,6 +64,7 @@ export class JoinProbe implements JoinSide<unknown, unknown> {
 
   row(position: number): unknown {
     this.reader.at = this.table.valueAt(position);
+    this.reader.limit = Math.min(this.reader.at + READ_AHEAD_BYTES, this.table.entries.length);
     return this.codecs.value.read(this.reader);
   }
 

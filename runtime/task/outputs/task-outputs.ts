@@ -90,8 +90,8 @@ export class TaskOutputs {
     this.fileOf(REJECTED_OUTPUT).emit(null, rejected);
   }
 
-  /** Finishes and stages every file. Outputs with `lazy: false` get an empty one only in a job's last stage. */
-  async close(lastStage: boolean): Promise<{ files: StagedFile[]; counters: Counters }> {
+  /** Finishes and stages every file. Outputs with `lazy: false` get an empty one only in a stage that `ends` at them. */
+  async close(ends: (output: string) => boolean): Promise<{ files: StagedFile[]; counters: Counters }> {
     // Sorted, because the order in which concurrent calls named their files is a matter of chance.
     const named = [...this.named.keys()].sort().map((key) => this.named.get(key) as Part);
     const distinct = new DistinctPaths();
@@ -99,7 +99,7 @@ export class TaskOutputs {
     const written = [...this.declared.values(), ...named].flatMap((part) => {
       const { format, eager } = this.prepared.get(part.output) as PreparedOutput;
       const name = distinct.claim(part.base) + suffix + (format.extension ?? "");
-      if (part.file.records === 0 && !(eager && lastStage && this.declared.get(part.output) === part)) return [];
+      if (part.file.records === 0 && !(eager && ends(part.output) && this.declared.get(part.output) === part)) return [];
       part.file.close();
       return part.file.path === undefined ? [] : [{ part, name }];
     });
