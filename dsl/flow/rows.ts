@@ -145,8 +145,8 @@ export class RowsDraft {
     const label = `${how === "inner" ? "" : `${how} `}join(${Object.keys(on ?? {}).join(", ")})`;
     const operator = draft.operator(this.join, label, [this.operator, right.operator], () => {
       if (!JOIN_KINDS.includes(how)) throw new DeclarationError(`kind is one of ${JOIN_KINDS.join(", ")}.`);
-      if (Object.keys(on ?? {}).length === 0)
-        throw new DeclarationError("on must pair at least one left field with a right one.");
+      if (typeof on !== "object" || Array.isArray(on) || Object.keys(on ?? {}).length === 0)
+        throw new DeclarationError('on must pair left fields with right ones, as in { shopId: "id" }.');
       const keys = Object.entries(on).map(([name, other]) => {
         const from = [fieldNamed(this.fields, name), fieldNamed(right.fields, other)] as const;
         return { column: draft.column(name, joinKeySchema(...from) ?? refuseUnlike(name, ...from)), from };

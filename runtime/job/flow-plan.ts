@@ -84,6 +84,8 @@ export type KeySample = readonly (readonly [key: string, weight: number])[];
 
 /** What a task of a flow has beside a job's. */
 export interface FlowTask {
+  /** The id of its stage. */
+  readonly id: string;
   readonly planned: PlannedFlowStage;
   readonly seal: FlowSeal;
   /** Absent for a task that reads an input. */

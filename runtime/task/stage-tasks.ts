@@ -24,6 +24,6 @@ export function sealFor(plan: JobPlan, stage: PlannedStage, resultsOf: (id: stri
 
 export function taskFor(stage: PlannedStage, seal: Seal, base: TaskBase): Task {
   const { portions, ...shared } = seal.flow ?? { exchanges: {}, tables: [], filters: [], firstPart: 0 };
-  const flow = stage.flow && { planned: stage.flow, seal: shared, portion: portions?.[base.index] };
+  const flow = stage.flow && { id: stage.id, planned: stage.flow, seal: shared, portion: portions?.[base.index] };
   return { mapOutputs: [], ...base, ...seal, flow, ...stage.assignments?.[base.index], stage: stage.kind } as Task;
 }

@@ -47,7 +47,7 @@ export class TaskScope<Kind extends Task = Task> {
       params,
       env: envOf(job),
       side: sideInputsOf(job, task.settings, { perProcess, params, signal: this.signal, onBlock: () => this.moved() }),
-      task: { id: taskId(task.stage[0], task.index), index: task.index, attempt: task.attempt },
+      task: { id: taskId(task.flow?.id ?? task.stage[0], task.index), index: task.index, attempt: task.attempt },
       signal: this.signal,
       count: (counter, by = 1) => this.counters.emit(counter, by),
       perProcess: (name, make) => perProcess(`own ${name}`, make),

@@ -99,7 +99,8 @@ export class TaskOutputs {
     const written = [...this.declared.values(), ...named].flatMap((part) => {
       const { format, eager } = this.prepared.get(part.output) as PreparedOutput;
       const name = distinct.claim(part.base) + suffix + (format.extension ?? "");
-      if (part.file.records === 0 && !(eager && ends(part.output) && this.declared.get(part.output) === part)) return [];
+      if (part.file.records === 0 && !(eager && ends(part.output) && this.declared.get(part.output) === part))
+        return [];
       part.file.close();
       return part.file.path === undefined ? [] : [{ part, name }];
     });
