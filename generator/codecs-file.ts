@@ -72,7 +72,6 @@ function method(name: string, parameters: readonly string[], body: readonly stri
 export class CodecsFile {
   readonly helpers = new Helpers();
   private readonly codecs: Statement[] = [];
-  private readonly aliases = new Set<string>();
 
   job(model: JobModel): void {
     for (const { key, value } of [...model.inputs, ...model.side])
@@ -82,10 +81,11 @@ export class CodecsFile {
     for (const schema of [model.params, model.env]) if (schema) this.decoder(schema);
   }
 
-  /** Exports a type under `name`, once. */
-  alias(name: string, tree: SchemaModel["tree"]): void {
-    if (!this.aliases.has(name)) this.codecs.push(aliasOf(name, this.typeOf({ label: name, address: [], tree })));
-    this.aliases.add(name);
+  /** Exports the type of `owner`, once, and gives its name. */
+  alias(owner: { readonly tree: SchemaModel["tree"] }, wanted: string): string {
+    return this.helpers.once(owner, "Alias", wanted, (name) => {
+      this.codecs.push(aliasOf(name, this.typeOf({ label: `${name}Type`, address: [], tree: owner.tree })));
+    });
   }
 
   export(name: string, code: string): void {

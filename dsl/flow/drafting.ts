@@ -3,7 +3,7 @@
 import type * as z from "zod";
 import { checkStageOptions } from "../check-declaration.js";
 import { DeclarationError } from "../declaration-error.js";
-import { readSchema } from "../read-schema.js";
+import { isSchema, readSchema } from "../read-schema.js";
 import { resultSchema } from "./column-types.js";
 import {
   describeOperator,
@@ -29,8 +29,8 @@ export class Draft {
 
   /** The columns of what comes out of an object's schema. */
   fields(schema: z.ZodType): RowFields {
-    const { shape } = resultSchema(schema) as z.ZodObject;
-    if (!shape) throw new DeclarationError("A row's schema must be a z.object().");
+    const { shape } = (isSchema(schema) ? resultSchema(schema) : {}) as z.ZodObject;
+    if (!shape) throw new DeclarationError("It takes the new row's schema, a z.object(), before the function.");
     return new Map(Object.entries(shape).map(([name, field]) => [name, this.column(name, resultSchema(field))]));
   }
 
@@ -59,17 +59,27 @@ export class Draft {
     return value;
   }
 
-  /** `method` is the one that the user called. An error from `describe` is reported with the line of that call. */
   operator(method: object, label: string, sources: readonly Operator[], describe: () => OperatorKind): Operator {
-    const site = {};
-    Error.captureStackTrace(site, method as () => void);
-    try {
-      return { ...describe(), id: this.operators++, label, site, sources };
-    } catch (error) {
-      if (error instanceof DeclarationError) error.message = `${describeOperator({ label, site })}: ${error.message}`;
-      throw error;
-    }
+    return atCallOf(method, label, (site) => ({ ...describe(), id: this.operators++, label, site, sources }));
   }
+}
+
+/** `method` is the one that the user called. An error from `action` is reported with the line of that call. */
+export function atCallOf<Result>(method: object, label: string, action: (site: Operator["site"]) => Result): Result {
+  const site = {};
+  Error.captureStackTrace(site, method as () => void);
+  try {
+    return action(site);
+  } catch (error) {
+    if (error instanceof DeclarationError) error.message = `${describeOperator({ label, site })}: ${error.message}`;
+    throw error;
+  }
+}
+
+export function fieldsNamed(fields: RowFields, names: readonly string[]): RowFields {
+  if (names.some(Array.isArray))
+    throw new DeclarationError('It takes the names one by one: ("a", "b"), or (...names).');
+  return new Map(names.map((name) => [name, fieldNamed(fields, name)]));
 }
 
 export function fieldNamed(fields: RowFields, name: string): FlowColumn {
@@ -79,6 +89,7 @@ export function fieldNamed(fields: RowFields, name: string): FlowColumn {
 }
 
 export function orderIn(fields: RowFields, order: Readonly<Record<string, unknown>> = {}): OrderedColumn[] {
+  if (typeof order !== "object") throw new DeclarationError('An order is written as { field: "asc" } or "desc".');
   return Object.entries(order).map(([name, direction]) => {
     if (direction !== "asc" && direction !== "desc")
       throw new DeclarationError(`The order of "${name}" is "asc" or "desc".`);

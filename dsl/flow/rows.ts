@@ -3,13 +3,12 @@
 import * as z from "zod";
 import { DeclarationError } from "../declaration-error.js";
 import type { Output } from "../ports.js";
-import { afterTransforms, readSchema } from "../read-schema.js";
+import { afterTransforms, isSchema, readSchema } from "../read-schema.js";
 import { isOptional } from "../schema-node.js";
 import { typeText } from "../type-text.js";
 import { draftAggregates } from "./aggregates.js";
 import { commonSchema, joinKeySchema, resultSchema } from "./column-types.js";
-import type { Comparison } from "./comparison.js";
-import { type Draft, fieldNamed, orderIn } from "./drafting.js";
+import { atCallOf, type Draft, fieldNamed, fieldsNamed, orderIn } from "./drafting.js";
 import {
   type FlowCall,
   type FlowColumn,
@@ -21,8 +20,8 @@ import {
   type RowFields,
 } from "./graph.js";
 import type { JoinKind } from "./row-types.js";
+import { draftTests } from "./where-tests.js";
 
-const COMPARISONS: readonly string[] = ["gt", "gte", "lt", "lte", "not", "in"];
 const JOIN_KINDS: readonly string[] = ["inner", "left", "full", "semi", "anti"];
 
 type Options = FlowCall["options"];
@@ -38,10 +37,7 @@ export class RowsDraft {
   where(tests: Readonly<Record<string, unknown>>): RowsDraft {
     return this.followedBy(this.where, `where(${Object.keys(tests).join(", ")})`, () => ({
       kind: "where",
-      tests: Object.entries(tests).map(([name, test]) => ({
-        column: fieldNamed(this.fields, name),
-        comparisons: this.comparisonsIn(test),
-      })),
+      tests: draftTests(this.draft, this.fields, tests),
     }));
   }
 
@@ -70,28 +66,26 @@ export class RowsDraft {
   }
 
   pick(...names: string[]): RowsDraft {
-    return new RowsDraft(
-      this.draft,
-      this.operator,
-      new Map(names.map((name) => [name, fieldNamed(this.fields, name)])),
-    );
+    return this.withFields(this.pick, "pick", () => fieldsNamed(this.fields, names));
   }
 
   omit(...names: string[]): RowsDraft {
-    const omitted = this.pick(...names).fields;
-    return this.pick(...[...this.fields.keys()].filter((name) => !omitted.has(name)));
+    return this.withFields(this.omit, "omit", () => {
+      const omitted = fieldsNamed(this.fields, names);
+      return new Map([...this.fields].filter(([name]) => !omitted.has(name)));
+    });
   }
 
   rename(names: Readonly<Record<string, string>>): RowsDraft {
-    this.pick(...Object.keys(names));
-    const renamed = [...this.fields].map(
-      ([name, column]) => [Object.hasOwn(names, name) ? names[name] : name, column] as const,
-    );
-    return new RowsDraft(this.draft, this.operator, distinctFields(renamed));
+    return this.withFields(this.rename, "rename", () => {
+      const renamed = fieldsNamed(this.fields, Object.keys(names));
+      return distinctFields([...this.fields].map(([name, column]) => [renamed.has(name) ? names[name] : name, column]));
+    });
   }
 
   groupBy(...names: string[]): GroupsDraft {
-    return new GroupsDraft(this, this.pick(...names).fields, `groupBy(${names.join(", ")}).`);
+    const keys = atCallOf(this.groupBy, "groupBy", () => fieldsNamed(this.fields, names));
+    return new GroupsDraft(this, keys, `groupBy(${names.join(", ")}).`);
   }
 
   aggregate(describe: (a: object) => object): RowsDraft {
@@ -103,10 +97,9 @@ export class RowsDraft {
   }
 
   distinct(...names: string[]): RowsDraft {
-    const keys = [...(names.length > 0 ? this.pick(...names) : this).fields.values()];
     return this.followedBy(this.distinct, `distinct(${names.join(", ")})`, () => ({
       kind: "first",
-      keys,
+      keys: [...(names.length > 0 ? fieldsNamed(this.fields, names) : this.fields).values()],
       order: [],
       count: 1,
     }));
@@ -125,6 +118,8 @@ export class RowsDraft {
     const operator = this.draft.operator(this.union, "union", [this.operator, other.operator], () => ({
       kind: "union",
       columns: [...names].map((name) => {
+        if (!this.fields.has(name) || !other.fields.has(name))
+          throw new DeclarationError(`Only one side has the field "${name}". Omit it there, or extend the other side.`);
         const from = [fieldNamed(this.fields, name), fieldNamed(other.fields, name)] as const;
         const schema = commonSchema(...from) ?? refuseUnlike(name, ...from);
         const roots = from.map(({ tree }) => tree.root);
@@ -138,14 +133,14 @@ export class RowsDraft {
 
   join(
     right: RowsDraft,
-    { on, kind: how = "inner" }: { on: Readonly<Record<string, string>>; kind?: JoinKind },
+    { on, kind: how = "inner" }: { on?: Readonly<Record<string, string>>; kind?: JoinKind } = {},
   ): RowsDraft {
     const { draft } = this;
     let fields: RowFields = new Map();
     const label = `${how === "inner" ? "" : `${how} `}join(${Object.keys(on ?? {}).join(", ")})`;
     const operator = draft.operator(this.join, label, [this.operator, right.operator], () => {
       if (!JOIN_KINDS.includes(how)) throw new DeclarationError(`kind is one of ${JOIN_KINDS.join(", ")}.`);
-      if (typeof on !== "object" || Array.isArray(on) || Object.keys(on ?? {}).length === 0)
+      if (typeof on !== "object" || on === null || Array.isArray(on))
         throw new DeclarationError('on must pair left fields with right ones, as in { shopId: "id" }.');
       const keys = Object.entries(on).map(([name, other]) => {
         const from = [fieldNamed(this.fields, name), fieldNamed(right.fields, other)] as const;
@@ -207,6 +202,8 @@ export class RowsDraft {
     const { draft, fields } = this;
     const { name, schema, make, options, makesMany } = given;
     const operator = draft.operator(method, label, [this.operator], () => {
+      if (name !== undefined && !isSchema(schema))
+        throw new DeclarationError("It takes the new field's schema, such as z.string(), before the function.");
       const made =
         name === undefined ? draft.fields(schema) : new Map([[name, draft.column(name, resultSchema(schema))]]);
       return {
@@ -219,16 +216,8 @@ export class RowsDraft {
     return new RowsDraft(draft, operator, new Map([...kept, ...operator.call.made]));
   }
 
-  private comparisonsIn(test: unknown): Comparison[] {
-    const isSpelledOut = typeof test === "object" && test !== null && Object.getPrototypeOf(test) === Object.prototype;
-    return (isSpelledOut ? Object.entries(test) : [["eq", test]]).map(([operator, value]) => {
-      if (isSpelledOut && !COMPARISONS.includes(operator as string)) {
-        throw new DeclarationError(`"${operator}" is no test. The tests are: ${COMPARISONS.join(", ")}.`);
-      }
-      if (value === undefined)
-        throw new DeclarationError("A test's value is undefined. To test for a missing value, write null.");
-      return { operator, value: this.draft.given(value) } as Comparison;
-    });
+  private withFields(method: object, label: string, fields: () => RowFields): RowsDraft {
+    return new RowsDraft(this.draft, this.operator, atCallOf(method, label, fields));
   }
 }
 
@@ -245,12 +234,13 @@ class GroupsDraft {
 
   aggregate(describe: (a: object) => object, method: object = this.aggregate): RowsDraft {
     const { keys, rows } = this;
-    const operator = rows.followedBy(method, `${this.label}aggregate`, () => {
+    let fields: RowFields = new Map();
+    const { operator } = rows.followedBy(method, `${this.label}aggregate`, () => {
       const aggregates = draftAggregates(rows.draft, rows.fields, keys.length === 0, describe);
+      fields = distinctFields([...this.keyFields, ...aggregates.map(({ result }) => [result.name, result] as const)]);
       return { kind: "aggregate", keys, aggregates };
-    }).operator as OperatorOf<"aggregate">;
-    const results = operator.aggregates.map(({ result }) => [result.name, result] as const);
-    return new RowsDraft(rows.draft, operator, distinctFields([...this.keyFields, ...results]));
+    });
+    return new RowsDraft(rows.draft, operator, fields);
   }
 
   top(count: number | ParamPlaceholder, order: Order, method: object = this.top): RowsDraft {

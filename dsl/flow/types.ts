@@ -135,7 +135,10 @@ export interface Rows<
   groupBy<F extends string>(...fields: ((F & Field<T>) | NoField<T, F>)[]): Groups<T, F, P, Shuffled<S>>;
   /** One row, even of no rows. */
   aggregate<A extends Named>(of: (a: Aggregates<T, null>) => A): Rows<Flat<Results<A>>, P, Shuffled<S>>;
-  /** `on` maps left fields to right fields. The right ones are left out of the result. Null joins nothing. */
+  /**
+   * `on` maps left fields to right fields. The right ones are left out of the result. Null joins nothing. With `on: {}`,
+   * every pair of rows matches, which gives each row a total of the whole table.
+   */
   join<
     Right,
     const On extends { readonly [K in keyof T]?: Field<Right> | (string & {}) },

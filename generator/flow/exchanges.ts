@@ -33,7 +33,8 @@ export interface ExchangeShape {
 
 export function shapeOf({ operator, role, column, side = 0 }: Exchange, used: UsedColumns): ExchangeShape {
   if (operator.kind === "join") {
-    const key = operator.keys.map(({ column, from }) => joinKeySlot(column, from[side] as FlowColumn));
+    const paired = operator.keys.map(({ column, from }) => joinKeySlot(column, from[side] as FlowColumn));
+    const key = paired.length > 0 ? paired : groupSlots([]);
     const isKeysOnly = side === 1 && ["semi", "anti"].includes(operator.how);
     return {
       key,

@@ -46,11 +46,8 @@ export function compileFlow(
     codecs.job(model);
     const shuffles = layout.exchanges.map((exchange) => shuffleModelOf(exchange, shapes[exchange.id]));
     for (const [id, shuffle] of shuffles.entries()) codecs.shuffle(shuffle, `exchange${id}Numbers`);
-    const typeOf = (column: FlowColumn): string => {
-      const name = pascalCase(nameOf(column).replace(/_(?=\d+$)/, "Column"));
-      codecs.alias(name, column.tree);
-      return `codecs.${name}`;
-    };
+    const typeOf = (column: FlowColumn): string =>
+      `codecs.${codecs.alias(column, pascalCase(nameOf(column).replace(/_(?=\d+$)/, "Column")))}`;
     const batchFieldsOf = (stage: number, input: string): string[] | undefined => {
       const { value } = model.inputs.find(({ name }) => name === input) as PortModel;
       return inputsOf(declaration)[input].traits?.hasBatches ? addFieldDecoders(codecs, stage, value) : undefined;

@@ -111,6 +111,18 @@ test("a SequenceFile with no schemas takes its key from the field key", async ()
 test("a union of rows with other fields is refused", async () => {
   const chain = 'rows.pick("a").union(rows).write(to.jsonl())';
   await expect(run(jsonl("a: z.int(), b: z.int()"), chain, [])).rejects.toThrow(
-    /union at flow.ts:3: There is no field "b"/,
+    /union at flow.ts:3: Only one side has the field "b"/,
   );
+});
+
+test("a join on no fields pairs every row with every row", async () => {
+  const { output, outputs } = await run(
+    jsonl("n: z.int()"),
+    `({ output: rows.join(rows.aggregate((a) => ({ total: a.sum("n") })), { on: {} }).sortBy({ n: "asc" }).write(to.jsonl()),
+      pairs: rows.join(rows.rename({ n: "m" }), { on: {} }).aggregate((a) => ({ n: a.count() })).write(to.jsonl()),
+      alone: rows.join(rows.where({ n: 9 }).rename({ n: "m" }), { on: {}, kind: "left" }).top(1, { n: "asc" }).write(to.jsonl()) })`,
+    [{ n: 1 }, { n: 2 }, { n: 4 }],
+  );
+  expect(rowsOf(output)).toEqual([1, 2, 4].map((n) => ({ n, total: 7 })));
+  expect([rowsOf(outputs.pairs), rowsOf(outputs.alone)]).toEqual([[{ n: 9 }], [{ n: 1, m: null }]]);
 });

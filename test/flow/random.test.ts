@@ -101,6 +101,15 @@ test("random flows and their generated code compile", async () => {
   expect((await generate(selectFolders([root]))).problems).toEqual([]);
 });
 
+test("generated code compiles for a field of a named type that no shuffle holds", async () => {
+  const root = makeFolder({
+    "flag/flow.ts": `import { defineFlow, from, to } from "millrace"; import * as z from "zod";
+const input = from.jsonl({ value: z.object({ flag: z.enum(["a", "b"]), tags: z.array(z.string()) }) });
+export default defineFlow({ name: "flag", input, build: (rows) => rows.write(to.jsonl()) });`,
+  });
+  expect((await generate(selectFolders([root]))).problems).toEqual([]);
+});
+
 test("the random flows use every operator and aggregate, and most give rows", async () => {
   const flows = seeds.map((seed) => randomFlow(seed));
   expect(new Set(flows.flatMap((flow) => flow.operators))).toEqual(new Set(Object.keys(OPERATORS)));
