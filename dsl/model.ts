@@ -6,6 +6,8 @@ import type { SchemaTree } from "./schema-node.js";
 export interface SchemaModel {
   /** How messages name it: `V2`, or `side.stopWords.key`. */
   readonly label: string;
+  /** How messages name it in place of `label`, which then only names its code. */
+  readonly shownAs?: string;
   /** The properties that lead to it from the declaration. */
   readonly address: readonly string[];
   readonly tree: SchemaTree;

@@ -11,7 +11,7 @@ import { numberCode } from "./emit/numbers.js";
 import { Helpers, SchemaSite } from "./emit/place.js";
 import { returning } from "./emit/shapes.js";
 import { typeOf } from "./emit/types.js";
-import { camelCase, quote } from "./names.js";
+import { camelCase, pascalCase, quote } from "./names.js";
 import { aliasOf, constantOf, type Import, parameterName, printFile, type Statement } from "./source-file.js";
 
 export const NUMBER_CODEC = "v2Numbers";
@@ -143,7 +143,7 @@ export class CodecsFile {
   }
 
   private placeOf(schema: SchemaModel): SchemaSite {
-    return new SchemaSite(this.helpers, schema.tree, schema.label);
+    return new SchemaSite(this.helpers, schema.tree, schema.shownAs ?? schema.label, pascalCase(schema.label));
   }
 
   private typeOf(schema: SchemaModel): string {

@@ -63,12 +63,13 @@ export function draftAggregates(
       const of = fieldNamed(fields, name);
       return aggregate("collect", z.array(withoutNull(of.schema)), { of });
     },
-    fold(schema: z.ZodType, of: unknown, merge: unknown) {
-      const value = draft.column("folded", resultSchema(schema));
-      const made = { schema: value.schema, made: new Map([[value.name, value]]) };
-      const calls = { call: draft.call(of, fields, {}, made), merge: draft.call(merge, new Map(), {}, made) };
-      return aggregate("fold", isWhole ? value.schema.nullable() : value.schema, calls);
-    },
+    fold: (schema: z.ZodType, of: unknown, merge: unknown) =>
+      new Unnamed((name) => {
+        const value = draft.column(name, resultSchema(schema));
+        const made = { schema: value.schema, made: new Map([[value.name, value]]) };
+        const calls = { call: draft.call(of, fields, {}, made), merge: draft.call(merge, new Map(), {}, made) };
+        return aggregate("fold", isWhole ? value.schema.nullable() : value.schema, calls).named(name);
+      }),
   };
   return Object.entries(describe(a) ?? {}).map(([name, unnamed]) => {
     if (unnamed instanceof Unnamed) return unnamed.named(name);

@@ -4,6 +4,7 @@ import { numberKindOf } from "../../dsl/flow/column-types.js";
 import type { FlowColumn, OperatorOf } from "../../dsl/flow/graph.js";
 import { columnsAggregated, type Exchange } from "../../dsl/flow/layout.js";
 import type { ShuffleModel } from "../../dsl/model.js";
+import { isIdentifier } from "../../dsl/schema-node.js";
 import { partialOf, type StateSlot, WEIGHT } from "./partial-aggregates.js";
 import {
   FLOAT,
@@ -31,7 +32,26 @@ export interface ExchangeShape {
   readonly combine?: "first" | "merge";
 }
 
-export function shapeOf({ operator, role, column, side = 0 }: Exchange, used: UsedColumns): ExchangeShape {
+/** The slots that an aggregate's keys have beside the group. */
+const ADDED_SLOTS = ["counted", "part", "ranked"];
+
+export function shapeOf(exchange: Exchange, used: UsedColumns): ExchangeShape {
+  const shape = slotsOf(exchange, used);
+  return { ...shape, key: withOwnNames(shape.key), value: withOwnNames(shape.value) };
+}
+
+/** Messages show keys and fields, so a slot has its field's own name wherever generated code can use that. */
+function withOwnNames(slots: readonly RowSlot[]): RowSlot[] {
+  const taken = new Set([...ADDED_SLOTS, ...slots.map(({ name }) => name)]);
+  return slots.map((slot) => {
+    const name = slot.field;
+    if (name === undefined || !isIdentifier(name) || name in Object.prototype || taken.has(name)) return slot;
+    taken.add(name);
+    return { ...slot, name };
+  });
+}
+
+function slotsOf({ operator, role, column, side = 0 }: Exchange, used: UsedColumns): ExchangeShape {
   if (operator.kind === "join") {
     const paired = operator.keys.map(({ column, from }) => joinKeySlot(column, from[side] as FlowColumn));
     const key = paired.length > 0 ? paired : groupSlots([]);
@@ -46,7 +66,12 @@ export function shapeOf({ operator, role, column, side = 0 }: Exchange, used: Us
   if (operator.kind === "aggregate") {
     const group = groupSlots(operator.keys);
     if (role === "distinct") {
-      const counted = { ...valueSlots([column as FlowColumn])[0], name: "counted", column: undefined };
+      const counted = {
+        ...valueSlots([column as FlowColumn])[0],
+        name: "counted",
+        field: undefined,
+        column: undefined,
+      };
       return { key: [...group, counted], grouped: group.length + 1, value: [], combine: "first" };
     }
     const hasQuantile = columnsAggregated(operator, "quantile").length > 0;
@@ -83,13 +108,14 @@ export function shapeOf({ operator, role, column, side = 0 }: Exchange, used: Us
   };
 }
 
-export function shuffleModelOf({ id, role }: Exchange, shape: ExchangeShape): ShuffleModel {
+export function shuffleModelOf({ id, role, operator }: Exchange, shape: ExchangeShape): ShuffleModel {
   const { key, grouped, value, state, combine } = shape;
   const tree = treeOf(key);
   const isJoin = role === "side";
+  const shownAs = operator.label;
   return {
-    key: { label: `exchange${id}Key`, address: [], tree: isJoin ? { ...tree, ...nullable(tree) } : tree },
-    value: { label: `exchange${id}Value`, address: [], tree: treeOf(state ?? value) },
+    key: { label: `exchange${id}Key`, shownAs, address: [], tree: isJoin ? { ...tree, ...nullable(tree) } : tree },
+    value: { label: `exchange${id}Value`, shownAs, address: [], tree: treeOf(state ?? value) },
     groupBy: isJoin ? undefined : key.slice(0, grouped).map(({ name }) => name),
     order: isJoin ? undefined : Object.fromEntries(key.map(({ name, descends }) => [name, descends ? "desc" : "asc"])),
     combine: combine !== undefined,
@@ -100,7 +126,7 @@ export function shuffleModelOf({ id, role }: Exchange, shape: ExchangeShape): Sh
 function joinKeySlot(column: FlowColumn, from: FlowColumn): RowSlot {
   const asText = numberKindOf(from) !== undefined && numberKindOf(column) === undefined;
   const fill = (scope: Variables): string => (asText ? `numberKey(${valueIn(scope, from)})` : valueIn(scope, from));
-  return { name: nameOf(column), tree: column.tree, fill };
+  return { name: nameOf(column), field: column.name, tree: column.tree, fill };
 }
 
 export function addsInPlace({ state = [], combine }: ExchangeShape): boolean {

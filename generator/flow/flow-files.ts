@@ -43,7 +43,7 @@ export function compileFlow(
     const header = `// Generated from ${source.split("/").at(-1)}. Do not edit; run \`millrace generate\`.\n`;
     const shapes = layout.exchanges.map((exchange) => shapeOf(exchange, used));
     const codecs = new CodecsFile();
-    codecs.job(model);
+    codecs.job({ ...model, inputs: model.inputs.map(shownByName), outputs: model.outputs.map(shownByName) });
     const shuffles = layout.exchanges.map((exchange) => shuffleModelOf(exchange, shapes[exchange.id]));
     for (const [id, shuffle] of shuffles.entries()) codecs.shuffle(shuffle, `exchange${id}Numbers`);
     const typeOf = (column: FlowColumn): string =>
@@ -79,6 +79,11 @@ export function compileFlow(
     ]);
   };
   return { declaration, model, files };
+}
+
+/** Messages say `sales.price`, since a flow's author has never met V1 or V3. */
+function shownByName(port: PortModel): PortModel {
+  return { ...port, key: { ...port.key, shownAs: `${port.name}.key` }, value: { ...port.value, shownAs: port.name } };
 }
 
 function declarationFile(header: string, source: Import, model: JobModel, fields: UsedFields, digest: string): string {

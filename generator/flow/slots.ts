@@ -17,6 +17,8 @@ export interface Slot {
 export interface RowSlot extends Slot {
   fill(scope: Variables): string;
   readonly column?: FlowColumn;
+  /** What the user calls it. */
+  readonly field?: string;
   readonly descends?: boolean;
 }
 
@@ -48,6 +50,7 @@ export function isPresent(column: FlowColumn, value: string): string | undefined
 export function valueSlots(columns: Iterable<FlowColumn>): RowSlot[] {
   return [...new Set(columns)].map((column) => ({
     name: nameOf(column),
+    field: column.name,
     tree: column.tree,
     column,
     fill: (scope) => valueIn(scope, column),

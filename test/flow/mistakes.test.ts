@@ -35,3 +35,21 @@ test.each([
 ])("%s is refused with its line", async (chain, message) => {
   await expect(run(chain)).rejects.toThrow(message);
 });
+
+test.each([
+  [
+    'groupBy("the_word").reduce(z.object({}), () => { throw new Error("no"); })',
+    /on the key { the_word: 'a' }: groupBy\(the_word\).reduce at flow.ts:3: no/,
+  ],
+  [
+    'groupBy("the_word").aggregate((a) => ({ total: a.fold(z.int().max(2), (row) => row.n, (x, y) => x + y) }))',
+    /on the key { the_word: 'a' }: .*total: Too big/,
+  ],
+  [
+    'pick("n").union(rows.map(z.object({ n: decimal(15) }), () => ({ n: 0 }))).sortBy({ n: "asc" })',
+    /: sortBy\(n\).n: 1 does not fit/,
+  ],
+  ["write(to.jsonl({ value: z.object({ n: z.int().max(1) }) })) ?? rows", /: output.n: Too big/],
+])("%s fails in the flow's own names", async (chain, message) => {
+  await expect(run(chain)).rejects.toThrow(message);
+});
