@@ -51,9 +51,7 @@ type KeyMistake<Left, Right, L, R> =
       : `${R & string} is no field of the right side`
     : `${L & string} is no field of the left side`;
 
-type KeyMistakes<Left, Right, On> = [keyof On] extends [never]
-  ? "on needs at least one pair of fields"
-  : { [L in keyof On]: KeyMistake<Left, Right, L, On[L]> }[keyof On];
+type KeyMistakes<Left, Right, On> = { [L in keyof On]: KeyMistake<Left, Right, L, On[L]> }[keyof On];
 
 type Clashes<Left, Right, On, Kind> = Kind extends "semi" | "anti"
   ? never

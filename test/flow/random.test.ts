@@ -101,11 +101,12 @@ test("random flows and their generated code compile", async () => {
   expect((await generate(selectFolders([root]))).problems).toEqual([]);
 });
 
-test("generated code compiles for a field of a named type that no shuffle holds", async () => {
+test("generated code compiles for fields of named types, and a join on no fields", async () => {
   const root = makeFolder({
     "flag/flow.ts": `import { defineFlow, from, to } from "millrace"; import * as z from "zod";
 const input = from.jsonl({ value: z.object({ flag: z.enum(["a", "b"]), tags: z.array(z.string()) }) });
-export default defineFlow({ name: "flag", input, build: (rows) => rows.write(to.jsonl()) });`,
+export default defineFlow({ name: "flag", input, build: (rows) =>
+  rows.join(rows.aggregate((a) => ({ total: a.count() })), { on: {} }).write(to.jsonl()) });`,
   });
   expect((await generate(selectFolders([root]))).problems).toEqual([]);
 });
