@@ -13,17 +13,17 @@ type V3 = {
   hits: number;
 };
 type Exchange0Key = {
-  url_1: string;
+  url: string;
 };
 type Exchange0Value = {
   hits_2: number;
 };
 type Exchange1Key = {
   all: number;
-  hits_2: number;
+  hits: number;
 };
 type Exchange1Value = {
-  url_1: string;
+  url: string;
 };
 
 /** K1: number */
@@ -43,7 +43,7 @@ export const v1: RowDecoder<string> = {
 /** K3: null */
 export const k3: RowCodec<null> = {
   write(_writer, value) {
-    check.nothing(value, "K3");
+    check.nothing(value, "output.key");
   },
   read(_reader) {
     return null;
@@ -53,38 +53,38 @@ export const k3: RowCodec<null> = {
 /** V3: { url: string; hits: number } */
 export const v3: RowCodec<V3> = {
   write(writer, value) {
-    const fields = check.object(value, "V3");
-    writer.string(check.string(fields.url, "V3.url"));
-    writer.int(check.int(fields.hits, "V3.hits"));
+    const fields = check.object(value, "output");
+    writer.string(check.string(fields.url, "output.url"));
+    writer.int(check.int(fields.hits, "output.hits"));
   },
   read(reader) {
     return { url: reader.string(), hits: reader.int() };
   },
 };
 
-/** exchange0Key: { url_1: string } */
-export const exchange0Key: KeyCodec<Exchange0Key, Pick<Exchange0Key, "url_1">> = {
+/** exchange0Key: { url: string } */
+export const exchange0Key: KeyCodec<Exchange0Key, Pick<Exchange0Key, "url">> = {
   write(writer, key) {
-    const fields = check.object(key, "exchange0Key");
-    writer.keyString(check.string(fields.url_1, "exchange0Key.url_1"));
+    const fields = check.object(key, "groupBy(url).aggregate");
+    writer.keyString(check.string(fields.url, "groupBy(url).aggregate.url"));
     const groupEnd = writer.length;
     return groupEnd;
   },
   read(reader) {
-    const url1Field = reader.keyString();
-    return { url_1: url1Field };
+    const urlField = reader.keyString();
+    return { url: urlField };
   },
   readGroup(reader) {
-    const url1Field = reader.keyString();
-    return { url_1: url1Field };
+    const urlField = reader.keyString();
+    return { url: urlField };
   },
 };
 
 /** exchange0Value: { hits_2: number } */
 export const exchange0Value: ValueCodec<Exchange0Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange0Value");
-    writer.int(check.int(fields.hits_2, "exchange0Value.hits_2"));
+    const fields = check.object(value, "groupBy(url).aggregate");
+    writer.int(check.int(fields.hits_2, "groupBy(url).aggregate.hits_2"));
   },
   read(reader) {
     return { hits_2: reader.int() };
@@ -95,31 +95,31 @@ export const exchange0Value: ValueCodec<Exchange0Value> = {
 export const exchange0Numbers: NumberCodec<Exchange0Value> = {
   width: 1,
   store(slots, at, value) {
-    const parts = check.object(value, "exchange0Value");
-    slots[at] = check.int(parts.hits_2, "exchange0Value.hits_2");
+    const parts = check.object(value, "groupBy(url).aggregate");
+    slots[at] = check.int(parts.hits_2, "groupBy(url).aggregate.hits_2");
   },
   load(slots, at) {
     return { hits_2: slots[at] as number };
   },
 };
 
-/** exchange1Key: { all: number; hits_2: number } */
+/** exchange1Key: { all: number; hits: number } */
 export const exchange1Key: KeyCodec<Exchange1Key, Pick<Exchange1Key, "all">> = {
   write(writer, key) {
-    const fields = check.object(key, "exchange1Key");
-    writer.int(check.int(fields.all, "exchange1Key.all"));
+    const fields = check.object(key, "top(100)");
+    writer.int(check.int(fields.all, "top(100).all"));
     const groupEnd = writer.length;
-    const hits2Start = writer.length;
-    writer.int(check.int(fields.hits_2, "exchange1Key.hits_2"));
-    writer.invert(hits2Start);
+    const hitsStart = writer.length;
+    writer.int(check.int(fields.hits, "top(100).hits"));
+    writer.invert(hitsStart);
     return groupEnd;
   },
   read(reader) {
     const allField = reader.int();
     reader.invert();
-    const hits2Field = reader.int();
+    const hitsField = reader.int();
     reader.invert();
-    return { all: allField, hits_2: hits2Field };
+    return { all: allField, hits: hitsField };
   },
   readGroup(reader) {
     const allField = reader.int();
@@ -127,14 +127,14 @@ export const exchange1Key: KeyCodec<Exchange1Key, Pick<Exchange1Key, "all">> = {
   },
 };
 
-/** exchange1Value: { url_1: string } */
+/** exchange1Value: { url: string } */
 export const exchange1Value: ValueCodec<Exchange1Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange1Value");
-    writer.string(check.string(fields.url_1, "exchange1Value.url_1"));
+    const fields = check.object(value, "top(100)");
+    writer.string(check.string(fields.url, "top(100).url"));
   },
   read(reader) {
-    return { url_1: reader.string() };
+    return { url: reader.string() };
   },
 };
 

@@ -29,7 +29,7 @@ export function stage0(task: StageTask): StageRun {
       return;
     }
     // groupBy(url).aggregate
-    toExchange0(ctx, { url_1: made }, { hits_2: 1 });
+    toExchange0(ctx, { url: made }, { hits_2: 1 });
   });
 }
 
@@ -39,10 +39,10 @@ export function stage1(task: StageTask): StageRun {
   return task.groups(codecs.exchange0Key, codecs.exchange0Value, (group, values, ctx) => {
     let state: ReturnType<typeof merge0> = { hits_2: 0 };
     for (const value of values) state = merge0(state, value);
-    const url_1 = group.url_1;
+    const url_1 = group.url;
     const hits_2 = state.hits_2;
     // top(100)
-    toExchange1(ctx, { all: 0, hits_2 }, { url_1 });
+    toExchange1(ctx, { all: 0, hits: hits_2 }, { url: url_1 });
   });
 }
 
@@ -53,8 +53,8 @@ export function stage2(task: StageTask): StageRun {
     let left = task.count;
     for (const [key, value] of values.entries()) {
       if (left-- === 0) break;
-      const hits_2 = key.hits_2;
-      const url_1 = value.url_1;
+      const hits_2 = key.hits;
+      const url_1 = value.url;
       toOutputOutput(ctx, null, { url: url_1, hits: hits_2 });
     }
   });

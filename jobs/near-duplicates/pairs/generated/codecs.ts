@@ -28,36 +28,36 @@ type Params = {
   threshold: number;
 };
 type Exchange0Key = {
-  band_3: string;
-  id_0: string;
+  band: string;
+  id: string;
 };
-type Exchange0ValueOwn2 = Array<number>;
+type Exchange0ValueOwn = Array<number>;
 type Exchange0Value = {
-  own_2: Exchange0ValueOwn2;
+  own: Exchange0ValueOwn;
 };
 type Exchange1Key = {
-  band_4: string;
+  band: string;
 };
-type Exchange1ValueOwn2 = Array<number>;
+type Exchange1ValueOwn = Array<number>;
 type Exchange1Value = {
-  id_0: string;
-  own_2: Exchange1ValueOwn2;
+  id: string;
+  own: Exchange1ValueOwn;
 };
 type Exchange2Key = {
-  band_4: string;
+  band: string;
 };
-type Exchange2ValueOwn2 = Array<number>;
+type Exchange2ValueOwn = Array<number>;
 type Exchange2Value = {
-  id_0: string;
-  own_2: Exchange2ValueOwn2;
+  id: string;
+  own: Exchange2ValueOwn;
 };
 type Exchange3Key = {
-  id_5: string;
-  other_8: string;
+  id: string;
+  other: string;
 };
 type Exchange3Value = object;
 type Exchange4Key = {
-  id_10: string;
+  id: string;
 };
 type Exchange4Value = {
   group_12: string | null;
@@ -83,7 +83,7 @@ export const v1: RowDecoder<V1> = {
 /** K3: null */
 export const k3: RowCodec<null> = {
   write(_writer, value) {
-    check.nothing(value, "K3");
+    check.nothing(value, "output.key");
   },
   read(_reader) {
     return null;
@@ -93,9 +93,9 @@ export const k3: RowCodec<null> = {
 /** V3: { id: string; group: string } */
 export const v3: RowCodec<V3> = {
   write(writer, value) {
-    const fields = check.object(value, "V3");
-    writer.string(check.string(fields.id, "V3.id"));
-    writer.string(check.string(fields.group, "V3.group"));
+    const fields = check.object(value, "output");
+    writer.string(check.string(fields.id, "output.id"));
+    writer.string(check.string(fields.group, "output.group"));
   },
   read(reader) {
     return { id: reader.string(), group: reader.string() };
@@ -105,7 +105,7 @@ export const v3: RowCodec<V3> = {
 /** outputs.links.key: null */
 export const outputsLinksKey: RowCodec<null> = {
   write(_writer, value) {
-    check.nothing(value, "outputs.links.key");
+    check.nothing(value, "links.key");
   },
   read(_reader) {
     return null;
@@ -115,9 +115,9 @@ export const outputsLinksKey: RowCodec<null> = {
 /** outputs.links.value: { id: string; other: string } */
 export const outputsLinksValue: RowCodec<OutputsLinksValue> = {
   write(writer, value) {
-    const fields = check.object(value, "outputs.links.value");
-    writer.string(check.string(fields.id, "outputs.links.value.id"));
-    writer.string(check.string(fields.other, "outputs.links.value.other"));
+    const fields = check.object(value, "links");
+    writer.string(check.string(fields.id, "links.id"));
+    writer.string(check.string(fields.other, "links.other"));
   },
   read(reader) {
     return { id: reader.string(), other: reader.string() };
@@ -131,38 +131,38 @@ export const params: RowDecoder<Params> = {
   },
 };
 
-/** exchange0Key: { band_3: string; id_0: string } */
-export const exchange0Key: KeyCodec<Exchange0Key, Pick<Exchange0Key, "band_3">> = {
+/** exchange0Key: { band: string; id: string } */
+export const exchange0Key: KeyCodec<Exchange0Key, Pick<Exchange0Key, "band">> = {
   write(writer, key) {
-    const fields = check.object(key, "exchange0Key");
-    writer.keyString(check.string(fields.band_3, "exchange0Key.band_3"));
+    const fields = check.object(key, "groupBy(band).top(1)");
+    writer.keyString(check.string(fields.band, "groupBy(band).top(1).band"));
     const groupEnd = writer.length;
-    writer.keyString(check.string(fields.id_0, "exchange0Key.id_0"));
+    writer.keyString(check.string(fields.id, "groupBy(band).top(1).id"));
     return groupEnd;
   },
   read(reader) {
-    const band3Field = reader.keyString();
-    const id0Field = reader.keyString();
-    return { band_3: band3Field, id_0: id0Field };
+    const bandField = reader.keyString();
+    const idField = reader.keyString();
+    return { band: bandField, id: idField };
   },
   readGroup(reader) {
-    const band3Field = reader.keyString();
-    return { band_3: band3Field };
+    const bandField = reader.keyString();
+    return { band: bandField };
   },
 };
 
-/** exchange0Value: { own_2: number[] } */
+/** exchange0Value: { own: number[] } */
 export const exchange0Value: ValueCodec<Exchange0Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange0Value");
-    writeExchange0ValueOwn2(writer, fields.own_2);
+    const fields = check.object(value, "groupBy(band).top(1)");
+    writeExchange0ValueOwn(writer, fields.own);
   },
   read(reader) {
-    return { own_2: readExchange0ValueOwn2(reader) };
+    return { own: readExchange0ValueOwn(reader) };
   },
 };
 
-/** exchange1Key: { band_4: string } | null */
+/** exchange1Key: { band: string } | null */
 export const exchange1Key: KeyCodec<Exchange1Key | null> = {
   write(writer, key) {
     if (key === null) writer.tag(0);
@@ -180,19 +180,19 @@ export const exchange1Key: KeyCodec<Exchange1Key | null> = {
   },
 };
 
-/** exchange1Value: { id_0: string; own_2: number[] } */
+/** exchange1Value: { id: string; own: number[] } */
 export const exchange1Value: ValueCodec<Exchange1Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange1Value");
-    writer.string(check.string(fields.id_0, "exchange1Value.id_0"));
-    writeExchange1ValueOwn2(writer, fields.own_2);
+    const fields = check.object(value, "join(band)");
+    writer.string(check.string(fields.id, "join(band).id"));
+    writeExchange1ValueOwn(writer, fields.own);
   },
   read(reader) {
-    return { id_0: reader.string(), own_2: readExchange1ValueOwn2(reader) };
+    return { id: reader.string(), own: readExchange1ValueOwn(reader) };
   },
 };
 
-/** exchange2Key: { band_4: string } | null */
+/** exchange2Key: { band: string } | null */
 export const exchange2Key: KeyCodec<Exchange2Key | null> = {
   write(writer, key) {
     if (key === null) writer.tag(0);
@@ -210,75 +210,75 @@ export const exchange2Key: KeyCodec<Exchange2Key | null> = {
   },
 };
 
-/** exchange2Value: { id_0: string; own_2: number[] } */
+/** exchange2Value: { id: string; own: number[] } */
 export const exchange2Value: ValueCodec<Exchange2Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange2Value");
-    writer.string(check.string(fields.id_0, "exchange2Value.id_0"));
-    writeExchange2ValueOwn2(writer, fields.own_2);
+    const fields = check.object(value, "join(band)");
+    writer.string(check.string(fields.id, "join(band).id"));
+    writeExchange2ValueOwn(writer, fields.own);
   },
   read(reader) {
-    return { id_0: reader.string(), own_2: readExchange2ValueOwn2(reader) };
+    return { id: reader.string(), own: readExchange2ValueOwn(reader) };
   },
 };
 
-/** exchange3Key: { id_5: string; other_8: string } */
-export const exchange3Key: KeyCodec<Exchange3Key, Pick<Exchange3Key, "id_5" | "other_8">> = {
+/** exchange3Key: { id: string; other: string } */
+export const exchange3Key: KeyCodec<Exchange3Key, Pick<Exchange3Key, "id" | "other">> = {
   write(writer, key) {
-    const fields = check.object(key, "exchange3Key");
-    writer.keyString(check.string(fields.id_5, "exchange3Key.id_5"));
-    writer.keyString(check.string(fields.other_8, "exchange3Key.other_8"));
+    const fields = check.object(key, "distinct()");
+    writer.keyString(check.string(fields.id, "distinct().id"));
+    writer.keyString(check.string(fields.other, "distinct().other"));
     const groupEnd = writer.length;
     return groupEnd;
   },
   read(reader) {
-    const id5Field = reader.keyString();
-    const other8Field = reader.keyString();
-    return { id_5: id5Field, other_8: other8Field };
+    const idField = reader.keyString();
+    const otherField = reader.keyString();
+    return { id: idField, other: otherField };
   },
   readGroup(reader) {
-    const id5Field = reader.keyString();
-    const other8Field = reader.keyString();
-    return { id_5: id5Field, other_8: other8Field };
+    const idField = reader.keyString();
+    const otherField = reader.keyString();
+    return { id: idField, other: otherField };
   },
 };
 
 /** exchange3Value: {} */
 export const exchange3Value: ValueCodec<Exchange3Value> = {
   write(_writer, value) {
-    check.object(value, "exchange3Value");
+    check.object(value, "distinct()");
   },
   read(_reader) {
     return {};
   },
 };
 
-/** exchange4Key: { id_10: string } */
-export const exchange4Key: KeyCodec<Exchange4Key, Pick<Exchange4Key, "id_10">> = {
+/** exchange4Key: { id: string } */
+export const exchange4Key: KeyCodec<Exchange4Key, Pick<Exchange4Key, "id">> = {
   write(writer, key) {
-    const fields = check.object(key, "exchange4Key");
-    writer.keyString(check.string(fields.id_10, "exchange4Key.id_10"));
+    const fields = check.object(key, "groupBy(id).aggregate");
+    writer.keyString(check.string(fields.id, "groupBy(id).aggregate.id"));
     const groupEnd = writer.length;
     return groupEnd;
   },
   read(reader) {
-    const id10Field = reader.keyString();
-    return { id_10: id10Field };
+    const idField = reader.keyString();
+    return { id: idField };
   },
   readGroup(reader) {
-    const id10Field = reader.keyString();
-    return { id_10: id10Field };
+    const idField = reader.keyString();
+    return { id: idField };
   },
 };
 
 /** exchange4Value: { group_12: string | null } */
 export const exchange4Value: ValueCodec<Exchange4Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange4Value");
+    const fields = check.object(value, "groupBy(id).aggregate");
     if (fields.group_12 === null) writer.tag(0);
     else {
       writer.tag(1);
-      writer.string(check.string(fields.group_12, "exchange4Value.group_12"));
+      writer.string(check.string(fields.group_12, "groupBy(id).aggregate.group_12"));
     }
   },
   read(reader) {
@@ -303,62 +303,62 @@ export const result1 = (value: unknown): string => {
   return check.string(value, "band");
 };
 
-function writeExchange0ValueOwn2(writer: BinaryWriter, value: unknown): void {
-  for (const item of check.array(value, "exchange0Value.own_2")) {
+function writeExchange0ValueOwn(writer: BinaryWriter, value: unknown): void {
+  for (const item of check.array(value, "groupBy(band).top(1).own")) {
     writer.item();
-    writer.int(check.int(item, "exchange0Value.own_2[]"));
+    writer.int(check.int(item, "groupBy(band).top(1).own[]"));
   }
   writer.end();
 }
 
-function readExchange0ValueOwn2(reader: BinaryReader): Exchange0ValueOwn2 {
-  const result: Exchange0ValueOwn2 = [];
+function readExchange0ValueOwn(reader: BinaryReader): Exchange0ValueOwn {
+  const result: Exchange0ValueOwn = [];
   while (reader.item()) result.push(reader.int());
   return result;
 }
 
 function writeExchange1Key(writer: BinaryWriter, value: unknown): void {
-  const fields = check.object(value, "exchange1Key");
-  writer.keyString(check.string(fields.band_4, "exchange1Key.band_4"));
+  const fields = check.object(value, "join(band)");
+  writer.keyString(check.string(fields.band, "join(band).band"));
 }
 
 function readExchange1Key(reader: BinaryReader): Exchange1Key {
-  return { band_4: reader.keyString() };
+  return { band: reader.keyString() };
 }
 
-function writeExchange1ValueOwn2(writer: BinaryWriter, value: unknown): void {
-  for (const item of check.array(value, "exchange1Value.own_2")) {
+function writeExchange1ValueOwn(writer: BinaryWriter, value: unknown): void {
+  for (const item of check.array(value, "join(band).own")) {
     writer.item();
-    writer.int(check.int(item, "exchange1Value.own_2[]"));
+    writer.int(check.int(item, "join(band).own[]"));
   }
   writer.end();
 }
 
-function readExchange1ValueOwn2(reader: BinaryReader): Exchange1ValueOwn2 {
-  const result: Exchange1ValueOwn2 = [];
+function readExchange1ValueOwn(reader: BinaryReader): Exchange1ValueOwn {
+  const result: Exchange1ValueOwn = [];
   while (reader.item()) result.push(reader.int());
   return result;
 }
 
 function writeExchange2Key(writer: BinaryWriter, value: unknown): void {
-  const fields = check.object(value, "exchange2Key");
-  writer.keyString(check.string(fields.band_4, "exchange2Key.band_4"));
+  const fields = check.object(value, "join(band)");
+  writer.keyString(check.string(fields.band, "join(band).band"));
 }
 
 function readExchange2Key(reader: BinaryReader): Exchange2Key {
-  return { band_4: reader.keyString() };
+  return { band: reader.keyString() };
 }
 
-function writeExchange2ValueOwn2(writer: BinaryWriter, value: unknown): void {
-  for (const item of check.array(value, "exchange2Value.own_2")) {
+function writeExchange2ValueOwn(writer: BinaryWriter, value: unknown): void {
+  for (const item of check.array(value, "join(band).own")) {
     writer.item();
-    writer.int(check.int(item, "exchange2Value.own_2[]"));
+    writer.int(check.int(item, "join(band).own[]"));
   }
   writer.end();
 }
 
-function readExchange2ValueOwn2(reader: BinaryReader): Exchange2ValueOwn2 {
-  const result: Exchange2ValueOwn2 = [];
+function readExchange2ValueOwn(reader: BinaryReader): Exchange2ValueOwn {
+  const result: Exchange2ValueOwn = [];
   while (reader.item()) result.push(reader.int());
   return result;
 }

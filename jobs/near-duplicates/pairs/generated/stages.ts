@@ -51,18 +51,18 @@ export function stage0(task: StageTask): StageRun {
     }
     for (const made2 of items) {
       // groupBy(band).top(1)
-      toExchange0(ctx, { band_3: made2, id_0 }, { own_2: made });
+      toExchange0(ctx, { band: made2, id: id_0 }, { own: made });
       branch2: {
         // join(band)
-        const joinKey = { band_4: made2 };
+        const joinKey = { band: made2 };
         if (!table2.isLoaded) {
-          if (table2.mayMatch(joinKey)) toExchange1(ctx, joinKey, { id_0, own_2: made });
+          if (table2.mayMatch(joinKey)) toExchange1(ctx, joinKey, { id: id_0, own: made });
           break branch2;
         }
         for (let at = table2.first(joinKey); at !== 0; at = table2.next(at)) {
           const other = table2.row(at);
-          const other_8 = other.id_0;
-          const theirs_9 = other.own_2;
+          const other_8 = other.id;
+          const theirs_9 = other.own;
           // filter
           try {
             if (!(function2.returned(call2({ id: id_0, own: made, other: other_8, theirs: theirs_9 }, function2.context(ctx))))) continue;
@@ -71,7 +71,7 @@ export function stage0(task: StageTask): StageRun {
             continue;
           }
           // distinct()
-          toExchange3(ctx, { id_5: id_0, other_8 }, {});
+          toExchange3(ctx, { id: id_0, other: other_8 }, {});
         }
       }
     }
@@ -88,19 +88,19 @@ export function stage1(task: StageTask): StageRun {
     let left = task.count;
     for (const [key, value] of values.entries()) {
       if (left-- === 0) break;
-      const band_3 = key.band_3;
-      const id_0 = key.id_0;
-      const own_2 = value.own_2;
+      const band_3 = key.band;
+      const id_0 = key.id;
+      const own_2 = value.own;
       // join(band)
-      const joinKey = { band_4: band_3 };
+      const joinKey = { band: band_3 };
       if (!table1.isLoaded) {
-        if (table1.mayMatch(joinKey)) toExchange2(ctx, joinKey, { id_0, own_2 });
+        if (table1.mayMatch(joinKey)) toExchange2(ctx, joinKey, { id: id_0, own: own_2 });
         continue;
       }
       for (let at = table1.first(joinKey); at !== 0; at = table1.next(at)) {
         const other = table1.row(at);
-        const id_5 = other.id_0;
-        const own_6 = other.own_2;
+        const id_5 = other.id;
+        const own_6 = other.own;
         // filter
         try {
           if (!(function2.returned(call2({ id: id_5, own: own_6, other: id_0, theirs: own_2 }, function2.context(ctx))))) continue;
@@ -109,7 +109,7 @@ export function stage1(task: StageTask): StageRun {
           continue;
         }
         // distinct()
-        toExchange3(ctx, { id_5, other_8: id_0 }, {});
+        toExchange3(ctx, { id: id_5, other: id_0 }, {});
       }
     }
   });
@@ -123,10 +123,10 @@ export function stage2(task: StageTask): StageRun {
   return task.rows(codecs.exchange1Key, codecs.exchange1Value, (key, value, ctx) => {
     for (let at = table2.first(key); at !== 0; at = table2.next(at)) {
       const other = table2.row(at);
-      const id_5 = value.id_0;
-      const own_6 = value.own_2;
-      const other_8 = other.id_0;
-      const theirs_9 = other.own_2;
+      const id_5 = value.id;
+      const own_6 = value.own;
+      const other_8 = other.id;
+      const theirs_9 = other.own;
       // filter
       try {
         if (!(function2.returned(call2({ id: id_5, own: own_6, other: other_8, theirs: theirs_9 }, function2.context(ctx))))) continue;
@@ -135,7 +135,7 @@ export function stage2(task: StageTask): StageRun {
         continue;
       }
       // distinct()
-      toExchange3(ctx, { id_5, other_8 }, {});
+      toExchange3(ctx, { id: id_5, other: other_8 }, {});
     }
   });
 }
@@ -148,10 +148,10 @@ export function stage3(task: StageTask): StageRun {
   return task.rows(codecs.exchange2Key, codecs.exchange2Value, (key, value, ctx) => {
     for (let at = table1.first(key); at !== 0; at = table1.next(at)) {
       const other = table1.row(at);
-      const id_5 = other.id_0;
-      const own_6 = other.own_2;
-      const other_8 = value.id_0;
-      const theirs_9 = value.own_2;
+      const id_5 = other.id;
+      const own_6 = other.own;
+      const other_8 = value.id;
+      const theirs_9 = value.own;
       // filter
       try {
         if (!(function2.returned(call2({ id: id_5, own: own_6, other: other_8, theirs: theirs_9 }, function2.context(ctx))))) continue;
@@ -160,7 +160,7 @@ export function stage3(task: StageTask): StageRun {
         continue;
       }
       // distinct()
-      toExchange3(ctx, { id_5, other_8 }, {});
+      toExchange3(ctx, { id: id_5, other: other_8 }, {});
     }
   });
 }
@@ -171,15 +171,15 @@ export function stage4(task: StageTask): StageRun {
   const toOutputLinks = task.output("links");
   const after7 = (ctx: StageContext, id_10: codecs.IdColumn10, other_11: codecs.OtherColumn11) => {
     // groupBy(id).aggregate
-    toExchange4(ctx, { id_10 }, { group_12: id_10 });
+    toExchange4(ctx, { id: id_10 }, { group_12: id_10 });
     toOutputLinks(ctx, null, { id: id_10, other: other_11 });
   };
   return task.groups(codecs.exchange3Key, codecs.exchange3Value, (_group, values, ctx) => {
     let left = task.count;
     for (const [key, _value] of values.entries()) {
       if (left-- === 0) break;
-      const id_5 = key.id_5;
-      const other_8 = key.other_8;
+      const id_5 = key.id;
+      const other_8 = key.other;
       after7(ctx, id_5, other_8);
       after7(ctx, other_8, id_5);
     }
@@ -192,7 +192,7 @@ export function stage5(task: StageTask): StageRun {
   return task.groups(codecs.exchange4Key, codecs.exchange4Value, (group, values, ctx) => {
     let state: ReturnType<typeof merge4> = { group_12: null };
     for (const value of values) state = merge4(state, value);
-    const id_10 = group.id_10;
+    const id_10 = group.id;
     const group_12 = present(state.group_12);
     toOutputOutput(ctx, null, { id: id_10, group: group_12 });
   });

@@ -26,34 +26,34 @@ type OutputsMovedValue = {
   group: string;
 };
 type Exchange0Key = {
-  other_4: string;
+  other: string;
 };
 type Exchange0Value = {
-  id_2: string;
+  id: string;
 };
 type Exchange1Key = {
-  other_4: string;
+  other: string;
 };
 type Exchange1Value = {
-  group_1: string;
+  group: string;
 };
 type Exchange2Key = {
-  id_8: string;
+  id: string;
 };
 type Exchange2Value = {
   group_10: string | null;
 };
 type Exchange3Key = {
-  id_11: string;
-  group_12: string;
+  id: string;
+  group: string;
 };
 type Exchange3Value = {
-  id_8: string;
-  group_10: string;
+  id: string;
+  group: string;
 };
 type Exchange4Key = {
-  id_11: string;
-  group_12: string;
+  id: string;
+  group: string;
 };
 type Exchange4Value = object;
 
@@ -88,7 +88,7 @@ export const inputsLinksValue: RowDecoder<InputsLinksValue> = {
 /** K3: null */
 export const k3: RowCodec<null> = {
   write(_writer, value) {
-    check.nothing(value, "K3");
+    check.nothing(value, "output.key");
   },
   read(_reader) {
     return null;
@@ -98,9 +98,9 @@ export const k3: RowCodec<null> = {
 /** V3: { id: string; group: string } */
 export const v3: RowCodec<V3> = {
   write(writer, value) {
-    const fields = check.object(value, "V3");
-    writer.string(check.string(fields.id, "V3.id"));
-    writer.string(check.string(fields.group, "V3.group"));
+    const fields = check.object(value, "output");
+    writer.string(check.string(fields.id, "output.id"));
+    writer.string(check.string(fields.group, "output.group"));
   },
   read(reader) {
     return { id: reader.string(), group: reader.string() };
@@ -110,7 +110,7 @@ export const v3: RowCodec<V3> = {
 /** outputs.moved.key: null */
 export const outputsMovedKey: RowCodec<null> = {
   write(_writer, value) {
-    check.nothing(value, "outputs.moved.key");
+    check.nothing(value, "moved.key");
   },
   read(_reader) {
     return null;
@@ -120,16 +120,16 @@ export const outputsMovedKey: RowCodec<null> = {
 /** outputs.moved.value: { id: string; group: string } */
 export const outputsMovedValue: RowCodec<OutputsMovedValue> = {
   write(writer, value) {
-    const fields = check.object(value, "outputs.moved.value");
-    writer.string(check.string(fields.id, "outputs.moved.value.id"));
-    writer.string(check.string(fields.group, "outputs.moved.value.group"));
+    const fields = check.object(value, "moved");
+    writer.string(check.string(fields.id, "moved.id"));
+    writer.string(check.string(fields.group, "moved.group"));
   },
   read(reader) {
     return { id: reader.string(), group: reader.string() };
   },
 };
 
-/** exchange0Key: { other_4: string } | null */
+/** exchange0Key: { other: string } | null */
 export const exchange0Key: KeyCodec<Exchange0Key | null> = {
   write(writer, key) {
     if (key === null) writer.tag(0);
@@ -147,18 +147,18 @@ export const exchange0Key: KeyCodec<Exchange0Key | null> = {
   },
 };
 
-/** exchange0Value: { id_2: string } */
+/** exchange0Value: { id: string } */
 export const exchange0Value: ValueCodec<Exchange0Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange0Value");
-    writer.string(check.string(fields.id_2, "exchange0Value.id_2"));
+    const fields = check.object(value, "join(other)");
+    writer.string(check.string(fields.id, "join(other).id"));
   },
   read(reader) {
-    return { id_2: reader.string() };
+    return { id: reader.string() };
   },
 };
 
-/** exchange1Key: { other_4: string } | null */
+/** exchange1Key: { other: string } | null */
 export const exchange1Key: KeyCodec<Exchange1Key | null> = {
   write(writer, key) {
     if (key === null) writer.tag(0);
@@ -176,43 +176,43 @@ export const exchange1Key: KeyCodec<Exchange1Key | null> = {
   },
 };
 
-/** exchange1Value: { group_1: string } */
+/** exchange1Value: { group: string } */
 export const exchange1Value: ValueCodec<Exchange1Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange1Value");
-    writer.string(check.string(fields.group_1, "exchange1Value.group_1"));
+    const fields = check.object(value, "join(other)");
+    writer.string(check.string(fields.group, "join(other).group"));
   },
   read(reader) {
-    return { group_1: reader.string() };
+    return { group: reader.string() };
   },
 };
 
-/** exchange2Key: { id_8: string } */
-export const exchange2Key: KeyCodec<Exchange2Key, Pick<Exchange2Key, "id_8">> = {
+/** exchange2Key: { id: string } */
+export const exchange2Key: KeyCodec<Exchange2Key, Pick<Exchange2Key, "id">> = {
   write(writer, key) {
-    const fields = check.object(key, "exchange2Key");
-    writer.keyString(check.string(fields.id_8, "exchange2Key.id_8"));
+    const fields = check.object(key, "groupBy(id).aggregate");
+    writer.keyString(check.string(fields.id, "groupBy(id).aggregate.id"));
     const groupEnd = writer.length;
     return groupEnd;
   },
   read(reader) {
-    const id8Field = reader.keyString();
-    return { id_8: id8Field };
+    const idField = reader.keyString();
+    return { id: idField };
   },
   readGroup(reader) {
-    const id8Field = reader.keyString();
-    return { id_8: id8Field };
+    const idField = reader.keyString();
+    return { id: idField };
   },
 };
 
 /** exchange2Value: { group_10: string | null } */
 export const exchange2Value: ValueCodec<Exchange2Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange2Value");
+    const fields = check.object(value, "groupBy(id).aggregate");
     if (fields.group_10 === null) writer.tag(0);
     else {
       writer.tag(1);
-      writer.string(check.string(fields.group_10, "exchange2Value.group_10"));
+      writer.string(check.string(fields.group_10, "groupBy(id).aggregate.group_10"));
     }
   },
   read(reader) {
@@ -220,7 +220,7 @@ export const exchange2Value: ValueCodec<Exchange2Value> = {
   },
 };
 
-/** exchange3Key: { id_11: string; group_12: string } | null */
+/** exchange3Key: { id: string; group: string } | null */
 export const exchange3Key: KeyCodec<Exchange3Key | null> = {
   write(writer, key) {
     if (key === null) writer.tag(0);
@@ -238,19 +238,19 @@ export const exchange3Key: KeyCodec<Exchange3Key | null> = {
   },
 };
 
-/** exchange3Value: { id_8: string; group_10: string } */
+/** exchange3Value: { id: string; group: string } */
 export const exchange3Value: ValueCodec<Exchange3Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange3Value");
-    writer.string(check.string(fields.id_8, "exchange3Value.id_8"));
-    writer.string(check.string(fields.group_10, "exchange3Value.group_10"));
+    const fields = check.object(value, "anti join(id, group)");
+    writer.string(check.string(fields.id, "anti join(id, group).id"));
+    writer.string(check.string(fields.group, "anti join(id, group).group"));
   },
   read(reader) {
-    return { id_8: reader.string(), group_10: reader.string() };
+    return { id: reader.string(), group: reader.string() };
   },
 };
 
-/** exchange4Key: { id_11: string; group_12: string } | null */
+/** exchange4Key: { id: string; group: string } | null */
 export const exchange4Key: KeyCodec<Exchange4Key | null> = {
   write(writer, key) {
     if (key === null) writer.tag(0);
@@ -271,7 +271,7 @@ export const exchange4Key: KeyCodec<Exchange4Key | null> = {
 /** exchange4Value: {} */
 export const exchange4Value: ValueCodec<Exchange4Value> = {
   write(_writer, value) {
-    check.object(value, "exchange4Value");
+    check.object(value, "anti join(id, group)");
   },
   read(_reader) {
     return {};
@@ -291,39 +291,39 @@ export type IdColumn8 = string;
 export type GroupColumn9 = string;
 
 function writeExchange0Key(writer: BinaryWriter, value: unknown): void {
-  const fields = check.object(value, "exchange0Key");
-  writer.keyString(check.string(fields.other_4, "exchange0Key.other_4"));
+  const fields = check.object(value, "join(other)");
+  writer.keyString(check.string(fields.other, "join(other).other"));
 }
 
 function readExchange0Key(reader: BinaryReader): Exchange0Key {
-  return { other_4: reader.keyString() };
+  return { other: reader.keyString() };
 }
 
 function writeExchange1Key(writer: BinaryWriter, value: unknown): void {
-  const fields = check.object(value, "exchange1Key");
-  writer.keyString(check.string(fields.other_4, "exchange1Key.other_4"));
+  const fields = check.object(value, "join(other)");
+  writer.keyString(check.string(fields.other, "join(other).other"));
 }
 
 function readExchange1Key(reader: BinaryReader): Exchange1Key {
-  return { other_4: reader.keyString() };
+  return { other: reader.keyString() };
 }
 
 function writeExchange3Key(writer: BinaryWriter, value: unknown): void {
-  const fields = check.object(value, "exchange3Key");
-  writer.keyString(check.string(fields.id_11, "exchange3Key.id_11"));
-  writer.keyString(check.string(fields.group_12, "exchange3Key.group_12"));
+  const fields = check.object(value, "anti join(id, group)");
+  writer.keyString(check.string(fields.id, "anti join(id, group).id"));
+  writer.keyString(check.string(fields.group, "anti join(id, group).group"));
 }
 
 function readExchange3Key(reader: BinaryReader): Exchange3Key {
-  return { id_11: reader.keyString(), group_12: reader.keyString() };
+  return { id: reader.keyString(), group: reader.keyString() };
 }
 
 function writeExchange4Key(writer: BinaryWriter, value: unknown): void {
-  const fields = check.object(value, "exchange4Key");
-  writer.keyString(check.string(fields.id_11, "exchange4Key.id_11"));
-  writer.keyString(check.string(fields.group_12, "exchange4Key.group_12"));
+  const fields = check.object(value, "anti join(id, group)");
+  writer.keyString(check.string(fields.id, "anti join(id, group).id"));
+  writer.keyString(check.string(fields.group, "anti join(id, group).group"));
 }
 
 function readExchange4Key(reader: BinaryReader): Exchange4Key {
-  return { id_11: reader.keyString(), group_12: reader.keyString() };
+  return { id: reader.keyString(), group: reader.keyString() };
 }

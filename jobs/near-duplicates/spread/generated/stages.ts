@@ -18,16 +18,16 @@ export function stage0(task: StageTask): StageRun {
     const id_2 = fields.id as codecs.IdColumn2;
     const other_3 = fields.other as codecs.OtherColumn3;
     // join(other)
-    const joinKey = { other_4: other_3 };
+    const joinKey = { other: other_3 };
     if (!table1.isLoaded) {
-      if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { id_2 });
+      if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { id: id_2 });
       return;
     }
     for (let at = table1.first(joinKey); at !== 0; at = table1.next(at)) {
       const other = table1.row(at);
-      const group_7 = other.group_1;
+      const group_7 = other.group;
       // groupBy(id).aggregate
-      toExchange2(ctx, { id_8: id_2 }, { group_10: group_7 });
+      toExchange2(ctx, { id: id_2 }, { group_10: group_7 });
     }
   });
 }
@@ -39,7 +39,7 @@ export function stage1(task: StageTask): StageRun {
   const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
   const after3 = (ctx: StageContext, id_8: codecs.IdColumn8, group_9: codecs.GroupColumn9) => {
     // groupBy(id).aggregate
-    toExchange2(ctx, { id_8 }, { group_10: group_9 });
+    toExchange2(ctx, { id: id_8 }, { group_10: group_9 });
   };
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
   return task.records((_key, value, ctx) => {
@@ -48,20 +48,20 @@ export function stage1(task: StageTask): StageRun {
     const group_1 = fields.group as codecs.GroupColumn1;
     branch: {
       // join(other)
-      const joinKey = { other_4: id_0 };
+      const joinKey = { other: id_0 };
       if (!table0.isLoaded) {
-        if (table0.mayMatch(joinKey)) toExchange1(ctx, joinKey, { group_1 });
+        if (table0.mayMatch(joinKey)) toExchange1(ctx, joinKey, { group: group_1 });
         break branch;
       }
       for (let at = table0.first(joinKey); at !== 0; at = table0.next(at)) {
         const other = table0.row(at);
-        const id_5 = other.id_2;
+        const id_5 = other.id;
         after3(ctx, id_5, group_1);
       }
     }
     after3(ctx, id_0, group_1);
     // anti join(id, group)
-    const joinKey2 = { id_11: id_0, group_12: group_1 };
+    const joinKey2 = { id: id_0, group: group_1 };
     toExchange4(ctx, joinKey2, {});
   });
 }
@@ -73,10 +73,10 @@ export function stage2(task: StageTask): StageRun {
   return task.rows(codecs.exchange0Key, codecs.exchange0Value, (key, value, ctx) => {
     for (let at = table1.first(key); at !== 0; at = table1.next(at)) {
       const other = table1.row(at);
-      const id_5 = value.id_2;
-      const group_7 = other.group_1;
+      const id_5 = value.id;
+      const group_7 = other.group;
       // groupBy(id).aggregate
-      toExchange2(ctx, { id_8: id_5 }, { group_10: group_7 });
+      toExchange2(ctx, { id: id_5 }, { group_10: group_7 });
     }
   });
 }
@@ -88,10 +88,10 @@ export function stage3(task: StageTask): StageRun {
   return task.rows(codecs.exchange1Key, codecs.exchange1Value, (key, value, ctx) => {
     for (let at = table0.first(key); at !== 0; at = table0.next(at)) {
       const other = table0.row(at);
-      const id_5 = other.id_2;
-      const group_7 = value.group_1;
+      const id_5 = other.id;
+      const group_7 = value.group;
       // groupBy(id).aggregate
-      toExchange2(ctx, { id_8: id_5 }, { group_10: group_7 });
+      toExchange2(ctx, { id: id_5 }, { group_10: group_7 });
     }
   });
 }
@@ -105,14 +105,14 @@ export function stage4(task: StageTask): StageRun {
   return task.groups(codecs.exchange2Key, codecs.exchange2Value, (group, values, ctx) => {
     let state: ReturnType<typeof merge2> = { group_10: null };
     for (const value of values) state = merge2(state, value);
-    const id_8 = group.id_8;
+    const id_8 = group.id;
     const group_10 = present(state.group_10);
     toOutputOutput(ctx, null, { id: id_8, group: group_10 });
     branch2: {
       // anti join(id, group)
-      const joinKey = { id_11: id_8, group_12: group_10 };
+      const joinKey = { id: id_8, group: group_10 };
       if (!table4.isLoaded) {
-        if (table4.mayMatch(joinKey)) toExchange3(ctx, joinKey, { id_8, group_10 });
+        if (table4.mayMatch(joinKey)) toExchange3(ctx, joinKey, { id: id_8, group: group_10 });
         break branch2;
       }
       for (let at = table4.first(joinKey); at !== 0; at = table4.next(at)) {
@@ -128,8 +128,8 @@ export function stage5(task: StageTask): StageRun {
   const toOutputMoved = task.output("moved");
   return task.rows(codecs.exchange3Key, codecs.exchange3Value, (key, value, ctx) => {
     for (let at = table4.first(key); at !== 0; at = table4.next(at)) {
-      const id_13 = value.id_8;
-      const group_14 = value.group_10;
+      const id_13 = value.id;
+      const group_14 = value.group;
       toOutputMoved(ctx, null, { id: id_13, group: group_14 });
     }
   });

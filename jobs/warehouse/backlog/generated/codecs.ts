@@ -36,45 +36,45 @@ type V3 = {
   unshipped: number;
 };
 type Exchange0Key = {
-  oCustkey_21: number;
+  o_custkey: number;
 };
 type Exchange0Value = {
-  oOrderkey_16: number;
+  o_orderkey: number;
 };
 type Exchange1Key = {
-  oCustkey_21: number;
+  o_custkey: number;
 };
 type Exchange1Value = {
-  cName_1: string;
+  c_name: string;
 };
 type Exchange2Key = {
-  lOrderkey_29: number;
+  l_orderkey: number;
 };
 type Exchange2Value = {
-  lOrderkey_3: number;
-  lExtendedprice_8: number;
-  lDiscount_9: number;
+  l_orderkey: number;
+  l_extendedprice: number;
+  l_discount: number;
 };
 type Exchange3Key = {
-  lOrderkey_29: number;
+  l_orderkey: number;
 };
 type Exchange3Value = {
-  cName_27: string;
+  c_name: string;
 };
 type Exchange4Key = {
-  lOrderkey_30: number;
-  cName_47: string;
+  l_orderkey: number;
+  c_name: string;
 };
 type Exchange4Value = {
   unshipped_50: number;
 };
 type Exchange5Key = {
   all: number;
-  unshipped_50: number;
-  lOrderkey_30: number;
+  unshipped: number;
+  l_orderkey: number;
 };
 type Exchange5Value = {
-  cName_47: string;
+  c_name: string;
 };
 
 /** inputs.customer.key: number */
@@ -103,9 +103,9 @@ export const inputsLineitemValue: RowDecoder<InputsLineitemValue> = {
   read(reader) {
     return {
       l_orderkey: reader.int(),
-      l_extendedprice: exactDecimal(reader.float(), 2, "inputs.lineitem.value.l_extendedprice"),
-      l_discount: exactDecimal(reader.float(), 2, "inputs.lineitem.value.l_discount"),
-      l_shipdate: check.day(reader.string(), "inputs.lineitem.value.l_shipdate"),
+      l_extendedprice: exactDecimal(reader.float(), 2, "lineitem.l_extendedprice"),
+      l_discount: exactDecimal(reader.float(), 2, "lineitem.l_discount"),
+      l_shipdate: check.day(reader.string(), "lineitem.l_shipdate"),
     };
   },
 };
@@ -123,7 +123,7 @@ export const inputsOrdersValue: RowDecoder<InputsOrdersValue> = {
     return {
       o_orderkey: reader.int(),
       o_custkey: reader.int(),
-      o_orderdate: check.day(reader.string(), "inputs.orders.value.o_orderdate"),
+      o_orderdate: check.day(reader.string(), "orders.o_orderdate"),
     };
   },
 };
@@ -131,7 +131,7 @@ export const inputsOrdersValue: RowDecoder<InputsOrdersValue> = {
 /** K3: null */
 export const k3: RowCodec<null> = {
   write(_writer, value) {
-    check.nothing(value, "K3");
+    check.nothing(value, "output.key");
   },
   read(_reader) {
     return null;
@@ -141,21 +141,21 @@ export const k3: RowCodec<null> = {
 /** V3: { id: number; buyer: string; unshipped: number } */
 export const v3: RowCodec<V3> = {
   write(writer, value) {
-    const fields = check.object(value, "V3");
-    writer.int(check.int(fields.id, "V3.id"));
-    writer.string(check.string(fields.buyer, "V3.buyer"));
-    writer.decimal(toScaled(check.float(fields.unshipped, "V3.unshipped"), 4, "V3.unshipped"), 4);
+    const fields = check.object(value, "output");
+    writer.int(check.int(fields.id, "output.id"));
+    writer.string(check.string(fields.buyer, "output.buyer"));
+    writer.decimal(toScaled(check.float(fields.unshipped, "output.unshipped"), 4, "output.unshipped"), 4);
   },
   read(reader) {
     return {
       id: reader.int(),
       buyer: reader.string(),
-      unshipped: exactDecimal(reader.float(), 4, "V3.unshipped"),
+      unshipped: exactDecimal(reader.float(), 4, "output.unshipped"),
     };
   },
 };
 
-/** exchange0Key: { oCustkey_21: number } | null */
+/** exchange0Key: { o_custkey: number } | null */
 export const exchange0Key: KeyCodec<Exchange0Key | null> = {
   write(writer, key) {
     if (key === null) writer.tag(0);
@@ -173,18 +173,18 @@ export const exchange0Key: KeyCodec<Exchange0Key | null> = {
   },
 };
 
-/** exchange0Value: { oOrderkey_16: number } */
+/** exchange0Value: { o_orderkey: number } */
 export const exchange0Value: ValueCodec<Exchange0Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange0Value");
-    writer.int(check.int(fields.oOrderkey_16, "exchange0Value.oOrderkey_16"));
+    const fields = check.object(value, "join(o_custkey)");
+    writer.int(check.int(fields.o_orderkey, "join(o_custkey).o_orderkey"));
   },
   read(reader) {
-    return { oOrderkey_16: reader.int() };
+    return { o_orderkey: reader.int() };
   },
 };
 
-/** exchange1Key: { oCustkey_21: number } | null */
+/** exchange1Key: { o_custkey: number } | null */
 export const exchange1Key: KeyCodec<Exchange1Key | null> = {
   write(writer, key) {
     if (key === null) writer.tag(0);
@@ -202,18 +202,18 @@ export const exchange1Key: KeyCodec<Exchange1Key | null> = {
   },
 };
 
-/** exchange1Value: { cName_1: string } */
+/** exchange1Value: { c_name: string } */
 export const exchange1Value: ValueCodec<Exchange1Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange1Value");
-    writer.string(check.string(fields.cName_1, "exchange1Value.cName_1"));
+    const fields = check.object(value, "join(o_custkey)");
+    writer.string(check.string(fields.c_name, "join(o_custkey).c_name"));
   },
   read(reader) {
-    return { cName_1: reader.string() };
+    return { c_name: reader.string() };
   },
 };
 
-/** exchange2Key: { lOrderkey_29: number } | null */
+/** exchange2Key: { l_orderkey: number } | null */
 export const exchange2Key: KeyCodec<Exchange2Key | null> = {
   write(writer, key) {
     if (key === null) writer.tag(0);
@@ -231,24 +231,24 @@ export const exchange2Key: KeyCodec<Exchange2Key | null> = {
   },
 };
 
-/** exchange2Value: { lOrderkey_3: number; lExtendedprice_8: number; lDiscount_9: number } */
+/** exchange2Value: { l_orderkey: number; l_extendedprice: number; l_discount: number } */
 export const exchange2Value: ValueCodec<Exchange2Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange2Value");
-    writer.int(check.int(fields.lOrderkey_3, "exchange2Value.lOrderkey_3"));
-    writer.int(toScaled(check.float(fields.lExtendedprice_8, "exchange2Value.lExtendedprice_8"), 2, "exchange2Value.lExtendedprice_8"));
-    writer.int(toScaled(check.float(fields.lDiscount_9, "exchange2Value.lDiscount_9"), 2, "exchange2Value.lDiscount_9"));
+    const fields = check.object(value, "join(l_orderkey)");
+    writer.int(check.int(fields.l_orderkey, "join(l_orderkey).l_orderkey"));
+    writer.int(toScaled(check.float(fields.l_extendedprice, "join(l_orderkey).l_extendedprice"), 2, "join(l_orderkey).l_extendedprice"));
+    writer.int(toScaled(check.float(fields.l_discount, "join(l_orderkey).l_discount"), 2, "join(l_orderkey).l_discount"));
   },
   read(reader) {
     return {
-      lOrderkey_3: reader.int(),
-      lExtendedprice_8: fromScaled(reader.int(), 2),
-      lDiscount_9: fromScaled(reader.int(), 2),
+      l_orderkey: reader.int(),
+      l_extendedprice: fromScaled(reader.int(), 2),
+      l_discount: fromScaled(reader.int(), 2),
     };
   },
 };
 
-/** exchange3Key: { lOrderkey_29: number } | null */
+/** exchange3Key: { l_orderkey: number } | null */
 export const exchange3Key: KeyCodec<Exchange3Key | null> = {
   write(writer, key) {
     if (key === null) writer.tag(0);
@@ -266,43 +266,43 @@ export const exchange3Key: KeyCodec<Exchange3Key | null> = {
   },
 };
 
-/** exchange3Value: { cName_27: string } */
+/** exchange3Value: { c_name: string } */
 export const exchange3Value: ValueCodec<Exchange3Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange3Value");
-    writer.string(check.string(fields.cName_27, "exchange3Value.cName_27"));
+    const fields = check.object(value, "join(l_orderkey)");
+    writer.string(check.string(fields.c_name, "join(l_orderkey).c_name"));
   },
   read(reader) {
-    return { cName_27: reader.string() };
+    return { c_name: reader.string() };
   },
 };
 
-/** exchange4Key: { lOrderkey_30: number; cName_47: string } */
-export const exchange4Key: KeyCodec<Exchange4Key, Pick<Exchange4Key, "lOrderkey_30" | "cName_47">> = {
+/** exchange4Key: { l_orderkey: number; c_name: string } */
+export const exchange4Key: KeyCodec<Exchange4Key, Pick<Exchange4Key, "l_orderkey" | "c_name">> = {
   write(writer, key) {
-    const fields = check.object(key, "exchange4Key");
-    writer.int(check.int(fields.lOrderkey_30, "exchange4Key.lOrderkey_30"));
-    writer.keyString(check.string(fields.cName_47, "exchange4Key.cName_47"));
+    const fields = check.object(key, "groupBy(id, buyer).aggregate");
+    writer.int(check.int(fields.l_orderkey, "groupBy(id, buyer).aggregate.l_orderkey"));
+    writer.keyString(check.string(fields.c_name, "groupBy(id, buyer).aggregate.c_name"));
     const groupEnd = writer.length;
     return groupEnd;
   },
   read(reader) {
-    const lOrderkey30Field = reader.int();
-    const cName47Field = reader.keyString();
-    return { lOrderkey_30: lOrderkey30Field, cName_47: cName47Field };
+    const lOrderkeyField = reader.int();
+    const cNameField = reader.keyString();
+    return { l_orderkey: lOrderkeyField, c_name: cNameField };
   },
   readGroup(reader) {
-    const lOrderkey30Field = reader.int();
-    const cName47Field = reader.keyString();
-    return { lOrderkey_30: lOrderkey30Field, cName_47: cName47Field };
+    const lOrderkeyField = reader.int();
+    const cNameField = reader.keyString();
+    return { l_orderkey: lOrderkeyField, c_name: cNameField };
   },
 };
 
 /** exchange4Value: { unshipped_50: number } */
 export const exchange4Value: ValueCodec<Exchange4Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange4Value");
-    writer.int(check.int(fields.unshipped_50, "exchange4Value.unshipped_50"));
+    const fields = check.object(value, "groupBy(id, buyer).aggregate");
+    writer.int(check.int(fields.unshipped_50, "groupBy(id, buyer).aggregate.unshipped_50"));
   },
   read(reader) {
     return { unshipped_50: reader.int() };
@@ -313,33 +313,33 @@ export const exchange4Value: ValueCodec<Exchange4Value> = {
 export const exchange4Numbers: NumberCodec<Exchange4Value> = {
   width: 1,
   store(slots, at, value) {
-    const parts = check.object(value, "exchange4Value");
-    slots[at] = check.int(parts.unshipped_50, "exchange4Value.unshipped_50");
+    const parts = check.object(value, "groupBy(id, buyer).aggregate");
+    slots[at] = check.int(parts.unshipped_50, "groupBy(id, buyer).aggregate.unshipped_50");
   },
   load(slots, at) {
     return { unshipped_50: slots[at] as number };
   },
 };
 
-/** exchange5Key: { all: number; unshipped_50: number; lOrderkey_30: number } */
+/** exchange5Key: { all: number; unshipped: number; l_orderkey: number } */
 export const exchange5Key: KeyCodec<Exchange5Key, Pick<Exchange5Key, "all">> = {
   write(writer, key) {
-    const fields = check.object(key, "exchange5Key");
-    writer.int(check.int(fields.all, "exchange5Key.all"));
+    const fields = check.object(key, "top(20)");
+    writer.int(check.int(fields.all, "top(20).all"));
     const groupEnd = writer.length;
-    const unshipped50Start = writer.length;
-    writer.int(toScaled(check.float(fields.unshipped_50, "exchange5Key.unshipped_50"), 4, "exchange5Key.unshipped_50"));
-    writer.invert(unshipped50Start);
-    writer.int(check.int(fields.lOrderkey_30, "exchange5Key.lOrderkey_30"));
+    const unshippedStart = writer.length;
+    writer.int(toScaled(check.float(fields.unshipped, "top(20).unshipped"), 4, "top(20).unshipped"));
+    writer.invert(unshippedStart);
+    writer.int(check.int(fields.l_orderkey, "top(20).l_orderkey"));
     return groupEnd;
   },
   read(reader) {
     const allField = reader.int();
     reader.invert();
-    const unshipped50Field = fromScaled(reader.int(), 4);
+    const unshippedField = fromScaled(reader.int(), 4);
     reader.invert();
-    const lOrderkey30Field = reader.int();
-    return { all: allField, unshipped_50: unshipped50Field, lOrderkey_30: lOrderkey30Field };
+    const lOrderkeyField = reader.int();
+    return { all: allField, unshipped: unshippedField, l_orderkey: lOrderkeyField };
   },
   readGroup(reader) {
     const allField = reader.int();
@@ -347,14 +347,14 @@ export const exchange5Key: KeyCodec<Exchange5Key, Pick<Exchange5Key, "all">> = {
   },
 };
 
-/** exchange5Value: { cName_47: string } */
+/** exchange5Value: { c_name: string } */
 export const exchange5Value: ValueCodec<Exchange5Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange5Value");
-    writer.string(check.string(fields.cName_47, "exchange5Value.cName_47"));
+    const fields = check.object(value, "top(20)");
+    writer.string(check.string(fields.c_name, "top(20).c_name"));
   },
   read(reader) {
-    return { cName_47: reader.string() };
+    return { c_name: reader.string() };
   },
 };
 
@@ -453,37 +453,37 @@ export const result0 = (value: unknown): number => {
 };
 
 function writeExchange0Key(writer: BinaryWriter, value: unknown): void {
-  const fields = check.object(value, "exchange0Key");
-  writer.int(check.int(fields.oCustkey_21, "exchange0Key.oCustkey_21"));
+  const fields = check.object(value, "join(o_custkey)");
+  writer.int(check.int(fields.o_custkey, "join(o_custkey).o_custkey"));
 }
 
 function readExchange0Key(reader: BinaryReader): Exchange0Key {
-  return { oCustkey_21: reader.int() };
+  return { o_custkey: reader.int() };
 }
 
 function writeExchange1Key(writer: BinaryWriter, value: unknown): void {
-  const fields = check.object(value, "exchange1Key");
-  writer.int(check.int(fields.oCustkey_21, "exchange1Key.oCustkey_21"));
+  const fields = check.object(value, "join(o_custkey)");
+  writer.int(check.int(fields.o_custkey, "join(o_custkey).o_custkey"));
 }
 
 function readExchange1Key(reader: BinaryReader): Exchange1Key {
-  return { oCustkey_21: reader.int() };
+  return { o_custkey: reader.int() };
 }
 
 function writeExchange2Key(writer: BinaryWriter, value: unknown): void {
-  const fields = check.object(value, "exchange2Key");
-  writer.int(check.int(fields.lOrderkey_29, "exchange2Key.lOrderkey_29"));
+  const fields = check.object(value, "join(l_orderkey)");
+  writer.int(check.int(fields.l_orderkey, "join(l_orderkey).l_orderkey"));
 }
 
 function readExchange2Key(reader: BinaryReader): Exchange2Key {
-  return { lOrderkey_29: reader.int() };
+  return { l_orderkey: reader.int() };
 }
 
 function writeExchange3Key(writer: BinaryWriter, value: unknown): void {
-  const fields = check.object(value, "exchange3Key");
-  writer.int(check.int(fields.lOrderkey_29, "exchange3Key.lOrderkey_29"));
+  const fields = check.object(value, "join(l_orderkey)");
+  writer.int(check.int(fields.l_orderkey, "join(l_orderkey).l_orderkey"));
 }
 
 function readExchange3Key(reader: BinaryReader): Exchange3Key {
-  return { lOrderkey_29: reader.int() };
+  return { l_orderkey: reader.int() };
 }

@@ -36,14 +36,14 @@ export function stage0(task: StageTask): StageRun {
       // where(l_shipdate)
       if (!test3_0(lShipdate_132)) continue;
       // join(l_orderkey)
-      const joinKey2 = { lOrderkey_29: lOrderkey_32 };
+      const joinKey2 = { l_orderkey: lOrderkey_32 };
       if (!table3.isLoaded) {
-        if (table3.mayMatch(joinKey2)) toExchange2(ctx, joinKey2, { lOrderkey_3: lOrderkey_32, lExtendedprice_8: lExtendedprice_82, lDiscount_9: lDiscount_92 });
+        if (table3.mayMatch(joinKey2)) toExchange2(ctx, joinKey2, { l_orderkey: lOrderkey_32, l_extendedprice: lExtendedprice_82, l_discount: lDiscount_92 });
         continue;
       }
       for (let at2 = table3.first(joinKey2, lOrderkey_32); at2 !== 0; at2 = table3.next(at2)) {
         const other2 = table3.row(at2);
-        const cName_472 = other2.cName_27;
+        const cName_472 = other2.c_name;
         // extend(net)
         let made2: ReturnType<typeof codecs.result0>;
         try {
@@ -53,7 +53,7 @@ export function stage0(task: StageTask): StageRun {
           continue;
         }
         // groupBy(id, buyer).aggregate
-        codecs.exchange4Key.write(partials4.begin(), { lOrderkey_30: lOrderkey_32, cName_47: cName_472 });
+        codecs.exchange4Key.write(partials4.begin(), { l_orderkey: lOrderkey_32, c_name: cName_472 });
         const numbers = partials4.numbers, at3 = 1 * partials4.count;
         numbers[at3 + 0] = toScaled(made2, 4); // unshipped_50
         partials4.end();
@@ -69,14 +69,14 @@ export function stage0(task: StageTask): StageRun {
     // where(l_shipdate)
     if (!test3_0(lShipdate_13)) return;
     // join(l_orderkey)
-    const joinKey = { lOrderkey_29: lOrderkey_3 };
+    const joinKey = { l_orderkey: lOrderkey_3 };
     if (!table3.isLoaded) {
-      if (table3.mayMatch(joinKey)) toExchange2(ctx, joinKey, { lOrderkey_3, lExtendedprice_8, lDiscount_9 });
+      if (table3.mayMatch(joinKey)) toExchange2(ctx, joinKey, { l_orderkey: lOrderkey_3, l_extendedprice: lExtendedprice_8, l_discount: lDiscount_9 });
       return;
     }
     for (let at = table3.first(joinKey, lOrderkey_3); at !== 0; at = table3.next(at)) {
       const other = table3.row(at);
-      const cName_47 = other.cName_27;
+      const cName_47 = other.c_name;
       // extend(net)
       let made: ReturnType<typeof codecs.result0>;
       try {
@@ -86,7 +86,7 @@ export function stage0(task: StageTask): StageRun {
         continue;
       }
       // groupBy(id, buyer).aggregate
-      toExchange4(ctx, { lOrderkey_30: lOrderkey_3, cName_47 }, { unshipped_50: toScaled(made, 4) });
+      toExchange4(ctx, { l_orderkey: lOrderkey_3, c_name: cName_47 }, { unshipped_50: toScaled(made, 4) });
     }
   });
 }
@@ -113,25 +113,25 @@ export function stage1(task: StageTask): StageRun {
       // where(o_orderdate)
       if (!test4_0(oOrderdate_192)) continue;
       // join(o_custkey)
-      const joinKey3 = { oCustkey_21: oCustkey_172 };
+      const joinKey3 = { o_custkey: oCustkey_172 };
       if (!table1.isLoaded) {
-        if (table1.mayMatch(joinKey3)) toExchange0(ctx, joinKey3, { oOrderkey_16: oOrderkey_162 });
+        if (table1.mayMatch(joinKey3)) toExchange0(ctx, joinKey3, { o_orderkey: oOrderkey_162 });
         continue;
       }
       for (let at3 = table1.first(joinKey3, oCustkey_172); at3 !== 0; at3 = table1.next(at3)) {
         const other3 = table1.row(at3);
-        const cName_272 = other3.cName_1;
+        const cName_272 = other3.c_name;
         // join(l_orderkey)
-        const joinKey4 = { lOrderkey_29: oOrderkey_162 };
+        const joinKey4 = { l_orderkey: oOrderkey_162 };
         if (!table2.isLoaded) {
-          if (table2.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { cName_27: cName_272 });
+          if (table2.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { c_name: cName_272 });
           continue;
         }
         for (let at4 = table2.first(joinKey4, oOrderkey_162); at4 !== 0; at4 = table2.next(at4)) {
           const other4 = table2.row(at4);
-          const lOrderkey_302 = other4.lOrderkey_3;
-          const lExtendedprice_352 = other4.lExtendedprice_8;
-          const lDiscount_362 = other4.lDiscount_9;
+          const lOrderkey_302 = other4.l_orderkey;
+          const lExtendedprice_352 = other4.l_extendedprice;
+          const lDiscount_362 = other4.l_discount;
           // extend(net)
           let made2: ReturnType<typeof codecs.result0>;
           try {
@@ -141,7 +141,7 @@ export function stage1(task: StageTask): StageRun {
             continue;
           }
           // groupBy(id, buyer).aggregate
-          codecs.exchange4Key.write(partials4.begin(), { lOrderkey_30: lOrderkey_302, cName_47: cName_272 });
+          codecs.exchange4Key.write(partials4.begin(), { l_orderkey: lOrderkey_302, c_name: cName_272 });
           const numbers = partials4.numbers, at5 = 1 * partials4.count;
           numbers[at5 + 0] = toScaled(made2, 4); // unshipped_50
           partials4.end();
@@ -157,25 +157,25 @@ export function stage1(task: StageTask): StageRun {
     // where(o_orderdate)
     if (!test4_0(oOrderdate_19)) return;
     // join(o_custkey)
-    const joinKey = { oCustkey_21: oCustkey_17 };
+    const joinKey = { o_custkey: oCustkey_17 };
     if (!table1.isLoaded) {
-      if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { oOrderkey_16 });
+      if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { o_orderkey: oOrderkey_16 });
       return;
     }
     for (let at = table1.first(joinKey, oCustkey_17); at !== 0; at = table1.next(at)) {
       const other = table1.row(at);
-      const cName_27 = other.cName_1;
+      const cName_27 = other.c_name;
       // join(l_orderkey)
-      const joinKey2 = { lOrderkey_29: oOrderkey_16 };
+      const joinKey2 = { l_orderkey: oOrderkey_16 };
       if (!table2.isLoaded) {
-        if (table2.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { cName_27 });
+        if (table2.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { c_name: cName_27 });
         continue;
       }
       for (let at2 = table2.first(joinKey2, oOrderkey_16); at2 !== 0; at2 = table2.next(at2)) {
         const other2 = table2.row(at2);
-        const lOrderkey_30 = other2.lOrderkey_3;
-        const lExtendedprice_35 = other2.lExtendedprice_8;
-        const lDiscount_36 = other2.lDiscount_9;
+        const lOrderkey_30 = other2.l_orderkey;
+        const lExtendedprice_35 = other2.l_extendedprice;
+        const lDiscount_36 = other2.l_discount;
         // extend(net)
         let made: ReturnType<typeof codecs.result0>;
         try {
@@ -185,7 +185,7 @@ export function stage1(task: StageTask): StageRun {
           continue;
         }
         // groupBy(id, buyer).aggregate
-        toExchange4(ctx, { lOrderkey_30, cName_47: cName_27 }, { unshipped_50: toScaled(made, 4) });
+        toExchange4(ctx, { l_orderkey: lOrderkey_30, c_name: cName_27 }, { unshipped_50: toScaled(made, 4) });
       }
     }
   });
@@ -213,25 +213,25 @@ export function stage2(task: StageTask): StageRun {
       // where(c_mktsegment)
       if (!test5_0(cMktsegment_22)) continue;
       // join(o_custkey)
-      const joinKey3 = { oCustkey_21: cCustkey_02 };
+      const joinKey3 = { o_custkey: cCustkey_02 };
       if (!table0.isLoaded) {
-        if (table0.mayMatch(joinKey3)) toExchange1(ctx, joinKey3, { cName_1: cName_12 });
+        if (table0.mayMatch(joinKey3)) toExchange1(ctx, joinKey3, { c_name: cName_12 });
         continue;
       }
       for (let at3 = table0.first(joinKey3, cCustkey_02); at3 !== 0; at3 = table0.next(at3)) {
         const other3 = table0.row(at3);
-        const oOrderkey_222 = other3.oOrderkey_16;
+        const oOrderkey_222 = other3.o_orderkey;
         // join(l_orderkey)
-        const joinKey4 = { lOrderkey_29: oOrderkey_222 };
+        const joinKey4 = { l_orderkey: oOrderkey_222 };
         if (!table2.isLoaded) {
-          if (table2.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { cName_27: cName_12 });
+          if (table2.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { c_name: cName_12 });
           continue;
         }
         for (let at4 = table2.first(joinKey4, oOrderkey_222); at4 !== 0; at4 = table2.next(at4)) {
           const other4 = table2.row(at4);
-          const lOrderkey_302 = other4.lOrderkey_3;
-          const lExtendedprice_352 = other4.lExtendedprice_8;
-          const lDiscount_362 = other4.lDiscount_9;
+          const lOrderkey_302 = other4.l_orderkey;
+          const lExtendedprice_352 = other4.l_extendedprice;
+          const lDiscount_362 = other4.l_discount;
           // extend(net)
           let made2: ReturnType<typeof codecs.result0>;
           try {
@@ -241,7 +241,7 @@ export function stage2(task: StageTask): StageRun {
             continue;
           }
           // groupBy(id, buyer).aggregate
-          codecs.exchange4Key.write(partials4.begin(), { lOrderkey_30: lOrderkey_302, cName_47: cName_12 });
+          codecs.exchange4Key.write(partials4.begin(), { l_orderkey: lOrderkey_302, c_name: cName_12 });
           const numbers = partials4.numbers, at5 = 1 * partials4.count;
           numbers[at5 + 0] = toScaled(made2, 4); // unshipped_50
           partials4.end();
@@ -257,25 +257,25 @@ export function stage2(task: StageTask): StageRun {
     // where(c_mktsegment)
     if (!test5_0(cMktsegment_2)) return;
     // join(o_custkey)
-    const joinKey = { oCustkey_21: cCustkey_0 };
+    const joinKey = { o_custkey: cCustkey_0 };
     if (!table0.isLoaded) {
-      if (table0.mayMatch(joinKey)) toExchange1(ctx, joinKey, { cName_1 });
+      if (table0.mayMatch(joinKey)) toExchange1(ctx, joinKey, { c_name: cName_1 });
       return;
     }
     for (let at = table0.first(joinKey, cCustkey_0); at !== 0; at = table0.next(at)) {
       const other = table0.row(at);
-      const oOrderkey_22 = other.oOrderkey_16;
+      const oOrderkey_22 = other.o_orderkey;
       // join(l_orderkey)
-      const joinKey2 = { lOrderkey_29: oOrderkey_22 };
+      const joinKey2 = { l_orderkey: oOrderkey_22 };
       if (!table2.isLoaded) {
-        if (table2.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { cName_27: cName_1 });
+        if (table2.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { c_name: cName_1 });
         continue;
       }
       for (let at2 = table2.first(joinKey2, oOrderkey_22); at2 !== 0; at2 = table2.next(at2)) {
         const other2 = table2.row(at2);
-        const lOrderkey_30 = other2.lOrderkey_3;
-        const lExtendedprice_35 = other2.lExtendedprice_8;
-        const lDiscount_36 = other2.lDiscount_9;
+        const lOrderkey_30 = other2.l_orderkey;
+        const lExtendedprice_35 = other2.l_extendedprice;
+        const lDiscount_36 = other2.l_discount;
         // extend(net)
         let made: ReturnType<typeof codecs.result0>;
         try {
@@ -285,7 +285,7 @@ export function stage2(task: StageTask): StageRun {
           continue;
         }
         // groupBy(id, buyer).aggregate
-        toExchange4(ctx, { lOrderkey_30, cName_47: cName_1 }, { unshipped_50: toScaled(made, 4) });
+        toExchange4(ctx, { l_orderkey: lOrderkey_30, c_name: cName_1 }, { unshipped_50: toScaled(made, 4) });
       }
     }
   });
@@ -301,19 +301,19 @@ export function stage3(task: StageTask): StageRun {
   return task.rows(codecs.exchange0Key, codecs.exchange0Value, (key, value, ctx) => {
     for (let at = table1.first(key); at !== 0; at = table1.next(at)) {
       const other = table1.row(at);
-      const oOrderkey_22 = value.oOrderkey_16;
-      const cName_27 = other.cName_1;
+      const oOrderkey_22 = value.o_orderkey;
+      const cName_27 = other.c_name;
       // join(l_orderkey)
-      const joinKey = { lOrderkey_29: oOrderkey_22 };
+      const joinKey = { l_orderkey: oOrderkey_22 };
       if (!table2.isLoaded) {
-        if (table2.mayMatch(joinKey)) toExchange3(ctx, joinKey, { cName_27 });
+        if (table2.mayMatch(joinKey)) toExchange3(ctx, joinKey, { c_name: cName_27 });
         continue;
       }
       for (let at2 = table2.first(joinKey, oOrderkey_22); at2 !== 0; at2 = table2.next(at2)) {
         const other2 = table2.row(at2);
-        const lOrderkey_30 = other2.lOrderkey_3;
-        const lExtendedprice_35 = other2.lExtendedprice_8;
-        const lDiscount_36 = other2.lDiscount_9;
+        const lOrderkey_30 = other2.l_orderkey;
+        const lExtendedprice_35 = other2.l_extendedprice;
+        const lDiscount_36 = other2.l_discount;
         // extend(net)
         let made: ReturnType<typeof codecs.result0>;
         try {
@@ -323,7 +323,7 @@ export function stage3(task: StageTask): StageRun {
           continue;
         }
         // groupBy(id, buyer).aggregate
-        toExchange4(ctx, { lOrderkey_30, cName_47: cName_27 }, { unshipped_50: toScaled(made, 4) });
+        toExchange4(ctx, { l_orderkey: lOrderkey_30, c_name: cName_27 }, { unshipped_50: toScaled(made, 4) });
       }
     }
   });
@@ -339,19 +339,19 @@ export function stage4(task: StageTask): StageRun {
   return task.rows(codecs.exchange1Key, codecs.exchange1Value, (key, value, ctx) => {
     for (let at = table0.first(key); at !== 0; at = table0.next(at)) {
       const other = table0.row(at);
-      const oOrderkey_22 = other.oOrderkey_16;
-      const cName_27 = value.cName_1;
+      const oOrderkey_22 = other.o_orderkey;
+      const cName_27 = value.c_name;
       // join(l_orderkey)
-      const joinKey = { lOrderkey_29: oOrderkey_22 };
+      const joinKey = { l_orderkey: oOrderkey_22 };
       if (!table2.isLoaded) {
-        if (table2.mayMatch(joinKey)) toExchange3(ctx, joinKey, { cName_27 });
+        if (table2.mayMatch(joinKey)) toExchange3(ctx, joinKey, { c_name: cName_27 });
         continue;
       }
       for (let at2 = table2.first(joinKey, oOrderkey_22); at2 !== 0; at2 = table2.next(at2)) {
         const other2 = table2.row(at2);
-        const lOrderkey_30 = other2.lOrderkey_3;
-        const lExtendedprice_35 = other2.lExtendedprice_8;
-        const lDiscount_36 = other2.lDiscount_9;
+        const lOrderkey_30 = other2.l_orderkey;
+        const lExtendedprice_35 = other2.l_extendedprice;
+        const lDiscount_36 = other2.l_discount;
         // extend(net)
         let made: ReturnType<typeof codecs.result0>;
         try {
@@ -361,7 +361,7 @@ export function stage4(task: StageTask): StageRun {
           continue;
         }
         // groupBy(id, buyer).aggregate
-        toExchange4(ctx, { lOrderkey_30, cName_47: cName_27 }, { unshipped_50: toScaled(made, 4) });
+        toExchange4(ctx, { l_orderkey: lOrderkey_30, c_name: cName_27 }, { unshipped_50: toScaled(made, 4) });
       }
     }
   });
@@ -375,10 +375,10 @@ export function stage5(task: StageTask): StageRun {
   return task.rows(codecs.exchange2Key, codecs.exchange2Value, (key, value, ctx) => {
     for (let at = table3.first(key); at !== 0; at = table3.next(at)) {
       const other = table3.row(at);
-      const lOrderkey_30 = value.lOrderkey_3;
-      const lExtendedprice_35 = value.lExtendedprice_8;
-      const lDiscount_36 = value.lDiscount_9;
-      const cName_47 = other.cName_27;
+      const lOrderkey_30 = value.l_orderkey;
+      const lExtendedprice_35 = value.l_extendedprice;
+      const lDiscount_36 = value.l_discount;
+      const cName_47 = other.c_name;
       // extend(net)
       let made: ReturnType<typeof codecs.result0>;
       try {
@@ -388,7 +388,7 @@ export function stage5(task: StageTask): StageRun {
         continue;
       }
       // groupBy(id, buyer).aggregate
-      toExchange4(ctx, { lOrderkey_30, cName_47 }, { unshipped_50: toScaled(made, 4) });
+      toExchange4(ctx, { l_orderkey: lOrderkey_30, c_name: cName_47 }, { unshipped_50: toScaled(made, 4) });
     }
   });
 }
@@ -401,10 +401,10 @@ export function stage6(task: StageTask): StageRun {
   return task.rows(codecs.exchange3Key, codecs.exchange3Value, (key, value, ctx) => {
     for (let at = table2.first(key); at !== 0; at = table2.next(at)) {
       const other = table2.row(at);
-      const lOrderkey_30 = other.lOrderkey_3;
-      const lExtendedprice_35 = other.lExtendedprice_8;
-      const lDiscount_36 = other.lDiscount_9;
-      const cName_47 = value.cName_27;
+      const lOrderkey_30 = other.l_orderkey;
+      const lExtendedprice_35 = other.l_extendedprice;
+      const lDiscount_36 = other.l_discount;
+      const cName_47 = value.c_name;
       // extend(net)
       let made: ReturnType<typeof codecs.result0>;
       try {
@@ -414,7 +414,7 @@ export function stage6(task: StageTask): StageRun {
         continue;
       }
       // groupBy(id, buyer).aggregate
-      toExchange4(ctx, { lOrderkey_30, cName_47 }, { unshipped_50: toScaled(made, 4) });
+      toExchange4(ctx, { l_orderkey: lOrderkey_30, c_name: cName_47 }, { unshipped_50: toScaled(made, 4) });
     }
   });
 }
@@ -425,11 +425,11 @@ export function stage7(task: StageTask): StageRun {
   return task.groups(codecs.exchange4Key, codecs.exchange4Value, (group, values, ctx) => {
     let state: ReturnType<typeof merge4> = { unshipped_50: 0 };
     for (const value of values) state = merge4(state, value);
-    const lOrderkey_30 = group.lOrderkey_30;
-    const cName_47 = group.cName_47;
+    const lOrderkey_30 = group.l_orderkey;
+    const cName_47 = group.c_name;
     const unshipped_50 = decimalSum(state.unshipped_50, 4, "The sum \"unshipped\"");
     // top(20)
-    toExchange5(ctx, { all: 0, unshipped_50, lOrderkey_30 }, { cName_47 });
+    toExchange5(ctx, { all: 0, unshipped: unshipped_50, l_orderkey: lOrderkey_30 }, { c_name: cName_47 });
   });
 }
 
@@ -440,9 +440,9 @@ export function stage8(task: StageTask): StageRun {
     let left = task.count;
     for (const [key, value] of values.entries()) {
       if (left-- === 0) break;
-      const unshipped_50 = key.unshipped_50;
-      const lOrderkey_30 = key.lOrderkey_30;
-      const cName_47 = value.cName_47;
+      const unshipped_50 = key.unshipped;
+      const lOrderkey_30 = key.l_orderkey;
+      const cName_47 = value.c_name;
       toOutputOutput(ctx, null, { id: lOrderkey_30, buyer: cName_47, unshipped: unshipped_50 });
     }
   });

@@ -31,44 +31,44 @@ type V3 = {
   units: number;
 };
 type Exchange0Key = {
-  lOrderkey_3: number;
+  l_orderkey: number;
 };
 type Exchange0Value = {
   units_21: number;
 };
 type Exchange1Key = {
-  lOrderkey_22: number;
+  l_orderkey: number;
 };
 type Exchange1Value = {
-  lOrderkey_3: number;
-  units_21: number;
+  l_orderkey: number;
+  units: number;
 };
 type Exchange2Key = {
-  lOrderkey_22: number;
+  l_orderkey: number;
 };
 type Exchange2Value = {
-  oCustkey_17: number;
+  o_custkey: number;
 };
 type Exchange3Key = {
-  oCustkey_29: number;
+  o_custkey: number;
 };
 type Exchange3Value = {
-  lOrderkey_23: number;
-  units_24: number;
+  l_orderkey: number;
+  units: number;
 };
 type Exchange4Key = {
-  oCustkey_29: number;
+  o_custkey: number;
 };
 type Exchange4Value = {
-  cName_1: string;
+  c_name: string;
 };
 type Exchange5Key = {
   all: number;
-  units_31: number;
-  lOrderkey_30: number;
+  units: number;
+  l_orderkey: number;
 };
 type Exchange5Value = {
-  cName_36: string;
+  c_name: string;
 };
 
 /** inputs.customer.key: number */
@@ -97,7 +97,7 @@ export const inputsLineitemValue: RowDecoder<InputsLineitemValue> = {
   read(reader) {
     return {
       l_orderkey: reader.int(),
-      l_quantity: exactDecimal(reader.float(), 2, "inputs.lineitem.value.l_quantity"),
+      l_quantity: exactDecimal(reader.float(), 2, "lineitem.l_quantity"),
     };
   },
 };
@@ -119,7 +119,7 @@ export const inputsOrdersValue: RowDecoder<InputsOrdersValue> = {
 /** K3: null */
 export const k3: RowCodec<null> = {
   write(_writer, value) {
-    check.nothing(value, "K3");
+    check.nothing(value, "output.key");
   },
   read(_reader) {
     return null;
@@ -129,43 +129,43 @@ export const k3: RowCodec<null> = {
 /** V3: { buyer: string; id: number; units: number } */
 export const v3: RowCodec<V3> = {
   write(writer, value) {
-    const fields = check.object(value, "V3");
-    writer.string(check.string(fields.buyer, "V3.buyer"));
-    writer.int(check.int(fields.id, "V3.id"));
-    writer.decimal(toScaled(check.float(fields.units, "V3.units"), 2, "V3.units"), 2);
+    const fields = check.object(value, "output");
+    writer.string(check.string(fields.buyer, "output.buyer"));
+    writer.int(check.int(fields.id, "output.id"));
+    writer.decimal(toScaled(check.float(fields.units, "output.units"), 2, "output.units"), 2);
   },
   read(reader) {
     return {
       buyer: reader.string(),
       id: reader.int(),
-      units: exactDecimal(reader.float(), 2, "V3.units"),
+      units: exactDecimal(reader.float(), 2, "output.units"),
     };
   },
 };
 
-/** exchange0Key: { lOrderkey_3: number } */
-export const exchange0Key: KeyCodec<Exchange0Key, Pick<Exchange0Key, "lOrderkey_3">> = {
+/** exchange0Key: { l_orderkey: number } */
+export const exchange0Key: KeyCodec<Exchange0Key, Pick<Exchange0Key, "l_orderkey">> = {
   write(writer, key) {
-    const fields = check.object(key, "exchange0Key");
-    writer.int(check.int(fields.lOrderkey_3, "exchange0Key.lOrderkey_3"));
+    const fields = check.object(key, "groupBy(l_orderkey).aggregate");
+    writer.int(check.int(fields.l_orderkey, "groupBy(l_orderkey).aggregate.l_orderkey"));
     const groupEnd = writer.length;
     return groupEnd;
   },
   read(reader) {
-    const lOrderkey3Field = reader.int();
-    return { lOrderkey_3: lOrderkey3Field };
+    const lOrderkeyField = reader.int();
+    return { l_orderkey: lOrderkeyField };
   },
   readGroup(reader) {
-    const lOrderkey3Field = reader.int();
-    return { lOrderkey_3: lOrderkey3Field };
+    const lOrderkeyField = reader.int();
+    return { l_orderkey: lOrderkeyField };
   },
 };
 
 /** exchange0Value: { units_21: number } */
 export const exchange0Value: ValueCodec<Exchange0Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange0Value");
-    writer.int(check.int(fields.units_21, "exchange0Value.units_21"));
+    const fields = check.object(value, "groupBy(l_orderkey).aggregate");
+    writer.int(check.int(fields.units_21, "groupBy(l_orderkey).aggregate.units_21"));
   },
   read(reader) {
     return { units_21: reader.int() };
@@ -176,15 +176,15 @@ export const exchange0Value: ValueCodec<Exchange0Value> = {
 export const exchange0Numbers: NumberCodec<Exchange0Value> = {
   width: 1,
   store(slots, at, value) {
-    const parts = check.object(value, "exchange0Value");
-    slots[at] = check.int(parts.units_21, "exchange0Value.units_21");
+    const parts = check.object(value, "groupBy(l_orderkey).aggregate");
+    slots[at] = check.int(parts.units_21, "groupBy(l_orderkey).aggregate.units_21");
   },
   load(slots, at) {
     return { units_21: slots[at] as number };
   },
 };
 
-/** exchange1Key: { lOrderkey_22: number } | null */
+/** exchange1Key: { l_orderkey: number } | null */
 export const exchange1Key: KeyCodec<Exchange1Key | null> = {
   write(writer, key) {
     if (key === null) writer.tag(0);
@@ -202,19 +202,19 @@ export const exchange1Key: KeyCodec<Exchange1Key | null> = {
   },
 };
 
-/** exchange1Value: { lOrderkey_3: number; units_21: number } */
+/** exchange1Value: { l_orderkey: number; units: number } */
 export const exchange1Value: ValueCodec<Exchange1Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange1Value");
-    writer.int(check.int(fields.lOrderkey_3, "exchange1Value.lOrderkey_3"));
-    writer.int(toScaled(check.float(fields.units_21, "exchange1Value.units_21"), 2, "exchange1Value.units_21"));
+    const fields = check.object(value, "join(l_orderkey)");
+    writer.int(check.int(fields.l_orderkey, "join(l_orderkey).l_orderkey"));
+    writer.int(toScaled(check.float(fields.units, "join(l_orderkey).units"), 2, "join(l_orderkey).units"));
   },
   read(reader) {
-    return { lOrderkey_3: reader.int(), units_21: fromScaled(reader.int(), 2) };
+    return { l_orderkey: reader.int(), units: fromScaled(reader.int(), 2) };
   },
 };
 
-/** exchange2Key: { lOrderkey_22: number } | null */
+/** exchange2Key: { l_orderkey: number } | null */
 export const exchange2Key: KeyCodec<Exchange2Key | null> = {
   write(writer, key) {
     if (key === null) writer.tag(0);
@@ -232,18 +232,18 @@ export const exchange2Key: KeyCodec<Exchange2Key | null> = {
   },
 };
 
-/** exchange2Value: { oCustkey_17: number } */
+/** exchange2Value: { o_custkey: number } */
 export const exchange2Value: ValueCodec<Exchange2Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange2Value");
-    writer.int(check.int(fields.oCustkey_17, "exchange2Value.oCustkey_17"));
+    const fields = check.object(value, "join(l_orderkey)");
+    writer.int(check.int(fields.o_custkey, "join(l_orderkey).o_custkey"));
   },
   read(reader) {
-    return { oCustkey_17: reader.int() };
+    return { o_custkey: reader.int() };
   },
 };
 
-/** exchange3Key: { oCustkey_29: number } | null */
+/** exchange3Key: { o_custkey: number } | null */
 export const exchange3Key: KeyCodec<Exchange3Key | null> = {
   write(writer, key) {
     if (key === null) writer.tag(0);
@@ -261,19 +261,19 @@ export const exchange3Key: KeyCodec<Exchange3Key | null> = {
   },
 };
 
-/** exchange3Value: { lOrderkey_23: number; units_24: number } */
+/** exchange3Value: { l_orderkey: number; units: number } */
 export const exchange3Value: ValueCodec<Exchange3Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange3Value");
-    writer.int(check.int(fields.lOrderkey_23, "exchange3Value.lOrderkey_23"));
-    writer.int(toScaled(check.float(fields.units_24, "exchange3Value.units_24"), 2, "exchange3Value.units_24"));
+    const fields = check.object(value, "join(o_custkey)");
+    writer.int(check.int(fields.l_orderkey, "join(o_custkey).l_orderkey"));
+    writer.int(toScaled(check.float(fields.units, "join(o_custkey).units"), 2, "join(o_custkey).units"));
   },
   read(reader) {
-    return { lOrderkey_23: reader.int(), units_24: fromScaled(reader.int(), 2) };
+    return { l_orderkey: reader.int(), units: fromScaled(reader.int(), 2) };
   },
 };
 
-/** exchange4Key: { oCustkey_29: number } | null */
+/** exchange4Key: { o_custkey: number } | null */
 export const exchange4Key: KeyCodec<Exchange4Key | null> = {
   write(writer, key) {
     if (key === null) writer.tag(0);
@@ -291,36 +291,36 @@ export const exchange4Key: KeyCodec<Exchange4Key | null> = {
   },
 };
 
-/** exchange4Value: { cName_1: string } */
+/** exchange4Value: { c_name: string } */
 export const exchange4Value: ValueCodec<Exchange4Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange4Value");
-    writer.string(check.string(fields.cName_1, "exchange4Value.cName_1"));
+    const fields = check.object(value, "join(o_custkey)");
+    writer.string(check.string(fields.c_name, "join(o_custkey).c_name"));
   },
   read(reader) {
-    return { cName_1: reader.string() };
+    return { c_name: reader.string() };
   },
 };
 
-/** exchange5Key: { all: number; units_31: number; lOrderkey_30: number } */
+/** exchange5Key: { all: number; units: number; l_orderkey: number } */
 export const exchange5Key: KeyCodec<Exchange5Key, Pick<Exchange5Key, "all">> = {
   write(writer, key) {
-    const fields = check.object(key, "exchange5Key");
-    writer.int(check.int(fields.all, "exchange5Key.all"));
+    const fields = check.object(key, "top(100)");
+    writer.int(check.int(fields.all, "top(100).all"));
     const groupEnd = writer.length;
-    const units31Start = writer.length;
-    writer.int(toScaled(check.float(fields.units_31, "exchange5Key.units_31"), 2, "exchange5Key.units_31"));
-    writer.invert(units31Start);
-    writer.int(check.int(fields.lOrderkey_30, "exchange5Key.lOrderkey_30"));
+    const unitsStart = writer.length;
+    writer.int(toScaled(check.float(fields.units, "top(100).units"), 2, "top(100).units"));
+    writer.invert(unitsStart);
+    writer.int(check.int(fields.l_orderkey, "top(100).l_orderkey"));
     return groupEnd;
   },
   read(reader) {
     const allField = reader.int();
     reader.invert();
-    const units31Field = fromScaled(reader.int(), 2);
+    const unitsField = fromScaled(reader.int(), 2);
     reader.invert();
-    const lOrderkey30Field = reader.int();
-    return { all: allField, units_31: units31Field, lOrderkey_30: lOrderkey30Field };
+    const lOrderkeyField = reader.int();
+    return { all: allField, units: unitsField, l_orderkey: lOrderkeyField };
   },
   readGroup(reader) {
     const allField = reader.int();
@@ -328,14 +328,14 @@ export const exchange5Key: KeyCodec<Exchange5Key, Pick<Exchange5Key, "all">> = {
   },
 };
 
-/** exchange5Value: { cName_36: string } */
+/** exchange5Value: { c_name: string } */
 export const exchange5Value: ValueCodec<Exchange5Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange5Value");
-    writer.string(check.string(fields.cName_36, "exchange5Value.cName_36"));
+    const fields = check.object(value, "top(100)");
+    writer.string(check.string(fields.c_name, "top(100).c_name"));
   },
   read(reader) {
-    return { cName_36: reader.string() };
+    return { c_name: reader.string() };
   },
 };
 
@@ -394,37 +394,37 @@ export const stage5Field1: RowDecoder<string> = {
 };
 
 function writeExchange1Key(writer: BinaryWriter, value: unknown): void {
-  const fields = check.object(value, "exchange1Key");
-  writer.int(check.int(fields.lOrderkey_22, "exchange1Key.lOrderkey_22"));
+  const fields = check.object(value, "join(l_orderkey)");
+  writer.int(check.int(fields.l_orderkey, "join(l_orderkey).l_orderkey"));
 }
 
 function readExchange1Key(reader: BinaryReader): Exchange1Key {
-  return { lOrderkey_22: reader.int() };
+  return { l_orderkey: reader.int() };
 }
 
 function writeExchange2Key(writer: BinaryWriter, value: unknown): void {
-  const fields = check.object(value, "exchange2Key");
-  writer.int(check.int(fields.lOrderkey_22, "exchange2Key.lOrderkey_22"));
+  const fields = check.object(value, "join(l_orderkey)");
+  writer.int(check.int(fields.l_orderkey, "join(l_orderkey).l_orderkey"));
 }
 
 function readExchange2Key(reader: BinaryReader): Exchange2Key {
-  return { lOrderkey_22: reader.int() };
+  return { l_orderkey: reader.int() };
 }
 
 function writeExchange3Key(writer: BinaryWriter, value: unknown): void {
-  const fields = check.object(value, "exchange3Key");
-  writer.int(check.int(fields.oCustkey_29, "exchange3Key.oCustkey_29"));
+  const fields = check.object(value, "join(o_custkey)");
+  writer.int(check.int(fields.o_custkey, "join(o_custkey).o_custkey"));
 }
 
 function readExchange3Key(reader: BinaryReader): Exchange3Key {
-  return { oCustkey_29: reader.int() };
+  return { o_custkey: reader.int() };
 }
 
 function writeExchange4Key(writer: BinaryWriter, value: unknown): void {
-  const fields = check.object(value, "exchange4Key");
-  writer.int(check.int(fields.oCustkey_29, "exchange4Key.oCustkey_29"));
+  const fields = check.object(value, "join(o_custkey)");
+  writer.int(check.int(fields.o_custkey, "join(o_custkey).o_custkey"));
 }
 
 function readExchange4Key(reader: BinaryReader): Exchange4Key {
-  return { oCustkey_29: reader.int() };
+  return { o_custkey: reader.int() };
 }

@@ -23,7 +23,7 @@ export function stage0(task: StageTask): StageRun {
       const lOrderkey_32 = column0[row] as codecs.LOrderkeyColumn3;
       const lQuantity_72 = column1[row] as codecs.LQuantityColumn7;
       // groupBy(l_orderkey).aggregate
-      codecs.exchange0Key.write(partials0.begin(), { lOrderkey_3: lOrderkey_32 });
+      codecs.exchange0Key.write(partials0.begin(), { l_orderkey: lOrderkey_32 });
       const numbers = partials0.numbers, at = 1 * partials0.count;
       numbers[at + 0] = toScaled(lQuantity_72, 2); // units_21
       partials0.end();
@@ -34,7 +34,7 @@ export function stage0(task: StageTask): StageRun {
     const lOrderkey_3 = fields.l_orderkey as codecs.LOrderkeyColumn3;
     const lQuantity_7 = fields.l_quantity as codecs.LQuantityColumn7;
     // groupBy(l_orderkey).aggregate
-    toExchange0(ctx, { lOrderkey_3 }, { units_21: toScaled(lQuantity_7, 2) });
+    toExchange0(ctx, { l_orderkey: lOrderkey_3 }, { units_21: toScaled(lQuantity_7, 2) });
   });
 }
 
@@ -49,30 +49,30 @@ export function stage1(task: StageTask): StageRun {
   return task.groups(codecs.exchange0Key, codecs.exchange0Value, (group, values, ctx) => {
     let state: ReturnType<typeof merge0> = { units_21: 0 };
     for (const value of values) state = merge0(state, value);
-    const lOrderkey_3 = group.lOrderkey_3;
+    const lOrderkey_3 = group.l_orderkey;
     const units_21 = decimalSum(state.units_21, 2, "The sum \"units\"");
     // where(units)
     if (!test4_0(units_21)) return;
     // join(l_orderkey)
-    const joinKey = { lOrderkey_22: lOrderkey_3 };
+    const joinKey = { l_orderkey: lOrderkey_3 };
     if (!table2.isLoaded) {
-      if (table2.mayMatch(joinKey)) toExchange1(ctx, joinKey, { lOrderkey_3, units_21 });
+      if (table2.mayMatch(joinKey)) toExchange1(ctx, joinKey, { l_orderkey: lOrderkey_3, units: units_21 });
       return;
     }
     for (let at = table2.first(joinKey, lOrderkey_3); at !== 0; at = table2.next(at)) {
       const other = table2.row(at);
-      const oCustkey_25 = other.oCustkey_17;
+      const oCustkey_25 = other.o_custkey;
       // join(o_custkey)
-      const joinKey2 = { oCustkey_29: oCustkey_25 };
+      const joinKey2 = { o_custkey: oCustkey_25 };
       if (!table4.isLoaded) {
-        if (table4.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { lOrderkey_23: lOrderkey_3, units_24: units_21 });
+        if (table4.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { l_orderkey: lOrderkey_3, units: units_21 });
         continue;
       }
       for (let at2 = table4.first(joinKey2, oCustkey_25); at2 !== 0; at2 = table4.next(at2)) {
         const other2 = table4.row(at2);
-        const cName_36 = other2.cName_1;
+        const cName_36 = other2.c_name;
         // top(100)
-        toExchange5(ctx, { all: 0, units_31: units_21, lOrderkey_30: lOrderkey_3 }, { cName_36 });
+        toExchange5(ctx, { all: 0, units: units_21, l_orderkey: lOrderkey_3 }, { c_name: cName_36 });
       }
     }
   });
@@ -93,26 +93,26 @@ export function stage2(task: StageTask): StageRun {
       const oOrderkey_162 = column0[row] as codecs.OOrderkeyColumn16;
       const oCustkey_172 = column1[row] as codecs.OCustkeyColumn17;
       // join(l_orderkey)
-      const joinKey3 = { lOrderkey_22: oOrderkey_162 };
+      const joinKey3 = { l_orderkey: oOrderkey_162 };
       if (!table1.isLoaded) {
-        if (table1.mayMatch(joinKey3)) toExchange2(ctx, joinKey3, { oCustkey_17: oCustkey_172 });
+        if (table1.mayMatch(joinKey3)) toExchange2(ctx, joinKey3, { o_custkey: oCustkey_172 });
         continue;
       }
       for (let at3 = table1.first(joinKey3, oOrderkey_162); at3 !== 0; at3 = table1.next(at3)) {
         const other3 = table1.row(at3);
-        const lOrderkey_232 = other3.lOrderkey_3;
-        const units_242 = other3.units_21;
+        const lOrderkey_232 = other3.l_orderkey;
+        const units_242 = other3.units;
         // join(o_custkey)
-        const joinKey4 = { oCustkey_29: oCustkey_172 };
+        const joinKey4 = { o_custkey: oCustkey_172 };
         if (!table4.isLoaded) {
-          if (table4.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { lOrderkey_23: lOrderkey_232, units_24: units_242 });
+          if (table4.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { l_orderkey: lOrderkey_232, units: units_242 });
           continue;
         }
         for (let at4 = table4.first(joinKey4, oCustkey_172); at4 !== 0; at4 = table4.next(at4)) {
           const other4 = table4.row(at4);
-          const cName_362 = other4.cName_1;
+          const cName_362 = other4.c_name;
           // top(100)
-          toExchange5(ctx, { all: 0, units_31: units_242, lOrderkey_30: lOrderkey_232 }, { cName_36: cName_362 });
+          toExchange5(ctx, { all: 0, units: units_242, l_orderkey: lOrderkey_232 }, { c_name: cName_362 });
         }
       }
     }
@@ -122,26 +122,26 @@ export function stage2(task: StageTask): StageRun {
     const oOrderkey_16 = fields.o_orderkey as codecs.OOrderkeyColumn16;
     const oCustkey_17 = fields.o_custkey as codecs.OCustkeyColumn17;
     // join(l_orderkey)
-    const joinKey = { lOrderkey_22: oOrderkey_16 };
+    const joinKey = { l_orderkey: oOrderkey_16 };
     if (!table1.isLoaded) {
-      if (table1.mayMatch(joinKey)) toExchange2(ctx, joinKey, { oCustkey_17 });
+      if (table1.mayMatch(joinKey)) toExchange2(ctx, joinKey, { o_custkey: oCustkey_17 });
       return;
     }
     for (let at = table1.first(joinKey, oOrderkey_16); at !== 0; at = table1.next(at)) {
       const other = table1.row(at);
-      const lOrderkey_23 = other.lOrderkey_3;
-      const units_24 = other.units_21;
+      const lOrderkey_23 = other.l_orderkey;
+      const units_24 = other.units;
       // join(o_custkey)
-      const joinKey2 = { oCustkey_29: oCustkey_17 };
+      const joinKey2 = { o_custkey: oCustkey_17 };
       if (!table4.isLoaded) {
-        if (table4.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { lOrderkey_23, units_24 });
+        if (table4.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { l_orderkey: lOrderkey_23, units: units_24 });
         continue;
       }
       for (let at2 = table4.first(joinKey2, oCustkey_17); at2 !== 0; at2 = table4.next(at2)) {
         const other2 = table4.row(at2);
-        const cName_36 = other2.cName_1;
+        const cName_36 = other2.c_name;
         // top(100)
-        toExchange5(ctx, { all: 0, units_31: units_24, lOrderkey_30: lOrderkey_23 }, { cName_36 });
+        toExchange5(ctx, { all: 0, units: units_24, l_orderkey: lOrderkey_23 }, { c_name: cName_36 });
       }
     }
   });
@@ -156,20 +156,20 @@ export function stage3(task: StageTask): StageRun {
   return task.rows(codecs.exchange1Key, codecs.exchange1Value, (key, value, ctx) => {
     for (let at = table2.first(key); at !== 0; at = table2.next(at)) {
       const other = table2.row(at);
-      const lOrderkey_23 = value.lOrderkey_3;
-      const units_24 = value.units_21;
-      const oCustkey_25 = other.oCustkey_17;
+      const lOrderkey_23 = value.l_orderkey;
+      const units_24 = value.units;
+      const oCustkey_25 = other.o_custkey;
       // join(o_custkey)
-      const joinKey = { oCustkey_29: oCustkey_25 };
+      const joinKey = { o_custkey: oCustkey_25 };
       if (!table4.isLoaded) {
-        if (table4.mayMatch(joinKey)) toExchange3(ctx, joinKey, { lOrderkey_23, units_24 });
+        if (table4.mayMatch(joinKey)) toExchange3(ctx, joinKey, { l_orderkey: lOrderkey_23, units: units_24 });
         continue;
       }
       for (let at2 = table4.first(joinKey, oCustkey_25); at2 !== 0; at2 = table4.next(at2)) {
         const other2 = table4.row(at2);
-        const cName_36 = other2.cName_1;
+        const cName_36 = other2.c_name;
         // top(100)
-        toExchange5(ctx, { all: 0, units_31: units_24, lOrderkey_30: lOrderkey_23 }, { cName_36 });
+        toExchange5(ctx, { all: 0, units: units_24, l_orderkey: lOrderkey_23 }, { c_name: cName_36 });
       }
     }
   });
@@ -184,20 +184,20 @@ export function stage4(task: StageTask): StageRun {
   return task.rows(codecs.exchange2Key, codecs.exchange2Value, (key, value, ctx) => {
     for (let at = table1.first(key); at !== 0; at = table1.next(at)) {
       const other = table1.row(at);
-      const lOrderkey_23 = other.lOrderkey_3;
-      const units_24 = other.units_21;
-      const oCustkey_25 = value.oCustkey_17;
+      const lOrderkey_23 = other.l_orderkey;
+      const units_24 = other.units;
+      const oCustkey_25 = value.o_custkey;
       // join(o_custkey)
-      const joinKey = { oCustkey_29: oCustkey_25 };
+      const joinKey = { o_custkey: oCustkey_25 };
       if (!table4.isLoaded) {
-        if (table4.mayMatch(joinKey)) toExchange3(ctx, joinKey, { lOrderkey_23, units_24 });
+        if (table4.mayMatch(joinKey)) toExchange3(ctx, joinKey, { l_orderkey: lOrderkey_23, units: units_24 });
         continue;
       }
       for (let at2 = table4.first(joinKey, oCustkey_25); at2 !== 0; at2 = table4.next(at2)) {
         const other2 = table4.row(at2);
-        const cName_36 = other2.cName_1;
+        const cName_36 = other2.c_name;
         // top(100)
-        toExchange5(ctx, { all: 0, units_31: units_24, lOrderkey_30: lOrderkey_23 }, { cName_36 });
+        toExchange5(ctx, { all: 0, units: units_24, l_orderkey: lOrderkey_23 }, { c_name: cName_36 });
       }
     }
   });
@@ -216,17 +216,17 @@ export function stage5(task: StageTask): StageRun {
       const cCustkey_02 = column0[row] as codecs.CCustkeyColumn0;
       const cName_12 = column1[row] as codecs.CNameColumn1;
       // join(o_custkey)
-      const joinKey2 = { oCustkey_29: cCustkey_02 };
+      const joinKey2 = { o_custkey: cCustkey_02 };
       if (!table3.isLoaded) {
-        if (table3.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { cName_1: cName_12 });
+        if (table3.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { c_name: cName_12 });
         continue;
       }
       for (let at2 = table3.first(joinKey2, cCustkey_02); at2 !== 0; at2 = table3.next(at2)) {
         const other2 = table3.row(at2);
-        const lOrderkey_302 = other2.lOrderkey_23;
-        const units_312 = other2.units_24;
+        const lOrderkey_302 = other2.l_orderkey;
+        const units_312 = other2.units;
         // top(100)
-        toExchange5(ctx, { all: 0, units_31: units_312, lOrderkey_30: lOrderkey_302 }, { cName_36: cName_12 });
+        toExchange5(ctx, { all: 0, units: units_312, l_orderkey: lOrderkey_302 }, { c_name: cName_12 });
       }
     }
   });
@@ -235,17 +235,17 @@ export function stage5(task: StageTask): StageRun {
     const cCustkey_0 = fields.c_custkey as codecs.CCustkeyColumn0;
     const cName_1 = fields.c_name as codecs.CNameColumn1;
     // join(o_custkey)
-    const joinKey = { oCustkey_29: cCustkey_0 };
+    const joinKey = { o_custkey: cCustkey_0 };
     if (!table3.isLoaded) {
-      if (table3.mayMatch(joinKey)) toExchange4(ctx, joinKey, { cName_1 });
+      if (table3.mayMatch(joinKey)) toExchange4(ctx, joinKey, { c_name: cName_1 });
       return;
     }
     for (let at = table3.first(joinKey, cCustkey_0); at !== 0; at = table3.next(at)) {
       const other = table3.row(at);
-      const lOrderkey_30 = other.lOrderkey_23;
-      const units_31 = other.units_24;
+      const lOrderkey_30 = other.l_orderkey;
+      const units_31 = other.units;
       // top(100)
-      toExchange5(ctx, { all: 0, units_31, lOrderkey_30 }, { cName_36: cName_1 });
+      toExchange5(ctx, { all: 0, units: units_31, l_orderkey: lOrderkey_30 }, { c_name: cName_1 });
     }
   });
 }
@@ -257,11 +257,11 @@ export function stage6(task: StageTask): StageRun {
   return task.rows(codecs.exchange3Key, codecs.exchange3Value, (key, value, ctx) => {
     for (let at = table4.first(key); at !== 0; at = table4.next(at)) {
       const other = table4.row(at);
-      const lOrderkey_30 = value.lOrderkey_23;
-      const units_31 = value.units_24;
-      const cName_36 = other.cName_1;
+      const lOrderkey_30 = value.l_orderkey;
+      const units_31 = value.units;
+      const cName_36 = other.c_name;
       // top(100)
-      toExchange5(ctx, { all: 0, units_31, lOrderkey_30 }, { cName_36 });
+      toExchange5(ctx, { all: 0, units: units_31, l_orderkey: lOrderkey_30 }, { c_name: cName_36 });
     }
   });
 }
@@ -273,11 +273,11 @@ export function stage7(task: StageTask): StageRun {
   return task.rows(codecs.exchange4Key, codecs.exchange4Value, (key, value, ctx) => {
     for (let at = table3.first(key); at !== 0; at = table3.next(at)) {
       const other = table3.row(at);
-      const lOrderkey_30 = other.lOrderkey_23;
-      const units_31 = other.units_24;
-      const cName_36 = value.cName_1;
+      const lOrderkey_30 = other.l_orderkey;
+      const units_31 = other.units;
+      const cName_36 = value.c_name;
       // top(100)
-      toExchange5(ctx, { all: 0, units_31, lOrderkey_30 }, { cName_36 });
+      toExchange5(ctx, { all: 0, units: units_31, l_orderkey: lOrderkey_30 }, { c_name: cName_36 });
     }
   });
 }
@@ -289,9 +289,9 @@ export function stage8(task: StageTask): StageRun {
     let left = task.count;
     for (const [key, value] of values.entries()) {
       if (left-- === 0) break;
-      const units_31 = key.units_31;
-      const lOrderkey_30 = key.lOrderkey_30;
-      const cName_36 = value.cName_36;
+      const units_31 = key.units;
+      const lOrderkey_30 = key.l_orderkey;
+      const cName_36 = value.c_name;
       toOutputOutput(ctx, null, { buyer: cName_36, id: lOrderkey_30, units: units_31 });
     }
   });

@@ -40,10 +40,10 @@ export const inputsLineitemKey: RowDecoder<number> = {
 export const inputsLineitemValue: RowDecoder<InputsLineitemValue> = {
   read(reader) {
     return {
-      l_quantity: exactDecimal(reader.float(), 2, "inputs.lineitem.value.l_quantity"),
-      l_extendedprice: exactDecimal(reader.float(), 2, "inputs.lineitem.value.l_extendedprice"),
-      l_discount: exactDecimal(reader.float(), 2, "inputs.lineitem.value.l_discount"),
-      l_shipdate: check.day(reader.string(), "inputs.lineitem.value.l_shipdate"),
+      l_quantity: exactDecimal(reader.float(), 2, "lineitem.l_quantity"),
+      l_extendedprice: exactDecimal(reader.float(), 2, "lineitem.l_extendedprice"),
+      l_discount: exactDecimal(reader.float(), 2, "lineitem.l_discount"),
+      l_shipdate: check.day(reader.string(), "lineitem.l_shipdate"),
     };
   },
 };
@@ -51,7 +51,7 @@ export const inputsLineitemValue: RowDecoder<InputsLineitemValue> = {
 /** K3: null */
 export const k3: RowCodec<null> = {
   write(_writer, value) {
-    check.nothing(value, "K3");
+    check.nothing(value, "output.key");
   },
   read(_reader) {
     return null;
@@ -61,14 +61,14 @@ export const k3: RowCodec<null> = {
 /** V3: { lines: number; given_away: number } */
 export const v3: RowCodec<V3> = {
   write(writer, value) {
-    const fields = check.object(value, "V3");
-    writer.int(check.int(fields.lines, "V3.lines"));
-    writer.decimal(toScaled(check.float(fields.given_away, "V3.given_away"), 4, "V3.given_away"), 4);
+    const fields = check.object(value, "output");
+    writer.int(check.int(fields.lines, "output.lines"));
+    writer.decimal(toScaled(check.float(fields.given_away, "output.given_away"), 4, "output.given_away"), 4);
   },
   read(reader) {
     return {
       lines: reader.int(),
-      given_away: exactDecimal(reader.float(), 4, "V3.given_away"),
+      given_away: exactDecimal(reader.float(), 4, "output.given_away"),
     };
   },
 };
@@ -76,8 +76,8 @@ export const v3: RowCodec<V3> = {
 /** exchange0Key: { all: number } */
 export const exchange0Key: KeyCodec<Exchange0Key, Pick<Exchange0Key, "all">> = {
   write(writer, key) {
-    const fields = check.object(key, "exchange0Key");
-    writer.int(check.int(fields.all, "exchange0Key.all"));
+    const fields = check.object(key, "aggregate");
+    writer.int(check.int(fields.all, "aggregate.all"));
     const groupEnd = writer.length;
     return groupEnd;
   },
@@ -94,9 +94,9 @@ export const exchange0Key: KeyCodec<Exchange0Key, Pick<Exchange0Key, "all">> = {
 /** exchange0Value: { lines_14: number; givenAway_15: number } */
 export const exchange0Value: ValueCodec<Exchange0Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange0Value");
-    writer.int(check.int(fields.lines_14, "exchange0Value.lines_14"));
-    writer.int(check.int(fields.givenAway_15, "exchange0Value.givenAway_15"));
+    const fields = check.object(value, "aggregate");
+    writer.int(check.int(fields.lines_14, "aggregate.lines_14"));
+    writer.int(check.int(fields.givenAway_15, "aggregate.givenAway_15"));
   },
   read(reader) {
     return { lines_14: reader.int(), givenAway_15: reader.int() };
@@ -107,9 +107,9 @@ export const exchange0Value: ValueCodec<Exchange0Value> = {
 export const exchange0Numbers: NumberCodec<Exchange0Value> = {
   width: 2,
   store(slots, at, value) {
-    const parts = check.object(value, "exchange0Value");
-    slots[at] = check.int(parts.lines_14, "exchange0Value.lines_14");
-    slots[at + 1] = check.int(parts.givenAway_15, "exchange0Value.givenAway_15");
+    const parts = check.object(value, "aggregate");
+    slots[at] = check.int(parts.lines_14, "aggregate.lines_14");
+    slots[at + 1] = check.int(parts.givenAway_15, "aggregate.givenAway_15");
   },
   load(slots, at) {
     return { lines_14: slots[at] as number, givenAway_15: slots[at + 1] as number };

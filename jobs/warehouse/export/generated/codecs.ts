@@ -35,21 +35,21 @@ type V3 = {
   remark: string;
 };
 type Exchange0Key = {
-  lOrderkey_18: number;
+  l_orderkey: number;
 };
 type Exchange0Value = {
-  lOrderkey_0: number;
-  lLinenumber_3: number;
-  lExtendedprice_5: number;
-  lShipmode_11: string;
-  lComment_12: string;
+  l_orderkey: number;
+  l_linenumber: number;
+  l_extendedprice: number;
+  l_shipmode: string;
+  l_comment: string;
 };
 type Exchange1Key = {
-  lOrderkey_18: number;
+  l_orderkey: number;
 };
 type Exchange1Value = {
-  oCustkey_14: number;
-  oOrderdate_16: string;
+  o_custkey: number;
+  o_orderdate: string;
 };
 
 /** inputs.lineitem.key: number */
@@ -65,7 +65,7 @@ export const inputsLineitemValue: RowDecoder<InputsLineitemValue> = {
     return {
       l_orderkey: reader.int(),
       l_linenumber: reader.int(),
-      l_extendedprice: exactDecimal(reader.float(), 2, "inputs.lineitem.value.l_extendedprice"),
+      l_extendedprice: exactDecimal(reader.float(), 2, "lineitem.l_extendedprice"),
       l_shipmode: reader.string(),
       l_comment: reader.string(),
     };
@@ -86,7 +86,7 @@ export const inputsOrdersValue: RowDecoder<InputsOrdersValue> = {
       o_orderkey: reader.int(),
       o_custkey: reader.int(),
       o_orderstatus: reader.string(),
-      o_orderdate: check.day(reader.string(), "inputs.orders.value.o_orderdate"),
+      o_orderdate: check.day(reader.string(), "orders.o_orderdate"),
     };
   },
 };
@@ -94,7 +94,7 @@ export const inputsOrdersValue: RowDecoder<InputsOrdersValue> = {
 /** K3: null */
 export const k3: RowCodec<null> = {
   write(_writer, value) {
-    check.nothing(value, "K3");
+    check.nothing(value, "output.key");
   },
   read(_reader) {
     return null;
@@ -104,29 +104,29 @@ export const k3: RowCodec<null> = {
 /** V3: { id: number; line: number; buyer: number; ordered: string; mode: string; gross: number; remark: string } */
 export const v3: RowCodec<V3> = {
   write(writer, value) {
-    const fields = check.object(value, "V3");
-    writer.int(check.int(fields.id, "V3.id"));
-    writer.int(check.int(fields.line, "V3.line"));
-    writer.int(check.int(fields.buyer, "V3.buyer"));
-    writer.string(check.day(fields.ordered, "V3.ordered"));
-    writer.string(check.string(fields.mode, "V3.mode"));
-    writer.decimal(toScaled(check.float(fields.gross, "V3.gross"), 2, "V3.gross"), 2);
-    writer.string(check.string(fields.remark, "V3.remark"));
+    const fields = check.object(value, "output");
+    writer.int(check.int(fields.id, "output.id"));
+    writer.int(check.int(fields.line, "output.line"));
+    writer.int(check.int(fields.buyer, "output.buyer"));
+    writer.string(check.day(fields.ordered, "output.ordered"));
+    writer.string(check.string(fields.mode, "output.mode"));
+    writer.decimal(toScaled(check.float(fields.gross, "output.gross"), 2, "output.gross"), 2);
+    writer.string(check.string(fields.remark, "output.remark"));
   },
   read(reader) {
     return {
       id: reader.int(),
       line: reader.int(),
       buyer: reader.int(),
-      ordered: check.day(reader.string(), "V3.ordered"),
+      ordered: check.day(reader.string(), "output.ordered"),
       mode: reader.string(),
-      gross: exactDecimal(reader.float(), 2, "V3.gross"),
+      gross: exactDecimal(reader.float(), 2, "output.gross"),
       remark: reader.string(),
     };
   },
 };
 
-/** exchange0Key: { lOrderkey_18: number } | null */
+/** exchange0Key: { l_orderkey: number } | null */
 export const exchange0Key: KeyCodec<Exchange0Key | null> = {
   write(writer, key) {
     if (key === null) writer.tag(0);
@@ -144,28 +144,28 @@ export const exchange0Key: KeyCodec<Exchange0Key | null> = {
   },
 };
 
-/** exchange0Value: { lOrderkey_0: number; lLinenumber_3: number; lExtendedprice_5: number; lShipmode_11: string; lComment_12: string } */
+/** exchange0Value: { l_orderkey: number; l_linenumber: number; l_extendedprice: number; l_shipmode: string; l_comment: string } */
 export const exchange0Value: ValueCodec<Exchange0Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange0Value");
-    writer.int(check.int(fields.lOrderkey_0, "exchange0Value.lOrderkey_0"));
-    writer.int(check.int(fields.lLinenumber_3, "exchange0Value.lLinenumber_3"));
-    writer.int(toScaled(check.float(fields.lExtendedprice_5, "exchange0Value.lExtendedprice_5"), 2, "exchange0Value.lExtendedprice_5"));
-    writer.string(check.string(fields.lShipmode_11, "exchange0Value.lShipmode_11"));
-    writer.string(check.string(fields.lComment_12, "exchange0Value.lComment_12"));
+    const fields = check.object(value, "join(l_orderkey)");
+    writer.int(check.int(fields.l_orderkey, "join(l_orderkey).l_orderkey"));
+    writer.int(check.int(fields.l_linenumber, "join(l_orderkey).l_linenumber"));
+    writer.int(toScaled(check.float(fields.l_extendedprice, "join(l_orderkey).l_extendedprice"), 2, "join(l_orderkey).l_extendedprice"));
+    writer.string(check.string(fields.l_shipmode, "join(l_orderkey).l_shipmode"));
+    writer.string(check.string(fields.l_comment, "join(l_orderkey).l_comment"));
   },
   read(reader) {
     return {
-      lOrderkey_0: reader.int(),
-      lLinenumber_3: reader.int(),
-      lExtendedprice_5: fromScaled(reader.int(), 2),
-      lShipmode_11: reader.string(),
-      lComment_12: reader.string(),
+      l_orderkey: reader.int(),
+      l_linenumber: reader.int(),
+      l_extendedprice: fromScaled(reader.int(), 2),
+      l_shipmode: reader.string(),
+      l_comment: reader.string(),
     };
   },
 };
 
-/** exchange1Key: { lOrderkey_18: number } | null */
+/** exchange1Key: { l_orderkey: number } | null */
 export const exchange1Key: KeyCodec<Exchange1Key | null> = {
   write(writer, key) {
     if (key === null) writer.tag(0);
@@ -183,15 +183,15 @@ export const exchange1Key: KeyCodec<Exchange1Key | null> = {
   },
 };
 
-/** exchange1Value: { oCustkey_14: number; oOrderdate_16: string } */
+/** exchange1Value: { o_custkey: number; o_orderdate: string } */
 export const exchange1Value: ValueCodec<Exchange1Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange1Value");
-    writer.int(check.int(fields.oCustkey_14, "exchange1Value.oCustkey_14"));
-    writer.string(check.day(fields.oOrderdate_16, "exchange1Value.oOrderdate_16"));
+    const fields = check.object(value, "join(l_orderkey)");
+    writer.int(check.int(fields.o_custkey, "join(l_orderkey).o_custkey"));
+    writer.string(check.day(fields.o_orderdate, "join(l_orderkey).o_orderdate"));
   },
   read(reader) {
-    return { oCustkey_14: reader.int(), oOrderdate_16: reader.string() };
+    return { o_custkey: reader.int(), o_orderdate: reader.string() };
   },
 };
 
@@ -277,19 +277,19 @@ export const stage1Field3: RowDecoder<string> = {
 };
 
 function writeExchange0Key(writer: BinaryWriter, value: unknown): void {
-  const fields = check.object(value, "exchange0Key");
-  writer.int(check.int(fields.lOrderkey_18, "exchange0Key.lOrderkey_18"));
+  const fields = check.object(value, "join(l_orderkey)");
+  writer.int(check.int(fields.l_orderkey, "join(l_orderkey).l_orderkey"));
 }
 
 function readExchange0Key(reader: BinaryReader): Exchange0Key {
-  return { lOrderkey_18: reader.int() };
+  return { l_orderkey: reader.int() };
 }
 
 function writeExchange1Key(writer: BinaryWriter, value: unknown): void {
-  const fields = check.object(value, "exchange1Key");
-  writer.int(check.int(fields.lOrderkey_18, "exchange1Key.lOrderkey_18"));
+  const fields = check.object(value, "join(l_orderkey)");
+  writer.int(check.int(fields.l_orderkey, "join(l_orderkey).l_orderkey"));
 }
 
 function readExchange1Key(reader: BinaryReader): Exchange1Key {
-  return { lOrderkey_18: reader.int() };
+  return { l_orderkey: reader.int() };
 }

@@ -21,21 +21,21 @@ export function stage0(task: StageTask): StageRun {
       const lShipmode_112 = column3[row] as codecs.LShipmodeColumn11;
       const lComment_122 = column4[row] as codecs.LCommentColumn12;
       // join(l_orderkey)
-      const joinKey2 = { lOrderkey_18: lOrderkey_02 };
+      const joinKey2 = { l_orderkey: lOrderkey_02 };
       if (!table1.isLoaded) {
         if (table1.mayMatch(joinKey2)) toExchange0(ctx, joinKey2, {
-          lOrderkey_0: lOrderkey_02,
-          lLinenumber_3: lLinenumber_32,
-          lExtendedprice_5: lExtendedprice_52,
-          lShipmode_11: lShipmode_112,
-          lComment_12: lComment_122,
+          l_orderkey: lOrderkey_02,
+          l_linenumber: lLinenumber_32,
+          l_extendedprice: lExtendedprice_52,
+          l_shipmode: lShipmode_112,
+          l_comment: lComment_122,
         });
         continue;
       }
       for (let at2 = table1.first(joinKey2, lOrderkey_02); at2 !== 0; at2 = table1.next(at2)) {
         const other2 = table1.row(at2);
-        const oCustkey_322 = other2.oCustkey_14;
-        const oOrderdate_342 = other2.oOrderdate_16;
+        const oCustkey_322 = other2.o_custkey;
+        const oOrderdate_342 = other2.o_orderdate;
         toOutputOutput(ctx, null, {
           id: lOrderkey_02,
           line: lLinenumber_32,
@@ -56,15 +56,21 @@ export function stage0(task: StageTask): StageRun {
     const lShipmode_11 = fields.l_shipmode as codecs.LShipmodeColumn11;
     const lComment_12 = fields.l_comment as codecs.LCommentColumn12;
     // join(l_orderkey)
-    const joinKey = { lOrderkey_18: lOrderkey_0 };
+    const joinKey = { l_orderkey: lOrderkey_0 };
     if (!table1.isLoaded) {
-      if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { lOrderkey_0, lLinenumber_3, lExtendedprice_5, lShipmode_11, lComment_12 });
+      if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, {
+        l_orderkey: lOrderkey_0,
+        l_linenumber: lLinenumber_3,
+        l_extendedprice: lExtendedprice_5,
+        l_shipmode: lShipmode_11,
+        l_comment: lComment_12,
+      });
       return;
     }
     for (let at = table1.first(joinKey, lOrderkey_0); at !== 0; at = table1.next(at)) {
       const other = table1.row(at);
-      const oCustkey_32 = other.oCustkey_14;
-      const oOrderdate_34 = other.oOrderdate_16;
+      const oCustkey_32 = other.o_custkey;
+      const oOrderdate_34 = other.o_orderdate;
       toOutputOutput(ctx, null, {
         id: lOrderkey_0,
         line: lLinenumber_3,
@@ -98,18 +104,18 @@ export function stage1(task: StageTask): StageRun {
       // where(o_orderstatus)
       if (!test2_0(oOrderstatus_152)) continue;
       // join(l_orderkey)
-      const joinKey2 = { lOrderkey_18: oOrderkey_132 };
+      const joinKey2 = { l_orderkey: oOrderkey_132 };
       if (!table0.isLoaded) {
-        if (table0.mayMatch(joinKey2)) toExchange1(ctx, joinKey2, { oCustkey_14: oCustkey_142, oOrderdate_16: oOrderdate_162 });
+        if (table0.mayMatch(joinKey2)) toExchange1(ctx, joinKey2, { o_custkey: oCustkey_142, o_orderdate: oOrderdate_162 });
         continue;
       }
       for (let at2 = table0.first(joinKey2, oOrderkey_132); at2 !== 0; at2 = table0.next(at2)) {
         const other2 = table0.row(at2);
-        const lOrderkey_192 = other2.lOrderkey_0;
-        const lLinenumber_222 = other2.lLinenumber_3;
-        const lExtendedprice_242 = other2.lExtendedprice_5;
-        const lShipmode_302 = other2.lShipmode_11;
-        const lComment_312 = other2.lComment_12;
+        const lOrderkey_192 = other2.l_orderkey;
+        const lLinenumber_222 = other2.l_linenumber;
+        const lExtendedprice_242 = other2.l_extendedprice;
+        const lShipmode_302 = other2.l_shipmode;
+        const lComment_312 = other2.l_comment;
         toOutputOutput(ctx, null, {
           id: lOrderkey_192,
           line: lLinenumber_222,
@@ -131,18 +137,18 @@ export function stage1(task: StageTask): StageRun {
     // where(o_orderstatus)
     if (!test2_0(oOrderstatus_15)) return;
     // join(l_orderkey)
-    const joinKey = { lOrderkey_18: oOrderkey_13 };
+    const joinKey = { l_orderkey: oOrderkey_13 };
     if (!table0.isLoaded) {
-      if (table0.mayMatch(joinKey)) toExchange1(ctx, joinKey, { oCustkey_14, oOrderdate_16 });
+      if (table0.mayMatch(joinKey)) toExchange1(ctx, joinKey, { o_custkey: oCustkey_14, o_orderdate: oOrderdate_16 });
       return;
     }
     for (let at = table0.first(joinKey, oOrderkey_13); at !== 0; at = table0.next(at)) {
       const other = table0.row(at);
-      const lOrderkey_19 = other.lOrderkey_0;
-      const lLinenumber_22 = other.lLinenumber_3;
-      const lExtendedprice_24 = other.lExtendedprice_5;
-      const lShipmode_30 = other.lShipmode_11;
-      const lComment_31 = other.lComment_12;
+      const lOrderkey_19 = other.l_orderkey;
+      const lLinenumber_22 = other.l_linenumber;
+      const lExtendedprice_24 = other.l_extendedprice;
+      const lShipmode_30 = other.l_shipmode;
+      const lComment_31 = other.l_comment;
       toOutputOutput(ctx, null, {
         id: lOrderkey_19,
         line: lLinenumber_22,
@@ -163,13 +169,13 @@ export function stage2(task: StageTask): StageRun {
   return task.rows(codecs.exchange0Key, codecs.exchange0Value, (key, value, ctx) => {
     for (let at = table1.first(key); at !== 0; at = table1.next(at)) {
       const other = table1.row(at);
-      const lOrderkey_19 = value.lOrderkey_0;
-      const lLinenumber_22 = value.lLinenumber_3;
-      const lExtendedprice_24 = value.lExtendedprice_5;
-      const lShipmode_30 = value.lShipmode_11;
-      const lComment_31 = value.lComment_12;
-      const oCustkey_32 = other.oCustkey_14;
-      const oOrderdate_34 = other.oOrderdate_16;
+      const lOrderkey_19 = value.l_orderkey;
+      const lLinenumber_22 = value.l_linenumber;
+      const lExtendedprice_24 = value.l_extendedprice;
+      const lShipmode_30 = value.l_shipmode;
+      const lComment_31 = value.l_comment;
+      const oCustkey_32 = other.o_custkey;
+      const oOrderdate_34 = other.o_orderdate;
       toOutputOutput(ctx, null, {
         id: lOrderkey_19,
         line: lLinenumber_22,
@@ -190,13 +196,13 @@ export function stage3(task: StageTask): StageRun {
   return task.rows(codecs.exchange1Key, codecs.exchange1Value, (key, value, ctx) => {
     for (let at = table0.first(key); at !== 0; at = table0.next(at)) {
       const other = table0.row(at);
-      const lOrderkey_19 = other.lOrderkey_0;
-      const lLinenumber_22 = other.lLinenumber_3;
-      const lExtendedprice_24 = other.lExtendedprice_5;
-      const lShipmode_30 = other.lShipmode_11;
-      const lComment_31 = other.lComment_12;
-      const oCustkey_32 = value.oCustkey_14;
-      const oOrderdate_34 = value.oOrderdate_16;
+      const lOrderkey_19 = other.l_orderkey;
+      const lLinenumber_22 = other.l_linenumber;
+      const lExtendedprice_24 = other.l_extendedprice;
+      const lShipmode_30 = other.l_shipmode;
+      const lComment_31 = other.l_comment;
+      const oCustkey_32 = value.o_custkey;
+      const oOrderdate_34 = value.o_orderdate;
       toOutputOutput(ctx, null, {
         id: lOrderkey_19,
         line: lLinenumber_22,

@@ -23,40 +23,40 @@ type V3 = {
   buyers: number;
 };
 type Exchange0Key = {
-  cCustkey_8: number;
+  c_custkey: number;
 };
 type Exchange0Value = {
-  cCustkey_0: number;
+  c_custkey: number;
 };
 type Exchange1Key = {
-  cCustkey_8: number;
+  c_custkey: number;
 };
 type Exchange1Value = {
-  oOrderkey_3: number;
+  o_orderkey: number;
 };
 type Exchange2Key = {
-  cCustkey_9: number;
+  c_custkey: number;
 };
 type Exchange2Value = {
   placed_16: number;
 };
 type Exchange3Key = {
-  placed_16: number;
+  placed: number;
 };
 type Exchange3Value = {
   buyers_17: number;
 };
 type Exchange4Key = {
-  placed_16: number;
+  placed: number;
 };
 type Exchange4Value = {
-  buyers_17: number;
+  buyers: number;
 };
 type Exchange5Key = {
-  placed_16: number;
+  placed: number;
 };
 type Exchange5Value = {
-  buyers_17: number;
+  buyers: number;
 };
 
 /** inputs.customer.key: number */
@@ -90,7 +90,7 @@ export const inputsOrdersValue: RowDecoder<InputsOrdersValue> = {
 /** K3: null */
 export const k3: RowCodec<null> = {
   write(_writer, value) {
-    check.nothing(value, "K3");
+    check.nothing(value, "output.key");
   },
   read(_reader) {
     return null;
@@ -100,16 +100,16 @@ export const k3: RowCodec<null> = {
 /** V3: { placed: number; buyers: number } */
 export const v3: RowCodec<V3> = {
   write(writer, value) {
-    const fields = check.object(value, "V3");
-    writer.int(check.int(fields.placed, "V3.placed"));
-    writer.int(check.int(fields.buyers, "V3.buyers"));
+    const fields = check.object(value, "output");
+    writer.int(check.int(fields.placed, "output.placed"));
+    writer.int(check.int(fields.buyers, "output.buyers"));
   },
   read(reader) {
     return { placed: reader.int(), buyers: reader.int() };
   },
 };
 
-/** exchange0Key: { cCustkey_8: number } | null */
+/** exchange0Key: { c_custkey: number } | null */
 export const exchange0Key: KeyCodec<Exchange0Key | null> = {
   write(writer, key) {
     if (key === null) writer.tag(0);
@@ -127,18 +127,18 @@ export const exchange0Key: KeyCodec<Exchange0Key | null> = {
   },
 };
 
-/** exchange0Value: { cCustkey_0: number } */
+/** exchange0Value: { c_custkey: number } */
 export const exchange0Value: ValueCodec<Exchange0Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange0Value");
-    writer.int(check.int(fields.cCustkey_0, "exchange0Value.cCustkey_0"));
+    const fields = check.object(value, "left join(c_custkey)");
+    writer.int(check.int(fields.c_custkey, "left join(c_custkey).c_custkey"));
   },
   read(reader) {
-    return { cCustkey_0: reader.int() };
+    return { c_custkey: reader.int() };
   },
 };
 
-/** exchange1Key: { cCustkey_8: number } | null */
+/** exchange1Key: { c_custkey: number } | null */
 export const exchange1Key: KeyCodec<Exchange1Key | null> = {
   write(writer, key) {
     if (key === null) writer.tag(0);
@@ -156,40 +156,40 @@ export const exchange1Key: KeyCodec<Exchange1Key | null> = {
   },
 };
 
-/** exchange1Value: { oOrderkey_3: number } */
+/** exchange1Value: { o_orderkey: number } */
 export const exchange1Value: ValueCodec<Exchange1Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange1Value");
-    writer.int(check.int(fields.oOrderkey_3, "exchange1Value.oOrderkey_3"));
+    const fields = check.object(value, "left join(c_custkey)");
+    writer.int(check.int(fields.o_orderkey, "left join(c_custkey).o_orderkey"));
   },
   read(reader) {
-    return { oOrderkey_3: reader.int() };
+    return { o_orderkey: reader.int() };
   },
 };
 
-/** exchange2Key: { cCustkey_9: number } */
-export const exchange2Key: KeyCodec<Exchange2Key, Pick<Exchange2Key, "cCustkey_9">> = {
+/** exchange2Key: { c_custkey: number } */
+export const exchange2Key: KeyCodec<Exchange2Key, Pick<Exchange2Key, "c_custkey">> = {
   write(writer, key) {
-    const fields = check.object(key, "exchange2Key");
-    writer.int(check.int(fields.cCustkey_9, "exchange2Key.cCustkey_9"));
+    const fields = check.object(key, "groupBy(c_custkey).aggregate");
+    writer.int(check.int(fields.c_custkey, "groupBy(c_custkey).aggregate.c_custkey"));
     const groupEnd = writer.length;
     return groupEnd;
   },
   read(reader) {
-    const cCustkey9Field = reader.int();
-    return { cCustkey_9: cCustkey9Field };
+    const cCustkeyField = reader.int();
+    return { c_custkey: cCustkeyField };
   },
   readGroup(reader) {
-    const cCustkey9Field = reader.int();
-    return { cCustkey_9: cCustkey9Field };
+    const cCustkeyField = reader.int();
+    return { c_custkey: cCustkeyField };
   },
 };
 
 /** exchange2Value: { placed_16: number } */
 export const exchange2Value: ValueCodec<Exchange2Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange2Value");
-    writer.int(check.int(fields.placed_16, "exchange2Value.placed_16"));
+    const fields = check.object(value, "groupBy(c_custkey).aggregate");
+    writer.int(check.int(fields.placed_16, "groupBy(c_custkey).aggregate.placed_16"));
   },
   read(reader) {
     return { placed_16: reader.int() };
@@ -200,37 +200,37 @@ export const exchange2Value: ValueCodec<Exchange2Value> = {
 export const exchange2Numbers: NumberCodec<Exchange2Value> = {
   width: 1,
   store(slots, at, value) {
-    const parts = check.object(value, "exchange2Value");
-    slots[at] = check.int(parts.placed_16, "exchange2Value.placed_16");
+    const parts = check.object(value, "groupBy(c_custkey).aggregate");
+    slots[at] = check.int(parts.placed_16, "groupBy(c_custkey).aggregate.placed_16");
   },
   load(slots, at) {
     return { placed_16: slots[at] as number };
   },
 };
 
-/** exchange3Key: { placed_16: number } */
-export const exchange3Key: KeyCodec<Exchange3Key, Pick<Exchange3Key, "placed_16">> = {
+/** exchange3Key: { placed: number } */
+export const exchange3Key: KeyCodec<Exchange3Key, Pick<Exchange3Key, "placed">> = {
   write(writer, key) {
-    const fields = check.object(key, "exchange3Key");
-    writer.int(check.int(fields.placed_16, "exchange3Key.placed_16"));
+    const fields = check.object(key, "groupBy(placed).aggregate");
+    writer.int(check.int(fields.placed, "groupBy(placed).aggregate.placed"));
     const groupEnd = writer.length;
     return groupEnd;
   },
   read(reader) {
-    const placed16Field = reader.int();
-    return { placed_16: placed16Field };
+    const placedField = reader.int();
+    return { placed: placedField };
   },
   readGroup(reader) {
-    const placed16Field = reader.int();
-    return { placed_16: placed16Field };
+    const placedField = reader.int();
+    return { placed: placedField };
   },
 };
 
 /** exchange3Value: { buyers_17: number } */
 export const exchange3Value: ValueCodec<Exchange3Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange3Value");
-    writer.int(check.int(fields.buyers_17, "exchange3Value.buyers_17"));
+    const fields = check.object(value, "groupBy(placed).aggregate");
+    writer.int(check.int(fields.buyers_17, "groupBy(placed).aggregate.buyers_17"));
   },
   read(reader) {
     return { buyers_17: reader.int() };
@@ -241,69 +241,69 @@ export const exchange3Value: ValueCodec<Exchange3Value> = {
 export const exchange3Numbers: NumberCodec<Exchange3Value> = {
   width: 1,
   store(slots, at, value) {
-    const parts = check.object(value, "exchange3Value");
-    slots[at] = check.int(parts.buyers_17, "exchange3Value.buyers_17");
+    const parts = check.object(value, "groupBy(placed).aggregate");
+    slots[at] = check.int(parts.buyers_17, "groupBy(placed).aggregate.buyers_17");
   },
   load(slots, at) {
     return { buyers_17: slots[at] as number };
   },
 };
 
-/** exchange4Key: { placed_16: number } */
-export const exchange4Key: KeyCodec<Exchange4Key, Pick<Exchange4Key, "placed_16">> = {
+/** exchange4Key: { placed: number } */
+export const exchange4Key: KeyCodec<Exchange4Key, Pick<Exchange4Key, "placed">> = {
   write(writer, key) {
-    const fields = check.object(key, "exchange4Key");
-    writer.int(check.int(fields.placed_16, "exchange4Key.placed_16"));
+    const fields = check.object(key, "sortBy(placed)");
+    writer.int(check.int(fields.placed, "sortBy(placed).placed"));
     const groupEnd = writer.length;
     return groupEnd;
   },
   read(reader) {
-    const placed16Field = reader.int();
-    return { placed_16: placed16Field };
+    const placedField = reader.int();
+    return { placed: placedField };
   },
   readGroup(reader) {
-    const placed16Field = reader.int();
-    return { placed_16: placed16Field };
+    const placedField = reader.int();
+    return { placed: placedField };
   },
 };
 
-/** exchange4Value: { buyers_17: number } */
+/** exchange4Value: { buyers: number } */
 export const exchange4Value: ValueCodec<Exchange4Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange4Value");
-    writer.int(check.int(fields.buyers_17, "exchange4Value.buyers_17"));
+    const fields = check.object(value, "sortBy(placed)");
+    writer.int(check.int(fields.buyers, "sortBy(placed).buyers"));
   },
   read(reader) {
-    return { buyers_17: reader.int() };
+    return { buyers: reader.int() };
   },
 };
 
-/** exchange5Key: { placed_16: number } */
-export const exchange5Key: KeyCodec<Exchange5Key, Pick<Exchange5Key, "placed_16">> = {
+/** exchange5Key: { placed: number } */
+export const exchange5Key: KeyCodec<Exchange5Key, Pick<Exchange5Key, "placed">> = {
   write(writer, key) {
-    const fields = check.object(key, "exchange5Key");
-    writer.int(check.int(fields.placed_16, "exchange5Key.placed_16"));
+    const fields = check.object(key, "sortBy(placed)");
+    writer.int(check.int(fields.placed, "sortBy(placed).placed"));
     const groupEnd = writer.length;
     return groupEnd;
   },
   read(reader) {
-    const placed16Field = reader.int();
-    return { placed_16: placed16Field };
+    const placedField = reader.int();
+    return { placed: placedField };
   },
   readGroup(reader) {
-    const placed16Field = reader.int();
-    return { placed_16: placed16Field };
+    const placedField = reader.int();
+    return { placed: placedField };
   },
 };
 
-/** exchange5Value: { buyers_17: number } */
+/** exchange5Value: { buyers: number } */
 export const exchange5Value: ValueCodec<Exchange5Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange5Value");
-    writer.int(check.int(fields.buyers_17, "exchange5Value.buyers_17"));
+    const fields = check.object(value, "sortBy(placed)");
+    writer.int(check.int(fields.buyers, "sortBy(placed).buyers"));
   },
   read(reader) {
-    return { buyers_17: reader.int() };
+    return { buyers: reader.int() };
   },
 };
 
@@ -344,19 +344,19 @@ export const stage1Field2: RowDecoder<string> = {
 };
 
 function writeExchange0Key(writer: BinaryWriter, value: unknown): void {
-  const fields = check.object(value, "exchange0Key");
-  writer.int(check.int(fields.cCustkey_8, "exchange0Key.cCustkey_8"));
+  const fields = check.object(value, "left join(c_custkey)");
+  writer.int(check.int(fields.c_custkey, "left join(c_custkey).c_custkey"));
 }
 
 function readExchange0Key(reader: BinaryReader): Exchange0Key {
-  return { cCustkey_8: reader.int() };
+  return { c_custkey: reader.int() };
 }
 
 function writeExchange1Key(writer: BinaryWriter, value: unknown): void {
-  const fields = check.object(value, "exchange1Key");
-  writer.int(check.int(fields.cCustkey_8, "exchange1Key.cCustkey_8"));
+  const fields = check.object(value, "left join(c_custkey)");
+  writer.int(check.int(fields.c_custkey, "left join(c_custkey).c_custkey"));
 }
 
 function readExchange1Key(reader: BinaryReader): Exchange1Key {
-  return { cCustkey_8: reader.int() };
+  return { c_custkey: reader.int() };
 }

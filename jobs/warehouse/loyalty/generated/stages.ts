@@ -35,16 +35,16 @@ export function stage0(task: StageTask): StageRun {
       batch.row = row;
       const cCustkey_02 = column0[row] as codecs.CCustkeyColumn0;
       // left join(c_custkey)
-      const joinKey2 = { cCustkey_8: cCustkey_02 };
+      const joinKey2 = { c_custkey: cCustkey_02 };
       if (!table1.isLoaded) {
-        if (table1.mayMatch(joinKey2)) toExchange0(ctx, joinKey2, { cCustkey_0: cCustkey_02 });
+        if (table1.mayMatch(joinKey2)) toExchange0(ctx, joinKey2, { c_custkey: cCustkey_02 });
         continue;
       }
       for (let at2 = table1.first(joinKey2, cCustkey_02); at2 !== 0; at2 = table1.next(at2)) {
         const other2 = at2 < 0 ? null : table1.row(at2);
-        const oOrderkey_122 = other2 === null ? null : other2.oOrderkey_3;
+        const oOrderkey_122 = other2 === null ? null : other2.o_orderkey;
         // groupBy(c_custkey).aggregate
-        codecs.exchange2Key.write(partials2.begin(), { cCustkey_9: cCustkey_02 });
+        codecs.exchange2Key.write(partials2.begin(), { c_custkey: cCustkey_02 });
         const numbers = partials2.numbers, at3 = 1 * partials2.count;
         numbers[at3 + 0] = oOrderkey_122 != null ? 1 : 0; // placed_16
         partials2.end();
@@ -55,16 +55,16 @@ export function stage0(task: StageTask): StageRun {
     const fields = value as Readonly<Record<string, unknown>>;
     const cCustkey_0 = fields.c_custkey as codecs.CCustkeyColumn0;
     // left join(c_custkey)
-    const joinKey = { cCustkey_8: cCustkey_0 };
+    const joinKey = { c_custkey: cCustkey_0 };
     if (!table1.isLoaded) {
-      if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { cCustkey_0 });
+      if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { c_custkey: cCustkey_0 });
       return;
     }
     for (let at = table1.first(joinKey, cCustkey_0); at !== 0; at = table1.next(at)) {
       const other = at < 0 ? null : table1.row(at);
-      const oOrderkey_12 = other === null ? null : other.oOrderkey_3;
+      const oOrderkey_12 = other === null ? null : other.o_orderkey;
       // groupBy(c_custkey).aggregate
-      toExchange2(ctx, { cCustkey_9: cCustkey_0 }, { placed_16: oOrderkey_12 != null ? 1 : 0 });
+      toExchange2(ctx, { c_custkey: cCustkey_0 }, { placed_16: oOrderkey_12 != null ? 1 : 0 });
     }
   });
 }
@@ -90,8 +90,8 @@ export function stage1(task: StageTask): StageRun {
         continue;
       }
       // left join(c_custkey)
-      const joinKey2 = { cCustkey_8: oCustkey_42 };
-      toExchange1(ctx, joinKey2, { oOrderkey_3: oOrderkey_32 });
+      const joinKey2 = { c_custkey: oCustkey_42 };
+      toExchange1(ctx, joinKey2, { o_orderkey: oOrderkey_32 });
     }
   });
   return task.records((_key, value, ctx) => {
@@ -107,8 +107,8 @@ export function stage1(task: StageTask): StageRun {
       return;
     }
     // left join(c_custkey)
-    const joinKey = { cCustkey_8: oCustkey_4 };
-    toExchange1(ctx, joinKey, { oOrderkey_3 });
+    const joinKey = { c_custkey: oCustkey_4 };
+    toExchange1(ctx, joinKey, { o_orderkey: oOrderkey_3 });
   });
 }
 
@@ -119,10 +119,10 @@ export function stage2(task: StageTask): StageRun {
   return task.rows(codecs.exchange0Key, codecs.exchange0Value, (key, value, ctx) => {
     for (let at = table1.first(key); at !== 0; at = table1.next(at)) {
       const other = at < 0 ? null : table1.row(at);
-      const cCustkey_9 = value.cCustkey_0;
-      const oOrderkey_12 = other === null ? null : other.oOrderkey_3;
+      const cCustkey_9 = value.c_custkey;
+      const oOrderkey_12 = other === null ? null : other.o_orderkey;
       // groupBy(c_custkey).aggregate
-      toExchange2(ctx, { cCustkey_9 }, { placed_16: oOrderkey_12 != null ? 1 : 0 });
+      toExchange2(ctx, { c_custkey: cCustkey_9 }, { placed_16: oOrderkey_12 != null ? 1 : 0 });
     }
   });
 }
@@ -134,10 +134,10 @@ export function stage3(task: StageTask): StageRun {
   return task.rows(codecs.exchange1Key, codecs.exchange1Value, (key, value, ctx) => {
     for (let at = table0.first(key); at !== 0; at = table0.next(at)) {
       const other = table0.row(at);
-      const cCustkey_9 = other.cCustkey_0;
-      const oOrderkey_12 = value.oOrderkey_3;
+      const cCustkey_9 = other.c_custkey;
+      const oOrderkey_12 = value.o_orderkey;
       // groupBy(c_custkey).aggregate
-      toExchange2(ctx, { cCustkey_9 }, { placed_16: oOrderkey_12 != null ? 1 : 0 });
+      toExchange2(ctx, { c_custkey: cCustkey_9 }, { placed_16: oOrderkey_12 != null ? 1 : 0 });
     }
   });
 }
@@ -150,7 +150,7 @@ export function stage4(task: StageTask): StageRun {
     for (const value of values) state = merge2(state, value);
     const placed_16 = state.placed_16;
     // groupBy(placed).aggregate
-    toExchange3(ctx, { placed_16 }, { buyers_17: 1 });
+    toExchange3(ctx, { placed: placed_16 }, { buyers_17: 1 });
   });
 }
 
@@ -160,10 +160,10 @@ export function stage5(task: StageTask): StageRun {
   return task.groups(codecs.exchange3Key, codecs.exchange3Value, (group, values, ctx) => {
     let state: ReturnType<typeof merge3> = { buyers_17: 0 };
     for (const value of values) state = merge3(state, value);
-    const placed_16 = group.placed_16;
+    const placed_16 = group.placed;
     const buyers_17 = state.buyers_17;
     // sortBy(placed)
-    toExchange4(ctx, { placed_16 }, { buyers_17 });
+    toExchange4(ctx, { placed: placed_16 }, { buyers: buyers_17 });
   });
 }
 
@@ -180,8 +180,8 @@ export function stage7(task: StageTask): StageRun {
   const toOutputOutput = task.output("output");
   return task.groups(codecs.exchange5Key, codecs.exchange5Value, (_group, values, ctx) => {
     for (const [key, value] of values.entries()) {
-      const placed_16 = key.placed_16;
-      const buyers_17 = value.buyers_17;
+      const placed_16 = key.placed;
+      const buyers_17 = value.buyers;
       toOutputOutput(ctx, null, { placed: placed_16, buyers: buyers_17 });
     }
   });

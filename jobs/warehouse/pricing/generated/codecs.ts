@@ -31,8 +31,8 @@ type V3 = {
   mean_tax: number;
 };
 type Exchange0Key = {
-  lReturnflag_8: string;
-  lLinestatus_9: string;
+  l_returnflag: string;
+  l_linestatus: string;
 };
 type Exchange0Value = {
   lines_14: number;
@@ -44,26 +44,26 @@ type Exchange0Value = {
   meanTax_18Count: number;
 };
 type Exchange1Key = {
-  lReturnflag_8: string;
-  lLinestatus_9: string;
+  l_returnflag: string;
+  l_linestatus: string;
 };
 type Exchange1Value = {
-  lines_14: number;
-  units_15: number;
-  gross_16: number;
-  givenAway_17: number;
-  meanTax_18: number;
+  lines: number;
+  units: number;
+  gross: number;
+  given_away: number;
+  mean_tax: number;
 };
 type Exchange2Key = {
-  lReturnflag_8: string;
-  lLinestatus_9: string;
+  l_returnflag: string;
+  l_linestatus: string;
 };
 type Exchange2Value = {
-  lines_14: number;
-  units_15: number;
-  gross_16: number;
-  givenAway_17: number;
-  meanTax_18: number;
+  lines: number;
+  units: number;
+  gross: number;
+  given_away: number;
+  mean_tax: number;
 };
 
 /** inputs.lineitem.key: number */
@@ -77,13 +77,13 @@ export const inputsLineitemKey: RowDecoder<number> = {
 export const inputsLineitemValue: RowDecoder<InputsLineitemValue> = {
   read(reader) {
     return {
-      l_quantity: exactDecimal(reader.float(), 2, "inputs.lineitem.value.l_quantity"),
-      l_extendedprice: exactDecimal(reader.float(), 2, "inputs.lineitem.value.l_extendedprice"),
-      l_discount: exactDecimal(reader.float(), 2, "inputs.lineitem.value.l_discount"),
-      l_tax: exactDecimal(reader.float(), 2, "inputs.lineitem.value.l_tax"),
+      l_quantity: exactDecimal(reader.float(), 2, "lineitem.l_quantity"),
+      l_extendedprice: exactDecimal(reader.float(), 2, "lineitem.l_extendedprice"),
+      l_discount: exactDecimal(reader.float(), 2, "lineitem.l_discount"),
+      l_tax: exactDecimal(reader.float(), 2, "lineitem.l_tax"),
       l_returnflag: reader.string(),
       l_linestatus: reader.string(),
-      l_shipdate: check.day(reader.string(), "inputs.lineitem.value.l_shipdate"),
+      l_shipdate: check.day(reader.string(), "lineitem.l_shipdate"),
     };
   },
 };
@@ -91,7 +91,7 @@ export const inputsLineitemValue: RowDecoder<InputsLineitemValue> = {
 /** K3: null */
 export const k3: RowCodec<null> = {
   write(_writer, value) {
-    check.nothing(value, "K3");
+    check.nothing(value, "output.key");
   },
   read(_reader) {
     return null;
@@ -101,60 +101,60 @@ export const k3: RowCodec<null> = {
 /** V3: { flag: string; status: string; lines: number; units: number; gross: number; given_away: number; mean_tax: number } */
 export const v3: RowCodec<V3> = {
   write(writer, value) {
-    const fields = check.object(value, "V3");
-    writer.string(check.string(fields.flag, "V3.flag"));
-    writer.string(check.string(fields.status, "V3.status"));
-    writer.int(check.int(fields.lines, "V3.lines"));
-    writer.decimal(toScaled(check.float(fields.units, "V3.units"), 2, "V3.units"), 2);
-    writer.decimal(toScaled(check.float(fields.gross, "V3.gross"), 2, "V3.gross"), 2);
-    writer.decimal(toScaled(check.float(fields.given_away, "V3.given_away"), 4, "V3.given_away"), 4);
-    writer.float(check.float(fields.mean_tax, "V3.mean_tax"));
+    const fields = check.object(value, "output");
+    writer.string(check.string(fields.flag, "output.flag"));
+    writer.string(check.string(fields.status, "output.status"));
+    writer.int(check.int(fields.lines, "output.lines"));
+    writer.decimal(toScaled(check.float(fields.units, "output.units"), 2, "output.units"), 2);
+    writer.decimal(toScaled(check.float(fields.gross, "output.gross"), 2, "output.gross"), 2);
+    writer.decimal(toScaled(check.float(fields.given_away, "output.given_away"), 4, "output.given_away"), 4);
+    writer.float(check.float(fields.mean_tax, "output.mean_tax"));
   },
   read(reader) {
     return {
       flag: reader.string(),
       status: reader.string(),
       lines: reader.int(),
-      units: exactDecimal(reader.float(), 2, "V3.units"),
-      gross: exactDecimal(reader.float(), 2, "V3.gross"),
-      given_away: exactDecimal(reader.float(), 4, "V3.given_away"),
+      units: exactDecimal(reader.float(), 2, "output.units"),
+      gross: exactDecimal(reader.float(), 2, "output.gross"),
+      given_away: exactDecimal(reader.float(), 4, "output.given_away"),
       mean_tax: reader.float(),
     };
   },
 };
 
-/** exchange0Key: { lReturnflag_8: string; lLinestatus_9: string } */
-export const exchange0Key: KeyCodec<Exchange0Key, Pick<Exchange0Key, "lReturnflag_8" | "lLinestatus_9">> = {
+/** exchange0Key: { l_returnflag: string; l_linestatus: string } */
+export const exchange0Key: KeyCodec<Exchange0Key, Pick<Exchange0Key, "l_returnflag" | "l_linestatus">> = {
   write(writer, key) {
-    const fields = check.object(key, "exchange0Key");
-    writer.keyString(check.string(fields.lReturnflag_8, "exchange0Key.lReturnflag_8"));
-    writer.keyString(check.string(fields.lLinestatus_9, "exchange0Key.lLinestatus_9"));
+    const fields = check.object(key, "groupBy(flag, status).aggregate");
+    writer.keyString(check.string(fields.l_returnflag, "groupBy(flag, status).aggregate.l_returnflag"));
+    writer.keyString(check.string(fields.l_linestatus, "groupBy(flag, status).aggregate.l_linestatus"));
     const groupEnd = writer.length;
     return groupEnd;
   },
   read(reader) {
-    const lReturnflag8Field = reader.keyString();
-    const lLinestatus9Field = reader.keyString();
-    return { lReturnflag_8: lReturnflag8Field, lLinestatus_9: lLinestatus9Field };
+    const lReturnflagField = reader.keyString();
+    const lLinestatusField = reader.keyString();
+    return { l_returnflag: lReturnflagField, l_linestatus: lLinestatusField };
   },
   readGroup(reader) {
-    const lReturnflag8Field = reader.keyString();
-    const lLinestatus9Field = reader.keyString();
-    return { lReturnflag_8: lReturnflag8Field, lLinestatus_9: lLinestatus9Field };
+    const lReturnflagField = reader.keyString();
+    const lLinestatusField = reader.keyString();
+    return { l_returnflag: lReturnflagField, l_linestatus: lLinestatusField };
   },
 };
 
 /** exchange0Value: { lines_14: number; units_15: number; gross_16: number; givenAway_17: number; meanTax_18: number; meanTax_18Error: number; meanTax_18Count: number } */
 export const exchange0Value: ValueCodec<Exchange0Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange0Value");
-    writer.int(check.int(fields.lines_14, "exchange0Value.lines_14"));
-    writer.int(check.int(fields.units_15, "exchange0Value.units_15"));
-    writer.int(check.int(fields.gross_16, "exchange0Value.gross_16"));
-    writer.int(check.int(fields.givenAway_17, "exchange0Value.givenAway_17"));
-    writer.float(check.float(fields.meanTax_18, "exchange0Value.meanTax_18"));
-    writer.float(check.float(fields.meanTax_18Error, "exchange0Value.meanTax_18Error"));
-    writer.int(check.int(fields.meanTax_18Count, "exchange0Value.meanTax_18Count"));
+    const fields = check.object(value, "groupBy(flag, status).aggregate");
+    writer.int(check.int(fields.lines_14, "groupBy(flag, status).aggregate.lines_14"));
+    writer.int(check.int(fields.units_15, "groupBy(flag, status).aggregate.units_15"));
+    writer.int(check.int(fields.gross_16, "groupBy(flag, status).aggregate.gross_16"));
+    writer.int(check.int(fields.givenAway_17, "groupBy(flag, status).aggregate.givenAway_17"));
+    writer.float(check.float(fields.meanTax_18, "groupBy(flag, status).aggregate.meanTax_18"));
+    writer.float(check.float(fields.meanTax_18Error, "groupBy(flag, status).aggregate.meanTax_18Error"));
+    writer.int(check.int(fields.meanTax_18Count, "groupBy(flag, status).aggregate.meanTax_18Count"));
   },
   read(reader) {
     return {
@@ -173,14 +173,14 @@ export const exchange0Value: ValueCodec<Exchange0Value> = {
 export const exchange0Numbers: NumberCodec<Exchange0Value> = {
   width: 7,
   store(slots, at, value) {
-    const parts = check.object(value, "exchange0Value");
-    slots[at] = check.int(parts.lines_14, "exchange0Value.lines_14");
-    slots[at + 1] = check.int(parts.units_15, "exchange0Value.units_15");
-    slots[at + 2] = check.int(parts.gross_16, "exchange0Value.gross_16");
-    slots[at + 3] = check.int(parts.givenAway_17, "exchange0Value.givenAway_17");
-    slots[at + 4] = check.float(parts.meanTax_18, "exchange0Value.meanTax_18");
-    slots[at + 5] = check.float(parts.meanTax_18Error, "exchange0Value.meanTax_18Error");
-    slots[at + 6] = check.int(parts.meanTax_18Count, "exchange0Value.meanTax_18Count");
+    const parts = check.object(value, "groupBy(flag, status).aggregate");
+    slots[at] = check.int(parts.lines_14, "groupBy(flag, status).aggregate.lines_14");
+    slots[at + 1] = check.int(parts.units_15, "groupBy(flag, status).aggregate.units_15");
+    slots[at + 2] = check.int(parts.gross_16, "groupBy(flag, status).aggregate.gross_16");
+    slots[at + 3] = check.int(parts.givenAway_17, "groupBy(flag, status).aggregate.givenAway_17");
+    slots[at + 4] = check.float(parts.meanTax_18, "groupBy(flag, status).aggregate.meanTax_18");
+    slots[at + 5] = check.float(parts.meanTax_18Error, "groupBy(flag, status).aggregate.meanTax_18Error");
+    slots[at + 6] = check.int(parts.meanTax_18Count, "groupBy(flag, status).aggregate.meanTax_18Count");
   },
   load(slots, at) {
     return {
@@ -195,86 +195,86 @@ export const exchange0Numbers: NumberCodec<Exchange0Value> = {
   },
 };
 
-/** exchange1Key: { lReturnflag_8: string; lLinestatus_9: string } */
-export const exchange1Key: KeyCodec<Exchange1Key, Pick<Exchange1Key, "lReturnflag_8" | "lLinestatus_9">> = {
+/** exchange1Key: { l_returnflag: string; l_linestatus: string } */
+export const exchange1Key: KeyCodec<Exchange1Key, Pick<Exchange1Key, "l_returnflag" | "l_linestatus">> = {
   write(writer, key) {
-    const fields = check.object(key, "exchange1Key");
-    writer.keyString(check.string(fields.lReturnflag_8, "exchange1Key.lReturnflag_8"));
-    writer.keyString(check.string(fields.lLinestatus_9, "exchange1Key.lLinestatus_9"));
+    const fields = check.object(key, "sortBy(flag, status)");
+    writer.keyString(check.string(fields.l_returnflag, "sortBy(flag, status).l_returnflag"));
+    writer.keyString(check.string(fields.l_linestatus, "sortBy(flag, status).l_linestatus"));
     const groupEnd = writer.length;
     return groupEnd;
   },
   read(reader) {
-    const lReturnflag8Field = reader.keyString();
-    const lLinestatus9Field = reader.keyString();
-    return { lReturnflag_8: lReturnflag8Field, lLinestatus_9: lLinestatus9Field };
+    const lReturnflagField = reader.keyString();
+    const lLinestatusField = reader.keyString();
+    return { l_returnflag: lReturnflagField, l_linestatus: lLinestatusField };
   },
   readGroup(reader) {
-    const lReturnflag8Field = reader.keyString();
-    const lLinestatus9Field = reader.keyString();
-    return { lReturnflag_8: lReturnflag8Field, lLinestatus_9: lLinestatus9Field };
+    const lReturnflagField = reader.keyString();
+    const lLinestatusField = reader.keyString();
+    return { l_returnflag: lReturnflagField, l_linestatus: lLinestatusField };
   },
 };
 
-/** exchange1Value: { lines_14: number; units_15: number; gross_16: number; givenAway_17: number; meanTax_18: number } */
+/** exchange1Value: { lines: number; units: number; gross: number; given_away: number; mean_tax: number } */
 export const exchange1Value: ValueCodec<Exchange1Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange1Value");
-    writer.int(check.int(fields.lines_14, "exchange1Value.lines_14"));
-    writer.int(toScaled(check.float(fields.units_15, "exchange1Value.units_15"), 2, "exchange1Value.units_15"));
-    writer.int(toScaled(check.float(fields.gross_16, "exchange1Value.gross_16"), 2, "exchange1Value.gross_16"));
-    writer.int(toScaled(check.float(fields.givenAway_17, "exchange1Value.givenAway_17"), 4, "exchange1Value.givenAway_17"));
-    writer.float(check.float(fields.meanTax_18, "exchange1Value.meanTax_18"));
+    const fields = check.object(value, "sortBy(flag, status)");
+    writer.int(check.int(fields.lines, "sortBy(flag, status).lines"));
+    writer.int(toScaled(check.float(fields.units, "sortBy(flag, status).units"), 2, "sortBy(flag, status).units"));
+    writer.int(toScaled(check.float(fields.gross, "sortBy(flag, status).gross"), 2, "sortBy(flag, status).gross"));
+    writer.int(toScaled(check.float(fields.given_away, "sortBy(flag, status).given_away"), 4, "sortBy(flag, status).given_away"));
+    writer.float(check.float(fields.mean_tax, "sortBy(flag, status).mean_tax"));
   },
   read(reader) {
     return {
-      lines_14: reader.int(),
-      units_15: fromScaled(reader.int(), 2),
-      gross_16: fromScaled(reader.int(), 2),
-      givenAway_17: fromScaled(reader.int(), 4),
-      meanTax_18: reader.float(),
+      lines: reader.int(),
+      units: fromScaled(reader.int(), 2),
+      gross: fromScaled(reader.int(), 2),
+      given_away: fromScaled(reader.int(), 4),
+      mean_tax: reader.float(),
     };
   },
 };
 
-/** exchange2Key: { lReturnflag_8: string; lLinestatus_9: string } */
-export const exchange2Key: KeyCodec<Exchange2Key, Pick<Exchange2Key, "lReturnflag_8" | "lLinestatus_9">> = {
+/** exchange2Key: { l_returnflag: string; l_linestatus: string } */
+export const exchange2Key: KeyCodec<Exchange2Key, Pick<Exchange2Key, "l_returnflag" | "l_linestatus">> = {
   write(writer, key) {
-    const fields = check.object(key, "exchange2Key");
-    writer.keyString(check.string(fields.lReturnflag_8, "exchange2Key.lReturnflag_8"));
-    writer.keyString(check.string(fields.lLinestatus_9, "exchange2Key.lLinestatus_9"));
+    const fields = check.object(key, "sortBy(flag, status)");
+    writer.keyString(check.string(fields.l_returnflag, "sortBy(flag, status).l_returnflag"));
+    writer.keyString(check.string(fields.l_linestatus, "sortBy(flag, status).l_linestatus"));
     const groupEnd = writer.length;
     return groupEnd;
   },
   read(reader) {
-    const lReturnflag8Field = reader.keyString();
-    const lLinestatus9Field = reader.keyString();
-    return { lReturnflag_8: lReturnflag8Field, lLinestatus_9: lLinestatus9Field };
+    const lReturnflagField = reader.keyString();
+    const lLinestatusField = reader.keyString();
+    return { l_returnflag: lReturnflagField, l_linestatus: lLinestatusField };
   },
   readGroup(reader) {
-    const lReturnflag8Field = reader.keyString();
-    const lLinestatus9Field = reader.keyString();
-    return { lReturnflag_8: lReturnflag8Field, lLinestatus_9: lLinestatus9Field };
+    const lReturnflagField = reader.keyString();
+    const lLinestatusField = reader.keyString();
+    return { l_returnflag: lReturnflagField, l_linestatus: lLinestatusField };
   },
 };
 
-/** exchange2Value: { lines_14: number; units_15: number; gross_16: number; givenAway_17: number; meanTax_18: number } */
+/** exchange2Value: { lines: number; units: number; gross: number; given_away: number; mean_tax: number } */
 export const exchange2Value: ValueCodec<Exchange2Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange2Value");
-    writer.int(check.int(fields.lines_14, "exchange2Value.lines_14"));
-    writer.int(toScaled(check.float(fields.units_15, "exchange2Value.units_15"), 2, "exchange2Value.units_15"));
-    writer.int(toScaled(check.float(fields.gross_16, "exchange2Value.gross_16"), 2, "exchange2Value.gross_16"));
-    writer.int(toScaled(check.float(fields.givenAway_17, "exchange2Value.givenAway_17"), 4, "exchange2Value.givenAway_17"));
-    writer.float(check.float(fields.meanTax_18, "exchange2Value.meanTax_18"));
+    const fields = check.object(value, "sortBy(flag, status)");
+    writer.int(check.int(fields.lines, "sortBy(flag, status).lines"));
+    writer.int(toScaled(check.float(fields.units, "sortBy(flag, status).units"), 2, "sortBy(flag, status).units"));
+    writer.int(toScaled(check.float(fields.gross, "sortBy(flag, status).gross"), 2, "sortBy(flag, status).gross"));
+    writer.int(toScaled(check.float(fields.given_away, "sortBy(flag, status).given_away"), 4, "sortBy(flag, status).given_away"));
+    writer.float(check.float(fields.mean_tax, "sortBy(flag, status).mean_tax"));
   },
   read(reader) {
     return {
-      lines_14: reader.int(),
-      units_15: fromScaled(reader.int(), 2),
-      gross_16: fromScaled(reader.int(), 2),
-      givenAway_17: fromScaled(reader.int(), 4),
-      meanTax_18: reader.float(),
+      lines: reader.int(),
+      units: fromScaled(reader.int(), 2),
+      gross: fromScaled(reader.int(), 2),
+      given_away: fromScaled(reader.int(), 4),
+      mean_tax: reader.float(),
     };
   },
 };

@@ -76,7 +76,7 @@ export function stage0(task: StageTask): StageRun {
         continue;
       }
       // groupBy(flag, status).aggregate
-      codecs.exchange0Key.write(partials0.begin(), { lReturnflag_8: lReturnflag_82, lLinestatus_9: lLinestatus_92 });
+      codecs.exchange0Key.write(partials0.begin(), { l_returnflag: lReturnflag_82, l_linestatus: lLinestatus_92 });
       const numbers = partials0.numbers, at = 7 * partials0.count;
       numbers[at + 0] = 1; // lines_14
       numbers[at + 1] = toScaled(lQuantity_42, 2); // units_15
@@ -108,7 +108,7 @@ export function stage0(task: StageTask): StageRun {
       return;
     }
     // groupBy(flag, status).aggregate
-    toExchange0(ctx, { lReturnflag_8, lLinestatus_9 }, {
+    toExchange0(ctx, { l_returnflag: lReturnflag_8, l_linestatus: lLinestatus_9 }, {
       lines_14: 1,
       units_15: toScaled(lQuantity_4, 2),
       gross_16: toScaled(lExtendedprice_5, 2),
@@ -134,15 +134,21 @@ export function stage1(task: StageTask): StageRun {
       meanTax_18Count: 0,
     };
     for (const value of values) state = merge0(state, value);
-    const lReturnflag_8 = group.lReturnflag_8;
-    const lLinestatus_9 = group.lLinestatus_9;
+    const lReturnflag_8 = group.l_returnflag;
+    const lLinestatus_9 = group.l_linestatus;
     const lines_14 = state.lines_14;
     const units_15 = decimalSum(state.units_15, 2, "The sum \"units\"");
     const gross_16 = decimalSum(state.gross_16, 2, "The sum \"gross\"");
     const givenAway_17 = decimalSum(state.givenAway_17, 4, "The sum \"given_away\"");
     const meanTax_18 = (state.meanTax_18 + state.meanTax_18Error) / 100 / state.meanTax_18Count;
     // sortBy(flag, status)
-    toExchange1(ctx, { lReturnflag_8, lLinestatus_9 }, { lines_14, units_15, gross_16, givenAway_17, meanTax_18 });
+    toExchange1(ctx, { l_returnflag: lReturnflag_8, l_linestatus: lLinestatus_9 }, {
+      lines: lines_14,
+      units: units_15,
+      gross: gross_16,
+      given_away: givenAway_17,
+      mean_tax: meanTax_18,
+    });
   });
 }
 
@@ -159,13 +165,13 @@ export function stage3(task: StageTask): StageRun {
   const toOutputOutput = task.output("output");
   return task.groups(codecs.exchange2Key, codecs.exchange2Value, (_group, values, ctx) => {
     for (const [key, value] of values.entries()) {
-      const lReturnflag_8 = key.lReturnflag_8;
-      const lLinestatus_9 = key.lLinestatus_9;
-      const lines_14 = value.lines_14;
-      const units_15 = value.units_15;
-      const gross_16 = value.gross_16;
-      const givenAway_17 = value.givenAway_17;
-      const meanTax_18 = value.meanTax_18;
+      const lReturnflag_8 = key.l_returnflag;
+      const lLinestatus_9 = key.l_linestatus;
+      const lines_14 = value.lines;
+      const units_15 = value.units;
+      const gross_16 = value.gross;
+      const givenAway_17 = value.given_away;
+      const meanTax_18 = value.mean_tax;
       toOutputOutput(ctx, null, {
         flag: lReturnflag_8,
         status: lLinestatus_9,

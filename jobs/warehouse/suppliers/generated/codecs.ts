@@ -43,79 +43,79 @@ type V3 = {
   gross: number;
 };
 type Exchange0Key = {
-  lPartkey_22: number;
+  l_partkey: number;
 };
 type Exchange0Value = {
-  lSuppkey_2: number;
-  lExtendedprice_5: number;
-  lShipdate_10: string;
+  l_suppkey: number;
+  l_extendedprice: number;
+  l_shipdate: string;
 };
 type Exchange1Key = {
-  lPartkey_22: number;
+  l_partkey: number;
 };
 type Exchange1Value = object;
 type Exchange2Key = {
-  lSuppkey_37: number;
+  l_suppkey: number;
 };
 type Exchange2Value = {
-  lExtendedprice_28: number;
-  lShipdate_33: string;
+  l_extendedprice: number;
+  l_shipdate: string;
 };
 type Exchange3Key = {
-  lSuppkey_37: number;
+  l_suppkey: number;
 };
 type Exchange3Value = {
-  sNationkey_21: number;
+  s_nationkey: number;
 };
 type Exchange4Key = {
-  sNationkey_53: number;
+  s_nationkey: number;
 };
 type Exchange4Value = {
-  lExtendedprice_43: number;
-  lShipdate_48: string;
+  l_extendedprice: number;
+  l_shipdate: string;
 };
 type Exchange5Key = {
-  sNationkey_53: number;
+  s_nationkey: number;
 };
 type Exchange5Value = {
-  nName_14: string;
-  nRegionkey_15: number;
+  n_name: string;
+  n_regionkey: number;
 };
 type Exchange6Key = {
-  nRegionkey_71: number;
+  n_regionkey: number;
 };
 type Exchange6Value = {
-  lExtendedprice_59: number;
-  lShipdate_64: string;
-  nName_69: string;
+  l_extendedprice: number;
+  l_shipdate: string;
+  n_name: string;
 };
 type Exchange7Key = {
-  nRegionkey_71: number;
+  n_regionkey: number;
 };
 type Exchange7Value = object;
 type Exchange8Key = {
-  nName_87: string;
-  shipped_90: number;
+  n_name: string;
+  shipped: number;
 };
 type Exchange8Value = {
   lines_91: number;
   gross_92: number;
 };
 type Exchange9Key = {
-  nName_87: string;
-  shipped_90: number;
+  n_name: string;
+  shipped: number;
 };
 type Exchange9Value = {
-  lines_91: number;
-  gross_92: number;
+  lines: number;
+  gross: number;
 };
 type Exchange10Key = {
-  nName_87: string;
-  shipped_90: number;
+  n_name: string;
+  shipped: number;
 };
 type Exchange10Value = {
-  lines_91: number;
-  gross_92: number;
+  lines: number;
+  gross: number;
 };
 
 /** inputs.lineitem.key: number */
@@ -131,8 +131,8 @@ export const inputsLineitemValue: RowDecoder<InputsLineitemValue> = {
     return {
       l_partkey: reader.int(),
       l_suppkey: reader.int(),
-      l_extendedprice: exactDecimal(reader.float(), 2, "inputs.lineitem.value.l_extendedprice"),
-      l_shipdate: check.day(reader.string(), "inputs.lineitem.value.l_shipdate"),
+      l_extendedprice: exactDecimal(reader.float(), 2, "lineitem.l_extendedprice"),
+      l_shipdate: check.day(reader.string(), "lineitem.l_shipdate"),
     };
   },
 };
@@ -196,7 +196,7 @@ export const inputsSupplierValue: RowDecoder<InputsSupplierValue> = {
 /** K3: null */
 export const k3: RowCodec<null> = {
   write(_writer, value) {
-    check.nothing(value, "K3");
+    check.nothing(value, "output.key");
   },
   read(_reader) {
     return null;
@@ -206,23 +206,23 @@ export const k3: RowCodec<null> = {
 /** V3: { country: string; shipped: number; lines: number; gross: number } */
 export const v3: RowCodec<V3> = {
   write(writer, value) {
-    const fields = check.object(value, "V3");
-    writer.string(check.string(fields.country, "V3.country"));
-    writer.int(check.int(fields.shipped, "V3.shipped"));
-    writer.int(check.int(fields.lines, "V3.lines"));
-    writer.decimal(toScaled(check.float(fields.gross, "V3.gross"), 2, "V3.gross"), 2);
+    const fields = check.object(value, "output");
+    writer.string(check.string(fields.country, "output.country"));
+    writer.int(check.int(fields.shipped, "output.shipped"));
+    writer.int(check.int(fields.lines, "output.lines"));
+    writer.decimal(toScaled(check.float(fields.gross, "output.gross"), 2, "output.gross"), 2);
   },
   read(reader) {
     return {
       country: reader.string(),
       shipped: reader.int(),
       lines: reader.int(),
-      gross: exactDecimal(reader.float(), 2, "V3.gross"),
+      gross: exactDecimal(reader.float(), 2, "output.gross"),
     };
   },
 };
 
-/** exchange0Key: { lPartkey_22: number } | null */
+/** exchange0Key: { l_partkey: number } | null */
 export const exchange0Key: KeyCodec<Exchange0Key | null> = {
   write(writer, key) {
     if (key === null) writer.tag(0);
@@ -240,24 +240,24 @@ export const exchange0Key: KeyCodec<Exchange0Key | null> = {
   },
 };
 
-/** exchange0Value: { lSuppkey_2: number; lExtendedprice_5: number; lShipdate_10: string } */
+/** exchange0Value: { l_suppkey: number; l_extendedprice: number; l_shipdate: string } */
 export const exchange0Value: ValueCodec<Exchange0Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange0Value");
-    writer.int(check.int(fields.lSuppkey_2, "exchange0Value.lSuppkey_2"));
-    writer.int(toScaled(check.float(fields.lExtendedprice_5, "exchange0Value.lExtendedprice_5"), 2, "exchange0Value.lExtendedprice_5"));
-    writer.string(check.day(fields.lShipdate_10, "exchange0Value.lShipdate_10"));
+    const fields = check.object(value, "join(l_partkey)");
+    writer.int(check.int(fields.l_suppkey, "join(l_partkey).l_suppkey"));
+    writer.int(toScaled(check.float(fields.l_extendedprice, "join(l_partkey).l_extendedprice"), 2, "join(l_partkey).l_extendedprice"));
+    writer.string(check.day(fields.l_shipdate, "join(l_partkey).l_shipdate"));
   },
   read(reader) {
     return {
-      lSuppkey_2: reader.int(),
-      lExtendedprice_5: fromScaled(reader.int(), 2),
-      lShipdate_10: reader.string(),
+      l_suppkey: reader.int(),
+      l_extendedprice: fromScaled(reader.int(), 2),
+      l_shipdate: reader.string(),
     };
   },
 };
 
-/** exchange1Key: { lPartkey_22: number } | null */
+/** exchange1Key: { l_partkey: number } | null */
 export const exchange1Key: KeyCodec<Exchange1Key | null> = {
   write(writer, key) {
     if (key === null) writer.tag(0);
@@ -278,14 +278,14 @@ export const exchange1Key: KeyCodec<Exchange1Key | null> = {
 /** exchange1Value: {} */
 export const exchange1Value: ValueCodec<Exchange1Value> = {
   write(_writer, value) {
-    check.object(value, "exchange1Value");
+    check.object(value, "join(l_partkey)");
   },
   read(_reader) {
     return {};
   },
 };
 
-/** exchange2Key: { lSuppkey_37: number } | null */
+/** exchange2Key: { l_suppkey: number } | null */
 export const exchange2Key: KeyCodec<Exchange2Key | null> = {
   write(writer, key) {
     if (key === null) writer.tag(0);
@@ -303,19 +303,19 @@ export const exchange2Key: KeyCodec<Exchange2Key | null> = {
   },
 };
 
-/** exchange2Value: { lExtendedprice_28: number; lShipdate_33: string } */
+/** exchange2Value: { l_extendedprice: number; l_shipdate: string } */
 export const exchange2Value: ValueCodec<Exchange2Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange2Value");
-    writer.int(toScaled(check.float(fields.lExtendedprice_28, "exchange2Value.lExtendedprice_28"), 2, "exchange2Value.lExtendedprice_28"));
-    writer.string(check.day(fields.lShipdate_33, "exchange2Value.lShipdate_33"));
+    const fields = check.object(value, "join(l_suppkey)");
+    writer.int(toScaled(check.float(fields.l_extendedprice, "join(l_suppkey).l_extendedprice"), 2, "join(l_suppkey).l_extendedprice"));
+    writer.string(check.day(fields.l_shipdate, "join(l_suppkey).l_shipdate"));
   },
   read(reader) {
-    return { lExtendedprice_28: fromScaled(reader.int(), 2), lShipdate_33: reader.string() };
+    return { l_extendedprice: fromScaled(reader.int(), 2), l_shipdate: reader.string() };
   },
 };
 
-/** exchange3Key: { lSuppkey_37: number } | null */
+/** exchange3Key: { l_suppkey: number } | null */
 export const exchange3Key: KeyCodec<Exchange3Key | null> = {
   write(writer, key) {
     if (key === null) writer.tag(0);
@@ -333,18 +333,18 @@ export const exchange3Key: KeyCodec<Exchange3Key | null> = {
   },
 };
 
-/** exchange3Value: { sNationkey_21: number } */
+/** exchange3Value: { s_nationkey: number } */
 export const exchange3Value: ValueCodec<Exchange3Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange3Value");
-    writer.int(check.int(fields.sNationkey_21, "exchange3Value.sNationkey_21"));
+    const fields = check.object(value, "join(l_suppkey)");
+    writer.int(check.int(fields.s_nationkey, "join(l_suppkey).s_nationkey"));
   },
   read(reader) {
-    return { sNationkey_21: reader.int() };
+    return { s_nationkey: reader.int() };
   },
 };
 
-/** exchange4Key: { sNationkey_53: number } | null */
+/** exchange4Key: { s_nationkey: number } | null */
 export const exchange4Key: KeyCodec<Exchange4Key | null> = {
   write(writer, key) {
     if (key === null) writer.tag(0);
@@ -362,19 +362,19 @@ export const exchange4Key: KeyCodec<Exchange4Key | null> = {
   },
 };
 
-/** exchange4Value: { lExtendedprice_43: number; lShipdate_48: string } */
+/** exchange4Value: { l_extendedprice: number; l_shipdate: string } */
 export const exchange4Value: ValueCodec<Exchange4Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange4Value");
-    writer.int(toScaled(check.float(fields.lExtendedprice_43, "exchange4Value.lExtendedprice_43"), 2, "exchange4Value.lExtendedprice_43"));
-    writer.string(check.day(fields.lShipdate_48, "exchange4Value.lShipdate_48"));
+    const fields = check.object(value, "join(s_nationkey)");
+    writer.int(toScaled(check.float(fields.l_extendedprice, "join(s_nationkey).l_extendedprice"), 2, "join(s_nationkey).l_extendedprice"));
+    writer.string(check.day(fields.l_shipdate, "join(s_nationkey).l_shipdate"));
   },
   read(reader) {
-    return { lExtendedprice_43: fromScaled(reader.int(), 2), lShipdate_48: reader.string() };
+    return { l_extendedprice: fromScaled(reader.int(), 2), l_shipdate: reader.string() };
   },
 };
 
-/** exchange5Key: { sNationkey_53: number } | null */
+/** exchange5Key: { s_nationkey: number } | null */
 export const exchange5Key: KeyCodec<Exchange5Key | null> = {
   write(writer, key) {
     if (key === null) writer.tag(0);
@@ -392,19 +392,19 @@ export const exchange5Key: KeyCodec<Exchange5Key | null> = {
   },
 };
 
-/** exchange5Value: { nName_14: string; nRegionkey_15: number } */
+/** exchange5Value: { n_name: string; n_regionkey: number } */
 export const exchange5Value: ValueCodec<Exchange5Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange5Value");
-    writer.string(check.string(fields.nName_14, "exchange5Value.nName_14"));
-    writer.int(check.int(fields.nRegionkey_15, "exchange5Value.nRegionkey_15"));
+    const fields = check.object(value, "join(s_nationkey)");
+    writer.string(check.string(fields.n_name, "join(s_nationkey).n_name"));
+    writer.int(check.int(fields.n_regionkey, "join(s_nationkey).n_regionkey"));
   },
   read(reader) {
-    return { nName_14: reader.string(), nRegionkey_15: reader.int() };
+    return { n_name: reader.string(), n_regionkey: reader.int() };
   },
 };
 
-/** exchange6Key: { nRegionkey_71: number } | null */
+/** exchange6Key: { n_regionkey: number } | null */
 export const exchange6Key: KeyCodec<Exchange6Key | null> = {
   write(writer, key) {
     if (key === null) writer.tag(0);
@@ -422,24 +422,24 @@ export const exchange6Key: KeyCodec<Exchange6Key | null> = {
   },
 };
 
-/** exchange6Value: { lExtendedprice_59: number; lShipdate_64: string; nName_69: string } */
+/** exchange6Value: { l_extendedprice: number; l_shipdate: string; n_name: string } */
 export const exchange6Value: ValueCodec<Exchange6Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange6Value");
-    writer.int(toScaled(check.float(fields.lExtendedprice_59, "exchange6Value.lExtendedprice_59"), 2, "exchange6Value.lExtendedprice_59"));
-    writer.string(check.day(fields.lShipdate_64, "exchange6Value.lShipdate_64"));
-    writer.string(check.string(fields.nName_69, "exchange6Value.nName_69"));
+    const fields = check.object(value, "join(n_regionkey)");
+    writer.int(toScaled(check.float(fields.l_extendedprice, "join(n_regionkey).l_extendedprice"), 2, "join(n_regionkey).l_extendedprice"));
+    writer.string(check.day(fields.l_shipdate, "join(n_regionkey).l_shipdate"));
+    writer.string(check.string(fields.n_name, "join(n_regionkey).n_name"));
   },
   read(reader) {
     return {
-      lExtendedprice_59: fromScaled(reader.int(), 2),
-      lShipdate_64: reader.string(),
-      nName_69: reader.string(),
+      l_extendedprice: fromScaled(reader.int(), 2),
+      l_shipdate: reader.string(),
+      n_name: reader.string(),
     };
   },
 };
 
-/** exchange7Key: { nRegionkey_71: number } | null */
+/** exchange7Key: { n_regionkey: number } | null */
 export const exchange7Key: KeyCodec<Exchange7Key | null> = {
   write(writer, key) {
     if (key === null) writer.tag(0);
@@ -460,40 +460,40 @@ export const exchange7Key: KeyCodec<Exchange7Key | null> = {
 /** exchange7Value: {} */
 export const exchange7Value: ValueCodec<Exchange7Value> = {
   write(_writer, value) {
-    check.object(value, "exchange7Value");
+    check.object(value, "join(n_regionkey)");
   },
   read(_reader) {
     return {};
   },
 };
 
-/** exchange8Key: { nName_87: string; shipped_90: number } */
-export const exchange8Key: KeyCodec<Exchange8Key, Pick<Exchange8Key, "nName_87" | "shipped_90">> = {
+/** exchange8Key: { n_name: string; shipped: number } */
+export const exchange8Key: KeyCodec<Exchange8Key, Pick<Exchange8Key, "n_name" | "shipped">> = {
   write(writer, key) {
-    const fields = check.object(key, "exchange8Key");
-    writer.keyString(check.string(fields.nName_87, "exchange8Key.nName_87"));
-    writer.int(check.int(fields.shipped_90, "exchange8Key.shipped_90"));
+    const fields = check.object(key, "groupBy(country, shipped).aggregate");
+    writer.keyString(check.string(fields.n_name, "groupBy(country, shipped).aggregate.n_name"));
+    writer.int(check.int(fields.shipped, "groupBy(country, shipped).aggregate.shipped"));
     const groupEnd = writer.length;
     return groupEnd;
   },
   read(reader) {
-    const nName87Field = reader.keyString();
-    const shipped90Field = reader.int();
-    return { nName_87: nName87Field, shipped_90: shipped90Field };
+    const nNameField = reader.keyString();
+    const shippedField = reader.int();
+    return { n_name: nNameField, shipped: shippedField };
   },
   readGroup(reader) {
-    const nName87Field = reader.keyString();
-    const shipped90Field = reader.int();
-    return { nName_87: nName87Field, shipped_90: shipped90Field };
+    const nNameField = reader.keyString();
+    const shippedField = reader.int();
+    return { n_name: nNameField, shipped: shippedField };
   },
 };
 
 /** exchange8Value: { lines_91: number; gross_92: number } */
 export const exchange8Value: ValueCodec<Exchange8Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange8Value");
-    writer.int(check.int(fields.lines_91, "exchange8Value.lines_91"));
-    writer.int(check.int(fields.gross_92, "exchange8Value.gross_92"));
+    const fields = check.object(value, "groupBy(country, shipped).aggregate");
+    writer.int(check.int(fields.lines_91, "groupBy(country, shipped).aggregate.lines_91"));
+    writer.int(check.int(fields.gross_92, "groupBy(country, shipped).aggregate.gross_92"));
   },
   read(reader) {
     return { lines_91: reader.int(), gross_92: reader.int() };
@@ -504,78 +504,78 @@ export const exchange8Value: ValueCodec<Exchange8Value> = {
 export const exchange8Numbers: NumberCodec<Exchange8Value> = {
   width: 2,
   store(slots, at, value) {
-    const parts = check.object(value, "exchange8Value");
-    slots[at] = check.int(parts.lines_91, "exchange8Value.lines_91");
-    slots[at + 1] = check.int(parts.gross_92, "exchange8Value.gross_92");
+    const parts = check.object(value, "groupBy(country, shipped).aggregate");
+    slots[at] = check.int(parts.lines_91, "groupBy(country, shipped).aggregate.lines_91");
+    slots[at + 1] = check.int(parts.gross_92, "groupBy(country, shipped).aggregate.gross_92");
   },
   load(slots, at) {
     return { lines_91: slots[at] as number, gross_92: slots[at + 1] as number };
   },
 };
 
-/** exchange9Key: { nName_87: string; shipped_90: number } */
-export const exchange9Key: KeyCodec<Exchange9Key, Pick<Exchange9Key, "nName_87" | "shipped_90">> = {
+/** exchange9Key: { n_name: string; shipped: number } */
+export const exchange9Key: KeyCodec<Exchange9Key, Pick<Exchange9Key, "n_name" | "shipped">> = {
   write(writer, key) {
-    const fields = check.object(key, "exchange9Key");
-    writer.keyString(check.string(fields.nName_87, "exchange9Key.nName_87"));
-    writer.int(check.int(fields.shipped_90, "exchange9Key.shipped_90"));
+    const fields = check.object(key, "sortBy(country, shipped)");
+    writer.keyString(check.string(fields.n_name, "sortBy(country, shipped).n_name"));
+    writer.int(check.int(fields.shipped, "sortBy(country, shipped).shipped"));
     const groupEnd = writer.length;
     return groupEnd;
   },
   read(reader) {
-    const nName87Field = reader.keyString();
-    const shipped90Field = reader.int();
-    return { nName_87: nName87Field, shipped_90: shipped90Field };
+    const nNameField = reader.keyString();
+    const shippedField = reader.int();
+    return { n_name: nNameField, shipped: shippedField };
   },
   readGroup(reader) {
-    const nName87Field = reader.keyString();
-    const shipped90Field = reader.int();
-    return { nName_87: nName87Field, shipped_90: shipped90Field };
+    const nNameField = reader.keyString();
+    const shippedField = reader.int();
+    return { n_name: nNameField, shipped: shippedField };
   },
 };
 
-/** exchange9Value: { lines_91: number; gross_92: number } */
+/** exchange9Value: { lines: number; gross: number } */
 export const exchange9Value: ValueCodec<Exchange9Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange9Value");
-    writer.int(check.int(fields.lines_91, "exchange9Value.lines_91"));
-    writer.int(toScaled(check.float(fields.gross_92, "exchange9Value.gross_92"), 2, "exchange9Value.gross_92"));
+    const fields = check.object(value, "sortBy(country, shipped)");
+    writer.int(check.int(fields.lines, "sortBy(country, shipped).lines"));
+    writer.int(toScaled(check.float(fields.gross, "sortBy(country, shipped).gross"), 2, "sortBy(country, shipped).gross"));
   },
   read(reader) {
-    return { lines_91: reader.int(), gross_92: fromScaled(reader.int(), 2) };
+    return { lines: reader.int(), gross: fromScaled(reader.int(), 2) };
   },
 };
 
-/** exchange10Key: { nName_87: string; shipped_90: number } */
-export const exchange10Key: KeyCodec<Exchange10Key, Pick<Exchange10Key, "nName_87" | "shipped_90">> = {
+/** exchange10Key: { n_name: string; shipped: number } */
+export const exchange10Key: KeyCodec<Exchange10Key, Pick<Exchange10Key, "n_name" | "shipped">> = {
   write(writer, key) {
-    const fields = check.object(key, "exchange10Key");
-    writer.keyString(check.string(fields.nName_87, "exchange10Key.nName_87"));
-    writer.int(check.int(fields.shipped_90, "exchange10Key.shipped_90"));
+    const fields = check.object(key, "sortBy(country, shipped)");
+    writer.keyString(check.string(fields.n_name, "sortBy(country, shipped).n_name"));
+    writer.int(check.int(fields.shipped, "sortBy(country, shipped).shipped"));
     const groupEnd = writer.length;
     return groupEnd;
   },
   read(reader) {
-    const nName87Field = reader.keyString();
-    const shipped90Field = reader.int();
-    return { nName_87: nName87Field, shipped_90: shipped90Field };
+    const nNameField = reader.keyString();
+    const shippedField = reader.int();
+    return { n_name: nNameField, shipped: shippedField };
   },
   readGroup(reader) {
-    const nName87Field = reader.keyString();
-    const shipped90Field = reader.int();
-    return { nName_87: nName87Field, shipped_90: shipped90Field };
+    const nNameField = reader.keyString();
+    const shippedField = reader.int();
+    return { n_name: nNameField, shipped: shippedField };
   },
 };
 
-/** exchange10Value: { lines_91: number; gross_92: number } */
+/** exchange10Value: { lines: number; gross: number } */
 export const exchange10Value: ValueCodec<Exchange10Value> = {
   write(writer, value) {
-    const fields = check.object(value, "exchange10Value");
-    writer.int(check.int(fields.lines_91, "exchange10Value.lines_91"));
-    writer.int(toScaled(check.float(fields.gross_92, "exchange10Value.gross_92"), 2, "exchange10Value.gross_92"));
+    const fields = check.object(value, "sortBy(country, shipped)");
+    writer.int(check.int(fields.lines, "sortBy(country, shipped).lines"));
+    writer.int(toScaled(check.float(fields.gross, "sortBy(country, shipped).gross"), 2, "sortBy(country, shipped).gross"));
   },
   read(reader) {
-    return { lines_91: reader.int(), gross_92: fromScaled(reader.int(), 2) };
+    return { lines: reader.int(), gross: fromScaled(reader.int(), 2) };
   },
 };
 
@@ -701,73 +701,73 @@ export const result1 = (value: unknown): number => {
 };
 
 function writeExchange0Key(writer: BinaryWriter, value: unknown): void {
-  const fields = check.object(value, "exchange0Key");
-  writer.int(check.int(fields.lPartkey_22, "exchange0Key.lPartkey_22"));
+  const fields = check.object(value, "join(l_partkey)");
+  writer.int(check.int(fields.l_partkey, "join(l_partkey).l_partkey"));
 }
 
 function readExchange0Key(reader: BinaryReader): Exchange0Key {
-  return { lPartkey_22: reader.int() };
+  return { l_partkey: reader.int() };
 }
 
 function writeExchange1Key(writer: BinaryWriter, value: unknown): void {
-  const fields = check.object(value, "exchange1Key");
-  writer.int(check.int(fields.lPartkey_22, "exchange1Key.lPartkey_22"));
+  const fields = check.object(value, "join(l_partkey)");
+  writer.int(check.int(fields.l_partkey, "join(l_partkey).l_partkey"));
 }
 
 function readExchange1Key(reader: BinaryReader): Exchange1Key {
-  return { lPartkey_22: reader.int() };
+  return { l_partkey: reader.int() };
 }
 
 function writeExchange2Key(writer: BinaryWriter, value: unknown): void {
-  const fields = check.object(value, "exchange2Key");
-  writer.int(check.int(fields.lSuppkey_37, "exchange2Key.lSuppkey_37"));
+  const fields = check.object(value, "join(l_suppkey)");
+  writer.int(check.int(fields.l_suppkey, "join(l_suppkey).l_suppkey"));
 }
 
 function readExchange2Key(reader: BinaryReader): Exchange2Key {
-  return { lSuppkey_37: reader.int() };
+  return { l_suppkey: reader.int() };
 }
 
 function writeExchange3Key(writer: BinaryWriter, value: unknown): void {
-  const fields = check.object(value, "exchange3Key");
-  writer.int(check.int(fields.lSuppkey_37, "exchange3Key.lSuppkey_37"));
+  const fields = check.object(value, "join(l_suppkey)");
+  writer.int(check.int(fields.l_suppkey, "join(l_suppkey).l_suppkey"));
 }
 
 function readExchange3Key(reader: BinaryReader): Exchange3Key {
-  return { lSuppkey_37: reader.int() };
+  return { l_suppkey: reader.int() };
 }
 
 function writeExchange4Key(writer: BinaryWriter, value: unknown): void {
-  const fields = check.object(value, "exchange4Key");
-  writer.int(check.int(fields.sNationkey_53, "exchange4Key.sNationkey_53"));
+  const fields = check.object(value, "join(s_nationkey)");
+  writer.int(check.int(fields.s_nationkey, "join(s_nationkey).s_nationkey"));
 }
 
 function readExchange4Key(reader: BinaryReader): Exchange4Key {
-  return { sNationkey_53: reader.int() };
+  return { s_nationkey: reader.int() };
 }
 
 function writeExchange5Key(writer: BinaryWriter, value: unknown): void {
-  const fields = check.object(value, "exchange5Key");
-  writer.int(check.int(fields.sNationkey_53, "exchange5Key.sNationkey_53"));
+  const fields = check.object(value, "join(s_nationkey)");
+  writer.int(check.int(fields.s_nationkey, "join(s_nationkey).s_nationkey"));
 }
 
 function readExchange5Key(reader: BinaryReader): Exchange5Key {
-  return { sNationkey_53: reader.int() };
+  return { s_nationkey: reader.int() };
 }
 
 function writeExchange6Key(writer: BinaryWriter, value: unknown): void {
-  const fields = check.object(value, "exchange6Key");
-  writer.int(check.int(fields.nRegionkey_71, "exchange6Key.nRegionkey_71"));
+  const fields = check.object(value, "join(n_regionkey)");
+  writer.int(check.int(fields.n_regionkey, "join(n_regionkey).n_regionkey"));
 }
 
 function readExchange6Key(reader: BinaryReader): Exchange6Key {
-  return { nRegionkey_71: reader.int() };
+  return { n_regionkey: reader.int() };
 }
 
 function writeExchange7Key(writer: BinaryWriter, value: unknown): void {
-  const fields = check.object(value, "exchange7Key");
-  writer.int(check.int(fields.nRegionkey_71, "exchange7Key.nRegionkey_71"));
+  const fields = check.object(value, "join(n_regionkey)");
+  writer.int(check.int(fields.n_regionkey, "join(n_regionkey).n_regionkey"));
 }
 
 function readExchange7Key(reader: BinaryReader): Exchange7Key {
-  return { nRegionkey_71: reader.int() };
+  return { n_regionkey: reader.int() };
 }

@@ -45,35 +45,35 @@ export function stage0(task: StageTask): StageRun {
       const lExtendedprice_52 = column2[row] as codecs.LExtendedpriceColumn5;
       const lShipdate_102 = column3[row] as codecs.LShipdateColumn10;
       // join(l_partkey)
-      const joinKey5 = { lPartkey_22: lPartkey_12 };
+      const joinKey5 = { l_partkey: lPartkey_12 };
       if (!table1.isLoaded) {
-        if (table1.mayMatch(joinKey5)) toExchange0(ctx, joinKey5, { lSuppkey_2: lSuppkey_22, lExtendedprice_5: lExtendedprice_52, lShipdate_10: lShipdate_102 });
+        if (table1.mayMatch(joinKey5)) toExchange0(ctx, joinKey5, { l_suppkey: lSuppkey_22, l_extendedprice: lExtendedprice_52, l_shipdate: lShipdate_102 });
         continue;
       }
       for (let at5 = table1.first(joinKey5, lPartkey_12); at5 !== 0; at5 = table1.next(at5)) {
         // join(l_suppkey)
-        const joinKey6 = { lSuppkey_37: lSuppkey_22 };
+        const joinKey6 = { l_suppkey: lSuppkey_22 };
         if (!table3.isLoaded) {
-          if (table3.mayMatch(joinKey6)) toExchange2(ctx, joinKey6, { lExtendedprice_28: lExtendedprice_52, lShipdate_33: lShipdate_102 });
+          if (table3.mayMatch(joinKey6)) toExchange2(ctx, joinKey6, { l_extendedprice: lExtendedprice_52, l_shipdate: lShipdate_102 });
           continue;
         }
         for (let at6 = table3.first(joinKey6, lSuppkey_22); at6 !== 0; at6 = table3.next(at6)) {
           const other6 = table3.row(at6);
-          const sNationkey_522 = other6.sNationkey_21;
+          const sNationkey_522 = other6.s_nationkey;
           // join(s_nationkey)
-          const joinKey7 = { sNationkey_53: sNationkey_522 };
+          const joinKey7 = { s_nationkey: sNationkey_522 };
           if (!table5.isLoaded) {
-            if (table5.mayMatch(joinKey7)) toExchange4(ctx, joinKey7, { lExtendedprice_43: lExtendedprice_52, lShipdate_48: lShipdate_102 });
+            if (table5.mayMatch(joinKey7)) toExchange4(ctx, joinKey7, { l_extendedprice: lExtendedprice_52, l_shipdate: lShipdate_102 });
             continue;
           }
           for (let at7 = table5.first(joinKey7, sNationkey_522); at7 !== 0; at7 = table5.next(at7)) {
             const other7 = table5.row(at7);
-            const nName_692 = other7.nName_14;
-            const nRegionkey_702 = other7.nRegionkey_15;
+            const nName_692 = other7.n_name;
+            const nRegionkey_702 = other7.n_regionkey;
             // join(n_regionkey)
-            const joinKey8 = { nRegionkey_71: nRegionkey_702 };
+            const joinKey8 = { n_regionkey: nRegionkey_702 };
             if (!table7.isLoaded) {
-              if (table7.mayMatch(joinKey8)) toExchange6(ctx, joinKey8, { lExtendedprice_59: lExtendedprice_52, lShipdate_64: lShipdate_102, nName_69: nName_692 });
+              if (table7.mayMatch(joinKey8)) toExchange6(ctx, joinKey8, { l_extendedprice: lExtendedprice_52, l_shipdate: lShipdate_102, n_name: nName_692 });
               continue;
             }
             for (let at8 = table7.first(joinKey8, nRegionkey_702); at8 !== 0; at8 = table7.next(at8)) {
@@ -86,7 +86,7 @@ export function stage0(task: StageTask): StageRun {
                 continue;
               }
               // groupBy(country, shipped).aggregate
-              codecs.exchange8Key.write(partials8.begin(), { nName_87: nName_692, shipped_90: made2 });
+              codecs.exchange8Key.write(partials8.begin(), { n_name: nName_692, shipped: made2 });
               const numbers = partials8.numbers, at9 = 2 * partials8.count;
               numbers[at9 + 0] = 1; // lines_91
               numbers[at9 + 1] = toScaled(lExtendedprice_52, 2); // gross_92
@@ -104,35 +104,35 @@ export function stage0(task: StageTask): StageRun {
     const lExtendedprice_5 = fields.l_extendedprice as codecs.LExtendedpriceColumn5;
     const lShipdate_10 = fields.l_shipdate as codecs.LShipdateColumn10;
     // join(l_partkey)
-    const joinKey = { lPartkey_22: lPartkey_1 };
+    const joinKey = { l_partkey: lPartkey_1 };
     if (!table1.isLoaded) {
-      if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { lSuppkey_2, lExtendedprice_5, lShipdate_10 });
+      if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { l_suppkey: lSuppkey_2, l_extendedprice: lExtendedprice_5, l_shipdate: lShipdate_10 });
       return;
     }
     for (let at = table1.first(joinKey, lPartkey_1); at !== 0; at = table1.next(at)) {
       // join(l_suppkey)
-      const joinKey2 = { lSuppkey_37: lSuppkey_2 };
+      const joinKey2 = { l_suppkey: lSuppkey_2 };
       if (!table3.isLoaded) {
-        if (table3.mayMatch(joinKey2)) toExchange2(ctx, joinKey2, { lExtendedprice_28: lExtendedprice_5, lShipdate_33: lShipdate_10 });
+        if (table3.mayMatch(joinKey2)) toExchange2(ctx, joinKey2, { l_extendedprice: lExtendedprice_5, l_shipdate: lShipdate_10 });
         continue;
       }
       for (let at2 = table3.first(joinKey2, lSuppkey_2); at2 !== 0; at2 = table3.next(at2)) {
         const other2 = table3.row(at2);
-        const sNationkey_52 = other2.sNationkey_21;
+        const sNationkey_52 = other2.s_nationkey;
         // join(s_nationkey)
-        const joinKey3 = { sNationkey_53: sNationkey_52 };
+        const joinKey3 = { s_nationkey: sNationkey_52 };
         if (!table5.isLoaded) {
-          if (table5.mayMatch(joinKey3)) toExchange4(ctx, joinKey3, { lExtendedprice_43: lExtendedprice_5, lShipdate_48: lShipdate_10 });
+          if (table5.mayMatch(joinKey3)) toExchange4(ctx, joinKey3, { l_extendedprice: lExtendedprice_5, l_shipdate: lShipdate_10 });
           continue;
         }
         for (let at3 = table5.first(joinKey3, sNationkey_52); at3 !== 0; at3 = table5.next(at3)) {
           const other3 = table5.row(at3);
-          const nName_69 = other3.nName_14;
-          const nRegionkey_70 = other3.nRegionkey_15;
+          const nName_69 = other3.n_name;
+          const nRegionkey_70 = other3.n_regionkey;
           // join(n_regionkey)
-          const joinKey4 = { nRegionkey_71: nRegionkey_70 };
+          const joinKey4 = { n_regionkey: nRegionkey_70 };
           if (!table7.isLoaded) {
-            if (table7.mayMatch(joinKey4)) toExchange6(ctx, joinKey4, { lExtendedprice_59: lExtendedprice_5, lShipdate_64: lShipdate_10, nName_69 });
+            if (table7.mayMatch(joinKey4)) toExchange6(ctx, joinKey4, { l_extendedprice: lExtendedprice_5, l_shipdate: lShipdate_10, n_name: nName_69 });
             continue;
           }
           for (let at4 = table7.first(joinKey4, nRegionkey_70); at4 !== 0; at4 = table7.next(at4)) {
@@ -145,7 +145,7 @@ export function stage0(task: StageTask): StageRun {
               continue;
             }
             // groupBy(country, shipped).aggregate
-            toExchange8(ctx, { nName_87: nName_69, shipped_90: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_5, 2) });
+            toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_5, 2) });
           }
         }
       }
@@ -182,39 +182,39 @@ export function stage1(task: StageTask): StageRun {
         continue;
       }
       // join(l_partkey)
-      const joinKey5 = { lPartkey_22: pPartkey_162 };
+      const joinKey5 = { l_partkey: pPartkey_162 };
       if (!table0.isLoaded) {
         if (table0.mayMatch(joinKey5)) toExchange1(ctx, joinKey5, {});
         continue;
       }
       for (let at5 = table0.first(joinKey5, pPartkey_162); at5 !== 0; at5 = table0.next(at5)) {
         const other5 = table0.row(at5);
-        const lSuppkey_252 = other5.lSuppkey_2;
-        const lExtendedprice_282 = other5.lExtendedprice_5;
-        const lShipdate_332 = other5.lShipdate_10;
+        const lSuppkey_252 = other5.l_suppkey;
+        const lExtendedprice_282 = other5.l_extendedprice;
+        const lShipdate_332 = other5.l_shipdate;
         // join(l_suppkey)
-        const joinKey6 = { lSuppkey_37: lSuppkey_252 };
+        const joinKey6 = { l_suppkey: lSuppkey_252 };
         if (!table3.isLoaded) {
-          if (table3.mayMatch(joinKey6)) toExchange2(ctx, joinKey6, { lExtendedprice_28: lExtendedprice_282, lShipdate_33: lShipdate_332 });
+          if (table3.mayMatch(joinKey6)) toExchange2(ctx, joinKey6, { l_extendedprice: lExtendedprice_282, l_shipdate: lShipdate_332 });
           continue;
         }
         for (let at6 = table3.first(joinKey6, lSuppkey_252); at6 !== 0; at6 = table3.next(at6)) {
           const other6 = table3.row(at6);
-          const sNationkey_522 = other6.sNationkey_21;
+          const sNationkey_522 = other6.s_nationkey;
           // join(s_nationkey)
-          const joinKey7 = { sNationkey_53: sNationkey_522 };
+          const joinKey7 = { s_nationkey: sNationkey_522 };
           if (!table5.isLoaded) {
-            if (table5.mayMatch(joinKey7)) toExchange4(ctx, joinKey7, { lExtendedprice_43: lExtendedprice_282, lShipdate_48: lShipdate_332 });
+            if (table5.mayMatch(joinKey7)) toExchange4(ctx, joinKey7, { l_extendedprice: lExtendedprice_282, l_shipdate: lShipdate_332 });
             continue;
           }
           for (let at7 = table5.first(joinKey7, sNationkey_522); at7 !== 0; at7 = table5.next(at7)) {
             const other7 = table5.row(at7);
-            const nName_692 = other7.nName_14;
-            const nRegionkey_702 = other7.nRegionkey_15;
+            const nName_692 = other7.n_name;
+            const nRegionkey_702 = other7.n_regionkey;
             // join(n_regionkey)
-            const joinKey8 = { nRegionkey_71: nRegionkey_702 };
+            const joinKey8 = { n_regionkey: nRegionkey_702 };
             if (!table7.isLoaded) {
-              if (table7.mayMatch(joinKey8)) toExchange6(ctx, joinKey8, { lExtendedprice_59: lExtendedprice_282, lShipdate_64: lShipdate_332, nName_69: nName_692 });
+              if (table7.mayMatch(joinKey8)) toExchange6(ctx, joinKey8, { l_extendedprice: lExtendedprice_282, l_shipdate: lShipdate_332, n_name: nName_692 });
               continue;
             }
             for (let at8 = table7.first(joinKey8, nRegionkey_702); at8 !== 0; at8 = table7.next(at8)) {
@@ -227,7 +227,7 @@ export function stage1(task: StageTask): StageRun {
                 continue;
               }
               // groupBy(country, shipped).aggregate
-              codecs.exchange8Key.write(partials8.begin(), { nName_87: nName_692, shipped_90: made2 });
+              codecs.exchange8Key.write(partials8.begin(), { n_name: nName_692, shipped: made2 });
               const numbers = partials8.numbers, at9 = 2 * partials8.count;
               numbers[at9 + 0] = 1; // lines_91
               numbers[at9 + 1] = toScaled(lExtendedprice_282, 2); // gross_92
@@ -250,39 +250,39 @@ export function stage1(task: StageTask): StageRun {
       return;
     }
     // join(l_partkey)
-    const joinKey = { lPartkey_22: pPartkey_16 };
+    const joinKey = { l_partkey: pPartkey_16 };
     if (!table0.isLoaded) {
       if (table0.mayMatch(joinKey)) toExchange1(ctx, joinKey, {});
       return;
     }
     for (let at = table0.first(joinKey, pPartkey_16); at !== 0; at = table0.next(at)) {
       const other = table0.row(at);
-      const lSuppkey_25 = other.lSuppkey_2;
-      const lExtendedprice_28 = other.lExtendedprice_5;
-      const lShipdate_33 = other.lShipdate_10;
+      const lSuppkey_25 = other.l_suppkey;
+      const lExtendedprice_28 = other.l_extendedprice;
+      const lShipdate_33 = other.l_shipdate;
       // join(l_suppkey)
-      const joinKey2 = { lSuppkey_37: lSuppkey_25 };
+      const joinKey2 = { l_suppkey: lSuppkey_25 };
       if (!table3.isLoaded) {
-        if (table3.mayMatch(joinKey2)) toExchange2(ctx, joinKey2, { lExtendedprice_28, lShipdate_33 });
+        if (table3.mayMatch(joinKey2)) toExchange2(ctx, joinKey2, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33 });
         continue;
       }
       for (let at2 = table3.first(joinKey2, lSuppkey_25); at2 !== 0; at2 = table3.next(at2)) {
         const other2 = table3.row(at2);
-        const sNationkey_52 = other2.sNationkey_21;
+        const sNationkey_52 = other2.s_nationkey;
         // join(s_nationkey)
-        const joinKey3 = { sNationkey_53: sNationkey_52 };
+        const joinKey3 = { s_nationkey: sNationkey_52 };
         if (!table5.isLoaded) {
-          if (table5.mayMatch(joinKey3)) toExchange4(ctx, joinKey3, { lExtendedprice_43: lExtendedprice_28, lShipdate_48: lShipdate_33 });
+          if (table5.mayMatch(joinKey3)) toExchange4(ctx, joinKey3, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33 });
           continue;
         }
         for (let at3 = table5.first(joinKey3, sNationkey_52); at3 !== 0; at3 = table5.next(at3)) {
           const other3 = table5.row(at3);
-          const nName_69 = other3.nName_14;
-          const nRegionkey_70 = other3.nRegionkey_15;
+          const nName_69 = other3.n_name;
+          const nRegionkey_70 = other3.n_regionkey;
           // join(n_regionkey)
-          const joinKey4 = { nRegionkey_71: nRegionkey_70 };
+          const joinKey4 = { n_regionkey: nRegionkey_70 };
           if (!table7.isLoaded) {
-            if (table7.mayMatch(joinKey4)) toExchange6(ctx, joinKey4, { lExtendedprice_59: lExtendedprice_28, lShipdate_64: lShipdate_33, nName_69 });
+            if (table7.mayMatch(joinKey4)) toExchange6(ctx, joinKey4, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33, n_name: nName_69 });
             continue;
           }
           for (let at4 = table7.first(joinKey4, nRegionkey_70); at4 !== 0; at4 = table7.next(at4)) {
@@ -295,7 +295,7 @@ export function stage1(task: StageTask): StageRun {
               continue;
             }
             // groupBy(country, shipped).aggregate
-            toExchange8(ctx, { nName_87: nName_69, shipped_90: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_28, 2) });
+            toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_28, 2) });
           }
         }
       }
@@ -316,32 +316,32 @@ export function stage2(task: StageTask): StageRun {
   const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
   return task.rows(codecs.exchange0Key, codecs.exchange0Value, (key, value, ctx) => {
     for (let at = table1.first(key); at !== 0; at = table1.next(at)) {
-      const lSuppkey_25 = value.lSuppkey_2;
-      const lExtendedprice_28 = value.lExtendedprice_5;
-      const lShipdate_33 = value.lShipdate_10;
+      const lSuppkey_25 = value.l_suppkey;
+      const lExtendedprice_28 = value.l_extendedprice;
+      const lShipdate_33 = value.l_shipdate;
       // join(l_suppkey)
-      const joinKey = { lSuppkey_37: lSuppkey_25 };
+      const joinKey = { l_suppkey: lSuppkey_25 };
       if (!table3.isLoaded) {
-        if (table3.mayMatch(joinKey)) toExchange2(ctx, joinKey, { lExtendedprice_28, lShipdate_33 });
+        if (table3.mayMatch(joinKey)) toExchange2(ctx, joinKey, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33 });
         continue;
       }
       for (let at2 = table3.first(joinKey, lSuppkey_25); at2 !== 0; at2 = table3.next(at2)) {
         const other2 = table3.row(at2);
-        const sNationkey_52 = other2.sNationkey_21;
+        const sNationkey_52 = other2.s_nationkey;
         // join(s_nationkey)
-        const joinKey2 = { sNationkey_53: sNationkey_52 };
+        const joinKey2 = { s_nationkey: sNationkey_52 };
         if (!table5.isLoaded) {
-          if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { lExtendedprice_43: lExtendedprice_28, lShipdate_48: lShipdate_33 });
+          if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33 });
           continue;
         }
         for (let at3 = table5.first(joinKey2, sNationkey_52); at3 !== 0; at3 = table5.next(at3)) {
           const other3 = table5.row(at3);
-          const nName_69 = other3.nName_14;
-          const nRegionkey_70 = other3.nRegionkey_15;
+          const nName_69 = other3.n_name;
+          const nRegionkey_70 = other3.n_regionkey;
           // join(n_regionkey)
-          const joinKey3 = { nRegionkey_71: nRegionkey_70 };
+          const joinKey3 = { n_regionkey: nRegionkey_70 };
           if (!table7.isLoaded) {
-            if (table7.mayMatch(joinKey3)) toExchange6(ctx, joinKey3, { lExtendedprice_59: lExtendedprice_28, lShipdate_64: lShipdate_33, nName_69 });
+            if (table7.mayMatch(joinKey3)) toExchange6(ctx, joinKey3, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33, n_name: nName_69 });
             continue;
           }
           for (let at4 = table7.first(joinKey3, nRegionkey_70); at4 !== 0; at4 = table7.next(at4)) {
@@ -354,7 +354,7 @@ export function stage2(task: StageTask): StageRun {
               continue;
             }
             // groupBy(country, shipped).aggregate
-            toExchange8(ctx, { nName_87: nName_69, shipped_90: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_28, 2) });
+            toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_28, 2) });
           }
         }
       }
@@ -376,32 +376,32 @@ export function stage3(task: StageTask): StageRun {
   return task.rows(codecs.exchange1Key, codecs.exchange1Value, (key, _value, ctx) => {
     for (let at = table0.first(key); at !== 0; at = table0.next(at)) {
       const other = table0.row(at);
-      const lSuppkey_25 = other.lSuppkey_2;
-      const lExtendedprice_28 = other.lExtendedprice_5;
-      const lShipdate_33 = other.lShipdate_10;
+      const lSuppkey_25 = other.l_suppkey;
+      const lExtendedprice_28 = other.l_extendedprice;
+      const lShipdate_33 = other.l_shipdate;
       // join(l_suppkey)
-      const joinKey = { lSuppkey_37: lSuppkey_25 };
+      const joinKey = { l_suppkey: lSuppkey_25 };
       if (!table3.isLoaded) {
-        if (table3.mayMatch(joinKey)) toExchange2(ctx, joinKey, { lExtendedprice_28, lShipdate_33 });
+        if (table3.mayMatch(joinKey)) toExchange2(ctx, joinKey, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33 });
         continue;
       }
       for (let at2 = table3.first(joinKey, lSuppkey_25); at2 !== 0; at2 = table3.next(at2)) {
         const other2 = table3.row(at2);
-        const sNationkey_52 = other2.sNationkey_21;
+        const sNationkey_52 = other2.s_nationkey;
         // join(s_nationkey)
-        const joinKey2 = { sNationkey_53: sNationkey_52 };
+        const joinKey2 = { s_nationkey: sNationkey_52 };
         if (!table5.isLoaded) {
-          if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { lExtendedprice_43: lExtendedprice_28, lShipdate_48: lShipdate_33 });
+          if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33 });
           continue;
         }
         for (let at3 = table5.first(joinKey2, sNationkey_52); at3 !== 0; at3 = table5.next(at3)) {
           const other3 = table5.row(at3);
-          const nName_69 = other3.nName_14;
-          const nRegionkey_70 = other3.nRegionkey_15;
+          const nName_69 = other3.n_name;
+          const nRegionkey_70 = other3.n_regionkey;
           // join(n_regionkey)
-          const joinKey3 = { nRegionkey_71: nRegionkey_70 };
+          const joinKey3 = { n_regionkey: nRegionkey_70 };
           if (!table7.isLoaded) {
-            if (table7.mayMatch(joinKey3)) toExchange6(ctx, joinKey3, { lExtendedprice_59: lExtendedprice_28, lShipdate_64: lShipdate_33, nName_69 });
+            if (table7.mayMatch(joinKey3)) toExchange6(ctx, joinKey3, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33, n_name: nName_69 });
             continue;
           }
           for (let at4 = table7.first(joinKey3, nRegionkey_70); at4 !== 0; at4 = table7.next(at4)) {
@@ -414,7 +414,7 @@ export function stage3(task: StageTask): StageRun {
               continue;
             }
             // groupBy(country, shipped).aggregate
-            toExchange8(ctx, { nName_87: nName_69, shipped_90: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_28, 2) });
+            toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_28, 2) });
           }
         }
       }
@@ -441,29 +441,29 @@ export function stage4(task: StageTask): StageRun {
       const sSuppkey_202 = column0[row] as codecs.SSuppkeyColumn20;
       const sNationkey_212 = column1[row] as codecs.SNationkeyColumn21;
       // join(l_suppkey)
-      const joinKey4 = { lSuppkey_37: sSuppkey_202 };
+      const joinKey4 = { l_suppkey: sSuppkey_202 };
       if (!table2.isLoaded) {
-        if (table2.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { sNationkey_21: sNationkey_212 });
+        if (table2.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { s_nationkey: sNationkey_212 });
         continue;
       }
       for (let at4 = table2.first(joinKey4, sSuppkey_202); at4 !== 0; at4 = table2.next(at4)) {
         const other4 = table2.row(at4);
-        const lExtendedprice_432 = other4.lExtendedprice_28;
-        const lShipdate_482 = other4.lShipdate_33;
+        const lExtendedprice_432 = other4.l_extendedprice;
+        const lShipdate_482 = other4.l_shipdate;
         // join(s_nationkey)
-        const joinKey5 = { sNationkey_53: sNationkey_212 };
+        const joinKey5 = { s_nationkey: sNationkey_212 };
         if (!table5.isLoaded) {
-          if (table5.mayMatch(joinKey5)) toExchange4(ctx, joinKey5, { lExtendedprice_43: lExtendedprice_432, lShipdate_48: lShipdate_482 });
+          if (table5.mayMatch(joinKey5)) toExchange4(ctx, joinKey5, { l_extendedprice: lExtendedprice_432, l_shipdate: lShipdate_482 });
           continue;
         }
         for (let at5 = table5.first(joinKey5, sNationkey_212); at5 !== 0; at5 = table5.next(at5)) {
           const other5 = table5.row(at5);
-          const nName_692 = other5.nName_14;
-          const nRegionkey_702 = other5.nRegionkey_15;
+          const nName_692 = other5.n_name;
+          const nRegionkey_702 = other5.n_regionkey;
           // join(n_regionkey)
-          const joinKey6 = { nRegionkey_71: nRegionkey_702 };
+          const joinKey6 = { n_regionkey: nRegionkey_702 };
           if (!table7.isLoaded) {
-            if (table7.mayMatch(joinKey6)) toExchange6(ctx, joinKey6, { lExtendedprice_59: lExtendedprice_432, lShipdate_64: lShipdate_482, nName_69: nName_692 });
+            if (table7.mayMatch(joinKey6)) toExchange6(ctx, joinKey6, { l_extendedprice: lExtendedprice_432, l_shipdate: lShipdate_482, n_name: nName_692 });
             continue;
           }
           for (let at6 = table7.first(joinKey6, nRegionkey_702); at6 !== 0; at6 = table7.next(at6)) {
@@ -476,7 +476,7 @@ export function stage4(task: StageTask): StageRun {
               continue;
             }
             // groupBy(country, shipped).aggregate
-            codecs.exchange8Key.write(partials8.begin(), { nName_87: nName_692, shipped_90: made2 });
+            codecs.exchange8Key.write(partials8.begin(), { n_name: nName_692, shipped: made2 });
             const numbers = partials8.numbers, at7 = 2 * partials8.count;
             numbers[at7 + 0] = 1; // lines_91
             numbers[at7 + 1] = toScaled(lExtendedprice_432, 2); // gross_92
@@ -491,29 +491,29 @@ export function stage4(task: StageTask): StageRun {
     const sSuppkey_20 = fields.s_suppkey as codecs.SSuppkeyColumn20;
     const sNationkey_21 = fields.s_nationkey as codecs.SNationkeyColumn21;
     // join(l_suppkey)
-    const joinKey = { lSuppkey_37: sSuppkey_20 };
+    const joinKey = { l_suppkey: sSuppkey_20 };
     if (!table2.isLoaded) {
-      if (table2.mayMatch(joinKey)) toExchange3(ctx, joinKey, { sNationkey_21 });
+      if (table2.mayMatch(joinKey)) toExchange3(ctx, joinKey, { s_nationkey: sNationkey_21 });
       return;
     }
     for (let at = table2.first(joinKey, sSuppkey_20); at !== 0; at = table2.next(at)) {
       const other = table2.row(at);
-      const lExtendedprice_43 = other.lExtendedprice_28;
-      const lShipdate_48 = other.lShipdate_33;
+      const lExtendedprice_43 = other.l_extendedprice;
+      const lShipdate_48 = other.l_shipdate;
       // join(s_nationkey)
-      const joinKey2 = { sNationkey_53: sNationkey_21 };
+      const joinKey2 = { s_nationkey: sNationkey_21 };
       if (!table5.isLoaded) {
-        if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { lExtendedprice_43, lShipdate_48 });
+        if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { l_extendedprice: lExtendedprice_43, l_shipdate: lShipdate_48 });
         continue;
       }
       for (let at2 = table5.first(joinKey2, sNationkey_21); at2 !== 0; at2 = table5.next(at2)) {
         const other2 = table5.row(at2);
-        const nName_69 = other2.nName_14;
-        const nRegionkey_70 = other2.nRegionkey_15;
+        const nName_69 = other2.n_name;
+        const nRegionkey_70 = other2.n_regionkey;
         // join(n_regionkey)
-        const joinKey3 = { nRegionkey_71: nRegionkey_70 };
+        const joinKey3 = { n_regionkey: nRegionkey_70 };
         if (!table7.isLoaded) {
-          if (table7.mayMatch(joinKey3)) toExchange6(ctx, joinKey3, { lExtendedprice_59: lExtendedprice_43, lShipdate_64: lShipdate_48, nName_69 });
+          if (table7.mayMatch(joinKey3)) toExchange6(ctx, joinKey3, { l_extendedprice: lExtendedprice_43, l_shipdate: lShipdate_48, n_name: nName_69 });
           continue;
         }
         for (let at3 = table7.first(joinKey3, nRegionkey_70); at3 !== 0; at3 = table7.next(at3)) {
@@ -526,7 +526,7 @@ export function stage4(task: StageTask): StageRun {
             continue;
           }
           // groupBy(country, shipped).aggregate
-          toExchange8(ctx, { nName_87: nName_69, shipped_90: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_43, 2) });
+          toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_43, 2) });
         }
       }
     }
@@ -545,23 +545,23 @@ export function stage5(task: StageTask): StageRun {
   return task.rows(codecs.exchange2Key, codecs.exchange2Value, (key, value, ctx) => {
     for (let at = table3.first(key); at !== 0; at = table3.next(at)) {
       const other = table3.row(at);
-      const lExtendedprice_43 = value.lExtendedprice_28;
-      const lShipdate_48 = value.lShipdate_33;
-      const sNationkey_52 = other.sNationkey_21;
+      const lExtendedprice_43 = value.l_extendedprice;
+      const lShipdate_48 = value.l_shipdate;
+      const sNationkey_52 = other.s_nationkey;
       // join(s_nationkey)
-      const joinKey = { sNationkey_53: sNationkey_52 };
+      const joinKey = { s_nationkey: sNationkey_52 };
       if (!table5.isLoaded) {
-        if (table5.mayMatch(joinKey)) toExchange4(ctx, joinKey, { lExtendedprice_43, lShipdate_48 });
+        if (table5.mayMatch(joinKey)) toExchange4(ctx, joinKey, { l_extendedprice: lExtendedprice_43, l_shipdate: lShipdate_48 });
         continue;
       }
       for (let at2 = table5.first(joinKey, sNationkey_52); at2 !== 0; at2 = table5.next(at2)) {
         const other2 = table5.row(at2);
-        const nName_69 = other2.nName_14;
-        const nRegionkey_70 = other2.nRegionkey_15;
+        const nName_69 = other2.n_name;
+        const nRegionkey_70 = other2.n_regionkey;
         // join(n_regionkey)
-        const joinKey2 = { nRegionkey_71: nRegionkey_70 };
+        const joinKey2 = { n_regionkey: nRegionkey_70 };
         if (!table7.isLoaded) {
-          if (table7.mayMatch(joinKey2)) toExchange6(ctx, joinKey2, { lExtendedprice_59: lExtendedprice_43, lShipdate_64: lShipdate_48, nName_69 });
+          if (table7.mayMatch(joinKey2)) toExchange6(ctx, joinKey2, { l_extendedprice: lExtendedprice_43, l_shipdate: lShipdate_48, n_name: nName_69 });
           continue;
         }
         for (let at3 = table7.first(joinKey2, nRegionkey_70); at3 !== 0; at3 = table7.next(at3)) {
@@ -574,7 +574,7 @@ export function stage5(task: StageTask): StageRun {
             continue;
           }
           // groupBy(country, shipped).aggregate
-          toExchange8(ctx, { nName_87: nName_69, shipped_90: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_43, 2) });
+          toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_43, 2) });
         }
       }
     }
@@ -593,23 +593,23 @@ export function stage6(task: StageTask): StageRun {
   return task.rows(codecs.exchange3Key, codecs.exchange3Value, (key, value, ctx) => {
     for (let at = table2.first(key); at !== 0; at = table2.next(at)) {
       const other = table2.row(at);
-      const lExtendedprice_43 = other.lExtendedprice_28;
-      const lShipdate_48 = other.lShipdate_33;
-      const sNationkey_52 = value.sNationkey_21;
+      const lExtendedprice_43 = other.l_extendedprice;
+      const lShipdate_48 = other.l_shipdate;
+      const sNationkey_52 = value.s_nationkey;
       // join(s_nationkey)
-      const joinKey = { sNationkey_53: sNationkey_52 };
+      const joinKey = { s_nationkey: sNationkey_52 };
       if (!table5.isLoaded) {
-        if (table5.mayMatch(joinKey)) toExchange4(ctx, joinKey, { lExtendedprice_43, lShipdate_48 });
+        if (table5.mayMatch(joinKey)) toExchange4(ctx, joinKey, { l_extendedprice: lExtendedprice_43, l_shipdate: lShipdate_48 });
         continue;
       }
       for (let at2 = table5.first(joinKey, sNationkey_52); at2 !== 0; at2 = table5.next(at2)) {
         const other2 = table5.row(at2);
-        const nName_69 = other2.nName_14;
-        const nRegionkey_70 = other2.nRegionkey_15;
+        const nName_69 = other2.n_name;
+        const nRegionkey_70 = other2.n_regionkey;
         // join(n_regionkey)
-        const joinKey2 = { nRegionkey_71: nRegionkey_70 };
+        const joinKey2 = { n_regionkey: nRegionkey_70 };
         if (!table7.isLoaded) {
-          if (table7.mayMatch(joinKey2)) toExchange6(ctx, joinKey2, { lExtendedprice_59: lExtendedprice_43, lShipdate_64: lShipdate_48, nName_69 });
+          if (table7.mayMatch(joinKey2)) toExchange6(ctx, joinKey2, { l_extendedprice: lExtendedprice_43, l_shipdate: lShipdate_48, n_name: nName_69 });
           continue;
         }
         for (let at3 = table7.first(joinKey2, nRegionkey_70); at3 !== 0; at3 = table7.next(at3)) {
@@ -622,7 +622,7 @@ export function stage6(task: StageTask): StageRun {
             continue;
           }
           // groupBy(country, shipped).aggregate
-          toExchange8(ctx, { nName_87: nName_69, shipped_90: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_43, 2) });
+          toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_43, 2) });
         }
       }
     }
@@ -648,19 +648,19 @@ export function stage7(task: StageTask): StageRun {
       const nName_142 = column1[row] as codecs.NNameColumn14;
       const nRegionkey_152 = column2[row] as codecs.NRegionkeyColumn15;
       // join(s_nationkey)
-      const joinKey3 = { sNationkey_53: nNationkey_132 };
+      const joinKey3 = { s_nationkey: nNationkey_132 };
       if (!table4.isLoaded) {
-        if (table4.mayMatch(joinKey3)) toExchange5(ctx, joinKey3, { nName_14: nName_142, nRegionkey_15: nRegionkey_152 });
+        if (table4.mayMatch(joinKey3)) toExchange5(ctx, joinKey3, { n_name: nName_142, n_regionkey: nRegionkey_152 });
         continue;
       }
       for (let at3 = table4.first(joinKey3, nNationkey_132); at3 !== 0; at3 = table4.next(at3)) {
         const other3 = table4.row(at3);
-        const lExtendedprice_592 = other3.lExtendedprice_43;
-        const lShipdate_642 = other3.lShipdate_48;
+        const lExtendedprice_592 = other3.l_extendedprice;
+        const lShipdate_642 = other3.l_shipdate;
         // join(n_regionkey)
-        const joinKey4 = { nRegionkey_71: nRegionkey_152 };
+        const joinKey4 = { n_regionkey: nRegionkey_152 };
         if (!table7.isLoaded) {
-          if (table7.mayMatch(joinKey4)) toExchange6(ctx, joinKey4, { lExtendedprice_59: lExtendedprice_592, lShipdate_64: lShipdate_642, nName_69: nName_142 });
+          if (table7.mayMatch(joinKey4)) toExchange6(ctx, joinKey4, { l_extendedprice: lExtendedprice_592, l_shipdate: lShipdate_642, n_name: nName_142 });
           continue;
         }
         for (let at4 = table7.first(joinKey4, nRegionkey_152); at4 !== 0; at4 = table7.next(at4)) {
@@ -673,7 +673,7 @@ export function stage7(task: StageTask): StageRun {
             continue;
           }
           // groupBy(country, shipped).aggregate
-          codecs.exchange8Key.write(partials8.begin(), { nName_87: nName_142, shipped_90: made2 });
+          codecs.exchange8Key.write(partials8.begin(), { n_name: nName_142, shipped: made2 });
           const numbers = partials8.numbers, at5 = 2 * partials8.count;
           numbers[at5 + 0] = 1; // lines_91
           numbers[at5 + 1] = toScaled(lExtendedprice_592, 2); // gross_92
@@ -688,19 +688,19 @@ export function stage7(task: StageTask): StageRun {
     const nName_14 = fields.n_name as codecs.NNameColumn14;
     const nRegionkey_15 = fields.n_regionkey as codecs.NRegionkeyColumn15;
     // join(s_nationkey)
-    const joinKey = { sNationkey_53: nNationkey_13 };
+    const joinKey = { s_nationkey: nNationkey_13 };
     if (!table4.isLoaded) {
-      if (table4.mayMatch(joinKey)) toExchange5(ctx, joinKey, { nName_14, nRegionkey_15 });
+      if (table4.mayMatch(joinKey)) toExchange5(ctx, joinKey, { n_name: nName_14, n_regionkey: nRegionkey_15 });
       return;
     }
     for (let at = table4.first(joinKey, nNationkey_13); at !== 0; at = table4.next(at)) {
       const other = table4.row(at);
-      const lExtendedprice_59 = other.lExtendedprice_43;
-      const lShipdate_64 = other.lShipdate_48;
+      const lExtendedprice_59 = other.l_extendedprice;
+      const lShipdate_64 = other.l_shipdate;
       // join(n_regionkey)
-      const joinKey2 = { nRegionkey_71: nRegionkey_15 };
+      const joinKey2 = { n_regionkey: nRegionkey_15 };
       if (!table7.isLoaded) {
-        if (table7.mayMatch(joinKey2)) toExchange6(ctx, joinKey2, { lExtendedprice_59, lShipdate_64, nName_69: nName_14 });
+        if (table7.mayMatch(joinKey2)) toExchange6(ctx, joinKey2, { l_extendedprice: lExtendedprice_59, l_shipdate: lShipdate_64, n_name: nName_14 });
         continue;
       }
       for (let at2 = table7.first(joinKey2, nRegionkey_15); at2 !== 0; at2 = table7.next(at2)) {
@@ -713,7 +713,7 @@ export function stage7(task: StageTask): StageRun {
           continue;
         }
         // groupBy(country, shipped).aggregate
-        toExchange8(ctx, { nName_87: nName_14, shipped_90: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_59, 2) });
+        toExchange8(ctx, { n_name: nName_14, shipped: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_59, 2) });
       }
     }
   });
@@ -729,14 +729,14 @@ export function stage8(task: StageTask): StageRun {
   return task.rows(codecs.exchange4Key, codecs.exchange4Value, (key, value, ctx) => {
     for (let at = table5.first(key); at !== 0; at = table5.next(at)) {
       const other = table5.row(at);
-      const lExtendedprice_59 = value.lExtendedprice_43;
-      const lShipdate_64 = value.lShipdate_48;
-      const nName_69 = other.nName_14;
-      const nRegionkey_70 = other.nRegionkey_15;
+      const lExtendedprice_59 = value.l_extendedprice;
+      const lShipdate_64 = value.l_shipdate;
+      const nName_69 = other.n_name;
+      const nRegionkey_70 = other.n_regionkey;
       // join(n_regionkey)
-      const joinKey = { nRegionkey_71: nRegionkey_70 };
+      const joinKey = { n_regionkey: nRegionkey_70 };
       if (!table7.isLoaded) {
-        if (table7.mayMatch(joinKey)) toExchange6(ctx, joinKey, { lExtendedprice_59, lShipdate_64, nName_69 });
+        if (table7.mayMatch(joinKey)) toExchange6(ctx, joinKey, { l_extendedprice: lExtendedprice_59, l_shipdate: lShipdate_64, n_name: nName_69 });
         continue;
       }
       for (let at2 = table7.first(joinKey, nRegionkey_70); at2 !== 0; at2 = table7.next(at2)) {
@@ -749,7 +749,7 @@ export function stage8(task: StageTask): StageRun {
           continue;
         }
         // groupBy(country, shipped).aggregate
-        toExchange8(ctx, { nName_87: nName_69, shipped_90: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_59, 2) });
+        toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_59, 2) });
       }
     }
   });
@@ -765,14 +765,14 @@ export function stage9(task: StageTask): StageRun {
   return task.rows(codecs.exchange5Key, codecs.exchange5Value, (key, value, ctx) => {
     for (let at = table4.first(key); at !== 0; at = table4.next(at)) {
       const other = table4.row(at);
-      const lExtendedprice_59 = other.lExtendedprice_43;
-      const lShipdate_64 = other.lShipdate_48;
-      const nName_69 = value.nName_14;
-      const nRegionkey_70 = value.nRegionkey_15;
+      const lExtendedprice_59 = other.l_extendedprice;
+      const lShipdate_64 = other.l_shipdate;
+      const nName_69 = value.n_name;
+      const nRegionkey_70 = value.n_regionkey;
       // join(n_regionkey)
-      const joinKey = { nRegionkey_71: nRegionkey_70 };
+      const joinKey = { n_regionkey: nRegionkey_70 };
       if (!table7.isLoaded) {
-        if (table7.mayMatch(joinKey)) toExchange6(ctx, joinKey, { lExtendedprice_59, lShipdate_64, nName_69 });
+        if (table7.mayMatch(joinKey)) toExchange6(ctx, joinKey, { l_extendedprice: lExtendedprice_59, l_shipdate: lShipdate_64, n_name: nName_69 });
         continue;
       }
       for (let at2 = table7.first(joinKey, nRegionkey_70); at2 !== 0; at2 = table7.next(at2)) {
@@ -785,7 +785,7 @@ export function stage9(task: StageTask): StageRun {
           continue;
         }
         // groupBy(country, shipped).aggregate
-        toExchange8(ctx, { nName_87: nName_69, shipped_90: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_59, 2) });
+        toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_59, 2) });
       }
     }
   });
@@ -809,16 +809,16 @@ export function stage10(task: StageTask): StageRun {
       // where(r_name)
       if (!test9_0(rName_192)) continue;
       // join(n_regionkey)
-      const joinKey2 = { nRegionkey_71: rRegionkey_182 };
+      const joinKey2 = { n_regionkey: rRegionkey_182 };
       if (!table6.isLoaded) {
         if (table6.mayMatch(joinKey2)) toExchange7(ctx, joinKey2, {});
         continue;
       }
       for (let at2 = table6.first(joinKey2, rRegionkey_182); at2 !== 0; at2 = table6.next(at2)) {
         const other2 = table6.row(at2);
-        const lExtendedprice_772 = other2.lExtendedprice_59;
-        const lShipdate_822 = other2.lShipdate_64;
-        const nName_872 = other2.nName_69;
+        const lExtendedprice_772 = other2.l_extendedprice;
+        const lShipdate_822 = other2.l_shipdate;
+        const nName_872 = other2.n_name;
         // extend(shipped)
         let made2: ReturnType<typeof codecs.result1>;
         try {
@@ -828,7 +828,7 @@ export function stage10(task: StageTask): StageRun {
           continue;
         }
         // groupBy(country, shipped).aggregate
-        codecs.exchange8Key.write(partials8.begin(), { nName_87: nName_872, shipped_90: made2 });
+        codecs.exchange8Key.write(partials8.begin(), { n_name: nName_872, shipped: made2 });
         const numbers = partials8.numbers, at3 = 2 * partials8.count;
         numbers[at3 + 0] = 1; // lines_91
         numbers[at3 + 1] = toScaled(lExtendedprice_772, 2); // gross_92
@@ -843,16 +843,16 @@ export function stage10(task: StageTask): StageRun {
     // where(r_name)
     if (!test9_0(rName_19)) return;
     // join(n_regionkey)
-    const joinKey = { nRegionkey_71: rRegionkey_18 };
+    const joinKey = { n_regionkey: rRegionkey_18 };
     if (!table6.isLoaded) {
       if (table6.mayMatch(joinKey)) toExchange7(ctx, joinKey, {});
       return;
     }
     for (let at = table6.first(joinKey, rRegionkey_18); at !== 0; at = table6.next(at)) {
       const other = table6.row(at);
-      const lExtendedprice_77 = other.lExtendedprice_59;
-      const lShipdate_82 = other.lShipdate_64;
-      const nName_87 = other.nName_69;
+      const lExtendedprice_77 = other.l_extendedprice;
+      const lShipdate_82 = other.l_shipdate;
+      const nName_87 = other.n_name;
       // extend(shipped)
       let made: ReturnType<typeof codecs.result1>;
       try {
@@ -862,7 +862,7 @@ export function stage10(task: StageTask): StageRun {
         continue;
       }
       // groupBy(country, shipped).aggregate
-      toExchange8(ctx, { nName_87, shipped_90: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_77, 2) });
+      toExchange8(ctx, { n_name: nName_87, shipped: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_77, 2) });
     }
   });
 }
@@ -874,9 +874,9 @@ export function stage11(task: StageTask): StageRun {
   const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
   return task.rows(codecs.exchange6Key, codecs.exchange6Value, (key, value, ctx) => {
     for (let at = table7.first(key); at !== 0; at = table7.next(at)) {
-      const lExtendedprice_77 = value.lExtendedprice_59;
-      const lShipdate_82 = value.lShipdate_64;
-      const nName_87 = value.nName_69;
+      const lExtendedprice_77 = value.l_extendedprice;
+      const lShipdate_82 = value.l_shipdate;
+      const nName_87 = value.n_name;
       // extend(shipped)
       let made: ReturnType<typeof codecs.result1>;
       try {
@@ -886,7 +886,7 @@ export function stage11(task: StageTask): StageRun {
         continue;
       }
       // groupBy(country, shipped).aggregate
-      toExchange8(ctx, { nName_87, shipped_90: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_77, 2) });
+      toExchange8(ctx, { n_name: nName_87, shipped: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_77, 2) });
     }
   });
 }
@@ -899,9 +899,9 @@ export function stage12(task: StageTask): StageRun {
   return task.rows(codecs.exchange7Key, codecs.exchange7Value, (key, _value, ctx) => {
     for (let at = table6.first(key); at !== 0; at = table6.next(at)) {
       const other = table6.row(at);
-      const lExtendedprice_77 = other.lExtendedprice_59;
-      const lShipdate_82 = other.lShipdate_64;
-      const nName_87 = other.nName_69;
+      const lExtendedprice_77 = other.l_extendedprice;
+      const lShipdate_82 = other.l_shipdate;
+      const nName_87 = other.n_name;
       // extend(shipped)
       let made: ReturnType<typeof codecs.result1>;
       try {
@@ -911,7 +911,7 @@ export function stage12(task: StageTask): StageRun {
         continue;
       }
       // groupBy(country, shipped).aggregate
-      toExchange8(ctx, { nName_87, shipped_90: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_77, 2) });
+      toExchange8(ctx, { n_name: nName_87, shipped: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_77, 2) });
     }
   });
 }
@@ -922,12 +922,12 @@ export function stage13(task: StageTask): StageRun {
   return task.groups(codecs.exchange8Key, codecs.exchange8Value, (group, values, ctx) => {
     let state: ReturnType<typeof merge8> = { lines_91: 0, gross_92: 0 };
     for (const value of values) state = merge8(state, value);
-    const nName_87 = group.nName_87;
-    const shipped_90 = group.shipped_90;
+    const nName_87 = group.n_name;
+    const shipped_90 = group.shipped;
     const lines_91 = state.lines_91;
     const gross_92 = decimalSum(state.gross_92, 2, "The sum \"gross\"");
     // sortBy(country, shipped)
-    toExchange9(ctx, { nName_87, shipped_90 }, { lines_91, gross_92 });
+    toExchange9(ctx, { n_name: nName_87, shipped: shipped_90 }, { lines: lines_91, gross: gross_92 });
   });
 }
 
@@ -944,10 +944,10 @@ export function stage15(task: StageTask): StageRun {
   const toOutputOutput = task.output("output");
   return task.groups(codecs.exchange10Key, codecs.exchange10Value, (_group, values, ctx) => {
     for (const [key, value] of values.entries()) {
-      const nName_87 = key.nName_87;
-      const shipped_90 = key.shipped_90;
-      const lines_91 = value.lines_91;
-      const gross_92 = value.gross_92;
+      const nName_87 = key.n_name;
+      const shipped_90 = key.shipped;
+      const lines_91 = value.lines;
+      const gross_92 = value.gross;
       toOutputOutput(ctx, null, { country: nName_87, shipped: shipped_90, lines: lines_91, gross: gross_92 });
     }
   });
