@@ -38,20 +38,14 @@ async function countWords(args) {
   const job = join(root, "jobs/word-count");
   const inputs = given.length > 0 || flags.includes("--input") ? given : [join(job, "sample.txt")];
   const output = join(root, "output/word-count");
-  const places = [
-    ...inputs.flatMap((input) => ["--input", input]),
-    "--output",
-    output,
-    "--work-dir",
-    join(root, ".millrace"),
-  ];
+  const sources = inputs.flatMap((input) => ["--input", input]);
+  const places = [...sources, "--output", output, "--work-dir", join(root, ".millrace")];
   node("dist/lib/cli.js", ["run", job, ...places, "--overwrite", ...flags], { cwd: callersFolder });
 
   const commonest = [];
   let distinct = 0;
-  for (const part of readdirSync(output)
-    .filter((name) => name.startsWith("part-"))
-    .sort()) {
+  const parts = readdirSync(output).filter((name) => name.startsWith("part-"));
+  for (const part of parts.sort()) {
     for await (const line of createInterface({ input: createReadStream(join(output, part)) })) {
       const [word, count] = line.split("\t");
       distinct++;

@@ -21,22 +21,12 @@ export function scaffoldsOf(model: JobModel): Map<string, () => string> {
     add(module, `${prefix}Mapper`, "map", "key, value, ctx", emitHint(mapOutputOf(model)));
   }
   if (shuffle?.combine) {
-    add(
-      "combiner",
-      "Combiner",
-      "combine",
-      "key, values",
-      `Return one ${typeText(shuffle.value.tree.root)} that stands for all the values.`,
-    );
+    const hint = `Return one ${typeText(shuffle.value.tree.root)} that stands for all the values.`;
+    add("combiner", "Combiner", "combine", "key, values", hint);
   }
   if (shuffle?.customPartition) {
-    add(
-      "partitioner",
-      "Partitioner",
-      "partition",
-      "key, reducers, ctx",
-      "Return a whole number from 0 to reducers - 1.",
-    );
+    const hint = "Return a whole number from 0 to reducers - 1.";
+    add("partitioner", "Partitioner", "partition", "key, reducers, ctx", hint);
   }
   if (model.hasReducer) add("reducer", "Reducer", "reduce", "key, values, ctx", emitHint(model.outputs[0]));
   return files;

@@ -11,11 +11,21 @@ const IMPORTS: readonly Import[] = [
   { from: "../job.js", default: "job", typeOnly: true },
 ];
 const DONE = "void | Promise<void>";
+const SETUP_DOC = "Annotate the parameter of `setup` with it. What `setup` returns is `ctx.state`.";
 
 export function typesFile(model: JobModel, header: string): string {
   const { shuffle } = model;
   const [output, ...outputs] = model.outputs;
   const mappers = mapperNamesOf(model);
+  const jobTypes = membersOf([
+    "params: Params",
+    "env: Env",
+    "counter: millrace.CounterOf<Job>",
+    `side: ${byName(model.side, (port) => `millrace.SideInput<${typeOf(port.key)}, ${typeOf(port.value)}>`)}`,
+    `outputs: ${byName(outputs, (port) => `millrace.Emitter<${typeOf(port.key, "input")}, ${typeOf(port.value, "input")}>`)}`,
+    `outputKey: ${emitted(output.key)}`,
+    `outputValue: ${emitted(output.value)}`,
+  ]);
   return printFile(header, IMPORTS, [
     [aliasOf("Job", "typeof job", undefined, false)],
     [
@@ -26,29 +36,8 @@ export function typesFile(model: JobModel, header: string): string {
       model.params ? schemaAlias("Params", model.params) : aliasOf("Params", "Record<never, never>"),
       model.env ? schemaAlias("Env", model.env) : aliasOf("Env", "Record<never, never>"),
     ],
-    [
-      aliasOf(
-        "JobTypes",
-        membersOf([
-          "params: Params",
-          "env: Env",
-          "counter: millrace.CounterOf<Job>",
-          `side: ${byName(model.side, (port) => `millrace.SideInput<${typeOf(port.key)}, ${typeOf(port.value)}>`)}`,
-          `outputs: ${byName(outputs, (port) => `millrace.Emitter<${typeOf(port.key, "input")}, ${typeOf(port.value, "input")}>`)}`,
-          `outputKey: ${emitted(output.key)}`,
-          `outputValue: ${emitted(output.value)}`,
-        ]),
-        undefined,
-        false,
-      ),
-    ],
-    [
-      aliasOf(
-        "SetupContext",
-        "millrace.SetupContext<JobTypes>",
-        "Annotate the parameter of `setup` with it. What `setup` returns is `ctx.state`.",
-      ),
-    ],
+    [aliasOf("JobTypes", jobTypes, undefined, false)],
+    [aliasOf("SetupContext", "millrace.SetupContext<JobTypes>", SETUP_DOC)],
     ...(model.hasMapper ? mappers : []).map(({ module, prefix, key, value }) => [
       aliasOf(`${prefix}MapContext`, contextOf("MapContext", mapOutputOf(model), module)),
       aliasOf(`${prefix}Mapper`, `(key: ${key}, value: ${value}, ctx: ${prefix}MapContext) => ${DONE}`),

@@ -39,18 +39,11 @@ export function keyCode({ groupBy, order }: ShuffleModel, key: string, place: Sc
     const locals = new Map(fields.map((field) => [field, localName(names, field.name)]));
     const statements = fields.flatMap((field) => {
       const statement = `const ${locals.get(field)} = ${readBinary(field.node, place.field(field.name), "key")};`;
-      return descends(field) ? ["reader.invert();", statement, "reader.invert();"] : [statement];
+      return descends(field) ? readInverted(statement) : [statement];
     });
     const declared = root.fields.filter((field) => locals.has(field));
-    return [
-      ...statements,
-      ...returning(
-        buildObject(
-          declared.map((field) => ({ ...field, value: `${locals.get(field)}` })),
-          type,
-        ),
-      ),
-    ];
+    const values = declared.map((field) => ({ ...field, value: `${locals.get(field)}` }));
+    return [...statements, ...returning(buildObject(values, type))];
   };
   const keyType = typeOf(root, place);
   const groupType = groupBy && `Pick<${keyType}, ${groupBy.map(quote).join(" | ")}>`;
@@ -71,16 +64,15 @@ export function keyCode({ groupBy, order }: ShuffleModel, key: string, place: Sc
 function wholeKey(descends: boolean, key: string, place: SchemaSite): KeyCode {
   const write = writeBinaryRoot(key, place, "key");
   const read = descends
-    ? [
-        "reader.invert();",
-        `const key = ${readBinary(place.tree.root, place, "key")};`,
-        "reader.invert();",
-        "return key;",
-      ]
+    ? [...readInverted(`const key = ${readBinary(place.tree.root, place, "key")};`), "return key;"]
     : readBinaryRoot(place, "key");
   return { write: [...(descends ? inverted(write, "start") : write), "return writer.length;"], read, readGroup: read };
 }
 
 function inverted(statements: readonly string[], start: string): string[] {
   return [`const ${start} = writer.length;`, ...statements, `writer.invert(${start});`];
+}
+
+function readInverted(statement: string): string[] {
+  return ["reader.invert();", statement, "reader.invert();"];
 }

@@ -1,14 +1,4 @@
-import {
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { codeOf, ignoringCodes, MillraceError, orUndefined } from "./errors.js";
@@ -18,22 +8,22 @@ const CACHE_DAYS = 7;
 const SWEPT = ".swept";
 
 export function readIfPresent(path: string): string | undefined {
-  return orUndefined(() => readFileSync(path, "utf8"), ignoringCodes("ENOENT"));
+  return orUndefined(() => fs.readFileSync(path, "utf8"), ignoringCodes("ENOENT"));
 }
 
 /** Readers see the old text or the new, never a part. */
 export function replaceFile(path: string, text: string): void {
   const temporary = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(temporary, text);
-  renameSync(temporary, path);
+  fs.mkdirSync(dirname(path), { recursive: true });
+  fs.writeFileSync(temporary, text);
+  fs.renameSync(temporary, path);
 }
 
 /** Returns false, and changes nothing, if the file exists. */
 export function createFile(path: string, content: string | Uint8Array): boolean {
-  mkdirSync(dirname(path), { recursive: true });
+  fs.mkdirSync(dirname(path), { recursive: true });
   try {
-    writeFileSync(path, content, { flag: "wx" });
+    fs.writeFileSync(path, content, { flag: "wx" });
     return true;
   } catch (error) {
     if (codeOf(error) === "EEXIST") return false;
@@ -43,14 +33,14 @@ export function createFile(path: string, content: string | Uint8Array): boolean 
 
 /** The first `folder/path` that exists, from `folder` upwards. */
 export function findUp(folder: string, path: string): string | undefined {
-  if (existsSync(join(folder, path))) return join(folder, path);
+  if (fs.existsSync(join(folder, path))) return join(folder, path);
   return dirname(folder) === folder ? undefined : findUp(dirname(folder), path);
 }
 
 /** The real folder of a package, as Node would find it from the first of `folders` that has it. */
 export function findPackage(name: string, folders: readonly string[]): string | undefined {
   const found = folders.map((folder) => findUp(folder, join("node_modules", name))).find(Boolean);
-  return found && realpathSync(found);
+  return found && fs.realpathSync(found);
 }
 
 /** A path as a message shows it: relative when it is under the working directory. */
@@ -63,11 +53,12 @@ export function shownPath(path: string): string {
 export function addToCache(path: string, text: string): void {
   replaceFile(path, text);
   const folder = dirname(path);
-  const ageOf = (name: string) => Date.now() - (lstatSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0);
+  const ageOf = (name: string) =>
+    Date.now() - (fs.lstatSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0);
   if (ageOf(SWEPT) < DAY_MS) return;
   replaceFile(join(folder, SWEPT), "");
-  for (const entry of readdirSync(folder, { withFileTypes: true })) {
-    if (entry.isFile() && ageOf(entry.name) > CACHE_DAYS * DAY_MS) rmSync(join(folder, entry.name), { force: true });
+  for (const entry of fs.readdirSync(folder, { withFileTypes: true })) {
+    if (entry.isFile() && ageOf(entry.name) > CACHE_DAYS * DAY_MS) fs.rmSync(join(folder, entry.name), { force: true });
   }
 }
 
@@ -75,8 +66,8 @@ export function addToCache(path: string, text: string): void {
 export function cacheFolder(): string {
   const user = process.getuid?.();
   const folder = join(tmpdir(), `millrace-cache-${user ?? "user"}`);
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const stats = lstatSync(folder);
+  fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const stats = fs.lstatSync(folder);
   if (user !== undefined && (!stats.isDirectory() || stats.uid !== user || (stats.mode & 0o022) !== 0)) {
     throw new MillraceError(`${folder} must be a folder that only you can write to. Remove it, or set TMPDIR.`);
   }

@@ -22,6 +22,5 @@ function describe(value: unknown): string {
   if (typeof value === "function" || typeof value === "symbol") return `a ${typeof value}`;
   if (Array.isArray(value)) return `an array of length ${value.length}`;
   if (value instanceof Map || value instanceof Set || value instanceof Promise) return `a ${value.constructor.name}`;
-  if (value instanceof Date && Number.isNaN(value.getTime())) return "an invalid date";
   return describeValue(value);
 }

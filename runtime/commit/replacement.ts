@@ -27,7 +27,9 @@ export async function planReplacement(
 ): Promise<Replacement> {
   if (plan.overwrite !== "folders") return { kept: [], removed: earlier };
   const [before, now] = [earlier.filter(isData), fresh.filter(isData)];
-  const selection = await Selection.of(plan.replace ?? impliedFolders(folder, before, now).map(escapeGlob));
+  const globs = plan.replace ?? impliedFolders(folder, before, now).map(escapeGlob);
+  const patterns = globs.map((glob) => glob.split("/"));
+  const selection = new Selection(patterns, (await import("picomatch")).default);
   refuseOtherFolders(folder, selection, before, now);
   await refuseUnlisted(storage, folder, selection, earlier);
   const goes = ({ name, scope = [] }: ListedFile): boolean =>
@@ -40,15 +42,10 @@ export async function planReplacement(
 class Selection {
   private readonly matchers = new Map<string, (path: string) => boolean>();
 
-  private constructor(
+  constructor(
     private readonly patterns: readonly (readonly string[])[],
     private readonly picomatch: typeof import("picomatch"),
   ) {}
-
-  static async of(globs: readonly string[]): Promise<Selection> {
-    const patterns = globs.map((glob) => glob.split("/"));
-    return new Selection(patterns, (await import("picomatch")).default);
-  }
 
   /** The outermost selected folder that is or holds the path. */
   coveringPart(path: string): string | undefined {

@@ -28,11 +28,8 @@ export function sinksOn(pool: TaskPool): Sinks {
         fetchTenant(store)
           .then((tenant) => pool.perform(tenant, () => ({ job: jobIndex, sink }), hooks))
           .catch((error) => ({ failure: failureOf(error) }));
-      const end = await retryWhile(
-        aborting ? [] : COMMIT_PAUSES_MS,
-        call,
-        (end) => "failure" in end && end.failure.kind === "passing",
-      );
+      const pauses = aborting ? [] : COMMIT_PAUSES_MS;
+      const end = await retryWhile(pauses, call, (end) => "failure" in end && end.failure.kind === "passing");
       if ("result" in end || aborting) continue;
       if ("stopped" in end) throw new Error(`The commit of run ${plan.id} was cut short.`);
       return end.failure;

@@ -17,17 +17,13 @@ export interface Slot {
 }
 
 /** Small, and free of records and secrets, so that it can travel through a queue. */
-export interface Attempt extends Slot {
+export interface Attempt extends Slot, Pick<RunPlan, "workDir" | "nonce" | "revision" | "version"> {
   /** Never used twice, by any run or coordinator, and valid as a BullMQ job id. Running one twice is harmless. */
   readonly id: string;
   /** Such as `count/m-00003`. */
   readonly task: string;
   readonly kind: PlannedStage["kind"];
-  readonly workDir: string;
   readonly run: string;
-  readonly nonce: string;
-  readonly revision: number;
-  readonly version: string;
   /** The decision that started or resumed the run. */
   readonly session: number;
   /** The name of the run's staging folder within each output folder. */

@@ -37,6 +37,7 @@ export function fromFormat1(plan: Format1Plan, workDir: string, final: Format1Pl
   const asked = pipeline
     ? { ...pipeline.options, input: pipeline.inputs, side: pipeline.side, output: pipeline.outputs, cwd: pipeline.cwd }
     : requestOfJob(plan);
+  const defaults = { exclude: [], maxBadRecords: 0, slots: 1, cwd: "/" };
   return {
     ...same,
     workDir,
@@ -44,15 +45,7 @@ export function fromFormat1(plan: Format1Plan, workDir: string, final: Format1Pl
     revision: 0,
     codeRevision: 0,
     bundle: { ...bundle, kind: pipeline ? "pipeline" : "job" },
-    request: {
-      exclude: [],
-      maxBadRecords: 0,
-      slots: 1,
-      cwd: "/",
-      ...asked,
-      params: {},
-      paramTexts: plan.settings.params,
-    },
+    request: { ...defaults, ...asked, params: {}, paramTexts: plan.settings.params },
     result: { steps: [], closed: [], jobIndex: bundle.job ?? 0, params: settings.params, notes: [] },
   };
 }

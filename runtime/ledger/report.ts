@@ -54,11 +54,9 @@ export interface PartitionReport {
   readonly bytes: number;
 }
 
-export interface StepReport
-  extends Pick<
-    RunReport,
-    "job" | "state" | "submittedAt" | "seconds" | "stages" | "counters" | "hotKeys" | "partitions"
-  > {
+type StepFigures = "job" | "state" | "submittedAt" | "seconds" | "stages" | "counters" | "hotKeys" | "partitions";
+
+export interface StepReport extends Pick<RunReport, StepFigures> {
   readonly name: string;
 }
 

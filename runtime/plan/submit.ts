@@ -22,20 +22,17 @@ import {
   timeOf,
   WORK_FORMAT,
 } from "../ledger/index.js";
-import type { ProcessProfile } from "../pool/index.js";
 import { outputFlag } from "./destinations.js";
 import { byName, makeWorkDir, Secrets } from "./locations.js";
 import { bytesOf, countOf, type JobOptions } from "./options.js";
 import type { Program } from "./plan-run.js";
 
-export interface Submission extends Pick<RunRequest, "slots" | "jobFolder" | "outputFormats"> {
+export interface Submission
+  extends Pick<RunRequest, "slots" | "jobFolder" | "outputFormats">,
+    Pick<RunPlan, "nonce" | "fleet" | "profile" | "submittedAt"> {
   readonly address: RunAddress;
-  readonly nonce: string;
   readonly bundle: Bundle;
   readonly options: JobOptions;
-  readonly fleet: boolean;
-  readonly profile: ProcessProfile;
-  readonly submittedAt: number;
 }
 
 export function newRunId(job: string): string {

@@ -10,6 +10,8 @@ import type { TemporaryFolder } from "./temporary-folder.js";
 /** Each round of a pipeline's loop may bring a new side input, so those that no task is using cannot all be kept. */
 const MAX_IDLE_BYTES = 2 ** 30;
 
+type Side = StepSettings["side"];
+
 interface Copy {
   readonly path: string;
   readonly size: number;
@@ -34,11 +36,7 @@ export class LocalCopies {
    * The same splits, those of remote files with a `copy`. Undefined if `signal` aborts first.
    * The copies stay until `signal` aborts or is given to `unpin`, and then for as long as there is room.
    */
-  async of(
-    side: StepSettings["side"],
-    run: { readonly group: string },
-    signal: AbortSignal,
-  ): Promise<StepSettings["side"] | undefined> {
+  async of(side: Side, run: { readonly group: string }, signal: AbortSignal): Promise<Side | undefined> {
     let onAbort = (): void => {};
     const aborted = new Promise<void>((resolve) => (onAbort = resolve));
     signal.addEventListener("abort", onAbort);
@@ -116,9 +114,6 @@ function isRemoteFile(split: Split & Partial<FileSplit>): split is FileSplit {
 
 async function download({ path, size, version, sequential }: StoredFile, to: string, signal: AbortSignal) {
   const { readChunks } = await import("../formats/index.js");
-  await writeFile(to, readChunks({ path, size, version, sequential, length: size }), {
-    flag: "wx",
-    mode: 0o600,
-    signal,
-  });
+  const chunks = readChunks({ path, size, version, sequential, length: size });
+  await writeFile(to, chunks, { flag: "wx", mode: 0o600, signal });
 }

@@ -1,6 +1,7 @@
 /** What a pool and its processes say to each other, one line of JSON a message. */
 
 import type { Failure } from "../base/index.js";
+import type { CommitContext } from "../formats/index.js";
 import type { Bundle, StoredParams, Task, TaskProgress } from "../job/index.js";
 
 /** The descriptor on which a task process reads requests and writes replies. Its end of it blocks. */
@@ -10,14 +11,10 @@ export const CHANNEL = 3;
 export const STOP_SIGNAL = process.platform === "win32" ? "SIGTERM" : "SIGUSR2";
 
 /** Commits or aborts one output whose format loads a target. */
-export interface SinkCall {
+export interface SinkCall extends Pick<CommitContext, "target" | "commitId" | "timestamp" | "parts"> {
   readonly action: "commit" | "abort";
   readonly output: string;
-  readonly target: string;
   readonly params: StoredParams;
-  readonly commitId: string;
-  readonly timestamp: number;
-  readonly parts: readonly string[];
 }
 
 export type Work = { readonly job?: number } & ({ readonly task: Task } | { readonly sink: SinkCall });

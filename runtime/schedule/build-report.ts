@@ -97,16 +97,8 @@ export function outcomeOf(step: StepState): StepOutcome {
 export function attemptReport({ attempt, worker, startedAt, fraction, status }: Flight): AttemptReport | undefined {
   if (worker === undefined || startedAt === undefined) return undefined;
   const { task, number, copyOf } = attempt;
-  return {
-    task,
-    number,
-    worker,
-    state: "running",
-    startedAt,
-    speculative: copyOf !== undefined || undefined,
-    fraction,
-    status,
-  };
+  const speculative = copyOf !== undefined || undefined;
+  return { task, number, worker, state: "running", startedAt, speculative, fraction, status };
 }
 
 /** Adds where the output is about to go. */

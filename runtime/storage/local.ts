@@ -9,17 +9,10 @@ import type { FileInfo, Storage } from "./storage.js";
 
 /** Local disk. Calls are synchronous where they can be: a trip through the thread pool costs more than most of them. */
 export const localStorage: Storage = {
-  async stat(path) {
-    return statFile(path);
-  },
-
-  async list(folder) {
-    return namesIn(folder).flatMap((name) => statFile(join(folder, name)) ?? []);
-  },
-
-  async names(folder) {
-    return namesIn(folder);
-  },
+  stat: async (path) => statFile(path),
+  list: async (folder) => namesIn(folder).flatMap((name) => statFile(join(folder, name)) ?? []),
+  names: async (folder) => namesIn(folder),
+  read: async (path) => unlessMissing(() => fs.readFileSync(path)),
 
   async open(path, { version } = {}) {
     const descriptor = fs.openSync(path, "r");
@@ -39,10 +32,6 @@ export const localStorage: Storage = {
         }
       },
     };
-  },
-
-  async read(path) {
-    return unlessMissing(() => fs.readFileSync(path));
   },
 
   async write(path, chunks) {

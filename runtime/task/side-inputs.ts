@@ -22,7 +22,22 @@ export function sideInputsOf(
   reading: Reading,
 ): Record<string, SideInput<unknown, unknown>> {
   return mapValues(job.declaration.side ?? {}, (port, name) => {
-    const blocks = (): AsyncGenerator<Pair[]> => readBlocks(job, settings, name, reading);
+    async function* blocks(): AsyncGenerator<Pair[]> {
+      const { format, options, key, value } = await inputFormatOf(job, settings, "side", name);
+      const ctx = { encoding: settings.encoding, key, value, params: reading.params, signal: reading.signal };
+      for (const split of settings.side[name]) {
+        const source = await format.open(split, options, ctx);
+        const explain = (error: unknown): unknown => {
+          if (!(error instanceof BadRecordError)) return error;
+          const place = placeOf({ path: split.path, ...source.position() });
+          return new MillraceError(`The side input "${name}" has a bad record ${place}: ${error.message}`);
+        };
+        for await (const block of blocksOf(source, explain)) {
+          reading.onBlock();
+          yield block;
+        }
+      }
+    }
     const readAll = (): Promise<Pair[]> => allPairs(blocks());
     const load = async (): Promise<Map<unknown, unknown>> => {
       const [keys, values] = [readSchema(port.key, "key"), readSchema(port.value, "value")];
@@ -41,26 +56,4 @@ export function sideInputsOf(
       toMap: () => (map ??= load()),
     };
   });
-}
-
-async function* readBlocks(
-  job: WiredJob,
-  settings: StepSettings,
-  name: string,
-  reading: Reading,
-): AsyncGenerator<Pair[]> {
-  const { format, options, key, value } = await inputFormatOf(job, settings, "side", name);
-  const ctx = { encoding: settings.encoding, key, value, params: reading.params, signal: reading.signal };
-  for (const split of settings.side[name]) {
-    const source = await format.open(split, options, ctx);
-    const explain = (error: unknown): unknown => {
-      if (!(error instanceof BadRecordError)) return error;
-      const place = placeOf({ path: split.path, ...source.position() });
-      return new MillraceError(`The side input "${name}" has a bad record ${place}: ${error.message}`);
-    };
-    for await (const block of blocksOf(source, explain)) {
-      reading.onBlock();
-      yield block;
-    }
-  }
 }

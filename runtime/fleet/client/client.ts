@@ -64,10 +64,7 @@ export class FleetClient implements Fleet {
     await this.ask(unregister(this.link, keyOf(run)));
   }
 
-  async forgetRemoved(
-    workDirs: readonly string[],
-    id?: string,
-  ): Promise<{ removed: RunAddress[]; kept: RunAddress[] }> {
+  async forgetRemoved(workDirs: readonly string[], id?: string): ReturnType<Fleet["forgetRemoved"]> {
     let kept: RunEntry[] = [];
     for (const entry of await this.ask(listEntries(this.link))) {
       if (workDirs.includes(entry.workDir) && (id ?? entry.id) === entry.id && !(await readRun(entry)))

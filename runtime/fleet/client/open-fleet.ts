@@ -2,9 +2,6 @@ import { Link } from "../redis/link.js";
 import { redisSettingsOf } from "../redis/redis-settings.js";
 import { FleetClient } from "./client.js";
 
-export type { WorkerInfo } from "../redis/presence.js";
-export type { FleetClient };
-
 /** Resolves once Redis has answered, and rejects within seconds if it does not. */
 export async function openFleet(url: string): Promise<FleetClient> {
   return new FleetClient(await Link.open(redisSettingsOf(url), { patient: false }));

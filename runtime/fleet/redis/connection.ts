@@ -29,7 +29,9 @@ export async function connect(settings: RedisSettings, { patient }: ConnectOptio
   try {
     await new Promise<void>((resolve, reject) => {
       const note = (error: unknown): void => {
-        lastProblem = messageOf((error as { lastNodeError?: Error }).lastNodeError ?? firstOf(error));
+        // A host with several addresses fails with one error for each, and no message of its own.
+        const first = error instanceof AggregateError ? error.errors[0] : error;
+        lastProblem = messageOf((error as { lastNodeError?: Error }).lastNodeError ?? first);
         if (adviceOn(lastProblem)) reject(explain(settings, lastProblem));
       };
       connection.on("error", note).once("ready", resolve);
@@ -101,11 +103,6 @@ function create(settings: RedisSettings, patient: boolean): Connection {
         dnsLookup: (host, done) => done(null, host),
       });
   }
-}
-
-/** A host with several addresses fails with one error for each, and no message of its own. */
-function firstOf(error: unknown): unknown {
-  return error instanceof AggregateError ? error.errors[0] : error;
 }
 
 /** Advice for the problems that waiting cannot mend. */

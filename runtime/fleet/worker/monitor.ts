@@ -4,19 +4,11 @@ import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import { messageOf, UsageError, within } from "../../base/index.js";
-import type { WorkerInfo } from "../redis/presence.js";
+import type { Link } from "../redis/link.js";
+import { declinedByAll, listWorkers, slotsOf, type WorkerInfo } from "../redis/presence.js";
+import { countBacklog, listEntries } from "../redis/registry.js";
 
 type WorkerState = Pick<WorkerInfo, "slots" | "busy" | "draining"> & { readonly connected: boolean };
-
-export interface FleetLoad {
-  readonly workers: number;
-  readonly slots: number;
-  readonly runs: number;
-  /** The runs that every worker declines. They count in neither `runs` nor `backlog`. */
-  readonly declined: number;
-  /** The tasks that could be running now, those that are running among them. */
-  readonly backlog: number;
-}
 
 const LOAD_PATIENCE_MS = 2000;
 
@@ -52,7 +44,10 @@ export class Monitor {
     registers: [this.registry],
   });
 
-  constructor(private readonly sources: { state(): WorkerState; load(): Promise<FleetLoad> }) {
+  constructor(
+    private readonly link: Link,
+    private readonly info: () => WorkerInfo,
+  ) {
     collectDefaultMetrics({ register: this.registry });
     this.server = createServer((request, response) => {
       void this.answer(request.url?.split("?")[0])
@@ -79,7 +74,7 @@ export class Monitor {
   }
 
   private async answer(path: string | undefined): Promise<Reply> {
-    const state = this.sources.state();
+    const state = { ...this.info(), connected: this.link.connected };
     switch (path) {
       // Restarting a worker does not mend Redis, so only readiness depends on it.
       case "/healthz":
@@ -96,12 +91,21 @@ export class Monitor {
 
   /** Without Redis the fleet's gauges are left out: a backlog of 0 would tell an autoscaler to shrink the fleet. */
   private async metrics(state: WorkerState): Promise<string> {
-    const load = state.connected ? await within(LOAD_PATIENCE_MS, this.sources.load()) : undefined;
+    const load = state.connected ? await within(LOAD_PATIENCE_MS, fleetLoad(this.link)) : undefined;
     const gauges = new Registry();
     addGauges(gauges, WORKER_GAUGES, state);
     if (load) addGauges(gauges, FLEET_GAUGES, load);
     return Registry.merge([gauges, this.registry]).metrics();
   }
+}
+
+/** A run that every worker declines counts in neither `runs` nor `backlog`. */
+async function fleetLoad(link: Link): Promise<Record<keyof typeof FLEET_GAUGES, number>> {
+  const [workers, entries] = await Promise.all([listWorkers(link), listEntries(link)]);
+  const runs = entries.filter(({ dispatch }) => !declinedByAll(workers, dispatch));
+  const backlog = await countBacklog(link, runs);
+  const declined = entries.length - runs.length;
+  return { workers: workers.length, slots: slotsOf(workers), runs: runs.length, declined, backlog };
 }
 
 type Reply = [status: number, body: string, type?: string];

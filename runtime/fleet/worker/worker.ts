@@ -9,20 +9,13 @@ import { AttemptRunner } from "../../schedule/index.js";
 import { refuseEviction } from "../redis/connection.js";
 import { Link } from "../redis/link.js";
 import { type Announcement, announcements } from "../redis/messages.js";
-import {
-  announceWorker,
-  declinedByAll,
-  listWorkers,
-  slotsOf,
-  type WorkerInfo,
-  withdrawWorker,
-} from "../redis/presence.js";
+import { announceWorker, listWorkers, type WorkerInfo, withdrawWorker } from "../redis/presence.js";
 import type { RedisSettings } from "../redis/redis-settings.js";
-import { countBacklog, listEntries } from "../redis/registry.js";
+import { listEntries } from "../redis/registry.js";
 import { runKeyOf, TaskQueue } from "../redis/task-queue.js";
 import { Admission } from "./admission.js";
 import { createLog } from "./log.js";
-import type { FleetLoad, Monitor } from "./monitor.js";
+import type { Monitor } from "./monitor.js";
 import { RunConsumer } from "./run-consumer.js";
 import { TaskConsumer } from "./task-consumer.js";
 import type { WorkerContext } from "./worker-context.js";
@@ -149,8 +142,7 @@ export class FleetWorker implements WorkerContext {
     let port: number | undefined;
     if (http) {
       const { Monitor } = await import("./monitor.js");
-      const state = () => ({ ...this.info(), connected: this.link.connected });
-      this.monitor = new Monitor({ state, load: () => this.fleetLoad() });
+      this.monitor = new Monitor(this.link, () => this.info());
       port = await this.monitor.listen(http.port, http.address);
     }
     const watchForOutage = (): void => {
@@ -215,14 +207,6 @@ export class FleetWorker implements WorkerContext {
   private async announceChange(): Promise<void> {
     await announceWorker(this.link, this.info(), this.lease);
     await this.link.publish(announcements, { kind: "workers" });
-  }
-
-  private async fleetLoad(): Promise<FleetLoad> {
-    const [workers, entries] = await Promise.all([listWorkers(this.link), listEntries(this.link)]);
-    const runs = entries.filter(({ dispatch }) => !declinedByAll(workers, dispatch));
-    const backlog = await countBacklog(this.link, runs);
-    const declined = entries.length - runs.length;
-    return { workers: workers.length, slots: slotsOf(workers), runs: runs.length, declined, backlog };
   }
 
   private info(): WorkerInfo {

@@ -5,7 +5,7 @@
  * line before the cut. Nearly any quote makes them agree. Failing that, a guess is ruled out once its row passes the
  * limit on a row's size: if the file does have such a row, the task that owns it fails the run.
  */
-import { openBytes } from "../shared/files/bytes.js";
+import { readChunks } from "../shared/files/bytes.js";
 import type { StoredFile } from "../shared/files/stored-file.js";
 import { BLOCK_BYTES } from "../shared/lines/text-block.js";
 import type { Dialect } from "./dialect.js";
@@ -22,7 +22,6 @@ export async function stateAtCut(
   const guesses: QuoteState[] = dialect.quotes ? ["quoted"] : [];
   if (dialect.bareEscape !== undefined) guesses.push("unquoted", "escaped return");
   if (guesses.length === 0) return "rest of line";
-  const chunk = Buffer.allocUnsafe(Math.min(BLOCK_BYTES, cut - firstRow));
   const reach = Math.min(BLOCK_BYTES, maxRowBytes);
   for (let window = reach; ; window = window > maxRowBytes ? 4 * window : maxRowBytes + 2 * reach) {
     const from = Math.max(firstRow, cut - window);
@@ -30,7 +29,7 @@ export async function stateAtCut(
     const inside = from === firstRow ? [] : guesses.map((state) => new QuoteTracker(dialect, state));
     let followed = 0;
     let aligned = from === firstRow;
-    for await (const read of readChunks(file, from, cut, chunk)) {
+    for await (const read of readChunks({ ...file, start: from, length: cut - from }, from, cut)) {
       const skipped: number = aligned ? 0 : read.findIndex((byte) => isLineBreak(byte, dialect)) + 1;
       aligned ||= skipped > 0;
       if (!aligned) continue;
@@ -41,15 +40,5 @@ export async function stateAtCut(
     if (!aligned && window > maxRowBytes) return "rest of line";
     const isRuledOut = ({ hasEndedRow }: QuoteTracker): boolean => !hasEndedRow && followed > maxRowBytes;
     if (aligned && inside.every((guess) => guess.state === outside.state || isRuledOut(guess))) return outside.state;
-  }
-}
-
-async function* readChunks(file: StoredFile, from: number, to: number, chunk: Buffer): AsyncGenerator<Buffer> {
-  const stream = await openBytes({ ...file, start: from, length: to - from }, from);
-  try {
-    for (let at = from; at < to; at += chunk.length)
-      yield chunk.subarray(0, await stream.read(chunk.subarray(0, to - at)));
-  } finally {
-    await stream.close();
   }
 }

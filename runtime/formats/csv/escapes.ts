@@ -2,6 +2,7 @@
  * Programs use an escape character in two ways. Spark escapes only inside quotes, and leaves `c:\tmp` bare as it is.
  * MySQL, PostgreSQL and Hive quote nothing by default, and escape everywhere.
  */
+import { remembered } from "../../base/index.js";
 
 const CONTROLS: Readonly<Partial<Record<string, string>>> = {
   0: "\0",
@@ -50,13 +51,10 @@ function escapedIn(text: string, mark: string): string[] {
 const patterns = new Map<string, { readonly any: RegExp; readonly quoted: RegExp }>();
 
 function patternsOf(mark: string) {
-  let known = patterns.get(mark);
-  if (known === undefined) {
+  return remembered(patterns, mark, () => {
     const marks = literally(mark);
-    known = { any: new RegExp(`${marks}.`, "gs"), quoted: new RegExp(`""|${marks}["0${marks}]`, "g") };
-    patterns.set(mark, known);
-  }
-  return known;
+    return { any: new RegExp(`${marks}.`, "gs"), quoted: new RegExp(`""|${marks}["0${marks}]`, "g") };
+  });
 }
 
 function literally(character: string): string {

@@ -21,11 +21,8 @@ export function quotesNulls(header: Row | undefined, records: readonly Row[], se
     QUOTED_WORD.test(cell) && !cell.includes(separator[0]) && (cell !== lastName || row === header);
   const quotesWord = (row: Row): boolean =>
     row.text.includes('"') && row.text.split(separator).some((cell) => isQuotedWord(cell, row));
-  const hasBareNull = ({ text }: Row): boolean =>
-    outline(text)
-      .split(separator)
-      .some((cell) => BARE_NULL.test(cell));
-  return rows.some(quotesWord) && !rows.some(hasBareNull);
+  const bareCellsOf = ({ text }: Row): string[] => outline(text).split(separator);
+  return rows.some(quotesWord) && !rows.flatMap(bareCellsOf).some((cell) => BARE_NULL.test(cell));
 }
 
 /** Whether rows have more than `width` cells by design, so that an empty cell past it is no stray separator. */

@@ -2,8 +2,7 @@
 import { type Column, columnOf } from "../../../dsl/columns.js";
 import type { CsvInputOptions } from "../../../dsl/formats/csv.js";
 import { UsageError } from "../../base/index.js";
-import type { RowSchema } from "../format.js";
-import { mayBePosition } from "../shared/columns.js";
+import { mayBePosition, type RowSchemas } from "../shared/columns.js";
 import type { LineSplit } from "../shared/lines/options.js";
 import type { TextBlock } from "../shared/lines/text-block.js";
 import { settleSpellings } from "../shared/text-cells/settle.js";
@@ -19,11 +18,6 @@ import { eachRow, extentOf, type Row, rowsFrom, unquote } from "./rows.js";
 export const DEFAULT_MAX_ROW_BYTES = 8 * 1024 * 1024;
 export const NOT_DECIMAL_COMMA = /(?<!\d),|,(?!\d)/;
 const SAMPLE_ROWS = 32;
-
-export interface Schemas {
-  readonly key: RowSchema;
-  readonly value: RowSchema;
-}
 
 interface Shape {
   readonly dialect: Dialect;
@@ -48,7 +42,7 @@ export async function readLayout(
   block: TextBlock,
   { path, marksNulls }: LineSplit,
   options: CsvInputOptions,
-  schemas: Schemas,
+  schemas: RowSchemas,
 ) {
   const maxBytes = options.maxLineBytes ?? DEFAULT_MAX_ROW_BYTES;
   for (;;) {
@@ -69,11 +63,9 @@ class Head {
     start: number,
     private readonly path: string,
     private readonly options: CsvInputOptions,
-    private readonly schemas: Schemas,
+    private readonly schemas: RowSchemas,
   ) {
-    const found = dialectsOf(block.text, start, options);
-    this.start = found.start;
-    this.dialects = found.dialects;
+    ({ start: this.start, dialects: this.dialects } = dialectsOf(block.text, start, options));
   }
 
   withHeader(isAll: boolean): Shape | undefined {
@@ -193,17 +185,13 @@ class Head {
   }
 }
 
-function keyMayBeOffset({ key }: Schemas): boolean {
+function keyMayBeOffset({ key }: RowSchemas): boolean {
   return mayBePosition(key) && key.columns[0].type !== "float";
 }
 
 function quotesIn(rows: readonly Row[]): number {
-  return (
-    rows
-      .flatMap((row) => row.cells)
-      .join("")
-      .split('"').length - 1
-  );
+  const text = rows.flatMap((row) => row.cells).join("");
+  return text.split('"').length - 1;
 }
 
 function hasWidth({ cells, flawed }: Row, width: number, fewest = width): boolean {

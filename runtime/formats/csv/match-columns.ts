@@ -8,14 +8,10 @@ export interface Wanted {
   readonly heading: string;
 }
 
-export interface Match {
-  /** For each wanted column, its place in the row or -1. */
-  readonly places: readonly number[];
+export interface Match extends ReturnType<typeof matchNames> {
   readonly found: number;
   /** The headings of required columns that the row lacks. */
   readonly missing: readonly string[];
-  /** A heading that more cells have than the schema has columns for. */
-  readonly repeated?: string;
 }
 
 export function matchColumns(wanted: readonly Wanted[], names: readonly string[]): Match {

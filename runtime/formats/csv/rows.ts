@@ -73,11 +73,6 @@ function scanRow(scanner: RowScanner, block: TextBlock, dialect: Dialect, start:
     const first = dialect.padded ? block.afterSpaces(marks[mark] + gap) : marks[mark] + gap;
     cells.push(unquote(block.decode(first, marks[mark + 1]), dialect));
   }
-  return {
-    cells,
-    text: block.decode(start, end),
-    start,
-    next: scanner.next,
-    flawed: scanner.flaw !== undefined || scanner.count > MAX_COLUMNS,
-  };
+  const flawed = scanner.flaw !== undefined || scanner.count > MAX_COLUMNS;
+  return { cells, text: block.decode(start, end), start, next: scanner.next, flawed };
 }

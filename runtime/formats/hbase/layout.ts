@@ -6,10 +6,8 @@ import { type CellCodec, cellCodecOf, encodeText } from "./cells.js";
 import type { Gateway } from "./gateway.js";
 
 /** The row key's codec, then one for each field of the value. */
-export function codecsOf(
-  { asText = false, columns = {} }: HbaseOutputOptions,
-  { key, value }: RowSchemas,
-): CellCodec[] {
+export function codecsOf(options: HbaseOutputOptions, { key, value }: RowSchemas): CellCodec[] {
+  const { asText = false, columns = {} } = options;
   if (key.columns.length !== 1 || key.columns[0].mayBeEmpty || key.columns[0].type === "plain") {
     throw new UsageError("An HBase row key is one value that is never null: text, a number, a date or bytes.");
   }

@@ -19,9 +19,6 @@ export function withPartitionFields(draft: Draft, { files }: Sample): Draft {
   const decimal = columns.every((column) => column.hasOnlyPoints()) ? "." : undefined;
   const { fields, assumptions } = draftColumns(columns, { decimal, dateOrder: (options as Spelling).dateOrder });
   const origin = `The names of folders supply ${columns.map(({ name }) => describeValue(name)).join(", ")}.`;
-  return {
-    ...draft,
-    value: { ...value, fields: [...value.fields, ...fields] },
-    assumptions: [...draft.assumptions, origin, ...assumptions],
-  };
+  const extended = { ...value, fields: [...value.fields, ...fields] };
+  return { ...draft, value: extended, assumptions: [...draft.assumptions, origin, ...assumptions] };
 }

@@ -10,14 +10,9 @@ import { findHeadings } from "./headings.js";
 const SAMPLE_ROWS = 500;
 const DECIMAL_COMMA = /^-?[\d.]+(?:,\d+)?$/;
 
-export interface Table {
-  readonly dialect: Dialect;
+export interface Table extends Grid {
   /** False if a reader would not find the separator by itself. */
   readonly isUsual: boolean;
-  /** How many cells a record has. */
-  readonly width: number;
-  /** The share of rows that have the commonest number of cells. */
-  readonly share: number;
   /** The header, or else the first record. */
   readonly first: Row;
   readonly hasHeader: boolean;
@@ -25,13 +20,14 @@ export interface Table {
   readonly hasRowNames: boolean;
   /** How many lines above `first` are not blank. */
   readonly titles: number;
-  readonly rows: readonly Row[];
 }
 
 interface Grid {
   readonly dialect: Dialect;
   readonly rows: readonly Row[];
+  /** How many cells a record has. */
   readonly width: number;
+  /** The share of rows that have the commonest number of cells. */
   readonly share: number;
 }
 

@@ -14,9 +14,7 @@ export const input = withFieldRules<ParquetInputOptions, ParquetSplit>({
   packs: () => true,
   plan: planRowGroups,
   headings: async (split) => headingsOf(await readFooter(split)),
-  async open(split, options, ctx) {
-    return new ParquetSource(split, await readFooter(split), options, ctx);
-  },
+  open: async (split, options, ctx) => new ParquetSource(split, await readFooter(split), options, ctx),
 });
 
 export const output: OutputFormat<ParquetOutputOptions> = {

@@ -7,36 +7,30 @@ export type LeafType =
   | { readonly kind: "decimal"; readonly scale: number }
   | { readonly kind: "timestamp" | "time"; readonly unit: TimeUnit };
 
+const ANNOTATED: Readonly<Partial<Record<string, LeafType>>> = {
+  STRING: { kind: "text" },
+  UTF8: { kind: "text" },
+  ENUM: { kind: "text" },
+  JSON: { kind: "json" },
+  UUID: { kind: "uuid" },
+  DATE: { kind: "date" },
+  NULL: { kind: "null" },
+  FLOAT16: { kind: "float16" },
+  TIMESTAMP_MILLIS: { kind: "timestamp", unit: "MILLIS" },
+  TIMESTAMP_MICROS: { kind: "timestamp", unit: "MICROS" },
+  TIME_MILLIS: { kind: "time", unit: "MILLIS" },
+  TIME_MICROS: { kind: "time", unit: "MICROS" },
+};
+
 export function leafTypeOf({ type, converted_type: old, logical_type: logical, scale }: SchemaElement): LeafType {
   if (logical?.type === "TIMESTAMP") return { kind: "timestamp", unit: logical.unit };
   if (logical?.type === "TIME") return { kind: "time", unit: logical.unit };
   if (logical?.type === "DECIMAL") return { kind: "decimal", scale: logical.scale };
   if (logical?.type === "INTEGER") return { kind: "integer", unsigned: !logical.isSigned };
   const annotation = logical?.type ?? old;
-  switch (annotation) {
-    case "STRING":
-    case "UTF8":
-    case "ENUM":
-      return { kind: "text" };
-    case "JSON":
-      return { kind: "json" };
-    case "UUID":
-      return { kind: "uuid" };
-    case "DATE":
-      return { kind: "date" };
-    case "NULL":
-      return { kind: "null" };
-    case "FLOAT16":
-      return { kind: "float16" };
-    case "DECIMAL":
-      return { kind: "decimal", scale: scale ?? 0 };
-    case "TIMESTAMP_MILLIS":
-    case "TIMESTAMP_MICROS":
-      return { kind: "timestamp", unit: annotation.endsWith("MILLIS") ? "MILLIS" : "MICROS" };
-    case "TIME_MILLIS":
-    case "TIME_MICROS":
-      return { kind: "time", unit: annotation.endsWith("MILLIS") ? "MILLIS" : "MICROS" };
-  }
+  if (annotation === "DECIMAL") return { kind: "decimal", scale: scale ?? 0 };
+  const annotated = annotation && ANNOTATED[annotation];
+  if (annotated) return annotated;
   if (type === "INT96") return { kind: "timestamp", unit: "NANOS" };
   if (type === "INT32" || type === "INT64") return { kind: "integer", unsigned: old?.startsWith("UINT") ?? false };
   if (type === "FLOAT" || type === "DOUBLE") return { kind: "float" };

@@ -32,24 +32,28 @@ export function writeChunk(
   const encoding: Encoding = dictionary ? "RLE_DICTIONARY" : "PLAIN";
 
   let rawBytes = 0;
+  const writePage = (kind: PageKind, raw: Uint8Array): void => {
+    const stored = compressor.compress(raw);
+    const header = new ByteWriter();
+    const sizes = { uncompressed_page_size: raw.length, compressed_page_size: stored.length };
+    // The writer has its own copy of the reader's types, which knows fewer encodings.
+    writePageHeader(header, { ...kind, ...sizes, crc: crc32(stored) | 0 } as Parameters<typeof writePageHeader>[1]);
+    out.append(header.getBytes());
+    out.append(stored);
+    rawBytes += header.offset + raw.length;
+  };
   const page = new ByteWriter();
   writeLevels(page, leaf.repetitions, depth.repetition);
   writeLevels(page, leaf.definitions, depth.definition);
   if (dictionary) {
     const header = { num_values: dictionary.size, encoding: "PLAIN" } as const;
-    rawBytes += writePage(
-      { type: "DICTIONARY_PAGE", dictionary_page_header: header },
-      dictionary.values.contents(),
-      compressor,
-      out,
-    );
+    writePage({ type: "DICTIONARY_PAGE", dictionary_page_header: header }, dictionary.values.contents());
     const width = Math.max(1, bitWidthOf(dictionary.size - 1));
     page.appendUint8(width);
     writeRleBitPackedHybrid(page, dictionary.indexes, width);
   } else page.appendBytes(element.type === "BOOLEAN" ? packBits(values.contents()) : values.contents());
   const dataOffset = offset + out.length - start;
-  const header = dataPageHeader(count, encoding);
-  rawBytes += writePage({ type: "DATA_PAGE", data_page_header: header }, page.getBytes(), compressor, out);
+  writePage({ type: "DATA_PAGE", data_page_header: dataPageHeader(count, encoding) }, page.getBytes());
 
   return {
     file_offset: BigInt(offset),
@@ -66,18 +70,6 @@ export function writeChunk(
       statistics: { ...boundsOf(dictionary?.values ?? values, element), null_count: BigInt(nulls) },
     },
   };
-}
-
-/** Returns the page's size with its header, before compression. */
-function writePage(kind: PageKind, raw: Uint8Array, compressor: PageCompressor, out: ByteBuffer): number {
-  const stored = compressor.compress(raw);
-  const header = new ByteWriter();
-  const sizes = { uncompressed_page_size: raw.length, compressed_page_size: stored.length };
-  // The writer has its own copy of the reader's types, which knows fewer encodings.
-  writePageHeader(header, { ...kind, ...sizes, crc: crc32(stored) | 0 } as Parameters<typeof writePageHeader>[1]);
-  out.append(header.getBytes());
-  out.append(stored);
-  return header.offset + raw.length;
 }
 
 function writeLevels(page: ByteWriter, levels: ByteBuffer, highest: number): void {

@@ -1,7 +1,7 @@
 /** Matches schemas with the classes in a header, and says what is wrong when they disagree. */
 
 import * as z from "zod";
-import { writableMarks } from "../../../dsl/formats/writable-marks.js";
+import { writableMarks } from "../../../dsl/formats/writable.js";
 import { readSchema } from "../../../dsl/read-schema.js";
 import { UsageError } from "../../base/index.js";
 import type { RowSchema } from "../format.js";

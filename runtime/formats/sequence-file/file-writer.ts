@@ -1,7 +1,9 @@
 /** Frames serialized records as a SequenceFile. */
+
 import { createHash } from "node:crypto";
 import { BadRecordError } from "../../base/index.js";
 import { ByteBuffer } from "../../codec/index.js";
+import type { RecordWriter } from "../format.js";
 import type { Compressor } from "../shared/compression/index.js";
 import { type Header, MARKER_BYTES, MAX_RECORD_BYTES, SYNC_ESCAPE, writeHeader } from "./header.js";
 import { WritableWriter } from "./writable-writer.js";
@@ -12,22 +14,21 @@ const BLOCK_BYTES = 1_000_000;
 /** Anything shorter cannot hold a SequenceFile that has a second segment. */
 const MIN_NESTING_BYTES = 256;
 
-export interface FileWriter {
-  /** `record` holds the key, and from `valueStart` the value. */
-  add(record: WritableWriter, valueStart: number): void;
-  heldBytes(): number;
-  flush(): void;
-  close(): void;
+export interface PairEncoder {
+  /** The last pair: its key, then its value. */
+  readonly record: WritableWriter;
+  /** Returns where the value starts in `record`. */
+  encode(key: unknown, value: unknown): number;
 }
 
-export function openFileWriter(out: ByteBuffer, header: Header, compressor: Compressor | undefined): FileWriter {
+export function openFileWriter(out: ByteBuffer, header: Header, pairs: PairEncoder, codec?: Compressor): RecordWriter {
   const framing = new Framing(out, header);
-  return compressor && header.blocks ? new BlockWriter(framing, compressor) : new SingleWriter(framing, compressor);
+  return codec && header.blocks ? blockWriter(framing, pairs, codec) : singleWriter(framing, pairs, codec);
 }
 
 class Framing {
   /** A hash of the header and the first record, where Hadoop hashes the clock: the same records give the same file. */
-  marker: Buffer | undefined;
+  private marker: Buffer | undefined;
 
   constructor(
     readonly out: ByteBuffer,
@@ -70,92 +71,68 @@ class Framing {
   }
 }
 
-class SingleWriter implements FileWriter {
-  private sinceSync = 0;
-
-  constructor(
-    private readonly framing: Framing,
-    private readonly compressor: Compressor | undefined,
-  ) {}
-
-  add(record: WritableWriter, valueStart: number): void {
-    const { framing, compressor } = this;
-    framing.admit(record);
-    if (compressor) {
-      const value = compressor.compress(record.bytes.subarray(valueStart, record.length));
-      record.length = valueStart;
-      record.append(value);
-    }
-    if (this.sinceSync >= SYNC_INTERVAL) {
-      framing.sync();
-      this.sinceSync = 0;
-    }
-    framing.int(record.length);
-    framing.int(valueStart);
-    framing.out.appendRange(record.view, 0, record.length);
-    this.sinceSync += 8 + record.length;
-  }
-
-  heldBytes(): number {
-    return 0;
-  }
-
-  flush(): void {}
-
-  close(): void {
-    this.framing.start();
-  }
+function singleWriter(framing: Framing, pairs: PairEncoder, codec?: Compressor): RecordWriter {
+  const { record } = pairs;
+  let sinceSync = 0;
+  return {
+    write(key, value) {
+      const valueStart = pairs.encode(key, value);
+      framing.admit(record);
+      if (codec) {
+        const stored = codec.compress(record.bytes.subarray(valueStart, record.length));
+        record.length = valueStart;
+        record.append(stored);
+      }
+      if (sinceSync >= SYNC_INTERVAL) {
+        framing.sync();
+        sinceSync = 0;
+      }
+      framing.int(record.length);
+      framing.int(valueStart);
+      framing.out.appendRange(record.view, 0, record.length);
+      sinceSync += 8 + record.length;
+    },
+    close: () => void framing.start(),
+  };
 }
 
-class BlockWriter implements FileWriter {
-  private count = 0;
-  private readonly keyLengths = new WritableWriter(0);
-  private readonly keys = new ByteBuffer(0);
-  private readonly valueLengths = new WritableWriter(0);
-  private readonly values = new ByteBuffer(0);
-  private readonly parts = [this.keyLengths, this.keys, this.valueLengths, this.values];
-
-  constructor(
-    private readonly framing: Framing,
-    private readonly compressor: Compressor,
-  ) {}
-
-  add(record: WritableWriter, valueStart: number): void {
-    this.framing.admit(record);
-    this.keyLengths.vlong(valueStart);
-    this.keys.appendRange(record.view, 0, valueStart);
-    this.valueLengths.vlong(record.length - valueStart);
-    this.values.appendRange(record.view, valueStart, record.length);
-    this.count++;
-    if (Math.max(this.count, this.keys.length + this.values.length) >= BLOCK_BYTES) this.writeBlock();
-  }
-
-  heldBytes(): number {
-    return this.parts.reduce((sum, part) => sum + part.bytes.length, 0);
-  }
-
-  flush(): void {
-    this.writeBlock();
-    for (const part of this.parts) part.release();
-  }
-
-  close(): void {
-    this.framing.start();
-    this.flush();
-  }
-
-  private writeBlock(): void {
-    if (this.count === 0) return;
+function blockWriter(framing: Framing, pairs: PairEncoder, codec: Compressor): RecordWriter {
+  const { record } = pairs;
+  const parts = [new WritableWriter(0), new ByteBuffer(0), new WritableWriter(0), new ByteBuffer(0)] as const;
+  const [keyLengths, keys, valueLengths, values] = parts;
+  let count = 0;
+  const writeBlock = (): void => {
     const block = new WritableWriter();
-    block.vlong(this.count);
-    for (const part of this.parts) {
-      const stored = this.compressor.compress(part.contents());
+    block.vlong(count);
+    for (const part of parts) {
+      const stored = codec.compress(part.contents());
       block.vlong(stored.length);
       block.append(stored);
       part.length = 0;
     }
-    this.framing.sync();
-    this.framing.out.append(block.contents());
-    this.count = 0;
-  }
+    framing.sync();
+    framing.out.append(block.contents());
+    count = 0;
+  };
+  const flush = (): void => {
+    if (count > 0) writeBlock();
+    for (const part of parts) part.release();
+  };
+  return {
+    write(key, value) {
+      const valueStart = pairs.encode(key, value);
+      framing.admit(record);
+      keyLengths.vlong(valueStart);
+      keys.appendRange(record.view, 0, valueStart);
+      valueLengths.vlong(record.length - valueStart);
+      values.appendRange(record.view, valueStart, record.length);
+      if (Math.max(++count, keys.length + values.length) >= BLOCK_BYTES) writeBlock();
+    },
+    heldBytes: () => parts.reduce((sum, part) => sum + part.bytes.length, 0),
+    flush,
+    close() {
+      framing.start();
+      flush();
+    },
+  };
 }

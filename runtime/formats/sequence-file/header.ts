@@ -55,10 +55,8 @@ export function readHeader(reader: WritableReader, path: string): Header {
   return { keyClass, valueClass, compression, blocks: blocks === 1, metadata: Object.fromEntries(metadata) };
 }
 
-export function writeHeader(
-  out: WritableWriter,
-  { keyClass, valueClass, compression, blocks, metadata }: Header,
-): void {
+export function writeHeader(out: WritableWriter, header: Header): void {
+  const { keyClass, valueClass, compression, blocks, metadata } = header;
   out.append(SEQUENCE_FILE_MAGIC);
   out.text(keyClass);
   out.text(valueClass);

@@ -38,9 +38,7 @@ export const input = withFieldRules<SequenceFileInputOptions, FileSplit>({
     return (await splitFiles(files, sizes, options.splittable)).flat();
   },
 
-  async open(split, options, ctx) {
-    return new SequenceSource(await openRecords(split), split, options.as, ctx);
-  },
+  open: async (split, options, ctx) => new SequenceSource(await openRecords(split), split, options.as, ctx),
 });
 
 /** A MapFile is a folder of two SequenceFiles, `data` and `index`, of which only the first holds records. */

@@ -1,7 +1,7 @@
 /** How a value lies in bytes, as a schema declares it or as a standard class's name implies it. */
 import * as z from "zod";
 import { columnOf } from "../../../dsl/columns.js";
-import { type WritableScalar, writableMarks } from "../../../dsl/formats/writable-marks.js";
+import { type WritableScalar, writableMarks } from "../../../dsl/formats/writable.js";
 import { readSchema } from "../../../dsl/read-schema.js";
 import type { SchemaNode } from "../../../dsl/schema-node.js";
 

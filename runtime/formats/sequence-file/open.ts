@@ -1,3 +1,4 @@
+import { closingOnError } from "../../base/index.js";
 import { cutShort } from "../shared/compression/codec.js";
 import { loadCodec } from "../shared/compression/index.js";
 import type { FileSplit, StoredFile } from "../shared/files/index.js";
@@ -20,7 +21,7 @@ export async function openRecords(split: FileSplit): Promise<Records> {
   const first = split.start === 0;
   let opened = await openHeader(first ? split : { ...split, start: 0, length: HEADER_BYTES });
   const end = split.sequential ? Number.POSITIVE_INFINITY : split.start + split.length;
-  try {
+  return closingOnError({ close: () => opened.window.close() }, async () => {
     const { compression, blocks } = opened.header;
     const codec = compression && (await loadCodec(compression));
     if (split.start > opened.window.offset) {
@@ -29,10 +30,7 @@ export async function openRecords(split: FileSplit): Promise<Records> {
       await seekSync(opened, end);
     }
     return codec && blocks ? new BlockRecords(opened, end, codec) : new SingleRecords(opened, end, codec);
-  } catch (error) {
-    await opened.window.close();
-    throw error;
-  }
+  });
 }
 
 async function openHeader(file: StoredFile): Promise<Opened> {

@@ -34,23 +34,14 @@ export const output: OutputFormat<SequenceFileOutputOptions> = {
     const blocks = compression !== undefined && compressionType === "block";
     const header: Header = { keyClass: keys.className, valueClass: values.className, compression, blocks, metadata };
     const record = new WritableWriter();
-    return {
-      open(out) {
-        const file = openFileWriter(out, header, compressor);
-        return {
-          write(key, value) {
-            record.length = 0;
-            keys.encode(record, key);
-            const valueStart = record.length;
-            values.encode(record, value);
-            file.add(record, valueStart);
-          },
-          heldBytes: () => file.heldBytes(),
-          flush: () => file.flush(),
-          close: () => file.close(),
-        };
-      },
+    const encode = (key: unknown, value: unknown): number => {
+      record.length = 0;
+      keys.encode(record, key);
+      const valueStart = record.length;
+      values.encode(record, value);
+      return valueStart;
     };
+    return { open: (out) => openFileWriter(out, header, { record, encode }, compressor) };
   },
 };
 

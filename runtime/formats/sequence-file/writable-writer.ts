@@ -10,44 +10,20 @@ const MAX_UTF_BYTES = 0xffff;
 /** Java's `DataOutput` and Hadoop's Writables. Values are plain, and have been checked against their schemas. */
 export class WritableWriter extends ByteBuffer {
   write(layout: Layout, value: unknown): void {
-    switch (layout.kind) {
-      case "text":
-        this.text(value as string);
-        break;
-      case "int":
-        this.int(value as number);
-        break;
-      case "long":
-        this.long(value as number | bigint);
-        break;
-      case "vint":
-      case "vlong":
-        this.vlong(value as number | bigint);
-        break;
-      case "null":
-        break;
-      case "bytes":
-        this.int((value as Uint8Array).length);
-        this.append(value as Uint8Array);
-        break;
-      case "boolean":
-      case "byte":
-        this.byte(Number(value));
-        break;
-      case "utf":
-        this.utf(value as string);
-        break;
-      case "date":
-        this.long((value as Date).getTime());
-        break;
-      case "short":
-      case "float":
-      case "double":
-        this.number(layout.kind, value as number);
-        break;
-      default:
-        this.composite(layout, value);
-    }
+    const { kind } = layout;
+    if (kind === "text") this.text(value as string);
+    else if (kind === "int") this.int(value as number);
+    else if (kind === "long") this.long(value as number | bigint);
+    else if (kind === "vint" || kind === "vlong") this.vlong(value as number | bigint);
+    else if (kind === "null") return;
+    else if (kind === "bytes") {
+      this.int((value as Uint8Array).length);
+      this.append(value as Uint8Array);
+    } else if (kind === "boolean" || kind === "byte") this.byte(Number(value));
+    else if (kind === "utf") this.utf(value as string);
+    else if (kind === "date") this.long((value as Date).getTime());
+    else if (kind === "short" || kind === "float" || kind === "double") this.number(kind, value as number);
+    else this.composite(layout, value);
   }
 
   int(value: number): void {

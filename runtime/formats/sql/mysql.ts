@@ -27,24 +27,15 @@ const SESSION = `set time_zone = '+00:00', net_write_timeout = 86400, innodb_loc
 const SNAPSHOT_READS = "set session transaction isolation level repeatable read";
 
 /** By the protocol's type numbers. The rest are strings, of text or of bytes. */
-const KINDS: Readonly<Record<number, ColumnKind>> = {
-  0: "decimal",
-  1: "integer",
-  2: "integer",
-  3: "integer",
-  4: "float",
-  5: "float",
-  7: "date",
-  8: "integer",
-  9: "integer",
-  10: "date",
-  11: "text",
-  12: "date",
-  13: "integer",
-  16: "bits",
-  245: "json",
-  246: "decimal",
-};
+const KINDS: readonly (readonly [ColumnKind, readonly number[]])[] = [
+  ["integer", [1, 2, 3, 8, 9, 13]],
+  ["decimal", [0, 246]],
+  ["float", [4, 5]],
+  ["date", [7, 10, 12]],
+  ["text", [11]],
+  ["bits", [16]],
+  ["json", [245]],
+];
 const BINARY_CHARSET = 63;
 const ENUM_OR_SET_FLAGS = 256 | 2048;
 
@@ -195,5 +186,6 @@ async function* inPackets(blocks: AsyncIterable<Buffer>): AsyncGenerator<Buffer>
 
 function kindOf({ columnType = -1, characterSet, flags }: FieldPacket): ColumnKind {
   if ((flags as number) & ENUM_OR_SET_FLAGS) return "enum";
-  return KINDS[columnType] ?? (characterSet === BINARY_CHARSET ? "bytes" : "text");
+  const kind = KINDS.find(([, types]) => types.includes(columnType))?.[0];
+  return kind ?? (characterSet === BINARY_CHARSET ? "bytes" : "text");
 }

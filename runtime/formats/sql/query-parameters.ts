@@ -48,11 +48,10 @@ function parameter(dialect: Dialect, name: string, params: unknown): Sql {
 
 function scalarOf(dialect: Dialect, value: unknown, name: string): unknown {
   // The shortest spelling, because SQLite compares dates as text.
-  if (value instanceof Date)
-    return value
-      .toISOString()
-      .replace(/(T00:00:00)?\.000Z$|Z$/, "")
-      .replace("T", " ");
+  if (value instanceof Date) {
+    const shortest = value.toISOString().replace(/(T00:00:00)?\.000Z$|Z$/, "");
+    return shortest.replace("T", " ");
+  }
   if (typeof value === "boolean" || Number.isSafeInteger(value)) {
     return dialect === "sqlite" ? BigInt(value as number) : Number(value);
   }

@@ -21,9 +21,7 @@ export const input = withFieldRules<TextInputOptions, LineSplit>({
 });
 
 export const output: OutputFormat<TextOutputOptions> = {
-  async check({ separator }) {
-    checkSeparator("separator", separator);
-  },
+  check: async ({ separator }) => checkSeparator("separator", separator),
   async prepare({ separator = "\t", compression, raw }, ctx) {
     const Writer = raw ? (await import("./raw-writer.js")).RawWriter : LineWriter;
     return {

@@ -31,9 +31,7 @@ export const input: InputFormat<WholeFileInputOptions, FileSplit> = {
     return planFileSplits(ctx, { ...options, splittable: false, containers: false });
   },
 
-  async open(split, options, ctx) {
-    return new WholeFileSource(split, options, ctx);
-  },
+  open: async (split, options, ctx) => new WholeFileSource(split, options, ctx),
 };
 
 function cellOf({ shape, columns }: RowSchema): string | undefined {

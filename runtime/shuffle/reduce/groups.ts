@@ -1,14 +1,10 @@
 import type { Values } from "../../../dsl/context.js";
 import { MillraceError } from "../../base/index.js";
-import { BinaryReader, ByteBuffer, type KeyCodec, type ValueCodec } from "../../codec/index.js";
+import { BinaryReader, ByteBuffer } from "../../codec/index.js";
+import type { WiredShuffle } from "../../job/index.js";
 import { commonBytes } from "../key-bytes.js";
 import { BLOCK_BYTES, keySize, RECORD_HEADER, type RecordBlocks, recordSize } from "../records.js";
 import type { HotKeys } from "./hot-keys.js";
-
-interface Codecs {
-  readonly key: KeyCodec<unknown, unknown>;
-  readonly value: ValueCodec<unknown>;
-}
 
 /** Walks sorted records group by group. A group's values stream: only one block is in memory. */
 export class Groups {
@@ -29,7 +25,7 @@ export class Groups {
 
   constructor(
     private readonly blocks: RecordBlocks,
-    private readonly codecs: Codecs,
+    private readonly codecs: Pick<WiredShuffle, "key" | "value">,
     private readonly hotKeys?: HotKeys,
   ) {}
 

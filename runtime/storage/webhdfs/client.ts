@@ -1,5 +1,5 @@
 import { userInfo } from "node:os";
-import { MillraceError, orUndefined, TransientError, UsageError } from "../../base/index.js";
+import { MillraceError, orUndefined, TransientError, UsageError, withRetries } from "../../base/index.js";
 import { isTransientStatus } from "../connection.js";
 import { discard, type HttpReply, type HttpRequest, parseUrl, readWhole, send, takeRedirect } from "../http/request.js";
 import { missingError } from "../remote.js";
@@ -29,9 +29,9 @@ export function addressOf(path: string): Address {
   return { secure: secure !== "", user, nameNodes: hosts.split(","), file: file.replace(/(?<=.)\/+$/, "") };
 }
 
-/** One attempt at an operation whose reply is JSON, or nothing. */
-export async function call<Result>(method: HttpRequest["method"], path: string, query: Parameters): Promise<Result> {
-  const { body } = await readWhole((await askNameNode(method, path, query)).reply, path);
+/** An operation whose reply is JSON, or nothing, with retries. */
+export async function ask<Result>(method: HttpRequest["method"], path: string, query: Parameters): Promise<Result> {
+  const { body } = await withRetries(async () => readWhole((await askNameNode(method, path, query)).reply, path));
   try {
     return JSON.parse(body.toString() || "{}");
   } catch {

@@ -11,9 +11,9 @@ import {
 import { discard, type HttpRequest } from "../http/request.js";
 import { type FetchRange, RangedFile, readWholeFile } from "../ranged-file.js";
 import { baseNamesOf, chunksOfFile, missingError, splitIntoParts, wholeIfSmall } from "../remote.js";
-import type { FileInfo, Storage } from "../storage.js";
+import type { Block, FileInfo, Storage } from "../storage.js";
 import { changedError } from "../version.js";
-import { addressOf, call, type Parameters, transfer } from "./client.js";
+import { addressOf, ask, transfer } from "./client.js";
 
 interface FileStatus {
   readonly type: "FILE" | "DIRECTORY" | "SYMLINK";
@@ -29,12 +29,7 @@ interface Listing {
   readonly remainingEntries: number;
 }
 
-interface BlockLocation {
-  readonly offset: number;
-  readonly length: number;
-  readonly hosts: string[];
-  readonly cachedHosts: string[];
-}
+type BlockLocation = Omit<Block, "start"> & { readonly offset: number };
 
 /** A file up to this size is held in memory, so that writing it can be retried. */
 const RETRIED_WRITE_BYTES = 8 * 1024 * 1024;
@@ -180,10 +175,6 @@ function rangeFetcher(path: string, size?: number): FetchRange {
       throw error;
     }
   };
-}
-
-function ask<Result>(method: HttpRequest["method"], path: string, query: Parameters): Promise<Result> {
-  return withRetries(() => call<Result>(method, path, query));
 }
 
 function infoOf(path: string, { type, length, blockSize, modificationTime, fileId }: FileStatus): FileInfo {

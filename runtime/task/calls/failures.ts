@@ -61,13 +61,8 @@ export class Failures {
     this.scope.fuse.check();
     const badRecord = error instanceof BadRecordError;
     const what = badRecord && typeof origin === "object" ? "Bad record" : `The ${this.who} failed`;
-    const lines =
-      typeof origin === "object"
-        ? [
-            `${what} ${placeOf(origin)}: ${messageOf(error)}`,
-            ...(origin.raw === undefined ? [] : [`Record: ${showValue(origin.raw)}`]),
-          ]
-        : [`${what} in ${origin}: ${messageOf(error)}`];
+    const lines = [`${what} ${typeof origin === "object" ? placeOf(origin) : `in ${origin}`}: ${messageOf(error)}`];
+    if (typeof origin === "object" && origin.raw !== undefined) lines.push(`Record: ${showValue(origin.raw)}`);
     const retry = isPassing(error) || (this.retried && !(error instanceof MillraceError));
     const failure = new (retry ? TransientError : MillraceError)([...lines, ...advice].join("\n"), { cause: error });
     if (typeof origin === "object") origins.set(failure, origin);

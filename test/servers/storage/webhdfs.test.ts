@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { inspect, promisify } from "node:util";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { storageFor } from "../../../runtime/storage/storage-for.js";
-import { call } from "../../../runtime/storage/webhdfs/client.js";
+import { ask } from "../../../runtime/storage/webhdfs/client.js";
 import { MB, newFolder, noise, storageContract, textAt } from "../../storage/contract.js";
 import { startWebServer } from "../../storage/web-server.js";
 import { TestFleet } from "../../support/fleet.js";
@@ -90,7 +90,7 @@ test.each(["written over", "renamed over"])("a file %s by one of its size and ti
   const path = `${folder}/file`;
   const write = async (to: string, text: string) => {
     await storage.write(to, [Buffer.from(text)]);
-    await call("PUT", to, { op: "SETTIMES", modificationtime: 1e12 });
+    await ask("PUT", to, { op: "SETTIMES", modificationtime: 1e12 });
   };
   await write(path, "old");
   const version = (await storage.stat(path))?.version;

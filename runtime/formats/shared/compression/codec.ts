@@ -44,11 +44,6 @@ export function decoding<Result>(decode: () => Result): Result {
   }
 }
 
-/** zstd and lz4 share these frames, which hold no data. */
-export function isSkippableFrame(magic: number): boolean {
-  return magic >>> 4 === 0x184d2a5;
-}
-
 export async function readChunk(stored: StoredBytes, size: number): Promise<Buffer> {
   const chunk = Buffer.allocUnsafe(size);
   return chunk.subarray(0, await stored.read(chunk));

@@ -1,5 +1,5 @@
 /** gzip, with what can be told from the two ends of a file. */
-import { type Codec, DamagedDataError, type StoredBytes, UnreadableDataError } from "./codec.js";
+import { type Codec, DamagedDataError, UnreadableDataError } from "./codec.js";
 import { gzipMembers } from "./zlib.js";
 
 const KEPT_BYTES = 64;
@@ -13,42 +13,29 @@ const TEXT_AT_END = /(?:(?<=\0)(?:\r?\n|[\P{C}\t\r\n]{3,})|[\P{C}\t\r\n]{16,})$/
 export const gzip: Codec = {
   ...gzipMembers,
   async *stream(stored, size) {
-    const ends = new Ends(stored);
+    /** The first bytes in hexadecimal, and the latest bytes. */
+    let head = "";
+    let tail = Buffer.alloc(0);
+    const read = async (into: Uint8Array): Promise<number> => {
+      const filled = into.subarray(0, await stored.read(into));
+      head ||= Buffer.from(filled.subarray(0, KEPT_BYTES)).toString("hex");
+      tail = Buffer.concat([tail, filled.subarray(-KEPT_BYTES)]).subarray(-KEPT_BYTES);
+      return filled.length;
+    };
     try {
-      yield* gzipMembers.stream(ends, size);
+      yield* gzipMembers.stream({ read }, size);
     } catch (cause) {
-      const text = cause instanceof DamagedDataError && ends.trailingText();
+      if (!(cause instanceof DamagedDataError) || !head.startsWith(MAGIC)) throw cause;
+      // zlib takes whatever follows a member for another one, and reports only a bad header.
+      const text = TEXT_AT_END.exec(tail.toString().replaceAll("\ufffd", "\x01"))?.[0];
       if (!text) throw cause;
       const remedy = "Something wrote to it after it was compressed. Remove that text, or compress it too";
       throw new UnreadableDataError(`has text after the end of its gzip data (${JSON.stringify(text)}). ${remedy}`, {
         cause,
       });
     }
-    if (BGZF_START.test(ends.head) && !ends.tail.toString("hex").endsWith(BGZF_END)) {
+    if (BGZF_START.test(head) && !tail.toString("hex").endsWith(BGZF_END)) {
       throw new DamagedDataError("it lacks the block with which bgzip ends a file");
     }
   },
 };
-
-/** Keeps the first and the latest bytes that are read through it. */
-class Ends implements StoredBytes {
-  /** In hexadecimal. */
-  head = "";
-  tail = Buffer.alloc(0);
-
-  constructor(private readonly stored: StoredBytes) {}
-
-  async read(into: Uint8Array): Promise<number> {
-    const count = await this.stored.read(into);
-    const read = into.subarray(0, count);
-    this.head ||= Buffer.from(read.subarray(0, KEPT_BYTES)).toString("hex");
-    this.tail = Buffer.concat([this.tail, read.subarray(-KEPT_BYTES)]).subarray(-KEPT_BYTES);
-    return count;
-  }
-
-  /** zlib takes whatever follows a member for another one, and reports only a bad header. */
-  trailingText(): string | undefined {
-    if (!this.head.startsWith(MAGIC)) return undefined;
-    return TEXT_AT_END.exec(this.tail.toString().replaceAll("\ufffd", "\x01"))?.[0];
-  }
-}

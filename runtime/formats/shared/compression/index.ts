@@ -66,9 +66,8 @@ export function compressionOf(path: string): CompressionName | undefined {
 export async function recogniseCompression(head: Buffer): Promise<CompressionName | undefined> {
   const start = head.toString("hex", 0, SIGNATURE_BYTES);
   const name = NAMES.find((candidate) => CODECS[candidate].signature?.test(start));
-  return name !== "deflate" || (await import("./zlib.js")).inflates(head, head.length < SNIFFED_BYTES)
-    ? name
-    : undefined;
+  if (name !== "deflate") return name;
+  return (await import("./zlib.js")).inflates(head, head.length < SNIFFED_BYTES) ? name : undefined;
 }
 
 export function loadCodec(name: CompressionName): Promise<Codec> {

@@ -15,18 +15,13 @@ interface Library {
 }
 
 export interface FrameHeader {
-  readonly length: number;
+  readonly bytes: Buffer;
   readonly contentSize?: number;
   /** How far back the frame may refer, and so how much of it a decoder keeps. */
   readonly window: number;
   /** True if the window is the whole content, and the header has no byte for it. */
   readonly singleSegment: boolean;
   readonly checksumBytes: number;
-}
-
-export interface Frame {
-  /** Takes the header, then each block, the last with the checksum after it. */
-  add(piece: Buffer, last: boolean): Uint8Array[];
 }
 
 const MB = 2 ** 20;
@@ -45,29 +40,24 @@ const CHECKSUM_WRONG = -22;
 const instantiate = compileEmbeddedWasm("zstddec/stream");
 let spare: Decoder | undefined;
 
-export function streamedFrame(header: FrameHeader): Frame {
-  const { window, contentSize, singleSegment } = header;
+/** The result decodes each block in turn. The content of the last has the checksum after it. */
+export function streamedFrame({ bytes, window, contentSize, singleSegment }: FrameHeader) {
   const allowed = window <= USUAL_WINDOW_BYTES ? window : allowedWindow();
   // A frame from a pipe asks for the whole of `--long`, however short it is. It needs no more than its own length.
   const longest = window > allowed ? allowed : Number.POSITIVE_INFINITY;
   if ((contentSize ?? 0) > longest) throw windowError(Math.min(window, Number(contentSize)));
   const decoder = spare ?? new Decoder();
   spare = undefined;
+  const narrows = !singleSegment && window > allowed;
+  decoder.decode(narrows ? bytes.with(WINDOW_AT, (Math.log2(allowed) - MIN_WINDOW_LOG) << 3) : bytes);
   let size = 0;
-  let started = false;
-  return {
-    add(piece, last) {
-      const narrows = !started && !singleSegment && window > allowed;
-      started = true;
-      const output = decoder.decode(
-        narrows ? piece.with(WINDOW_AT, (Math.log2(allowed) - MIN_WINDOW_LOG) << 3) : piece,
-      );
-      size += output.length;
-      if (size > longest) throw windowError(window);
-      if (last && size !== (contentSize ?? size)) throw new DamagedDataError("incorrect length check");
-      if (last && decoder.memoryBytes <= MAX_SPARE_BYTES) spare = decoder;
-      return [output];
-    },
+  return (blockHeader: Buffer, content: Buffer, last: boolean): Uint8Array => {
+    const output = decoder.decode(blockHeader, content);
+    size += output.length;
+    if (size > longest) throw windowError(window);
+    if (last && size !== (contentSize ?? size)) throw new DamagedDataError("incorrect length check");
+    if (last && decoder.memoryBytes <= MAX_SPARE_BYTES) spare = decoder;
+    return output;
   };
 }
 
@@ -105,12 +95,14 @@ class Decoder {
     return this.library.memory.buffer.byteLength;
   }
 
-  /** `piece` is a header or one block. */
-  decode(piece: Uint8Array): Uint8Array {
+  /** Takes the frame's header, or a block's header and content. */
+  decode(header: Uint8Array, content: Uint8Array = new Uint8Array(0)): Uint8Array {
     const { library, input, output, buffers } = this;
-    if (piece.length > BUFFER_BYTES) throw new DamagedDataError("a block is too long");
-    new Uint8Array(library.memory.buffer).set(piece, input);
-    new Uint32Array(library.memory.buffer, buffers).set([input, piece.length, 0, output, BUFFER_BYTES, 0]);
+    const stored = header.length + content.length;
+    if (stored > BUFFER_BYTES) throw new DamagedDataError("a block is too long");
+    new Uint8Array(library.memory.buffer).set(header, input);
+    new Uint8Array(library.memory.buffer).set(content, input + header.length);
+    new Uint32Array(library.memory.buffer, buffers).set([input, stored, 0, output, BUFFER_BYTES, 0]);
     const status = library.ZSTD_decompressStream(this.context, buffers + 12, buffers);
     if (status === CHECKSUM_WRONG) throw new DamagedDataError("incorrect data check");
     if (status < 0) throw new DamagedDataError("a block does not decode");

@@ -1,10 +1,10 @@
-import { codeOf, MillraceError } from "../../../base/index.js";
+import { closingOnError, codeOf, MillraceError } from "../../../base/index.js";
 import { type ReadableFile, storageFor } from "../../../storage/index.js";
 import { readChunk } from "../compression/codec.js";
 import { loadCodec, recogniseCompression, SNIFFED_BYTES } from "../compression/index.js";
 import { addressOf } from "./env-path.js";
 import { asStored, type Opener, type StoredFile } from "./stored-file.js";
-import { type ByteStream, DecodedStream, PeekedStream, skip } from "./streams.js";
+import { type ByteStream, DecodedStream, PeekedStream, StoredStream, skip } from "./streams.js";
 
 /** Some services compress what reaches them compressed. */
 const MAX_LAYERS = 2;
@@ -37,7 +37,7 @@ async function openInOrder(file: StoredFile): Promise<ReadableFile> {
 export async function openBytes(file: StoredFile, from = 0): Promise<ByteStream> {
   const direct = !file.compression && !file.sniff && !file.sequential;
   let stream: ByteStream = new StoredStream(await openInOrder(file), file, direct ? from : 0);
-  try {
+  await closingOnError({ close: () => stream.close() }, async () => {
     for (let layer = 0; layer < MAX_LAYERS; layer++) {
       let compression = layer === 0 ? file.compression : undefined;
       if (file.sniff) {
@@ -50,19 +50,19 @@ export async function openBytes(file: StoredFile, from = 0): Promise<ByteStream>
       stream = new DecodedStream(file.path, compression, stream, chunks);
     }
     if (!direct) await skip(stream, from);
-  } catch (error) {
-    await stream.close();
-    throw error;
-  }
+  });
   return stream;
 }
 
-/** All of `openBytes`, in chunks that the caller may keep. */
-export async function* readChunks(file: StoredFile): AsyncGenerator<Buffer> {
-  const stream = await openBytes(file);
+/** What `openBytes` gives, up to the offset `to`, in chunks that the caller may keep. */
+export async function* readChunks(file: StoredFile, from = 0, to = Number.POSITIVE_INFINITY): AsyncGenerator<Buffer> {
+  const stream = await openBytes(file, from);
   try {
-    const next = () => readChunk(stream, CHUNK_BYTES);
-    for (let chunk = await next(); chunk.length > 0; chunk = await next()) yield chunk;
+    for (let at = from; at < to; at += CHUNK_BYTES) {
+      const chunk = await readChunk(stream, Math.min(CHUNK_BYTES, to - at));
+      if (chunk.length === 0) return;
+      yield chunk;
+    }
   } finally {
     await stream.close();
   }
@@ -77,37 +77,4 @@ export async function readRange(file: StoredFile, start: number, length: number)
 /** The first `SNIFFED_BYTES` of a file, as stored. */
 export function readHead(file: StoredFile): Promise<Buffer> {
   return readRange(asStored(file), 0, SNIFFED_BYTES);
-}
-
-class StoredStream implements ByteStream {
-  storedBytes = 0;
-  private ended = false;
-  private closed = false;
-
-  constructor(
-    private readonly handle: ReadableFile,
-    private readonly file: StoredFile,
-    private readonly from: number,
-  ) {}
-
-  async read(into: Uint8Array): Promise<number> {
-    const { size, sequential, path } = this.file;
-    const position = this.from + this.storedBytes;
-    // Asking for no more than is there saves a small file the read that would only find its end.
-    const wanted = sequential ? into.length : Math.min(into.length, size - position);
-    if (wanted <= 0 || this.ended || this.closed) return 0;
-    const count = await this.handle.read(wanted < into.length ? into.subarray(0, wanted) : into, position);
-    this.storedBytes += count;
-    this.ended = count < wanted;
-    if (this.ended && !sequential) {
-      throw new MillraceError(`${path} has become shorter since the run was submitted. Submit it again.`);
-    }
-    return count;
-  }
-
-  async close(): Promise<void> {
-    if (this.closed) return;
-    this.closed = true;
-    await this.handle.close();
-  }
 }

@@ -58,14 +58,8 @@ async function matchAtAnyDepth(folder: string, parts: string[], walk: GlobWalk, 
   if (seen.has(visit)) return [];
   seen.add(visit);
   const here = await matchParts(folder, parts.slice(1), walk, seen);
-  return here.concat(
-    await matchIn(
-      (await walk.children(folder)).filter(({ folder }) => folder),
-      parts,
-      walk,
-      seen,
-    ),
-  );
+  const subfolders = (await walk.children(folder)).filter((child) => child.folder);
+  return here.concat(await matchIn(subfolders, parts, walk, seen));
 }
 
 async function matchIn(entries: FileInfo[], parts: string[], walk: GlobWalk, seen: Set<string>) {

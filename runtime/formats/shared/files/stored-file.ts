@@ -32,16 +32,11 @@ export function solidArchiveOf(file: { readonly member?: Member }): string | und
   return file.member && membersOf(file).find(({ archive }) => isSolid(archive))?.archive.path;
 }
 
-/** What opening a file needs. Both an `InputFile` and a `FileSplit` will do. */
-export interface StoredFile {
-  readonly path: string;
-  /** Of the whole file, as stored. */
-  readonly size: number;
-  readonly version: string;
+/** What opening a file needs. Both an `InputFile` and a `FileSplit` will do. `size` is of all its stored bytes. */
+export interface StoredFile extends Pick<FileInfo, "path" | "size" | "version" | "sequential"> {
   readonly compression?: CompressionName;
   /** True if the file's first bytes may show a compression that `compression` does not give. */
   readonly sniff?: boolean;
-  readonly sequential?: boolean;
   /** For a file inside an archive. */
   readonly member?: Member;
   /** A file on this machine with the same bytes as this one, or as its outermost archive, which is read in its place. */

@@ -1,5 +1,7 @@
-/** Streams of bytes that are built on other streams. Closing one closes the stream under it. */
+/** Streams of bytes, built on a file or on another stream. Closing one closes what is under it. */
+
 import { MillraceError } from "../../../base/index.js";
+import type { FileInfo, ReadableFile } from "../../../storage/index.js";
 import { DamagedDataError, UnreadableDataError } from "../compression/index.js";
 
 export interface ByteStream {
@@ -104,4 +106,38 @@ export async function readAll(stream: ByteStream, expected: number, limit: numbe
     if (count < chunk.length) return chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
   }
   return undefined;
+}
+
+/** Reads a file in order, from the offset `from`. */
+export class StoredStream implements ByteStream {
+  storedBytes = 0;
+  private ended = false;
+  private closed = false;
+
+  constructor(
+    private readonly handle: ReadableFile,
+    private readonly file: Pick<FileInfo, "path" | "size" | "sequential">,
+    private readonly from: number,
+  ) {}
+
+  async read(into: Uint8Array): Promise<number> {
+    const { size, sequential, path } = this.file;
+    const position = this.from + this.storedBytes;
+    // Asking for no more than is there saves a small file the read that would only find its end.
+    const wanted = sequential ? into.length : Math.min(into.length, size - position);
+    if (wanted <= 0 || this.ended || this.closed) return 0;
+    const count = await this.handle.read(wanted < into.length ? into.subarray(0, wanted) : into, position);
+    this.storedBytes += count;
+    this.ended = count < wanted;
+    if (this.ended && !sequential) {
+      throw new MillraceError(`${path} has become shorter since the run was submitted. Submit it again.`);
+    }
+    return count;
+  }
+
+  async close(): Promise<void> {
+    if (this.closed) return;
+    this.closed = true;
+    await this.handle.close();
+  }
 }

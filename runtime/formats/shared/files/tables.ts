@@ -28,9 +28,20 @@ export async function refuseTables(folders: Folders, files: readonly Entry[], na
   const byFolder = groupBy(files, (file) => folders.holding(file.path));
   byFolder.delete(undefined);
   const known = new Map<string, Promise<Table | undefined>>();
+  /** A table's own log, and anything else that is hidden in it, holds none of its rows. */
+  const findTableAround = (folder: string): Promise<Table | undefined> =>
+    remembered(known, folders.identityOf(folder), async () => {
+      const isApart = isHidden({ path: folder, folder: true }) || nameOf(folder) === ICEBERG_LOG;
+      const above = isApart ? undefined : folders.above(folder);
+      const tables = await Promise.all([
+        ...KINDS.map(async ([log, kind]) => ((await hasLog(folders, folder, log)) ? { folder, log, kind } : undefined)),
+        above === undefined ? undefined : findTableAround(above),
+      ]);
+      return tables.find((table) => table !== undefined);
+    });
   const byTable = new Map<Table, string[]>();
   await eachLimited(byFolder.keys() as Iterable<string>, async (folder) => {
-    const table = await findTableAround(folders, folder, known);
+    const table = await findTableAround(folder);
     if (table) remembered(byTable, table, () => []).push(folder);
   });
   for (const [table, inside] of byTable) {
@@ -46,23 +57,6 @@ export async function refuseTables(folders: Folders, files: readonly Entry[], na
         "Export the table to plain files, with Spark or DuckDB for example, and read those.",
     );
   }
-}
-
-/** A table's own log, and anything else that is hidden in it, holds none of its rows. */
-function findTableAround(
-  folders: Folders,
-  folder: string,
-  known: Map<string, Promise<Table | undefined>>,
-): Promise<Table | undefined> {
-  return remembered(known, folders.identityOf(folder), async () => {
-    const isApart = isHidden({ path: folder, folder: true }) || nameOf(folder) === ICEBERG_LOG;
-    const above = isApart ? undefined : folders.above(folder);
-    const tables = await Promise.all([
-      ...KINDS.map(async ([log, kind]) => ((await hasLog(folders, folder, log)) ? { folder, log, kind } : undefined)),
-      above === undefined ? undefined : findTableAround(folders, above, known),
-    ]);
-    return tables.find((table) => table !== undefined);
-  });
 }
 
 async function hasLog(folders: Folders, folder: string, name: string): Promise<boolean> {

@@ -2,7 +2,7 @@
 import { MillraceError } from "../../../../base/index.js";
 import type { ReadableFile } from "../../../../storage/index.js";
 import { asStored, isSolid, type Member, membersOf, type Opener, type StoredFile } from "../stored-file.js";
-import { type ByteStream, DecodedStream, explainDamage, readAll } from "../streams.js";
+import { DecodedStream, explainDamage, readAll, StoredStream } from "../streams.js";
 import { IDLE_MS, keyOf, openSolid } from "./cursor.js";
 import { decodeMember, findData, STORED } from "./zip-member.js";
 
@@ -23,7 +23,7 @@ export async function openArchive(archive: StoredFile, opener: Opener): Promise<
 export async function openMember(file: StoredFile, member: Member, opener: Opener): Promise<ReadableFile> {
   const stored = await openPacked(file, member, opener);
   if (!member.zip) return stored;
-  const packed = inOrder(stored);
+  const packed = new StoredStream(stored, { ...file, sequential: true }, 0);
   return new DecodedStream(file.path, "zip", packed, decodeMember(packed, member.zip, file.size));
 }
 
@@ -65,19 +65,6 @@ async function openPacked(file: StoredFile, member: Member, opener: Opener): Pro
     await archive.close();
     throw explainDamage(cause, member.archive.path, "zip");
   }
-}
-
-function inOrder(file: ReadableFile): ByteStream {
-  const stream = {
-    storedBytes: 0,
-    async read(into: Uint8Array): Promise<number> {
-      const count = await file.read(into, stream.storedBytes);
-      stream.storedBytes += count;
-      return count;
-    },
-    close: () => file.close(),
-  };
-  return stream;
 }
 
 /** Each file waits for the one before it, so that they do not pile up. */

@@ -18,12 +18,7 @@ const NO_FILES = ["Directory", "GNUDumpDir", "TapeVolumeHeader", "GlobalExtended
 /** These hold what does not fit in the next header. */
 const EXTENSIONS = ["ExtendedHeader", "OldExtendedHeader", "NextFileHasLongPath", "NextFileHasLongLinkpath"];
 
-interface Extension {
-  readonly path?: string;
-  readonly linkpath?: string;
-  readonly size?: number;
-  readonly sparse?: boolean;
-}
+type Extension = Pick<Pax, "path" | "linkpath" | "size"> & { readonly sparse?: boolean };
 
 /** Archives that were joined end to end are all read. */
 export async function* listMembers(named: StoredFile): AsyncGenerator<Listed> {

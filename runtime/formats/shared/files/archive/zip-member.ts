@@ -22,9 +22,8 @@ const CODECS: Readonly<Record<number, () => Promise<Pick<Codec, "stream">>>> = {
 const OTHER_METHODS: Readonly<Record<number, string>> = { 9: "Deflate64", 14: "LZMA", 98: "PPMd" };
 
 export function faultOfMethod(method: number): string | undefined {
-  return method in CODECS
-    ? undefined
-    : `is compressed with ${OTHER_METHODS[method] ?? `zip's method ${method}`}, which Millrace cannot read`;
+  if (method in CODECS) return undefined;
+  return `is compressed with ${OTHER_METHODS[method] ?? `zip's method ${method}`}, which Millrace cannot read`;
 }
 
 /** Where the member's bytes start, behind its header. */
