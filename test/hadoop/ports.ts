@@ -55,7 +55,7 @@ export async function writeWith(port, records, flushEvery = Infinity) {
   const writer = (await output.prepare(port.options, ctx)).open(out);
   for (const [index, [key, value]] of records.entries()) {
     writer.write(key, value);
-    if ((index + 1) % flushEvery === 0) writer.flush();
+    if ((index + 1) % flushEvery === 0) writer.flush?.();
   }
   writer.close();
   return out.contents();

@@ -51,7 +51,7 @@ function* frame(decodeBlock: DecodeBlock): FrameParser {
     if (length > blockBytes) throw new DamagedDataError(`a block claims to be ${length} bytes long`);
     const stored = yield length;
     if (flags & FLAG.blockChecksums) checkHash(yield 4, hashes.h32Raw(stored));
-    const block = word & UNCOMPRESSED_BIT ? stored : decodeBlock(stored, blockBytes, window);
+    const block = word & UNCOMPRESSED_BIT ? Buffer.from(stored) : decodeBlock(stored, blockBytes, window);
     window &&= Buffer.concat([window, block.subarray(-WINDOW_BYTES)]).subarray(-WINDOW_BYTES);
     hash?.update(block);
     size += block.length;
