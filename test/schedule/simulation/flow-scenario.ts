@@ -20,7 +20,10 @@ const flow = defineFlow({
   inputs: { lines: from.text(), lookup: from.text() },
   build: ({ lines, lookup }) => {
     const first = lines.distinct("value");
-    const last = first.join(lookup, { on: { value: "value" }, kind: "semi" }).distinct("value").distinct("value");
+    const last = first
+      .join(lookup, { on: { value: "value" }, kind: "semi" })
+      .distinct("value")
+      .distinct("value");
     return { output: last.write(to.jsonl()) };
   },
 });
