@@ -140,7 +140,7 @@ test.each([2000, 1_000_000])(
       await expect(readPartition(shuffles.plain, [path], 0, budget)).rejects.toThrow(LostMapOutputError);
     }
     rmSync(path);
-    await expect(readPartition(shuffles.plain, [null, path], 0, budget)).rejects.toMatchObject({ map: 1 });
+    await expect(readPartition(shuffles.plain, [null, path], 0, budget)).rejects.toMatchObject({ path });
   },
 );
 
@@ -162,7 +162,7 @@ test("map outputs on remote storage, which are read together, keep their order a
   for (let at = 0; at < whole.length; at++) {
     for (const damaged of [Buffer.from(whole.with(at, whole[at] ^ 0x10)), whole.subarray(0, at)]) {
       server.files.set("map-1", damaged);
-      await expect(read(3)).rejects.toMatchObject({ map: 1 });
+      await expect(read(3)).rejects.toMatchObject({ path: urls[1] });
     }
   }
 });
