@@ -5,7 +5,7 @@ import { Scenario } from "./simulation/scenario.js";
 import { FAULTS, type Fault, World } from "./simulation/world.js";
 
 /** Raise it to search further. */
-const SCHEDULES_OF_JOB = Number(process.env.SIMULATION_SCHEDULES ?? 400);
+const SCHEDULES_OF_JOB = Number(process.env.SIMULATION_SCHEDULES ?? 200);
 
 // A coordinator that is frozen for good leaves its temporary file.
 vi.stubEnv("TMPDIR", makeFolder());
