@@ -1,11 +1,13 @@
 /** The loop that both drivers share: steps a coordinator, hands its attempts to an executor, and settles the run. */
 
 import { Alarm, failureOf, messageOf, repeat, TransientError } from "../base/index.js";
-import { settle, sinksOn } from "../commit/index.js";
+import { settle, sinksOn, sweep } from "../commit/index.js";
 import {
   type Attempt,
   type Capacity,
   type ClosedStep,
+  Files,
+  findEnded,
   findRun,
   INTERRUPTED,
   noSuchRun,
@@ -60,6 +62,10 @@ export async function coordinate(
 ): Promise<RunReport> {
   const store = "plan" in run ? run : await findRun(run);
   if (store) return new Loop(store, executor, options).run();
+  // An earlier coordinator may have died halfway through removing the run's folder.
+  const files = new Files();
+  const ended = await findEnded(run as RunAddress, files);
+  if (ended) await sweep(files, run as RunAddress, ended.claims);
   const report = await readRun(run as RunAddress);
   if (!report) throw noSuchRun(run as RunAddress);
   return report;
