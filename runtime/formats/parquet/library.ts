@@ -27,5 +27,4 @@ export type { ColumnDecoder } from "hyparquet/src/types.js";
 export { decodeVariantColumn } from "hyparquet/src/variant.js";
 export { ByteWriter } from "hyparquet-writer/src/bytewriter.js";
 export { writePageHeader } from "hyparquet-writer/src/datapage.js";
-export { writeRleBitPackedHybrid } from "hyparquet-writer/src/encoding.js";
 export { writeMetadata } from "hyparquet-writer/src/metadata.js";

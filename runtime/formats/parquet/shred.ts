@@ -37,11 +37,17 @@ export class Shredder {
   readonly leaves: LeafWriter[] = [];
   /** One for each column. */
   readonly writes: readonly Write[];
+  readonly firstLeaves: LeafWriter[] = [];
 
   constructor(columns: readonly Column[]) {
     this.schema = [{ name: "schema", num_children: columns.length }];
     const root: Place = { path: [], depth: ROOT, repetition: "REQUIRED" };
-    this.writes = columns.map((column) => this.field(root, column));
+    this.writes = columns.map((column) => {
+      const first = this.leaves.length;
+      const write = this.field(root, column);
+      this.firstLeaves.push(this.leaves[first]);
+      return write;
+    });
   }
 
   private field(parent: Place, column: Column): Write {
@@ -65,31 +71,27 @@ export class Shredder {
     if (places !== undefined) return this.decimal(place, places, type === "string");
     switch (type) {
       case "string":
-        if (node.kind === "string" && node.day)
-          return this.leaf<string>(place, DATE, (leaf, day) => leaf.int32(daysOf(day)));
-        return this.leaf<string>(place, TEXT, (leaf, value) => leaf.text(value));
+        if (node.kind === "string" && node.day) return this.numbers(place, DATE, daysOf);
+        return this.texts(place, TEXT);
       case "int":
-        if (node.kind !== "int" || node.format === "safeint") {
-          return this.leaf<number>(place, { type: "INT64" }, (leaf, value) => leaf.int64(value));
-        }
-        return this.leaf<number>(place, integer(32, node.format === "uint32"), (leaf, value) => leaf.int32(value));
+        if (node.kind !== "int" || node.format === "safeint") return this.numbers(place, { type: "INT64" });
+        return this.numbers(place, integer(32, node.format === "uint32"));
       case "float":
-        return this.leaf<number>(place, { type: "DOUBLE" }, (leaf, value) => leaf.double(value));
+        return this.numbers(place, { type: "DOUBLE" });
       case "bigint": {
-        const unsigned = node.kind === "bigint" && node.format === "uint64";
-        return this.leaf<bigint>(place, integer(64, unsigned), (leaf, value) => leaf.bigint(value, unsigned));
+        const leaf = this.leaf(place, integer(64, node.kind === "bigint" && node.format === "uint64"));
+        return (value, repetition) => leaf.present(repetition).bigint(value as bigint);
       }
       case "boolean":
-        return this.leaf<boolean>(place, { type: "BOOLEAN" }, (leaf, value) => leaf.values.byte(value ? 1 : 0));
+        return this.numbers(place, { type: "BOOLEAN" }, Number);
       case "date":
-        return this.leaf<Date>(place, TIMESTAMP, (leaf, value) => leaf.int64(value.getTime()));
-      case "bytes":
-        return this.leaf<Uint8Array>(place, { type: "BYTE_ARRAY" }, (leaf, value) => leaf.bytes(value));
+        return this.numbers(place, TIMESTAMP, (value: Date) => value.getTime());
+      case "bytes": {
+        const leaf = this.leaf(place, { type: "BYTE_ARRAY" });
+        return (value, repetition) => leaf.present(repetition).bytes(value as Uint8Array);
+      }
       default:
-        return (
-          this.nested(place, node) ??
-          this.leaf<Plain>(place, JSON_TEXT, (leaf, value) => leaf.text(stringifyPlain(value)))
-        );
+        return this.nested(place, node) ?? this.json(place);
     }
   }
 
@@ -102,8 +104,9 @@ export class Shredder {
       scale,
       precision,
     };
-    if (isWide) return this.leaf<string>(place, type, (leaf, value) => leaf.int128(wideToScaled(value, scale)));
-    return this.leaf<number>(place, type, (leaf, value) => leaf.int64(toScaled(value, scale)));
+    if (!isWide) return this.numbers(place, type, (value: number) => toScaled(value, scale));
+    const leaf = this.leaf(place, type);
+    return (value, repetition) => leaf.present(repetition).int128(wideToScaled(value as string, scale));
   }
 
   /** Undefined for what Parquet has no type for: unions, recursion, and groups of nothing. */
@@ -167,14 +170,26 @@ export class Shredder {
     };
   }
 
-  private leaf<Value>(place: Place, type: Annotations, append: (leaf: LeafWriter, value: Value) => void): Write {
-    const leaf = new LeafWriter(place.path, this.declare(place, type), place.depth);
-    const { definition } = place.depth;
+  private numbers(place: Place, type: Annotations, stored?: (value: never) => number): Write {
+    const leaf = this.leaf(place, type, true);
+    if (stored) return (value, repetition) => leaf.present(repetition).number(stored(value as never));
+    return (value, repetition) => leaf.present(repetition).number(value as number);
+  }
+
+  private texts(place: Place, type: Annotations): Write {
+    const leaf = this.leaf(place, type);
+    return (value, repetition) => leaf.present(repetition).text(value as string);
+  }
+
+  private json(place: Place): Write {
+    const write = this.texts(place, JSON_TEXT);
+    return (value, repetition) => write(stringifyPlain(value as Plain), repetition);
+  }
+
+  private leaf(place: Place, type: Annotations, holdsNumbers = false): LeafWriter {
+    const leaf = new LeafWriter(place.path, this.declare(place, type), place.depth, holdsNumbers);
     this.leaves.push(leaf);
-    return (value, repetition) => {
-      leaf.levels(definition, repetition);
-      append(leaf, value as Value);
-    };
+    return leaf;
   }
 
   private declare({ path, repetition }: Place, annotations: Annotations): SchemaElement {

@@ -1,20 +1,17 @@
 import { crc32 } from "node:zlib";
-import type { ByteBuffer } from "../../codec/index.js";
+import { ByteBuffer } from "../../codec/index.js";
 import type { PageCompressor } from "./codecs.js";
 import { bitWidthOf, dataPageHeader } from "./decode-page.js";
 import type { LeafWriter } from "./leaf-writer.js";
-import {
-  ByteWriter,
-  type ColumnChunk,
-  type DecodedArray,
-  type Encoding,
-  type PageHeader,
-  writePageHeader,
-  writeRleBitPackedHybrid,
-} from "./library.js";
-import { boundsOf, dictionaryOf } from "./plain-values.js";
+import { ByteWriter, type ColumnChunk, type Encoding, type PageHeader, writePageHeader } from "./library.js";
+import { boundsOf } from "./write-bounds.js";
+import { dictionaryOf } from "./write-dictionary.js";
+import { writeHybrid, writePlain } from "./write-encodings.js";
 
 type PageKind = Pick<PageHeader, "type" | "data_page_header" | "dictionary_page_header">;
+
+/** The page being encoded. All files share it. */
+const page = new ByteBuffer();
 
 /** Appends a leaf's rows as one data page, after a dictionary where that pays. `offset` is the file's length so far. */
 export function writeChunk(
@@ -24,15 +21,16 @@ export function writeChunk(
   out: ByteBuffer,
   offset: number,
 ): ColumnChunk {
-  const { element, depth, values } = leaf;
+  const { element, depth } = leaf;
+  const values = leaf.values();
   const start = out.length;
   const count = depth.definition === 0 ? rows : leaf.definitions.length;
-  const nulls = leaf.definitions.contents().reduce((sum, level) => sum + (level < depth.definition ? 1 : 0), 0);
-  const dictionary = dictionaryOf(values, count - nulls, element);
+  const dictionary = element.type === "BOOLEAN" ? undefined : dictionaryOf(values);
   const encoding: Encoding = dictionary ? "RLE_DICTIONARY" : "PLAIN";
 
   let rawBytes = 0;
-  const writePage = (kind: PageKind, raw: Uint8Array): void => {
+  const writePage = (kind: PageKind): void => {
+    const raw = page.contents();
     const stored = compressor.compress(raw);
     const header = new ByteWriter();
     const sizes = { uncompressed_page_size: raw.length, compressed_page_size: stored.length };
@@ -41,19 +39,23 @@ export function writeChunk(
     out.append(header.getBytes());
     out.append(stored);
     rawBytes += header.offset + raw.length;
+    page.length = 0;
   };
-  const page = new ByteWriter();
-  writeLevels(page, leaf.repetitions, depth.repetition);
-  writeLevels(page, leaf.definitions, depth.definition);
+  page.length = 0;
   if (dictionary) {
-    const header = { num_values: dictionary.size, encoding: "PLAIN" } as const;
-    writePage({ type: "DICTIONARY_PAGE", dictionary_page_header: header }, dictionary.values.contents());
-    const width = Math.max(1, bitWidthOf(dictionary.size - 1));
-    page.appendUint8(width);
-    writeRleBitPackedHybrid(page, dictionary.indexes, width);
-  } else page.appendBytes(element.type === "BOOLEAN" ? packBits(values.contents()) : values.contents());
+    writePlain(page, dictionary.entries, element);
+    const header = { num_values: dictionary.entries.count, encoding: "PLAIN" } as const;
+    writePage({ type: "DICTIONARY_PAGE", dictionary_page_header: header });
+  }
+  writeLevels(leaf.repetitions, depth.repetition);
+  writeLevels(leaf.definitions, depth.definition);
+  if (dictionary) {
+    const width = Math.max(1, bitWidthOf(dictionary.entries.count - 1));
+    page.byte(width);
+    writeHybrid(page, dictionary.indexes, width);
+  } else writePlain(page, values, element);
   const dataOffset = offset + out.length - start;
-  writePage({ type: "DATA_PAGE", data_page_header: dataPageHeader(count, encoding) }, page.getBytes());
+  writePage({ type: "DATA_PAGE", data_page_header: dataPageHeader(count, encoding) });
 
   return {
     file_offset: BigInt(offset),
@@ -67,21 +69,16 @@ export function writeChunk(
       total_compressed_size: BigInt(out.length - start),
       data_page_offset: BigInt(dataOffset),
       dictionary_page_offset: dictionary && BigInt(offset),
-      statistics: { ...boundsOf(dictionary?.values ?? values, element), null_count: BigInt(nulls) },
+      statistics: { ...boundsOf(dictionary?.entries ?? values, element), null_count: BigInt(count - values.count) },
     },
   };
 }
 
-function writeLevels(page: ByteWriter, levels: ByteBuffer, highest: number): void {
+function writeLevels(levels: ByteBuffer, highest: number): void {
   if (highest === 0) return;
-  const lengthAt = page.offset;
-  page.appendUint32(0);
-  const length = writeRleBitPackedHybrid(page, levels.contents() as DecodedArray, bitWidthOf(highest));
-  page.view.setUint32(lengthAt, length, true);
-}
-
-function packBits(bits: Uint8Array): Uint8Array {
-  const packed = new Uint8Array(Math.ceil(bits.length / 8));
-  for (let index = 0; index < bits.length; index++) packed[index >> 3] |= bits[index] << (index & 7);
-  return packed;
+  page.reserve(4);
+  page.length += 4;
+  const start = page.length;
+  writeHybrid(page, new Int32Array(levels.contents()), bitWidthOf(highest));
+  page.view.setUint32(start - 4, page.length - start, true);
 }

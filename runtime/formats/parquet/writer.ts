@@ -1,6 +1,7 @@
 import type { Column } from "../../../dsl/columns.js";
-import { type ByteBuffer, NativeRowWriter, type Plain } from "../../codec/index.js";
+import type { ByteBuffer } from "../../codec/index.js";
 import type { RecordWriter, WriteContext } from "../format.js";
+import { ShreddingCells } from "./cell-writer.js";
 import type { PageCompressor } from "./codecs.js";
 import { MAGIC } from "./footer.js";
 import { ByteWriter, type RowGroup, writeMetadata } from "./library.js";
@@ -15,11 +16,12 @@ const CREATED_BY = "millrace version 1.0.0";
 
 export class ParquetFileWriter implements RecordWriter {
   private readonly shredder: Shredder;
-  private readonly buffers: readonly ByteBuffer[];
-  private readonly cells = new NativeRowWriter();
-  private readonly row: Plain[];
+  private readonly cells: ShreddingCells;
   private readonly groups: RowGroup[] = [];
   private rows = 0;
+  /** The leaves' memory when it was last measured, and the bytes in use at which it is measured again. */
+  private held = 0;
+  private measureAt = 0;
   private offset = MAGIC.length;
 
   constructor(
@@ -29,39 +31,35 @@ export class ParquetFileWriter implements RecordWriter {
     private readonly compressor: PageCompressor,
   ) {
     this.shredder = new Shredder(columns);
-    this.buffers = this.shredder.leaves.flatMap((leaf) => leaf.buffers);
-    this.row = columns.map(() => undefined);
+    this.cells = new ShreddingCells(this.shredder);
     out.append(Buffer.from(MAGIC));
   }
 
   write(key: unknown, value: unknown): void {
-    const { cells, row } = this;
-    const { writes, leaves } = this.shredder;
-    cells.open(row);
-    this.ctx.key.write(cells, key);
-    this.ctx.value.write(cells, value);
+    const { cells, ctx } = this;
+    const { leaves } = this.shredder;
+    cells.open();
     try {
-      for (let index = 0; index < writes.length; index++) writes[index](row[index], 0);
+      ctx.key.write(cells, key);
+      ctx.value.write(cells, value);
     } catch (error) {
       for (const leaf of leaves) leaf.dropRow();
       throw error;
     }
     let bytes = 0;
     for (let index = 0; index < leaves.length; index++) bytes += leaves[index].keepRow();
+    if (bytes >= this.measureAt) this.measure(bytes);
     if (++this.rows === GROUP_ROWS || bytes >= GROUP_BYTES) this.endGroup();
   }
 
-  /** Asked after every record. */
   heldBytes(): number {
-    const { buffers } = this;
-    let bytes = 0;
-    for (let index = 0; index < buffers.length; index++) bytes += buffers[index].bytes.length;
-    return bytes;
+    return this.held;
   }
 
   flush(): void {
     this.endGroup();
-    for (const buffer of this.buffers) buffer.release();
+    for (const leaf of this.shredder.leaves) leaf.release();
+    this.measure(0);
   }
 
   close(): void {
@@ -77,6 +75,11 @@ export class ParquetFileWriter implements RecordWriter {
     } as Parameters<typeof writeMetadata>[1]);
     this.out.append(footer.getBytes());
     this.out.append(Buffer.from(MAGIC));
+  }
+
+  private measure(bytesInUse: number): void {
+    this.held = this.shredder.leaves.reduce((sum, leaf) => sum + leaf.heldBytes(), 0);
+    this.measureAt = bytesInUse + (bytesInUse >> 3);
   }
 
   private endGroup(): void {
@@ -97,5 +100,6 @@ export class ParquetFileWriter implements RecordWriter {
     });
     this.offset += out.length - start;
     this.rows = 0;
+    this.measureAt = 0;
   }
 }

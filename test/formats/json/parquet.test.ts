@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import fc from "fast-check";
 import { ByteWriter, parquetWriteBuffer } from "hyparquet-writer";
 import { writeMetadata } from "hyparquet-writer/src/metadata.js";
 import { describe, expect, test } from "vitest";
@@ -168,7 +169,7 @@ async function pagedLists(lists, pageSize) {
   for (let at = 0; at < entries.length; at += pageSize) {
     for (const [index, item] of entries.slice(at, at + pageSize)) {
       leaf.levels(item === undefined ? 0 : 1, Math.min(index, 1));
-      if (item !== undefined) leaf.int64(item);
+      if (item !== undefined) leaf.number(item);
     }
     pages.push(writeChunk(leaf, 0, compressor, out, out.length));
     leaf.clear();
@@ -227,6 +228,31 @@ describe("what we write", () => {
           query(`SELECT count(*) FROM ${table} WHERE "${column}" = decode(unhex('${bound}'))::${type}`);
         expect(await count(`'${path}'`)).toEqual(await count("copy"));
       }
+    }
+  });
+
+  test("has the same values and bounds for DuckDB, whatever runs and repeats they come in", async () => {
+    const value = z.object({ text: z.string().nullable(), int: z.int(), float: z.number(), flag: z.boolean() });
+    const row = fc.record(
+      {
+        text: fc.option(fc.oneof(fc.string({ maxLength: 9 }), fc.string({ unit: "binary" }))),
+        int: fc.oneof(fc.integer({ min: -3, max: 3 }), fc.maxSafeInteger()),
+        float: fc.double({ noNaN: true, noDefaultInfinity: true }),
+        flag: fc.boolean(),
+      },
+      { noNullPrototype: true },
+    );
+    const runs = (longest: number) =>
+      fc.array(fc.tuple(row, fc.integer({ min: 1, max: longest })), { minLength: 1, maxLength: 600, size: "max" });
+    for (const drawn of fc.sample(fc.oneof(runs(1), runs(8), runs(40)), { seed: 5, numRuns: 12 })) {
+      const records = drawn.flatMap(([record, times]) => new Array(times).fill(record));
+      const { path } = await write(output, keyless(records), { value });
+      const columns = "text, int::DOUBLE AS int, float, flag";
+      expect(await query(`SELECT ${columns} FROM '${path}'`)).toEqual(records);
+      const outside = `FROM '${path}', parquet_metadata('${path}') WHERE
+        column_id = 0 AND text NOT BETWEEN stats_min_value AND stats_max_value OR
+        column_id = 1 AND int NOT BETWEEN try_cast(stats_min_value AS BIGINT) AND try_cast(stats_max_value AS BIGINT)`;
+      expect(await query(`SELECT text, int ${outside}`)).toEqual([]);
     }
   });
 
