@@ -1,11 +1,12 @@
 // Joins the compiled modules into the few files of dist/lib/, which is what the package runs. A process starts sooner,
 // and V8 folds constants and calls within one file. The separate modules stay in dist/ for tests and for their types.
 import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, isAbsolute, join } from "node:path";
+import { basename, dirname, isAbsolute, join, sep } from "node:path";
 import { rolldown } from "rolldown";
+import { encloseChunks } from "./enclose-chunks.mjs";
 
 /** The folders that a task's records pass through. */
-const ENGINE = "dsl|runtime/(codec|job|shuffle|task|formats/(text|key-value|csv|jsonl))";
+const ENGINE = "dsl|runtime/(codec|job|shuffle|task|formats/(shared/files/pack|text|key-value|csv|jsonl))";
 /** Programs and what they load on demand, which are not on a record's path. */
 const NOT_ENGINE = /(-main|call-sink|delivery-task)\.js$/;
 const inside = (folders) => (id) => new RegExp(`/dist/(${folders})[/.]`).test(id.replaceAll("\\", "/"));
@@ -18,28 +19,31 @@ const CHUNKS = [
     test: inside("runtime/(base|pool/messages|formats/shared/files/stored-file)|dsl/(counters|duration)"),
   },
   { name: "engine", test: (id) => inside(ENGINE)(id) && !NOT_ENGINE.test(id) },
+  { name: "parquet-format", test: (id) => inside("runtime/formats/parquet")(id) || id.includes("hyparquet") },
   // The command up to that fork, and after it.
   { name: "command", test: inside("runtime/cli/commands/run") },
-  { name: "run", test: inside("runtime/api/submit-and-drive") },
+  { name: "driver", test: inside("runtime/api/submit-and-drive") },
 ];
+
+/** Starts the name of an entry point as a job's bundle imports it. */
+const LINKED = "linked-";
 
 /** Programs that are forked or preloaded, and found by their names. */
 const PROGRAM = /(-main|watchdog)\.ts$/;
 
-/**
- * Moves a chunk's code into a function. V8 takes a module's own functions and classes for variables, and checks one at
- * each use; those of a function it knows for constants.
- */
-function enclose(code) {
-  const [, imports, body, names] = /^((?:import .*\n)*)([\s\S]*)\nexport \{([^}]*)\};\s*$/.exec(code);
-  const variable = names
-    .match(/[\w$]+/g)
-    .find((name) => body.split("\nlet ").some((rest) => /^[\w$]+/.exec(rest)?.[0] === name));
-  if (variable) throw new Error(`${variable} changes, so no other chunk may import it from the engine.`);
-  // The bundler exports `a$1 as a` where two modules declare one name.
-  const members = names.replace(/([\w$]+) as ([\w$]+)/g, "$2: $1");
-  const exported = names.replace(/[\w$]+ as /g, "");
-  return `${imports}export const {${exported}} = (() => {\n${body}\nreturn {${members}};\n})();\n`;
+/** Packages of many small modules, whose versions package.json pins. The chunks hold what is used of them. */
+const INLINED = ["hyparquet", "hyparquet-writer"];
+
+/** Stands for zod in every module. runtime/base/zod-copy.ts says why. */
+function chosenZod(code, id) {
+  if (!id.includes(`${sep}dist${sep}`)) return code;
+  const chooser = JSON.stringify(
+    join(id.slice(0, id.lastIndexOf(`${sep}dist${sep}`)), "dist/runtime/base/zod-copy.js"),
+  );
+  return code.replace(
+    'import * as z from "zod";',
+    `import { loadZod } from ${chooser}; const z = /* @__PURE__ */ loadZod();`,
+  );
 }
 
 /**
@@ -71,6 +75,18 @@ function checkEngine(held) {
     throw new Error(`The engine's chunk lacks [${missing}], or holds [${strays}].`);
 }
 
+/** A user's program enters through these, and so shares its own zod with Millrace. A job's bundle goes round them. */
+function writeEntryPoints(lib, chunks) {
+  writeFileSync(
+    join(lib, "installed-zod.js"),
+    'import * as z from "zod";\nimport { chooseInstalledZod } from "./zod-copy.js";\nchooseInstalledZod(z);\n',
+  );
+  for (const { fileName } of chunks.filter(({ fileName }) => fileName.startsWith(LINKED))) {
+    const code = `import "./installed-zod.js";\nexport * from "./${fileName}";\n`;
+    writeFileSync(join(lib, fileName.slice(LINKED.length)), code);
+  }
+}
+
 /** `sources` are the paths of the source files within `root`. */
 export async function joinModules(root, sources) {
   const dist = join(root, "dist");
@@ -80,24 +96,29 @@ export async function joinModules(root, sources) {
   const modules = sources.map((path) => `./dist/${path.replaceAll("\\", "/").replace(/ts$/, "js")}`);
   const moduleOf = ({ types }) => types.replace(/d\.ts$/, "js");
 
-  const input = { [basename(bin[name], ".js")]: join(dist, "runtime/cli/main.js") };
+  // The code that this build writes imports from these.
+  const startUp = Object.fromEntries(
+    ["code-cache", "zod-copy"].map((one) => [one, join(dist, `runtime/base/${one}.js`)]),
+  );
+  const input = { [basename(bin[name], ".js")]: join(dist, "runtime/cli/main.js"), ...startUp };
   for (const [index, module] of modules.entries()) {
     if (PROGRAM.test(sources[index])) input[basename(module, ".js")] = join(root, module);
     for (const [, target] of entries) {
       const match = new RegExp(`^${moduleOf(target).replace("*", "([^/]+)")}$`).exec(module);
-      if (match) input[basename(target.default.replace("*", match[1]), ".js")] = join(root, module);
+      if (match) input[LINKED + basename(target.default.replace("*", match[1]), ".js")] = join(root, module);
     }
   }
 
   const bundle = await rolldown({
     input,
     platform: "node",
-    external: (id) => !id.startsWith(".") && !isAbsolute(id),
+    external: (id) => !id.startsWith(".") && !isAbsolute(id) && !INLINED.includes(id.split("/")[0]),
     preserveEntrySignatures: "allow-extension",
     checks: { ineffectiveDynamicImport: false },
     plugins: [
       { name: "bypass-indexes", transform: bypassIndexes },
-      { name: "enclose", renderChunk: (code, chunk) => (chunk.name === "engine" ? enclose(code) : code) },
+      { name: "chosen-zod", transform: chosenZod },
+      encloseChunks({ runner: "early", required: ["engine", "parquet-format"] }),
     ],
   });
   rmSync(lib, { recursive: true, force: true });
@@ -112,6 +133,10 @@ export async function joinModules(root, sources) {
   checkEngine(output.find((chunk) => chunk.name === "engine").moduleIds);
   chmodSync(join(root, bin[name]), 0o755);
 
+  writeEntryPoints(lib, output);
+  const licenceOf = (name) => `${name}\n\n${readFileSync(join(root, "node_modules", name, "LICENSE"), "utf8")}`;
+  writeFileSync(join(lib, "LICENSES.txt"), INLINED.map(licenceOf).join("\n"));
+
   // A job's bundle is linked to the copy that loads it, through one of these.
   const describe = (folder, pathOf) => {
     const own = Object.fromEntries(entries.map(([entry, target]) => [entry, pathOf(target)]));
@@ -119,5 +144,5 @@ export async function joinModules(root, sources) {
     writeFileSync(join(folder, "package.json"), JSON.stringify(manifest));
   };
   describe(dist, (target) => moduleOf(target).replace("dist/", ""));
-  describe(lib, (target) => target.default.replace("dist/lib/", ""));
+  describe(lib, (target) => target.default.replace("dist/lib/", LINKED));
 }

@@ -56,7 +56,7 @@ function userFrames(error: unknown): string[] {
   const lines = error instanceof Error ? (error.stack ?? "").split("\n") : [];
   return lines
     .flatMap((line) => /^\s+at (.*:\d+:\d+\)?)$/.exec(line)?.[1] ?? [])
-    .filter((frame) => !/\bnode:|[/\\]generated[/\\]|node_modules[/\\]zod/.test(frame))
+    .filter((frame) => !/\bnode:|[/\\]generated[/\\]|node_modules[/\\]zod|[/\\]zod-[\da-f]{16}\.js/.test(frame))
     .filter((frame) => !frame.includes(OWN_CODE))
     .slice(0, MAX_FRAMES);
 }

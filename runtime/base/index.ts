@@ -1,4 +1,5 @@
 /** Errors, redaction, hashes, counters and other small tools that know nothing of jobs. */
+export { saveCompiledCode } from "./code-cache.js";
 export { groupBy, mapValues, remembered } from "./collections.js";
 export { addCounters, addToCounter, type Counters, describeOverflow } from "./counters.js";
 export { count, duration, percent, plural, printable, size, table } from "./display-text.js";
@@ -27,6 +28,7 @@ export {
   createFile,
   findPackage,
   findUp,
+  linkFolder,
   readIfPresent,
   replaceFile,
   shownPath,
@@ -40,3 +42,4 @@ export { retryWhile, withRetries } from "./retry.js";
 export { showValue } from "./show-value.js";
 export { Alarm, type Repeater, repeat, within } from "./timing.js";
 export { nearestName, refuseUnknownNames, unknownName } from "./unknown-name.js";
+export { zodFolder } from "./zod-copy.js";

@@ -12,7 +12,7 @@ export function readIfPresent(path: string): string | undefined {
 }
 
 /** Readers see the old text or the new, never a part. */
-export function replaceFile(path: string, text: string): void {
+export function replaceFile(path: string, text: string | Uint8Array): void {
   const temporary = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
   fs.mkdirSync(dirname(path), { recursive: true });
   fs.writeFileSync(temporary, text);
@@ -29,6 +29,13 @@ export function createFile(path: string, content: string | Uint8Array): boolean 
     if (codeOf(error) === "EEXIST") return false;
     throw error;
   }
+}
+
+/** Leaves a link that exists as it is. */
+export function linkFolder(path: string, target: string): void {
+  if (fs.existsSync(path)) return;
+  fs.mkdirSync(dirname(path), { recursive: true });
+  orUndefined(() => fs.symlinkSync(target, path, "junction"), ignoringCodes("EEXIST"));
 }
 
 /** The first `folder/path` that exists, from `folder` upwards. */
@@ -50,7 +57,7 @@ export function shownPath(path: string): string {
 }
 
 /** Adds a file to the cache. About once a day, it also drops the old files beside it. */
-export function addToCache(path: string, text: string): void {
+export function addToCache(path: string, text: string | Uint8Array): void {
   replaceFile(path, text);
   const folder = dirname(path);
   const ageOf = (name: string) =>

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { basename, join, sep } from "node:path";
+import { join, sep } from "node:path";
 
 /** The folder of the running Millrace's package.json. */
 export const packageRoot: string = import.meta.filename.slice(0, import.meta.filename.lastIndexOf(`${sep}dist${sep}`));
@@ -15,8 +15,7 @@ export const manifest: Manifest = JSON.parse(readFileSync(join(packageRoot, "pac
 
 export const version: string = manifest.version;
 
-/** The file of a program that is forked, such as `task/task-main`. The joined build keeps them all in one folder. */
+/** The file of a program that is forked, such as `task-main`. */
 export function programPath(program: string): string {
-  const isJoined = basename(import.meta.dirname) === "lib";
-  return join(import.meta.dirname, isJoined ? `${basename(program)}.js` : `../${program}.js`);
+  return join(packageRoot, "dist", "lib", `${program}.js`);
 }

@@ -2,7 +2,7 @@
 /** The `millrace` command. Only the module of the command that is invoked gets loaded. */
 import { createRequire } from "node:module";
 import type { Command } from "commander";
-import { codeOf, version } from "../base/index.js";
+import { codeOf, saveCompiledCode, version } from "../base/index.js";
 import { EXIT_USAGE } from "./exit.js";
 
 /** In the order of the help. */
@@ -57,5 +57,7 @@ async function fail(error: unknown): Promise<void> {
   if (error instanceof commander.CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE;
   else process.exitCode = (await import("./show-error.js")).showError(error);
 }
+
+process.on("exit", (status) => status === 0 && saveCompiledCode(process.argv[2]));
 
 await main().catch(fail);

@@ -1,18 +1,17 @@
 /** Imports bundled code with the packages that were left out of it, through a cached folder of links. */
-import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import {
   addToCache,
   cacheFolder,
   findPackage,
-  ignoringCodes,
+  linkFolder,
   MillraceError,
-  orUndefined,
   packageRoot,
   readIfPresent,
   sha256,
   UsageError,
+  zodFolder,
 } from "../base/index.js";
 
 /** Always the running Millrace's own: two copies of either would break `instanceof`. */
@@ -32,7 +31,7 @@ export async function importLinked<Exported>(
 export async function importWithLinks(code: string, folder: string, packages: readonly string[]): Promise<unknown> {
   const links = [...new Set([...LINKED_PACKAGES, ...packages])].map((name) => [name, locate(name, folder)]);
   const linked = join(cacheFolder(), `links-${sha256(JSON.stringify(links)).slice(0, 16)}`);
-  for (const [name, target] of links) link(join(linked, "node_modules", name), target);
+  for (const [name, target] of links) linkFolder(join(linked, "node_modules", name), target);
   const file = join(linked, `${sha256(code).slice(0, 32)}.mjs`);
   if (readIfPresent(file) !== code) addToCache(file, code);
   process.setSourceMapsEnabled(true);
@@ -55,16 +54,12 @@ function refusingExit<Result>(evaluate: () => Result): Result {
 function locate(name: string, folder: string): string {
   // The build gives each copy of the code a package.json whose exports lead to that copy.
   if (name === "millrace") return dirname(fileURLToPath(import.meta.resolve("millrace/package.json")));
-  const found = findPackage(name, name === "zod" ? [packageRoot] : [folder, process.cwd(), packageRoot]);
+  if (name === "zod") return zodFolder();
+  const found = findPackage(name, [folder, process.cwd(), packageRoot]);
   if (found) return found;
   throw new MillraceError(
     `The job needs the package "${name}", which is not installed here. Run \`npm install ${name}\`.`,
   );
-}
-
-function link(path: string, target: string): void {
-  mkdirSync(dirname(path), { recursive: true });
-  orUndefined(() => symlinkSync(target, path, "junction"), ignoringCodes("EEXIST"));
 }
 
 /** The default export of a bundle. */

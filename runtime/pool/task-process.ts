@@ -7,7 +7,7 @@ import { CHANNEL, type Load, type Reply, type Request, STOP_SIGNAL, type Work } 
 import type { OrphanGuard } from "./orphan-guard.js";
 import { environmentOf, heapLimit, nodeFlags, type ProcessProfile, residentLimit } from "./profile.js";
 
-const MAIN = programPath("task/task-main");
+const MAIN = programPath("task-main");
 const CHECK_INTERVAL_MS = 200;
 /** How long a stopped task has to react to its `ctx.signal`. */
 const STOP_GRACE_MS = 100;

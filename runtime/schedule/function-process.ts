@@ -9,7 +9,7 @@ import { type Failure, programPath, redact, retryWhile, within } from "../base/i
 import { AttemptLog, type ClosedStep, type RunPlan, type RunStore, type TaskLog } from "../ledger/index.js";
 import { environmentOf, OrphanGuard, processStatus } from "../pool/index.js";
 
-const MAIN = programPath("pipeline/function-main");
+const MAIN = programPath("function-main");
 /** How long to wait for its last output after it exits: a process that it started can keep the pipes open. */
 const LAST_WORDS_MS = 1000;
 const CHECK_MS = 200;

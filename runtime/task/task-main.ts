@@ -17,6 +17,7 @@ import {
   messageOf,
   orUndefined,
   redact,
+  saveCompiledCode,
 } from "../base/index.js";
 import { type FreshModules, openBundle, type TaskProgress } from "../job/index.js";
 import { CHANNEL, type Load, type Reply, type Request, STOP_SIGNAL, type Work } from "../pool/index.js";
@@ -102,8 +103,11 @@ async function perform(work: Work): Promise<unknown> {
   progress({ fraction: 0 });
   const { task } = work;
   const hooks = { jobId: String(work.job), signal: stop.signal, progress };
-  if (task.stage !== "deliver") return executeTask(job, task, hooks);
-  return (await import("./delivery-task.js")).runDeliveryTask(jobs, task, hooks);
+  if (task.stage === "deliver") return (await import("./delivery-task.js")).runDeliveryTask(jobs, task, hooks);
+  const result = await executeTask(job, task, hooks);
+  // An idle process is killed, so this cannot wait for its exit.
+  saveCompiledCode(`${task.stage} ${job.flow ? "flow" : "job"}`);
+  return result;
 }
 
 function unhandled(error: unknown): never {

@@ -84,7 +84,7 @@ test("no file imports itself, however indirectly, lazy and type imports included
 
 test.each([
   [/^(bullmq|ioredis)$/, /^runtime\/fleet\//],
-  [/^esbuild$/, /^runtime\/project\/compile\.ts$/],
+  [/^esbuild$/, /^runtime\/(project\/compile|base\/zod-copy)\.ts$/],
   [/^generator\//, /^(generator|runtime\/project)\//],
   [/^ts-morph$/, /^(generator|runtime\/project)\//],
   [/^runtime\/cli\//, /^runtime\/(cli|ui)\//],

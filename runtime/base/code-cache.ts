@@ -1,0 +1,56 @@
+/**
+ * Runs large scripts from V8's code cache, which spares each process from parsing them and from compiling the functions
+ * that it calls. Node's own cache is missing from Node 20, and does not keep what was compiled after a module loaded.
+ */
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Script } from "node:vm";
+import { crc32 } from "node:zlib";
+import { orUndefined } from "./errors.js";
+import { addToCache, cacheFolder } from "./local-files.js";
+
+/** The first line of a cache entry. V8's data follows it. */
+interface Header {
+  readonly identity: string;
+  /** V8 trusts its data, and may crash on any that is damaged. */
+  readonly checksum: number;
+  /** The kinds of work whose functions it holds. */
+  readonly uses: readonly string[];
+}
+
+const scripts: { readonly script: Script; readonly identity: string; readonly uses: Set<string> }[] = [];
+
+/** Evaluates the file, which is one expression. */
+export function runScript<Value>(filename: string): Value {
+  const source = readFileSync(filename);
+  const { version, arch, execArgv, env } = process;
+  const identity = JSON.stringify([filename, crc32(source), version, arch, execArgv, env.NODE_OPTIONS]);
+  const entry = orUndefined(() => readEntry(identity));
+  const script = new Script(source.toString(), { filename, cachedData: entry?.data });
+  scripts.push({ script, identity, uses: new Set(script.cachedDataRejected ? [] : entry?.uses) });
+  return script.runInThisContext();
+}
+
+/** Stores what has been compiled so far, unless the cache has seen this kind of work. Never fails. */
+export function saveCompiledCode(use: string): void {
+  for (const { script, identity, uses } of scripts) {
+    if (uses.has(use)) continue;
+    const data = script.createCachedData();
+    const header: Header = { identity, checksum: crc32(data), uses: [...uses.add(use)] };
+    orUndefined(() =>
+      addToCache(entryPath(identity), Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n`), data])),
+    );
+  }
+}
+
+function readEntry(identity: string): (Header & { readonly data: Buffer }) | undefined {
+  const bytes = readFileSync(entryPath(identity));
+  const end = bytes.indexOf("\n");
+  const header: Header = JSON.parse(bytes.toString("utf8", 0, end));
+  const data = bytes.subarray(end + 1);
+  return header.identity === identity && header.checksum === crc32(data) ? { ...header, data } : undefined;
+}
+
+function entryPath(identity: string): string {
+  return join(cacheFolder(), "code", crc32(identity).toString(16));
+}
