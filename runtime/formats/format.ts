@@ -53,6 +53,8 @@ export interface PlanContext {
   readonly wantedSplits: number;
   readonly minSplitBytes: number;
   readonly maxSplitBytes: number;
+  /** How many tasks run at once, if it is worth repeating some work to give each a split. */
+  readonly slots?: number;
   /** True for a file whose folders fail `where`. `listFiles` leaves those out. */
   readonly skips?: (file: FileInfo & StoredFile) => Promise<boolean>;
 }

@@ -29,6 +29,7 @@ export { packSplits } from "./shared/files/pack.js";
 export { type FileSplit, planFileSplits, type SplitSizes, wholeSplitOf } from "./shared/files/splits.js";
 export { asStored, outerFileOf, type StoredFile } from "./shared/files/stored-file.js";
 export { type ByteStream, readAll } from "./shared/files/streams.js";
+export { expandedBytes } from "./shared/lines/shares.js";
 export { pairCheck } from "./shared/pair-check.js";
 export { rowSchemaOf } from "./shared/row-schema.js";
 export { settingFromText } from "./shared/text-cells/from-text.js";

@@ -1,6 +1,6 @@
 import { inputsOf, type JobDeclaration, stageOptionsOf } from "../../dsl/job.js";
 import { refuseUnknownNames, UsageError } from "../base/index.js";
-import { type FileSplit, packSplits, type Split, type SplitSizes } from "../formats/index.js";
+import { expandedBytes, packSplits, type Split, type SplitSizes } from "../formats/index.js";
 import {
   type Assignment,
   inputFormatOf,
@@ -17,8 +17,6 @@ import { policyOf } from "./policy.js";
 import { planSamples } from "./probes.js";
 import { defaultReducersFor, MAX_REDUCERS, mapBytesFor, splitSizesFor } from "./sizing.js";
 
-/** A guess at how much a compressed file grows when it is read. */
-const COMPRESSION_RATIO = 4;
 const UNSPLIT: SplitSizes = { wantedSplits: 1, minSplitBytes: 2 ** 40, maxSplitBytes: 2 ** 40 };
 
 export interface PlanRequest
@@ -54,7 +52,10 @@ export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobP
       }),
     );
 
-  const inputs = await split("inputs", (joins) => splitSizesFor(declaration, slots, splitSize, joins));
+  const inputs = await split("inputs", (joins) => ({
+    ...splitSizesFor(declaration, slots, splitSize, joins),
+    slots: sample === undefined && splitSize === undefined ? slots : undefined,
+  }));
   const side = Object.fromEntries((await split("side", () => UNSPLIT)).map(({ input, splits }) => [input, splits]));
   const splits = inputs.flatMap((input) => input.splits);
   const inputBytes = total(splits, ({ length }) => length);
@@ -147,10 +148,6 @@ export function requirePathless(job: JobDeclaration, role: "inputs" | "side", na
   if (typeof (role === "side" ? job.side : inputsOf(job))?.[name].format === "object") return;
   const flag = role === "side" ? `--side ${name}=PATH` : `--input ${job.input ? "" : `${name}=`}PATH`;
   throw new UsageError(`The job "${job.name}" needs ${flag}.`);
-}
-
-function expandedBytes({ length, compression }: Split & Partial<FileSplit>): number {
-  return compression ? length * COMPRESSION_RATIO : length;
 }
 
 function total(splits: readonly Split[], bytesOf: (split: Split) => number): number {

@@ -3,7 +3,7 @@ import { BadRecordError, MillraceError } from "../../base/index.js";
 import type { CellReader, RowDecoder } from "../../codec/index.js";
 import type { ReadContext, Source } from "../format.js";
 import { filtered, type MarkedSource } from "../shared/fields/index.js";
-import type { FileSplit } from "../shared/files/splits.js";
+import { type LineSplit, ownedOffsets } from "../shared/lines/options.js";
 import { RecordReader } from "../shared/lines/record-reader.js";
 import { asLatin1, type TextBlock, UTF8_MARK } from "../shared/lines/text-block.js";
 import { takesEmptyText } from "../shared/text-cells/from-text.js";
@@ -45,10 +45,12 @@ export class CsvSource extends RecordReader implements MarkedSource {
   private tracker: QuoteTracker | undefined;
   /** The offset of that row, if it is this split's and too long. */
   private longRow: number | undefined;
+  /** In a file that is read from its start, rows before this offset belong to other splits. 0 once they are passed. */
+  private firstOwn: number;
 
   constructor(
     block: TextBlock,
-    split: FileSplit,
+    split: LineSplit,
     ctx: ReadContext,
     private readonly layout: CsvLayout,
     maxBytes: number,
@@ -73,6 +75,7 @@ export class CsvSource extends RecordReader implements MarkedSource {
     this.preloaded = "index" in entry;
     this.tracker = "state" in entry ? new QuoteTracker(layout.dialect, entry.state) : undefined;
     this.longRow = undefined;
+    this.firstOwn = split.fromStart ? ownedOffsets(split)[0] : 0;
     this.at = "index" in entry ? entry.index : 0;
     this.line = "index" in entry ? entry.linesBefore : 0;
   }
@@ -145,10 +148,12 @@ export class CsvSource extends RecordReader implements MarkedSource {
       const start = this.at;
       this.line += scanner.innerLineBreaks;
       scanner.clear();
-      if (start >= this.nextSurvey) this.survey(start);
+      if (this.firstOwn > 0 && block.offsetOf(start) >= this.firstOwn) this.firstOwn = 0;
+      if (start >= this.nextSurvey && this.firstOwn === 0) this.survey(start);
       if (this.openQuickly(start)) return true;
       if (!this.mark(start)) return this.unfinished();
       this.line++;
+      if (this.firstOwn > 0) continue;
       const fits = scanner.count === this.width && scanner.flaw === undefined && this.end - start <= this.maxBytes;
       if ((fits && scanner.innerLineBreaks === 0 && block.valid && this.looksUsual(start)) || this.examine())
         return true;
@@ -262,6 +267,7 @@ export class CsvSource extends RecordReader implements MarkedSource {
     this.longRow = block.offsetOf(this.start);
     if (innerLineBreaks > 0) throw this.runawayQuote(this.longRow);
     this.tracker = new QuoteTracker(this.layout.dialect, count === 0 ? "rest of line" : "cell start");
+    if (this.firstOwn > 0) return false;
     throw this.tooLong();
   }
 

@@ -49,7 +49,7 @@ export const input = withFieldRules<Options, LineSplit>({
   async open(split, options, ctx) {
     const [first] = ownedOffsets(split);
     const maxBytes = options.maxLineBytes ?? DEFAULT_MAX_ROW_BYTES;
-    if (first > 0) {
+    if (first > 0 && !split.fromStart) {
       const { layout, firstRow, firstCell } = await readFileLayout(split, options, ctx);
       if (first > firstRow) {
         // Text may take twice the bytes in the file that it takes in UTF-8, where rows are measured.

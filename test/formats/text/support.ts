@@ -5,12 +5,13 @@ import { afterAll } from "vitest";
 import { BadRecordError } from "../../../runtime/base/errors.js";
 import { ByteBuffer } from "../../../runtime/codec/byte-buffer.js";
 import * as csv from "../../../runtime/formats/csv/index.js";
+import * as jsonl from "../../../runtime/formats/jsonl/index.js";
 import * as keyValue from "../../../runtime/formats/key-value/index.js";
 import { rowSchemaOf } from "../../../runtime/formats/shared/row-schema.js";
 import * as text from "../../../runtime/formats/text/index.js";
 import { codecsFor } from "../../support/project.js";
 
-const FORMATS = { csv, "key-value": keyValue, text };
+const FORMATS = { csv, jsonl, "key-value": keyValue, text };
 const GOLDEN = join(import.meta.dirname, "../../hadoop/golden");
 const folder = mkdtempSync(join(tmpdir(), "millrace-text-"));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -38,11 +39,11 @@ export async function rowsOf({ key, value }) {
 }
 
 /** Each split of a file with its records: `[key, value]`, or `{ bad, offset, line, raw }` for a bad one. */
-export async function readSplits(declared, path, { splitSize = 2 ** 40, blockBytes, encoding } = {}) {
+export async function readSplits(declared, path, { splitSize = 2 ** 40, blockBytes, encoding, slots } = {}) {
   const { input } = FORMATS[declared.format];
   const options = { ...declared.options, blockBytes };
   const ctx = { ...(await rowsOf(declared)), encoding };
-  const sizes = { wantedSplits: 1, minSplitBytes: splitSize, maxSplitBytes: splitSize };
+  const sizes = { wantedSplits: 1, minSplitBytes: splitSize, maxSplitBytes: splitSize, slots };
   const splits = [];
   for (const planned of await input.plan(options, { ...ctx, ...sizes, paths: [path], exclude: [] })) {
     const split = JSON.parse(JSON.stringify(planned));

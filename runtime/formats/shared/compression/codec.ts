@@ -12,7 +12,14 @@ export interface Codec {
   decompress(bytes: Uint8Array): Uint8Array;
   /** Runs in bounded memory. A chunk is valid until the next is asked for. `size` is a hint, and 0 if unknown. */
   stream(stored: StoredBytes, size: number): AsyncGenerator<Uint8Array>;
+  /**
+   * How many bytes the start of a file decodes to. Only for formats that decode fast enough for several tasks to share
+   * a file. It throws for bad data, and past `MAX_MEASURED_BYTES`.
+   */
+  readonly measure?: (head: Buffer) => number;
 }
+
+export const MAX_MEASURED_BYTES = 64 << 20;
 
 /** One block with no framing, whose size the container records. */
 export interface BlockCodec {

@@ -2,7 +2,7 @@
 import { Readable, type Transform } from "node:stream";
 import * as zlib from "node:zlib";
 import { messageOf, orUndefined } from "../../../base/index.js";
-import { type Codec, DamagedDataError, decoding, readChunk, type StoredBytes } from "./codec.js";
+import { type Codec, DamagedDataError, decoding, MAX_MEASURED_BYTES, readChunk, type StoredBytes } from "./codec.js";
 
 const INPUT_BYTES = 512 * 1024;
 const OUTPUT_BYTES = 1 << 20;
@@ -28,6 +28,8 @@ function zlibCodec(deflateSync: InflateSync, inflateSync: InflateSync, create: C
   return {
     compress: (block) => deflateSync(block, { chunkSize: chunkSizeFor(block.length / 2) }),
     decompress,
+    measure: (head) =>
+      inflateSync(head, { finishFlush: zlib.constants.Z_SYNC_FLUSH, maxOutputLength: MAX_MEASURED_BYTES }).length,
     async *stream(stored, size) {
       if (size === 0 || size > SMALL_FILE_BYTES) yield* inflateAhead(create, new InputWindow(stored));
       else yield decompress(await readChunk(stored, size));

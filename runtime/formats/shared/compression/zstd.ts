@@ -2,7 +2,7 @@
 
 import * as reference from "@bokuweb/zstd-wasm";
 import xxhash from "xxhash-wasm";
-import { type Codec, DamagedDataError, decodersOf, UnreadableDataError } from "./codec.js";
+import { type Codec, DamagedDataError, decodersOf, MAX_MEASURED_BYTES, UnreadableDataError } from "./codec.js";
 import { FrameDecoder, type FrameParser, isSkippableFrame, NEXT_MAGIC, skipFrame } from "./frames.js";
 import { type FrameHeader, MIN_WINDOW_LOG, streamedFrame, WINDOW_AT } from "./zstd-stream.js";
 
@@ -18,7 +18,16 @@ const LEVEL = 3;
 
 const [hashes] = await Promise.all([xxhash(), reference.init()]);
 
-export const zstd: Codec = { compress, ...decodersOf(() => new FrameDecoder(frames())) };
+export const zstd: Codec = { compress, measure, ...decodersOf(() => new FrameDecoder(frames())) };
+
+function measure(head: Buffer): number {
+  let bytes = 0;
+  for (const chunk of new FrameDecoder(frames()).push(head, false)) {
+    bytes += chunk.length;
+    if (bytes > MAX_MEASURED_BYTES) throw new RangeError("Too much to measure.");
+  }
+  return bytes;
+}
 
 /** The library has no option for a checksum, without which damage could pass for data. */
 function compress(block: Uint8Array): Uint8Array {

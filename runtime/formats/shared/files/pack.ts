@@ -28,7 +28,7 @@ export function packSplits<Packed extends Split>(splits: readonly Packed[], maxB
       continue;
     }
     const hosts = split.hosts?.length ? split.hosts : [undefined];
-    const bytes = isOfUnknownSize(split) ? Number.POSITIVE_INFINITY : split.length;
+    const bytes = needsOwnTask(split) ? Number.POSITIVE_INFINITY : split.length;
     const fits = (pack?: Pack<Packed>): boolean => pack !== undefined && pack.bytes + bytes <= maxBytes * SPLIT_SLOP;
     const fitting = hosts.findIndex((candidate) => fits(open.get(candidate)));
     const host = hosts[Math.max(0, fitting)];
@@ -42,8 +42,9 @@ export function packSplits<Packed extends Split>(splits: readonly Packed[], maxB
   return packs;
 }
 
-function isOfUnknownSize({ length, sequential }: Partial<FileSplit>): boolean {
-  return sequential === true && length === 0;
+/** A file of unknown size, or a share of a compressed one. */
+function needsOwnTask({ length, size, sequential, compression }: Partial<FileSplit>): boolean {
+  return sequential ? length === 0 : compression !== undefined && length !== size;
 }
 
 function isRemote({ path }: Split): boolean {

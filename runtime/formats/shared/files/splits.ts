@@ -10,10 +10,10 @@ import { asStored, type StoredFile } from "./stored-file.js";
 /** A split may be this much larger than the others, so that no tiny one is left over. */
 export const SPLIT_SLOP = 1.1;
 
-/** `start` and `length` count stored bytes. A compressed or sequential file is always one split. */
+/** `start` and `length` count stored bytes. `planFiles` never cuts a compressed or sequential file. */
 export interface FileSplit extends Split, Omit<StoredFile, keyof Split> {}
 
-export type SplitSizes = Pick<PlanContext, "wantedSplits" | "minSplitBytes" | "maxSplitBytes">;
+export type SplitSizes = Pick<PlanContext, "wantedSplits" | "minSplitBytes" | "maxSplitBytes" | "slots">;
 
 export interface SplitOptions extends Omit<ListOptions, "anyNamed"> {
   /** For formats that compress inside the file, whatever its extension. */

@@ -27,7 +27,7 @@ export class LineReader extends RecordReader {
     /** Lines that start before this offset belong to another split. */
     private readonly first: number,
   ) {
-    const knowsLines = first === 0 && endsAtLineBreaks(options);
+    const knowsLines = (first === 0 || split.fromStart === true) && endsAtLineBreaks(options);
     super(block, split, key, options.maxLineBytes ?? DEFAULT_MAX_LINE_BYTES, knowsLines);
     this.delimiter = options.delimiter === undefined ? undefined : asLatin1(options.delimiter);
     this.seeking = first > 0;
@@ -118,6 +118,7 @@ export class LineReader extends RecordReader {
         this.seeking = false;
         return true;
       }
+      if (!this.passing) this.line++;
       this.passing = this.findEnd(this.at) < 0;
       if (this.passing) {
         this.at = Math.max(this.at, this.undecided());

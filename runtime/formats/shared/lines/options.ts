@@ -17,7 +17,7 @@ export interface LineSplit extends FileSplit {
   readonly fromStart?: boolean;
   /** An unquoted `\N` is null in this file, even for a string. */
   readonly marksNulls?: boolean;
-  /** With `linesPerTask`: the offsets of the split's first and last lines. */
+  /** With `linesPerTask`, or in a compressed file: the first and last offsets at which its lines may start. */
   readonly lines?: readonly [first: number, last: number];
 }
 

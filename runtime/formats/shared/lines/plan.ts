@@ -1,3 +1,4 @@
+import { sum } from "../../../../dsl/helpers.js";
 import { eachLimited } from "../../../base/index.js";
 import type { PlanContext } from "../../format.js";
 import { readRange } from "../files/bytes.js";
@@ -6,6 +7,7 @@ import { eachLine } from "./each-line.js";
 import { labelFor, loadEncoding, readsFromAnyLine } from "./encoding.js";
 import { checkLineOptions, endsAtLineBreaks, type LineOptions, type LineSplit } from "./options.js";
 import { refuseOtherFormat } from "./other-formats.js";
+import { expandedBytes, sharesOf } from "./shares.js";
 
 /**
  * Splits files of text. A file whose encoding can be read only from its start stays whole.
@@ -21,8 +23,10 @@ export async function planLines(
   await loadEncoding(declared);
   const { linesPerTask } = options;
   const files = await planFiles(ctx, linesPerTask === undefined ? options : { ...options, splittable: false });
+  const inputBytes = sum(files.flatMap(({ splits }) => splits.map(expandedBytes)));
   const planned = await eachLimited(files, async ({ splits: parts, head }): Promise<LineSplit[]> => {
-    if (parts.length === 1 && (linesPerTask === undefined || options.splittable === false)) return parts;
+    if (options.splittable === false) return parts;
+    if (parts.length === 1 && linesPerTask === undefined) return sharesOf(parts[0], inputBytes, ctx);
     const whole = { ...parts[0], length: parts[0].size };
     const label = labelFor(head ?? (await readRange(whole, 0, 4)), declared);
     const encoding = await loadEncoding(label);

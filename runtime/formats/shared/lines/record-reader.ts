@@ -64,9 +64,10 @@ export abstract class RecordReader {
   }
 
   bytesRead(): number {
-    const { length, sequential } = this.split;
+    const { start, length, sequential, compression } = this.split;
     if (sequential && length === 0) return this.block.storedBytes;
-    return this.finished ? length : Math.min(length, this.block.storedBytes);
+    const own = Math.max(0, this.block.storedBytes - (compression ? start : 0));
+    return this.finished ? length : Math.min(length, own);
   }
 
   close(): Promise<void> {
