@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import type { SideInput } from "./context.js";
+import { noteWhereDeclared } from "./declared-at.js";
 import type { Flow } from "./flow/define-flow.js";
 import type { JobDeclaration } from "./job.js";
 import type { CounterOf } from "./job-types.js";
@@ -52,7 +53,7 @@ type InputOptions<Job> = Job extends { readonly inputs: infer Ports }
   ? { readonly inputs: Edges<Ports> }
   : { readonly input: Job extends { readonly input: infer Port } ? Edge<Port> : never };
 
-type ParamOptions<Job> = Job extends { readonly params: infer Schema }
+export type ParamOptions<Job> = Job extends { readonly params: infer Schema }
   ? Record<never, never> extends z.input<Schema>
     ? { readonly params?: z.input<Schema> }
     : { readonly params: z.input<Schema> }
@@ -85,10 +86,14 @@ export interface PipelineContext<Params = unknown, Input extends string = never,
   discard(dataset: Dataset): Promise<void>;
 }
 
+/** What a pipeline's function returns: a step, or a step's `output`. */
+export type PipelineResult = { readonly output: Dataset } | Dataset;
+
 export interface PipelineDeclaration<
   Params extends z.ZodObject = z.ZodObject,
   Input extends string = string,
   Side extends string = string,
+  Result extends PipelineResult = PipelineResult,
 > {
   readonly name: string;
   /** The names of several inputs, each given as `--input NAME=PATH`. */
@@ -102,7 +107,7 @@ export interface PipelineDeclaration<
    * Returns the step whose outputs go to `--output`, or that step's `output`.
    * It is run again from the start on resume, and must then ask for the same steps.
    */
-  run(p: PipelineContext<z.output<Params>, Input, Side>): Promise<{ readonly output: Dataset } | Dataset>;
+  run(p: PipelineContext<z.output<Params>, Input, Side>): Promise<Result>;
 }
 
 /** Declares a pipeline. Make the result the default export of its `pipeline.ts`. */
@@ -110,6 +115,7 @@ export function definePipeline<
   Params extends z.ZodObject = z.ZodObject<Record<never, never>>,
   const Input extends string = never,
   const Side extends string = never,
->(pipeline: PipelineDeclaration<Params, Input, Side>): PipelineDeclaration<Params, Input, Side> {
-  return pipeline;
+  Result extends PipelineResult = PipelineResult,
+>(pipeline: PipelineDeclaration<Params, Input, Side, Result>): PipelineDeclaration<Params, Input, Side, Result> {
+  return noteWhereDeclared(pipeline);
 }

@@ -5,7 +5,7 @@ import { codecsFile } from "./codecs-file.js";
 import { indexFile } from "./index-file.js";
 import { typesFile } from "./types-file.js";
 
-export { paramsFile } from "./codecs-file.js";
+export { codecsFile, paramsFile } from "./codecs-file.js";
 export { compileFlow } from "./flow/flow-files.js";
 export { scaffoldsOf, testScaffold } from "./scaffolds.js";
 

@@ -4,4 +4,4 @@ export type { ExplainOptions } from "./explain-plan.js";
 export { loadExplain } from "./lazy.js";
 export { type CleanOptions, cancelById, clean, logs, runs, status } from "./operations.js";
 export { type ResumeOptions, resume } from "./resume.js";
-export { run } from "./run.js";
+export { runPath } from "./run.js";

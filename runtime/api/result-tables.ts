@@ -12,9 +12,15 @@ import type { ResultTable } from "../ledger/index.js";
 const MAX_ROWS = 100;
 const MAX_CELL_LENGTH = 200;
 
-/** The outputs to show. None unless the job is a flow that writes only files, as a database must be named. */
-export function shownOutputsOf({ flow, outputs }: WiredJob): string[] {
-  if (!flow || Object.values(outputs).some(({ format }) => format.commit)) return [];
+/** Such a job can do without `--output`. A database must be named. */
+export function writesOnlyFiles({ outputs }: WiredJob): boolean {
+  return !Object.values(outputs).some(({ format }) => format.commit);
+}
+
+/** The outputs to show. None unless the job is a flow that writes only files. */
+export function shownOutputsOf(job: WiredJob): string[] {
+  const { flow, outputs } = job;
+  if (!flow || !writesOnlyFiles(job)) return [];
   return Object.keys(outputs).filter((name) => !outputs[name].format.discards);
 }
 

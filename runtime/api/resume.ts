@@ -16,7 +16,7 @@ import {
   summaryOf,
 } from "../ledger/index.js";
 import { type DriveOptions, replan } from "../plan/index.js";
-import { bundleJob, openFolder } from "../project/index.js";
+import { bundleJob, codeFolderOf } from "../project/index.js";
 import { conclude } from "./conclude.js";
 import { driveLocally, driveOnFleet } from "./drive.js";
 import { locateRun, withFleet } from "./operations.js";
@@ -59,7 +59,7 @@ async function withUsableCode(store: RunStore, newCode: string | undefined, slot
   const { id, version: stored } = store.plan;
   if (newCode !== undefined) {
     const bundle = await bundleJob(newCode, store.address);
-    return replan(store, await loadProgram(bundle), { bundle, slots, jobFolder: openFolder(newCode).path });
+    return replan(store, await loadProgram(bundle), { bundle, slots, jobFolder: codeFolderOf(newCode) });
   }
   if (stored === version) return store;
   throw new UsageError(

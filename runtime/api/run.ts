@@ -7,6 +7,7 @@ import type { RunSummary } from "../ledger/index.js";
 import { countOf, type DriveOptions, type RunOptions, redisOf, taskMemoryOf } from "../plan/index.js";
 import { currentProfile, DEFAULT_TASK_MEMORY, defaultSlots, TaskPool } from "../pool/index.js";
 import type { Fleet } from "../schedule/index.js";
+import type { Caller } from "./submit-and-drive.js";
 
 /** An input below this is one task. */
 const SMALL_INPUT_BYTES = 4 * 2 ** 20;
@@ -14,14 +15,10 @@ const SMALL_INPUT_FILES = 64;
 /** More are started when the plan shows that they are needed. */
 const MAX_EARLY_PROCESSES = 8;
 
-/**
- * Runs a job or a pipeline, as `millrace run` does.
- * Rejects with `UsageError` if nothing ran, and with `RunFailedError` if the run failed or was stopped.
- */
-export async function run(given: RunOptions): Promise<RunSummary> {
+/** What `millrace run` does. */
+export async function runPath(given: RunOptions, caller?: Caller): Promise<RunSummary> {
   const submittedAt = Date.now();
   const options: RunOptions = given.sample === undefined ? given : { ...given, redis: false };
-  if (typeof options.job !== "string") throw new UsageError('run() needs "job", the folder of a job or a pipeline.');
   const profile = currentProfile(taskMemoryOf(options));
   const pool = poolFor(options, profile.memory);
   const redis = redisOf(options);
@@ -30,7 +27,7 @@ export async function run(given: RunOptions): Promise<RunSummary> {
   try {
     if (!fleet) pool.warm(profile, looksSmall(options) ? 1 : MAX_EARLY_PROCESSES);
     const { submitAndDrive } = await import("./submit-and-drive.js");
-    return await submitAndDrive(options, { pool, fleet }, { profile, submittedAt });
+    return await submitAndDrive(options, { pool, fleet, caller }, { profile, submittedAt });
   } finally {
     await Promise.all([pool.close(), fleet?.then((open) => open.close()).catch(() => {})]);
   }

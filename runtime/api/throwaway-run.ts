@@ -1,4 +1,4 @@
-/** Runs that keep nothing, and give back the start of what they wrote: `--sample`, and a flow with no `--output`. */
+/** Runs that keep nothing, and give back what they wrote: `--sample`, and a run with no output. */
 
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -14,9 +14,19 @@ import type { TaskPool } from "../pool/index.js";
 import { type FileInfo, localStorage } from "../storage/index.js";
 import { conclude } from "./conclude.js";
 import { driveLocally } from "./drive.js";
+import type { Finished } from "./read-output.js";
 import { readTable } from "./result-tables.js";
 
 const MAX_BYTES = 2 ** 20;
+
+interface Trial {
+  readonly program: Program;
+  readonly submission: Submission;
+  readonly pool: TaskPool;
+  readonly watch: Watch;
+  /** Called while the files still exist. */
+  readonly onFinished?: (finished: Finished) => Promise<void>;
+}
 
 interface Throwaway {
   /** Where the run's temporary folder is made. */
@@ -27,12 +37,12 @@ interface Throwaway {
   read(folders: Readonly<Record<string, string>>): Promise<Pick<RunSummary, "sample" | "tables">>;
 }
 
-export function runSample(program: Program, submission: Submission, pool: TaskPool, watch: Watch): Promise<RunSummary> {
+export function runSample(trial: Trial): Promise<RunSummary> {
   // These are shown as JSON lines, and no database is touched.
-  const unreadable = program.jobs
+  const unreadable = trial.program.jobs
     .flatMap((job) => Object.entries(outputsOf(job.declaration)))
-    .filter(([, { traits }]) => !traits?.isReadable);
-  return runAndDiscard(program, submission, pool, watch, {
+    .filter(([, { traits, options }]) => !traits?.isReadable || (trial.onFinished && "raw" in options));
+  return runAndDiscard(trial, {
     parent: tmpdir(),
     outputs: [MAIN_OUTPUT],
     formats: Object.fromEntries(unreadable.map(([name]) => [name, "jsonl"])),
@@ -41,33 +51,41 @@ export function runSample(program: Program, submission: Submission, pool: TaskPo
 }
 
 /** Runs a flow on all of its input, and gives the start of each of these outputs as a table. */
-export async function runForTables(
-  program: Program,
-  submission: Submission,
-  pool: TaskPool,
-  watch: Watch,
-  outputs: readonly string[],
-): Promise<RunSummary> {
-  // The shuffles may be large, and the system's temporary folder may be in memory.
-  const { workDir } = submission.address;
-  if (isLocal(workDir)) await makeWorkDir(workDir);
+export async function runForTables(trial: Trial, outputs: readonly string[]): Promise<RunSummary> {
   const tableIn = async ([name, folder]: [string, string]) => {
     const parts = (await filesIn(folder)).filter((file) => !file.name.startsWith(`${REJECTED_OUTPUT}/`));
-    return readTable(program.jobs[0], name, folder, parts);
+    return readTable(trial.program.jobs[0], name, folder, parts);
   };
-  return runAndDiscard(program, submission, pool, watch, {
-    parent: isLocal(workDir) ? workDir : tmpdir(),
+  return runAndDiscard(trial, {
+    parent: await roomyFolder(trial),
     outputs,
     formats: Object.fromEntries(outputs.map((name) => [name, DATASET_FORMAT])),
     read: async (folders) => ({ tables: await Promise.all(Object.entries(folders).map(tableIn)) }),
   });
 }
 
+/** Runs on all of the input, for a program that reads the rows in `onFinished`. */
+export async function runForRows(trial: Trial): Promise<RunSummary> {
+  const outputs = trial.program.jobs.flatMap(({ outputs }) => Object.entries(outputs));
+  const kept = outputs.filter(([, { format }]) => !format.discards);
+  return runAndDiscard(trial, {
+    parent: await roomyFolder(trial),
+    outputs: [MAIN_OUTPUT],
+    formats: Object.fromEntries(kept.map(([name]) => [name, DATASET_FORMAT])),
+    read: async () => ({}),
+  });
+}
+
+/** The shuffles may be large, and the system's temporary folder may be in memory. */
+async function roomyFolder({ submission }: Trial): Promise<string> {
+  const { workDir } = submission.address;
+  if (!isLocal(workDir)) return tmpdir();
+  await makeWorkDir(workDir);
+  return workDir;
+}
+
 async function runAndDiscard(
-  program: Program,
-  submission: Submission,
-  pool: TaskPool,
-  watch: Watch,
+  { program, submission, pool, watch, onFinished }: Trial,
   { parent, outputs, formats, read }: Throwaway,
 ): Promise<RunSummary> {
   const temporary = realpathSync(mkdtempSync(join(parent, "millrace-throwaway-")));
@@ -89,6 +107,7 @@ async function runAndDiscard(
     const report = await driveLocally(store, pool, watch);
     // There will be nothing to resume.
     const summary = conclude({ ...report, failure: report.failure && { ...report.failure, kind: "job" } }, {});
+    await onFinished?.({ job: program.jobs[report.resultJob ?? 0], report, throwaway: formats ?? {} });
     return { ...summary, outputs: [], rejected: undefined, notes: [], ...(await read(output)) };
   } finally {
     await pool.close();

@@ -10,6 +10,7 @@ const COMMANDS: Readonly<Record<string, () => Promise<{ register(program: Comman
   init: () => import("./commands/init.js"),
   new: () => import("./commands/new.js"),
   generate: () => import("./commands/generate.js"),
+  build: () => import("./commands/build.js"),
   run: () => import("./commands/run.js"),
   explain: () => import("./commands/explain.js"),
   verify: () => import("./commands/verify.js"),

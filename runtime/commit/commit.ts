@@ -9,6 +9,7 @@
 import { randomUUID } from "node:crypto";
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
+import { MAIN_OUTPUT } from "../../dsl/job.js";
 import {
   type Counters,
   childOf,
@@ -101,7 +102,9 @@ async function prepareFolder(
   const trash = childOf(staging, `trash-${unique}`);
   const removal = await prepareRemoval(storage, { folder, trash }, replaced, new Set(fresh.map(({ name }) => name)));
   const added = fresh.map(({ name, bytes, records, output }): ListedFile => {
-    return { name, bytes, records, scope: output === REJECTED_OUTPUT ? scope : undefined };
+    if (output === REJECTED_OUTPUT) return { name, bytes, records, scope };
+    const run = plan.overwrite === "folders" ? plan.id : undefined;
+    return { name, bytes, records, output: output === MAIN_OUTPUT ? undefined : output, run };
   });
   const listed = [...kept, ...added].sort((a, b) => (a.name < b.name ? -1 : 1));
   const success: Success = { millrace: SUCCESS_FORMAT, job: plan.job, files: listed };

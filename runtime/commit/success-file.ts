@@ -10,6 +10,10 @@ export interface ListedFile {
   readonly records: number;
   /** For rejected records in a shared output: the folders that their run wrote. They go when all of those do. */
   readonly scope?: readonly string[];
+  /** The named output that it belongs to. */
+  readonly output?: string;
+  /** The id of the run that wrote it, if that run replaced only a part of the folder. */
+  readonly run?: string;
 }
 
 export interface Success {

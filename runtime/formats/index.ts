@@ -19,6 +19,7 @@ export type {
 } from "./format.js";
 export { loadInference, loadSequenceFilePrinter } from "./lazy.js";
 export { SEQUENCE_FILE_MAGIC } from "./sequence-file/header.js";
+export { mayBePosition } from "./shared/columns.js";
 export { compressionOf } from "./shared/compression/index.js";
 export { Sightings } from "./shared/fields/sightings.js";
 export { withFieldRules } from "./shared/fields/with-field-rules.js";

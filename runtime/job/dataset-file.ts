@@ -1,6 +1,14 @@
 import { outputsOf } from "../../dsl/job.js";
-import { type FileSplit, rowSchemaOf, type Source } from "../formats/index.js";
-import { builtInFormat } from "./ports.js";
+import { BadRecordError, MillraceError } from "../base/index.js";
+import {
+  type FileSplit,
+  type Position,
+  type ReadContext,
+  rowSchemaOf,
+  type Source,
+  type Split,
+} from "../formats/index.js";
+import { type BoundInput, builtInFormat } from "./ports.js";
 import { DATASET_FORMAT } from "./task.js";
 import type { WiredJob } from "./wired-job.js";
 
@@ -38,8 +46,38 @@ export async function* blocksOf(
   }
 }
 
+/** The pairs of an input's splits, in order. A bad record is an error, in which `label` names the input. */
+export async function* blocksIn(
+  { format, options, key, value }: BoundInput,
+  splits: readonly Split[],
+  ctx: Pick<ReadContext, "encoding" | "params" | "signal">,
+  label: string,
+): AsyncGenerator<[unknown, unknown][]> {
+  for (const split of splits) {
+    const source = await format.open(split, options, { ...ctx, key, value });
+    yield* blocksOf(source, (error) => {
+      if (!(error instanceof BadRecordError)) return error;
+      const place = placeOf({ path: split.path, ...source.position() });
+      return new MillraceError(`${label} has a bad record ${place}: ${error.message}`);
+    });
+  }
+}
+
 export async function allPairs<Pair>(blocks: AsyncIterable<Pair[]> | Iterable<Pair[]>): Promise<Pair[]> {
   const read: Pair[][] = [];
   for await (const block of blocks) read.push(block);
   return read.flat();
+}
+
+/** Where a record or a group is, for a message. */
+export function placeOf({
+  path,
+  key,
+  line,
+  offset,
+  row,
+}: Position & { readonly path?: string; readonly key?: string }): string {
+  if (key !== undefined) return `on the key ${key}`;
+  const position = Object.entries({ line, offset, row }).filter(([, value]) => value !== undefined);
+  return [`in ${path}`, ...position.map((entry) => entry.join(" "))].join(", ");
 }

@@ -1,5 +1,5 @@
 /** A loaded job: its bundle, its parameters, and its stages and tasks as data. */
-export { allPairs, blocksOf, readDatasetFile } from "./dataset-file.js";
+export { allPairs, blocksIn, placeOf, readDatasetFile } from "./dataset-file.js";
 export {
   type ExchangeFile,
   type FlowSeal,
@@ -14,7 +14,15 @@ export {
   stageLabel,
 } from "./flow-plan.js";
 export { importLinked, LINKED_PACKAGES } from "./link.js";
-export { type Bundle, type FreshModules, headerLine, type Instance, loadBundle, openBundle } from "./open-bundle.js";
+export {
+  type Bundle,
+  type FreshModules,
+  headerLine,
+  type Instance,
+  loadBundle,
+  openBundle,
+  withFolder,
+} from "./open-bundle.js";
 export {
   envOf,
   type GivenParams,
@@ -24,7 +32,14 @@ export {
   type StoredParams,
   storeParams,
 } from "./params.js";
-export { type BoundInput, type BoundOutput, inputFormatOf, outputFormatsOf } from "./ports.js";
+export {
+  type BoundInput,
+  type BoundOutput,
+  bindInput,
+  builtInFormat,
+  inputFormatOf,
+  outputFormatsOf,
+} from "./ports.js";
 export { testsForFormat } from "./pushed-tests.js";
 export {
   type JobPlan,

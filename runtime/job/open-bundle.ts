@@ -48,9 +48,18 @@ export function headerLine(header: BundleHeader): string {
   );
 }
 
+/** The same bundle, but that its packages are looked for from `folder`. */
+export function withFolder(code: string, folder: string): string {
+  return headerLine({ ...headerOf(code), folder }) + code.slice(code.indexOf("\n"));
+}
+
+function headerOf(code: string): BundleHeader {
+  return JSON.parse(code.slice(HEADER_START.length, code.indexOf("\n")));
+}
+
 export async function openBundle({ code, hash }: Pick<Bundle, "code" | "hash">): Promise<FreshModules> {
   if (sha256(code) !== hash) throw new MillraceError(`The job's bundle is damaged: its hash is not ${hash}.`);
-  const header: BundleHeader = JSON.parse(code.slice(HEADER_START.length, code.indexOf("\n")));
+  const header = headerOf(code);
   if (header.version === "0.1.0") return openFormat1(code, header);
   if (header.version !== version) {
     throw new MillraceError(

@@ -37,9 +37,17 @@ export async function inputFormatOf(
   const declared = (role === "side" ? job.declaration.side : inputsOf(job.declaration))?.[name] as Input;
   const wired = job[role]?.[name] as WiredInput;
   const override = settings.formats?.[role]?.[name];
+  const bound = bindInput(declared, wired);
+  return override ? { ...bound, format: (await builtInFormat(override)).input, options: {} } : bound;
+}
+
+export function bindInput(
+  declared: Pick<Input, "key" | "value" | "options" | "wholeValue">,
+  wired: WiredInput,
+): BoundInput {
   return {
-    format: override ? (await builtInFormat(override)).input : wired.format,
-    options: override ? {} : declared.options,
+    format: wired.format,
+    options: declared.options,
     key: bound(declared.key, "key", wired.key),
     value: bound(declared.value, "value", wired.value, declared.wholeValue),
   };

@@ -137,6 +137,8 @@ export interface RunReport extends RunSummary {
   readonly inputs: readonly string[];
   /** The same for two runs if the output of either takes the place of the other's. */
   readonly purpose?: string;
+  /** Of a pipeline's jobs, the place in its bundle of the one whose outputs are the run's. */
+  readonly resultJob?: number;
   /** Those running, and the latest to end. */
   readonly attempts: readonly AttemptReport[];
   /** The reducers' inputs in order, or the largest of them when there are very many. */
@@ -151,7 +153,8 @@ export interface TaskLog {
   readonly text: string;
 }
 
-export function summaryOf({ inputs, purpose, attempts, partitions, failures, ...summary }: RunReport): RunSummary {
+export function summaryOf(report: RunReport): RunSummary {
+  const { inputs, purpose, resultJob, attempts, partitions, failures, ...summary } = report;
   return summary;
 }
 

@@ -15,6 +15,7 @@ import {
 } from "../base/index.js";
 import { type Bundle, isSwitchedOff } from "../job/index.js";
 import type { Place } from "../plan/index.js";
+import { isBuilt, readBuilt } from "./built-bundle.js";
 import { generatedFolderOf, openFolder } from "./folders.js";
 
 /** Files that esbuild reads, or that change what an import finds, and that are not among its inputs. */
@@ -32,8 +33,9 @@ function readStamp(path: string): string {
   return stats ? `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "absent";
 }
 
-/** Regenerates stale code first. `folder` is a job's or a pipeline's. Throws `UsageError` for one that is wrong. */
+/** Regenerates stale code first. `folder` is a job's or a pipeline's, or a built bundle. Throws `UsageError` if it is wrong. */
 export async function bundleJob(folder: string, place: Place = {}): Promise<Bundle> {
+  if (isBuilt(folder)) return readBuilt(folder);
   const opened = openFolder(folder);
   const settings = SETTINGS.flatMap((name) => findUp(opened.path, name) ?? []);
   const identity = JSON.stringify([

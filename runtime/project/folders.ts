@@ -7,6 +7,7 @@ import { filesDeclaring } from "../../dsl/declared-at.js";
 import { cacheFolder, isLocal, sha256, UsageError } from "../base/index.js";
 import type { Bundle } from "../job/index.js";
 import { type Place, workDirOf } from "../plan/index.js";
+import { isBuilt } from "./built-bundle.js";
 
 export const JOB_FILE = "job.ts";
 export const PIPELINE_FILE = "pipeline.ts";
@@ -59,6 +60,11 @@ export function openFolder(name: string): JobFolder {
   const known = findFolders(resolve("jobs")).map(({ path }) => relative(realpathSync("jobs"), path));
   const advice = known.length > 0 ? `In jobs/ there are: ${known.join(", ")}.` : "Make one with `millrace new NAME`.";
   throw new UsageError(`${name} is not a folder with a ${JOB_FILE}, a ${FLOW_FILE} or a ${PIPELINE_FILE}. ${advice}`);
+}
+
+/** The folder that holds the code that `name` leads to, which no output may replace. */
+export function codeFolderOf(name: string): string {
+  return isBuilt(name) ? dirname(resolve(name)) : openFolder(name).path;
 }
 
 /** The job.ts or flow.ts that made a declaration, if one did. */

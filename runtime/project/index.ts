@@ -1,8 +1,9 @@
 /** Generates, bundles and scaffolds jobs. */
 export { bundleJob } from "./cached-bundle.js";
-export { fileDeclaring, openFolder, rootsOf, selectFolders } from "./folders.js";
+export { locateDeclared, requireSameDeclaration } from "./declared.js";
+export { codeFolderOf, fileDeclaring, rootsOf, selectFolders } from "./folders.js";
 export type { GenerateReport } from "./generate.js";
 export { initProject } from "./init.js";
-export { loadGenerate, loadNewJob } from "./lazy.js";
+export { loadBuild, loadDecoders, loadGenerate, loadNewJob } from "./lazy.js";
 export type { NewJobOptions } from "./new-job.js";
 export { watchSources } from "./watch.js";

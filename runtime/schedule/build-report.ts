@@ -123,6 +123,7 @@ export function withOutputs(report: RunReport, plan: RunPlan, staged: readonly S
     ...report,
     outputs: outputs.filter(({ name }) => name !== REJECTED_OUTPUT),
     rejected,
+    resultJob: plan.result?.jobIndex || undefined,
     notes: note ? [note, ...report.notes] : report.notes,
   };
 }

@@ -1,5 +1,4 @@
 /** Runs one attempt, inside a task process. */
-export { placeOf } from "./calls/feed.js";
 export { executeTask } from "./execute-task.js";
 export { safePath } from "./outputs/file-names.js";
 export type { Rejected } from "./outputs/rejected-format.js";

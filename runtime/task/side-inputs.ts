@@ -1,9 +1,8 @@
 import type { SideInput } from "../../dsl/context.js";
 import { readSchema } from "../../dsl/read-schema.js";
-import { BadRecordError, MillraceError, mapValues } from "../base/index.js";
+import { mapValues } from "../base/index.js";
 import { copierOf, mapOfPairs } from "../codec/index.js";
-import { allPairs, blocksOf, inputFormatOf, type StepSettings, type WiredJob } from "../job/index.js";
-import { placeOf } from "./calls/feed.js";
+import { allPairs, blocksIn, inputFormatOf, type StepSettings, type WiredJob } from "../job/index.js";
 import type { PerProcess } from "./per-process.js";
 
 type Pair = [unknown, unknown];
@@ -23,19 +22,11 @@ export function sideInputsOf(
 ): Record<string, SideInput<unknown, unknown>> {
   return mapValues(job.declaration.side ?? {}, (port, name) => {
     async function* blocks(): AsyncGenerator<Pair[]> {
-      const { format, options, key, value } = await inputFormatOf(job, settings, "side", name);
-      const ctx = { encoding: settings.encoding, key, value, params: reading.params, signal: reading.signal };
-      for (const split of settings.side[name]) {
-        const source = await format.open(split, options, ctx);
-        const explain = (error: unknown): unknown => {
-          if (!(error instanceof BadRecordError)) return error;
-          const place = placeOf({ path: split.path, ...source.position() });
-          return new MillraceError(`The side input "${name}" has a bad record ${place}: ${error.message}`);
-        };
-        for await (const block of blocksOf(source, explain)) {
-          reading.onBlock();
-          yield block;
-        }
+      const input = await inputFormatOf(job, settings, "side", name);
+      const ctx = { encoding: settings.encoding, params: reading.params, signal: reading.signal };
+      for await (const block of blocksIn(input, settings.side[name], ctx, `The side input "${name}"`)) {
+        reading.onBlock();
+        yield block;
       }
     }
     const readAll = (): Promise<Pair[]> => allPairs(blocks());

@@ -17,5 +17,7 @@ export type { DriveOptions, JobOptions, Locations, Place, RunOptions, Size } fro
 export { type Finding, type JobVerdict, type VerifyOptions, type VerifyReport, verify } from "../../testing/index.js";
 export { RunFailedError } from "../conclude.js";
 export { type Cleaned, type CleanOptions, cancelById as cancel, clean, logs, runs, status } from "../operations.js";
+export { type ReadOptions, read } from "../read.js";
 export { type ResumeOptions, resume } from "../resume.js";
-export { run } from "../run.js";
+export { run } from "../run-imported.js";
+export type { InputRow, RowReader, Runnable, RunOptionsOf, RunResult } from "../run-types.js";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { run } from "../../api/index.js";
+import { runPath } from "../../api/index.js";
 import { UsageError } from "../../base/index.js";
 import type { RunOptions } from "../../plan/index.js";
 import { type FollowFlags, follow } from "../follow.js";
@@ -45,6 +45,6 @@ export function register(program: Command): void {
       const [, stray] = command.args;
       if (stray !== undefined)
         throw new UsageError(`run takes one job. To read ${stray}, give it as --input ${stray}.`);
-      return follow(flags, (watch) => run({ ...flags, ...watch, job, paramTexts: param }));
+      return follow(flags, (watch) => runPath({ ...flags, ...watch, job, paramTexts: param }));
     });
 }

@@ -1,4 +1,5 @@
 /** What becomes of an error from a record or from the user's code. */
+
 import {
   BadRecordError,
   causesOf,
@@ -10,8 +11,9 @@ import {
   TransientError,
   UnwritableError,
 } from "../../base/index.js";
+import { placeOf } from "../../job/index.js";
 import type { TaskScope } from "../task-scope.js";
-import { type Origin, placeOf } from "./feed.js";
+import type { Origin } from "./feed.js";
 
 /** Faults of the machine or the network, which say nothing about the record. */
 const PASSING_CODES =

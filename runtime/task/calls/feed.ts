@@ -28,9 +28,3 @@ export class Thrown {
 export function isPromise(result: unknown): result is PromiseLike<unknown> {
   return typeof (result as PromiseLike<unknown> | null | undefined)?.then === "function";
 }
-
-export function placeOf({ path, key, line, offset, row }: Origin): string {
-  if (key !== undefined) return `on the key ${key}`;
-  const position = Object.entries({ line, offset, row }).filter(([, value]) => value !== undefined);
-  return [`in ${path}`, ...position.map((entry) => entry.join(" "))].join(", ");
-}

@@ -2,8 +2,7 @@
 
 import { BadRecordError, MillraceError } from "../../base/index.js";
 import type { PlanContext, Split } from "../../formats/index.js";
-import { inputFormatOf, testsForFormat, type WiredJob } from "../../job/index.js";
-import { placeOf } from "../../task/index.js";
+import { inputFormatOf, placeOf, testsForFormat, type WiredJob } from "../../job/index.js";
 import type { SampledRecord } from "./subject.js";
 
 /** Records are taken from this many places in an input, at most. */

@@ -1,0 +1,92 @@
+/** Reads back what a run wrote to one of its outputs. */
+
+import { sum } from "../../dsl/helpers.js";
+import { MAIN_OUTPUT, outputsOf } from "../../dsl/job.js";
+import { childOf, MillraceError, SUCCESS_FILE, UsageError } from "../base/index.js";
+import type { Success } from "../commit/index.js";
+import { mayBePosition } from "../formats/index.js";
+import {
+  type BoundInput,
+  bindInput,
+  builtInFormat,
+  DATASET_FORMAT,
+  REJECTED_OUTPUT,
+  type WiredJob,
+} from "../job/index.js";
+import { Files, type OutputReport, type RunReport } from "../ledger/index.js";
+import { type Blocks, rowBlocks } from "./rows.js";
+
+/** A run that has succeeded, or that a fleet has taken. */
+export interface Finished {
+  /** The job whose outputs are the run's. */
+  readonly job: WiredJob;
+  readonly report: RunReport;
+  /** For a run whose files are about to be removed: the built-in formats that took the place of the declared ones. */
+  readonly throwaway?: Readonly<Record<string, string>>;
+}
+
+type Options = Readonly<Record<string, unknown>>;
+
+/** Nothing is left to be guessed, and lines may be as long as a reader allows. */
+const AS_WRITTEN = { encoding: "utf-8", decimal: ".", maxLineBytes: 250 * 2 ** 20 };
+
+/** For each output format, the input format that reads its files, and that one's options. */
+const READERS: Readonly<Record<string, (written: Options) => readonly [format: string, options: object]>> = {
+  text: ({ separator }) => ["key-value", { ...AS_WRITTEN, separator }],
+  csv: ({ header, delimiter = ",", escapeFormulas }) => ["csv", { ...AS_WRITTEN, header, delimiter, escapeFormulas }],
+  jsonl: () => ["jsonl", AS_WRITTEN],
+  parquet: () => ["parquet", {}],
+  "sequence-file": ({ as }) => ["sequence-file", { as }],
+  [DATASET_FORMAT]: () => [DATASET_FORMAT, {}],
+};
+
+export async function outputBlocks({ job, report, throwaway }: Finished, name: string): Promise<Blocks> {
+  if (report.state !== "succeeded")
+    throw new UsageError(`Run ${report.runId} was left to the fleet, so its rows cannot be read here.`);
+  const port = outputsOf(job.declaration)[name];
+  if (job.outputs[name].format.discards) return [];
+  const override = throwaway?.[name];
+  const [written, options] = override ? [override, {}] : [port.format, port.options as Options];
+  if (typeof written !== "string" || !Object.hasOwn(READERS, written) || (options as Options).raw) {
+    throw new UsageError(
+      `The output "${name}" is a table, or is in a custom or raw format, so Millrace cannot read it back by itself. ` +
+        "Declare an input for it, and call read(input, path).",
+    );
+  }
+  const [format, readOptions] = READERS[written](options);
+  const input = bindInput(
+    { ...port, options: readOptions },
+    { ...job.outputs[name], format: (await builtInFormat(format)).input },
+  );
+  const { key } = input;
+  // A key that is one number would be taken for each record's position, and not for a column.
+  const isColumn = mayBePosition(key) && written !== "sequence-file" && written !== DATASET_FORMAT;
+  const fitted: BoundInput = isColumn ? { ...input, key: { ...key, shape: "object" } } : input;
+  const output = report.outputs.find((one) => one.name === name) as OutputReport;
+  if (output.records === 0) return [];
+  const paths = await filesOf(output, report.runId);
+  return counted(rowBlocks(fitted, { paths, isKeyed: key.tree.root.kind !== "null" }), output);
+}
+
+/** A file that was edited must not pass for the run's output. */
+async function* counted(blocks: Blocks, { path, records }: OutputReport): AsyncGenerator<unknown[]> {
+  let rows = 0;
+  for await (const block of blocks) {
+    rows += block.length;
+    yield block;
+  }
+  if (rows !== records) throw new MillraceError(`The run wrote ${records} rows to ${path}, but ${rows} could be read.`);
+}
+
+/** Those that hold records. The folder may also have the files of other outputs, and of other runs. */
+async function filesOf({ name, path: folder, records, bytes }: OutputReport, runId: string): Promise<string[]> {
+  const listed = (await new Files().read<Success>(childOf(folder, SUCCESS_FILE)))?.files ?? [];
+  const all = listed.filter(
+    (file) => (file.output ?? MAIN_OUTPUT) === name && !file.name.startsWith(`${REJECTED_OUTPUT}/`),
+  );
+  const mark = all.some(({ run }) => run === runId) ? runId : undefined;
+  const own = all.filter(({ run }) => run === mark);
+  if (sum(own.map((file) => file.records)) !== records || sum(own.map((file) => file.bytes)) !== bytes)
+    throw new MillraceError(`The files that run ${runId} wrote to ${folder} have since been replaced or removed.`);
+  return own.filter((file) => file.records > 0).map((file) => childOf(folder, file.name));
+}
