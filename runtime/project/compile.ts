@@ -2,7 +2,7 @@
 import { isBuiltin } from "node:module";
 import { dirname, join, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
-import { type BuildFailure, type BuildOptions, build, type Message, type Plugin } from "esbuild";
+import { type BuildFailure, type BuildOptions, build, type Message, type Plugin, transform } from "esbuild";
 import { shownPath, UsageError } from "../base/index.js";
 import { LINKED_PACKAGES } from "../job/index.js";
 import { toFactory } from "./module-factory.js";
@@ -60,6 +60,11 @@ export async function compile(folder: string, entry: string, options: CompileOpt
     plugins: [factory],
   });
   return { ...whole, inputs: [...new Set([...own.inputs, ...whole.inputs])] };
+}
+
+/** Compiles one TypeScript module, and none of its imports. */
+export async function toCommonJs(source: string): Promise<string> {
+  return (await transform(source, { loader: "ts", format: "cjs" })).code;
 }
 
 /** Installed packages are evaluated once a process, and so are joined to the job's own modules in a second pass. */

@@ -1,5 +1,5 @@
 /** Generates the decoders of an input that belongs to no bundle. */
-import { transform } from "esbuild";
+
 import * as z from "zod";
 import { DeclarationError } from "../../dsl/declaration-error.js";
 import { fingerprintOf, modelOf } from "../../dsl/job-model.js";
@@ -7,6 +7,7 @@ import type { Input } from "../../dsl/ports.js";
 import * as to from "../../dsl/to.js";
 import { remembered, UsageError } from "../base/index.js";
 import type { WiredInput } from "../job/index.js";
+import { toCommonJs } from "./compile.js";
 import { loadGenerator } from "./load-job.js";
 
 /** CommonJS code, by the fingerprint of its schemas. */
@@ -16,8 +17,7 @@ export async function decodersOf(input: Input): Promise<Pick<WiredInput, "key" |
   const job = { name: "read", input, output: to.text({ key: z.null(), value: z.string() }) };
   const model = checkedModel(job);
   const code = await remembered(compiled, fingerprintOf(model), async () => {
-    const source = (await loadGenerator()).codecsFile(model, "");
-    return (await transform(source, { loader: "ts", format: "cjs" })).code;
+    return toCommonJs((await loadGenerator()).codecsFile(model, ""));
   });
   const codec = await import("millrace/codec");
   const module = { exports: {} as { k1: WiredInput["key"]; v1: WiredInput["value"] } };
