@@ -12,7 +12,15 @@ import { Helpers, SchemaSite } from "./emit/place.js";
 import { returning } from "./emit/shapes.js";
 import { typeOf } from "./emit/types.js";
 import { camelCase, pascalCase, quote } from "./names.js";
-import { aliasOf, constantOf, type Import, parameterName, printFile, type Statement } from "./source-file.js";
+import {
+  aliasOf,
+  constantOf,
+  type Header,
+  type Import,
+  parameterName,
+  printFile,
+  type Statement,
+} from "./source-file.js";
 
 export const NUMBER_CODEC = "v2Numbers";
 
@@ -92,7 +100,7 @@ export class CodecsFile {
     this.codecs.push(constantOf(name, code, {}));
   }
 
-  print(header: string, declaration: string): string {
+  print(header: Header, declaration: string): string {
     const { types, constants, functions } = this.helpers;
     const imports = [...IMPORTS, { from: declaration, default: "job" }];
     return printFile(header, imports, [types, constants, ...this.codecs.map((codec) => [codec]), functions]);

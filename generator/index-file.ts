@@ -2,7 +2,7 @@
 import type { JobModel, PortModel } from "../dsl/model.js";
 import { codecName, declared, hasNumberCodec, NUMBER_CODEC } from "./codecs-file.js";
 import { camelCase, propertyName } from "./names.js";
-import { type Import, printFile } from "./source-file.js";
+import { type Header, type Import, printFile } from "./source-file.js";
 import { mapperNamesOf } from "./stages.js";
 
 const WIRING = ["customInput", "customOutput", "present", "wireFlow", "wireStage"];
@@ -13,7 +13,7 @@ interface FlowWiring {
   readonly imports: readonly Import[];
 }
 
-export function indexFile(model: JobModel, header: string, flow?: FlowWiring): string {
+export function indexFile(model: JobModel, header: Header, flow?: FlowWiring): string {
   const { shuffle } = model;
   const mappers = mapperNamesOf(model).map((names) => ({ ...names, local: camelCase(`${names.prefix}Mapper`) }));
   const formats = new Map<string, Set<string>>();

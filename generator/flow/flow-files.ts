@@ -11,7 +11,7 @@ import type { Input } from "../../dsl/ports.js";
 import { CodecsFile, hasNumberCodec } from "../codecs-file.js";
 import { indexFile } from "../index-file.js";
 import { pascalCase, quote } from "../names.js";
-import { type Import, printFile } from "../source-file.js";
+import { type Header, type Import, printFile } from "../source-file.js";
 import { addFieldDecoders } from "./batch-loop.js";
 import { addsInPlace, shapeOf, shuffleModelOf } from "./exchanges.js";
 import { refuseMisusedParams } from "./param-uses.js";
@@ -23,8 +23,8 @@ import { UsedColumns } from "./used-columns.js";
 export interface CompiledFlow {
   readonly declaration: JobDeclaration;
   readonly model: JobModel;
-  /** The text of each file, by its name. `source` is the flow's path from there. */
-  files(source: string): Map<string, string>;
+  /** The text of each file, by its name. `source` is the flow's path from there, and `read` gives a file's present text. */
+  files(source: string, read: (name: string) => string | undefined): Map<string, string>;
 }
 
 /** Without `prunes`, every field is read, and every function gets its whole row. Without `regroups`, every aggregate has a shuffle. */
@@ -39,8 +39,12 @@ export function compileFlow(
   const fields = prunes ? fieldsToRead(flow, graph, used) : {};
   const declaration = declarationOf(flow, graph, fields);
   const model = modelOf(declaration);
-  const files = (source: string): Map<string, string> => {
-    const header = `// Generated from ${source.split("/").at(-1)}. Do not edit; run \`millrace generate\`.\n`;
+  const files: CompiledFlow["files"] = (source, read) => {
+    const headerOf = (name: string): Header => ({
+      lineOf: (digest) =>
+        `// Generated from ${source.split("/").at(-1)} (${digest}). Do not edit; run \`millrace generate\`.\n`,
+      present: read(name),
+    });
     const shapes = layout.exchanges.map((exchange) => shapeOf(exchange, used));
     const codecs = new CodecsFile();
     codecs.job({ ...model, inputs: model.inputs.map(shownByName), outputs: model.outputs.map(shownByName) });
@@ -52,7 +56,7 @@ export function compileFlow(
       const { value } = model.inputs.find(({ name }) => name === input) as PortModel;
       return inputsOf(declaration)[input].traits?.hasBatches ? addFieldDecoders(codecs, stage, value) : undefined;
     };
-    const stages = stagesFile({ layout, used, shapes, typeOf, batchFieldsOf }, header);
+    const stages = stagesFile({ layout, used, shapes, typeOf, batchFieldsOf }, headerOf("stages.ts"));
     for (const call of graph.calls) if (call.schema) addResultCheck(codecs, call);
     const exchanges = shuffles.map((shuffle, id) =>
       objectOf([
@@ -72,10 +76,13 @@ export function compileFlow(
       { from: "./stages.js", namespace: "stages" },
     ];
     return new Map([
-      ["declaration.ts", declarationFile(header, imports[0], model, fields, digestOfGraph(graph))],
-      ["codecs.ts", codecs.print(header, "./declaration.js")],
+      ["declaration.ts", declarationFile(headerOf("declaration.ts"), imports[0], model, fields, digestOfGraph(graph))],
+      ["codecs.ts", codecs.print(headerOf("codecs.ts"), "./declaration.js")],
       ["stages.ts", stages],
-      ["index.ts", indexFile({ ...model, hasMapper: false }, header, { members: ["source: flow", wiring], imports })],
+      [
+        "index.ts",
+        indexFile({ ...model, hasMapper: false }, headerOf("index.ts"), { members: ["source: flow", wiring], imports }),
+      ],
     ]);
   };
   return { declaration, model, files };
@@ -86,7 +93,7 @@ function shownByName(port: PortModel): PortModel {
   return { ...port, key: { ...port.key, shownAs: `${port.name}.key` }, value: { ...port.value, shownAs: port.name } };
 }
 
-function declarationFile(header: string, source: Import, model: JobModel, fields: UsedFields, digest: string): string {
+function declarationFile(header: Header, source: Import, model: JobModel, fields: UsedFields, digest: string): string {
   const names = (ports: readonly PortModel[]) => ports.map(({ name }) => quote(name)).join(" | ");
   const used = objectOf(Object.entries(fields).map(([input, names]) => [input, `[${names.map(quote).join(", ")}]`]));
   const declared = `export default declareFlow<${names(model.inputs)}, ${names(model.outputs)}>(flow, ${quote(digest)}, ${used});`;

@@ -3,7 +3,7 @@
 import type { FlowColumn, OperatorOf, RowFields } from "../../dsl/flow/graph.js";
 import { columnsAggregated, type Exchange, type FlowStage } from "../../dsl/flow/layout.js";
 import { commentText, fieldOf, identifiersIn, mentions } from "../names.js";
-import { constantOf, functionOf, parameterName, printFile, type Statement } from "../source-file.js";
+import { constantOf, functionOf, type Header, parameterName, printFile, type Statement } from "../source-file.js";
 import { batchLoop } from "./batch-loop.js";
 import { addsInPlace, type ExchangeShape } from "./exchanges.js";
 import { partialOf } from "./partial-aggregates.js";
@@ -27,7 +27,7 @@ const HELPERS = [
 ];
 const TOP = { scope: new Map(), skip: "return;" };
 
-export function stagesFile(parts: FlowParts, header: string): string {
+export function stagesFile(parts: FlowParts, header: Header): string {
   const { layout, shapes } = parts;
   const merges = layout.exchanges.flatMap(({ id }) => mergesOf(id, shapes[id]).map((one) => exported(one)));
   const stages = layout.stages.map((stage) => {

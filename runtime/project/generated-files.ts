@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { createFile, isLocal, readIfPresent, replaceFile } from "../base/index.js";
 import { makeWorkDir } from "../plan/index.js";
-import { type LoadedJob, loadGenerator } from "./load-job.js";
+import { type LoadedJob, loadGenerator, readGenerated } from "./load-job.js";
 
 const GENERATED_FILES = ["types.ts", "codecs.ts", "index.ts"];
 export const TEST_FILE = "job.test.ts";
@@ -15,7 +15,7 @@ export function isStale({ generated, fingerprint, flowFiles }: LoadedJob): boole
   return flowFiles !== undefined || !GENERATED_FILES.every((name) => firstLineOf(name)?.includes(fingerprint));
 }
 
-/** The files whose text is not what the generator writes, with that text. Line ends that git changed do not count. */
+/** The files whose text is not what the generator writes, with that text. */
 export async function outdatedFiles({
   generated,
   model,
@@ -23,7 +23,7 @@ export async function outdatedFiles({
 }: LoadedJob): Promise<[path: string, text: string][]> {
   return [...(flowFiles ?? (await loadGenerator()).generateFiles(model))]
     .map(([name, text]): [string, string] => [join(generated, name), text])
-    .filter(([path, text]) => readIfPresent(path)?.replaceAll("\r\n", "\n") !== text);
+    .filter(([path, text]) => readGenerated(path) !== text);
 }
 
 /** Returns the paths that changed. */

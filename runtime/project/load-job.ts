@@ -6,7 +6,7 @@ import { isFlow } from "../../dsl/flow/read-flow.js";
 import type { JobDeclaration } from "../../dsl/job.js";
 import { fingerprintOf, modelOf, paramsModelOf } from "../../dsl/job-model.js";
 import type { JobModel, SchemaModel } from "../../dsl/model.js";
-import { MillraceError, messageOf, shownPath, UsageError } from "../base/index.js";
+import { MillraceError, messageOf, readIfPresent, shownPath, UsageError } from "../base/index.js";
 import { importLinked, isSwitchedOff } from "../job/index.js";
 import { type Place, workDirOf } from "../plan/index.js";
 import { compile } from "./compile.js";
@@ -27,6 +27,11 @@ export interface LoadedJob {
 
 export const loadGenerator = () => import("../../generator/index.js");
 
+/** Line ends that git has changed are changed back. */
+export function readGenerated(path: string): string | undefined {
+  return readIfPresent(path)?.replaceAll("\r\n", "\n");
+}
+
 /** `file` is a job.ts, or a flow's file. Without `prunes`, a flow reads every field of its inputs. */
 export function loadJob(file: string, place: Place = {}, prunes = !isSwitchedOff("prune")): Promise<LoadedJob> {
   const [folder, name, generated] = [dirname(file), basename(file), generatedFolderOf(file, place)];
@@ -38,7 +43,9 @@ export function loadJob(file: string, place: Place = {}, prunes = !isSwitchedOff
     if (!isFlow(declared)) throw new DeclarationError("It must end with `export default defineFlow({ … })`.");
     const optimisations = { prunes, regroups: !isSwitchedOff("regroup") };
     const { declaration, model, files } = (await loadGenerator()).compileFlow(declared, optimisations);
-    const flowFiles = files(relative(generated, file).replaceAll(sep, "/"));
+    const flowFiles = files(relative(generated, file).replaceAll(sep, "/"), (one) =>
+      readGenerated(join(generated, one)),
+    );
     const workDir = isLone(file) ? workDirOf(place) : undefined;
     return { folder, generated, workDir, declaration, model, fingerprint: fingerprintOf(model), flowFiles };
   });

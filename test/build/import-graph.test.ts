@@ -43,7 +43,7 @@ function loadedBy(entry: string): string[] {
 
 test.each([
   ["dsl/", /^(dsl\/|zod$|node:(crypto|module|path)$)/],
-  ["generator/", /^(generator\/|dsl\/|ts-morph$)/],
+  ["generator/", /^(generator\/|dsl\/|(ts-morph|acorn|node:crypto|node:module)$)/],
 ])("%s imports only the layers below it, and touches no disk", (layer, allowed) => {
   expect(edges.some(({ from }) => from.startsWith(layer))).toBe(true);
   expect(offenders(({ from, to }) => from.startsWith(layer) && !allowed.test(to))).toEqual([]);

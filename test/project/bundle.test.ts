@@ -71,6 +71,29 @@ test("an unchanged job is bundled without loading esbuild or ts-morph", async ()
   await vi.waitFor(() => expect(inNode(script, packageRoot)).toBe(`${hash} 0`), { timeout: 60_000 });
 });
 
+test("a flow's code is printed again when it is stale or was edited, and only then", async () => {
+  const flow = (test: string) => `import { defineFlow, from, to } from "millrace"; import * as z from "zod";
+    export default defineFlow({ name: "test", input: from.csv({ value: z.object({ a: z.int(), b: z.int(), c: z.int() }) }),
+      build: (rows) => rows.filter((row) => ${test}).pick("a").write(to.csv()) });`;
+  const folder = makeFolder({ "flow.ts": flow("row.b > 1") });
+  const read = (name: string) => readFileSync(join(folder, "generated", name), "utf8");
+  await bundleJob(folder);
+  const stages = read("stages.ts");
+
+  writeFiles(folder, { "flow.ts": flow("row.b > 2"), "generated/stages.ts": stages.replaceAll("\n", "\r\n") });
+  const script = `import { createRequire } from "node:module";
+    await project.bundleJob(${JSON.stringify(folder)});
+    console.log(Object.keys(createRequire(process.cwd() + "/").cache).some((path) => /ts-morph/.test(path)));`;
+  expect(inNode(script, packageRoot)).toBe("false");
+
+  writeFiles(folder, { "generated/stages.ts": `${stages}throw new Error("edited");\n` });
+  await bundleJob(folder);
+  expect(read("stages.ts")).toBe(stages);
+  writeFiles(folder, { "flow.ts": flow("row.c > 2") });
+  await bundleJob(folder);
+  expect(read("declaration.ts")).toContain('["a", "c"]');
+});
+
 test("a stack trace names the TypeScript file and line", async () => {
   const folder = makeJob({ "job.ts": copy(), "mapper.ts": `type A = 1;\n\n${mapper("new Error().stack")}` });
   const script = `const { code, hash } = await project.bundleJob(".");

@@ -1,4 +1,4 @@
-// Generated from flow.ts. Do not edit; run `millrace generate`.
+// Generated from flow.ts (5bcb78a623be71f5). Do not edit; run `millrace generate`.
 import { declareFlow } from "millrace/codec";
 import flow from "../flow.js";
 

@@ -1,4 +1,4 @@
-// Generated from flow.ts. Do not edit; run `millrace generate`.
+// Generated from flow.ts (00875d8a83d5438d). Do not edit; run `millrace generate`.
 import { wireFlow, type WiredJob } from "millrace/codec";
 import { input as textInput } from "millrace/formats/text";
 import { output as csvOutput } from "millrace/formats/csv";

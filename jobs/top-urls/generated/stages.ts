@@ -1,4 +1,4 @@
-// Generated from flow.ts. Do not edit; run `millrace generate`.
+// Generated from flow.ts (880c06cfc7b406c9). Do not edit; run `millrace generate`.
 import { functionOfFlow, type StageRun, type StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 import job from "./declaration.js";

@@ -1,4 +1,4 @@
-// Generated from flow.ts. Do not edit; run `millrace generate`.
+// Generated from flow.ts (05b5cd360d00e896). Do not edit; run `millrace generate`.
 import { wireFlow, type WiredJob } from "millrace/codec";
 import { input as csvInput } from "millrace/formats/csv";
 import { output as textOutput } from "millrace/formats/text";

@@ -1,4 +1,4 @@
-// Generated from flow.ts. Do not edit; run `millrace generate`.
+// Generated from flow.ts (41f2a68dedc3eb33). Do not edit; run `millrace generate`.
 import { wireFlow, type WiredJob } from "millrace/codec";
 import { input as keyValueInput } from "millrace/formats/key-value";
 import { output as textOutput } from "millrace/formats/text";

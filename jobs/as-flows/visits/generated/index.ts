@@ -1,4 +1,4 @@
-// Generated from flow.ts. Do not edit; run `millrace generate`.
+// Generated from flow.ts (82fd308dcdfc994d). Do not edit; run `millrace generate`.
 import { wireFlow, type WiredJob } from "millrace/codec";
 import { input as jsonlInput } from "millrace/formats/jsonl";
 import { output as textOutput } from "millrace/formats/text";

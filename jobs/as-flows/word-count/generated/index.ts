@@ -1,4 +1,4 @@
-// Generated from flow.ts. Do not edit; run `millrace generate`.
+// Generated from flow.ts (fdece029058a2673). Do not edit; run `millrace generate`.
 import { wireFlow, type WiredJob } from "millrace/codec";
 import { input as textInput, output as textOutput } from "millrace/formats/text";
 import job from "./declaration.js";

@@ -1,4 +1,4 @@
-// Generated from flow.ts. Do not edit; run `millrace generate`.
+// Generated from flow.ts (a9858ae6e8bbe6ed). Do not edit; run `millrace generate`.
 import { declareFlow } from "millrace/codec";
 import flow from "../flow.js";
 

@@ -1,4 +1,4 @@
-// Generated from flow.ts. Do not edit; run `millrace generate`.
+// Generated from flow.ts (fa73db86912f97f3). Do not edit; run `millrace generate`.
 import { present, wireFlow, type WiredJob } from "millrace/codec";
 import { input as jsonlInput } from "millrace/formats/jsonl";
 import { output as csvOutput } from "millrace/formats/csv";

@@ -1,4 +1,4 @@
-// Generated from flow.ts. Do not edit; run `millrace generate`.
+// Generated from flow.ts (9cc20453a53e551f). Do not edit; run `millrace generate`.
 import {
   compareValues,
   functionOfFlow,

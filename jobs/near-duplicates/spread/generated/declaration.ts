@@ -1,4 +1,4 @@
-// Generated from flow.ts. Do not edit; run `millrace generate`.
+// Generated from flow.ts (c47b3390d746b8f0). Do not edit; run `millrace generate`.
 import { declareFlow } from "millrace/codec";
 import flow from "../flow.js";
 

@@ -1,4 +1,4 @@
-// Generated from flow.ts. Do not edit; run `millrace generate`.
+// Generated from flow.ts (0812c155369f1a5d). Do not edit; run `millrace generate`.
 import { present, wireFlow, type WiredJob } from "millrace/codec";
 import { input as csvInput, output as csvOutput } from "millrace/formats/csv";
 import job from "./declaration.js";

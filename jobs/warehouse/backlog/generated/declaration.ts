@@ -1,4 +1,4 @@
-// Generated from flow.ts. Do not edit; run `millrace generate`.
+// Generated from flow.ts (30f7b46423c6d729). Do not edit; run `millrace generate`.
 import { declareFlow } from "millrace/codec";
 import flow from "../flow.js";
 

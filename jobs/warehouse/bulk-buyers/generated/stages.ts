@@ -1,4 +1,4 @@
-// Generated from flow.ts. Do not edit; run `millrace generate`.
+// Generated from flow.ts (7df257363f5f842c). Do not edit; run `millrace generate`.
 import { decimalSum, exactSum, toScaled, type StageRun, type StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 

@@ -1,4 +1,4 @@
-// Generated from flow.ts. Do not edit; run `millrace generate`.
+// Generated from flow.ts (9e29e0d8cef4223e). Do not edit; run `millrace generate`.
 import { decimalSum, exactSum, functionOfFlow, toScaled, type StageRun, type StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 import job from "./declaration.js";

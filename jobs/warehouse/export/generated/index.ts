@@ -1,4 +1,4 @@
-// Generated from flow.ts. Do not edit; run `millrace generate`.
+// Generated from flow.ts (9d0f8f597a39bf02). Do not edit; run `millrace generate`.
 import { wireFlow, type WiredJob } from "millrace/codec";
 import { input as parquetInput, output as parquetOutput } from "millrace/formats/parquet";
 import job from "./declaration.js";

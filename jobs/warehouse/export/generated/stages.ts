@@ -1,4 +1,4 @@
-// Generated from flow.ts. Do not edit; run `millrace generate`.
+// Generated from flow.ts (dc26f0485eaf313a). Do not edit; run `millrace generate`.
 import type { StageRun, StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 

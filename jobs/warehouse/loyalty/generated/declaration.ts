@@ -1,4 +1,4 @@
-// Generated from flow.ts. Do not edit; run `millrace generate`.
+// Generated from flow.ts (e9370ad13356d45b). Do not edit; run `millrace generate`.
 import { declareFlow } from "millrace/codec";
 import flow from "../flow.js";
 

@@ -1,4 +1,4 @@
-// Generated from flow.ts. Do not edit; run `millrace generate`.
+// Generated from flow.ts (13e436639469e69c). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,

@@ -1,4 +1,4 @@
-// Generated from flow.ts. Do not edit; run `millrace generate`.
+// Generated from flow.ts (367c21aff9523db2). Do not edit; run `millrace generate`.
 import { wireFlow, type WiredJob } from "millrace/codec";
 import { input as parquetInput } from "millrace/formats/parquet";
 import { output as csvOutput } from "millrace/formats/csv";
