@@ -91,6 +91,7 @@ function describePort(port: Input | Output, name: string, address: string[], lab
     name,
     address,
     format: typeof port.format === "string" ? port.format : undefined,
+    ...(port.traits?.hasBatches && { hasBatches: true }),
     key: describeSchema(port.key, [...address, "key"], port.direction, labels[0]),
     value: describeSchema(port.value, [...address, "value"], port.direction, labels[1]),
   };

@@ -23,6 +23,8 @@ export interface PortModel extends PairModel {
   readonly address: readonly string[];
   /** A built-in format's name. Absent for a custom one. */
   readonly format?: string;
+  /** True for an input whose sources give columns. */
+  readonly hasBatches?: boolean;
 }
 
 export interface ShuffleModel extends PairModel, Pick<ShuffleDeclaration, "groupBy" | "order"> {

@@ -47,7 +47,7 @@ export interface FormatTraits {
   readonly keyIsPosition?: boolean;
   /** For an input: a schema with only some of the declared fields reads the same rows. */
   readonly readsByName?: boolean;
-  /** For an input: its sources have `batch`, so a flow gets a loop over columns for it. */
+  /** For an input: its sources have `batch`, so a job or a flow gets a loop over columns for it. */
   readonly hasBatches?: boolean;
   /** For an output: a person can read its files, so a sample run shows them as they are. */
   readonly isReadable?: boolean;

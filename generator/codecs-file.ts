@@ -1,15 +1,16 @@
 /** generated/codecs.ts. Encoders check each value at run time, whatever its type says. */
-import type { JobModel, SchemaModel, ShuffleModel } from "../dsl/model.js";
+import type { JobModel, PortModel, SchemaModel, ShuffleModel } from "../dsl/model.js";
 import { fieldPath } from "../dsl/schema-node.js";
 import { typeText } from "../dsl/type-text.js";
 import { readBinaryRoot } from "./emit/binary-read.js";
 import { writeBinaryRoot } from "./emit/binary-write.js";
 import { readRow, writeRow } from "./emit/cells.js";
+import { columnLoop, hasColumnLoop } from "./emit/column-loop.js";
 import { DECIMAL_FUNCTIONS } from "./emit/decimals.js";
 import { keyCode } from "./emit/key.js";
 import { numberCode } from "./emit/numbers.js";
 import { Helpers, SchemaSite } from "./emit/place.js";
-import { returning } from "./emit/shapes.js";
+import { listOf, type NodeOf, returning } from "./emit/shapes.js";
 import { typeOf } from "./emit/types.js";
 import { camelCase, pascalCase, quote } from "./names.js";
 import {
@@ -31,6 +32,7 @@ const IMPORTS: readonly Import[] = [
       "Choices",
       "check",
       "is",
+      "isPromise",
       "mismatch",
       "ownField",
       "plain",
@@ -41,7 +43,17 @@ const IMPORTS: readonly Import[] = [
       "trimTuple",
       ...DECIMAL_FUNCTIONS,
     ],
-    types: ["BinaryReader", "BinaryWriter", "KeyCodec", "NumberCodec", "Plain", "RowCodec", "RowDecoder", "ValueCodec"],
+    types: [
+      "BinaryReader",
+      "BinaryWriter",
+      "ColumnLoop",
+      "KeyCodec",
+      "NumberCodec",
+      "Plain",
+      "RowCodec",
+      "RowDecoder",
+      "ValueCodec",
+    ],
   },
   { from: "zod", namespace: "z", typeOnly: true },
 ];
@@ -49,6 +61,10 @@ const IMPORTS: readonly Import[] = [
 /** The name under which codecs.ts exports a schema's codec. */
 export function codecName(schema: SchemaModel): string {
   return camelCase(schema.label);
+}
+
+export function columnLoopName({ value }: PortModel): string {
+  return `${codecName(value)}Columns`;
 }
 
 /** An expression for a part of the declaration. */
@@ -63,6 +79,7 @@ export function hasNumberCodec(shuffle: ShuffleModel): boolean {
 export function codecsFile(model: JobModel, header: string): string {
   const file = new CodecsFile();
   file.job(model);
+  for (const port of [...model.inputs, ...model.side].filter(hasColumnLoop)) file.columnLoop(port);
   return file.print(header, "../job.js");
 }
 
@@ -113,6 +130,24 @@ export class CodecsFile {
     this.add(schema, `RowDecoder<${schema.tree.rewrites ? declaredType : this.typeOf(schema)}>`, [
       method("read", ["reader"], body),
     ]);
+  }
+
+  /** Adds a decoder for each field of an object, which leaves zod's part out, and gives their names. */
+  fieldDecoders(prefix: string, { tree }: SchemaModel): string[] {
+    return (tree.root as NodeOf<"object">).fields.map(({ node }, at) => {
+      const alone = { ...tree, root: node, needsZod: false, rewrites: false };
+      const field = { label: `${prefix}Field${at}`, address: [], tree: alone };
+      this.decoder(field);
+      return codecName(field);
+    });
+  }
+
+  columnLoop(port: PortModel): void {
+    const { value } = port;
+    const fields = listOf(this.fieldDecoders(codecName(value), value), "[]");
+    const body = columnLoop(port, this.placeOf(value), (built) => this.throughZod(value, built));
+    const members = [`fields: ${fields}`, method("each", ["batch", "map", "ctx"], body)];
+    this.add(value, "ColumnLoop", members, columnLoopName(port));
   }
 
   encoder(schema: SchemaModel): void {

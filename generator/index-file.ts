@@ -1,6 +1,7 @@
 /** generated/index.ts: joins the declaration, its formats, its codecs and the user's functions. */
 import type { JobModel, PortModel } from "../dsl/model.js";
-import { codecName, declared, hasNumberCodec, NUMBER_CODEC } from "./codecs-file.js";
+import { codecName, columnLoopName, declared, hasNumberCodec, NUMBER_CODEC } from "./codecs-file.js";
+import { hasColumnLoop } from "./emit/column-loop.js";
 import { camelCase, propertyName } from "./names.js";
 import { type Header, type Import, printFile } from "./source-file.js";
 import { mapperNamesOf } from "./stages.js";
@@ -28,6 +29,7 @@ export function indexFile(model: JobModel, header: Header, flow?: FlowWiring): s
       `format: ${format}`,
       `key: codecs.${codecName(port.key)}`,
       `value: codecs.${codecName(port.value)}`,
+      !flow && hasColumnLoop(port) && `columns: codecs.${columnLoopName(port)}`,
       ...more,
     ];
     return `${propertyName(port.name)}: ${objectOf(members)}`;

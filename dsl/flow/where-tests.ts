@@ -16,16 +16,21 @@ export function draftTests(draft: Draft, fields: RowFields, tests: object): Oper
     throw new DeclarationError("It takes tests by field, such as { price: { gt: 0 } }. For a function, use filter.");
   return Object.entries(tests).map(([name, test]) => {
     const column = fieldNamed(fields, name);
-    const isSpelledOut = typeof test === "object" && test !== null && Object.getPrototypeOf(test) === Object.prototype;
-    const comparisons = (isSpelledOut ? Object.entries(test) : [["eq", test]]).map(([operator, value]) => {
-      if (isSpelledOut && !COMPARISONS.includes(operator))
-        throw new DeclarationError(`"${operator}" is no test. The tests are: ${COMPARISONS.join(", ")}.`);
-      const isList = operator === "in" && !(value instanceof ParamPlaceholder);
-      if (isList && !Array.isArray(value)) throw new DeclarationError(`The test "in" of "${name}" takes an array.`);
-      for (const one of isList ? value : [value]) checkValue(name, column, one);
-      return { operator, value: draft.given(value) } as Comparison;
-    });
+    const comparisons = comparisonsOf(name, column, test).map((one) => ({ ...one, value: draft.given(one.value) }));
     return { column, comparisons };
+  });
+}
+
+/** Reads the test of one field. */
+export function comparisonsOf(name: string, column: FlowColumn, test: unknown): Comparison[] {
+  const isSpelledOut = typeof test === "object" && test !== null && Object.getPrototypeOf(test) === Object.prototype;
+  return Object.entries(isSpelledOut ? test : { eq: test }).map(([operator, value]) => {
+    if (isSpelledOut && !COMPARISONS.includes(operator))
+      throw new DeclarationError(`"${operator}" is no test. The tests are: ${COMPARISONS.join(", ")}.`);
+    const isList = operator === "in" && !(value instanceof ParamPlaceholder);
+    if (isList && !Array.isArray(value)) throw new DeclarationError(`The test "in" of "${name}" takes an array.`);
+    for (const one of isList ? value : [value]) checkValue(name, column, one);
+    return { operator, value } as Comparison;
   });
 }
 

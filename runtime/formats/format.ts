@@ -90,6 +90,9 @@ export interface Position {
 export interface Batch {
   readonly count: number;
   readonly columns: readonly ArrayLike<unknown>[];
+  /** A record's number in its file is `start` plus its place. */
+  readonly start: number;
+  readonly places: ArrayLike<number>;
 }
 
 export interface Source<Key = unknown, Value = unknown> {

@@ -1,16 +1,9 @@
 import { outputsOf } from "../../dsl/job.js";
 import { BadRecordError, MillraceError } from "../base/index.js";
-import {
-  type FileSplit,
-  type Position,
-  type ReadContext,
-  rowSchemaOf,
-  type Source,
-  type Split,
-} from "../formats/index.js";
+import { type FileSplit, type Position, type ReadContext, rowSchemaOf, type Source, type Split } from "../formats/index.js";
 import { type BoundInput, builtInFormat } from "./ports.js";
 import { DATASET_FORMAT } from "./task.js";
-import type { WiredJob } from "./wired-job.js";
+import type { WiredJob, ColumnLoop } from "./wired-job.js";
 
 /** Reads a whole intermediate file as the pairs that the job emitted to one of its outputs. */
 export async function* readDatasetFile(
@@ -28,15 +21,20 @@ export async function* readDatasetFile(
   yield* blocksOf(await input.open(split, {}, { key, value, params: {}, signal: new AbortController().signal }));
 }
 
-/** The pairs of a source, a block at a time. It closes the source, but only after `explain` has seen an error. */
+/**
+ * The pairs of a source, a block at a time. It closes the source, but only after `explain` has seen an error.
+ * `readAtOnce` may have a quicker way to the current block.
+ */
 export async function* blocksOf(
   source: Source,
   explain = (error: unknown) => error,
+  readAtOnce?: () => [unknown, unknown][] | undefined,
 ): AsyncGenerator<[unknown, unknown][]> {
   try {
     while (await source.fill()) {
-      const block: [unknown, unknown][] = [];
-      while (source.next()) block.push([source.key(), source.value()]);
+      const whole = readAtOnce?.();
+      const block = whole ?? [];
+      while (!whole && source.next()) block.push([source.key(), source.value()]);
       yield block;
     }
   } catch (error) {
@@ -48,19 +46,35 @@ export async function* blocksOf(
 
 /** The pairs of an input's splits, in order. A bad record is an error, in which `label` names the input. */
 export async function* blocksIn(
-  { format, options, key, value }: BoundInput,
+  { format, options, key, value, columns }: BoundInput,
   splits: readonly Split[],
   ctx: Pick<ReadContext, "encoding" | "params" | "signal">,
   label: string,
 ): AsyncGenerator<[unknown, unknown][]> {
   for (const split of splits) {
     const source = await format.open(split, options, { ...ctx, key, value });
-    yield* blocksOf(source, (error) => {
+    const explain = (error: unknown): unknown => {
       if (!(error instanceof BadRecordError)) return error;
       const place = placeOf({ path: split.path, ...source.position() });
       return new MillraceError(`${label} has a bad record ${place}: ${error.message}`);
-    });
+    };
+    yield* blocksOf(source, explain, columns && (() => pairsOfBatch(source, value, columns)));
   }
+}
+
+/** Undefined where the block must be read a record at a time, as it must to tell where a bad one is. */
+function pairsOfBatch(source: Source, value: ReadContext["value"], loop: ColumnLoop): [unknown, unknown][] | undefined {
+  const batch = source.batch?.(value, loop.fields);
+  if (!batch) return undefined;
+  const pairs: [unknown, unknown][] = [];
+  const rows = { ...batch, row: 0, end: batch.count };
+  try {
+    void loop.each(rows, (key, value) => void pairs.push([key, value]), undefined);
+  } catch (error) {
+    if (error instanceof BadRecordError) return undefined;
+    throw error;
+  }
+  return pairs;
 }
 
 export async function allPairs<Pair>(blocks: AsyncIterable<Pair[]> | Iterable<Pair[]>): Promise<Pair[]> {

@@ -14,7 +14,7 @@ import {
 import { DATASET_FORMAT, type StepSettings } from "./task.js";
 import type { WiredInput, WiredJob, WiredOutput } from "./wired-job.js";
 
-export interface BoundInput extends Pick<ReadContext, "key" | "value"> {
+export interface BoundInput extends Pick<ReadContext, "key" | "value">, Pick<WiredInput, "columns"> {
   readonly format: InputFormat;
   readonly options: object;
 }
@@ -50,6 +50,7 @@ export function bindInput(
     options: declared.options,
     key: bound(declared.key, "key", wired.key),
     value: bound(declared.value, "value", wired.value, declared.wholeValue),
+    columns: wired.columns,
   };
 }
 

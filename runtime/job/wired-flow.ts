@@ -10,6 +10,7 @@ import type { JobDeclaration } from "../../dsl/job.js";
 import type { Input, Output } from "../../dsl/ports.js";
 import { MillraceError } from "../base/index.js";
 import type { BinaryWriter, KeyCodec, NumberCodec, RowDecoder, ValueCodec } from "../codec/index.js";
+import type { Batch } from "../formats/index.js";
 
 type UserFunction = (...values: unknown[]) => unknown;
 type Emit = (key: unknown, value: unknown) => void;
@@ -82,7 +83,8 @@ export interface BatchRows {
 /** A stage's function once more, as a loop over columns. It serves where no effect has to be held back. */
 export interface BatchLoop {
   readonly fields: readonly RowDecoder<unknown>[];
-  run(rows: BatchRows, ctx: StageContext): void;
+  /** A mapper's loop stops at a promise, and returns it. */
+  run(rows: BatchRows & Batch, ctx: StageContext): unknown;
 }
 
 /** Takes an aggregate's partial results with no object for each: a key is written, then its numbers, then `end`. */

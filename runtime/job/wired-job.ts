@@ -3,20 +3,29 @@
 import type { JobDeclaration } from "../../dsl/job.js";
 import type { PipelineDeclaration } from "../../dsl/pipeline.js";
 import type { KeyCodec, NumberCodec, RowCodec, RowDecoder, ValueCodec } from "../codec/index.js";
-import type { InputFormat, OutputFormat } from "../formats/index.js";
-import type { WiredFlow } from "./wired-flow.js";
+import type { Batch, InputFormat, OutputFormat } from "../formats/index.js";
+import type { BatchRows, WiredFlow } from "./wired-flow.js";
 
 /** The exports of a mapper's or reducer's file, with `run` for `map` or `reduce`. */
 export interface WiredStage {
+  /** For a mapper: tests by field, or a function of the parameters that gives them. */
+  readonly where?: unknown;
   setup?(ctx: unknown): unknown;
   run(key: unknown, value: unknown, ctx: unknown): unknown;
   cleanup?(ctx: unknown): unknown;
+}
+
+/** Makes the value of each of a batch's rows, and calls `map`. It stops at the first promise, and returns that. */
+export interface ColumnLoop {
+  readonly fields: readonly RowDecoder<unknown>[];
+  each(batch: BatchRows & Batch, map: WiredStage["run"], ctx: unknown): PromiseLike<unknown> | undefined;
 }
 
 export interface WiredInput {
   readonly format: InputFormat;
   readonly key: RowDecoder<unknown>;
   readonly value: RowDecoder<unknown>;
+  readonly columns?: ColumnLoop;
 }
 
 export interface WiredOutput {

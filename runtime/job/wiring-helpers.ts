@@ -22,7 +22,11 @@ export function wireStage<Run, Cleanup, SetupContext>(
       "A mapper or reducer is a generator function, which would never run. Call ctx.emit in place of yield.",
     );
   }
-  return { setup: module.setup, run, cleanup: module.cleanup } as WiredStage;
+  return { where: module.where, setup: module.setup, run, cleanup: module.cleanup } as WiredStage;
+}
+
+export function isPromise(result: unknown): result is PromiseLike<unknown> {
+  return typeof (result as PromiseLike<unknown> | null | undefined)?.then === "function";
 }
 
 /** The generator has seen that the format has an input's methods. */

@@ -3,7 +3,7 @@ import type { BatchLoop, BatchRows, StageContext, WiredStage } from "../job/inde
 import { Thrown } from "./calls/feed.js";
 import { RecordFeed } from "./record-feed.js";
 
-/** Hands a flow's loop a whole block of columns where the source has them, and single records where it has not. */
+/** Hands a generated loop a whole block of columns where the source has them, and single records where it has not. */
 export class BatchFeed extends RecordFeed {
   private rows?: BatchRows & Batch;
   private isNewBlock = false;
@@ -26,21 +26,40 @@ export class BatchFeed extends RecordFeed {
   override callEach(map: WiredStage["run"], ctx: unknown, most: number): PromiseLike<unknown> | number {
     if (this.isNewBlock) {
       const batch = this.source.batch?.(this.schema, this.loop.fields);
-      this.rows = batch && { count: batch.count, columns: batch.columns, row: 0, end: 0 };
+      this.rows = batch && {
+        count: batch.count,
+        columns: batch.columns,
+        start: batch.start,
+        places: batch.places,
+        row: 0,
+        end: 0,
+      };
       this.isNewBlock = false;
     }
     const { rows } = this;
     if (!rows) return super.callEach(map, ctx, most);
     const calls = Math.min(most, rows.count - rows.end, this.limit - this.records);
-    rows.row = rows.end;
+    const first = rows.end;
+    rows.row = first;
     rows.end += calls;
+    let promise: unknown;
     try {
-      this.loop.run(rows, ctx as StageContext);
+      promise = this.loop.run(rows, ctx as StageContext);
     } catch (error) {
-      for (let row = 0; row <= rows.row; row++) this.source.next();
+      this.walkTo(rows.row);
       throw new Thrown(error);
     }
-    this.records += calls;
-    return calls;
+    if (promise === undefined) {
+      this.records += calls;
+      return calls;
+    }
+    this.walkTo(rows.row);
+    this.records += rows.row + 1 - first;
+    return promise as PromiseLike<unknown>;
+  }
+
+  /** Makes a row of the batch the source's current record, so that it has a position, and `next` goes on after it. */
+  private walkTo(row: number): void {
+    for (let passed = 0; passed <= row; passed++) this.source.next();
   }
 }

@@ -1,7 +1,7 @@
 import { showValue } from "../base/index.js";
-import type { WiredStage } from "../job/index.js";
+import { isPromise, type WiredStage } from "../job/index.js";
 import type { Groups } from "../shuffle/index.js";
-import { type Feed, isPromise, type Origin, Thrown } from "./calls/feed.js";
+import { type Feed, type Origin, Thrown } from "./calls/feed.js";
 
 /** The groups of a partition. */
 export class GroupFeed implements Feed {

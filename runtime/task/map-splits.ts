@@ -1,4 +1,3 @@
-import type { Emitter } from "../../dsl/context.js";
 import { FIELD_SEEN, type SeenField } from "../../dsl/counters.js";
 import type { ShuffleDeclaration } from "../../dsl/job.js";
 import type { SchemaNode } from "../../dsl/schema-node.js";
@@ -13,18 +12,14 @@ import {
   testsForFormat,
   type WiredJob,
   type WiredShuffle,
-  type WiredStage,
 } from "../job/index.js";
 import { BatchFeed } from "./batch-feed.js";
 import type { RunnableStage } from "./calls/call.js";
 import { CallRunner } from "./calls/call-runner.js";
 import { type PairRules, pairRulesOf, type Target } from "./calls/target.js";
+import { mapperStageOf } from "./mapper-stage.js";
 import { RecordFeed } from "./record-feed.js";
 import type { TaskScope } from "./task-scope.js";
-
-const IDENTITY: WiredStage = {
-  run: (key, value, ctx) => (ctx as Emitter<unknown, unknown>).emit(key, value),
-};
 
 /** Runs an input's mapper over splits. */
 export class SplitMapper {
@@ -40,7 +35,7 @@ export class SplitMapper {
     private readonly scope: TaskScope<MapTask | SampleTask>,
     private readonly input: BoundInput,
     target: Target,
-    private readonly stage: RunnableStage = scope.job.inputs[scope.task.input].mapper ?? IDENTITY,
+    private readonly stage: RunnableStage = mapperStageOf(scope.job, scope.task.input, scope.setupContext.params),
   ) {
     this.runner = new CallRunner(scope, "map", stage, target);
     this.totalBytes = scope.task.splits.reduce((total, { length }) => total + length, 0);

@@ -1,6 +1,6 @@
 import type { Source, Split } from "../formats/index.js";
-import type { WiredStage } from "../job/index.js";
-import { type Feed, isPromise, type Origin, Thrown } from "./calls/feed.js";
+import { isPromise, type WiredStage } from "../job/index.js";
+import { type Feed, type Origin, Thrown } from "./calls/feed.js";
 
 /** The records of a split's current block. */
 export class RecordFeed implements Feed {

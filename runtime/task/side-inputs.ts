@@ -41,10 +41,35 @@ export function sideInputsOf(
     };
     let map: Promise<Map<unknown, unknown>> | undefined;
     return {
-      async *[Symbol.asyncIterator]() {
-        for await (const block of blocks()) yield* block;
-      },
+      [Symbol.asyncIterator]: () => itemsOf(blocks()),
       toMap: () => (map ??= load()),
     };
   });
+}
+
+/** As a generator with `yield*` would, with one promise an item in place of three. */
+function itemsOf<Item>(blocks: AsyncGenerator<Item[]>): AsyncIterableIterator<Item> {
+  let block: Item[] = [];
+  let at = 0;
+  let loading: Promise<boolean> | undefined;
+  const load = async (): Promise<boolean> => {
+    const { done, value } = await blocks.next();
+    loading = undefined;
+    [block, at] = [done ? [] : value, 0];
+    return !done;
+  };
+  const items: AsyncIterableIterator<Item> = {
+    [Symbol.asyncIterator]: () => items,
+    next() {
+      if (at < block.length) return Promise.resolve({ done: false, value: block[at++] });
+      loading ??= load();
+      return loading.then((hasMore) => (hasMore ? items.next() : { done: true, value: undefined }));
+    },
+    async return() {
+      block = [];
+      await blocks.return(undefined);
+      return { done: true, value: undefined };
+    },
+  };
+  return items;
 }

@@ -42,10 +42,12 @@ export {
   wideToScaled,
 } from "../../codec/index.js";
 export {
+  type ColumnLoop,
   customInput,
   customOutput,
   declareFlow,
   functionOfFlow,
+  isPromise,
   type StageContext,
   type StageRun,
   type StageTask,

@@ -125,7 +125,12 @@ export class ParquetSource implements Source {
       (field, at) => new BatchColumn(flat[at] as FlatColumn, columns[at], field, BLOCK_ROWS),
     );
     const { batchColumns } = this;
-    return unlessBad(() => ({ count, columns: batchColumns.map((column) => column.decode(chosen, count)) }));
+    return unlessBad(() => ({
+      count,
+      start: this.blockStart,
+      places: chosen,
+      columns: batchColumns.map((column) => column.decode(chosen, count)),
+    }));
   }
 
   position(): Position {

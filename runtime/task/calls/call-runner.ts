@@ -1,10 +1,11 @@
 import { isAsyncFunction } from "node:util/types";
 import { stageOptionsOf, timeoutOf } from "../../../dsl/job.js";
 import { BadRecordError } from "../../base/index.js";
+import { isPromise } from "../../job/index.js";
 import type { TaskScope } from "../task-scope.js";
 import { Call, type RunnableStage, type SourceInfo } from "./call.js";
 import { Failures } from "./failures.js";
-import { type Feed, isPromise, type Origin, Thrown } from "./feed.js";
+import { type Feed, type Origin, Thrown } from "./feed.js";
 import { awaitLooseEnds } from "./loose-ends.js";
 import { Pace } from "./pace.js";
 import type { Target } from "./target.js";

@@ -24,7 +24,3 @@ export interface Feed {
 export class Thrown {
   constructor(readonly error: unknown) {}
 }
-
-export function isPromise(result: unknown): result is PromiseLike<unknown> {
-  return typeof (result as PromiseLike<unknown> | null | undefined)?.then === "function";
-}

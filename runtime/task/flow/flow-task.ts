@@ -3,14 +3,15 @@
 import { MAIN_OUTPUT } from "../../../dsl/job.js";
 import { addToCounter, type Counters, showValue } from "../../base/index.js";
 import { BinaryReader, ByteBuffer } from "../../codec/index.js";
-import type {
-  ExchangeFile,
-  FlowTask,
-  MapTask,
-  StageRun,
-  TaskResult,
-  WiredExchange,
-  WiredFlow,
+import {
+  type ExchangeFile,
+  type FlowTask,
+  isPromise,
+  type MapTask,
+  type StageRun,
+  type TaskResult,
+  type WiredExchange,
+  type WiredFlow,
 } from "../../job/index.js";
 import {
   BLOCK_BYTES,
@@ -26,7 +27,7 @@ import {
   type Workspace,
 } from "../../shuffle/index.js";
 import { CallRunner } from "../calls/call-runner.js";
-import { type Feed, isPromise, type Origin, Thrown } from "../calls/feed.js";
+import { type Feed, type Origin, Thrown } from "../calls/feed.js";
 import { ANY_PAIRS, type Target } from "../calls/target.js";
 import { mapSplits } from "../map-task.js";
 import { reduceGroups, reduceRecords } from "../reduce-task.js";

@@ -3,9 +3,8 @@
 import type { JobTypes, MapContext } from "../../../dsl/context.js";
 import { describeOperator, type FlowCall, type Operator } from "../../../dsl/flow/graph.js";
 import { BadRecordError, MillraceError, messageOf, showValue, UnwritableError } from "../../base/index.js";
-import type { FunctionRunner, StageContext } from "../../job/index.js";
+import { type FunctionRunner, isPromise, type StageContext } from "../../job/index.js";
 import { refuseLateUse } from "../calls/call.js";
-import { isPromise } from "../calls/feed.js";
 import type { TaskScope } from "../task-scope.js";
 
 /** So many items of one call are checked before any is passed on. The rest stream, and cannot be set aside. */

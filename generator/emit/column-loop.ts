@@ -1,0 +1,45 @@
+/** For an input that is stored in columns: one loop that makes each value from a batch, and calls the mapper. */
+
+import { columnOf } from "../../dsl/columns.js";
+import type { PortModel } from "../../dsl/model.js";
+import type { SchemaTree } from "../../dsl/schema-node.js";
+import type { SchemaSite } from "./place.js";
+import { buildObject, type NodeOf } from "./shapes.js";
+import { typeOf } from "./types.js";
+
+/** Whether the value is an object whose fields can each be read alone. */
+export function hasSeparateFields({ root }: SchemaTree): boolean {
+  if (root.kind !== "object" || root.rest || root.lenient) return false;
+  return !root.fields.some(({ node }) => node.lenient || ["plain", "null"].includes(columnOf(node, "").type));
+}
+
+export function hasColumnLoop(port: PortModel): boolean {
+  return port.hasBatches === true && hasSeparateFields(port.value.tree) && keyOf(port) !== undefined;
+}
+
+/** `finish` gives the expression that puts a value through zod. */
+export function columnLoop(port: PortModel, place: SchemaSite, finish: (value: string) => string): string[] {
+  const root = place.tree.root as NodeOf<"object">;
+  const fields = root.fields.map(({ name, node }, at) => {
+    return { name, node, value: `column${at}[row] as ${typeOf(node, place.field(name))}` };
+  });
+  const { statements, result } = buildObject(fields, typeOf(root, place));
+  return [
+    ...fields.map((_, at) => `const column${at} = batch.columns[${at}] as ArrayLike<unknown>;`),
+    "for (let row = batch.row, end = batch.end; row < end; row++) {",
+    "batch.row = row;",
+    ...statements,
+    `const returned = map(${keyOf(port)}, ${finish(result)}, ctx);`,
+    "if (returned !== undefined && isPromise(returned)) return returned;",
+    "}",
+    "return undefined;",
+  ];
+}
+
+/** Undefined unless the key is nothing, or the row's number as it stands. */
+function keyOf({ key: { tree } }: PortModel): string | undefined {
+  const { root } = tree;
+  if (tree.needsZod || root.lenient) return undefined;
+  if (root.kind === "null") return "null";
+  return root.kind === "int" && root.format === "safeint" ? "batch.start + (batch.places[row] as number)" : undefined;
+}

@@ -1,0 +1,33 @@
+// Generated from job.ts (eefdde662ef90c31). Do not edit; run `millrace generate`.
+import { wireStage, type WiredJob } from "millrace/codec";
+import { input as jsonlInput } from "millrace/formats/jsonl";
+import { output as csvOutput } from "millrace/formats/csv";
+import job from "../job.js";
+import * as mapper from "../mapper.js";
+import * as reducer from "../reducer.js";
+import * as codecs from "./codecs.js";
+import type * as types from "./types.js";
+
+export default {
+  declaration: job,
+  inputs: {
+    input: {
+      format: jsonlInput,
+      key: codecs.k1,
+      value: codecs.v1,
+      mapper: wireStage<types.Mapper, types.MapCleanup, types.SetupContext>(mapper.map, mapper),
+    },
+  },
+  shuffle: {
+    key: codecs.k2,
+    value: codecs.v2,
+  },
+  reducer: wireStage<types.Reducer, types.ReduceCleanup, types.SetupContext>(reducer.reduce, reducer),
+  outputs: {
+    output: {
+      format: csvOutput,
+      key: codecs.k3,
+      value: codecs.v3,
+    },
+  },
+} satisfies WiredJob;

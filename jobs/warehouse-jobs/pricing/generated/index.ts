@@ -1,0 +1,37 @@
+// Generated from job.ts (1cd8d8985e4419aa). Do not edit; run `millrace generate`.
+import { wireStage, type WiredJob } from "millrace/codec";
+import { input as parquetInput } from "millrace/formats/parquet";
+import { output as csvOutput } from "millrace/formats/csv";
+import { combine } from "../combiner.js";
+import job from "../job.js";
+import * as mapper from "../mapper.js";
+import * as reducer from "../reducer.js";
+import * as codecs from "./codecs.js";
+import type * as types from "./types.js";
+
+export default {
+  declaration: job,
+  inputs: {
+    input: {
+      format: parquetInput,
+      key: codecs.k1,
+      value: codecs.v1,
+      columns: codecs.v1Columns,
+      mapper: wireStage<types.Mapper, types.MapCleanup, types.SetupContext>(mapper.map, mapper),
+    },
+  },
+  shuffle: {
+    key: codecs.k2,
+    value: codecs.v2,
+    numbers: codecs.v2Numbers,
+    combine: combine satisfies types.Combiner,
+  },
+  reducer: wireStage<types.Reducer, types.ReduceCleanup, types.SetupContext>(reducer.reduce, reducer),
+  outputs: {
+    output: {
+      format: csvOutput,
+      key: codecs.k3,
+      value: codecs.v3,
+    },
+  },
+} satisfies WiredJob;
