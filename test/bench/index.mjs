@@ -7,6 +7,8 @@ const ALL = [
   ["compare", "--seed", "8"],
   ["compare", "--seed", "7", "--megabytes", "2000", "--peers", "spark-rdd,spark-sql,duckdb"],
   ["scaling", "--seed", "7"],
+  ["warehouse"],
+  ["warehouse", "--growth", "--runs", "1"],
   ["wide"],
   ["wide", "--through", "api"],
   ["wide", "--through", "fleet"],
