@@ -2,6 +2,6 @@
 export { explain, RunFailedError } from "./conclude.js";
 export type { ExplainOptions } from "./explain-plan.js";
 export { loadExplain } from "./lazy.js";
-export { cancelById, clean, type CleanOptions, logs, runs, status } from "./operations.js";
-export { resume, type ResumeOptions } from "./resume.js";
+export { type CleanOptions, cancelById, clean, logs, runs, status } from "./operations.js";
+export { type ResumeOptions, resume } from "./resume.js";
 export { runPath } from "./run.js";

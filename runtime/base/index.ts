@@ -4,19 +4,42 @@ export { groupBy, mapValues, remembered } from "./collections.js";
 export { addCounters, addToCounter, type Counters, describeOverflow } from "./counters.js";
 export { count, duration, percent, plural, printable, size, table } from "./display-text.js";
 export { eachLimited } from "./each-limited.js";
-export { BadRecordError, closingOnError, codeOf, ignoringCodes, LostMapOutputError, messageOf, MillraceError, orUndefined, PartitionerError, TransientError, UnwritableError, UsageError } from "./errors.js";
+export {
+  BadRecordError,
+  closingOnError,
+  codeOf,
+  ignoringCodes,
+  LostMapOutputError,
+  MillraceError,
+  messageOf,
+  orUndefined,
+  PartitionerError,
+  TransientError,
+  UnwritableError,
+  UsageError,
+} from "./errors.js";
 export { causesOf, type Failure, failureOf } from "./failure.js";
 export { sha256 } from "./hash.js";
 export type { Json } from "./json.js";
 export { LoadCache } from "./load-cache.js";
-export { addToCache, cacheFolder, createFile, findPackage, findUp, linkFolder, readIfPresent, replaceFile, shownPath } from "./local-files.js";
+export {
+  addToCache,
+  cacheFolder,
+  createFile,
+  findPackage,
+  findUp,
+  linkFolder,
+  readIfPresent,
+  replaceFile,
+  shownPath,
+} from "./local-files.js";
 export { childOf, isEnvReference, isLocal, isWithin, nameOf, parentOf, resolveEnv, schemeOf } from "./location.js";
 export { CLAIM_PREFIX, listedFilesOf, refuseUncommitted, SUCCESS_FILE } from "./output-markers.js";
 export { manifest, packageRoot, programPath, version } from "./package-info.js";
 export { isDefaultPart, stemOf } from "./part-names.js";
-export { hasPassword, hidePasswords, hideVariables, redact, Redactor } from "./redact.js";
+export { hasPassword, hidePasswords, hideVariables, Redactor, redact } from "./redact.js";
 export { retryWhile, withRetries } from "./retry.js";
 export { showValue } from "./show-value.js";
-export { Alarm, repeat, type Repeater, within } from "./timing.js";
+export { Alarm, type Repeater, repeat, within } from "./timing.js";
 export { nearestName, refuseUnknownNames, unknownName } from "./unknown-name.js";
 export { zodFolder } from "./zod-copy.js";

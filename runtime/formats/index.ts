@@ -1,7 +1,23 @@
 /** What the engine needs of formats. Each format is loaded through its own `index.ts`. */
 export { withChecks } from "./custom/checked-output.js";
 export { parseChecked, sourceOfPairs } from "./custom/pairs-source.js";
-export type { Batch, CommitContext, FieldTest, InputFormat, OutputFormat, PartFormat, PlanContext, Position, ReadContext, RecordWriter, RowSchema, Source, Split, TargetContext, WriteContext } from "./format.js";
+export type {
+  Batch,
+  CommitContext,
+  FieldTest,
+  InputFormat,
+  OutputFormat,
+  PartFormat,
+  PlanContext,
+  Position,
+  ReadContext,
+  RecordWriter,
+  RowSchema,
+  Source,
+  Split,
+  TargetContext,
+  WriteContext,
+} from "./format.js";
 export { loadInference, loadSequenceFilePrinter } from "./lazy.js";
 export { SEQUENCE_FILE_MAGIC } from "./sequence-file/header.js";
 export { mayBePosition } from "./shared/columns.js";

@@ -1,9 +1,16 @@
 import { outputsOf } from "../../dsl/job.js";
 import { BadRecordError, MillraceError } from "../base/index.js";
-import { type FileSplit, type Position, type ReadContext, rowSchemaOf, type Source, type Split } from "../formats/index.js";
+import {
+  type FileSplit,
+  type Position,
+  type ReadContext,
+  rowSchemaOf,
+  type Source,
+  type Split,
+} from "../formats/index.js";
 import { type BoundInput, builtInFormat } from "./ports.js";
 import { DATASET_FORMAT } from "./task.js";
-import type { WiredJob, ColumnLoop } from "./wired-job.js";
+import type { ColumnLoop, WiredJob } from "./wired-job.js";
 
 /** Reads a whole intermediate file as the pairs that the job emitted to one of its outputs. */
 export async function* readDatasetFile(

@@ -4,6 +4,6 @@ export { type HttpRequest, parseUrl, sendAndRead, type WholeReply } from "./http
 export { localStorage, readFully, writeFully } from "./local.js";
 export { loadOptional } from "./optional.js";
 export { baseNamesOf } from "./remote.js";
-export { storageFor } from "./storage-for.js";
 export { type Block, type FileInfo, folderInfo, type ReadableFile, readAt, type Storage } from "./storage.js";
+export { storageFor } from "./storage-for.js";
 export { isSameVersion } from "./version.js";

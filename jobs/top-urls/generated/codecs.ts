@@ -1,4 +1,4 @@
-// Generated from flow.ts (6ee7bc50055e00a9). Do not edit; run `millrace generate`.
+// Generated from flow.ts (a1e1e27db722544a). Do not edit; run `millrace generate`.
 import {
   check,
   type KeyCodec,

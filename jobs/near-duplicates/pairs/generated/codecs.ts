@@ -1,4 +1,4 @@
-// Generated from flow.ts (a26d2f9e22871500). Do not edit; run `millrace generate`.
+// Generated from flow.ts (7ba1fe6f427a404c). Do not edit; run `millrace generate`.
 import {
   check,
   Rules,

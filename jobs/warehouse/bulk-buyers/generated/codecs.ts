@@ -1,4 +1,4 @@
-// Generated from flow.ts (7d80ff842df3c2fc). Do not edit; run `millrace generate`.
+// Generated from flow.ts (134f2ff7c0001770). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,

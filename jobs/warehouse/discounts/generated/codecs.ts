@@ -1,4 +1,4 @@
-// Generated from flow.ts (11efa229d11c989c). Do not edit; run `millrace generate`.
+// Generated from flow.ts (58fd3c99e489adf4). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,

@@ -1,4 +1,4 @@
-// Generated from flow.ts (13c002aa7378560e). Do not edit; run `millrace generate`.
+// Generated from flow.ts (a1b0a6ecd6eb56db). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,

@@ -1,4 +1,4 @@
-// Generated from flow.ts (54312ea167a8b9f8). Do not edit; run `millrace generate`.
+// Generated from flow.ts (83653fcf37187683). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,
