@@ -5,10 +5,12 @@ import { failureOf } from "../base/index.js";
 import { type RunReport, type RunStore, readRun, stopped, type Watch } from "../ledger/index.js";
 import type { DriveOptions } from "../plan/index.js";
 import type { TaskPool } from "../pool/index.js";
-import { AttemptRunner, coordinate, type Executor, type Fleet } from "../schedule/index.js";
+import { AttemptRunner, type CoordinateOptions, coordinate, type Executor, type Fleet } from "../schedule/index.js";
+
+export type LocalWatch = Watch & Pick<CoordinateOptions, "runFunction">;
 
 /** Several runs may share one pool. Resolves in whatever state the run ends. */
-export async function driveLocally(store: RunStore, pool: TaskPool, watch: Watch = {}): Promise<RunReport> {
+export async function driveLocally(store: RunStore, pool: TaskPool, watch: LocalWatch = {}): Promise<RunReport> {
   const runner = new AttemptRunner(pool, { worker: "local", hosts: [hostname(), "localhost"] });
   runner.remember(store);
   const executor: Executor = {
@@ -16,8 +18,8 @@ export async function driveLocally(store: RunStore, pool: TaskPool, watch: Watch
     execute: (attempt, hooks) => runner.run(attempt, { ...hooks, onLog: watch.onLog }),
   };
   try {
-    const { signal: interrupt, onProgress, onLog } = watch;
-    return await coordinate(store, executor, { pool, interrupt, onProgress, onLog });
+    const { signal: interrupt, onProgress, onLog, runFunction } = watch;
+    return await coordinate(store, executor, { pool, interrupt, onProgress, onLog, runFunction });
   } catch (error) {
     // Storage would not take the decision, or its replay. Without a heartbeat, the run can be resumed at once.
     const report = await readRun(store.address).catch(() => undefined);

@@ -18,18 +18,22 @@ const MAX_EARLY_PROCESSES = 8;
 /** What `millrace run` does. */
 export async function runPath(given: RunOptions, caller?: Caller): Promise<RunSummary> {
   const submittedAt = Date.now();
-  const options: RunOptions = given.sample === undefined ? given : { ...given, redis: false };
+  const options: RunOptions = given.sample === undefined && !given.inspect ? given : { ...given, redis: false };
+  if (options.inspectPort !== undefined && !options.inspect) throw new UsageError("--inspect-port needs --inspect.");
+  if (options.inspect && options.detach) throw new UsageError("--inspect runs here, so it cannot go with --detach.");
+  const inspection = options.inspect ? (await import("./inspect.js")).startInspection(options) : undefined;
   const profile = currentProfile(taskMemoryOf(options));
-  const pool = poolFor(options, profile.memory);
+  const pool = inspection?.pool ?? poolFor(options, profile.memory);
   const redis = redisOf(options);
   const fleet = redis === undefined ? undefined : connect(redis);
   fleet?.catch(() => {});
   try {
     if (!fleet) pool.warm(profile, looksSmall(options) ? 1 : MAX_EARLY_PROCESSES);
     const { submitAndDrive } = await import("./submit-and-drive.js");
-    return await submitAndDrive(options, { pool, fleet, caller }, { profile, submittedAt });
+    return await submitAndDrive(options, { pool, fleet, caller, inspection }, { profile, submittedAt });
   } finally {
     await Promise.all([pool.close(), fleet?.then((open) => open.close()).catch(() => {})]);
+    inspection?.close();
   }
 }
 

@@ -11,6 +11,7 @@ import { bundleJob, codeFolderOf } from "../project/index.js";
 import type { Fleet } from "../schedule/index.js";
 import { conclude } from "./conclude.js";
 import { driveLocally, driveOnFleet } from "./drive.js";
+import type { Inspection } from "./inspect.js";
 import type { Finished } from "./read-output.js";
 import { shownOutputsOf, writesOnlyFiles } from "./result-tables.js";
 
@@ -31,6 +32,7 @@ interface Engine {
   readonly pool: TaskPool;
   readonly fleet?: Promise<Fleet>;
   readonly caller?: Caller;
+  readonly inspection?: Inspection;
 }
 
 export async function submitAndDrive(
@@ -38,13 +40,15 @@ export async function submitAndDrive(
   engine: Engine,
   start: { readonly profile: ProcessProfile; readonly submittedAt: number },
 ): Promise<RunSummary> {
-  const { pool, caller } = engine;
+  const { pool, caller, inspection } = engine;
   const nonce = newNonce();
   const bundle = await bundleJob(options.job, options);
   // A password is handed over with the bundle, and is not known yet.
   const locations = JSON.stringify([options.input, options.side, options.output]);
   if (!hasPassword(locations)) pool.preload({ ...bundle, group: nonce, profile: start.profile, environment: {} });
   const program = await loadProgram(bundle, caller);
+  inspection?.awaitDebugger();
+  const watch = { ...options, runFunction: inspection?.runFunction };
   const fleet = await engine.fleet;
   const submission = {
     ...start,
@@ -56,7 +60,7 @@ export async function submitAndDrive(
     fleet: fleet !== undefined,
     nonce,
   };
-  const trial = { program, submission, pool, watch: options, onFinished: caller?.onFinished };
+  const trial = { program, submission, pool, watch, onFinished: caller?.onFinished };
   if (options.sample !== undefined) return (await loadThrowaway()).runSample(trial);
   if (options.output === undefined && !fleet) {
     if (caller && program.jobs.every(writesOnlyFiles)) return (await loadThrowaway()).runForRows(trial);
@@ -64,7 +68,7 @@ export async function submitAndDrive(
     if (shown.length > 0) return (await loadThrowaway()).runForTables(trial, shown);
   }
   const store = await submit(submission, program, sinksOn(pool));
-  const report = await (fleet ? driveOnFleet(store, fleet, options) : driveLocally(store, pool, options));
+  const report = await (fleet ? driveOnFleet(store, fleet, options) : driveLocally(store, pool, watch));
   await prune(store.address.workDir, sinksOn(pool)).catch(() => {});
   const summary = conclude(report, options);
   await caller?.onFinished({ job: program.jobs[report.resultJob ?? 0], report });

@@ -8,12 +8,12 @@ import { isLocal, SUCCESS_FILE } from "../base/index.js";
 import { type Success, sinksOn } from "../commit/index.js";
 import { compressionOf, readRange } from "../formats/index.js";
 import { DATASET_FORMAT, REJECTED_OUTPUT } from "../job/index.js";
-import { Files, type RunSummary, type Watch } from "../ledger/index.js";
+import { Files, type RunSummary } from "../ledger/index.js";
 import { makeWorkDir, type Program, type Submission, submit } from "../plan/index.js";
 import type { TaskPool } from "../pool/index.js";
 import { type FileInfo, localStorage } from "../storage/index.js";
 import { conclude } from "./conclude.js";
-import { driveLocally } from "./drive.js";
+import { driveLocally, type LocalWatch } from "./drive.js";
 import type { Finished } from "./read-output.js";
 import { readTable } from "./result-tables.js";
 
@@ -23,7 +23,7 @@ interface Trial {
   readonly program: Program;
   readonly submission: Submission;
   readonly pool: TaskPool;
-  readonly watch: Watch;
+  readonly watch: LocalWatch;
   /** Called while the files still exist. */
   readonly onFinished?: (finished: Finished) => Promise<void>;
 }

@@ -12,6 +12,7 @@ const PLANNING_GRACE_MS = 2000;
 
 export interface FollowFlags extends Place {
   readonly json?: boolean;
+  readonly inspect?: boolean;
 }
 
 export async function follow(flags: FollowFlags, action: (watch: Watch) => Promise<RunSummary>): Promise<void> {
@@ -19,7 +20,9 @@ export async function follow(flags: FollowFlags, action: (watch: Watch) => Promi
   const display = new Display();
   const interrupt = new AbortController();
   // A fleet's run outlives its submitter, unless the user interrupts it.
-  for (const signal of redisOf(flags) ? ["SIGINT"] : ["SIGINT", "SIGTERM"]) {
+  const signals = redisOf(flags) ? ["SIGINT"] : ["SIGINT", "SIGTERM"];
+  // No handler runs while a debugger holds the process, so there a signal must kill it.
+  for (const signal of flags.inspect ? [] : signals) {
     process.on(signal, () => (interrupt.signal.aborted ? process.exit(EXIT_INTERRUPTED) : interrupt.abort()));
   }
   interrupt.signal.addEventListener("abort", () => {

@@ -14,7 +14,7 @@ export function withPlace(command: Command): Command {
 /** What a job reads. */
 export function withInputs(command: Command): Command {
   return command
-    .argument("<job>", "the folder of a job, a flow or a pipeline, or a flow's file")
+    .argument("<job>", "the folder of a job, a flow or a pipeline, a flow's file, or a built bundle")
     .option("-i, --input <[name=]path...>", "files, folders, globs, URLs or env:NAME")
     .option("--param <name=value>", "a parameter of the job; repeat for more", assignment)
     .option("--side <name=path>", "a side input; repeat for more", repeated)

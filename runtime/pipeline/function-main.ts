@@ -1,16 +1,7 @@
-import {
-  failureOf,
-  hidePasswords,
-  hideVariables,
-  MillraceError,
-  messageOf,
-  redact,
-  TransientError,
-} from "../base/index.js";
-import { loadBundle } from "../job/index.js";
-import { type ClosedStep, Files, fetchTenant, findRun, locationVariables, noSuchRun } from "../ledger/index.js";
+import { MillraceError, redact } from "../base/index.js";
+import { type ClosedStep, Files, findRun, noSuchRun } from "../ledger/index.js";
 import type { FunctionMessage, StepReply } from "../schedule/index.js";
-import { replayInRun } from "./plan-result.js";
+import { functionFailureOf, replayStored } from "./replay-stored.js";
 
 const waiting = new Map<string, (record: ClosedStep) => void>();
 let ended = false;
@@ -36,19 +27,13 @@ function end(message: FunctionMessage): void {
 }
 
 function fail(error: unknown): void {
-  const ours = error instanceof MillraceError || error instanceof TransientError;
-  const failure = failureOf(
-    ours ? error : new MillraceError(`The pipeline's function failed: ${messageOf(error)}`, { cause: error }),
-  );
-  end({ failure: { ...failure, message: redact(failure.message) } });
+  end({ failure: functionFailureOf(error) });
 }
 
 async function main(workDir: string, id: string, revision: number): Promise<void> {
   const store = await findRun({ workDir, id }, new Files(), revision);
   if (!store) throw noSuchRun({ workDir, id });
-  hidePasswords(locationVariables(store.plan));
-  hideVariables(store.plan.envNames ?? []);
-  end({ plan: await replayInRun(store, await loadBundle(await fetchTenant(store)), awaitClosed) });
+  end({ plan: await replayStored(store, awaitClosed) });
 }
 
 // Masked here, where the values are known.

@@ -53,6 +53,10 @@ export interface RunOptions extends JobOptions, DriveOptions {
   /** The folder of a job or a pipeline. */
   readonly job: string;
   readonly runId?: string;
+  /** Runs the tasks in this process, one at a time and with no timeouts. It waits for a debugger unless one is open. */
+  readonly inspect?: boolean;
+  /** The debugger's port on 127.0.0.1. 9229 by default. */
+  readonly inspectPort?: number;
 }
 
 export function redisOf({ redis }: Place): string | undefined {

@@ -3,7 +3,7 @@ import { LocalCopies } from "./local-copies.js";
 import type { Load, Work } from "./messages.js";
 import { OrphanGuard } from "./orphan-guard.js";
 import { currentProfile, type ProcessProfile } from "./profile.js";
-import { TaskProcess, type WorkEnd, type WorkHooks } from "./task-process.js";
+import { type TaskHost, TaskProcess, type WorkEnd, type WorkHooks } from "./task-process.js";
 import { sweepTemporaryFolders, TemporaryFolder } from "./temporary-folder.js";
 
 /** A process that has served a run and had no work for this long is ended. */
@@ -32,15 +32,18 @@ export class TaskPool {
   private readonly swept = sweepTemporaryFolders();
   readonly copies = new LocalCopies(this.temporary);
   private readonly guard = new OrphanGuard(this.temporary.path);
-  private readonly processes = new Set<TaskProcess>();
-  private readonly resting = new Map<TaskProcess, NodeJS.Timeout | undefined>();
-  private readonly scratch = new Map<TaskProcess, string>();
+  private readonly processes = new Set<TaskHost>();
+  private readonly resting = new Map<TaskHost, NodeJS.Timeout | undefined>();
+  private readonly scratch = new Map<TaskHost, string>();
   private readonly waiting = new Set<() => void>();
+  private readonly start: (profile: ProcessProfile) => TaskHost;
   private busy = 0;
   private closed = false;
 
-  constructor(options: { readonly slots: number }) {
+  /** `start` takes the place of forking a process. */
+  constructor(options: { readonly slots: number; readonly start?: (profile: ProcessProfile) => TaskHost }) {
     this.slots = options.slots;
+    this.start = options.start ?? ((profile) => new TaskProcess(profile, this.slots, this.guard));
   }
 
   /** The slots that have no work. */
@@ -63,7 +66,7 @@ export class TaskPool {
   /** `work` is given the process's scratch folder. */
   async perform(tenant: Tenant, work: (scratchFolder: string) => Work, hooks: PoolHooks): Promise<WorkEnd> {
     if (!(await this.takeSlot(hooks.signal))) return { stopped: true };
-    let child: TaskProcess | undefined;
+    let child: TaskHost | undefined;
     let succeeded = false;
     try {
       if (this.closed || hooks.signal?.aborted) return { stopped: true };
@@ -120,7 +123,7 @@ export class TaskPool {
     else if (this.waiting.delete(next)) next();
   }
 
-  private processFor(tenant: Tenant, fresh = false): TaskProcess {
+  private processFor(tenant: Tenant, fresh = false): TaskHost {
     const resting = [...this.resting.keys()].filter((child) => child.alive);
     const own = resting.filter((child) => child.owner === ownerOf(tenant) && !(fresh && this.scratch.has(child)));
     // The latest to rest has the warmest code.
@@ -132,8 +135,8 @@ export class TaskPool {
     return child;
   }
 
-  private fork(profile: ProcessProfile): TaskProcess {
-    const child = new TaskProcess(profile, this.slots, this.guard);
+  private fork(profile: ProcessProfile): TaskHost {
+    const child = this.start(profile);
     this.processes.add(child);
     void child.exited.then(() => {
       this.wake(child);
@@ -146,7 +149,7 @@ export class TaskPool {
   }
 
   /** The process may last have served another run of its group, under another root. */
-  private scratchOf(child: TaskProcess, root: string = this.temporary.path): string {
+  private scratchOf(child: TaskHost, root: string = this.temporary.path): string {
     const known = this.scratch.get(child);
     if (known && dirname(known) === root) return known;
     if (known) this.temporary.removeScratch(known);
@@ -155,16 +158,16 @@ export class TaskPool {
     return folder;
   }
 
-  private rest(child: TaskProcess): void {
+  private rest(child: TaskHost): void {
     this.resting.set(child, setTimeout(() => this.dismiss(child), IDLE_MS).unref());
   }
 
-  private wake(child: TaskProcess): void {
+  private wake(child: TaskHost): void {
     clearTimeout(this.resting.get(child));
     this.resting.delete(child);
   }
 
-  private dismiss(child: TaskProcess): void {
+  private dismiss(child: TaskHost): void {
     this.wake(child);
     child.kill();
   }
@@ -178,11 +181,11 @@ function profileKey({ memory, timeZone, locale }: ProcessProfile): string {
   return `${memory} ${timeZone} ${locale}`;
 }
 
-function isBlankFor(child: TaskProcess, tenant: Tenant): boolean {
+function isBlankFor(child: TaskHost, tenant: Tenant): boolean {
   return child.owner === undefined && profileKey(child.profile) === profileKey(tenant.profile);
 }
 
-function load(child: TaskProcess, tenant: Tenant): void {
+function load(child: TaskHost, tenant: Tenant): void {
   const { code, hash, kind, environment } = tenant;
   child.load(ownerOf(tenant), { code, hash, kind, environment });
 }

@@ -28,6 +28,9 @@ export interface WorkHooks {
   onLog?(text: string): void;
 }
 
+/** Where a pool's work is done. */
+export type TaskHost = Pick<TaskProcess, keyof TaskProcess>;
+
 /** One forked process, seen from its pool. It is of no further use after work that did not succeed. */
 export class TaskProcess {
   readonly exited: Promise<void>;

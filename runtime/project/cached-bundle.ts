@@ -19,7 +19,7 @@ import { isBuilt, readBuilt } from "./built-bundle.js";
 import { generatedFolderOf, openFolder } from "./folders.js";
 
 /** Files that esbuild reads, or that change what an import finds, and that are not among its inputs. */
-const SETTINGS = ["tsconfig.json", "package.json", "package-lock.json"];
+export const SETTINGS = ["tsconfig.json", "package.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock"];
 /** A file this new may change again within one tick of its file system's clock. */
 const CLOCK_TICK_MS = 20;
 
@@ -28,7 +28,7 @@ interface CacheEntry {
   readonly stamps: Readonly<Record<string, string>>;
 }
 
-function readStamp(path: string): string {
+export function readStamp(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
   return stats ? `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "absent";
 }

@@ -42,7 +42,7 @@ export function generatedFolderOf(file: string, place: Place): string {
   return join(isLocal(workDir) ? workDir : cacheFolder(), "flows", name, "generated");
 }
 
-function folderAt(path: string): JobFolder | undefined {
+export function folderAt(path: string): JobFolder | undefined {
   const isFile = /\.m?ts$/.test(path) && statSync(path, { throwIfNoEntry: false })?.isFile();
   const file = isFile ? basename(path) : DECLARING_FILES.find((name) => existsSync(join(path, name)));
   if (file === undefined) return undefined;
@@ -65,6 +65,13 @@ export function openFolder(name: string): JobFolder {
 /** The folder that holds the code that `name` leads to, which no output may replace. */
 export function codeFolderOf(name: string): string {
   return isBuilt(name) ? dirname(resolve(name)) : openFolder(name).path;
+}
+
+/** A job's folder, or the file of a lone flow or of a built bundle. */
+export function sourceRootOf(name: string): string {
+  if (isBuilt(name)) return resolve(name);
+  const { path, file } = openFolder(name);
+  return isLone(file) ? join(path, file) : path;
 }
 
 /** The job.ts or flow.ts that made a declaration, if one did. */
@@ -91,10 +98,15 @@ export function selectFolders(names: readonly string[]): JobFolder[] {
   return [...new Map(folders.map((folder) => [join(folder.path, folder.file), folder])).values()];
 }
 
+/** Whether a folder of this name may hold the user's own code. */
+export function isSearched(name: string): boolean {
+  return !name.startsWith(".") && !SKIPPED.has(name);
+}
+
 function findFolders(path: string): JobFolder[] {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [folderAt(path) ?? []].flat();
   const children = readdirSync(path, { withFileTypes: true })
-    .filter((entry) => entry.isDirectory() && !entry.name.startsWith(".") && !SKIPPED.has(entry.name))
+    .filter((entry) => entry.isDirectory() && isSearched(entry.name))
     .map((entry) => entry.name);
   return [folderAt(path) ?? [], ...children.sort().map((name) => findFolders(join(path, name)))].flat();
 }

@@ -3,3 +3,4 @@ export const loadGenerate = () => import("./generate.js");
 export const loadNewJob = () => import("./new-job.js");
 export const loadBuild = () => import("./build.js");
 export const loadDecoders = () => import("./decoders.js");
+export const loadWatch = () => import("./watch.js");

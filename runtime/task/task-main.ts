@@ -3,16 +3,16 @@
  *
  * Replies are written synchronously, so they arrive from inside loops that never yield. It exits after any failure.
  */
+
 import { readSync, writeSync } from "node:fs";
+import { performWork } from "./perform-work.js";
 // Every bundle imports these, so a process that starts ahead of its work loads them while it waits.
 import "../../dsl/index.js";
 import "millrace/codec";
-import { envNamesOf } from "../../dsl/job.js";
 import {
   type Failure,
   failureOf,
   hidePasswords,
-  hideVariables,
   MillraceError,
   messageOf,
   orUndefined,
@@ -21,7 +21,6 @@ import {
 } from "../base/index.js";
 import { type FreshModules, openBundle, type TaskProgress } from "../job/index.js";
 import { CHANNEL, type Load, type Reply, type Request, STOP_SIGNAL, type Work } from "../pool/index.js";
-import { executeTask } from "./execute-task.js";
 
 const PROGRESS_INTERVAL_MS = 50;
 const MAX_STATUS_CHARS = 200;
@@ -97,16 +96,9 @@ function load({ environment, ...bundle }: Load): Promise<FreshModules> {
 
 async function perform(work: Work): Promise<unknown> {
   const { jobs } = await (await modules).fresh();
-  const job = jobs[work.job ?? 0];
-  hideVariables(envNamesOf(job.declaration));
-  if ("sink" in work) return (await import("./call-sink.js")).callSink(job, work.sink);
-  progress({ fraction: 0 });
-  const { task } = work;
-  const hooks = { jobId: String(work.job), signal: stop.signal, progress };
-  if (task.stage === "deliver") return (await import("./delivery-task.js")).runDeliveryTask(jobs, task, hooks);
-  const result = await executeTask(job, task, hooks);
+  const result = await performWork(jobs, work, { jobId: String(work.job), signal: stop.signal, progress });
   // An idle process is killed, so this cannot wait for its exit.
-  saveCompiledCode(`${task.stage} ${job.flow ? "flow" : "job"}`);
+  if ("task" in work) saveCompiledCode(`${work.task.stage} ${jobs[work.job ?? 0].flow ? "flow" : "job"}`);
   return result;
 }
 

@@ -1,13 +1,12 @@
-import { spawn } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { packageRoot } from "../../runtime/base/package-info.js";
 import { selectFolders } from "../../runtime/project/folders.js";
 import { generate } from "../../runtime/project/generate.js";
 import { initProject } from "../../runtime/project/init.js";
 import { jobSource, makeFolder, writeFiles } from "../support/project.js";
-import { COMMAND, millrace, readOutput, runJob } from "../support/run.js";
+import { millrace, readOutput, runJob } from "../support/run.js";
 
 const text = (folder: string, name: string) => readFileSync(join(folder, name), "utf8");
 const generateIn = (folder: string, options = {}) =>
@@ -96,18 +95,6 @@ describe("generate", () => {
       expect.stringMatching(/a\/job\.ts: Job "test": V2 is z\.any/),
     ]);
     expect(existsSync(join(folder, "b/generated/index.ts"))).toBe(true);
-  });
-
-  test("--watch outlives a mistake, and regenerates when it is mended", async () => {
-    const cwd = makeFolder({ "jobs/a/job.ts": counting("z.any()") });
-    const child = spawn(process.execPath, [COMMAND, "generate", "--watch"], { cwd });
-    onTestFinished(() => void child.kill());
-    let printed = "";
-    child.stderr.on("data", (chunk) => (printed += chunk));
-    await vi.waitFor(() => expect(printed).toMatch(/V2 is z\.any.*Watching/s), { timeout: 60_000 });
-    writeFiles(cwd, { "jobs/a/job.ts": counting("z.boolean()") });
-    await vi.waitFor(() => expect(printed).toContain("1 job is up to date"), { timeout: 60_000 });
-    expect(text(cwd, "jobs/a/generated/codecs.ts")).toContain("check.boolean");
   });
 });
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { MillraceError, plural, shownPath } from "../../base/index.js";
-import { type GenerateReport, loadGenerate, rootsOf, selectFolders, watchSources } from "../../project/index.js";
+import { type GenerateReport, loadGenerate, loadWatch, rootsOf, selectFolders } from "../../project/index.js";
 import { withExamples } from "../options.js";
 
 export function register(program: Command): void {
@@ -12,7 +12,7 @@ export function register(program: Command): void {
       "folders of jobs, flows or pipelines, folders that hold them, or flows' files (default: jobs)",
     )
     .option("--check", "write nothing, and fail if generated code is out of date")
-    .option("--watch", "do it again whenever a file changes");
+    .option("--watch", "do it again whenever a file of a job changes, or one that it imports");
   withExamples(
     command,
     "generate",
@@ -23,7 +23,7 @@ export function register(program: Command): void {
     const { generate } = await loadGenerate();
     const once = async () => print(await generate(selectFolders(names), options));
     if (!options.watch) return once();
-    await watchSources(rootsOf(names), async () => {
+    await (await loadWatch()).watchSources(rootsOf(names), async () => {
       await once().catch((error) => {
         if (!(error instanceof MillraceError)) throw error;
         console.error(error.message);

@@ -6,6 +6,7 @@ import { type FollowFlags, follow } from "../follow.js";
 import { repeated, wholeNumber, withDriving, withExamples, withInputs } from "../options.js";
 
 interface Flags extends Omit<RunOptions, "job" | "params">, FollowFlags {
+  readonly watch?: boolean;
   readonly param?: Readonly<Record<string, string>>;
 }
 
@@ -31,7 +32,10 @@ export function register(program: Command): void {
     .option("--replace <folder>", "replace only this subfolder of the output; a glob, or repeat for more", repeated)
     .option("--overwrite-folders", "add new subfolders, or replace the one subfolder that this run writes")
     .option("--allow-empty", "let a run whose input is empty replace an earlier output")
-    .option("--run-id <id>", "a name for the run (default: the job's name and the time)");
+    .option("--run-id <id>", "a name for the run (default: the job's name and the time)")
+    .option("--watch", "run again whenever the job's code changes")
+    .option("--inspect", "wait for a debugger, and run the tasks in this process, with no timeouts")
+    .option("--inspect-port <port>", "the debugger's port on 127.0.0.1 (default: 9229)", wholeNumber("--inspect-port"));
   withExamples(
     withDriving(command),
     "run jobs/word-count --input books/ --output counts/",
@@ -41,10 +45,11 @@ export function register(program: Command): void {
     "run jobs/sort --input s3://data/in --output s3://data/out --work-dir s3://data/work --redis redis://queue --detach",
   )
     .allowExcessArguments()
-    .action((job: string, { param, ...flags }: Flags) => {
+    .action(async (job: string, { param, watch, ...flags }: Flags) => {
       const [, stray] = command.args;
       if (stray !== undefined)
         throw new UsageError(`run takes one job. To read ${stray}, give it as --input ${stray}.`);
-      return follow(flags, (watch) => runPath({ ...flags, ...watch, job, paramTexts: param }));
+      if (watch) await (await import("../watch-run.js")).watchRun(job, flags);
+      return follow(flags, (hooks) => runPath({ ...flags, ...hooks, job, paramTexts: param }));
     });
 }

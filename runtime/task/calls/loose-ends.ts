@@ -7,6 +7,8 @@ import { MillraceError } from "../../base/index.js";
 import { hasPendingWork } from "./pending-work.js";
 
 const POLL_MS = 5;
+/** A longer gap between two polls is a pause, as at a breakpoint, which times nothing out. */
+const MAX_POLL_MS = 100;
 /** Collections get rarer as the wait goes on. */
 const COLLECTION_BACKOFF = 2;
 
@@ -25,6 +27,8 @@ export async function awaitLooseEnds({ since, contexts, timeoutMs, check }: Loos
   const startedAt = performance.now();
   const deadline = startedAt + timeoutMs;
   let collectAt = startedAt;
+  let polledAt = startedAt;
+  let waitedMs = 0;
   // Asynchronous work is often chained through `setImmediate`.
   for (let quietTurns = 0; quietTurns < 2; ) {
     await setImmediate();
@@ -39,7 +43,9 @@ export async function awaitLooseEnds({ since, contexts, timeoutMs, check }: Loos
       if (!contexts.deref()) return;
       collectAt = performance.now() + COLLECTION_BACKOFF * (performance.now() - startedAt);
     }
-    if (performance.now() > deadline) {
+    waitedMs += Math.min(performance.now() - polledAt, MAX_POLL_MS);
+    polledAt = performance.now();
+    if (waitedMs > timeoutMs) {
       throw new MillraceError(
         `A call left work running that could still use ctx, and it had not ended after ${timeoutMs / 1000} s. ` +
           "Await it, or end it in cleanup. Start what must outlive a call in setup.",
