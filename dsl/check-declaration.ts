@@ -76,7 +76,8 @@ function stageOptions(): ShapeOf<StageOptions> {
 }
 
 export function checkStageOptions(options: object, path: string): void {
-  checkOptions(stageOptions(), options, path);
+  // Most calls have none, and zod takes some milliseconds to warm up.
+  if (Object.keys(options).length > 0) checkOptions(stageOptions(), options, path);
 }
 
 function shuffleOptions(): ShapeOf<ShuffleDeclaration> {

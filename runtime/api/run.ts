@@ -49,7 +49,8 @@ export async function connect(redis: string): Promise<Fleet> {
 
 /** A guess, which only decides how many processes start early. */
 function looksSmall({ input, sample }: RunOptions): boolean {
-  const paths = typeof input === "string" ? [input] : Object.values(input ?? {}).flat();
+  const given = typeof input === "string" ? [input] : Object.values(input ?? {}).flat();
+  const paths = given.map((location) => String(location).replace(/^[\w$-]+=/, ""));
   let bytes = 0;
   try {
     for (let next = 0; next < paths.length; next++) {

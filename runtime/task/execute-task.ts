@@ -8,6 +8,8 @@ import { runReduceTask } from "./reduce-task.js";
 import { runSampleTask } from "./sample-task.js";
 import { TaskScope } from "./task-scope.js";
 
+/** A process that is smaller than this has barely written to its buffers, and hands them from one stage to the next. */
+const BARELY_USED_BYTES = 100 * 2 ** 20;
 /** A process that is larger than this frees the buffers of one stage before it makes those of another. */
 const WORTH_COLLECTING_BYTES = 128 * 2 ** 20;
 /** After a collection, the next waits this many times as long as it took. Stages that brief fill no buffers. */
@@ -43,14 +45,16 @@ export async function executeTask(job: WiredJob, task: Task, hooks: TaskHooks): 
 
 function takeWorkspace(purpose: string): Workspace {
   const isChange = idle !== undefined && idle.purpose !== purpose;
-  const workspace = isChange ? undefined : idle?.workspace;
+  const resident = isChange ? process.memoryUsage.rss() : 0;
+  const handedOn = resident < BARELY_USED_BYTES ? idle?.workspace : undefined;
   idle = undefined;
+  if (handedOn) return isChange ? handedOn.successor() : handedOn;
   const now = performance.now();
-  if (isChange && now >= nextCollectionAt && process.memoryUsage.rss() > WORTH_COLLECTING_BYTES) {
+  if (now >= nextCollectionAt && resident > WORTH_COLLECTING_BYTES) {
     collectGarbage();
     nextCollectionAt = now + COLLECTION_SPACING * (performance.now() - now);
   }
-  return workspace ?? new Workspace();
+  return new Workspace();
 }
 
 function runStage(scope: TaskScope, workspace: Workspace): Promise<TaskResult> {

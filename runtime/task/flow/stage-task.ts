@@ -31,7 +31,7 @@ import type {
   StageTask,
   WiredFlow,
 } from "../../job/index.js";
-import { type CombiningCollector, Workspace } from "../../shuffle/index.js";
+import type { CombiningCollector, Workspace } from "../../shuffle/index.js";
 import type { RunnableStage } from "../calls/call.js";
 import { ANY_PAIRS, type Target } from "../calls/target.js";
 import type { TaskScope } from "../task-scope.js";
@@ -94,7 +94,7 @@ export class FlowStageTask implements StageTask {
         reducers,
         ranges,
         budget: Math.floor(budget / this.reach.exchanges.size),
-        workspace: workspace.keep(`exchange ${id}`, () => new Workspace()),
+        workspace: workspace.part(`exchange ${id}`),
         top: isTop ? this.countOf(next) : undefined,
       };
       this.writers.push(new ExchangeWriter(scope, exchange, wired, options));

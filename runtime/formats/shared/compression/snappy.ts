@@ -1,6 +1,9 @@
-import { compressSync, uncompressSync } from "snappy";
+import { createRequire } from "node:module";
 import { type BlockCodec, decoding, UnreadableDataError } from "./codec.js";
 import { hadoopFraming } from "./hadoop-framing.js";
+
+// Importing a CommonJS package from a module would parse it twice.
+const { compressSync, uncompressSync }: typeof import("snappy") = createRequire(import.meta.url)("snappy");
 
 /** The library's own memory is freed only when the event loop turns, which a busy task may not let it do. */
 const COPY = { copyOutputData: true };
