@@ -2,6 +2,7 @@
 import { UsageError } from "../base/index.js";
 import { cancelRun, giveUp, isWorthResuming, type Sinks, sweep, withSinks } from "../commit/index.js";
 import {
+  emptyCache,
   endedPath,
   Files,
   findEnded,
@@ -34,6 +35,8 @@ export interface Cleaned {
   readonly removed: readonly string[];
   /** The runs that are active, or worth resuming. */
   readonly kept: readonly string[];
+  /** There was a cache, and it has been emptied. */
+  readonly cache?: true;
 }
 
 /** Every run, the newest first. */
@@ -86,13 +89,14 @@ async function cancelRemoved(id: string, place: Place, fleet?: Fleet): Promise<R
   return { ...unknown, runId: id, state: "cancelled", workDir: removed[0].workDir, fleet: true, notes };
 }
 
-/** Removes what ended runs have left, and the work of runs that are not worth resuming. */
+/** Removes what ended runs have left, the work of runs that are not worth resuming, and the cache. */
 export function clean(options: CleanOptions = {}): Promise<Cleaned> {
   return withFleet(options, (fleet) =>
     withSinks(async (sinks) => {
       const files = new Files();
-      const cleaned = { removed: [] as string[], kept: [] as string[] };
+      const cleaned = { removed: [] as string[], kept: [] as string[], cache: undefined as true | undefined };
       for (const workDir of await workDirsOf(options, fleet)) {
+        if (await emptyCache(workDir, files)) cleaned.cache = true;
         const others = await listRuns(workDir, files);
         for (const id of await runIds(workDir, files)) {
           const fate = await cleanRun({ workDir, id }, files, sinks, others, options.all ?? false);
@@ -114,7 +118,7 @@ async function cleanRun(
   sinks: Sinks,
   others: readonly RunReport[],
   all: boolean,
-): Promise<keyof Cleaned | undefined> {
+): Promise<"removed" | "kept" | undefined> {
   // A submit makes the subfolders after the plan, so in this order a new run is never taken for a torn one.
   const hadFolder = await files.exists(runFolder(address));
   const isRun = await looksLikeRun(address, files);

@@ -24,7 +24,7 @@ import { poolFor } from "./run.js";
 import { loadProgram } from "./submit-and-drive.js";
 
 export interface ResumeOptions extends DriveOptions {
-  /** The folder of a job or a pipeline, whose code takes the place of the stored one. Every task runs again. */
+  /** The folder of a job or a pipeline, whose code takes the place of the stored one. Unchanged finished steps are kept. */
   readonly newCode?: string;
 }
 

@@ -1,6 +1,13 @@
 import { BUILT_IN_COUNTER } from "../../dsl/counters.js";
 import { count, duration, plural, shownPath, size, table } from "../base/index.js";
-import { describeJoin, type EdgeReport, hasFlow, type RunSummary, type StageReport } from "../ledger/index.js";
+import {
+  describeJoin,
+  type EdgeReport,
+  hasFlow,
+  type RunSummary,
+  reuseRows,
+  type StageReport,
+} from "../ledger/index.js";
 
 const SAMPLE_COUNTERS = ["MAP_INPUT_RECORDS", "BAD_RECORDS"];
 const FLOW_HEADINGS = ["  STAGE", "TASKS", "TIME", "FROM", "ROWS", "SIZE", "OPERATORS"];
@@ -19,9 +26,15 @@ export function summaryLines(summary: RunSummary): string[] {
     ...(summary.steps
       ? stepLines(summary)
       : [...((summary.sample ?? summary.tables) ? [] : flowLines(summary.stages)), ...counterLines(summary)]),
+    ...reuseLines(summary),
     ...outputs,
     ...summary.notes.map((note) => `Note: ${note}`),
   ];
+}
+
+function reuseLines(summary: RunSummary): string[] {
+  const rows = reuseRows(summary).map(([name, text]) => [`  ${name}`, text]);
+  return rows.length > 0 ? ["Reuse:", ...table(rows)] : [];
 }
 
 function describeTasks(stages: readonly StageReport[]): string {

@@ -25,6 +25,16 @@ export interface BundleHeader {
   readonly checkedOptions?: readonly string[];
   /** The fingerprint of a pipeline's parameters, if it has any. */
   readonly params?: string;
+  /** Of each job of a pipeline. */
+  readonly jobs?: readonly JobCode[];
+}
+
+export interface JobCode {
+  /** Of all that the job imports, as it is bundled. */
+  readonly digest: string;
+  /** The environment variables and the external packages that this code names. */
+  readonly variables: readonly string[];
+  readonly external: readonly string[];
 }
 
 /** One evaluation of a bundle's modules. */
@@ -50,16 +60,16 @@ export function headerLine(header: BundleHeader): string {
 
 /** The same bundle, but that its packages are looked for from `folder`. */
 export function withFolder(code: string, folder: string): string {
-  return headerLine({ ...headerOf(code), folder }) + code.slice(code.indexOf("\n"));
+  return headerLine({ ...bundleHeaderOf(code), folder }) + code.slice(code.indexOf("\n"));
 }
 
-function headerOf(code: string): BundleHeader {
+export function bundleHeaderOf(code: string): BundleHeader {
   return JSON.parse(code.slice(HEADER_START.length, code.indexOf("\n")));
 }
 
 export async function openBundle({ code, hash }: Pick<Bundle, "code" | "hash">): Promise<FreshModules> {
   if (sha256(code) !== hash) throw new MillraceError(`The job's bundle is damaged: its hash is not ${hash}.`);
-  const header = headerOf(code);
+  const header = bundleHeaderOf(code);
   if (header.version === "0.1.0") return openFormat1(code, header);
   if (header.version !== version) {
     throw new MillraceError(

@@ -38,6 +38,8 @@ export interface JobPlan {
   readonly hasEmptyInput?: boolean;
   /** One of the inputs is not empty, but a flow's `where` has ruled out all of it. */
   readonly hasSkippedInput?: boolean;
+  /** Why the job's declaration rules out reuse. */
+  readonly unversioned?: string;
 }
 
 /** What a stage's tasks need from the finished stages that they read. Its hash is their basis. */

@@ -11,6 +11,8 @@ export interface StepSettings {
   readonly encoding?: string;
   /** 0 for a map-only job. */
   readonly reducers: number;
+  /** Under `--cache`: the partitions that maps write, of which each reducer takes a range. One a reducer by default. */
+  readonly partitions?: number;
   /** The bytes that a task's buffers and heap may take together. */
   readonly taskMemory: number;
   /** A task fails past this many. Whoever adds up the tasks applies the same limit to their sum. */
@@ -122,6 +124,8 @@ export interface TaskResult {
   readonly sample?: KeySample;
   /** As in `TaskProgress`. */
   readonly async?: boolean;
+  /** The job's function has looked at `ctx.task.id` or `ctx.task.index`. */
+  readonly readsIndex?: boolean;
   /** A reducer's largest groups, largest first. */
   readonly hotKeys?: readonly { readonly key: string; readonly records: number }[];
 }

@@ -47,6 +47,8 @@ interface Finished {
 export interface Manifest extends Finished, TaskResult {
   readonly claim: string;
   readonly speculative?: boolean;
+  /** Under `--cache`: true if the result came from there, and otherwise why it did not. */
+  readonly reused?: true | string;
 }
 
 export interface FailedAttempt extends Finished {

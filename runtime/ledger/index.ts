@@ -12,6 +12,7 @@ export {
   slotName,
 } from "./attempt.js";
 export { AttemptLog } from "./attempt-log.js";
+export { type CacheSettings, CacheStore, cacheSettings, emptyCache } from "./cache-store.js";
 export type { Commit, FolderCommit, OldFile, Placement, Removal } from "./commit-steps.js";
 export { claimName, type Decision, decide, isOvertaken, type LogEntry, latestDecision } from "./decisions.js";
 export { Files } from "./files.js";
@@ -67,6 +68,7 @@ export {
   type TaskLog,
   type Watch,
 } from "./report.js";
+export { NOT_REUSED, reuseRows } from "./reuse-text.js";
 export {
   type EndedRun,
   endedFolder,

@@ -1,8 +1,16 @@
 /** Everything that is fixed when a run is planned. It is stored as JSON, and holds no secret. */
 
 import { sha256 } from "../base/index.js";
-import { type Bundle, type JobPlan, REJECTED_OUTPUT, type StoredParams, taskId } from "../job/index.js";
+import {
+  type Bundle,
+  type CodeVersion,
+  type JobPlan,
+  REJECTED_OUTPUT,
+  type StoredParams,
+  taskId,
+} from "../job/index.js";
 import type { ProcessProfile } from "../pool/index.js";
+import type { CacheSettings } from "./cache-store.js";
 
 /** The version of everything stored in the work directory. */
 export const WORK_FORMAT = 2;
@@ -29,6 +37,8 @@ export interface RunRequest {
   readonly sample?: number;
   /** The tasks that will run at once. */
   readonly slots: number;
+  /** Tasks are looked up there before they run, and saved there afterwards. */
+  readonly cache?: CacheSettings;
   /** Where a pipeline's relative paths start. */
   readonly cwd: string;
   /** No output may hold this folder. */
@@ -55,6 +65,11 @@ export interface PlannedStep extends JobPlan {
   readonly isIntermediate: boolean;
   /** What the function asked of it, against which a replay is checked. */
   readonly asked?: Readonly<Record<string, unknown>>;
+  /** Digests of its code and of what it was given. New code keeps a closed step that it would give the same. */
+  readonly recipe?: { readonly code: string; readonly asked: string; readonly remade: string; readonly files: string };
+  /** Under new code: the closed step that this one stands for, or else why there is none. */
+  readonly keptFrom?: { readonly codeRevision: number; readonly id: string };
+  readonly notKept?: string;
 }
 
 /** How the run's output is made. */
@@ -75,7 +90,7 @@ export interface RunPlan {
   readonly format: typeof WORK_FORMAT;
   /** Counts from 0. A plan is revised when a pipeline's function returns, and when the run gets new code. */
   readonly revision: number;
-  /** The revision that brought the code. Nothing that earlier code made is used. */
+  /** The revision that brought the code. Of what earlier code made, only kept steps are used. */
   readonly codeRevision: number;
   readonly workDir: string;
   readonly id: string;
@@ -86,6 +101,8 @@ export interface RunPlan {
   /** Millrace's own. */
   readonly version: string;
   readonly bundle: { readonly hash: string; readonly path: string; readonly kind: Bundle["kind"] };
+  /** Of each job in the bundle, for a pipeline or under `--cache`. */
+  readonly code?: readonly CodeVersion[];
   readonly fleet: boolean;
   readonly profile: ProcessProfile;
   readonly request: RunRequest;

@@ -20,6 +20,8 @@ export interface StageReport {
   readonly startedAt?: number;
   readonly endedAt?: number;
   readonly flow?: FlowStageReport;
+  /** With `cache` or `newCode`: how many of its tasks were reused, and why the others ran. */
+  readonly reuse?: { readonly tasks: number; readonly reasons: readonly string[] };
 }
 
 export interface FlowStageReport {

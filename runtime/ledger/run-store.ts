@@ -62,6 +62,11 @@ export class RunStore {
     return new StepStore(this.files, id === "" ? this.codeFolder : childOf(this.stepsFolder, id));
   }
 
+  /** The run as the code of an earlier revision had it. */
+  withCode(codeRevision: number): RunStore {
+    return new RunStore(this.address, { ...this.plan, codeRevision }, this.files);
+  }
+
   /** The run with the latest revision of its plan. */
   async latest(): Promise<RunStore> {
     const next = await findRun(this.address, this.files, this.plan.revision + 1);

@@ -20,14 +20,15 @@ const MIN_TASK_BYTES = 4 * 2 ** 20;
 const TASKS_PER_SLOT = 4;
 const MAX_NOTES = 5;
 
-/** One pass through the function of a stored run. Resolves to the plan that makes its output. */
+/** One pass through the function of a stored run. Resolves to the plan that makes its output, or rejects with `StartOver`. */
 export async function replayInRun(
   store: RunStore,
   loaded: Instance,
   awaitClosed: FunctionHooks["awaitClosed"],
 ): Promise<RunPlan> {
-  const steps = new StoredSteps(store, awaitClosed);
-  return planResult(steps, await new Replay(loaded, store.plan.request, (call) => steps.run(call)).run());
+  const steps = await StoredSteps.open(store, awaitClosed);
+  const returning = new Replay(loaded, store.plan.request, (call) => steps.run(call)).run();
+  return Promise.race([returning.then((returned) => planResult(steps, returned)), steps.abandoned]);
 }
 
 async function planResult(steps: StoredSteps, { last, kept, finished }: Returned): Promise<RunPlan> {
@@ -41,6 +42,7 @@ async function planResult(steps: StoredSteps, { last, kept, finished }: Returned
     ...[...kept].map(([name, dataset]) => deliveryOf(dataset, name, `${name}/`)),
     rejectedIn(stored),
   ];
+  await steps.requireFiles(deliveries.flatMap(({ splits }) => splits.map(({ path }) => path)));
   const planned = [
     ...("datasets" in last ? [] : [await steps.plan(last, plan).catch((error) => Promise.reject(inStep(last, error)))]),
     ...deliveryStep(plan, deliveries),

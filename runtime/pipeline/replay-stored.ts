@@ -18,7 +18,8 @@ import { replayInRun } from "./plan-result.js";
 export async function replayStored(store: RunStore, awaitClosed: FunctionHooks["awaitClosed"]): Promise<RunPlan> {
   hidePasswords(locationVariables(store.plan));
   hideVariables(store.plan.envNames ?? []);
-  return replayInRun(store, await loadBundle(await fetchTenant(store)), awaitClosed);
+  const replay = async () => replayInRun(store, await loadBundle(await fetchTenant(store)), awaitClosed);
+  return replay().catch((error) => (error instanceof StartOver ? replay() : Promise.reject(error)));
 }
 
 export function functionFailureOf(error: unknown): Failure {

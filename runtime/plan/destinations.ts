@@ -15,7 +15,7 @@ import {
 } from "../base/index.js";
 import type { Split } from "../formats/index.js";
 import { type BoundOutput, REJECTED_OUTPUT } from "../job/index.js";
-import { type Destination, endedFolder, foldersOf, type RunPlan, runsFolder } from "../ledger/index.js";
+import { cacheSettings, type Destination, endedFolder, foldersOf, type RunPlan, runsFolder } from "../ledger/index.js";
 import { storageFor } from "../storage/index.js";
 import { byName, realFolder, realPath } from "./locations.js";
 
@@ -52,7 +52,11 @@ export async function withDestinations(plan: RunPlan, destinations: RunPlan["des
     refuseInputs(folder, plan.inputs);
     if (request.jobFolder && isWithin(realPath(request.jobFolder), folder)) refuse(folder, "holds the job's own code");
     if (isWithin(workDir, folder)) refuse(folder, `holds the work directory ${workDir}`);
-    if (isWithin(folder, endedFolder(workDir)) || isWithin(folder, runsFolder(workDir))) {
+    if (
+      [endedFolder(workDir), runsFolder(workDir), cacheSettings(workDir, 0).folder].some((ours) =>
+        isWithin(folder, ours),
+      )
+    ) {
       refuse(folder, "is part of the work directory");
     }
   }

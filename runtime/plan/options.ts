@@ -33,6 +33,10 @@ export interface JobOptions extends GivenParams {
   readonly allowEmpty?: boolean;
   /** Tries the job on the first records of each input. Nothing is written: the summary's `sample` holds the result. */
   readonly sample?: number;
+  /** Reuses what earlier runs with this option made from the same code and input, and keeps this run's work too. */
+  readonly cache?: boolean;
+  /** The cache's limit. 10 GB by default. */
+  readonly cacheSize?: Size;
 }
 
 /** Where to find runs. */

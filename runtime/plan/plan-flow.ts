@@ -23,6 +23,7 @@ import {
   type WiredFlow,
 } from "../job/index.js";
 import { policyOf } from "./policy.js";
+import { STABLE_PARTITIONS } from "./stable-plan.js";
 
 const MIN_PARTITIONS = 64;
 /** The input that one partition stands for. A task takes as many partitions as suit it, once their sizes are known. */
@@ -33,7 +34,7 @@ const SWITCHES: readonly Optimisation[] = ["combine", "broadcast", "bloom", "hea
 export function planFlowStages(
   { layout }: WiredFlow,
   maps: readonly Assignment[],
-  { slots, sample, reducers = 0 }: { slots: number; sample?: number; reducers?: number },
+  { slots, sample, reducers = 0, cache }: { slots: number; sample?: number; reducers?: number; cache?: object },
 ): PlannedStage[] {
   const tasksOf = (operator: Operator) =>
     maps.filter(({ input }) => operator.kind === "read" && operator.input === input);
@@ -45,7 +46,7 @@ export function planFlowStages(
   const inputBytes = sum(maps.flatMap(({ splits }) => splits.map(({ length }) => length)));
   const partitions = Math.min(
     MAX_FLOW_PARTITIONS,
-    Math.max(MIN_PARTITIONS, reducers, Math.ceil(inputBytes / INPUT_BYTES_PER_PARTITION)),
+    Math.max(cache ? STABLE_PARTITIONS : MIN_PARTITIONS, reducers, Math.ceil(inputBytes / INPUT_BYTES_PER_PARTITION)),
   );
   const idOf = (stage: FlowStage): string => `${stage.exchange ? "r" : "m"}${order.indexOf(stage) + 1}`;
   const whole = sample === undefined ? new Set() : smallerSides(layout, sizes);

@@ -1,4 +1,4 @@
-import { inputsOf, type JobDeclaration, stageOptionsOf } from "../../dsl/job.js";
+import { envNamesOf, inputsOf, type JobDeclaration, outputsOf, stageOptionsOf } from "../../dsl/job.js";
 import { refuseUnknownNames, UsageError } from "../base/index.js";
 import { expandedBytes, packSplits, type Split, type SplitSizes } from "../formats/index.js";
 import {
@@ -11,17 +11,18 @@ import {
   testsForFormat,
   type WiredJob,
 } from "../job/index.js";
-import type { Paths, RunRequest } from "../ledger/index.js";
+import { NOT_REUSED, type Paths, type RunRequest } from "../ledger/index.js";
 import { planFlowStages } from "./plan-flow.js";
 import { policyOf } from "./policy.js";
 import { planSamples } from "./probes.js";
 import { defaultReducersFor, MAX_REDUCERS, mapBytesFor, splitSizesFor } from "./sizing.js";
+import { packStably, stableReducers, stableSplitSizes } from "./stable-plan.js";
 
 const UNSPLIT: SplitSizes = { wantedSplits: 1, minSplitBytes: 2 ** 40, maxSplitBytes: 2 ** 40 };
 
 export interface PlanRequest
   extends Pick<StepSettings, "params" | "encoding" | "taskMemory" | "maxBadRecords" | "formats">,
-    Pick<RunRequest, "side" | "exclude" | "slots" | "reducers" | "splitSize" | "sample"> {
+    Pick<RunRequest, "side" | "exclude" | "slots" | "reducers" | "splitSize" | "sample" | "cache"> {
   /** Keyed as `inputsOf(job)`. */
   readonly inputs: Paths;
 }
@@ -29,7 +30,7 @@ export interface PlanRequest
 /** Lists and splits a job's inputs, and fixes everything else that its output's bytes depend on. */
 export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobPlan> {
   const { declaration } = job;
-  const { encoding, taskMemory, maxBadRecords, formats, splitSize, sample } = request;
+  const { encoding, taskMemory, maxBadRecords, formats, splitSize, sample, cache } = request;
   const slots = Math.max(1, request.slots);
   const params = paramsOf(job, request.params);
   refuseUnknownNames("input", request.inputs, Object.keys(inputsOf(declaration)));
@@ -43,7 +44,7 @@ export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobP
         if (paths.length === 0 && !formats?.[role]?.[input]) requirePathless(declaration, role, input);
         const exclude = role === "inputs" && !formats?.inputs?.[input] ? request.exclude : [];
         const packs = (format.packs?.(options) ?? false) && (options as { pack?: boolean }).pack !== false;
-        const joins = packs && format.joinsSplits === true && splitSize === undefined;
+        const joins = packs && format.joinsSplits === true && splitSize === undefined && !cache;
         const where = role === "inputs" ? testsForFormat(job, input, params) : undefined;
         const ctx = { paths, exclude, encoding, key, value, params, ...sizesFor(joins) };
         const splits = await format.plan(options, { ...ctx, where });
@@ -52,20 +53,23 @@ export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobP
       }),
     );
 
-  const inputs = await split("inputs", (joins) => ({
-    ...splitSizesFor(declaration, slots, splitSize, joins),
-    slots: sample === undefined && splitSize === undefined ? slots : undefined,
-  }));
+  const inputs = await split("inputs", (joins) => {
+    if (cache) return stableSplitSizes(declaration, splitSize);
+    const sharers = sample === undefined && splitSize === undefined ? slots : undefined;
+    return { ...splitSizesFor(declaration, slots, splitSize, joins), slots: sharers };
+  });
   const side = Object.fromEntries((await split("side", () => UNSPLIT)).map(({ input, splits }) => [input, splits]));
   const splits = inputs.flatMap((input) => input.splits);
   const inputBytes = total(splits, ({ length }) => length);
-  const reducers = job.flow
-    ? 0
-    : reducersFor(declaration, request.reducers, sample === undefined ? total(splits, expandedBytes) : 0);
+  const { reducers, partitions } = job.flow
+    ? { reducers: 0 }
+    : reducersFor(declaration, request, sample === undefined ? total(splits, expandedBytes) : 0);
   const mapBytes = mapBytesFor(declaration, inputBytes, { slots, splitSize, reducers });
   const maps = inputs.flatMap(({ input, splits, packs, joins }): Assignment[] => {
     if (sample !== undefined) return [{ input, splits }];
-    const tasks = packs ? packSplits(splits, mapBytes) : splits.map((one) => [one]);
+    const pack = () =>
+      cache ? packStably(splits, splitSize, formats?.inputs?.[input] !== undefined) : packSplits(splits, mapBytes);
+    const tasks = packs ? pack() : splits.map((one) => [one]);
     return tasks.map((splits) => ({ input, splits: joins ? joinNeighbours(splits) : splits }));
   });
   const { samples, sampling } =
@@ -76,11 +80,13 @@ export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobP
   const hasEmptyInput = inputs.some(
     ({ input, splits, isSkipped }) => !formats?.inputs?.[input] && !isSkipped && hasNoBytes(splits),
   );
+  const unversioned = findUnversioned(declaration);
   if (job.flow) {
     const asked = request.reducers === undefined ? 0 : checkedReducers(request.reducers);
     return {
       settings: { ...settings, reducers: asked },
       stages: planFlowStages(job.flow, maps, { ...request, slots }),
+      unversioned,
       hasEmptyInput,
       hasSkippedInput: inputs.some(({ isSkipped }) => isSkipped),
     };
@@ -92,8 +98,9 @@ export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobP
   const reduce = { id: "r", kind: "reduce", reads: [map.id], tasks: reducers, sink: "files" } as const;
   const last = reducers > 0 ? [{ ...reduce, policy: policyOf(stageOptionsOf(declaration, "reduce")) }] : [];
   return {
-    settings: { ...settings, recordLimit: sample },
+    settings: { ...settings, partitions, recordLimit: sample },
     stages: [...first, map, ...last],
+    unversioned,
     hasEmptyInput,
   };
 }
@@ -122,10 +129,20 @@ function joinNeighbours(splits: readonly Split[]): Split[] {
   return joined;
 }
 
-function reducersFor(job: JobDeclaration, asked: number | undefined, inputBytes: number): number {
+function findUnversioned(job: JobDeclaration): string | undefined {
+  if (envNamesOf(job).length > 0) return NOT_REUSED.env;
+  const ports = [inputsOf(job), job.side ?? {}, outputsOf(job)].flatMap(Object.values);
+  return ports.some(({ format }) => typeof format === "object") ? NOT_REUSED.custom : undefined;
+}
+
+function reducersFor(
+  job: JobDeclaration,
+  { reducers: asked, cache }: PlanRequest,
+  inputBytes: number,
+): Pick<StepSettings, "reducers" | "partitions"> {
   if (!job.shuffle) {
     if (asked) throw new UsageError(`The job "${job.name}" has no shuffle, and so no reducers. Leave out --reducers.`);
-    return 0;
+    return { reducers: 0 };
   }
   const fixed = job.shuffle.reducers;
   if (asked !== undefined && fixed !== undefined && asked !== fixed) {
@@ -133,7 +150,8 @@ function reducersFor(job: JobDeclaration, asked: number | undefined, inputBytes:
       `The job "${job.name}" declares reducers: ${fixed}, but --reducers is ${asked}. Leave the flag out.`,
     );
   }
-  return checkedReducers(asked ?? fixed ?? defaultReducersFor(job, inputBytes));
+  if (cache && (asked ?? fixed) === undefined) return stableReducers(job, inputBytes);
+  return { reducers: checkedReducers(asked ?? fixed ?? defaultReducersFor(job, inputBytes)) };
 }
 
 function checkedReducers(reducers: number): number {

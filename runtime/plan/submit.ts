@@ -5,9 +5,10 @@ import { posix } from "node:path";
 import { envNamesOf, MAIN_OUTPUT } from "../../dsl/job.js";
 import { childOf, hidePasswords, UsageError, version } from "../base/index.js";
 import { claimFolders, releaseClaims, type Sinks } from "../commit/index.js";
-import { type Bundle, givenParams, storeParams } from "../job/index.js";
+import { type Bundle, codeVersionsOf, givenParams, storeParams } from "../job/index.js";
 import {
   blankReport,
+  cacheSettings,
   claimName,
   endedPath,
   Files,
@@ -23,16 +24,19 @@ import {
   WORK_FORMAT,
 } from "../ledger/index.js";
 import { outputFlag } from "./destinations.js";
-import { byName, makeWorkDir, Secrets } from "./locations.js";
-import { bytesOf, countOf, type JobOptions } from "./options.js";
+import { byName, makeWorkDir, Secrets, workDirOf } from "./locations.js";
+import { bytesOf, countOf, type JobOptions, type Place } from "./options.js";
 import type { Program } from "./plan-run.js";
+import { STABLE_SLOTS } from "./stable-plan.js";
+
+const DEFAULT_CACHE_BYTES = 10 * 2 ** 30;
 
 export interface Submission
   extends Pick<RunRequest, "slots" | "jobFolder" | "outputFormats">,
     Pick<RunPlan, "nonce" | "fleet" | "profile" | "submittedAt"> {
   readonly address: RunAddress;
   readonly bundle: Bundle;
-  readonly options: JobOptions;
+  readonly options: JobOptions & Place;
 }
 
 export function newRunId(job: string): string {
@@ -71,7 +75,8 @@ export async function replan(
 ): Promise<RunStore> {
   const { plan: old, address, files } = store;
   const { request, overwrite, replace, allowEmpty, revision } = old;
-  const options = { ...request, ...givenParams(request.params) };
+  const cache = { cache: request.cache !== undefined, cacheSize: request.cache?.limit, workDir: address.workDir };
+  const options = { ...request, ...cache, ...givenParams(request.params) };
   const opened = openPlan({ ...old, ...given, address, options }, program);
   const plan = await program.plan({
     ...opened,
@@ -123,7 +128,8 @@ function openPlan(submission: Submission, program: Program): RunPlan {
     reducers: options.reducers,
     splitSize: bytesOf(options.splitSize, "--split-size"),
     sample: countOf(options.sample, "--sample", 1),
-    slots,
+    cache: cacheOf(options),
+    slots: options.cache ? STABLE_SLOTS : slots,
     cwd: process.cwd(),
     jobFolder,
     outputFormats,
@@ -141,6 +147,7 @@ function openPlan(submission: Submission, program: Program): RunPlan {
     submittedAt,
     version,
     bundle: { hash, kind, path: childOf(runFolder(address), "bundle.mjs") },
+    code: request.cache || kind === "pipeline" ? codeVersionsOf(bundle) : undefined,
     fleet,
     profile,
     request,
@@ -153,6 +160,14 @@ function openPlan(submission: Submission, program: Program): RunPlan {
   };
   hidePasswords(locationVariables(plan));
   return plan;
+}
+
+/** The work directory is the user's, also where the run itself gets a temporary one. */
+function cacheOf(options: Submission["options"]): RunRequest["cache"] {
+  const limit = bytesOf(options.cacheSize, "--cache-size");
+  if (limit !== undefined && !options.cache) throw new UsageError("--cache-size needs --cache.");
+  if (!options.cache || options.sample !== undefined) return undefined;
+  return cacheSettings(workDirOf(options), limit ?? DEFAULT_CACHE_BYTES);
 }
 
 function overwriteOf(options: JobOptions): Pick<RunPlan, "overwrite" | "replace" | "allowEmpty"> {

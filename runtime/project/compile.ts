@@ -23,7 +23,8 @@ export interface Compiled {
 export interface CompileOptions {
   /** The packages to leave out. */
   readonly external: readonly string[] | "all";
-  readonly firstLine?: string;
+  /** Given the program's own modules, joined. */
+  firstLine?(modules: string): Promise<string>;
 }
 
 /**
@@ -31,11 +32,7 @@ export interface CompileOptions {
  * The same files give the same bytes from any working directory.
  */
 export async function compile(folder: string, entry: string, options: CompileOptions): Promise<Compiled> {
-  const { external, firstLine = "" } = options;
-  const common: BuildOptions = {
-    packages: external === "all" ? "external" : "bundle",
-    external: [...LINKED_PACKAGES, ...(external === "all" ? [] : external)],
-  };
+  const common = packageOptions(options.external);
   const own = await bundle(folder, {
     ...common,
     stdin: { contents: entry, resolveDir: folder, sourcefile: ENTRY, loader: "ts" },
@@ -55,7 +52,7 @@ export async function compile(folder: string, entry: string, options: CompileOpt
   const whole = await bundle(folder, {
     ...common,
     entryPoints: [host],
-    banner: { js: `${firstLine}\n${REQUIRE}` },
+    banner: { js: `${(await options.firstLine?.(own.code)) ?? ""}\n${REQUIRE}` },
     sourceRoot: `${pathToFileURL(folder).href}/`,
     plugins: [factory],
   });
@@ -65,6 +62,19 @@ export async function compile(folder: string, entry: string, options: CompileOpt
 /** Compiles one TypeScript module, and none of its imports. */
 export async function toCommonJs(source: string): Promise<string> {
   return (await transform(source, { loader: "ts", format: "cjs" })).code;
+}
+
+/** The code that `entry` leads to, without comments, types or layout. It is only for comparing. */
+export async function compileBare(folder: string, entry: string, external: readonly string[]): Promise<string> {
+  const stdin = { contents: entry, resolveDir: folder, sourcefile: ENTRY, loader: "ts" } as const;
+  return (await bundle(folder, { ...packageOptions(external), stdin, sourcemap: false, minifyWhitespace: true })).code;
+}
+
+function packageOptions(external: CompileOptions["external"]): BuildOptions {
+  return {
+    packages: external === "all" ? "external" : "bundle",
+    external: [...LINKED_PACKAGES, ...(external === "all" ? [] : external)],
+  };
 }
 
 /** Installed packages are evaluated once a process, and so are joined to the job's own modules in a second pass. */
@@ -83,6 +93,7 @@ const LEAVE_PACKAGES_OUT: Plugin = {
 
 async function bundle(folder: string, options: BuildOptions): Promise<Compiled> {
   const { outputFiles, metafile, warnings } = await build({
+    sourcemap: "inline",
     ...options,
     absWorkingDir: folder,
     outfile: join(folder, "bundle.mjs"),
@@ -92,7 +103,6 @@ async function bundle(folder: string, options: BuildOptions): Promise<Compiled> 
     format: "esm",
     platform: "node",
     target: "node20.19",
-    sourcemap: "inline",
     logLevel: "silent",
   }).catch((error: Partial<BuildFailure>) => {
     if (!error.errors) throw error;

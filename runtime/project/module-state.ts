@@ -8,7 +8,7 @@ import type { AnyNode, ImportDeclaration } from "acorn";
 const DECLARING_PACKAGES: readonly unknown[] = ["millrace", "zod"];
 /** How esbuild builds the namespace object of `import * as`. */
 const NAMESPACE = /_exports\d*$/;
-const FILL_NAMESPACE = "__export";
+export const FILL_NAMESPACE = "__export";
 
 /** `statements` are the top level of the modules. */
 export function isStateless(statements: readonly AnyNode[], imports: readonly ImportDeclaration[]): boolean {
@@ -100,7 +100,7 @@ function mentions(target: AnyNode, names: ReadonlySet<string>): boolean {
   return root === undefined ? childrenOf(target).some((child) => mentions(child, names)) : names.has(root);
 }
 
-function childrenOf(node: AnyNode): AnyNode[] {
+export function childrenOf(node: AnyNode): AnyNode[] {
   return Object.values(node)
     .flat()
     .filter((part) => typeof part?.type === "string");

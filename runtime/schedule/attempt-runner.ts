@@ -14,7 +14,15 @@ import {
   version,
 } from "../base/index.js";
 import { folderWithoutClaim, sweep } from "../commit/index.js";
-import { REJECTED_OUTPUT, type Seal, type Task, type TaskProgress, type TaskResult, taskId } from "../job/index.js";
+import {
+  type PlannedStage,
+  REJECTED_OUTPUT,
+  type Seal,
+  type Task,
+  type TaskProgress,
+  type TaskResult,
+  taskId,
+} from "../job/index.js";
 import {
   type Attempt,
   AttemptLog,
@@ -36,6 +44,9 @@ import {
 import type { TaskPool, Tenant } from "../pool/index.js";
 import { taskFor } from "../task/index.js";
 import { otherVersion, unseenOutput, unseenWorkDir } from "./refusal.js";
+import { StageCache } from "./reuse/stage-cache.js";
+import { stageOutputs } from "./reuse/stage-outputs.js";
+import { newLineage } from "./reuse/task-keys.js";
 import { FIRST_BASIS } from "./step-state.js";
 
 const CACHED_RUNS = 16;
@@ -57,12 +68,25 @@ export interface RunnerHooks {
   onLog?(log: TaskLog): void;
 }
 
+interface Work extends Pick<Task, "attemptId" | "outputs"> {
+  readonly store: RunStore;
+  readonly attempt: Attempt;
+  readonly step: PlannedStep;
+  readonly stage: PlannedStage;
+  readonly seal: Seal;
+}
+
+interface Done extends Pick<Manifest, "startedAt" | "reused"> {
+  readonly result: TaskResult;
+}
+
 export class AttemptRunner {
   private readonly files: Files;
   private readonly stores = new LoadCache<RunStore | undefined>(CACHED_RUNS);
   private readonly steps = new LoadCache<PlannedStep | undefined>(CACHED_RUNS);
   private readonly tenants = new LoadCache<Tenant>(CACHED_RUNS);
   private readonly seals = new LoadCache<Seal>(CACHED_RUNS);
+  private readonly caches = new LoadCache<StageCache>(CACHED_RUNS);
 
   constructor(
     private readonly pool: Pool,
@@ -115,40 +139,85 @@ export class AttemptRunner {
 
   private async execute(store: RunStore, attempt: Attempt, hooks: RunnerHooks): Promise<Outcome> {
     const { plan } = store;
-    const { worker, hosts = [] } = this.options;
-    const { basis, index, number } = attempt;
+    const { hosts = [] } = this.options;
+    const { basis, index } = attempt;
     const folder = store.step(attempt.step);
     const step =
       plan.result?.steps.find(({ id }) => id === attempt.step) ??
       (await this.steps.get(folder.folder + plan.nonce, () => folder.readPlan()));
     const stage = step?.stages.find(({ id }) => id === attempt.stage);
     if (!step || !stage) throw new TransientError(`The plan of a step is missing from ${folder.folder}.`);
-    const tenant = await this.tenants.get(plan.nonce + plan.bundle.hash, () => fetchTenant(store));
     const seal = basis === FIRST_BASIS ? {} : await this.seals.get(basis, () => folder.readSeal(basis));
-    const side = (await this.pool.copies?.of(step.settings.side, tenant, hooks.signal)) ?? step.settings.side;
     // A queue may run one attempt twice, and each execution needs files of its own.
     const attemptId = `${taskId(stage.id, index)}-${randomBytes(6).toString("hex")}`;
+    const outputs = stagingFor(plan, step, attempt.claim, folder.path("data"));
+    const work = { store, attempt, step, stage, seal, attemptId, outputs };
+    const end = await (plan.request.cache && stage.kind !== "deliver"
+      ? this.reuse(work, hooks)
+      : this.perform(work, hooks));
+    if ("kind" in end) return end;
+
+    const { result, startedAt, reused } = end;
+    const placed = stage.kind === "map" && attempt.hosts.length > 0;
+    const locality = placed ? { DATA_LOCAL_MAPS: Number(attempt.hosts.some((host) => hosts.includes(host))) } : {};
+    const manifest: Manifest = {
+      ...result,
+      ...this.finished(attempt, startedAt),
+      counters: { ...result.counters, ...locality } as TaskResult["counters"],
+      claim: attempt.claim,
+      speculative: attempt.copyOf !== undefined || undefined,
+      reused,
+    };
+    const hasWon = await this.files.publish(folder.manifestPath(attempt), manifest);
+    return hasWon ? { kind: "done", manifest } : { kind: "done" };
+  }
+
+  /** Takes the result from the cache, or else performs the task and saves its result there. */
+  private async reuse(work: Work, hooks: RunnerHooks): Promise<Done | Outcome> {
+    const { store, attempt, step, stage, seal, attemptId, outputs } = work;
+    const startedAt = Date.now();
+    const folder = store.step(step.id);
+    const name = [store.plan.nonce, folder.folder, stage.id, attempt.basis].join(" ");
+    const cache = await this.caches.get(name, async () => new StageCache(store, step, stage, seal));
+    const found = await cache.restore(attempt, attemptId);
+    if ("result" in found) return { result: await stageOutputs(found.result, outputs), startedAt, reused: true };
+    const { key, reason } = found;
+    const inWorkDir = mapValues(outputs, () => ({ staging: folder.path("data") }));
+    const end = await this.perform(
+      key ? { ...work, attemptId: attemptId + newLineage(), outputs: inWorkDir } : work,
+      hooks,
+    );
+    if ("kind" in end) return end;
+    if (key) await cache.save(key, attempt.index, end.result);
+    return { ...end, result: key ? await stageOutputs(end.result, outputs) : end.result, reused: reason };
+  }
+
+  private async perform(work: Work, hooks: RunnerHooks): Promise<Done | Outcome> {
+    const { store, attempt, step, stage, seal, attemptId, outputs } = work;
+    const { plan } = store;
+    const { index, number } = attempt;
+    const tenant = await this.tenants.get(plan.nonce + plan.bundle.hash, () => fetchTenant(store));
+    const side = (await this.pool.copies?.of(step.settings.side, tenant, hooks.signal)) ?? step.settings.side;
     const logName = `${attempt.task.replace("/", "@")}.${number}.${attemptId.slice(-6)}.log`;
     const log = new AttemptLog(this.files, store.path("logs", logName));
     let startedAt = Date.now();
-    const dataFolder = folder.path("data");
-    const outputs = stagingFor(plan, step, attempt.claim, dataFolder);
+    const dataFolder = store.step(step.id).path("data");
     const base = { index, attempt: number, attemptId, settings: { ...step.settings, side }, dataFolder, outputs };
-    const work = (scratchFolder: string) => ({
+    const request = (scratchFolder: string) => ({
       job: step.jobIndex,
       task: taskFor(stage, seal, { ...base, scratchFolder }),
     });
     let redactor: Redactor | undefined;
-    const end = await this.pool.perform({ ...tenant, group: step.group }, work, {
+    const end = await this.pool.perform({ ...tenant, group: step.group }, request, {
       signal: hooks.signal,
       timeoutMs: stage.policy.timeoutMs,
       hidden: locationVariables(plan),
       fresh: number > 1,
       scratchRoot: !plan.fleet && isLocal(store.folder) ? store.folder : undefined,
       onProgress: hooks.onProgress,
-      onStart() {
+      onStart: () => {
         startedAt = Date.now();
-        hooks.onStart?.(worker);
+        hooks.onStart?.(this.options.worker);
       },
       onLog(printed) {
         redactor ??= redactorOf(plan);
@@ -163,19 +232,7 @@ export class AttemptRunner {
     await log.save();
     if ("stopped" in end) return { kind: "stopped" };
     if ("failure" in end) return this.fail(store, attempt, startedAt, end.failure);
-
-    const result = end.result as TaskResult;
-    const placed = stage.kind === "map" && attempt.hosts.length > 0;
-    const locality = placed ? { DATA_LOCAL_MAPS: Number(attempt.hosts.some((host) => hosts.includes(host))) } : {};
-    const manifest: Manifest = {
-      ...result,
-      ...this.finished(attempt, startedAt),
-      counters: { ...result.counters, ...locality } as TaskResult["counters"],
-      claim: attempt.claim,
-      speculative: attempt.copyOf !== undefined || undefined,
-    };
-    const hasWon = await this.files.publish(folder.manifestPath(attempt), manifest);
-    return hasWon ? { kind: "done", manifest } : { kind: "done" };
+    return { result: end.result as TaskResult, startedAt };
   }
 
   private async fail(

@@ -4,6 +4,7 @@ import { Alarm, failureOf, messageOf, repeat, TransientError } from "../base/ind
 import { settle, sinksOn, sweep } from "../commit/index.js";
 import {
   type Attempt,
+  CacheStore,
   type Capacity,
   type ClosedStep,
   Files,
@@ -147,6 +148,8 @@ class Loop {
       return coordinator.beat();
     };
     const beats = repeat(SETTLING_BEAT_MS, beat, () => {});
+    const { cache } = this.store.plan.request;
+    if (cache) await new CacheStore(this.store.files, cache).trim().catch(() => {});
     const report = await settle(this.store, sinksOn(pool)).finally(beats.stop);
     // An object store may have taken a late heartbeat after the clean-up. Settling again removes it.
     return hasBeaten && (await this.store.hasEnded()) ? settle(this.store, sinksOn(pool)) : report;

@@ -58,6 +58,8 @@ export class StageState {
   private readonly ready: TaskState[];
   private readonly delayed = new Map<TaskState, number>();
   private readonly durations: number[] = [];
+  /** The number of winners with each value of `reused`. */
+  private readonly fates = new Map<true | string, number>();
 
   constructor(
     private readonly step: PlannedStep,
@@ -115,18 +117,21 @@ export class StageState {
     task.winner = manifest;
     task.number = Math.max(task.number, manifest.number);
     this.done++;
+    this.countFate(manifest, 1);
     this.async ||= manifest.async === true;
     addCounters(this.counters, manifest.counters);
     if (this.complete) this.recount();
     this.startedAt = Math.min(this.startedAt ?? manifest.startedAt, manifest.startedAt);
     this.endedAt = Math.max(this.endedAt ?? 0, manifest.endedAt);
-    this.durations[this.done % TIMED_WINNERS] = manifest.endedAt - manifest.startedAt;
+    // Beside tasks that were reused, any that runs would seem a straggler.
+    if (manifest.reused !== true) this.durations[this.done % TIMED_WINNERS] = manifest.endedAt - manifest.startedAt;
   }
 
   /** Opens the task's next slot. */
   lose(task: TaskState): void {
     if (task.winner) {
       this.done--;
+      this.countFate(task.winner, -1);
       addCounters(this.counters, task.winner.counters, -1);
     }
     task.winner = undefined;
@@ -190,7 +195,19 @@ export class StageState {
       startedAt,
       endedAt: this.complete ? this.endedAt : undefined,
       flow: this.flow && withResults(this.flow, this),
+      reuse: this.reuseReport(),
     };
+  }
+
+  private reuseReport(): StageReport["reuse"] {
+    const { notKept } = this.step;
+    const fates = [...this.fates].flatMap(([fate, tasks]) => (tasks > 0 ? [fate] : []));
+    if (fates.length === 0) return notKept === undefined ? undefined : { tasks: 0, reasons: [notKept] };
+    return { tasks: this.fates.get(true) ?? 0, reasons: fates.filter((fate) => fate !== true).sort() };
+  }
+
+  private countFate({ reused }: Manifest, by: number): void {
+    if (reused !== undefined) this.fates.set(reused, (this.fates.get(reused) ?? 0) + by);
   }
 
   /** In task order, so that a sum of fractions does not depend on which task finished first, or ran twice. */

@@ -62,6 +62,8 @@ export interface Storage {
   read(path: string): Promise<Buffer | undefined>;
   /** Creates or replaces a file; a reader may see it half written. A chunk is valid until the next is asked for. */
   write(path: string, chunks: Chunks): Promise<void>;
+  /** Has the server copy a file of this size. False if it cannot. */
+  copy?(from: string, to: string, bytes: number): Promise<boolean>;
   /** Creates a small file, whole, if it is absent. False if it was there already. `durable` survives a power cut. */
   publish(path: string, bytes: Uint8Array, options?: { readonly durable?: boolean }): Promise<boolean>;
   /**

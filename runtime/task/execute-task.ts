@@ -33,7 +33,7 @@ export async function executeTask(job: WiredJob, task: Task, hooks: TaskHooks): 
   try {
     const result = await runStage(scope, workspace);
     idle = { workspace, purpose };
-    return result;
+    return scope.readsIndex ? { ...result, readsIndex: true } : result;
   } catch (error) {
     scope.abort(error);
     throw error;

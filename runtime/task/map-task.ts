@@ -25,7 +25,8 @@ async function mapToShuffle(
   const mapSide = openMapSide({
     declaration: scope.job.declaration.shuffle as ShuffleDeclaration,
     shuffle,
-    reducers: task.settings.reducers,
+    reducers: task.settings.partitions ?? task.settings.reducers,
+    mixesHashes: task.settings.partitions !== undefined,
     ranges: task.ranges,
     params: scope.setupContext.params,
     budget: shuffleBytesOf(task.settings.taskMemory),

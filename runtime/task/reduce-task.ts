@@ -45,9 +45,11 @@ interface GroupSource {
 
 export async function runReduceTask(scope: TaskScope<ReduceTask>, workspace: Workspace): Promise<TaskResult> {
   const { job, task } = scope;
+  const { reducers, partitions = reducers } = task.settings;
+  const firstPartition = (reducer: number): number => Math.floor((reducer * partitions) / reducers);
   const source: GroupSource = {
     paths: task.mapOutputs,
-    partitions: [task.index, task.index + 1],
+    partitions: [firstPartition(task.index), firstPartition(task.index + 1)],
     codecs: job.shuffle as WiredShuffle,
     budget: shuffleBytesOf(task.settings.taskMemory),
   };

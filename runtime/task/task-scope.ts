@@ -28,6 +28,7 @@ export class TaskScope<Kind extends Task = Task> {
   badRecords = 0;
   /** The job's function has returned a promise. */
   async = false;
+  readsIndex = false;
   private readonly failed = new AbortController();
   private readonly formatCounters: Counters = {};
   private fraction = 0;
@@ -43,11 +44,23 @@ export class TaskScope<Kind extends Task = Task> {
     this.counters = new JobCounters(job.declaration.counters ?? [], this.fuse);
     const params = paramsOf(job, task.settings.params);
     const perProcess = perProcessOf(hooks.jobId, [task.settings.params, task.settings.side]);
+    const readIndex = (): number => {
+      this.readsIndex = true;
+      return task.index;
+    };
     this.setupContext = {
       params,
       env: envOf(job),
       side: sideInputsOf(job, task.settings, { perProcess, params, signal: this.signal, onBlock: () => this.moved() }),
-      task: { id: taskId(task.flow?.id ?? task.stage[0], task.index), index: task.index, attempt: task.attempt },
+      task: {
+        get id() {
+          return taskId(task.flow?.id ?? task.stage[0], readIndex());
+        },
+        get index() {
+          return readIndex();
+        },
+        attempt: task.attempt,
+      },
       signal: this.signal,
       count: (counter, by = 1) => this.counters.emit(counter, by),
       perProcess: (name, make) => perProcess(`own ${name}`, make),

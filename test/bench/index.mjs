@@ -13,6 +13,7 @@ const ALL = [
   ["wide", "--through", "api"],
   ["wide", "--through", "fleet"],
   ["steps"],
+  ["cache"],
   ["hadoop-formats"],
   ["json"],
   ["storage"],

@@ -8,7 +8,7 @@ export function register(program: Command): void {
     .command("resume")
     .description("continue a run that stopped")
     .argument("<run>", "the run's id")
-    .option("--new-code <job>", "plan the run afresh from this job's source, and run every task again");
+    .option("--new-code <job>", "go on with this job's source, keeping the finished steps whose code has not changed");
   withExamples(
     withDriving(command),
     "resume nightly-42",

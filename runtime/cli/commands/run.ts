@@ -32,6 +32,8 @@ export function register(program: Command): void {
     .option("--replace <folder>", "replace only this subfolder of the output; a glob, or repeat for more", repeated)
     .option("--overwrite-folders", "add new subfolders, or replace the one subfolder that this run writes")
     .option("--allow-empty", "let a run whose input is empty replace an earlier output")
+    .option("--cache", "reuse the work of earlier runs where code, parameters and files are unchanged")
+    .option("--cache-size <size>", "the limit of the work directory's cache (default: 10GB)")
     .option("--run-id <id>", "a name for the run (default: the job's name and the time)")
     .option("--watch", "run again whenever the job's code changes")
     .option("--inspect", "wait for a debugger, and run the tasks in this process, with no timeouts")

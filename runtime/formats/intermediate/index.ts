@@ -1,6 +1,6 @@
 /** The format of a pipeline's edges. It stands in for a declared format, and so ignores its options. Its paths are files. */
 
-import { closingOnError, eachLimited, MillraceError } from "../../base/index.js";
+import { closingOnError, eachLimited, isLocal, MillraceError } from "../../base/index.js";
 import { storageFor } from "../../storage/index.js";
 import type { InputFormat, OutputFormat } from "../format.js";
 import { type FileSplit, openStored } from "../shared/files/index.js";
@@ -15,7 +15,8 @@ export const input: InputFormat<object, FileSplit> = {
   async plan(_options, ctx) {
     const files = await eachLimited(ctx.paths, async (path) => {
       const info = await (await storageFor(path)).stat(path);
-      if (info) return info;
+      // A dataset never changes, but its ctime does when the cache links it.
+      if (info) return isLocal(path) ? { ...info, version: String(info.size) } : info;
       throw new MillraceError(
         `${path}, which an earlier step wrote, is missing. Run the pipeline again from its start.`,
       );

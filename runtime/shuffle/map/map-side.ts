@@ -20,6 +20,8 @@ export interface MapSideOptions {
   readonly declaration: Partial<ShuffleDeclaration>;
   readonly shuffle: WiredShuffle;
   readonly reducers: number;
+  /** Hadoop's hash will not do where a reducer takes a range of partitions: it keeps small integers together. */
+  readonly mixesHashes?: boolean;
   /** In base64. */
   readonly ranges?: readonly string[];
   readonly params?: unknown;
@@ -59,11 +61,11 @@ export function openMapSide(options: MapSideOptions): MapSide {
   };
 }
 
-function partitionerFor({ declaration, shuffle, reducers, ranges, params }: MapSideOptions): Partitioner {
+function partitionerFor({ declaration, shuffle, reducers, mixesHashes, ranges, params }: MapSideOptions): Partitioner {
   const { partition } = shuffle;
   const ctx = { params };
   if (partition) return customPartitioner(shuffle.key, reducers, (key) => partition(key, reducers, ctx));
-  if (declaration.partition !== "range") return new HashPartitioner(declaration, reducers);
+  if (declaration.partition !== "range") return new HashPartitioner(mixesHashes ? {} : declaration, reducers);
   return new RangePartitioner((ranges ?? []).map((bound) => Buffer.from(bound, "base64")));
 }
 

@@ -1,7 +1,7 @@
 import { ignoringCodes, sha256, UsageError, withRetries } from "../../base/index.js";
 import { type FetchRange, RangedFile, readWholeFile } from "../ranged-file.js";
 import type { FileInfo, Storage } from "../storage.js";
-import { changedError, isSameVersion } from "../version.js";
+import { changedError, HASH_LIKE, isSameVersion } from "../version.js";
 import { download, isValidated, labelOf } from "./download.js";
 
 /**
@@ -9,7 +9,6 @@ import { download, isValidated, labelOf } from "./download.js";
  * the tag looks like a hash, a version therefore ends with this mark and a digest of both ends of the file.
  */
 const DIGEST_MARK = "|#";
-const HASH_LIKE = /[0-9a-f]{32}/i;
 const END_BYTES = 16 * 1024;
 
 async function refuse(path: string): Promise<never> {

@@ -15,6 +15,7 @@ import { proveCreateIfAbsent } from "./preconditions.js";
 
 const ABORTS_AT_ONCE = 32;
 const REMOVAL_PASSES = 10;
+const MAX_COPY_BYTES = 5 * 2 ** 30;
 
 /** Reads the SDK's settings from the environment as it is now. */
 export async function createS3Storage(): Promise<Storage> {
@@ -53,6 +54,14 @@ export async function createS3Storage(): Promise<Storage> {
         await complete(s3, path, await upload(s3, path, path, Body));
         await request(path, () => s3.deleteObject(addressOf(path + RECORD_SUFFIX)));
       }
+    },
+
+    async copy(from, to, bytes) {
+      if (bytes > MAX_COPY_BYTES) return false;
+      const { Bucket, Key } = addressOf(from);
+      const CopySource = [Bucket, ...Key.split("/")].map(encodeURIComponent).join("/");
+      await createInFolder(s3, to, () => request(to, () => s3.copyObject({ ...addressOf(to), CopySource })));
+      return true;
     },
 
     publish(path, bytes) {

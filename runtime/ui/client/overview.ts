@@ -1,6 +1,7 @@
 import { count, percent, plural, size } from "../../base/display-text.js";
 import { hasFlow } from "../../ledger/flow-text.js";
 import { isActive, type StageReport } from "../../ledger/report.js";
+import { reuseRows } from "../../ledger/reuse-text.js";
 import type { RunDetail, StepRow } from "../api.js";
 import { type Child, element, h } from "./dom.js";
 import { failureCard } from "./failures.js";
@@ -31,6 +32,7 @@ export function overview(run: RunDetail): Child {
             "div.columns",
             stages.map((stage) => stageCard(run, stage)),
           ),
+    reuseCard(run),
     timelineCard(run),
     reduced && h("div.columns", partitionsCard(run), hotKeysCard(run)),
     h("div.columns.ragged", countersCard(run), h("div.stack", runningCard(run), !run.step && placesCard(run))),
@@ -40,6 +42,11 @@ export function overview(run: RunDetail): Child {
 function stepsCard(key: string, steps: readonly StepRow[]): Child {
   const list = steps.length > 0 ? h("div.steps", stepTable(key, steps)) : empty("No step has started.");
   return card("Steps", "each has its own counters, partitions and hot keys", list);
+}
+
+function reuseCard(run: RunDetail): Child {
+  const rows = reuseRows(run).map(([name, text]) => h("tr", h("td.whole", name), h("td.fills", text)));
+  return rows.length > 0 && card("Reuse", "of earlier work, and why the rest ran", table([], rows));
 }
 
 function stageCard(run: RunDetail, stage: StageReport): Child {

@@ -1,0 +1,98 @@
+/** What tells one version of a job's code from another: its bundled modules, its external packages, and the engine. */
+
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { findPackage, manifest, orUndefined, packageRoot, sha256 } from "../base/index.js";
+import { type Bundle, bundleHeaderOf, type JobCode } from "./open-bundle.js";
+
+/** A larger file of an installed package is known by its size. */
+const MAX_HASHED_BYTES = 2 ** 20;
+
+export interface CodeVersion extends JobCode {
+  /** Where its external packages are found from. */
+  readonly folder: string;
+}
+
+/** `external` are the packages that were left out of `code`. */
+export function jobCodeOf(code: string, external: readonly string[], digest = sha256(code)): JobCode {
+  const mentions = code.matchAll(/\bprocess\.env(?:\??\.|\[["'`])(\w+)/g);
+  const variables = [...new Set([...mentions].map(([, name]) => name))].sort();
+  return { digest, variables, external: external.filter((name) => code.includes(`"${name}`)) };
+}
+
+/** One for each job of the bundle. */
+export function codeVersionsOf({ code, hash }: Bundle): CodeVersion[] {
+  const { jobs, external, folder } = bundleHeaderOf(code);
+  return (jobs ?? [jobCodeOf(code, external, hash)]).map((job) => ({ ...job, folder }));
+}
+
+/** Every file of the external packages and of what they depend on, as this machine has them. */
+export function externalFilesOf({ external, folder }: CodeVersion): string[] {
+  const folders = new Set(external.flatMap((name) => findPackage(name, [folder, process.cwd(), packageRoot]) ?? []));
+  for (const found of folders) {
+    const { dependencies, optionalDependencies, peerDependencies } = readManifest(found) ?? {};
+    for (const name of Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies })) {
+      const needed = name === "millrace" ? undefined : findPackage(name, [found]);
+      if (needed) folders.add(needed);
+    }
+  }
+  return [...folders].flatMap(filesUnder);
+}
+
+const externalDigests = new WeakMap<CodeVersion, string>();
+
+/** Reads them once for each plan. */
+export function digestExternals(code: CodeVersion): string {
+  const digest = externalDigests.get(code) ?? digestFiles(externalFilesOf(code), (path) => path.includes("node_modules"));
+  externalDigests.set(code, digest);
+  return digest;
+}
+
+let engineDigest: string | undefined;
+
+/** Millrace's own code, the versions of the packages that it runs on, and Node's. */
+export function digestEngine(): string {
+  const names = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+  engineDigest ??= sha256(
+    JSON.stringify([
+      manifest.version,
+      process.version,
+      names.map((name) => readManifest(findPackage(name, [packageRoot]))?.version),
+      digestFiles(orUndefined(() => filesUnder(join(packageRoot, "dist/lib")))?.filter(isScript) ?? [], () => false),
+    ]),
+  );
+  return engineDigest;
+}
+
+function isScript(path: string): boolean {
+  return path.endsWith(".js");
+}
+
+function digestFiles(paths: readonly string[], isInstalled: (path: string) => boolean): string {
+  const hash = createHash("sha256");
+  for (const path of paths) {
+    const { size } = statSync(path);
+    hash.update(`${size}\n`).update(size > MAX_HASHED_BYTES && isInstalled(path) ? "" : readFileSync(path));
+  }
+  return hash.digest("hex");
+}
+
+function filesUnder(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true })
+    .filter(({ name }) => name !== "node_modules" && !name.startsWith("."))
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (entry.isDirectory()) return filesUnder(path);
+      return statSync(path, { throwIfNoEntry: false })?.isFile() ? [path] : [];
+    });
+}
+
+type Dependencies = Record<`${"d" | "optionalD" | "peerD"}ependencies`, object | undefined>;
+
+function readManifest(folder: string | undefined): (Dependencies & { version: string }) | undefined {
+  return folder === undefined
+    ? undefined
+    : orUndefined(() => JSON.parse(readFileSync(join(folder, "package.json"), "utf8")));
+}
