@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { findPackage, manifest, orUndefined, packageRoot, sha256 } from "../base/index.js";
-import { type Bundle, bundleHeaderOf, type JobCode } from "./open-bundle.js";
+import { type Bundle, bundleHeaderOf, type JobCode } from "../job/index.js";
 
 /** A larger file of an installed package is known by its size. */
 const MAX_HASHED_BYTES = 2 ** 20;
@@ -44,7 +44,8 @@ const externalDigests = new WeakMap<CodeVersion, string>();
 
 /** Reads them once for each plan. */
 export function digestExternals(code: CodeVersion): string {
-  const digest = externalDigests.get(code) ?? digestFiles(externalFilesOf(code), (path) => path.includes("node_modules"));
+  const digest =
+    externalDigests.get(code) ?? digestFiles(externalFilesOf(code), (path) => path.includes("node_modules"));
   externalDigests.set(code, digest);
   return digest;
 }

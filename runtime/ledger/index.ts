@@ -13,6 +13,14 @@ export {
 } from "./attempt.js";
 export { AttemptLog } from "./attempt-log.js";
 export { type CacheSettings, CacheStore, cacheSettings, emptyCache } from "./cache-store.js";
+export {
+  type CodeVersion,
+  codeVersionsOf,
+  digestEngine,
+  digestExternals,
+  externalFilesOf,
+  jobCodeOf,
+} from "./code-version.js";
 export type { Commit, FolderCommit, OldFile, Placement, Removal } from "./commit-steps.js";
 export { claimName, type Decision, decide, isOvertaken, type LogEntry, latestDecision } from "./decisions.js";
 export { Files } from "./files.js";

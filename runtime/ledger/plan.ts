@@ -1,16 +1,10 @@
 /** Everything that is fixed when a run is planned. It is stored as JSON, and holds no secret. */
 
 import { sha256 } from "../base/index.js";
-import {
-  type Bundle,
-  type CodeVersion,
-  type JobPlan,
-  REJECTED_OUTPUT,
-  type StoredParams,
-  taskId,
-} from "../job/index.js";
+import { type Bundle, type JobPlan, REJECTED_OUTPUT, type StoredParams, taskId } from "../job/index.js";
 import type { ProcessProfile } from "../pool/index.js";
 import type { CacheSettings } from "./cache-store.js";
+import type { CodeVersion } from "./code-version.js";
 
 /** The version of everything stored in the work directory. */
 export const WORK_FORMAT = 2;

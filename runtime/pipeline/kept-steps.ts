@@ -3,8 +3,15 @@
 import { statSync } from "node:fs";
 import { eachLimited, mapValues, sha256, version } from "../base/index.js";
 import { addressOf, type FileSplit, outerFileOf } from "../formats/index.js";
-import { type CodeVersion, externalFilesOf, type JobPlan, splitsIn } from "../job/index.js";
-import { type ClosedStep, NOT_REUSED, type PlannedStep, type RunStore } from "../ledger/index.js";
+import { type JobPlan, splitsIn } from "../job/index.js";
+import {
+  type ClosedStep,
+  type CodeVersion,
+  externalFilesOf,
+  NOT_REUSED,
+  type PlannedStep,
+  type RunStore,
+} from "../ledger/index.js";
 import { isLastingVersion } from "../storage/index.js";
 import { datasetsIn, type StepCall } from "./dataset.js";
 
@@ -74,7 +81,9 @@ async function findChange(plan: PlannedStep, search: Search): Promise<string | u
     if (recipe?.[part] !== (part === "files" ? await search.listFiles() : search.recipe[part])) return NOT_REUSED[part];
   }
   // No run without --cache should pay for reading these, so their times stand in for a digest.
-  return externalFilesOf(search.code).some((path) => statSync(path).ctimeMs > submittedAt) ? NOT_REUSED.code : undefined;
+  return externalFilesOf(search.code).some((path) => statSync(path).ctimeMs > submittedAt)
+    ? NOT_REUSED.code
+    : undefined;
 }
 
 async function findMissing(run: RunStore, { files }: ClosedStep): Promise<string[]> {

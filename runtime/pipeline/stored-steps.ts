@@ -4,6 +4,7 @@ import { eachLimited, MillraceError, mapValues, sha256, showValue } from "../bas
 import { DATASET_FORMAT, readDatasetFile } from "../job/index.js";
 import {
   type ClosedStep,
+  NOT_REUSED,
   type Paths,
   type PlannedStep,
   type RunPlan,
@@ -11,8 +12,9 @@ import {
   stepLabel,
 } from "../ledger/index.js";
 import { bytesOf, planStep } from "../plan/index.js";
-import type { DatasetContent, InputEdge, StepCall } from "./dataset.js";
+import { type DatasetContent, datasetsIn, type InputEdge, type StepCall } from "./dataset.js";
 import { requireSameInputs } from "./input-versions.js";
+import { closeKept, findKept, recipeOf } from "./kept-steps.js";
 import type { StepResult } from "./replay.js";
 import { reducersOf } from "./step-call.js";
 
@@ -131,7 +133,13 @@ export class StoredSteps {
       reducers: reducersOf(job, call.reducers, request.reducers),
       splitSize: bytesOf(call.splitSize, "splitSize") ?? request.splitSize,
       sample: Object.keys(formats.inputs).length === 0 ? request.sample : undefined,
-      place: { id: run ? "last" : idOf(name) + this.suffix, name, position, isIntermediate: !run, asked: askedIn(call) },
+      place: {
+        id: run ? "last" : idOf(name) + this.suffix,
+        name,
+        position,
+        isIntermediate: !run,
+        asked: askedIn(call),
+      },
     });
     await requireSameInputs(this.store, call, plan);
     return { ...plan, recipe: recipeOf(this.store, call, askedIn(call), plan) };

@@ -5,11 +5,12 @@ import { posix } from "node:path";
 import { envNamesOf, MAIN_OUTPUT } from "../../dsl/job.js";
 import { childOf, hidePasswords, UsageError, version } from "../base/index.js";
 import { claimFolders, releaseClaims, type Sinks } from "../commit/index.js";
-import { type Bundle, codeVersionsOf, givenParams, storeParams } from "../job/index.js";
+import { type Bundle, givenParams, storeParams } from "../job/index.js";
 import {
   blankReport,
   cacheSettings,
   claimName,
+  codeVersionsOf,
   endedPath,
   Files,
   heartbeat,

@@ -3,7 +3,8 @@
 import { join, relative, sep } from "node:path";
 import { fingerprintOf, optionsDigestOf } from "../../dsl/job-model.js";
 import { sha256, version } from "../base/index.js";
-import { type Bundle, headerLine, type JobCode, jobCodeOf, PARAMS_DECODER } from "../job/index.js";
+import { type Bundle, headerLine, type JobCode, PARAMS_DECODER } from "../job/index.js";
+import { jobCodeOf } from "../ledger/index.js";
 import type { Place } from "../plan/index.js";
 import { compile, compileBare } from "./compile.js";
 import { type JobFolder, PIPELINE_FILE } from "./folders.js";

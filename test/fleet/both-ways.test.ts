@@ -5,6 +5,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { packageRoot } from "../../runtime/base/package-info.js";
 import { eventually, isAlive, TestFleet } from "../support/fleet.js";
 import { GatedJob } from "../support/gated-job.js";
+import { makeFolder } from "../support/project.js";
 import { lacksRedis } from "../support/redis.js";
 import { readOutput } from "../support/run.js";
 
@@ -38,6 +39,20 @@ for (const { way, options, flags, skip } of WAYS) {
       for (const name of ["MAP_INPUT_RECORDS", "MAP_OUTPUT_RECORDS", "REDUCE_INPUT_GROUPS", "REDUCE_OUTPUT_RECORDS"]) {
         expect(summary.counters[name], name).toBe(TaskCounter[name]);
       }
+    });
+
+    test("--cache maps only a new file, and reuses all of a run with none", async () => {
+      const input = makeFolder({ a: "the mill\n", b: "the race\n" });
+      const output = join(fleet.folder, "cached");
+      const reused = async (): Promise<number[]> => {
+        const places = ["--input", input, "--output", output, "--overwrite"];
+        const { stages } = await fleet.json("run", join(packageRoot, "jobs/word-count"), ...places, "--cache");
+        return stages.map(({ reuse }) => reuse.tasks);
+      };
+      await reused();
+      writeFileSync(join(input, "0"), "the end\n");
+      expect([await reused(), await reused()]).toEqual([[2, 0], [3, 1]]);
+      expect(readOutput(output)).toEqual({ "part-r-00000": "end\t1\nmill\t1\nrace\t1\nthe\t3\n" });
     });
 
     test("each task runs once, reducers only after every map, and what tasks print is kept by task", async () => {

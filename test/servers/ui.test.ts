@@ -5,7 +5,7 @@ import { type Browser, chromium, type Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { type FleetProcess, TestFleet } from "../support/fleet.js";
 import { GatedJob } from "../support/gated-job.js";
-import { makeFolder, makeJob } from "../support/project.js";
+import { makeFolder, makeJob, writeFiles } from "../support/project.js";
 import { until } from "../support/run.js";
 import {
   copyEndedRun,
@@ -105,6 +105,18 @@ describe.each(["local", "fleet"])("a %s run", (kind) => {
     await follow(page, "Rejected records");
     await expectText(page, ".rejected pre", MARKUP.record);
     await expectText(page, ".rejected td", `not wanted: ${MARKUP.record}`);
+  });
+
+  test("with --cache shows what it reused, and why the rest ran", async () => {
+    const input = makeFolder(INPUT);
+    for (const id of ["cold", "warm"]) {
+      const places = ["--input", input, "--output", join(fleet.folder, id), "--run-id", id];
+      await fleet.json("run", job, ...places, "--max-bad-records", "1", "--cache");
+      writeFiles(input, { [`${id}.txt`]: "more\n" });
+    }
+    const page = await visit(`${url}/#/runs/warm`);
+    await expectText(page, ".card tr", "mapreused 2 of 3 tasks: input files are new or have changed");
+    await expectText(page, ".card tr", "reducereused 0 of 1 task: what it reads was made again");
   });
 
   test("that fails shows the error and the line that threw it", async () => {

@@ -9,8 +9,15 @@
 import { randomBytes } from "node:crypto";
 import { mapValues, redact, sha256 } from "../../base/index.js";
 import { addressOf, type FileSplit, outerFileOf, type Split } from "../../formats/index.js";
-import { type CodeVersion, digestEngine, digestExternals, type PlannedStage, type Seal } from "../../job/index.js";
-import { NOT_REUSED, type PlannedStep, type RunPlan } from "../../ledger/index.js";
+import type { PlannedStage, Seal } from "../../job/index.js";
+import {
+  type CodeVersion,
+  digestEngine,
+  digestExternals,
+  NOT_REUSED,
+  type PlannedStep,
+  type RunPlan,
+} from "../../ledger/index.js";
 import { isLastingVersion } from "../../storage/index.js";
 
 const LINEAGE = /_([0-9a-f]{16}[\w-]*)$/;

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
-import { cancel, resume, run } from "../../../runtime/api/exports/runtime.js";
+import { cancel, clean, resume, run } from "../../../runtime/api/exports/runtime.js";
 import { storageFor } from "../../../runtime/storage/storage-for.js";
 import { newFolder, noise, textAt } from "../../storage/contract.js";
 import { jobSource, makeFolder, makeJob } from "../../support/project.js";
@@ -52,6 +52,26 @@ export function jobContract(root: () => string, leftovers = async (_folder: stri
     expect(summary.counters).toMatchObject({ MAP_INPUT_RECORDS: 20_000, REDUCE_OUTPUT_RECORDS: 20_000 });
     expect(await storage.names(options.output)).toHaveLength(4);
     expect(Object.values(await treeOf(options.workDir)).join("").length).toBeLessThan(20_000);
+    expect(await leftovers(folder)).toEqual([]);
+  });
+
+  test("--cache maps only a changed file, into any output, and clean leaves nothing of it", async () => {
+    const { storage, folder, options, setInput } = await remoteRun(root(), "a one\n");
+    await storage.write(`${folder}/in/more.txt`, [Buffer.from("b two\n")]);
+    const reused = async (more = {}) => {
+      const { stages } = await run({ job: STATIONS, ...options, cache: true, overwrite: true, ...more });
+      return stages.map(({ reuse }) => reuse?.tasks);
+    };
+    const local = { output: join(makeFolder(), "out") };
+    await reused();
+    await setInput("a uno\n");
+    expect([await reused(local), await reused()]).toEqual([[1, 0], [2, 1]]);
+    const whole = { _SUCCESS: expect.any(String), "a-r-00000": "uno\n", "b-r-00000": "two\n" };
+    expect([await treeOf(options.output), await treeOf(local.output)]).toEqual([whole, whole]);
+    await reused({ workDir: makeFolder() });
+    expect(await treeOf(options.output)).toEqual(whole);
+    await clean(options);
+    expect(await storage.names(`${options.workDir}/cache`)).toEqual([]);
     expect(await leftovers(folder)).toEqual([]);
   });
 
