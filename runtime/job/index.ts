@@ -16,9 +16,11 @@ export {
 export { importLinked, LINKED_PACKAGES } from "./link.js";
 export {
   type Bundle,
+  bundleHeaderOf,
   type FreshModules,
   headerLine,
   type Instance,
+  type JobCode,
   loadBundle,
   openBundle,
   withFolder,

@@ -51,7 +51,10 @@ for (const { way, options, flags, skip } of WAYS) {
       };
       await reused();
       writeFileSync(join(input, "0"), "the end\n");
-      expect([await reused(), await reused()]).toEqual([[2, 0], [3, 1]]);
+      expect([await reused(), await reused()]).toEqual([
+        [2, 0],
+        [3, 1],
+      ]);
       expect(readOutput(output)).toEqual({ "part-r-00000": "end\t1\nmill\t1\nrace\t1\nthe\t3\n" });
     });
 

@@ -37,7 +37,11 @@ test("a pipeline runs again only the steps that an edit reaches, and says why", 
   const [code, remade] = [`none: ${WHY.code}`, `none: ${WHY.remade}`];
   expect((await after(() => {})).parse).toBe(`none: ${WHY.first}`);
   expect(await after(() => project.edit("sort/mapper.ts", 1), { concurrency: 1 })).toEqual({ ...all, sort: code });
-  expect(await after(() => project.edit("node_modules/outside/index.js", 1))).toMatchObject({ parse: "all", count: code, sort: remade });
+  expect(await after(() => project.edit("node_modules/outside/index.js", 1))).toMatchObject({
+    parse: "all",
+    count: code,
+    sort: remade,
+  });
   expect(await after(() => writeFiles(project.input, { "a.txt": "weir\n" }))).toMatchObject({
     parse: `3: ${WHY.files}`,
     count: `4: ${WHY.remade}`,
@@ -46,14 +50,18 @@ test("a pipeline runs again only the steps that an edit reaches, and says why", 
 
   // The function is no step's code, but what it does to a step's modules as it loads is.
   const withTop = (preamble: string) => () =>
-    writeFiles(project.folder, { "pipeline.ts": pipelineSource('return p.step("sort", sort, { input: summed.output });', preamble) });
+    writeFiles(project.folder, {
+      "pipeline.ts": pipelineSource('return p.step("sort", sort, { input: summed.output });', preamble),
+    });
   expect(await after(withTop("const own = []; for (const n of [1]) own.push(n);"))).toEqual(all);
   expect((await after(withTop("Date.prototype.getHours = () => 7;"))).parse).toBe(code);
 });
 
 test("maps are reused when the number of reducers grows, and integer keys still spread", async () => {
   const job = makeFolder({
-    "job.ts": jobSource("input: from.text(), shuffle: { key: z.int(), value: z.int() }, output: to.text({ key: z.int(), value: z.int() })"),
+    "job.ts": jobSource(
+      "input: from.text(), shuffle: { key: z.int(), value: z.int() }, output: to.text({ key: z.int(), value: z.int() })",
+    ),
     "mapper.ts": "export const map = (_, line, ctx) => { ctx.emit(Number.parseInt(line), 1); };",
     "reducer.ts": "export const reduce = (n, ones, ctx) => { ctx.emit(n, [...ones].length); };",
   });
@@ -101,9 +109,12 @@ test("what has no version is never reused, and an environment variable in the co
 });
 
 test("reducers that are reused were built on the same maps, though the mapper emits at random", async () => {
-  const { run, workDir } = counting("for (let n = 1; n < 50; n++) ctx.emit(String(Math.random()), 1); line = String(Math.random())");
+  const { run, workDir } = counting(
+    "for (let n = 1; n < 50; n++) ctx.emit(String(Math.random()), 1); line = String(Math.random())",
+  );
   await run({ reducers: 3 });
-  const entryOf = (suffix: string) => cachedFiles(workDir).find((path) => path.endsWith(".json") && readFileSync(path, "utf8").includes(`"${suffix}"`));
+  const entryOf = (suffix: string) =>
+    cachedFiles(workDir).find((path) => path.endsWith(".json") && readFileSync(path, "utf8").includes(`"${suffix}"`));
   for (const suffix of ["-m-00001", "-r-00001"]) rmSync(entryOf(suffix) as string);
   const { summary, lines } = await run({ reducers: 3 });
   expect(reuseIn(summary)).toEqual({ map: `2: ${WHY.gone}`, reduce: `none: ${WHY.remade}` });
@@ -126,7 +137,11 @@ test("an edit to the output does not reach the cache, which keeps to its limit a
   mkdirSync(join(workDir, "cache/format-2"));
   writeFiles(workDir, { "cache/mine": "a user's" });
   expect(await clean({ workDir, redis: false })).toMatchObject({ cache: true });
-  expect(["format-1", "format-2", "mine"].map((name) => existsSync(join(workDir, "cache", name)))).toEqual([false, false, true]);
+  expect(["format-1", "format-2", "mine"].map((name) => existsSync(join(workDir, "cache", name)))).toEqual([
+    false,
+    false,
+    true,
+  ]);
 });
 
 test("a killed run leaves its finished maps, and a run outlives the emptying of the cache and a rival", async () => {

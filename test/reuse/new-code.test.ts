@@ -10,7 +10,9 @@ import { Project, pipelineSource, reuseIn } from "./support.js";
 async function resumedAfter(edit: (project: Project) => void, body?: string): Promise<Record<string, string>> {
   const project = new Project();
   const output = join(makeFolder(), "out");
-  writeFiles(project.folder, { "sort/mapper.ts": 'export const map = () => {}; export const setup = () => { throw new Error("a bug"); };' });
+  writeFiles(project.folder, {
+    "sort/mapper.ts": 'export const map = () => {}; export const setup = () => { throw new Error("a bug"); };',
+  });
   if (body) writeFiles(project.folder, { "pipeline.ts": pipelineSource(body) });
   await expect(project.run({ cache: false, runId: "r", output })).rejects.toThrow("a bug");
   project.edit("sort/mapper.ts", 0);

@@ -51,7 +51,10 @@ test.each([
       if (kind === "remove" && readdirSync(input).length > 1) rmSync(file);
       if (kind === "rewrite") {
         const { atime, mtime } = statSync(file);
-        writeFileSync(file, readFileSync(file, "utf8").replace(/mill|race/g, (word) => (word === "mill" ? "race" : "mill")));
+        writeFileSync(
+          file,
+          readFileSync(file, "utf8").replace(/mill|race/g, (word) => (word === "mill" ? "race" : "mill")),
+        );
         utimesSync(file, atime, mtime);
       }
       if (kind === "code") project.edit(of(Object.keys(EDITS).filter((name) => itsFiles.test(name))) as never, n);
@@ -66,7 +69,10 @@ test.each([
 
     await run({});
     let reused = 0;
-    const rounds = fc.sample(fc.array(anyEdit, { minLength: 1, maxLength: 2 }), { seed: SEED + job.length, numRuns: ROUNDS });
+    const rounds = fc.sample(fc.array(anyEdit, { minLength: 1, maxLength: 2 }), {
+      seed: SEED + job.length,
+      numRuns: ROUNDS,
+    });
     for (const [round, edits] of rounds.entries()) {
       edits.forEach(apply);
       const story = JSON.stringify(rounds.slice(0, round + 1));
@@ -80,7 +86,12 @@ test.each([
     if (job !== "sort") expect(reused).toBeGreaterThan(0);
 
     // Without the flag the same records fall into other files. Only ctx.task.index may tell.
-    const records = ({ files }) => Object.values(files).join("").split("\n").filter((line) => !line.includes("index")).sort();
+    const records = ({ files }) =>
+      Object.values(files)
+        .join("")
+        .split("\n")
+        .filter((line) => !line.includes("index"))
+        .sort();
     expect(records(await run({}))).toEqual(records(await run({ cache: false })));
   },
   ROUNDS * 40_000,

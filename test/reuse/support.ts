@@ -57,17 +57,25 @@ export const pipelineSource = (body: string, preamble = ""): string => `import {
 const PAIR = "key: z.string(), value: z.number()";
 const FIXED = {
   "node_modules/factor/package.json": '{ "name": "factor", "version": "1.0.0" }',
-  "node_modules/outside/package.json": '{ "name": "outside", "version": "1.0.0", "type": "module", "main": "index.js" }',
+  "node_modules/outside/package.json":
+    '{ "name": "outside", "version": "1.0.0", "type": "module", "main": "index.js" }',
   "parse/job.ts": jobSource(`input: from.text(), side: { bonus: from.keyValue({ ${PAIR} }) }, counters: ["lines"],
     params: z.object({ by: z.int() }), output: to.jsonl({ ${ROW} }), outputs: { long: to.jsonl({ ${ROW} }) }`),
-  "count/job.ts": jobSource(`input: from.jsonl({ ${ROW} }), shuffle: { ${PAIR} }, output: to.jsonl({ ${ROW} }), external: ["outside"]`),
+  "count/job.ts": jobSource(
+    `input: from.jsonl({ ${ROW} }), shuffle: { ${PAIR} }, output: to.jsonl({ ${ROW} }), external: ["outside"]`,
+  ),
   "sort/job.ts": jobSource(`input: from.jsonl({ ${ROW} }), shuffle: { ${PAIR}, partition: "range", reducers: 2 },
     reduce: "identity", output: to.text({ ${PAIR} })`),
-  "pipeline.ts": pipelineSource(`p.keep("long", parsed.outputs.long); return p.step("sort", sort, { input: summed.output });`),
+  "pipeline.ts": pipelineSource(
+    `p.keep("long", parsed.outputs.long); return p.step("sort", sort, { input: summed.output });`,
+  ),
 };
 
 export class Project {
-  readonly folder = makeFolder({ ...FIXED, ...Object.fromEntries(Object.entries(EDITS).map(([name, of]) => [name, of(0)])) });
+  readonly folder = makeFolder({
+    ...FIXED,
+    ...Object.fromEntries(Object.entries(EDITS).map(([name, of]) => [name, of(0)])),
+  });
   readonly input = makeFolder({ "b.txt": "mill\nrace\nnamed\n", "d.txt": "mill\nbad\nwheel\n", "f.txt": "pond\n" });
   readonly bonus = makeFolder({ "bonus.tsv": "mill\t1\n" });
   readonly workDir = join(makeFolder(), "work");

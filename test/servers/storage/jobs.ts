@@ -65,7 +65,10 @@ export function jobContract(root: () => string, leftovers = async (_folder: stri
     const local = { output: join(makeFolder(), "out") };
     await reused();
     await setInput("a uno\n");
-    expect([await reused(local), await reused()]).toEqual([[1, 0], [2, 1]]);
+    expect([await reused(local), await reused()]).toEqual([
+      [1, 0],
+      [2, 1],
+    ]);
     const whole = { _SUCCESS: expect.any(String), "a-r-00000": "uno\n", "b-r-00000": "two\n" };
     expect([await treeOf(options.output), await treeOf(local.output)]).toEqual([whole, whole]);
     await reused({ workDir: makeFolder() });
