@@ -1,4 +1,5 @@
 /** Calls the function of a stored run in this process. */
+
 import {
   type Failure,
   failureOf,
@@ -13,6 +14,7 @@ import { loadBundle } from "../job/index.js";
 import { fetchTenant, locationVariables, type RunPlan, type RunStore } from "../ledger/index.js";
 import type { FunctionHooks } from "../schedule/index.js";
 import { replayInRun } from "./plan-result.js";
+import { StartOver } from "./stored-steps.js";
 
 /** Resolves to the plan that makes the run's output. */
 export async function replayStored(store: RunStore, awaitClosed: FunctionHooks["awaitClosed"]): Promise<RunPlan> {
