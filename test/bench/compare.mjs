@@ -1,8 +1,8 @@
-// Times Millrace and its peers in turn on the five workloads, and fails if their outputs differ.
+// Times the five workloads in turn as Millrace's jobs, as its flows and in its peers, and fails if their outputs differ.
 // usage: compare.mjs [--workloads A,B] [--peers A,B] [--megabytes 500] [--seed 1] [--runs 3]
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { execute, here, inputFor, median, output, print, round, runLine, time, WORKLOADS } from "./measure.mjs";
+import { execute, flowLine, here, inputFor, median, output, print, round, runLine, time, WORKLOADS } from "./measure.mjs";
 
 const { values: options } = parseArgs({
   options: {
@@ -16,6 +16,7 @@ const { values: options } = parseArgs({
 const peers = options.peers.split(",");
 
 function lineOf(system, workload, input) {
+  if (system === "flow") return flowLine(workload, input);
   return system === "millrace" ? runLine(workload, input) : [join(here, "peer"), system, workload, input, output];
 }
 
@@ -29,7 +30,7 @@ time(lineOf("duckdb", "sort", inputFor("sort", 1, 1))); // installs and compiles
 
 for (const workload of options.workloads.split(",")) {
   const input = inputFor(workload, options.megabytes, options.seed);
-  const times = new Map([...peers, "millrace"].map((system) => [system, []]));
+  const times = new Map([...peers, "millrace", "flow"].map((system) => [system, []]));
   let expected;
   for (let pass = 0; pass < Number(options.runs); pass++) {
     for (const [system, seconds] of times) {
@@ -42,5 +43,6 @@ for (const workload of options.workloads.split(",")) {
   }
   const seconds = Object.fromEntries([...times].map(([system, all]) => [system, round(median(all))]));
   const speedUp = Object.fromEntries(peers.map((peer) => [peer, round(seconds[peer] / seconds.millrace)]));
-  print({ workload, megabytes: Number(options.megabytes), seconds, speedUp });
+  const flowAgainstJob = round(seconds.millrace / seconds.flow);
+  print({ workload, megabytes: Number(options.megabytes), seconds, speedUp, flowAgainstJob });
 }

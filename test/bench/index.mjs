@@ -6,6 +6,8 @@ import { join } from "node:path";
 const ALL = [
   ["compare", "--seed", "8"],
   ["compare", "--seed", "7", "--megabytes", "2000", "--peers", "spark-rdd,spark-sql,duckdb"],
+  ["home-ground"],
+  ["nodes"],
   ["scaling", "--seed", "7"],
   ["warehouse"],
   ["warehouse", "--growth", "--runs", "1"],

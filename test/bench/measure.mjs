@@ -2,7 +2,7 @@
 import { spawn, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
@@ -17,6 +17,7 @@ export const workDir = join(scratch, "work");
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
 export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+export const geometricMean = (numbers) => Math.exp(numbers.reduce((sum, one) => sum + Math.log(one), 0) / numbers.length);
 export const round = (number) => Number(number.toFixed(2));
 export const print = (result) => console.log(JSON.stringify(result));
 
@@ -47,10 +48,13 @@ export function inputFor(workload, megabytes, seed) {
 
 /** The command line that runs an example job, or the job in a folder, into `output`. */
 export function runLine(job, input, ...flags) {
-  const inputs = job === "join" ? ["customers", "orders"].map((name) => `${name}=${join(input, name)}`) : [input];
+  const inputs = basename(job) === "join" ? ["customers", "orders"].map((name) => `${name}=${join(input, name)}`) : [input];
   const places = [...inputs.flatMap((path) => ["--input", path]), "--output", output, "--work-dir", workDir];
   return [process.execPath, command, "run", job.includes("/") ? job : join(root, "jobs", job), ...places, ...flags];
 }
+
+/** The command line that runs one of the five workloads as a flow. */
+export const flowLine = (workload, input) => runLine(join(root, "jobs/as-flows", workload), input);
 
 /** The seconds that a command line takes, starting with no output. */
 export function time(line) {

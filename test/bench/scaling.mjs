@@ -1,5 +1,5 @@
 // How time and memory follow the size of the input, its number of files, the cores, and a fleet.
-// usage: scaling.mjs [--seed 1] [--runs 5] [tiny|files|cores|fleet|growth|hot-key]...
+// usage: scaling.mjs [--seed 1] [--runs 5] [tiny|files|cores|one-gzip|fleet|growth|hot-key]...
 import { appendFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -18,6 +18,10 @@ function compare(label, lines, passes = runs) {
   const [first, second] = Object.values(seconds);
   const rounded = Object.entries(seconds).map(([name, value]) => [name, Number(value.toFixed(3))]);
   print({ ...label, seconds: Object.fromEntries(rounded), ratio: round(second / first) });
+}
+
+function compareCores(label, line) {
+  compare(label, { two: ["taskset", "-c", "0,1", ...line], one: ["taskset", "-c", "0", ...line] }, Math.min(runs, 3));
 }
 
 function sameBytesIn(files) {
@@ -48,13 +52,15 @@ const sections = {
     );
   },
   cores() {
-    for (const workload of WORKLOADS) {
-      const line = runLine(workload, inputFor(workload, 500, seed));
-      compare(
-        { case: "cores", workload },
-        { two: ["taskset", "-c", "0,1", ...line], one: ["taskset", "-c", "0", ...line] },
-      );
-    }
+    for (const workload of WORKLOADS)
+      compareCores({ case: "cores", workload }, runLine(workload, inputFor(workload, 2000, seed)));
+  },
+  "one-gzip"() {
+    const input = cached(`top-urls-500-${seed}-in-1`, (folder) => {
+      const source = inputFor("top-urls", 500, seed);
+      for (const name of readdirSync(source)) appendFileSync(join(folder, "all.gz"), readFileSync(join(source, name)));
+    });
+    compareCores({ case: "one-gzip" }, runLine("top-urls", input));
   },
   fleet: () =>
     withFleet((flags) => {

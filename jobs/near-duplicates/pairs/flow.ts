@@ -8,16 +8,28 @@ export default defineFlow({
   input: from.jsonl({ value: z.object({ id: z.string(), text: z.string() }) }),
   params: z.object({ threshold: z.number() }),
   build(documents) {
-    const bands = documents
-      .extend("own", z.array(z.int()), ({ text }) => signatureOf(text))
+    const signed = documents.extend("own", z.array(z.int()), ({ text }) => signatureOf(text)).omit("text");
+    // A signature is large, so only ids are grouped by band, and only the pairs that meet get their signatures back.
+    const pairs = signed
       .explode("band", z.string(), ({ own }) => bandsOf(own))
-      .omit("text");
-    const firsts = bands.groupBy("band").top(1, { id: "asc" }).rename({ id: "other", own: "theirs" });
-    const pairs = bands
-      .join(firsts, { on: { band: "band" } })
-      .filter((row, ctx) => row.id !== row.other && similarity(row.own, row.theirs) >= ctx.params.threshold)
-      .pick("id", "other")
-      .distinct();
+      .omit("own")
+      .groupBy("band")
+      .reduce(
+        z.object({ id: z.string(), other: z.string() }),
+        (_band, members, ctx) => {
+          let first: string | undefined;
+          for (const { id } of members) {
+            first ??= id;
+            if (id !== first) ctx.emit({ id, other: first });
+          }
+        },
+        { order: { id: "asc" } },
+      )
+      .distinct()
+      .join(signed, { on: { id: "id" } })
+      .join(signed.rename({ own: "theirs" }), { on: { other: "id" } })
+      .filter(({ own, theirs }, ctx) => similarity(own, theirs) >= ctx.params.threshold)
+      .pick("id", "other");
     const links = pairs.union(pairs.rename({ id: "other", other: "id" }));
     const groups = links.groupBy("id").aggregate((a) => ({ group: a.min("id") }));
     return { output: groups.write(to.csv()), links: links.write(to.csv()) };

@@ -62,7 +62,14 @@ export class UserFunction implements FunctionRunner {
   }
 
   items<Item>(result: unknown, check: (item: unknown) => Item): Iterable<Item> {
-    if (Array.isArray(result)) return Array.from(result, (item) => check(item));
+    if (!Array.isArray(result)) return this.itemsOfIterable(result, check);
+    // A copy, since the function may keep its array.
+    const items = [...result];
+    for (let at = 0; at < items.length; at++) items[at] = check(items[at]);
+    return items;
+  }
+
+  private itemsOfIterable<Item>(result: unknown, check: (item: unknown) => Item): Iterable<Item> {
     const iterator = (result as Iterable<unknown> | undefined)?.[Symbol.iterator]?.();
     if (!iterator) throw new BadRecordError(`expected an array or another iterable, found ${showValue(result)}`);
     const held: Item[] = [];
@@ -85,7 +92,7 @@ export class UserFunction implements FunctionRunner {
   ): Promise<void> | undefined {
     let isOpen = true;
     const emit = (row: unknown): void => (isOpen ? take(check(row)) : refuseLateUse(this.scope));
-    const run = () => (this.call.fn as Called)(key, rows, { ...this.context(ctx), emit });
+    const run = () => (this.call.fn as Called)(key, rows, this.contextWith(ctx, emit));
     const end = (): void => {
       isOpen = false;
     };
@@ -102,6 +109,13 @@ export class UserFunction implements FunctionRunner {
     const emitted: Row[] = [];
     await this.reduce(key, rows, ctx, check, (row) => emitted.push(row));
     return emitted;
+  }
+
+  /** It is made for each group, and a spread that adds a field is slow. */
+  private contextWith(ctx: StageContext, emit: (row: unknown) => void): object {
+    const own = this.context(ctx) as Record<string, unknown>;
+    const { source, params, env, count, status, signal, task, perProcess, reject, state } = own;
+    return { source, params, env, count, status, signal, task, perProcess, reject, state, emit };
   }
 
   private async whenFree(action: () => unknown): Promise<unknown> {
