@@ -10,16 +10,19 @@ const MAX_DEFAULT_HEAP = 4096 * MB;
 /** A small young generation leaves room in the CPU cache for the combiner's table. */
 const SEMI_SPACE_MB = 4;
 const V8_VERSION = Number.parseFloat(process.versions.v8);
-/** That of Node 26. V8 refuses a flag that it has dropped, so a later one is left to its defaults. */
-const LAST_TUNED_V8 = 14.6;
+/** Those of Node 20, and of 22 to 26. V8 refuses a flag that it does not know, so any other is left to its defaults. */
+const IS_TUNED = V8_VERSION === 11.3 || (V8_VERSION >= 12.4 && V8_VERSION <= 14.6);
 /** A record's calls are inlined whole. A small heap needs no full collection. */
 const TUNING = [
   "--always-sparkplug",
   "--max-inlined-bytecode-size-cumulative=1500",
   "--max-inlined-bytecode-size-small=60",
   "--initial-old-space-size=32",
-  // Every core has a task, so compiling lukewarm code takes time from hot code.
-  ...(V8_VERSION === 11.3 ? ["--interrupt-budget=500000"] : []),
+  // Every core has a task. A compiler's thread would wait for one, while the task went on in slow code.
+  "--no-concurrent-recompilation",
+  "--no-concurrent-osr",
+  // Lukewarm code is not worth the time of compiling it.
+  V8_VERSION < 12 ? "--interrupt-budget=250000" : "--invocation-count-for-turbofan=10000",
 ];
 /** Node itself, its young generation and compiled code. */
 const PROCESS_OVERHEAD = 192 * MB;
@@ -54,7 +57,7 @@ export function nodeFlags(profile: ProcessProfile, slots: number): string[] {
     `--min-semi-space-size=${SEMI_SPACE_MB}`,
     `--max-semi-space-size=${SEMI_SPACE_MB}`,
     "--no-parallel-scavenge",
-    ...(V8_VERSION <= LAST_TUNED_V8 ? TUNING : []),
+    ...(IS_TUNED ? TUNING : []),
     // Under a high limit V8 would let garbage grow to four times the live heap.
     "--heap-growing-percent=50",
   ];

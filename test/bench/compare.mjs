@@ -2,7 +2,19 @@
 // usage: compare.mjs [--workloads A,B] [--peers A,B] [--megabytes 500] [--seed 1] [--runs 3]
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { execute, flowLine, here, inputFor, median, output, print, round, runLine, time, WORKLOADS } from "./measure.mjs";
+import {
+  execute,
+  flowLine,
+  here,
+  inputFor,
+  median,
+  output,
+  print,
+  round,
+  runLine,
+  time,
+  WORKLOADS,
+} from "./measure.mjs";
 
 const { values: options } = parseArgs({
   options: {

@@ -42,9 +42,18 @@ for (const workload of options.workloads.split(",")) {
     const expected = answer(header);
     times.millrace.push(time(runLine(workload, input, ...flags)));
     const found = answer(header);
-    if (found.size === 0 || found.size !== expected.size || [...expected].some(([key, one]) => !isSame(one, found.get(key))))
+    if (
+      found.size === 0 ||
+      found.size !== expected.size ||
+      [...expected].some(([key, one]) => !isSame(one, found.get(key)))
+    )
       throw new Error(`${workload}: the outputs of Millrace and Spark differ`);
   }
   const [spark, millrace] = [median(times.spark), median(times.millrace)];
-  print({ workload, megabytes, seconds: { "spark-rdd": round(spark), millrace: round(millrace) }, speedUp: round(spark / millrace) });
+  print({
+    workload,
+    megabytes,
+    seconds: { "spark-rdd": round(spark), millrace: round(millrace) },
+    speedUp: round(spark / millrace),
+  });
 }

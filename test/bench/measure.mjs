@@ -17,7 +17,6 @@ export const workDir = join(scratch, "work");
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
 export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
-export const geometricMean = (numbers) => Math.exp(numbers.reduce((sum, one) => sum + Math.log(one), 0) / numbers.length);
 export const round = (number) => Number(number.toFixed(2));
 export const print = (result) => console.log(JSON.stringify(result));
 
@@ -48,7 +47,8 @@ export function inputFor(workload, megabytes, seed) {
 
 /** The command line that runs an example job, or the job in a folder, into `output`. */
 export function runLine(job, input, ...flags) {
-  const inputs = basename(job) === "join" ? ["customers", "orders"].map((name) => `${name}=${join(input, name)}`) : [input];
+  const inputs =
+    basename(job) === "join" ? ["customers", "orders"].map((name) => `${name}=${join(input, name)}`) : [input];
   const places = [...inputs.flatMap((path) => ["--input", path]), "--output", output, "--work-dir", workDir];
   return [process.execPath, command, "run", job.includes("/") ? job : join(root, "jobs", job), ...places, ...flags];
 }

@@ -1,4 +1,4 @@
-// Generated from flow.ts (fa73db86912f97f3). Do not edit; run `millrace generate`.
+// Generated from flow.ts (75f4759c8702c123). Do not edit; run `millrace generate`.
 import { present, wireFlow, type WiredJob } from "millrace/codec";
 import { input as jsonlInput } from "millrace/formats/jsonl";
 import { output as csvOutput } from "millrace/formats/csv";
@@ -32,14 +32,16 @@ export default {
   source: flow,
   flow: wireFlow(job, [
     { key: codecs.exchange0Key, value: codecs.exchange0Value, isGrouped: true },
-    { key: codecs.exchange1Key, value: codecs.exchange1Value, isGrouped: false },
+    { key: codecs.exchange1Key, value: codecs.exchange1Value, merge: present, isGrouped: false },
     { key: codecs.exchange2Key, value: codecs.exchange2Value, isGrouped: false },
-    { key: codecs.exchange3Key, value: codecs.exchange3Value, merge: present, isGrouped: false },
+    { key: codecs.exchange3Key, value: codecs.exchange3Value, isGrouped: false },
+    { key: codecs.exchange4Key, value: codecs.exchange4Value, isGrouped: false },
+    { key: codecs.exchange5Key, value: codecs.exchange5Value, isGrouped: false },
     {
-      key: codecs.exchange4Key,
-      value: codecs.exchange4Value,
-      merge: stages.merge4,
+      key: codecs.exchange6Key,
+      value: codecs.exchange6Value,
+      merge: stages.merge6,
       isGrouped: false,
     },
-  ], [stages.stage0, stages.stage1, stages.stage2, stages.stage3, stages.stage4, stages.stage5]),
+  ], [stages.stage0, stages.stage1, stages.stage2, stages.stage3, stages.stage4, stages.stage5, stages.stage6, stages.stage7]),
 } satisfies WiredJob;

@@ -1,4 +1,4 @@
-// Generated from flow.ts (9cc20453a53e551f). Do not edit; run `millrace generate`.
+// Generated from flow.ts (0babcb5c81d906f1). Do not edit; run `millrace generate`.
 import {
   compareValues,
   functionOfFlow,
@@ -12,11 +12,11 @@ import job from "./declaration.js";
 
 const call0 = functionOfFlow(job, 0);
 const call1 = functionOfFlow(job, 1);
-const call2 = functionOfFlow(job, 2);
+const call3 = functionOfFlow(job, 3);
 
-export function merge4(a: ReturnType<typeof codecs.exchange4Value.read>, b: ReturnType<typeof codecs.exchange4Value.read>): ReturnType<typeof codecs.exchange4Value.read> {
+export function merge6(a: ReturnType<typeof codecs.exchange6Value.read>, b: ReturnType<typeof codecs.exchange6Value.read>): ReturnType<typeof codecs.exchange6Value.read> {
   return {
-    group_12: a.group_12 === null || (b.group_12 !== null && compareValues(b.group_12, a.group_12) < 0) ? b.group_12 : a.group_12,
+    group_17: a.group_17 === null || (b.group_17 !== null && compareValues(b.group_17, a.group_17) < 0) ? b.group_17 : a.group_17,
   };
 }
 
@@ -25,10 +25,31 @@ export function stage0(task: StageTask): StageRun {
   const function0 = task.function(0);
   const function1 = task.function(1);
   const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
-  const toExchange1 = task.exchange(1, codecs.exchange1Key, codecs.exchange1Value);
-  const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
-  const function2 = task.function(2);
   const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
+  const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
+  const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const table5 = task.table(5, codecs.exchange5Key, codecs.exchange5Value);
+  const function3 = task.function(3);
+  const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
+  const toOutputLinks = task.output("links");
+  const after8 = (ctx: StageContext, id_15: codecs.IdColumn15, other_16: codecs.OtherColumn16) => {
+    // groupBy(id).aggregate
+    toExchange6(ctx, { id: id_15 }, { group_17: id_15 });
+    toOutputLinks(ctx, null, { id: id_15, other: other_16 });
+  };
+  const after6 = (ctx: StageContext, id_11: codecs.IdColumn11, other_12: codecs.OtherColumn12, own_13: codecs.OwnColumn13, theirs_142: codecs.TheirsColumn14) => {
+    // filter
+    try {
+      if (!(function3.returned(call3({ own: own_13, theirs: theirs_142 }, function3.context(ctx))))) return;
+    } catch (error) {
+      function3.failed(error, ctx);
+      return;
+    }
+    after8(ctx, id_11, other_12);
+    after8(ctx, other_12, id_11);
+  };
+  const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
+  const table4 = task.table(4, codecs.exchange4Key, codecs.exchange4Value);
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
     const id_0 = fields.id as codecs.IdColumn0;
@@ -41,159 +62,283 @@ export function stage0(task: StageTask): StageRun {
       function0.failed(error, ctx);
       return;
     }
-    // explode(band)
-    let items: Iterable<ReturnType<typeof codecs.result1>>;
-    try {
-      items = function1.items(function1.returned(call1({ own: made }, function1.context(ctx))), codecs.result1);
-    } catch (error) {
-      function1.failed(error, ctx);
-      return;
-    }
-    for (const made2 of items) {
-      // groupBy(band).top(1)
-      toExchange0(ctx, { band: made2, id: id_0 }, { own: made });
-      branch2: {
-        // join(band)
-        const joinKey = { band: made2 };
-        if (!table2.isLoaded) {
-          if (table2.mayMatch(joinKey)) toExchange1(ctx, joinKey, { id: id_0, own: made });
-          break branch2;
-        }
-        for (let at = table2.first(joinKey); at !== 0; at = table2.next(at)) {
-          const other = table2.row(at);
-          const other_8 = other.id;
-          const theirs_9 = other.own;
-          // filter
-          try {
-            if (!(function2.returned(call2({ id: id_0, own: made, other: other_8, theirs: theirs_9 }, function2.context(ctx))))) continue;
-          } catch (error) {
-            function2.failed(error, ctx);
-            continue;
-          }
-          // distinct()
-          toExchange3(ctx, { id: id_0, other: other_8 }, {});
-        }
+    branch: {
+      // explode(band)
+      let items: Iterable<ReturnType<typeof codecs.result1>>;
+      try {
+        items = function1.items(function1.returned(call1({ own: made }, function1.context(ctx))), codecs.result1);
+      } catch (error) {
+        function1.failed(error, ctx);
+        break branch;
+      }
+      for (const made2 of items) {
+        // groupBy(band).reduce
+        toExchange0(ctx, { band: made2, id: id_0 }, {});
       }
     }
-  });
-}
-
-/** Starts at groupBy(band).top(1). */
-export function stage1(task: StageTask): StageRun {
-  const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
-  const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
-  const function2 = task.function(2);
-  const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
-  return task.groups(codecs.exchange0Key, codecs.exchange0Value, (_group, values, ctx) => {
-    let left = task.count;
-    for (const [key, value] of values.entries()) {
-      if (left-- === 0) break;
-      const band_3 = key.band;
-      const id_0 = key.id;
-      const own_2 = value.own;
-      // join(band)
-      const joinKey = { band: band_3 };
-      if (!table1.isLoaded) {
-        if (table1.mayMatch(joinKey)) toExchange2(ctx, joinKey, { id: id_0, own: own_2 });
-        continue;
+    branch2: {
+      // join(id)
+      const joinKey = { id: id_0 };
+      if (!table2.isLoaded) {
+        if (table2.mayMatch(joinKey)) toExchange3(ctx, joinKey, { own: made });
+        break branch2;
       }
-      for (let at = table1.first(joinKey); at !== 0; at = table1.next(at)) {
-        const other = table1.row(at);
-        const id_5 = other.id;
-        const own_6 = other.own;
-        // filter
-        try {
-          if (!(function2.returned(call2({ id: id_5, own: own_6, other: id_0, theirs: own_2 }, function2.context(ctx))))) continue;
-        } catch (error) {
-          function2.failed(error, ctx);
+      for (let at = table2.first(joinKey); at !== 0; at = table2.next(at)) {
+        const other = table2.row(at);
+        const id_7 = other.id;
+        const other_8 = other.other;
+        // join(other)
+        const joinKey2 = { other: other_8 };
+        if (!table5.isLoaded) {
+          if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { id: id_7, other: other_8, own: made });
           continue;
         }
-        // distinct()
-        toExchange3(ctx, { id: id_5, other: id_0 }, {});
+        for (let at2 = table5.first(joinKey2); at2 !== 0; at2 = table5.next(at2)) {
+          const other2 = table5.row(at2);
+          const theirs_14 = other2.own;
+          after6(ctx, id_7, other_8, made, theirs_14);
+        }
+      }
+    }
+    branch7: {
+      // join(other)
+      const joinKey3 = { other: id_0 };
+      if (!table4.isLoaded) {
+        if (table4.mayMatch(joinKey3)) toExchange5(ctx, joinKey3, { own: made });
+        break branch7;
+      }
+      for (let at3 = table4.first(joinKey3); at3 !== 0; at3 = table4.next(at3)) {
+        const other3 = table4.row(at3);
+        const id_112 = other3.id;
+        const other_122 = other3.other;
+        const own_132 = other3.own;
+        after6(ctx, id_112, other_122, own_132, made);
       }
     }
   });
 }
 
-/** Starts at join(band). */
-export function stage2(task: StageTask): StageRun {
-  const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
+/** Starts at groupBy(band).reduce. */
+export function stage1(task: StageTask): StageRun {
   const function2 = task.function(2);
-  const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
-  return task.rows(codecs.exchange1Key, codecs.exchange1Value, (key, value, ctx) => {
-    for (let at = table2.first(key); at !== 0; at = table2.next(at)) {
-      const other = table2.row(at);
-      const id_5 = value.id;
-      const own_6 = value.own;
-      const other_8 = other.id;
-      const theirs_9 = other.own;
-      // filter
-      try {
-        if (!(function2.returned(call2({ id: id_5, own: own_6, other: other_8, theirs: theirs_9 }, function2.context(ctx))))) continue;
-      } catch (error) {
-        function2.failed(error, ctx);
-        continue;
-      }
+  const toExchange1 = task.exchange(1, codecs.exchange1Key, codecs.exchange1Value);
+  return task.groups(codecs.exchange0Key, codecs.exchange0Value, (group, values, ctx) => {
+    return function2.reduce({ band: group.band }, task.rowsOf(values, (key, _value) => ({ id: key.id, band: key.band })), ctx, codecs.result2, (emitted) => {
+      const id_4 = emitted.id;
+      const other_5 = emitted.other;
       // distinct()
-      toExchange3(ctx, { id: id_5, other: other_8 }, {});
-    }
-  });
-}
-
-/** Starts at join(band). */
-export function stage3(task: StageTask): StageRun {
-  const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
-  const function2 = task.function(2);
-  const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
-  return task.rows(codecs.exchange2Key, codecs.exchange2Value, (key, value, ctx) => {
-    for (let at = table1.first(key); at !== 0; at = table1.next(at)) {
-      const other = table1.row(at);
-      const id_5 = other.id;
-      const own_6 = other.own;
-      const other_8 = value.id;
-      const theirs_9 = value.own;
-      // filter
-      try {
-        if (!(function2.returned(call2({ id: id_5, own: own_6, other: other_8, theirs: theirs_9 }, function2.context(ctx))))) continue;
-      } catch (error) {
-        function2.failed(error, ctx);
-        continue;
-      }
-      // distinct()
-      toExchange3(ctx, { id: id_5, other: other_8 }, {});
-    }
+      toExchange1(ctx, { id: id_4, other: other_5 }, {});
+    });
   });
 }
 
 /** Starts at distinct(). */
-export function stage4(task: StageTask): StageRun {
+export function stage2(task: StageTask): StageRun {
+  const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
+  const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const table5 = task.table(5, codecs.exchange5Key, codecs.exchange5Value);
+  const function3 = task.function(3);
+  const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
   const toOutputLinks = task.output("links");
-  const after7 = (ctx: StageContext, id_10: codecs.IdColumn10, other_11: codecs.OtherColumn11) => {
+  const after8 = (ctx: StageContext, id_15: codecs.IdColumn15, other_16: codecs.OtherColumn16) => {
     // groupBy(id).aggregate
-    toExchange4(ctx, { id: id_10 }, { group_12: id_10 });
-    toOutputLinks(ctx, null, { id: id_10, other: other_11 });
+    toExchange6(ctx, { id: id_15 }, { group_17: id_15 });
+    toOutputLinks(ctx, null, { id: id_15, other: other_16 });
   };
-  return task.groups(codecs.exchange3Key, codecs.exchange3Value, (_group, values, ctx) => {
+  return task.groups(codecs.exchange1Key, codecs.exchange1Value, (_group, values, ctx) => {
     let left = task.count;
     for (const [key, _value] of values.entries()) {
       if (left-- === 0) break;
-      const id_5 = key.id;
-      const other_8 = key.other;
-      after7(ctx, id_5, other_8);
-      after7(ctx, other_8, id_5);
+      const id_4 = key.id;
+      const other_5 = key.other;
+      // join(id)
+      const joinKey = { id: id_4 };
+      if (!table3.isLoaded) {
+        if (table3.mayMatch(joinKey)) toExchange2(ctx, joinKey, { id: id_4, other: other_5 });
+        continue;
+      }
+      for (let at = table3.first(joinKey); at !== 0; at = table3.next(at)) {
+        const other = table3.row(at);
+        const own_9 = other.own;
+        // join(other)
+        const joinKey2 = { other: other_5 };
+        if (!table5.isLoaded) {
+          if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { id: id_4, other: other_5, own: own_9 });
+          continue;
+        }
+        for (let at2 = table5.first(joinKey2); at2 !== 0; at2 = table5.next(at2)) {
+          const other2 = table5.row(at2);
+          const theirs_14 = other2.own;
+          // filter
+          try {
+            if (!(function3.returned(call3({ own: own_9, theirs: theirs_14 }, function3.context(ctx))))) continue;
+          } catch (error) {
+            function3.failed(error, ctx);
+            continue;
+          }
+          after8(ctx, id_4, other_5);
+          after8(ctx, other_5, id_4);
+        }
+      }
+    }
+  });
+}
+
+/** Starts at join(id). */
+export function stage3(task: StageTask): StageRun {
+  const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
+  const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const table5 = task.table(5, codecs.exchange5Key, codecs.exchange5Value);
+  const function3 = task.function(3);
+  const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
+  const toOutputLinks = task.output("links");
+  const after8 = (ctx: StageContext, id_15: codecs.IdColumn15, other_16: codecs.OtherColumn16) => {
+    // groupBy(id).aggregate
+    toExchange6(ctx, { id: id_15 }, { group_17: id_15 });
+    toOutputLinks(ctx, null, { id: id_15, other: other_16 });
+  };
+  return task.rows(codecs.exchange2Key, codecs.exchange2Value, (key, value, ctx) => {
+    for (let at = table3.first(key); at !== 0; at = table3.next(at)) {
+      const other = table3.row(at);
+      const id_7 = value.id;
+      const other_8 = value.other;
+      const own_9 = other.own;
+      // join(other)
+      const joinKey = { other: other_8 };
+      if (!table5.isLoaded) {
+        if (table5.mayMatch(joinKey)) toExchange4(ctx, joinKey, { id: id_7, other: other_8, own: own_9 });
+        continue;
+      }
+      for (let at2 = table5.first(joinKey); at2 !== 0; at2 = table5.next(at2)) {
+        const other2 = table5.row(at2);
+        const theirs_14 = other2.own;
+        // filter
+        try {
+          if (!(function3.returned(call3({ own: own_9, theirs: theirs_14 }, function3.context(ctx))))) continue;
+        } catch (error) {
+          function3.failed(error, ctx);
+          continue;
+        }
+        after8(ctx, id_7, other_8);
+        after8(ctx, other_8, id_7);
+      }
+    }
+  });
+}
+
+/** Starts at join(id). */
+export function stage4(task: StageTask): StageRun {
+  const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
+  const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const table5 = task.table(5, codecs.exchange5Key, codecs.exchange5Value);
+  const function3 = task.function(3);
+  const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
+  const toOutputLinks = task.output("links");
+  const after8 = (ctx: StageContext, id_15: codecs.IdColumn15, other_16: codecs.OtherColumn16) => {
+    // groupBy(id).aggregate
+    toExchange6(ctx, { id: id_15 }, { group_17: id_15 });
+    toOutputLinks(ctx, null, { id: id_15, other: other_16 });
+  };
+  return task.rows(codecs.exchange3Key, codecs.exchange3Value, (key, value, ctx) => {
+    for (let at = table2.first(key); at !== 0; at = table2.next(at)) {
+      const other = table2.row(at);
+      const id_7 = other.id;
+      const other_8 = other.other;
+      const own_9 = value.own;
+      // join(other)
+      const joinKey = { other: other_8 };
+      if (!table5.isLoaded) {
+        if (table5.mayMatch(joinKey)) toExchange4(ctx, joinKey, { id: id_7, other: other_8, own: own_9 });
+        continue;
+      }
+      for (let at2 = table5.first(joinKey); at2 !== 0; at2 = table5.next(at2)) {
+        const other2 = table5.row(at2);
+        const theirs_14 = other2.own;
+        // filter
+        try {
+          if (!(function3.returned(call3({ own: own_9, theirs: theirs_14 }, function3.context(ctx))))) continue;
+        } catch (error) {
+          function3.failed(error, ctx);
+          continue;
+        }
+        after8(ctx, id_7, other_8);
+        after8(ctx, other_8, id_7);
+      }
+    }
+  });
+}
+
+/** Starts at join(other). */
+export function stage5(task: StageTask): StageRun {
+  const table5 = task.table(5, codecs.exchange5Key, codecs.exchange5Value);
+  const function3 = task.function(3);
+  const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
+  const toOutputLinks = task.output("links");
+  const after8 = (ctx: StageContext, id_15: codecs.IdColumn15, other_16: codecs.OtherColumn16) => {
+    // groupBy(id).aggregate
+    toExchange6(ctx, { id: id_15 }, { group_17: id_15 });
+    toOutputLinks(ctx, null, { id: id_15, other: other_16 });
+  };
+  return task.rows(codecs.exchange4Key, codecs.exchange4Value, (key, value, ctx) => {
+    for (let at = table5.first(key); at !== 0; at = table5.next(at)) {
+      const other = table5.row(at);
+      const id_11 = value.id;
+      const other_12 = value.other;
+      const own_13 = value.own;
+      const theirs_14 = other.own;
+      // filter
+      try {
+        if (!(function3.returned(call3({ own: own_13, theirs: theirs_14 }, function3.context(ctx))))) continue;
+      } catch (error) {
+        function3.failed(error, ctx);
+        continue;
+      }
+      after8(ctx, id_11, other_12);
+      after8(ctx, other_12, id_11);
+    }
+  });
+}
+
+/** Starts at join(other). */
+export function stage6(task: StageTask): StageRun {
+  const table4 = task.table(4, codecs.exchange4Key, codecs.exchange4Value);
+  const function3 = task.function(3);
+  const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
+  const toOutputLinks = task.output("links");
+  const after8 = (ctx: StageContext, id_15: codecs.IdColumn15, other_16: codecs.OtherColumn16) => {
+    // groupBy(id).aggregate
+    toExchange6(ctx, { id: id_15 }, { group_17: id_15 });
+    toOutputLinks(ctx, null, { id: id_15, other: other_16 });
+  };
+  return task.rows(codecs.exchange5Key, codecs.exchange5Value, (key, value, ctx) => {
+    for (let at = table4.first(key); at !== 0; at = table4.next(at)) {
+      const other = table4.row(at);
+      const id_11 = other.id;
+      const other_12 = other.other;
+      const own_13 = other.own;
+      const theirs_14 = value.own;
+      // filter
+      try {
+        if (!(function3.returned(call3({ own: own_13, theirs: theirs_14 }, function3.context(ctx))))) continue;
+      } catch (error) {
+        function3.failed(error, ctx);
+        continue;
+      }
+      after8(ctx, id_11, other_12);
+      after8(ctx, other_12, id_11);
     }
   });
 }
 
 /** Starts at groupBy(id).aggregate. */
-export function stage5(task: StageTask): StageRun {
+export function stage7(task: StageTask): StageRun {
   const toOutputOutput = task.output("output");
-  return task.groups(codecs.exchange4Key, codecs.exchange4Value, (group, values, ctx) => {
-    let state: ReturnType<typeof merge4> = { group_12: null };
-    for (const value of values) state = merge4(state, value);
-    const id_10 = group.id;
-    const group_12 = present(state.group_12);
-    toOutputOutput(ctx, null, { id: id_10, group: group_12 });
+  return task.groups(codecs.exchange6Key, codecs.exchange6Value, (group, values, ctx) => {
+    let state: ReturnType<typeof merge6> = { group_17: null };
+    for (const value of values) state = merge6(state, value);
+    const id_15 = group.id;
+    const group_17 = present(state.group_17);
+    toOutputOutput(ctx, null, { id: id_15, group: group_17 });
   });
 }
