@@ -4,6 +4,7 @@ import * as z from "zod";
 import { BUILT_IN_COUNTER } from "./counters.js";
 import { DeclarationError } from "./declaration-error.js";
 import { millisecondsIn } from "./duration.js";
+import { fileLayoutOf, fileLayoutOptions } from "./file-layout.js";
 import {
   JOB_NAME,
   JOB_NAME_RULE,
@@ -99,11 +100,18 @@ function checkPort(port: Input | Output | undefined, direction: "input" | "outpu
   if (port?.direction !== direction) refuse(`${path} must be made by ${maker}.text(), ${maker}.csv() or the like.`);
   if (port.traits) {
     const { keyDeclared: _, ...given } = port.options as Record<string, unknown>;
-    checkOptions({ key: z.unknown(), value: z.unknown(), ...port.traits.options() }, given, path);
+    const layout = direction === "output" && port.traits.partitionFields && fileLayoutOptions();
+    checkOptions({ key: z.unknown(), value: z.unknown(), ...port.traits.options(), ...layout }, given, path);
     return;
   }
   const missing = CUSTOM_METHODS[direction].find((name) => typeof Object(port.format)[name] !== "function");
   if (missing) refuse(`${path} has a custom format with no ${missing}() method.`);
+  if (port.direction === "input") return;
+  const layout = fileLayoutOf(port);
+  checkOptions(fileLayoutOptions(), layout, path);
+  if (Object(port.format).commit && (layout.partitionBy || layout.maxFileBytes)) {
+    refuse(`${path} has a format with commit(), which leaves no files for partitionBy or maxFileBytes to arrange.`);
+  }
 }
 
 function checkPorts(job: JobDeclaration, role: "inputs" | "side" | "outputs"): void {

@@ -6,6 +6,7 @@ import { checkDeclaration } from "./check-declaration.js";
 import { checkModel } from "./check-model.js";
 import { textOf } from "./combine-nodes.js";
 import { DeclarationError } from "./declaration-error.js";
+import { checkPartitionFields } from "./file-layout.js";
 import { inputsOf, type JobDeclaration, MAIN_INPUT, MAIN_OUTPUT, outputsOf } from "./job.js";
 import type { JobModel, PortModel, SchemaModel } from "./model.js";
 import type { Input, Output } from "./ports.js";
@@ -22,6 +23,8 @@ export function modelOf(declaration: unknown, checked?: string): JobModel {
     if (checked === undefined || checked !== optionsDigestOf(declaration)) checkDeclaration(declaration);
     const model = describeJob(declaration as JobDeclaration);
     checkModel(model);
+    const ports = outputsOf(declaration as JobDeclaration);
+    for (const output of model.outputs) checkPartitionFields(ports[output.name], output, output.address.join("."));
     return model;
   } catch (error) {
     const name = (declaration as { name?: unknown } | undefined)?.name;

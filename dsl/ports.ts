@@ -51,6 +51,8 @@ export interface FormatTraits {
   readonly hasBatches?: boolean;
   /** For an output: a person can read its files, so a sample run shows them as they are. */
   readonly isReadable?: boolean;
+  /** For an output that writes files, and so takes a `FileLayout`: whether the files hold the partition fields. */
+  readonly partitionFields?: "dropped" | "kept";
 }
 
 interface Format<Key, Value> extends FormatTraits {
@@ -76,6 +78,43 @@ export type Declare<Direction, DefaultKey extends z.ZodType, DefaultValue extend
         ? [declared?: Schemas<Key, Value> & Options]
         : [declared: Schemas<Key, Value> & Options]
     ) => PortOf<Direction, NoInfer<Key>, NoInfer<Value>, Options>;
+
+export interface FileLayout<Field extends string = string> {
+  /** The fields whose values name each record's folders, outermost first, as in `day=2027-01-02/country=FR/`. */
+  readonly partitionBy?: readonly Field[];
+  /** Cuts a file that would be larger into files of about equal size. */
+  readonly maxFileBytes?: number;
+}
+
+/** What can name a folder. */
+export type Scalar = string | number | bigint | boolean | Date;
+
+type ScalarField<Row> = [Row] extends [Record<string, unknown>]
+  ? {
+      [Name in keyof Row & string]: NonNullable<Row[Name]> extends Scalar ? Name : never;
+    }[keyof Row & string]
+  : never;
+
+/** Any name, where the schemas are left to a flow. Its `write` checks them. */
+export type PartitionField<Key, Value> =
+  IsDefault<Value> extends true ? string : ScalarField<z.output<Key>> | ScalarField<z.output<Value>>;
+
+/** A member of `to` that writes files. */
+export type DeclareFiles<DefaultValue extends z.ZodType, Options> = <
+  Key extends z.ZodType = z.ZodNull,
+  Value extends z.ZodType = DefaultValue,
+  Field extends PartitionField<Key, Value> = never,
+>(
+  declared?: Schemas<Key, Value> & Options & FileLayout<Field>,
+) => Output<NoInfer<Key>, NoInfer<Value>, Options & FileLayout<NoInfer<Field>>>;
+
+/** Makes the function that declares an output of rows in files. */
+export function defineFileOutput<Value extends z.ZodType, Options>(
+  format: Format<z.ZodNull, z.ZodType>,
+): DeclareFiles<Value, Options> {
+  const declare: unknown = defineFormat("output", { ...format, partitionFields: "dropped" });
+  return declare as DeclareFiles<Value, Options>;
+}
 
 /** Makes the function that declares a port of a built-in format. */
 export function defineFormat<

@@ -1,7 +1,8 @@
 /** Compile errors that spell out what is wrong with a flow. Each is `unknown`, or adds nothing, when all is well. */
+
 import type * as z from "zod";
 import type { Mistake, Strangers } from "../mistakes.js";
-import type { IsDefault } from "../ports.js";
+import type { FileLayout, IsDefault, Scalar } from "../ports.js";
 import type { Added, Field, FieldOf, IsRow, IsUnion, KindOf } from "./row-types.js";
 import type { Comparisons } from "./where-types.js";
 
@@ -107,3 +108,20 @@ type Misfits<T, Row> = { [K in keyof Row]-?: Misfit<T, K, Row[K]> }[keyof Row];
 export type WriteMistakes<T, Key, Value> = [keyof Wanted<T, Key, Value>] extends [never]
   ? unknown
   : Unless<Misfits<T, Wanted<T, Key, Value>> & string>;
+
+type Unpartitionable<T, Name> =
+  Name extends Field<T>
+    ? NonNullable<T[Name]> extends Scalar
+      ? never
+      : `${Name} is ${KindOf<T[Name]>}, which cannot name a folder`
+    : `partitionBy names ${Name & string}, which these rows lack`;
+
+export type PartitionMistakes<T, Options> = "partitionBy" extends keyof Options
+  ? Options extends FileLayout<infer Name>
+    ? [Name] extends [never]
+      ? unknown
+      : string extends Name
+        ? unknown
+        : Unless<Unpartitionable<T, Name> & string>
+    : unknown
+  : unknown;

@@ -7,6 +7,7 @@ import type {
   FieldFor,
   JoinMistakes,
   NoField,
+  PartitionMistakes,
   RenameMistakes,
   TestMistakes,
   UnionMistakes,
@@ -158,8 +159,8 @@ export interface Rows<
   /** The first rows of that order, in that order. */
   top(count: Given<number>, order: Order<T>): Rows<T, P, Shuffled<S>>;
   /** A `to.*()` that is given no schema takes the rows' own. */
-  write<Key extends z.ZodType, Value extends z.ZodType>(
-    output: Output<Key, Value> & NoInfer<WriteMistakes<T, Key, Value>>,
+  write<Key extends z.ZodType, Value extends z.ZodType, Options>(
+    output: Output<Key, Value, Options> & NoInfer<WriteMistakes<T, Key, Value> & PartitionMistakes<T, Options>>,
   ): Written<WrittenValue<T, Key, Value>, WrittenKey<T, Key>>;
 }
 

@@ -1,6 +1,13 @@
 import * as z from "zod";
 import { encodingOption, fileOutputOptions, type OptionsOf, spellingOptions, splittableOptions } from "../options.js";
-import { type Declare, type Default, defineFormat, type NoSchema } from "../ports.js";
+import {
+  type Declare,
+  type DeclareFiles,
+  type Default,
+  defineFileOutput,
+  defineFormat,
+  type NoSchema,
+} from "../ports.js";
 
 const inputOptions = () => ({
   ...splittableOptions(),
@@ -48,7 +55,7 @@ const outputOptions = () => ({
 export type CsvOutputOptions = OptionsOf<typeof outputOptions>;
 
 /** A row for each record: the key's cells and then the value's. */
-export const toCsv: Declare<"output", z.ZodNull, NoSchema, CsvOutputOptions> = defineFormat("output", {
+export const toCsv: DeclareFiles<NoSchema, CsvOutputOptions> = defineFileOutput({
   name: "csv",
   options: outputOptions,
   key: () => z.null(),

@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import type { Input, Output } from "../ports.js";
+import type { FileLayout, Input, Output, PartitionField } from "../ports.js";
 
 interface Custom<Key extends z.ZodType, Value extends z.ZodType, Options extends object> {
   readonly key: Key;
@@ -21,7 +21,7 @@ export function fromCustom<Key extends z.ZodType, Value extends z.ZodType, Optio
 
 /** Writes with a format of your own. */
 export function toCustom<Key extends z.ZodType, Value extends z.ZodType, Options extends object = object>(
-  custom: Custom<Key, Value, Options>,
+  custom: Custom<Key, Value, Options> & FileLayout<NoInfer<PartitionField<Key, Value>>>,
 ): Output<NoInfer<Key>, NoInfer<Value>, NoInfer<Options>> {
   return { ...custom, direction: "output", declared: BOTH, options: { ...(custom.options as Options) } };
 }

@@ -1,6 +1,13 @@
 import * as z from "zod";
 import { dateOrderOption, encodingOption, fileOutputOptions, type OptionsOf, splittableOptions } from "../options.js";
-import { type Declare, type Default, defineFormat, type NoSchema } from "../ports.js";
+import {
+  type Declare,
+  type DeclareFiles,
+  type Default,
+  defineFileOutput,
+  defineFormat,
+  type NoSchema,
+} from "../ports.js";
 
 const inputOptions = () => ({
   ...splittableOptions(),
@@ -23,7 +30,7 @@ export const fromJsonl: Declare<"input", Default<z.ZodInt>, never, JsonlInputOpt
 export type JsonlOutputOptions = OptionsOf<typeof fileOutputOptions>;
 
 /** Writes each value as a line of JSON. With a key, each line is one object of the key's and the value's fields. */
-export const toJsonl: Declare<"output", z.ZodNull, NoSchema, JsonlOutputOptions> = defineFormat("output", {
+export const toJsonl: DeclareFiles<NoSchema, JsonlOutputOptions> = defineFileOutput({
   name: "jsonl",
   options: fileOutputOptions,
   key: () => z.null(),

@@ -1,6 +1,13 @@
 import * as z from "zod";
 import { type FileInputOptions, fileOutputOptions, type OptionsOf, splittableOptions } from "../options.js";
-import { type Declare, type Default, defineFormat, type NoSchema } from "../ports.js";
+import {
+  type Declare,
+  type DeclareFiles,
+  type Default,
+  defineFileOutput,
+  defineFormat,
+  type NoSchema,
+} from "../ports.js";
 
 export type ParquetInputOptions = FileInputOptions;
 
@@ -24,7 +31,7 @@ const outputOptions = () => ({
 export type ParquetOutputOptions = OptionsOf<typeof outputOptions>;
 
 /** Writes the key's and the value's fields as columns. */
-export const toParquet: Declare<"output", z.ZodNull, NoSchema, ParquetOutputOptions> = defineFormat("output", {
+export const toParquet: DeclareFiles<NoSchema, ParquetOutputOptions> = defineFileOutput({
   name: "parquet",
   options: outputOptions,
   key: () => z.null(),

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { type FileInputOptions, fileOutputOptions, type OptionsOf, splittableOptions } from "../options.js";
+import type { FileLayout, PartitionField } from "../ports.js";
 import { type Default, declarePort, type Input, type NoSchema, type Output, type Schemas } from "../ports.js";
 
 const inputOptions = () => ({
@@ -29,7 +30,7 @@ type Serialized = { readonly as: "bytes"; readonly keyClass: string; readonly va
 /** With `as`, both sides have a default schema. */
 function sequenceFile(options: () => z.ZodRawShape, as: "text" | "bytes" | undefined) {
   const schema = as && ((): z.ZodType => (as === "text" ? z.string() : z.instanceof(Uint8Array)));
-  return { name: "sequence-file", options, key: schema, value: schema };
+  return { name: "sequence-file", options, key: schema, value: schema, partitionFields: "kept" as const };
 }
 
 /** Reads Hadoop's SequenceFiles, compressed or not. */
@@ -48,15 +49,17 @@ export function fromSequenceFile(declared: Schemas<z.ZodType, z.ZodType> & Seque
 
 /** Writes SequenceFiles that Hadoop can read and split. */
 export function toSequenceFile<Key extends z.ZodType = Bytes, Value extends z.ZodType = Bytes>(
-  declared: Schemas<Key, Value> & SequenceFileOutputOptions & Serialized,
+  declared: Schemas<Key, Value> & SequenceFileOutputOptions & Serialized & FileLayout<never>,
 ): Output<NoInfer<Key>, NoInfer<Value>, SequenceFileOutputOptions>;
 export function toSequenceFile<Key extends z.ZodType, Value extends z.ZodType>(
-  declared: Typed<Key, Value> & Omit<SequenceFileOutputOptions, keyof Serialized>,
+  declared: Typed<Key, Value> &
+    Omit<SequenceFileOutputOptions, keyof Serialized> &
+    FileLayout<NoInfer<PartitionField<Key, Value>>>,
 ): Output<NoInfer<Key>, NoInfer<Value>, SequenceFileOutputOptions>;
 /** In a flow, the field `key` is the key, and the other fields are the value. */
-export function toSequenceFile(
-  declared?: Omit<SequenceFileOutputOptions, keyof Serialized>,
-): Output<Default<z.ZodType>, NoSchema, SequenceFileOutputOptions>;
+export function toSequenceFile<Field extends string = never>(
+  declared?: Omit<SequenceFileOutputOptions, keyof Serialized> & FileLayout<Field>,
+): Output<Default<z.ZodType>, NoSchema, SequenceFileOutputOptions & FileLayout<NoInfer<Field>>>;
 export function toSequenceFile(declared: Schemas<z.ZodType, z.ZodType> & SequenceFileOutputOptions = {}): Output {
   return declarePort("output", sequenceFile(outputOptions, declared.as), declared);
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { encodingOption, fileOutputOptions, type OptionsOf, spellingOptions, splittableOptions } from "../options.js";
-import { type Declare, type Default, defineFormat } from "../ports.js";
+import { type Declare, type DeclareFiles, type Default, defineFileOutput, defineFormat } from "../ports.js";
 
 export const textInputOptions = () => ({
   ...splittableOptions(),
@@ -34,7 +34,7 @@ const outputOptions = () => ({
 export type TextOutputOptions = OptionsOf<typeof outputOptions>;
 
 /** A line for each record: the key's fields and then the value's. */
-export const toText: Declare<"output", z.ZodNull, Default<z.ZodString>, TextOutputOptions> = defineFormat("output", {
+export const toText: DeclareFiles<Default<z.ZodString>, TextOutputOptions> = defineFileOutput({
   name: "text",
   options: outputOptions,
   key: () => z.null(),

@@ -1,5 +1,5 @@
 /** What `millrace status`, `logs`, `cancel` and `clean` do. */
-import { UsageError } from "../base/index.js";
+import { childOf, UsageError } from "../base/index.js";
 import { cancelRun, giveUp, isWorthResuming, type Sinks, sweep, withSinks } from "../commit/index.js";
 import {
   emptyCache,
@@ -97,6 +97,7 @@ export function clean(options: CleanOptions = {}): Promise<Cleaned> {
       const cleaned = { removed: [] as string[], kept: [] as string[], cache: undefined as true | undefined };
       for (const workDir of await workDirsOf(options, fleet)) {
         if (await emptyCache(workDir, files)) cleaned.cache = true;
+        await removeFlowCode(workDir, files);
         const others = await listRuns(workDir, files);
         for (const id of await runIds(workDir, files)) {
           const fate = await cleanRun({ workDir, id }, files, sinks, others, options.all ?? false);
@@ -110,6 +111,16 @@ export function clean(options: CleanOptions = {}): Promise<Cleaned> {
       return cleaned;
     }),
   );
+}
+
+/** The generated code of lone flows. A user may keep a `flows/` of their own where the work directory is. */
+async function removeFlowCode(workDir: string, files: Files): Promise<void> {
+  const flows = childOf(workDir, "flows");
+  const ours = (await files.names(flows)).filter((name) => /-[0-9a-f]{12}$/.test(name));
+  for (const name of ours) {
+    await files.remove(childOf(flows, name, "generated"));
+    for (const folder of [childOf(flows, name), flows]) await (await files.at(folder)).removeIfEmpty(folder);
+  }
 }
 
 async function cleanRun(

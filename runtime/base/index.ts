@@ -36,7 +36,8 @@ export {
 export { childOf, isEnvReference, isLocal, isWithin, nameOf, parentOf, resolveEnv, schemeOf } from "./location.js";
 export { CLAIM_PREFIX, listedFilesOf, refuseUncommitted, SUCCESS_FILE } from "./output-markers.js";
 export { manifest, packageRoot, programPath, version } from "./package-info.js";
-export { isDefaultPart, stemOf } from "./part-names.js";
+export { foldedName, isDefaultPart, stemOf } from "./part-names.js";
+export { emptyMark, partitionFolder, partitionsOf, percentEncoded } from "./partition-folders.js";
 export { hasPassword, hidePasswords, hideVariables, Redactor, redact } from "./redact.js";
 export { retryWhile, withRetries } from "./retry.js";
 export { showValue } from "./show-value.js";

@@ -1,7 +1,7 @@
 /** The names of an output's files: a stem, the task that wrote the file, and any extension, as in `part-r-00003.gz`. */
 
-/** It includes the `~2` that a stem gets beside one that differs only in case. */
-const TASK_SUFFIX = /(~\d+)?-[mr]-\d{5,}(\.[^-]*)?$/;
+/** It includes the `~2` that a stem gets beside one that differs only in case, and the `-001` of a piece. */
+const TASK_SUFFIX = /(~\d+)?-[mr]-\d{5,}(-\d+)?(\.[^-]*)?$/;
 
 /** The path without its task and extension. The path itself, if no task wrote the file. */
 export function stemOf(path: string): string {
@@ -11,4 +11,9 @@ export function stemOf(path: string): string {
 /** Whether a path within an output is a default part file, and not one that `ctx.file` named. */
 export function isDefaultPart(path: string): boolean {
   return path !== "part" && stemOf(path) === "part";
+}
+
+/** Equal for names that some file system takes for one: those that differ only in letter case or Unicode form. */
+export function foldedName(name: string): string {
+  return name.normalize("NFD").toUpperCase().toLowerCase();
 }

@@ -1,28 +1,23 @@
-import { CLAIM_PREFIX, childOf, codeOf, retryWhile, UsageError } from "../base/index.js";
+import { childOf, codeOf, retryWhile, UsageError } from "../base/index.js";
+import { foldersOf, heartbeat, latestDecision, type RunStore } from "../ledger/index.js";
+import { mayOverlap } from "./replacement.js";
 import {
-  type Decision,
-  findEnded,
-  findRun,
-  foldersOf,
-  type Heartbeat,
-  heartbeat,
-  isBeating,
-  latestDecision,
-  type RunAddress,
-  type RunStore,
-  stopped,
-} from "../ledger/index.js";
-import { type Sinks, settle, steer } from "./settle.js";
+  argumentsFor,
+  CLAIM_FILE,
+  type Claim,
+  findRival,
+  finishRival,
+  HEARTBEAT_FILE,
+  type Rival,
+  removeUnseen,
+  rivalsIn,
+  stopRival,
+} from "./rivals.js";
+import type { Sinks } from "./settle.js";
 import { earlierOutput } from "./success-file.js";
 
-const CLAIM_FILE = "claim.json";
-const HEARTBEAT_FILE = "alive.json";
 /** Two runs that claim a folder at once both withdraw, and try again after a random part of each of these. */
 const RACE_PAUSES_MS = [20, 40, 60, 80, 100];
-
-interface Claim extends RunAddress {
-  readonly nonce: string;
-}
 
 export async function claimFolders(store: RunStore, claim: string, sinks: Sinks): Promise<void> {
   for (const folder of foldersOf(store.plan)) await claimFolder(store, folder, claim, sinks);
@@ -40,16 +35,15 @@ export function heartbeatPaths({ plan }: RunStore, claim: string): string[] {
 }
 
 async function claimFolder(store: RunStore, folder: string, claim: string, sinks: Sinks): Promise<void> {
-  const { files, plan } = store;
+  const { files } = store;
   const staging = childOf(folder, claim);
-  const rivals = async (): Promise<string[]> =>
-    (await files.names(folder)).filter((name) => name.startsWith(CLAIM_PREFIX) && !name.includes(plan.nonce));
   let contested = false;
   const tryToClaim = async (): Promise<boolean> => {
-    for (const name of await rivals()) await evict(store, folder, childOf(folder, name), sinks);
-    await earlierOutput(files, folder, plan);
+    for (const rival of await conflictsIn(store, folder)) await evict(store, rival, sinks);
+    await checkEarlierOutput(store, folder);
     const made = await createStaging(store, staging);
-    if (made && (await rivals()).length === 0 && (await files.exists(childOf(staging, CLAIM_FILE)))) return true;
+    const isAlone = made && (await conflictsIn(store, folder)).length === 0;
+    if (isAlone && (await files.exists(childOf(staging, CLAIM_FILE)))) return true;
     if (made) await files.remove(staging);
     contested ||= made;
     return false;
@@ -64,7 +58,28 @@ async function claimFolder(store: RunStore, folder: string, claim: string, sinks
   }
 
   // Another run may have claimed the folder, committed and ended since the first check.
-  await earlierOutput(files, folder, plan);
+  await checkEarlierOutput(store, folder);
+}
+
+/** Runs that replace different parts of a folder share it. One whose claim is yet to come will see ours. */
+async function conflictsIn(store: RunStore, folder: string): Promise<Rival[]> {
+  const { replace } = store.plan;
+  const conflicts: Rival[] = [];
+  for (const rival of await rivalsIn(store, folder)) {
+    const { claim } = rival;
+    if (!replace || (claim && (!claim.replace || (await mayOverlap(replace, claim.replace))))) conflicts.push(rival);
+  }
+  return conflicts;
+}
+
+/** A run that shares the folder may be in mid-commit, with no `_SUCCESS`. Our own commit then makes the check. */
+async function checkEarlierOutput(store: RunStore, folder: string): Promise<void> {
+  const { files, plan } = store;
+  const check = () => earlierOutput(files, folder, plan);
+  await check().catch(async (error) => {
+    if (!plan.replace || !(error instanceof UsageError)) throw error;
+    if ((await rivalsIn(store, folder)).length === 0) await check();
+  });
 }
 
 /** False if the output folder cannot be written to, or if a rival removed the still empty staging folder. */
@@ -72,7 +87,9 @@ async function createStaging({ files, plan, address }: RunStore, staging: string
   try {
     await (await files.at(staging)).makeFolder(staging);
     await files.write(childOf(staging, HEARTBEAT_FILE), heartbeat(plan.fleet));
-    await files.publish(childOf(staging, CLAIM_FILE), { ...address, nonce: plan.nonce } satisfies Claim);
+    // A power cut must not hide a decided commit from the runs that share the folder.
+    const claim: Claim = { ...address, nonce: plan.nonce, replace: plan.replace };
+    await files.publish(childOf(staging, CLAIM_FILE), claim, { durable: plan.replace !== undefined });
     return true;
   } catch (error) {
     // A recursive mkdir reports a read-only file system as ENOENT.
@@ -82,33 +99,20 @@ async function createStaging({ files, plan, address }: RunStore, staging: string
 }
 
 /** Removes another run's staging folder if that run is dead, after stopping it or finishing its commit. */
-async function evict(store: RunStore, folder: string, staging: string, sinks: Sinks): Promise<void> {
+async function evict(store: RunStore, rival: Rival, sinks: Sinks): Promise<void> {
   const { files } = store;
-  const claim = await files.read<Claim>(childOf(staging, CLAIM_FILE));
-  const beating = isBeating(await files.readChanging<Heartbeat>(childOf(staging, HEARTBEAT_FILE)));
-  if (!claim) return beating ? undefined : files.remove(staging);
-  const flags = claim.workDir === store.address.workDir ? "" : ` --work-dir ${claim.workDir}`;
-  const inUse = new UsageError(
-    `Run ${claim.id} is writing ${folder}. Wait for it, or stop it with "millrace cancel ${claim.id}${flags}".`,
-  );
-  if ((await findEnded(claim, files))?.nonce === claim.nonce) return files.remove(staging);
-  const rival = await findRun(claim, files);
-  if (rival?.plan.nonce !== claim.nonce) {
-    if (beating) throw inUse;
-    return files.remove(staging);
+  const { folder, staging, claim, isBeating } = rival;
+  if (!claim) return isBeating ? undefined : files.remove(staging);
+  const run = await findRival(store, rival);
+  if (run === "ended") return files.remove(staging);
+  if (isBeating && (run === "unseen" || !["stop", "cancel"].includes((await latestDecision(run)).decision.kind))) {
+    const part = claim.replace ? `${claim.replace.join(", ")} in ` : "";
+    throw new UsageError(
+      `Run ${claim.id} is writing ${part}${folder}. ` +
+        `Wait for it, or stop it with "millrace cancel ${argumentsFor(store, rival)}".`,
+    );
   }
-  if (beating && !["stop", "cancel"].includes((await latestDecision(rival)).decision.kind)) throw inUse;
-
-  const message = `Run ${store.plan.id} took over the output folder ${folder}.`;
-  const { decision } = await steer(rival, ({ decision: last }, report): Decision | undefined => {
-    if (last.kind !== "start" && (last.kind !== "stop" || last.discard)) return undefined;
-    const failed = last.kind === "stop" ? last.report : stopped(report, { kind: "interrupted", message });
-    return { kind: "stop", claim: last.claim, discard: true, report: failed };
-  });
-  if (decision.kind === "stop" || decision.kind === "cancel") return files.remove(staging);
-  // Finishing a load runs that run's code, which we trust only from our own work directory.
-  if (decision.kind === "load" && flags) {
-    throw new UsageError(`Run ${claim.id} stopped while committing. Finish it: millrace resume ${claim.id}${flags}`);
-  }
-  await settle(rival, sinks);
+  if (run === "unseen") return removeUnseen(store, rival);
+  const { kind } = await stopRival(store, rival, run, { discard: true });
+  return kind === "stop" || kind === "cancel" ? files.remove(staging) : finishRival(store, rival, run, sinks);
 }

@@ -14,6 +14,8 @@ import {
   type Counters,
   childOf,
   eachLimited,
+  foldedName,
+  groupBy,
   isLocal,
   MillraceError,
   orUndefined,
@@ -97,6 +99,7 @@ async function prepareFolder(
   const replaced = removed.map((file) => file.name);
   await refuseCollisions(storage, folder, fresh, new Set(replaced));
   refuseLinks(folder, subfoldersOf([...fresh, ...removed]));
+  await refuseMergedNames(storage, folder, staging, [...kept, ...fresh]);
 
   const unique = randomUUID();
   const trash = childOf(staging, `trash-${unique}`);
@@ -132,8 +135,8 @@ async function refuseCollisions(
       throw new MillraceError(`Two outputs both write ${childOf(folder, name)}. Rename one of them.`);
     taken.add(name);
   }
-  const top = new Set((await storage.names(folder)).map((name) => name.toLowerCase()));
-  const atRisk = [...taken].filter((name) => !replaced.has(name) && top.has(name.split("/")[0].toLowerCase()));
+  const top = new Set((await storage.names(folder)).map(foldedName));
+  const atRisk = [...taken].filter((name) => !replaced.has(name) && top.has(foldedName(name.split("/")[0])));
   const mayBeFolder = new Set(subfolders);
   await eachLimited(atRisk, async (name) => {
     const info = await storage.stat(childOf(folder, name));
@@ -145,12 +148,35 @@ async function refuseCollisions(
   });
 }
 
+/** Windows and macOS take `c=US` and `c=us` for one folder, whose rows would then all be read with one value. */
+async function refuseMergedNames(
+  storage: Storage,
+  folder: string,
+  staging: string,
+  files: readonly { readonly name: string }[],
+): Promise<void> {
+  if (!isLocal(folder)) return;
+  const names = [...subfoldersOf(files).reverse(), ...files.map(({ name }) => name)];
+  for (const [first, ...others] of groupBy(names, foldedName).values()) {
+    if (others.length === 0) continue;
+    const probe = childOf(staging, randomUUID());
+    await storage.makeFolder(childOf(probe, first));
+    for (const other of others) {
+      if (!(await storage.stat(childOf(probe, other)))) continue;
+      throw new MillraceError(
+        `The output would have both ${first} and ${other}, which the file system of ${folder} takes for one name. ` +
+          "Millrace has changed nothing. Give the values one spelling, or write to a file system that tells them apart.",
+      );
+    }
+  }
+}
+
 function refuseLinks(folder: string, subfolders: readonly string[]): void {
   if (!isLocal(folder)) return;
   for (const path of subfolders.map((name) => join(folder, name))) {
     // A folder that does not exist yet has no real path.
     const real = orUndefined(() => realpathSync.native(path)) ?? path;
-    if (real.toLowerCase() === path.toLowerCase()) continue;
+    if (foldedName(real) === foldedName(path)) continue;
     throw new MillraceError(`${path} is a link to ${real}. Millrace changes nothing outside the output folder.`);
   }
 }

@@ -7,3 +7,4 @@ export { releaseClaims, type Sinks, settle, sweep } from "./settle.js";
 export { sinksOn } from "./sinks.js";
 export { cancelRun, giveUp, haltRun, isOpen, restart, withSinks } from "./steering.js";
 export type { ListedFile, Success } from "./success-file.js";
+export { takeTurn } from "./turns.js";

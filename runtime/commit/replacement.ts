@@ -1,14 +1,14 @@
 /** Decides which of an earlier output's files a commit removes, and refuses where that would lose or double data. */
 import { posix } from "node:path";
-import { childOf, MillraceError, remembered, stemOf } from "../base/index.js";
-import { REJECTED_OUTPUT } from "../job/index.js";
+import { childOf, MillraceError, partitionsOf, remembered, stemOf } from "../base/index.js";
+import { REJECTED_OUTPUT, type StagedFile } from "../job/index.js";
 import type { RunPlan } from "../ledger/index.js";
 import type { Storage } from "../storage/index.js";
 import type { ListedFile } from "./success-file.js";
 
 const FLAGS_SHOWN = 5;
 
-type Named = Pick<ListedFile, "name">;
+type Named = Pick<StagedFile, "name" | "isPartitioned">;
 
 export interface Replacement {
   readonly kept: readonly ListedFile[];
@@ -30,12 +30,28 @@ export async function planReplacement(
   const globs = plan.replace ?? impliedFolders(folder, before, now).map(escapeGlob);
   const patterns = globs.map((glob) => glob.split("/"));
   const selection = new Selection(patterns, (await import("picomatch")).default);
+  refuseOtherPartitions(folder, selection, now);
   refuseOtherFolders(folder, selection, before, now);
+  refuseOtherLayout(
+    folder,
+    before.filter(({ name }) => !selection.covers(name)),
+    now,
+  );
   await refuseUnlisted(storage, folder, selection, earlier);
   const goes = ({ name, scope = [] }: ListedFile): boolean =>
     selection.covers(name) || (scope.length > 0 && scope.every((part) => selection.covers(part)));
   const scope = new Set(now.map(({ name }) => selection.coveringPart(name) ?? partOf(name)));
   return { kept: earlier.filter((file) => !goes(file)), removed: earlier.filter(goes), scope: [...scope].sort() };
+}
+
+/** Whether two runs' patterns of `--replace` name a folder in common, as far as their texts show. */
+export async function mayOverlap(ours: readonly string[], theirs: readonly string[]): Promise<boolean> {
+  const picomatch = (await import("picomatch")).default;
+  const takes = (glob: string, name: string): boolean => new Selection([[glob]], picomatch).covers(name);
+  const meet = ([one, ...rest]: readonly string[], [other, ...more]: readonly string[]): boolean =>
+    [one, other].some((name) => name === undefined || name === "**") ||
+    ((takes(one, other) || takes(other, one)) && meet(rest, more));
+  return ours.some((one) => theirs.some((other) => meet(one.split("/"), other.split("/"))));
 }
 
 /** The folders that the patterns of `--replace` name. A file at the top counts as a folder called by its base name. */
@@ -90,6 +106,34 @@ function impliedFolders(folder: string, before: readonly Named[], now: readonly 
     `--overwrite-folders cannot tell what to replace in ${folder}. ${doubt}. Millrace has changed nothing.\n` +
       `Name the folders that the run makes whole, and no others: ${flagsFor(written.size > 0 ? written : ["FOLDER"])}`,
   );
+}
+
+/** A partition that the run does not replace would have only some of its rows, and lose them to a later run. */
+function refuseOtherPartitions(folder: string, selection: Selection, now: readonly Named[]): void {
+  const strays = now
+    .filter(({ name, isPartitioned }) => isPartitioned && !selection.covers(name))
+    .map(({ name }) => ancestorsOf(name).find((part) => !selection.passesThrough(part)) ?? posix.dirname(name));
+  if (strays.length === 0) return;
+  throw new MillraceError(
+    `The run has rows for the partition ${strays[0]} of ${folder}, which no --replace names. ` +
+      "Millrace has changed nothing.\n" +
+      `Leave those rows out, or, if the run has all the rows of that partition, add: ${flagsFor(new Set(strays))}`,
+  );
+}
+
+/** Refuses to add partitions to a table that is partitioned in another way, where the same rows may lie elsewhere. */
+function refuseOtherLayout(folder: string, kept: readonly Named[], now: readonly Named[]): void {
+  const tableOf = (name: string): string => stemOf(name).replace(/[^/]*=[^/]*\//g, "");
+  const fieldsOf = (name: string): string => [...partitionsOf(name).keys()].join(", ") || "nothing";
+  const layouts = new Map(now.flatMap(({ name, isPartitioned }) => (isPartitioned ? [[tableOf(name), name]] : [])));
+  for (const { name } of layouts.size > 0 ? kept : []) {
+    const fresh = layouts.get(tableOf(name));
+    if (fresh === undefined || fieldsOf(fresh) === fieldsOf(name)) continue;
+    throw new MillraceError(
+      `${childOf(folder, name)} is partitioned by ${fieldsOf(name)}, and this run's output by ${fieldsOf(fresh)}. ` +
+        "Millrace has changed nothing. Write the whole table again with --overwrite, or choose another folder.",
+    );
+  }
 }
 
 /** Refuses new files in a folder that has old ones and is not replaced, since its records could be there twice. */

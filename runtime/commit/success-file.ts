@@ -4,6 +4,8 @@ import { type Files, foldersOf, type RunPlan } from "../ledger/index.js";
 
 export const SUCCESS_FORMAT = 1;
 
+const CLUTTER = [".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", ".gitignore", "lost+found"];
+
 export interface ListedFile {
   readonly name: string;
   readonly bytes: number;
@@ -24,9 +26,7 @@ export interface Success {
 
 /** The files of the output that is in `folder` now. Throws unless the run may write there. */
 export async function earlierOutput(files: Files, folder: string, plan: RunPlan): Promise<readonly ListedFile[]> {
-  const isOutputToo = (name: string): boolean =>
-    foldersOf(plan).some((other) => isWithin(other, childOf(folder, name)));
-  const names = (await files.names(folder)).filter((name) => !isIgnored(name) && !isOutputToo(name));
+  const names = await contentsOf(files, folder, plan);
   if (names.length === 0) return [];
   const success = names.includes(SUCCESS_FILE) ? await files.read<Success>(childOf(folder, SUCCESS_FILE)) : undefined;
   if (!isOurs(success)) {
@@ -46,9 +46,16 @@ export async function earlierOutput(files: Files, folder: string, plan: RunPlan)
   return success.files;
 }
 
+/** The names in an output folder, but for those that an empty one may have. */
+export async function contentsOf(files: Files, folder: string, plan: RunPlan): Promise<string[]> {
+  const isOutputToo = (name: string): boolean =>
+    foldersOf(plan).some((other) => isWithin(other, childOf(folder, name)));
+  return (await files.names(folder)).filter((name) => !isIgnored(name) && !isOutputToo(name));
+}
+
 /** Our staging folders, and what the system or git puts in a folder that people think of as empty. */
 function isIgnored(name: string): boolean {
-  return name.startsWith(CLAIM_PREFIX) || [".DS_Store", ".gitkeep", ".gitignore", "lost+found"].includes(name);
+  return name.startsWith(CLAIM_PREFIX) || CLUTTER.includes(name);
 }
 
 function isOurs(success: Success | undefined): success is Success {

@@ -16,7 +16,7 @@ export interface RowSchema {
   readonly shape: RowShape;
   /** Unnamed cells are called `key` or `value`. */
   readonly columns: readonly Column[];
-  /** The schema as it was declared, if this one has only the fields that a flow uses. */
+  /** The schema as it was declared, if this one has only the fields that a flow uses, or lacks partition fields. */
   readonly whole?: RowSchema;
 }
 

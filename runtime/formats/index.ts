@@ -18,8 +18,8 @@ export type {
   TargetContext,
   WriteContext,
 } from "./format.js";
-export { loadInference, loadSequenceFilePrinter } from "./lazy.js";
-export { SEQUENCE_FILE_MAGIC } from "./sequence-file/header.js";
+export { TaggedReader, TaggedWriter } from "./intermediate/cells.js";
+export { loadInference, loadPrinter } from "./lazy.js";
 export { mayBePosition } from "./shared/columns.js";
 export { compressionOf } from "./shared/compression/index.js";
 export { Sightings } from "./shared/fields/sightings.js";
@@ -33,6 +33,6 @@ export { type FileSplit, planFileSplits, type SplitSizes, wholeSplitOf } from ".
 export { asStored, outerFileOf, type StoredFile, solidArchiveOf } from "./shared/files/stored-file.js";
 export { type ByteStream, readAll } from "./shared/files/streams.js";
 export { expandedBytes } from "./shared/lines/shares.js";
-export { pairCheck } from "./shared/pair-check.js";
+export { IGNORED_CELLS, pairCheck } from "./shared/pair-check.js";
 export { rowSchemaOf } from "./shared/row-schema.js";
 export { settingFromText } from "./shared/text-cells/from-text.js";

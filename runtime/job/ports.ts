@@ -1,14 +1,16 @@
 /** Joins each of a job's inputs and outputs with its format, its options and its generated codecs. */
+
 import type * as z from "zod";
+import { dropsPartitionFields, fileLayoutOf } from "../../dsl/file-layout.js";
 import { inputsOf, outputsOf } from "../../dsl/job.js";
 import type { Input, Output } from "../../dsl/ports.js";
+import type { RowCodec } from "../codec/index.js";
 import {
   type InputFormat,
   type OutputFormat,
   type ReadContext,
   type RowSchema,
   rowSchemaOf,
-  type WriteContext,
   withChecks,
 } from "../formats/index.js";
 import { DATASET_FORMAT, type StepSettings } from "./task.js";
@@ -19,9 +21,18 @@ export interface BoundInput extends Pick<ReadContext, "key" | "value">, Pick<Wir
   readonly options: object;
 }
 
-export interface BoundOutput extends Pick<WriteContext, "key" | "value"> {
+export interface BoundOutput {
+  readonly key: RowSchema & RowCodec<unknown>;
+  readonly value: RowSchema & RowCodec<unknown>;
   readonly format: OutputFormat;
   readonly options: object;
+  /** Absent where each part is one file. */
+  readonly layout?: {
+    readonly partitionBy: readonly string[];
+    /** The partition fields, unless the files hold them too. */
+    readonly droppedFields: readonly string[];
+    readonly maxFileBytes?: number;
+  };
 }
 
 const boundCodecs = new WeakMap<object, RowSchema>();
@@ -70,9 +81,16 @@ async function bindOutput(declared: Output, wired: WiredOutput, override: string
   return {
     format: override ? (await builtInFormat(override)).output : format,
     options: override ? kept : declared.options,
+    layout: override === DATASET_FORMAT ? undefined : layoutOf(declared),
     key: bound(declared.key, "key", wired.key),
     value: bound(declared.value, "value", wired.value),
   };
+}
+
+function layoutOf(declared: Output): BoundOutput["layout"] {
+  const { partitionBy = [], maxFileBytes } = fileLayoutOf(declared);
+  if (partitionBy.length === 0 && maxFileBytes === undefined) return undefined;
+  return { partitionBy, droppedFields: dropsPartitionFields(declared) ? partitionBy : [], maxFileBytes };
 }
 
 /** Cached across tasks: each new object would get a new hidden class, and deoptimize the code that uses it. */

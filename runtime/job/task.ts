@@ -94,6 +94,8 @@ export interface DeliverySplit extends Split {
 /** Files to rewrite into the output that `input` names. */
 export interface Delivery extends Assignment {
   readonly splits: readonly DeliverySplit[];
+  /** The subfolder of the output that the files go in, with its slash. */
+  readonly prefix?: string;
   /** Absent for files that are copied as they are. */
   readonly from?: { readonly job: number; readonly output: string; readonly params: StoredParams };
 }
@@ -112,6 +114,8 @@ export interface StagedFile {
   readonly token: string;
   readonly bytes: number;
   readonly records: number;
+  /** True if `partitionBy` chose its folder. */
+  readonly isPartitioned?: true;
 }
 
 export interface TaskResult {

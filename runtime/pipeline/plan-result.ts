@@ -77,9 +77,9 @@ function deliveryOf({ step, output, content }: StepOutput, destination: string, 
     path: token,
     start: 0,
     length: bytes,
-    name: prefix + name,
+    name,
   }));
-  return { input: destination, splits, from: { job: step.jobIndex, output, params: step.params } };
+  return { input: destination, splits, prefix, from: { job: step.jobIndex, output, params: step.params } };
 }
 
 function rejectedIn(steps: readonly StoredStep[]): Delivery {

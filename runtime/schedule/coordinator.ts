@@ -5,8 +5,8 @@
  * once. One that has thrown must be dropped.
  */
 
-import { eachLimited, failureOf, TransientError } from "../base/index.js";
-import { claimFolders, heartbeatPaths, prepareCommit, type Sinks } from "../commit/index.js";
+import { eachLimited, failureOf, repeat, TransientError } from "../base/index.js";
+import { claimFolders, heartbeatPaths, prepareCommit, type Sinks, takeTurn } from "../commit/index.js";
 import {
   type Attempt,
   type Capacity,
@@ -38,6 +38,7 @@ import { faultInCounters, Steps } from "./steps.js";
 import { Timeline } from "./timeline.js";
 
 const TICK_MS = 500;
+const PREPARING_BEAT_MS = 5000;
 const FIRST_BACKOFF_MS = 200;
 const MAX_BACKOFF_MS = 30_000;
 /** How long every attempt may be declined before the run fails with the reason. */
@@ -118,7 +119,10 @@ export class Coordinator {
     if (!this.decided) await this.advance();
     if (this.decided) return;
     const { result } = this.steps;
-    if (result?.every((step) => step.complete)) await this.commit(result);
+    const { index, decision } = this.start;
+    const isComplete = result?.every((step) => step.complete);
+    if (result && isComplete && (await takeTurn(this.store, decision.claim, index, this.sinks)))
+      await this.commit(result);
     else if (tick) await this.beat();
   }
 
@@ -257,7 +261,13 @@ export class Coordinator {
     await this.progress.checkClaim(this.store);
     // What a replay after a power cut will need.
     await eachLimited([this.store.path("plan.json"), plan.bundle.path, folder], (path) => files.flush(path));
-    const commit = await prepareCommit(files, plan, claim, staged, report.counters);
+    // A run that goes quiet loses its turn.
+    const beats = repeat(
+      PREPARING_BEAT_MS,
+      () => this.beat(),
+      () => {},
+    );
+    const commit = await prepareCommit(files, plan, claim, staged, report.counters).finally(beats.stop);
     await this.decide({ kind: Object.keys(commit.parts).length > 0 ? "load" : "commit", claim, commit, report });
   }
 

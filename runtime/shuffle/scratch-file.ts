@@ -33,6 +33,7 @@ export class ScratchFile {
     if (this.descriptor === undefined) return;
     closeSync(this.descriptor);
     this.descriptor = undefined;
+    this.size = 0;
     unlinkSync(this.path);
   }
 }

@@ -1,7 +1,7 @@
 /** A pipeline's own task: rewrites files of a step in their declared format, under the names that the job gave them. */
 
 import { appendFileSync } from "node:fs";
-import { addToCounter, BadRecordError, type Counters, MillraceError, showValue } from "../base/index.js";
+import { addToCounter, BadRecordError, type Counters, eachLimited, MillraceError, showValue } from "../base/index.js";
 import { readChunks, type StoredFile } from "../formats/index.js";
 import {
   type Delivery,
@@ -16,31 +16,28 @@ import {
   type WiredJob,
 } from "../job/index.js";
 import { Fuse } from "../shuffle/index.js";
-import { ANY_PAIRS } from "./calls/target.js";
-import { PartFile, PartMemory } from "./outputs/part-file.js";
-import { localPathOf, stageFile } from "./outputs/staging.js";
+import { openWriter, type Part, type WriterContext } from "./outputs/output-writer.js";
+import { PartMemory } from "./outputs/part-file.js";
+import { StagingArea, type WrittenFile } from "./outputs/staging.js";
 
-type Written = Pick<StagedFile, "name" | "bytes" | "records">;
-type Write = (split: DeliverySplit, path: string) => Promise<Written>;
+type Write = (split: DeliverySplit) => Promise<WrittenFile[]>;
 
 export async function runDeliveryTask(
   jobs: readonly WiredJob[],
   task: DeliveryTask,
   hooks: TaskHooks,
 ): Promise<TaskResult> {
-  const { input: output, splits, from } = task;
+  const { input: output, splits, from, prefix = "" } = task;
   const counters: Counters = {};
-  const files: StagedFile[] = [];
-  const moved = (): void => hooks.progress({ fraction: files.length / splits.length });
+  const staged: StagedFile[][] = [];
+  const area = new StagingArea(task, output);
+  const moved = (): void => hooks.progress({ fraction: staged.length / splits.length });
   const count = (counter: string, by?: number): void => addToCounter(counters, counter, by);
-  const write = from ? await rewriter(jobs[from.job], from, task, count, moved) : copier(moved);
-  for (const split of splits) {
-    const stagedName = `${task.attemptId}-${files.length}`;
-    const path = localPathOf(task, output, stagedName) as string;
-    const written = await write(split, path);
-    files.push({ ...written, output, token: await stageFile(task.outputs[output], stagedName, path, written.name) });
-    if (from) count("BYTES_WRITTEN", written.bytes);
-  }
+  const write = from ? await rewriter(jobs[from.job], from, task, { area, count, moved }) : copier(area, moved);
+  const stage = (file: WrittenFile) => area.stage({ ...file, name: prefix + file.name }).finally(moved);
+  for (const split of splits) staged.push(await eachLimited(await write(split), stage));
+  const files = staged.flat();
+  if (from) for (const { bytes } of files) count("BYTES_WRITTEN", bytes);
   return { counters, files };
 }
 
@@ -48,38 +45,41 @@ async function rewriter(
   job: WiredJob,
   from: NonNullable<Delivery["from"]>,
   { settings }: DeliveryTask,
-  count: (counter: string, by?: number) => void,
-  moved: () => void,
+  ctx: Pick<WriterContext, "area" | "count" | "moved">,
 ): Promise<Write> {
-  const { format, options, key, value } = (await outputFormatsOf(job, settings))[from.output];
-  const parts = await format.prepare(options, { key, value, params: paramsOf(job, from.params), count });
+  const output = (await outputFormatsOf(job, settings))[from.output];
   const memory = new PartMemory(settings.taskMemory / 4, new Fuse());
-  const emit = (file: PartFile, key: unknown, value: unknown): void => {
+  const writer = await openWriter(output, { ...ctx, memory, params: paramsOf(job, from.params) });
+  const emit = (part: Part, key: unknown, value: unknown): void => {
     try {
-      file.emit(key, value);
+      part.emit(key, value);
     } catch (error) {
       if (!(error instanceof BadRecordError)) throw error;
       const pair = showValue([key, value]);
       throw new MillraceError(`The job "${job.declaration.name}" cannot write ${pair} to its output: ${error.message}`);
     }
   };
-  return async ({ path: stored, length, name }, path) => {
-    const file = new PartFile(parts, path, memory, ANY_PAIRS);
-    for await (const block of length > 0 ? readDatasetFile(job, from.output, stored, length) : []) {
-      for (const [key, value] of block) emit(file, key, value);
-      moved();
+  return async ({ path, length, name }) => {
+    const part = writer.openPart();
+    try {
+      for await (const block of length > 0 ? readDatasetFile(job, from.output, path, length) : []) {
+        for (const [key, value] of block) emit(part, key, value);
+        ctx.moved();
+      }
+      return part.close(name);
+    } finally {
+      writer.dispose();
     }
-    file.close();
-    return { name: name + (parts.extension ?? ""), bytes: file.bytes, records: file.records };
   };
 }
 
-function copier(moved: () => void): Write {
-  return async ({ path: stored, length, name, records = 0 }, path) => {
+function copier(area: StagingArea, moved: () => void): Write {
+  return async ({ path: stored, length, name, records = 0 }) => {
+    const path = area.newFile() as string;
     for await (const chunk of readChunks({ path: stored, size: length } as StoredFile)) {
       appendFileSync(path, chunk);
       moved();
     }
-    return { name, bytes: length, records };
+    return [{ path, name, bytes: length, records }];
   };
 }

@@ -40,6 +40,7 @@ export async function executeTask(job: WiredJob, task: Task, hooks: TaskHooks): 
   } finally {
     stopWatching();
     scope.scratch.dispose();
+    scope.outputs.dispose();
   }
 }
 

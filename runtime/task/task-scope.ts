@@ -75,7 +75,8 @@ export class TaskScope<Kind extends Task = Task> {
     const scope = new TaskScope(job, task, hooks);
     const count = (counter: string, by?: number): void => addToCounter(scope.formatCounters, counter, by);
     const formats = await outputFormatsOf(job, task.settings);
-    scope.outputs = await TaskOutputs.open(task, formats, { params: scope.setupContext.params, count }, scope.fuse);
+    const ctx = { params: scope.setupContext.params, count, moved: () => scope.moved() };
+    scope.outputs = await TaskOutputs.open(task, formats, ctx, scope.fuse);
     return scope;
   }
 

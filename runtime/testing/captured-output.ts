@@ -37,7 +37,7 @@ export class CapturedOutput {
     const file: CapturedFile = { pairs: [], bytes: new ByteBuffer() };
     const writer = openWriter(file.bytes);
     const check = pairCheck(ctx);
-    const [writtenKey, writtenValue] = [asWritten(ctx.key), asWritten(ctx.value)];
+    const [writtenKey, writtenValue] = [asWritten(ctx.key.whole ?? ctx.key), asWritten(ctx.value.whole ?? ctx.value)];
     return {
       write(key, value) {
         const start = file.bytes.length;

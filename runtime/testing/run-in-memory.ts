@@ -3,6 +3,7 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
+import { fileLayoutOf } from "../../dsl/file-layout.js";
 import { MAIN_INPUT, MAIN_OUTPUT } from "../../dsl/job.js";
 import {
   addCounters,
@@ -137,7 +138,10 @@ function resultOf({ declaration }: WiredJob, results: readonly TaskResult[], cap
   for (const result of results) addCounters(counters, result.counters);
   const filesOf = (output: string) => results.flatMap(({ files }) => files.filter((file) => file.output === output));
   const main = filesOf(MAIN_OUTPUT);
-  const parts = main.filter(({ name }) => isDefaultPart(name)).map((file) => captured.of(file));
+  const levels = fileLayoutOf(declaration.output).partitionBy?.length ?? 0;
+  const parts = main
+    .filter(({ name }) => isDefaultPart(name.split("/").slice(levels).join("/")))
+    .map((file) => captured.of(file));
   const named = Object.keys(declaration.outputs ?? {});
   return {
     output: parts.flatMap(({ pairs }) => pairs),

@@ -32,6 +32,13 @@ const NULL = /possibly 'null'/;
 
 /** `$` stands for the accepted text and then for the rejected one. */
 export const cases: (readonly [name: string, text: string, accepted: string, rejected: string, message: RegExp])[] = [
+  [
+    "a partition field",
+    flow('sales.write(to.parquet({ partitionBy: ["day", "$"] }))'),
+    "tip",
+    "top",
+    /partitionBy names top, which these rows lack/,
+  ],
   ...["pick", "omit", "distinct"].map(
     (name) => [`a field of ${name}`, flow(`sales.${name}("day", "$")`), "price", "prize", NO_FIELD] as const,
   ),

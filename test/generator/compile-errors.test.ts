@@ -56,6 +56,20 @@ const declarations = [
     "z.string()",
     /length is no field|must be a z\.object/,
   ],
+  [
+    "partitioning by no field",
+    'input: from.text(), output: to.csv({ value: z.object({ day: z.int(), n: z.int() }), partitionBy: ["$"] })',
+    "day",
+    "dya",
+    /"dya"' is not assignable|output\.partitionBy names "dya", but the output's fields are day, n/,
+  ],
+  [
+    "a partition field that is a list",
+    `${TEXT} outputs: { o: to.parquet({ key: z.object({ a: $ }), value: z.int(), partitionBy: ["a"] }) }`,
+    "z.date().nullable()",
+    "z.array(z.int())",
+    /is not assignable to type 'never'|outputs\.o\.partitionBy names "a", but only a string/,
+  ],
   ["input beside inputs", `${TEXT} $: { a: from.text() }`, "side", "inputs", /either input or inputs/],
   ["no input", "output: to.text(), $: { a: from.text() }", "inputs", "side", /'input' is missing|input is missing/],
   [

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { parquetOf } from "../formats/json/duckdb.js";
 import { makeFolder } from "../support/project.js";
 import { millrace, startMillrace } from "../support/run.js";
 import { golden, goldenPath, sampleText } from "./golden.js";
@@ -39,4 +40,33 @@ test("a reader that stops early is no error", async () => {
   const { child, ended } = startMillrace(["cat", join(makeFolder({ a: sampleText(4_000_000) }), "a")]);
   child.stdout.once("data", () => child.stdout.destroy());
   expect(await ended).toMatchObject({ status: 0, stderr: "" });
+});
+
+test("Parquet is printed as JSON lines, to the last digit and with the fields of its folders", async () => {
+  const columns = `9007199254740993 id, 12.50::decimal(9, 2) price, date '2027-01-02' "on", [{a: 'é'}] list,
+    timestamp '2027-01-02 03:04:05.000006' "at", 'nan'::double x, null::int "no", 'hi'::blob bytes, map {'k': 1} m`;
+  const cwd = makeFolder({ "t/year=2027/c=a%2Fb/no-extension": readFileSync(await parquetOf(`select ${columns}`)) });
+  expect((await millrace(["cat", "t"], { cwd })).stdout).toBe(
+    '{"id":9007199254740993,"price":12.5,"on":"2027-01-02","list":[{"a":"é"}],"at":"2027-01-02T03:04:05.000006Z",' +
+      '"x":NaN,"no":null,"bytes":"aGk=","m":{"k":1},"year":2027,"c":"a/b"}\n',
+  );
+});
+
+test("the rows of a partitioned table get the fields of the folders below the path", async () => {
+  const [first, second] = ["d=1/c=é,", "d=2/c=__HIVE_DEFAULT_PARTITION__"];
+  const cwd = makeFolder({
+    [`csv/${first}/p.csv.gz`]: gzipSync('a;b\r\n1;"x\n""y"\r\n'),
+    [`csv/${second}/p.csv`]: "a;b\r\n2;z\r\n",
+    [`bare/${first}/p.csv`]: "1\n",
+    [`bare/${second}/p.csv`]: "2\n",
+    [`json/${first}/p.jsonl`]: '{"a":"ü"}\n{"d":7}\n{}\n',
+    [`text/${second}/p`]: "PAR1\n",
+  });
+  const { stdout } = await millrace(["cat", "csv", "bare", "json", "text/d=2", `csv/${second}/p.csv`], { cwd });
+  expect(stdout.split("\n")).toEqual([
+    ...["a;b;d;c\r", '1;"x', '""y";1;"é,"\r', "2;z;2;\r"],
+    ...['1,1,"é,"', "2,2,"],
+    ...['{"a":"ü","d":1,"c":"é,"}', '{"d":7,"c":"é,"}', '{"d":1,"c":"é,"}'],
+    ...["PAR1\t\\N", "a;b\r", "2;z\r", ""],
+  ]);
 });

@@ -134,7 +134,7 @@ test("a step's output can be a side input, be read by the function, and be kept"
   const { files } = await runPlan("side", { params: { since: [new Date(10)] } });
   expect(files).toEqual({
     "part-m-00000": "question\t14\n",
-    "long-words/long-r-00000": expect.stringMatching(/^word\r?\nquestion/),
+    "long-words/long-r-00000.csv": expect.stringMatching(/^word\r?\nquestion/),
   });
 });
 

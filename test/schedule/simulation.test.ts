@@ -2,6 +2,7 @@ import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { makeFolder } from "../support/project.js";
 import { FlowScenario } from "./simulation/flow-scenario.js";
 import { Scenario } from "./simulation/scenario.js";
+import { TableScenario } from "./simulation/table-scenario.js";
 import { FAULTS, type Fault, World } from "./simulation/world.js";
 
 /** Raise it to search further. */
@@ -142,4 +143,26 @@ describe.each([
       });
     }
   });
+});
+
+test.each(["a disk", "an object store"])("runs that replace days of one table on %s lose none", async (storage) => {
+  for (let seed = 0; seed < SCHEDULES_OF_JOB / 4; seed++) {
+    const world = new World(seed, storage === "a disk");
+    const random = vi.spyOn(Math, "random").mockImplementation(() => world.random());
+    const table = new TableScenario(world);
+    const story = async () => {
+      await table.replaceDay("a");
+      world.faultAt = randomFaults(world, 0.02, 10);
+      await Promise.all(["a", "b", "c"].map((day) => table.replaceDay(day)));
+      world.faultAt = () => undefined;
+      await table.replaceDay("d");
+      await table.wakeZombies();
+      table.expectDays();
+    };
+    await world
+      .until(story())
+      .catch((error) => Promise.reject(Object.assign(error, { message: `seed ${seed}: ${error.message}` })))
+      .finally(() => random.mockRestore());
+    vi.clearAllTimers();
+  }
 });

@@ -1,7 +1,7 @@
 import type { CsvInputOptions, CsvOutputOptions } from "../../../dsl/formats/csv.js";
 import { closingOnError, eachLimited, UsageError } from "../../base/index.js";
 import type { OutputFormat, PlanContext, ReadContext } from "../format.js";
-import { loadCompressor } from "../shared/compression/index.js";
+import { loadEnding } from "../shared/compression/index.js";
 import { type Heading, withFieldRules, withoutFolderFields } from "../shared/fields/index.js";
 import { lineAt } from "../shared/lines/each-line.js";
 import { withNullMarks } from "../shared/lines/null-marks.js";
@@ -76,7 +76,7 @@ export const output: OutputFormat<CsvOutputOptions> = {
   },
   async prepare(options, ctx) {
     return {
-      ...(options.compression && (await loadCompressor(options.compression))),
+      ...(await loadEnding(".csv", options.compression)),
       open: (out) => new CsvWriter(out, ctx, options),
     };
   },

@@ -7,7 +7,7 @@ import type { Source } from "../format.js";
 import { readFooter } from "../parquet/footer.js";
 import { input } from "../parquet/index.js";
 import { layoutOf, leafTypeOf } from "../parquet/leaf-type.js";
-import { parquetSchema, type SchemaTree } from "../parquet/library.js";
+import { type FileMetaData, parquetSchema, type SchemaTree } from "../parquet/library.js";
 import { type Draft, isFinerThanDate, orEmpty, SCALARS } from "./draft.js";
 import { cellsOf, readSample, type Sample, someFiles } from "./sample.js";
 import { schemaSource } from "./source-text.js";
@@ -70,6 +70,11 @@ export async function draftParquet(sample: Sample): Promise<Draft> {
       ...found.assumptions(),
     ],
   };
+}
+
+/** Fields that hold whatever a file's columns do, to the last digit. */
+export function fieldsIn(footer: FileMetaData): FieldNode[] {
+  return parquetSchema(footer).children.map((tree) => ({ name: tree.element.name, node: fieldNode(tree, ANYTHING) }));
 }
 
 /** Files may differ in their columns, and in how they spell a name. */

@@ -1,5 +1,5 @@
+import { partitionsOf } from "../../base/index.js";
 import { describeValue, matchNames } from "../../codec/index.js";
-import { partitionsOf } from "../shared/fields/index.js";
 import { namesOf } from "../shared/fields/sightings.js";
 import type { Spelling } from "../shared/text-cells/spelling.js";
 import type { Draft } from "./draft.js";

@@ -1,7 +1,7 @@
 import type { JsonlInputOptions, JsonlOutputOptions } from "../../../dsl/formats/jsonl.js";
 import type { OutputFormat } from "../format.js";
 import { keyOriginOf, namedColumns } from "../shared/columns.js";
-import { loadCompressor } from "../shared/compression/index.js";
+import { loadCompressor, loadEnding } from "../shared/compression/index.js";
 import { withFieldRules } from "../shared/fields/index.js";
 import { type LineOptions, type LineSplit, lineAt, openLines, planLines } from "../shared/lines/index.js";
 import { JsonLinesSource } from "./source.js";
@@ -34,7 +34,7 @@ export const output: OutputFormat<JsonlOutputOptions> = {
   async prepare({ compression }, ctx) {
     const layout = layoutOf(ctx);
     return {
-      ...(compression && (await loadCompressor(compression))),
+      ...(await loadEnding(".jsonl", compression)),
       open: (out) => new JsonLinesWriter(out, ctx, layout),
     };
   },

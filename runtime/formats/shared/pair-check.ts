@@ -3,7 +3,7 @@ import type { WriteContext } from "../format.js";
 
 function ignore(): void {}
 
-const IGNORED_CELLS: CellWriter = {
+export const IGNORED_CELLS: CellWriter = {
   null: ignore,
   missing: ignore,
   string: ignore,

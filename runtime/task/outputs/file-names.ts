@@ -1,4 +1,5 @@
 import { crc32 } from "node:zlib";
+import { foldedName, percentEncoded } from "../../base/index.js";
 
 const MAX_NAME_BYTES = 200;
 /** What some file system or URL cannot hold, and our own two marks. */
@@ -14,8 +15,11 @@ const UNSAFE_IN_FOLDER = /[. ]$|-(?=[mr]-\d{5})/g;
 export function safePath(names: readonly string[]): string {
   return names
     .map((name, index) => {
-      const safe = name.replace(UNSAFE, escaped).replace(AFTER_EQUALS, escapedEquals).replace(UNSAFE_START, escaped);
-      return shortened(index < names.length - 1 ? safe.replace(UNSAFE_IN_FOLDER, escaped) : safe) || "%empty";
+      const safe = name
+        .replace(UNSAFE, percentEncoded)
+        .replace(AFTER_EQUALS, escapedEquals)
+        .replace(UNSAFE_START, percentEncoded);
+      return shortened(index < names.length - 1 ? safe.replace(UNSAFE_IN_FOLDER, percentEncoded) : safe) || "%empty";
     })
     .join("/");
 }
@@ -25,20 +29,15 @@ export class DistinctPaths {
   private readonly uses = new Map<string, number>();
 
   claim(path: string): string {
-    const folded = path.normalize("NFD").toUpperCase().toLowerCase();
+    const folded = foldedName(path);
     const uses = (this.uses.get(folded) ?? 0) + 1;
     this.uses.set(folded, uses);
     return uses === 1 ? path : `${path}~${uses}`;
   }
 }
 
-function escaped(character: string): string {
-  const code = character.charCodeAt(0);
-  return `%${code > 0xff ? "u" : ""}${code.toString(16).toUpperCase().padStart(2, "0")}`;
-}
-
 function escapedEquals(value: string): string {
-  return value.replaceAll("=", escaped);
+  return value.replaceAll("=", percentEncoded);
 }
 
 function shortened(name: string): string {

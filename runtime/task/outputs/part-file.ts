@@ -5,24 +5,30 @@ import type { PartFormat, RecordWriter } from "../../formats/index.js";
 import type { Fuse } from "../../shuffle/index.js";
 import { writeFully } from "../../storage/index.js";
 import type { PairRules, Target } from "../calls/target.js";
+import type { WrittenFile } from "./staging.js";
 
 /** A buffer is written out at this size, which stays in cache; or at a larger one, which compresses better. */
 const FLUSH_BYTES = 256 * 1024;
 const COMPRESSED_FLUSH_BYTES = 1024 * 1024;
 const FIRST_BUFFER_BYTES = 64;
 
+interface Holder {
+  /** Writes out what it holds, and frees the memory. */
+  release(): void;
+}
+
 /** The memory that all the files of a task share. */
 export class PartMemory {
-  private readonly holders = new Set<PartFile>();
+  private readonly holders = new Set<Holder>();
   private used = 0;
 
   constructor(
-    private readonly budget: number,
+    readonly budget: number,
     readonly fuse: Fuse,
   ) {}
 
   /** Past the budget, every file writes out what it holds. */
-  take(file: PartFile, bytes: number): void {
+  take(file: Holder, bytes: number): void {
     this.holders.add(file);
     this.used += bytes;
     if (this.used <= this.budget) return;
@@ -49,7 +55,7 @@ export class PartFile implements Target {
   constructor(
     private readonly format: PartFormat,
     /** Undefined when the records are discarded. */
-    readonly path: string | undefined,
+    private readonly path: string | undefined,
     private readonly memory: PartMemory,
     readonly pairs: PairRules,
   ) {}
@@ -76,11 +82,13 @@ export class PartFile implements Target {
     this.held = 0;
   }
 
-  /** Finishes the file, and creates it if it had no records. */
-  close(): void {
+  /** Finishes the file, and creates it if it had no records. `name` has no extension. */
+  close(name: string): WrittenFile[] {
     (this.writer ?? this.open()).close?.();
     if (this.buffer.length > 0 || !this.created) this.append(this.buffer.contents());
     this.buffer.release();
+    const { path, bytes, records, format } = this;
+    return path === undefined ? [] : [{ path, name: name + (format.extension ?? ""), bytes, records }];
   }
 
   private fits(key: unknown, value: unknown): boolean {

@@ -1,27 +1,47 @@
-/** Where a task writes a file, and how that file then gets into its output's staging folder. */
+/** Where a task writes an output's files, and how those then get into the output's staging folder. */
 import { createReadStream, rmSync } from "node:fs";
-import { childOf, isEnvReference, isLocal } from "../../base/index.js";
-import type { OutputStaging, Task } from "../../job/index.js";
+import { childOf, isEnvReference, isLocal, nameOf } from "../../base/index.js";
+import type { OutputStaging, StagedFile, Task } from "../../job/index.js";
 import { storageFor } from "../../storage/index.js";
 
-/** Undefined when the output's records are discarded. */
-export function localPathOf(task: Task, output: string, stagedName: string): string | undefined {
-  const staging = task.stage === "sample" ? undefined : task.outputs[output]?.staging;
-  return staging && childOf(isLocal(staging) && !isEnvReference(staging) ? staging : task.scratchFolder, stagedName);
+export interface WrittenFile extends Omit<StagedFile, "output" | "token"> {
+  /** On local disk. */
+  readonly path: string;
 }
 
-/** `written` is what `localPathOf` gave, and `name` the file's path in the output. Resolves to its token. */
-export async function stageFile(
-  { staging, folder }: OutputStaging,
-  stagedName: string,
-  written: string,
-  name: string,
-): Promise<string> {
-  const staged = childOf(staging, stagedName);
-  const storage = await storageFor(staged);
-  let token = staged;
-  if (folder !== undefined) token = await storage.stage(written, staged, childOf(folder, name));
-  else if (written !== staged) await storage.write(staged, createReadStream(written, { highWaterMark: 1 << 20 }));
-  if (written !== staged) rmSync(written, { force: true });
-  return token;
+export class StagingArea {
+  readonly scratchFolder: string;
+  private readonly place: OutputStaging | undefined;
+
+  /** `numbers` counts the files of all the attempt's outputs. */
+  constructor(
+    private readonly task: Task,
+    private readonly output: string,
+    private readonly numbers = { next: 0 },
+  ) {
+    this.scratchFolder = task.scratchFolder;
+    this.place = task.stage === "sample" ? undefined : task.outputs[output];
+  }
+
+  get discards(): boolean {
+    return this.place === undefined;
+  }
+
+  /** A local path. Undefined when the output's records are discarded. */
+  newFile(): string | undefined {
+    const staging = this.place?.staging;
+    const name = `${this.task.attemptId}-${this.numbers.next++}`;
+    return staging && childOf(isLocal(staging) && !isEnvReference(staging) ? staging : this.scratchFolder, name);
+  }
+
+  async stage({ path, ...file }: WrittenFile): Promise<StagedFile> {
+    const { staging, folder } = this.place as OutputStaging;
+    const staged = childOf(staging, nameOf(path));
+    const storage = await storageFor(staged);
+    let token = staged;
+    if (folder !== undefined) token = await storage.stage(path, staged, childOf(folder, file.name));
+    else if (path !== staged) await storage.write(staged, createReadStream(path, { highWaterMark: 1 << 20 }));
+    if (path !== staged) rmSync(path, { force: true });
+    return { output: this.output, ...file, token };
+  }
 }

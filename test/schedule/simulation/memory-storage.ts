@@ -25,6 +25,10 @@ export class MemoryStorage {
     return [...new Set(this.under(folder).map((path) => path.slice(folder.length + 1).split("/")[0]))];
   }
 
+  list(folder: string) {
+    return this.names(folder).map((name) => this.stat(`${folder}/${name}`));
+  }
+
   under(folder: string) {
     const prefix = `${folder}/`;
     return [...this.files.keys(), ...this.folders].filter((path) => path.startsWith(prefix));

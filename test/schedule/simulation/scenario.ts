@@ -56,12 +56,12 @@ export class Scenario {
   }
 
   /** Submits a run, again under another id if that fails. */
-  async submit(name: string): Promise<string> {
+  async submit(name: string, more = {}): Promise<string> {
     for (;;) {
       const id = `${name}${++this.submitted}`;
       const plan = this.isPipeline
         ? simulatedPlan(this.world.root, id)
-        : simulatedPlan(this.world.root, id, this.step(), { destinations: this.destinations });
+        : simulatedPlan(this.world.root, id, this.step(), { destinations: this.destinations, ...more });
       const stored = await this.as(async (actor) => {
         await storeRun(new RunStore(this.addressOf(id), plan, actor.files), CODE, sinksOn(this.poolOf(actor, id)));
         return true;
@@ -191,7 +191,7 @@ export class Scenario {
   }
 
   /** At every moment: the stranger's file is safe, and if `_SUCCESS` is there, so is all that it lists. */
-  private checkOutput(): void {
+  protected checkOutput(): void {
     if (this.linesOf("notes.txt")[0] !== "old notes.txt") throw new Error("A stranger's file was harmed.");
     const success = this.success();
     for (const { name, bytes } of success?.files ?? []) {
@@ -285,7 +285,7 @@ export class Scenario {
     this.world.memory.write(`${this.out}/${name}`, [Buffer.from(text)]);
   }
 
-  private linesOf(name: string): string[] {
+  protected linesOf(name: string): string[] {
     return (this.world.memory.read(`${this.out}/${name}`)?.toString() ?? "").split("\n").slice(0, -1);
   }
 }

@@ -7,7 +7,9 @@ import { MemoryStorage } from "./memory-storage.js";
 export const FAULTS = ["kill", "kill after", "error", "lost reply", "full disk", "freeze"] as const;
 export type Fault = (typeof FAULTS)[number];
 
-const METHODS = "stat names read write publish makeFolder remove removeIfEmpty stage stageText place flush".split(" ");
+const METHODS = "stat list names read write publish makeFolder remove removeIfEmpty stage stageText place flush".split(
+  " ",
+);
 const WRITES = ["write", "publish", "makeFolder", "stageText"];
 const MAX_STEPS = 20_000;
 
@@ -111,6 +113,6 @@ export class World {
     } catch (error) {
       if (fault !== "kill after") reject(error);
     }
-    if (!["stat", "names", "read", "flush"].includes(method)) this.check();
+    if (!["stat", "list", "names", "read", "flush"].includes(method)) this.check();
   }
 }

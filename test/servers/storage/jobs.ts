@@ -93,6 +93,30 @@ export function jobContract(root: () => string, leftovers = async (_folder: stri
     expect(await leftovers(folder)).toEqual([]);
   });
 
+  test("runs for different days write one partitioned table at once", async () => {
+    const { folder, options } = await remoteRun(root(), "a/b 1\né 2\n");
+    const job = makeJob({
+      "job.ts": jobSource(`input: from.text(), params: z.object({ day: z.int() }),
+        output: to.csv({ value: z.object({ day: z.int(), c: z.string(), n: z.string() }), partitionBy: ["day", "c"] })`),
+      "mapper.ts": `export const map = (_, line, ctx) => {
+        const [c, n] = line.split(" ");
+        ctx.emit(null, { day: ctx.params.day, c, n });
+      };`,
+    });
+    const days = [1, 2, 3];
+    await Promise.all(
+      days.map((day) => run({ job, ...options, params: { day }, replace: `day=${day}`, concurrency: 1 })),
+    );
+    const { _SUCCESS, ...parts } = await treeOf(options.output);
+    const expected = days.flatMap((day) => [
+      [`day=${day}/c=a%2Fb/part-m-00000.csv`, "n\n1\n"],
+      [`day=${day}/c=é/part-m-00000.csv`, "n\n2\n"],
+    ]);
+    expect(parts).toEqual(Object.fromEntries(expected));
+    expect(JSON.parse(_SUCCESS).files.map(({ name }) => name)).toEqual(expected.map(([name]) => name));
+    expect(await leftovers(folder)).toEqual([]);
+  });
+
   test.each(["resumed", "cancelled"])("a failed run shows no output, and can be %s", async (ending) => {
     const { storage, folder, options } = await remoteRun(root(), "good\nbad\n");
     const mended = join(makeFolder(), "mended");

@@ -84,6 +84,12 @@ export async function loadCompressor(name: Compression): Promise<Compressor> {
   return { extension: CODECS[name].extensions[0], compress };
 }
 
+/** For a text format: its own extension, and then that of any compression. */
+export async function loadEnding(extension: string, compression?: Compression): Promise<Partial<Compressor>> {
+  const compressor = compression && (await loadCompressor(compression));
+  return { ...compressor, extension: extension + (compressor?.extension ?? "") };
+}
+
 /** Blocks as Parquet holds them: `lz4` is its LZ4_RAW. */
 export async function loadBlockCodec(name: Compression): Promise<BlockCodec> {
   if (name === "snappy") return (await import("./snappy.js")).snappyBlocks;

@@ -1,7 +1,7 @@
 /** Spark, Hive and DuckDB keep the columns that they partition by in folder names, such as `year=2026`. */
 
-import { unescape as unescapePath } from "node:querystring";
-import type { Column } from "../../../../dsl/columns.js";
+import { type Column, isVerbatim } from "../../../../dsl/columns.js";
+import { partitionsOf } from "../../../base/index.js";
 import { matchNames } from "../../../codec/index.js";
 import type { RowSchema } from "../../format.js";
 import { mayBePosition, type RowSchemas } from "../columns.js";
@@ -9,23 +9,8 @@ import { isEmptyText, valueFromText } from "../text-cells/from-text.js";
 import type { Spelling } from "../text-cells/spelling.js";
 import { namesOf } from "./sightings.js";
 
-/** Hive's name for the folder of the records whose field is null. */
-export const NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
-
 /** The text of each field that a file's folders supply, or null. */
 export type FolderFields = ReadonlyMap<Column, string | null>;
-
-/** The names and texts in the folders above a file, unescaped. Of a repeated name, the innermost wins. */
-export function partitionsOf(path: string): Map<string, string | null> {
-  const folders = path
-    .replace(/^(https?:[^?#]*).*/is, "$1")
-    .split("/")
-    .slice(0, -1);
-  const pairs = folders.map((folder) => /^([^=]+)=(.*)$/s.exec(folder)).filter((pair) => pair !== null);
-  return new Map(
-    pairs.map(([, name, text]) => [unescapePath(name), text === NULL_PARTITION ? null : unescapePath(text)]),
-  );
-}
 
 /** The columns that are known by their names. A key that is a record's position is none. */
 export function namedFieldsOf({ key, value }: RowSchemas): Column[] {
@@ -55,7 +40,7 @@ export function withoutColumns<Schema extends RowSchema>(schema: Schema, fields:
 
 /** A folder's text becomes a value as a cell's does. Throws `BadRecordError` if it does not fit. */
 export function partitionValue(text: string | null, column: Column, spelling: Spelling): unknown {
-  return text === null || (column.mayBeEmpty && isEmptyText(text, column))
+  return text === null || (column.mayBeEmpty && !isVerbatim(column) && isEmptyText(text, column))
     ? null
     : valueFromText(text, column, spelling);
 }

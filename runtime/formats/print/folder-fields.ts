@@ -1,0 +1,100 @@
+/** Adds the fields that a file's folders stand for to the end of each of its lines. Lines are latin1, byte for byte. */
+import { eachLimited, orUndefined } from "../../base/index.js";
+import { is } from "../../codec/index.js";
+import { readChunks } from "../shared/files/bytes.js";
+import { type InputFile, wholeSplitOf } from "../shared/files/index.js";
+import { NULL_MARK } from "../shared/text-cells/from-text.js";
+
+export type FolderValues = readonly (readonly [name: string, value: string | number | null])[];
+
+const QUOTED = /"[^"]*"/g;
+
+export function textCells(fields: FolderValues): string {
+  return fields.map(([, value]) => `\t${value ?? NULL_MARK}`).join("");
+}
+
+export function withTextFields(file: InputFile, fields: FolderValues): AsyncGenerator<Buffer> {
+  const cells = asBytes(textCells(fields));
+  return rewritten(file, (line) => line + cells);
+}
+
+/** A record that has a field itself keeps it. One that is no object stays as it is. */
+export function withJsonFields(file: InputFile, fields: FolderValues): AsyncGenerator<Buffer> {
+  const members = fields.map(([name, value]) => ({
+    name: asBytes(name),
+    text: asBytes(`${JSON.stringify(name)}:${JSON.stringify(value)}`),
+  }));
+  return rewritten(file, (line) => {
+    const record: unknown = orUndefined(() => JSON.parse(line));
+    if (!is.record(record)) return line;
+    const added = members.filter(({ name }) => !Object.hasOwn(record, name)).map(({ text }) => `,${text}`);
+    return `${line.slice(0, line.lastIndexOf("}"))}${added.join("").slice(Object.keys(record).length > 0 ? 0 : 1)}}`;
+  });
+}
+
+/** CSV files that are printed as one, under one header. */
+export class CsvTable {
+  private printed?: string;
+
+  private constructor(private readonly hasHeaders: boolean) {}
+
+  /** Files have no headers if the first two start differently. */
+  static async of(files: readonly InputFile[]): Promise<CsvTable> {
+    const [first, second = first] = await eachLimited(files.slice(0, 2), firstLineOf);
+    return new CsvTable(first === second);
+  }
+
+  withFields(file: InputFile, fields: FolderValues): AsyncGenerator<Buffer> {
+    let cells: string | undefined;
+    let isQuoted = false;
+    return rewritten(file, (line) => {
+      isQuoted = isQuoted !== line.replace(QUOTED, "").includes('"');
+      if (cells !== undefined) return isQuoted ? line : line + cells;
+      const [delimiter] = /[,;\t|]/.exec(line.replace(QUOTED, "")) ?? [","];
+      const own = this.hasHeaders ? line.replaceAll('"', "").split(delimiter) : [];
+      const added = fields.filter(([name]) => !own.includes(asBytes(name)));
+      const joined = (side: 0 | 1): string => asBytes(added.map((field) => delimiter + csvCell(field[side])).join(""));
+      cells = joined(1);
+      if (!this.hasHeaders) return isQuoted ? line : line + cells;
+      if (this.printed === line + joined(0)) return undefined;
+      this.printed = line + joined(0);
+      return this.printed;
+    });
+  }
+}
+
+function csvCell(value: string | number | null): string {
+  const text = String(value ?? "");
+  return value === "" || /[",;\t|\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+function asBytes(text: string): string {
+  return Buffer.from(text).toString("latin1");
+}
+
+/** `rewrite` gets each line without its end, and may drop it. */
+async function* rewritten(file: InputFile, rewrite: (line: string) => string | undefined): AsyncGenerator<Buffer> {
+  for await (const lines of linesOf(file)) {
+    const ended = lines.map((line) => {
+      const end = line.endsWith("\r") ? "\r" : "";
+      return rewrite(line.slice(0, line.length - end.length))?.concat(end, "\n") ?? "";
+    });
+    yield Buffer.from(ended.join(""), "latin1");
+  }
+}
+
+async function firstLineOf(file: InputFile): Promise<string | undefined> {
+  for await (const [line] of linesOf(file)) if (line !== undefined) return line;
+  return undefined;
+}
+
+async function* linesOf(file: InputFile): AsyncGenerator<string[]> {
+  let rest = "";
+  for await (const chunk of readChunks(wholeSplitOf(file))) {
+    const lines = Buffer.from(chunk).toString("latin1").split("\n");
+    lines[0] = rest + lines[0];
+    rest = lines.pop() as string;
+    yield lines;
+  }
+  if (rest !== "") yield [rest];
+}

@@ -1,0 +1,50 @@
+/** What `millrace cat` prints. */
+import { nameOf, partitionsOf } from "../../base/index.js";
+import { MAGIC as PARQUET_MAGIC } from "../parquet/footer.js";
+import { SEQUENCE_FILE_MAGIC } from "../sequence-file/header.js";
+import { sequenceFileText } from "../sequence-file/print.js";
+import { readChunks, readHead } from "../shared/files/bytes.js";
+import { type InputFile, listFiles, wholeSplitOf } from "../shared/files/index.js";
+import { asStored } from "../shared/files/stored-file.js";
+import { CsvTable, type FolderValues, textCells, withJsonFields, withTextFields } from "./folder-fields.js";
+import { parquetText } from "./parquet-text.js";
+
+const CSV = /\.csv(\.\w+)?$/i;
+const JSON_LINES = /\.(jsonl|ndjson)(\.\w+)?$/i;
+const INTEGER = /^(0|-?[1-9]\d{0,14})$/;
+/** Thrift's mark of a page header's first field, or of a footer's. It tells Parquet from a text that starts alike. */
+const PARQUET_START = Buffer.from(`${PARQUET_MAGIC}\x15`);
+
+/** The files at an absolute path or a URL. Rows get the fields that their `name=value` folders stand for. */
+export async function* printFiles(path: string): AsyncGenerator<Uint8Array | string> {
+  const files = await listFiles({ paths: [path], exclude: [] }, { anyNamed: true });
+  const valuesOf = folderValuesIn(files);
+  // Text is left as it is by the folders that the path itself spells, so a file that is named comes out unchanged.
+  const spelled = partitionsOf(`${path}/`);
+  const addedTo = (file: InputFile): FolderValues => {
+    const texts = partitionsOf(file.path);
+    return file.path === path ? [] : valuesOf(file).filter(([name]) => spelled.get(name) !== texts.get(name));
+  };
+  const table = await CsvTable.of(files.filter((file) => CSV.test(file.path) && addedTo(file).length > 0));
+  for (const file of files) {
+    const head = await readHead(file);
+    const startsWith = (magic: Buffer): boolean => magic.equals(head.subarray(0, magic.length));
+    const added = addedTo(file);
+    const name = nameOf(file.path);
+    if (startsWith(SEQUENCE_FILE_MAGIC)) yield* sequenceFileText(wholeSplitOf(asStored(file)), textCells(added));
+    else if (startsWith(PARQUET_START) || name.endsWith(".parquet")) yield* parquetText(asStored(file), valuesOf(file));
+    else if (added.length === 0) yield* readChunks(wholeSplitOf(file));
+    else if (CSV.test(name)) yield* table.withFields(file, added);
+    else yield* (JSON_LINES.test(name) ? withJsonFields : withTextFields)(file, added);
+  }
+}
+
+/** A field is a number if all its folders are whole numbers. */
+function folderValuesIn(files: readonly InputFile[]): (file: InputFile) => FolderValues {
+  const texts = new Set<string>();
+  for (const { path } of files) {
+    for (const [name, text] of partitionsOf(path)) if (text !== null && !INTEGER.test(text)) texts.add(name);
+  }
+  return ({ path }) =>
+    [...partitionsOf(path)].map(([name, text]) => [name, text === null || texts.has(name) ? text : Number(text)]);
+}
