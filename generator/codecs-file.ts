@@ -44,6 +44,7 @@ const IMPORTS: readonly Import[] = [
       ...DECIMAL_FUNCTIONS,
     ],
     types: [
+      "BatchCells",
       "BinaryReader",
       "BinaryWriter",
       "ColumnLoop",

@@ -17,17 +17,30 @@ export function hasColumnLoop(port: PortModel): boolean {
   return port.hasBatches === true && hasSeparateFields(port.value.tree) && keyOf(port) !== undefined;
 }
 
+/** Opens the loop over a batch's rows, in which `cellAt` reads these columns. */
+export function loopHead(columns: readonly number[], constants: readonly string[] = []): string[] {
+  return [
+    ...columns.map((at) => `const { values: values${at}, slots: slots${at} } = batch.columns[${at}] as BatchCells;`),
+    ...constants,
+    `for (let { row, end${columns.length > 0 ? ", places" : ""} } = batch; row < end; row++) {`,
+    "batch.row = row;",
+    ...(columns.length > 0 ? ["const place = places[row] as number;"] : []),
+  ];
+}
+
+export function cellAt(column: number, type: string): string {
+  return `(values${column}[slots${column}[place] as number] as ${type})`;
+}
+
 /** `finish` gives the expression that puts a value through zod. */
 export function columnLoop(port: PortModel, place: SchemaSite, finish: (value: string) => string): string[] {
   const root = place.tree.root as NodeOf<"object">;
   const fields = root.fields.map(({ name, node }, at) => {
-    return { name, node, value: `column${at}[row] as ${typeOf(node, place.field(name))}` };
+    return { name, node, value: cellAt(at, typeOf(node, place.field(name))) };
   });
   const { statements, result } = buildObject(fields, typeOf(root, place));
   return [
-    ...fields.map((_, at) => `const column${at} = batch.columns[${at}] as ArrayLike<unknown>;`),
-    "for (let row = batch.row, end = batch.end; row < end; row++) {",
-    "batch.row = row;",
+    ...loopHead(fields.map((_, at) => at)),
     ...statements,
     `const returned = map(${keyOf(port)}, ${finish(result)}, ctx);`,
     "if (returned !== undefined && isPromise(returned)) return returned;",
@@ -41,5 +54,5 @@ function keyOf({ key: { tree } }: PortModel): string | undefined {
   const { root } = tree;
   if (tree.needsZod || root.lenient) return undefined;
   if (root.kind === "null") return "null";
-  return root.kind === "int" && root.format === "safeint" ? "batch.start + (batch.places[row] as number)" : undefined;
+  return root.kind === "int" && root.format === "safeint" ? "batch.start + place" : undefined;
 }

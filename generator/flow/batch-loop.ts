@@ -1,18 +1,18 @@
 /** For an input that is stored in columns, a stage is written a second time, as one loop over them. */
 
-import { columnOf } from "../../dsl/columns.js";
+import { mayBeNull } from "../../dsl/flow/column-types.js";
 import type { FlowColumn, OperatorOf } from "../../dsl/flow/graph.js";
 import type { SchemaModel } from "../../dsl/model.js";
 import type { CodecsFile } from "../codecs-file.js";
+import { cellAt, hasSeparateFields, loopHead } from "../emit/column-loop.js";
+import { mentions, quote } from "../names.js";
 import { parameterName } from "../source-file.js";
 import type { StageCode } from "./stage-code.js";
 
 /** The names of an input's fields, after a decoder for each has been added. Undefined unless each can be read alone. */
 export function addFieldDecoders(codecs: CodecsFile, stage: number, { tree }: SchemaModel): string[] | undefined {
   const { root } = tree;
-  if (root.kind !== "object" || root.rest || root.lenient || tree.needsZod || tree.rewrites) return undefined;
-  if (root.fields.some(({ node }) => node.lenient || ["plain", "null"].includes(columnOf(node, "").type)))
-    return undefined;
+  if (root.kind !== "object" || !hasSeparateFields(tree) || tree.needsZod || tree.rewrites) return undefined;
   return root.fields.map(({ name, node }, at) => {
     codecs.decoder({ label: `stage${stage}Field${at}`, address: [], tree: { ...tree, root: node } });
     return name;
@@ -24,15 +24,33 @@ export function batchLoop(code: StageCode, operator: OperatorOf<"read">, names: 
   const columns = names
     .map((name, at) => ({ column: operator.fields.get(name) as FlowColumn, at }))
     .filter(({ column }) => used.of(operator).has(column));
-  const values = columns.map(({ column, at }) => [column, `column${at}[row] as ${typeOf(column)}`] as const);
-  code.isBatch = true;
-  const body = code.continueFrom(operator, values, { scope: new Map(), skip: "continue;" });
+  const cells = columns.map(({ column, at }) => [column, cellAt(at, typeOf(column))] as const);
+  const hoisted = new Map<string, string>();
+  const hoist = (name: string, value: string): string => {
+    hoisted.set(name, value);
+    return name;
+  };
+  const leading = code.parts.layout.testsAtSource(operator);
+  code.batch = {
+    hoist,
+    flagOf(test) {
+      const at = names.findIndex((name) => operator.fields.get(name) === test.column);
+      if (at < 0 || !leading.includes(test)) return undefined;
+      return hoist(`isTested${at}`, `batch.tested.includes(${quote(names[at])})`);
+    },
+  };
+  // A cell is read where it is first needed, which a dropped row does not reach. Only a variable can be tested for null.
+  const scope = new Map(cells.filter(([column]) => !mayBeNull(column)));
+  const nullable = cells.filter(([column]) => !scope.has(column));
+  const body = code.continueFrom(operator, nullable, { scope, skip: "continue;" });
+  const read = columns.map(({ at }) => at).filter((at) => mentions(body.join("\n"), `values${at}`));
   const decoders = names.map((_, at) => `codecs.stage${code.stage.id}Field${at}`);
   return [
-    `task.batches([${decoders.join(", ")}], (batch, ${parameterName("ctx", body)}) => {`,
-    ...columns.map(({ at }) => `const column${at} = batch.columns[${at}] as ArrayLike<unknown>;`),
-    "for (let row = batch.row, end = batch.end; row < end; row++) {",
-    "batch.row = row;",
+    `task.batches([${decoders.join(", ")}], (batch, ${parameterName("ctx", [...body, ...hoisted.values()])}) => {`,
+    ...loopHead(
+      read,
+      [...hoisted].map(([name, value]) => `const ${name} = ${value};`),
+    ),
     ...body,
     "}",
     "});",

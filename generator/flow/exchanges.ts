@@ -4,7 +4,7 @@ import { numberKindOf } from "../../dsl/flow/column-types.js";
 import type { FlowColumn, OperatorOf } from "../../dsl/flow/graph.js";
 import { columnsAggregated, type Exchange } from "../../dsl/flow/layout.js";
 import type { ShuffleModel } from "../../dsl/model.js";
-import { isIdentifier } from "../../dsl/schema-node.js";
+import { isIdentifier, type SchemaNode } from "../../dsl/schema-node.js";
 import { partialOf, type StateSlot, WEIGHT } from "./partial-aggregates.js";
 import {
   FLOAT,
@@ -14,6 +14,7 @@ import {
   nullable,
   orderSlots,
   type RowSlot,
+  type Slot,
   treeOf,
   type Variables,
   valueIn,
@@ -110,17 +111,28 @@ function slotsOf({ operator, role, column, side = 0 }: Exchange, used: UsedColum
 
 export function shuffleModelOf({ id, role, operator }: Exchange, shape: ExchangeShape): ShuffleModel {
   const { key, grouped, value, state, combine } = shape;
-  const tree = treeOf(key);
+  const tree = treeOf(key.map(asChecked));
   const isJoin = role === "side";
   const shownAs = operator.label;
   return {
     key: { label: `exchange${id}Key`, shownAs, address: [], tree: isJoin ? { ...tree, ...nullable(tree) } : tree },
-    value: { label: `exchange${id}Value`, shownAs, address: [], tree: treeOf(state ?? value) },
+    value: { label: `exchange${id}Value`, shownAs, address: [], tree: treeOf((state ?? value).map(asChecked)) },
     groupBy: isJoin ? undefined : key.slice(0, grouped).map(({ name }) => name),
     order: isJoin ? undefined : Object.fromEntries(key.map(({ name, descends }) => [name, descends ? "desc" : "asc"])),
     combine: combine !== undefined,
     customPartition: false,
   };
+}
+
+/** A day has been checked before it reaches an exchange, and is stored as any string is. */
+function asChecked({ name, tree }: Slot): Slot {
+  const plain = (node: SchemaNode): SchemaNode =>
+    node.kind === "maybe"
+      ? { ...node, inner: plain(node.inner) }
+      : node.kind === "string" && node.day
+        ? { kind: "string" }
+        : node;
+  return { name, tree: { ...tree, root: plain(tree.root) } };
 }
 
 function joinKeySlot(column: FlowColumn, from: FlowColumn): RowSlot {

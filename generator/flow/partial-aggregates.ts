@@ -42,7 +42,7 @@ export function partialOf(aggregate: FlowAggregate, operator: OperatorOf<"aggreg
   const unlessEmpty = (value: string): string =>
     mayBeNull(result) ? `state.${count.name} === 0 ? null : ${value}` : value;
   const scaled = (value: string): string =>
-    numberKindOf(of) === "decimal" ? `toScaled(${value}, ${placesIn(of)})` : value;
+    numberKindOf(of) === "decimal" ? `scaledOf(${value}, ${placesIn(of)})` : value;
   // Neumaier's summation: the second slot collects what rounding has dropped from the first.
   const compensated = (): StateSlot[] => [
     { name, tree: FLOAT, empty: "0", ofRow: (value) => asFloat(of, scaled(value)), merged: `a.${name} + b.${name}` },

@@ -16,7 +16,7 @@ import { commentText, mentions, Names, pascalCase, quote } from "../names.js";
 import { aggregateRow } from "./aggregate-row.js";
 import { partialOf } from "./partial-aggregates.js";
 import { filled, isPresent, nameOf, objectOf, readBack, type Variables, valueIn } from "./slots.js";
-import type { FlowParts, Position, StageWriter } from "./stage-writer.js";
+import type { BatchScope, FlowParts, Position, StageWriter } from "./stage-writer.js";
 
 export class StageCode implements StageWriter {
   /** What the function's closure holds, by name. */
@@ -24,7 +24,7 @@ export class StageCode implements StageWriter {
   readonly names = new Names();
   private readonly reach: Reach;
   readonly isAsync: boolean;
-  isBatch = false;
+  batch: BatchScope | undefined = undefined;
   /** Rows meet an async function after they have left the stage's first operator. */
   readonly awaits: boolean;
 
@@ -89,7 +89,8 @@ export class StageCode implements StageWriter {
     const row = objectOf([...this.parts.used.rowOf(call)].map(([name, column]) => [name, valueIn(scope, column)]));
     const runner = this.runnerOf(call);
     if (call.isAsync) return `await ${runner}.inTurn(${row}, ctx)`;
-    return `${runner}.returned(call${call.id}(${row}, ${runner}.context(ctx)))`;
+    const context = this.batch?.hoist(`context${call.id}`, `${runner}.context(ctx)`) ?? `${runner}.context(ctx)`;
+    return `${runner}.returned(call${call.id}(${row}, ${context}))`;
   }
 
   runnerOf({ id }: FlowCall): string {
@@ -113,10 +114,14 @@ export class StageCode implements StageWriter {
     side: Side,
     key: string,
     { scope }: Pick<Position, "scope">,
-    integer?: string,
+    mayLackKey = true,
   ): string[] {
     const table = this.tableOf(join, side);
-    const { value } = this.parts.shapes[this.parts.layout.exchangeOf(join, "side", (1 - side) as Side).id];
+    const shapeOf = (of: number) => this.parts.shapes[this.parts.layout.exchangeOf(join, "side", of as Side).id];
+    const { value } = shapeOf(1 - side);
+    const [slot, more] = shapeOf(side).key;
+    const isInteger = !more && slot.tree.root.kind === "int";
+    const integer = isInteger && (mayLackKey ? `${key}?.${slot.name} ?? Number.NaN` : `${key}.${slot.name}`);
     const [at, other] = [this.names.claim("at"), this.names.claim("other")];
     const mayLack = keepsUnmatched(join.how, side);
     const theirs = new Map(readBack(value, other));
@@ -192,7 +197,8 @@ export class StageCode implements StageWriter {
       case "where": {
         const failed = operator.tests.map(({ column }, at) => {
           const test = this.constant(`test${operator.id}_${at}`, `task.test(${operator.id}, ${at})`);
-          return `if (!${test}(${valueIn(scope, column)})) ${skip}`;
+          const tested = this.batch?.flagOf(operator.tests[at]);
+          return `if (${tested ? `!${tested} && ` : ""}!${test}(${valueIn(scope, column)})) ${skip}`;
         });
         return [comment, ...failed, ...this.leave(operator, position)];
       }
@@ -208,8 +214,14 @@ export class StageCode implements StageWriter {
       }
       case "join":
         return [comment, ...this.join(operator, side, position)];
-      case "aggregate":
-        return [comment, ...aggregateRow(this, operator, position)];
+      case "aggregate": {
+        const { statements, bound } = this.bind(operator.keys.map((key) => [key, valueIn(scope, key)]));
+        return [
+          comment,
+          ...statements,
+          ...aggregateRow(this, operator, { scope: new Map([...scope, ...bound]), skip }),
+        ];
+      }
       case "write": {
         const { key, value } = operator;
         const output = this.constant(
@@ -276,14 +288,13 @@ export class StageCode implements StageWriter {
     const emit = this.emit(exchange, key, filled(shape.value, scope));
     if (!mayProbe(join, side)) return [...statements, emit];
     const table = this.tableOf(join, side);
-    const isInteger = shape.key.length === 1 && present.length === 0 && shape.key[0].tree.root.kind === "int";
     return [
       ...statements,
       `if (!${table}.isLoaded) {`,
       `if (${table}.mayMatch(${key})) ${emit}`,
       skip,
       "}",
-      ...this.probe(join, side, key, { scope }, isInteger ? shape.key[0].fill(scope) : undefined),
+      ...this.probe(join, side, key, { scope }, present.length > 0),
     ];
   }
 }

@@ -1,6 +1,6 @@
 /** What the parts that write a stage's function share. */
 
-import type { FlowCall, FlowColumn } from "../../dsl/flow/graph.js";
+import type { FlowCall, FlowColumn, OperatorOf } from "../../dsl/flow/graph.js";
 import type { Exchange, FlowLayout } from "../../dsl/flow/layout.js";
 import type { Names } from "../names.js";
 import type { ExchangeShape } from "./exchanges.js";
@@ -23,11 +23,19 @@ export interface FlowParts {
   batchFieldsOf(stage: number, input: string): readonly string[] | undefined;
 }
 
+export interface BatchScope {
+  /** Declares a constant before the loop, and returns its name. */
+  hoist(name: string, value: string): string;
+  /** For a test that a reader may make: the name of a constant that says whether it has. */
+  flagOf(test: OperatorOf<"where">["tests"][number]): string | undefined;
+}
+
 export interface StageWriter {
   readonly parts: FlowParts;
   readonly names: Names;
-  /** True while the loop over a batch is written. */
-  readonly isBatch: boolean;
+  readonly isAsync: boolean;
+  /** Set while the loop over a batch is written. */
+  readonly batch: BatchScope | undefined;
   /** Declares a constant of the function's closure, and returns its name. */
   constant(name: string, value: string): string;
   invocation(call: FlowCall, scope: Variables): string;

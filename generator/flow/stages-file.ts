@@ -19,11 +19,13 @@ const HELPERS = [
     "decimalSum",
     "exactSum",
     "functionOfFlow",
+    "hashNumber",
+    "hashText",
     "mergeFolded",
     "numberKey",
     "only",
   ],
-  ...["present", "Quantile", "roundingError", "roundWide", "toScaled", "wideFromScaled", "wideToScaled"],
+  ...["present", "Quantile", "roundingError", "roundWide", "scaledOf", "wideFromScaled", "wideToScaled"],
 ];
 const TOP = { scope: new Map(), skip: "return;" };
 
@@ -48,7 +50,7 @@ export function stagesFile(parts: FlowParts, header: Header): string {
   const used = identifiersIn(JSON.stringify([merges, stages]).replaceAll("\\n", " ").replaceAll('"', " "));
   const calls = layout.graph.calls.filter(({ id }) => used.has(`call${id}`));
   const imports = [
-    { from: "millrace/codec", values: HELPERS, types: ["StageContext", "StageRun", "StageTask"] },
+    { from: "millrace/codec", values: HELPERS, types: ["BatchCells", "StageContext", "StageRun", "StageTask"] },
     { from: "./codecs.js", namespace: "codecs" },
     { from: "./declaration.js", default: "job" },
   ];

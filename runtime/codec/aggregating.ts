@@ -24,7 +24,22 @@ function tooLarge(label: string): Error {
 /** What `a + b` loses to rounding. */
 export function roundingError(a: number, b: number): number {
   const sum = a + b;
-  return Math.abs(a) >= Math.abs(b) ? a - sum + b : b - sum + a;
+  const added = sum - a;
+  return a - (sum - added) + (b - added);
+}
+
+/** With `hashText`, a quick hash of a group's key. A collision costs only time. */
+export function hashNumber(before: number, value: number | boolean | null | undefined): number {
+  const number = Number(value);
+  return Math.imul(before, 0x85ebca6b) ^ number ^ (number * 100);
+}
+
+export function hashText(before: number, text: string | null): number {
+  if (text === null || text.length === 0) return before;
+  const { length } = text;
+  const last = text.charCodeAt(length - 1);
+  const others = length === 1 ? 0 : (text.charCodeAt(length - 2) << 8) | (text.charCodeAt((length - 1) >> 1) << 16);
+  return Math.imul(before, 0x85ebca6b) ^ last ^ others ^ (length << 24);
 }
 
 export function append<Item>(items: Item[], more: readonly Item[]): Item[] {
@@ -43,7 +58,7 @@ export function mergeFolded<Value>(a: Value[], b: Value[], merge: (left: Value, 
 }
 
 /** For a value that a group with rows always has. */
-export function present<Value>(value: Value | null): Value {
+export function present<Value>(value: Value | null | undefined): Value {
   return value as Value;
 }
 

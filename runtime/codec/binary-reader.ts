@@ -16,6 +16,8 @@ export class BinaryReader {
   at = 0;
   /** Where the bytes end. */
   limit = 0;
+  /** Makes the ASCII strings of a reader that jumps about, for which a window would not pay. */
+  scattered: { textAt(start: number, end: number): string } | undefined = undefined;
   /** 0xff while reading inverted bytes. */
   private flip = 0;
   private window = NO_SLICES;
@@ -146,7 +148,10 @@ export class BinaryReader {
   }
 
   private ascii(start: number, end: number): string {
-    if (end > this.windowEnd || start < this.windowStart) this.moveWindow(start, end);
+    if (end > this.windowEnd || start < this.windowStart) {
+      if (this.scattered) return this.scattered.textAt(start, end);
+      this.moveWindow(start, end);
+    }
     return this.window.slice(start, end);
   }
 

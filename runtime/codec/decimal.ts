@@ -26,6 +26,11 @@ export function toScaled(value: number, places: number, path?: string): number {
   return isClear ? nearest : roundDigits(value, places, path);
 }
 
+/** For a decimal that has been checked or rounded. */
+export function scaledOf(value: number, places: number): number {
+  return Math.floor(value * POWERS_OF_TEN[places] + 0.5);
+}
+
 export function fromScaled(scaled: number, places: number): number {
   return scaled / POWERS_OF_TEN[places];
 }

@@ -1,5 +1,16 @@
 /** Cursors over encoded values, and every conversion between values. */
-export { append, decimalSum, exactSum, mergeFolded, only, present, Quantile, roundingError } from "./aggregating.js";
+export {
+  append,
+  decimalSum,
+  exactSum,
+  hashNumber,
+  hashText,
+  mergeFolded,
+  only,
+  present,
+  Quantile,
+  roundingError,
+} from "./aggregating.js";
 export { BinaryReader } from "./binary-reader.js";
 export { BinaryWriter, ESCAPE, INT_ZERO } from "./binary-writer.js";
 export { ByteBuffer, copyRange, SLACK, viewOf } from "./byte-buffer.js";
@@ -17,6 +28,7 @@ export {
   roundDecimal,
   roundWide,
   SCALED_LIMIT,
+  scaledOf,
   toScaled,
   wideFromScaled,
   wideToScaled,

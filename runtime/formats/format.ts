@@ -80,21 +80,29 @@ export interface Position {
   readonly row?: number | string;
 }
 
+/** The records of a block, with one column for each field of their value. Valid until the next `fill`. */
+export interface Batch {
+  readonly count: number;
+  /** The fields whose tests in `where` all of these records have passed. */
+  readonly tested: readonly string[];
+  readonly columns: readonly BatchCells[];
+  /** Each record's place in the block. Its number in its file is `start` plus that. */
+  readonly places: ArrayLike<number>;
+  readonly start: number;
+}
+
+/** One field of a batch's records. That of the record at a place is `values[slots[place]]`. */
+export interface BatchCells {
+  readonly values: ArrayLike<unknown>;
+  readonly slots: ArrayLike<number>;
+}
+
 /**
  * The records of one split. `fill` runs once a block, and the other methods once a record, without promises.
  *
  * `next`, `key` and `value` may throw `BadRecordError`; `position` and `raw` then describe that record, and the
  * following `next` goes on after it. Any other error fails the task.
  */
-/** The records of a block, as one array for each field of their value. Valid until the next `fill`. */
-export interface Batch {
-  readonly count: number;
-  readonly columns: readonly ArrayLike<unknown>[];
-  /** A record's number in its file is `start` plus its place. */
-  readonly start: number;
-  readonly places: ArrayLike<number>;
-}
-
 export interface Source<Key = unknown, Value = unknown> {
   /** Loads the next block. False at the end of the split. */
   fill(): Promise<boolean>;

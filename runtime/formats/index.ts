@@ -3,6 +3,7 @@ export { withChecks } from "./custom/checked-output.js";
 export { parseChecked, sourceOfPairs } from "./custom/pairs-source.js";
 export type {
   Batch,
+  BatchCells,
   CommitContext,
   FieldTest,
   InputFormat,

@@ -67,7 +67,7 @@ export interface JoinSide<Key, Value> {
   /** False if it does not fit in memory. Rows must then go to their own exchange, unless they cannot match. */
   readonly isLoaded: boolean;
   mayMatch(key: Key): boolean;
-  /** `integer` is the key again, if that is one integer. */
+  /** `integer` is the key again, if that is one integer, with NaN for null. */
   first(key: Key, integer?: number): number;
   next(position: number): number;
   row(position: number): Value;
@@ -75,7 +75,6 @@ export interface JoinSide<Key, Value> {
 
 /** Some rows of a batch. The loop keeps `row` up to date, so that a failure can name its record. */
 export interface BatchRows {
-  readonly columns: readonly ArrayLike<unknown>[];
   row: number;
   end: number;
 }
@@ -87,13 +86,20 @@ export interface BatchLoop {
   run(rows: BatchRows & Batch, ctx: StageContext): unknown;
 }
 
-/** Takes an aggregate's partial results with no object for each: a key is written, then its numbers, then `end`. */
+/**
+ * Takes an aggregate's partial results with no object for each. A row's numbers are put at `count`. Then they are
+ * either added to those of an earlier pair with the same key, or given a key between `begin` and `end`.
+ */
 export interface Partials {
   readonly numbers: Float64Array;
   begin(): BinaryWriter;
   /** The place of the present key among those that wait, by which its numbers are laid out. */
   readonly count: number;
   end(): void;
+  readonly looksForRepeats: boolean;
+  /** The place of a waiting key that may have this hash, or -1. */
+  likelyPair(hash: number): number;
+  repeated(): void;
 }
 
 export interface StageTask {
@@ -108,7 +114,8 @@ export interface StageTask {
     value: ValueCodec<Value>,
   ): (ctx: StageContext, key: Key, value: Value) => void;
   output(name: string): (ctx: StageContext, key: unknown, value: unknown) => void;
-  partials(exchange: number): Partials;
+  /** Undefined where effects must be held back. Batches do not run there. */
+  partials(exchange: number): Partials | undefined;
   batches(fields: BatchLoop["fields"], run: BatchLoop["run"]): void;
   ownField(fields: object, name: string): unknown;
   rowsOf<Key, Value>(values: Values<Key, Value>, make: (key: Key, value: Value) => unknown): Iterable<unknown>;

@@ -1,6 +1,7 @@
 /** Moves pairs from mappers to reducers. */
 export { Fuse } from "./fuse.js";
-export { compareKeys, mix } from "./key-bytes.js";
+export { commonBytes, compareKeys, hashKey, mix } from "./key-bytes.js";
+export { BATCH_RECORDS } from "./map/collector.js";
 export { CombiningCollector } from "./map/combining-collector.js";
 export { type MapSide, type MapSideOptions, openMapSide } from "./map/map-side.js";
 export { shuffleBytesOf, Workspace } from "./memory.js";
@@ -8,8 +9,15 @@ export { BLOCK_BYTES, RECORD_HEADER, type RecordBlocks, recordSize } from "./rec
 export { fetchPartition, type PartitionRange, readBlocks } from "./reduce/fetch.js";
 export { Groups } from "./reduce/groups.js";
 export { HotKeys } from "./reduce/hot-keys.js";
-export { ASK_THE_TABLE, IntegerIndex } from "./reduce/integer-index.js";
-export { filterBytesFor, JoinTable, KeyFilter, TABLE_BYTES_PER_ROW, tableBytesOf } from "./reduce/join-table.js";
+export { IntegerIndex } from "./reduce/integer-index.js";
+export {
+  filterBytesFor,
+  JoinTable,
+  KeyFilter,
+  TABLE_BYTES_PER_ROW,
+  tableBytesOf,
+  wholeTableBytesOf,
+} from "./reduce/join-table.js";
 export { MergedRecords } from "./reduce/merged-records.js";
 export { Sorter } from "./reduce/sorter.js";
 export { ScratchFile } from "./scratch-file.js";

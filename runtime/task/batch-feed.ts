@@ -29,6 +29,7 @@ export class BatchFeed extends RecordFeed {
       this.rows = batch && {
         count: batch.count,
         columns: batch.columns,
+        tested: batch.tested,
         start: batch.start,
         places: batch.places,
         row: 0,

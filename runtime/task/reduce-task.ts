@@ -85,7 +85,7 @@ export async function reduceGroups(
 }
 
 /** Calls a reducer for each run of equal keys among `count` records. */
-export async function reduceRecords(
+async function reduceRecords(
   scope: TaskScope,
   records: RecordBlocks,
   count: number,

@@ -1,4 +1,4 @@
-// Generated from flow.ts (a1e1e27db722544a). Do not edit; run `millrace generate`.
+// Generated from flow.ts (0125523138491ac1). Do not edit; run `millrace generate`.
 import {
   check,
   type KeyCodec,

@@ -14,6 +14,8 @@ export {
   exactSum,
   exactWide,
   fromScaled,
+  hashNumber,
+  hashText,
   is,
   type KeyCodec,
   mergeFolded,
@@ -33,6 +35,7 @@ export {
   roundDecimal,
   roundingError,
   roundWide,
+  scaledOf,
   setField,
   Tried,
   toScaled,
@@ -41,6 +44,7 @@ export {
   wideFromScaled,
   wideToScaled,
 } from "../../codec/index.js";
+export type { BatchCells } from "../../formats/index.js";
 export {
   type ColumnLoop,
   customInput,

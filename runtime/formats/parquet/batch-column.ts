@@ -1,69 +1,98 @@
-/** Decodes the chosen rows of a flat column into one array, with the checks that each cell would get on its own. */
+/** Decodes a flat column for a batch, with the checks that each cell would get on its own. */
 
 import type { Column } from "../../../dsl/columns.js";
 import { placesOf } from "../../../dsl/schema-node.js";
 import { BadRecordError } from "../../base/index.js";
 import { NativeRowReader, type RowDecoder } from "../../codec/index.js";
-import type { FlatColumn } from "./flat-column.js";
+import type { BatchCells } from "../format.js";
+import { EntryResults } from "./entry-results.js";
+import { countingFrom, type FlatColumn } from "./flat-column.js";
 import { Dictionary, type Values } from "./values.js";
+
+/** Converting all the numbers of a page pays unless fewer than one in so many are wanted. */
+const SPARSE = 16;
+/** Up to here a power of ten is exact as a double. */
+const MAX_SCALE = 22;
+
+type Cells = Float64Array | unknown[];
 
 export class BatchColumn {
   private readonly cells: NativeRowReader;
   private readonly cell: unknown[] = [null];
-  private readonly slots: Int32Array;
-  private readonly decoded: Float64Array | unknown[];
-  /** Set where a stored integer, divided by this, is the field's value whatever its digits. */
+  /** By the rows' places, where they are decoded one by one. */
+  private readonly decoded: Cells;
+  /** Set where a stored number, divided by this, is the field's value. */
   private readonly divisor: number | undefined;
-  private readonly mayShare: boolean;
-  private dictionary: Dictionary | undefined = undefined;
-  /** The dictionary's entries as decoded. Undefined if one of them is bad. */
-  private entries: Float64Array | unknown[] | undefined = undefined;
+  /** True where any string is the field's value. */
+  private readonly isText: boolean;
+  private readonly entryResults: EntryResults<unknown> | undefined;
+  private numbers = new Float64Array(0);
+  /** The dictionary or page that `entries` are of. */
+  private converted: Values | undefined = undefined;
+  /** By slot. Undefined if one of them is bad. */
+  private entries: Cells | undefined = undefined;
 
   constructor(
     private readonly flat: FlatColumn,
-    column: Column,
+    private readonly column: Column,
     private readonly decoder: RowDecoder<unknown>,
     mostRows: number,
   ) {
     const { node, type, mayBeEmpty } = column;
     const isNumber = !mayBeEmpty && (node.kind === "int" || node.kind === "float");
-    const places = !isNumber ? undefined : node.kind === "int" && node.format === "safeint" ? 0 : placesOf(node);
     this.cells = new NativeRowReader([column]);
-    this.slots = new Int32Array(mostRows);
     this.decoded = isNumber ? new Float64Array(mostRows) : new Array(mostRows).fill(null);
-    this.divisor = places !== undefined && places === flat.leaf.conversion.scale ? 10 ** places : undefined;
-    this.mayShare = flat.leaf.convert === undefined && type !== "date" && type !== "bytes";
+    this.isText = node.kind === "string" && !node.day && node.places === undefined;
+    const mayShare = flat.leaf.convert === undefined && type !== "date" && type !== "bytes";
+    this.divisor = mayShare ? divisorOf(column, flat.leaf.conversion.scale) : undefined;
+    this.entryResults = mayShare ? new EntryResults((value) => this.decodeCell(value)) : undefined;
   }
 
-  /** Throws `BadRecordError` for a bad cell. */
-  decode(rows: Int32Array, count: number): ArrayLike<unknown> {
-    const { flat, decoded, divisor } = this;
-    const slots = this.slots.subarray(0, count);
-    if (gatherSlots(flat.slots, rows, slots)) {
-      const entries = this.entriesOf(flat.values);
-      if (entries instanceof Float64Array) return gatherNumbers(entries, slots, decoded as Float64Array);
-      if (entries) return gatherValues(entries, slots, decoded as unknown[]);
-      if (divisor !== undefined && flat.values.storedIntegers?.(slots, decoded as Float64Array)) {
-        return divisor === 1 ? decoded : divide(decoded as Float64Array, count, divisor);
-      }
+  /** For the first `count` of `places`. Throws `BadRecordError` for a bad cell. */
+  decode(places: Int32Array, count: number): BatchCells {
+    const { flat, decoded } = this;
+    const { slots } = flat;
+    const entries = this.entriesOf(flat.values, count * SPARSE >= slots.length);
+    if (entries && (!flat.hasNulls || (this.column.mayBeEmpty && Array.isArray(entries))))
+      return { values: entries, slots };
+    for (let row = 0; row < count; row++) {
+      const place = places[row];
+      decoded[place] =
+        entries && slots[place] !== flat.nullSlot ? entries[slots[place]] : this.decodeCell(flat.cell(place));
     }
-    for (let at = 0; at < count; at++) decoded[at] = this.decodeCell(flat.cell(rows[at]));
-    return decoded;
+    return { values: decoded, slots: countingFrom(0, slots.length) };
   }
 
   private decodeCell(value: unknown): unknown {
+    if (this.isText && typeof value === "string") return value;
     this.cell[0] = value;
     return this.decoder.read(this.cells.open(this.cell));
   }
 
-  private entriesOf(values: Values): Float64Array | unknown[] | undefined {
-    if (!(values instanceof Dictionary && values.made && this.mayShare)) return undefined;
-    if (values === this.dictionary) return this.entries;
-    this.dictionary = values;
-    const entries = unlessBad(() => values.made?.map((value) => this.decodeCell(value)));
-    this.entries = entries && this.decoded instanceof Float64Array ? new Float64Array(entries as number[]) : entries;
+  private entriesOf(values: Values, isDense: boolean): Cells | undefined {
+    if (values === this.converted) return this.entries;
+    const { divisor, entryResults } = this;
+    const size = this.flat.nullSlot;
+    if (values instanceof Dictionary && values.isShared && entryResults) {
+      const entries = unlessBad(() => entryResults.of(values));
+      if (this.column.mayBeEmpty) entries?.push(this.decodeCell(null));
+      this.entries = entries && this.decoded instanceof Float64Array ? new Float64Array(entries as number[]) : entries;
+    } else if (divisor !== undefined && isDense) {
+      if (this.numbers.length < size) this.numbers = new Float64Array(size + (size >> 3));
+      this.entries = values.numbers?.(size, divisor, this.numbers) ? this.numbers : undefined;
+    } else return undefined;
+    this.converted = values;
     return this.entries;
   }
+}
+
+/** `scale` is that of the stored integers, if the column has such. */
+function divisorOf({ node }: Column, scale: number | undefined): number | undefined {
+  const isAnyFloat = node.kind === "float" && node.format === "float64" && node.places === undefined;
+  const places =
+    node.kind === "int" && node.format === "safeint" ? 0 : node.kind === "float" ? placesOf(node) : undefined;
+  const fits = isAnyFloat ? (scale ?? 0) <= MAX_SCALE : places !== undefined && places === scale;
+  return fits ? Number(`1e${scale ?? 0}`) : undefined;
 }
 
 export function unlessBad<Result>(decode: () => Result): Result | undefined {
@@ -73,31 +102,4 @@ export function unlessBad<Result>(decode: () => Result): Result | undefined {
     if (error instanceof BadRecordError) return undefined;
     throw error;
   }
-}
-
-// Each loop has a function of its own, so that it sees one kind of array.
-
-/** False if one of the rows is null, whose slot is negative. */
-function gatherSlots(slots: Int32Array, rows: Int32Array, into: Int32Array): boolean {
-  let signs = 0;
-  for (let at = 0; at < into.length; at++) {
-    into[at] = slots[rows[at]];
-    signs |= into[at];
-  }
-  return signs >= 0;
-}
-
-function gatherNumbers(entries: Float64Array, slots: Int32Array, into: Float64Array): Float64Array {
-  for (let at = 0; at < slots.length; at++) into[at] = entries[slots[at]];
-  return into;
-}
-
-function gatherValues(entries: readonly unknown[], slots: Int32Array, into: unknown[]): unknown[] {
-  for (let at = 0; at < slots.length; at++) into[at] = entries[slots[at]];
-  return into;
-}
-
-function divide(numbers: Float64Array, count: number, divisor: number): Float64Array {
-  for (let at = 0; at < count; at++) numbers[at] /= divisor;
-  return numbers;
 }

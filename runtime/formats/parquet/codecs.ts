@@ -29,6 +29,11 @@ export async function loadPageCompressor(name: ParquetCompression = "snappy"): P
   return { codec: CODECS[name], compress: name === "none" ? (page) => page : (await loadBlockCodec(name)).compress };
 }
 
+/** For a page that is not compressed, whose stored bytes the next page will overwrite. */
+export function copyOf(page: Uint8Array): Uint8Array {
+  return new Uint8Array(page);
+}
+
 /** Undefined for a codec that is not supported. */
 export async function loadDecompress(codec: CompressionCodec): Promise<Decompress | undefined> {
   if (codec === "BROTLI") return (page, size) => brotliDecompressSync(page, { maxOutputLength: size });
@@ -38,7 +43,7 @@ export async function loadDecompress(codec: CompressionCodec): Promise<Decompres
   }
   const name = (Object.keys(CODECS) as ParquetCompression[]).find((candidate) => CODECS[candidate] === codec);
   if (name === undefined) return undefined;
-  return name === "none" ? (page) => page : (await loadBlockCodec(name)).decompress;
+  return name === "none" ? copyOf : (await loadBlockCodec(name)).decompress;
 }
 
 /**

@@ -1,7 +1,7 @@
 /** Turns a page into levels and values. The library knows the encodings. */
 
 import { viewOf } from "../../codec/index.js";
-import type { Decompress } from "./codecs.js";
+import { copyOf, type Decompress } from "./codecs.js";
 import {
   type ColumnDecoder,
   type DataReader,
@@ -44,7 +44,8 @@ export function splitPage(page: StoredPage, depth: Depth, most: number, decompre
   const repetitions = readLevels(reader, depth.repetition, count, second?.repetition_levels_byte_length);
   const definitions = readLevels(reader, depth.definition, count, second?.definition_levels_byte_length);
   const rest = bytes.subarray(reader.offset);
-  const values = second && second.is_compressed !== false ? inflate(rest, size - reader.offset, decompress) : rest;
+  const isStored = second?.is_compressed === false;
+  const values = !second ? rest : isStored ? copyOf(rest) : inflate(rest, size - reader.offset, decompress);
   return { count, definitions, repetitions, encoding, bytes: values };
 }
 

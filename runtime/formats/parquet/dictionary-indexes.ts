@@ -1,59 +1,102 @@
 /** Decodes the runs of a page of dictionary indexes. The library takes a byte at a time, which is several times slower. */
-import { viewOf } from "../../codec/index.js";
+import { ByteBuffer, viewOf } from "../../codec/index.js";
 import { readRleBitPackedHybrid, readVarInt } from "./library.js";
 
-/** An index of up to this many bits lies within one 32-bit word, at whatever bit it starts. */
-const MAX_QUICK_WIDTH = 25;
-const WORD_BYTES = 4;
+/** Up to these widths, four indexes, two or one lie within a 32-bit word, wherever in a run they start. */
+const [FOUR_IN_A_WORD, TWO_IN_A_WORD, ONE_IN_A_WORD] = [8, 14, 25];
+/** Indexes are unpacked in fours, so there must be room for this many more than the page has. */
+export const SPARE_INDEXES = 3;
+
+/** A copy of the page, past whose end a word may be loaded. */
+const padded = new ByteBuffer();
 
 /** The page starts with the width of an index. `size` is the dictionary's. */
-export function readIndexes(page: Uint8Array, count: number, size: number): Int32Array {
-  const indexes = new Int32Array(count);
+export function readIndexes(page: Uint8Array, count: number, size: number, into: Int32Array): void {
   const [width = 0] = page;
-  let fits = size > 0;
-  if (width > MAX_QUICK_WIDTH) {
-    readRleBitPackedHybrid({ view: viewOf(page), offset: 1 }, width, indexes, page.length - 1);
-    fits = indexes.every((index) => index >>> 0 < size);
-  } else if (width > 0) fits = readRuns(page, width, size, indexes);
-  if (!fits) throw new Error("a value is not in the dictionary");
-  return indexes;
+  const indexes = into.subarray(0, count);
+  let signs = -1;
+  if (width === 0) indexes.fill(0);
+  else if (width <= ONE_IN_A_WORD && count * width < 2 ** 32) signs = readRuns(page, width, size - 1, into, count);
+  else readRleBitPackedHybrid({ view: viewOf(page), offset: 1 }, width, indexes, page.length - 1);
+  // The last word's padding may hold anything, so a doubt is settled by a second look.
+  if (signs < 0 && !indexes.every((index) => index >>> 0 < size)) throw new Error("a value is not in the dictionary");
 }
 
-/** False at an index that is not below `size`. */
-function readRuns(page: Uint8Array, width: number, size: number, into: Int32Array): boolean {
-  const padded = Buffer.concat([page], page.length + WORD_BYTES);
-  const reader = { view: viewOf(padded), offset: 1 };
-  for (let from = 0; from < into.length; ) {
+/** The result is negative if an index is above `last`, as with each function below. */
+function readRuns(page: Uint8Array, width: number, last: number, into: Int32Array, count: number): number {
+  padded.length = 0;
+  padded.append(page);
+  const { view } = padded;
+  const reader = { view, offset: 1 };
+  const unpack = width <= FOUR_IN_A_WORD ? unpackFours : width <= TWO_IN_A_WORD ? unpackTwos : unpackOnes;
+  let signs = 0;
+  for (let from = 0; from < count; ) {
     const header = readVarInt(reader);
     const isPacked = (header & 1) === 1;
-    const to = Math.min(from + (header >>> 1) * (isPacked ? 8 : 1), into.length);
-    const packedEnd = isPacked ? to : from + 1;
+    const to = Math.min(from + (header >>> 1) * (isPacked ? 8 : 1), count);
     const start = reader.offset;
-    reader.offset += Math.ceil(((packedEnd - from) * width) / 8);
+    reader.offset += Math.ceil(((isPacked ? to - from : 1) * width) / 8);
     if (reader.offset > page.length) throw new Error("a page has too few values");
-    if (!unpack(reader.view, start, width, size, into, from, packedEnd)) return false;
-    if (!isPacked) into.fill(into[from], from, to);
+    if (isPacked) signs |= unpack(view, start, width, last, into, from, to);
+    else {
+      const index = view.getInt32(start, true) & ((1 << width) - 1);
+      for (let at = from; at < to; at++) into[at] = index;
+      signs |= last - index;
+    }
     from = to;
   }
-  return true;
+  return signs;
 }
 
-function unpack(
+type Unpack = (
   view: DataView,
   start: number,
   width: number,
-  size: number,
+  last: number,
   into: Int32Array,
   from: number,
   to: number,
-): boolean {
+) => number;
+
+const unpackFours: Unpack = (view, start, width, last, into, from, to) => {
   const mask = (1 << width) - 1;
-  for (let at = from, byte = start, bit = 0; at < to; at++) {
-    const index = (view.getInt32(byte, true) >> bit) & mask;
-    if (index >= size) return false;
-    into[at] = index;
-    byte += (bit + width) >> 3;
-    bit = (bit + width) & 7;
+  let signs = 0;
+  for (let at = from | 0, bit = 0; at < to; at = (at + 4) | 0, bit = (bit + (width << 2)) | 0) {
+    const word = view.getInt32((start + (bit >>> 3)) | 0, true) >> (bit & 7);
+    const first = word & mask;
+    const second = (word >> width) & mask;
+    const third = (word >> (width << 1)) & mask;
+    const fourth = (word >> Math.imul(3, width)) & mask;
+    into[at] = first;
+    into[(at + 1) | 0] = second;
+    into[(at + 2) | 0] = third;
+    into[(at + 3) | 0] = fourth;
+    signs |= (last - first) | (last - second) | (last - third) | (last - fourth);
   }
-  return true;
-}
+  return signs;
+};
+
+const unpackTwos: Unpack = (view, start, width, last, into, from, to) => {
+  const mask = (1 << width) - 1;
+  let signs = 0;
+  for (let at = from | 0, bit = 0; at < to; at = (at + 2) | 0, bit = (bit + (width << 1)) | 0) {
+    const word = view.getInt32((start + (bit >>> 3)) | 0, true) >> (bit & 7);
+    const first = word & mask;
+    const second = (word >> width) & mask;
+    into[at] = first;
+    into[(at + 1) | 0] = second;
+    signs |= (last - first) | (last - second);
+  }
+  return signs;
+};
+
+const unpackOnes: Unpack = (view, start, width, last, into, from, to) => {
+  const mask = (1 << width) - 1;
+  let signs = 0;
+  for (let at = from | 0, bit = 0; at < to; at = (at + 1) | 0, bit = (bit + width) | 0) {
+    const index = (view.getInt32((start + (bit >>> 3)) | 0, true) >> (bit & 7)) & mask;
+    into[at] = index;
+    signs |= last - index;
+  }
+  return signs;
+};

@@ -1,8 +1,14 @@
 import { MillraceError, messageOf, UsageError } from "../../base/index.js";
+import { viewOf } from "../../codec/index.js";
 import { openStored, type StoredFile } from "../shared/files/index.js";
 import { refuseOtherThan } from "../shared/lines/other-formats.js";
+import { outlineOf } from "./footer-outline.js";
 import {
-  type ColumnMetaData,
+  type CompressionCodec,
+  CompressionCodecs,
+  convertMetadata,
+  DEFAULT_PARSERS,
+  deserializeTCompactProtocol,
   type FileMetaData,
   parquetMetadata,
   parquetSchema,
@@ -19,6 +25,7 @@ const FIRST_READ_BYTES = 64 * 1024;
 const MAX_SCALE = 1000;
 const MAX_FOOTER_BYTES = 256 * 1024 * 1024;
 
+const utf8 = new TextDecoder();
 const asStored = <Value>(value: Value): Value => value;
 /** The library would turn statistics into dates and strings, and lose digits and bytes. */
 const AS_STORED = {
@@ -29,17 +36,36 @@ const AS_STORED = {
   timestampFromNanoseconds: asStored,
 };
 
-/** A split's footer is asked for its headings and then for its rows, and a file's splits often follow one another. */
-let last: { readonly identity: string; readonly footer: WeakRef<FileMetaData> } | undefined;
+/** Its row groups list no columns. */
+export interface Footer extends FileMetaData {
+  /** The columns that hold values. */
+  readonly leaves: readonly SchemaElement[];
+  chunkOf(group: number, leaf: SchemaElement): Chunk;
+}
 
-export async function readFooter(file: StoredFile): Promise<FileMetaData> {
+/** One column of one row group. */
+export interface Chunk {
+  readonly start: number;
+  readonly length: number;
+  readonly codec: CompressionCodec;
+  /** With the nulls. */
+  readonly values: number;
+  readonly nulls?: bigint;
+  readonly min: unknown;
+  readonly max: unknown;
+}
+
+/** A split's footer is asked for its headings and then for its rows, and a file's splits often follow one another. */
+let last: { readonly identity: string; readonly footer: WeakRef<Footer> } | undefined;
+
+export async function readFooter(file: StoredFile): Promise<Footer> {
   const identity = JSON.stringify([file.path, file.size, file.version]);
   const footer = (last?.identity === identity && last.footer.deref()) || (await loadFooter(file));
   last = { identity, footer: new WeakRef(footer) };
   return footer;
 }
 
-async function loadFooter(file: StoredFile): Promise<FileMetaData> {
+async function loadFooter(file: StoredFile): Promise<Footer> {
   const { path, size } = file;
   if (file.sequential && !file.member) {
     throw new UsageError(
@@ -57,9 +83,16 @@ async function loadFooter(file: StoredFile): Promise<FileMetaData> {
   if (length > Math.min(size, MAX_FOOTER_BYTES)) throw unreadable(path, `its footer claims to have ${length} bytes`);
   if (length > tail.length) tail = await readTail(file, length);
   try {
-    const footer = parquetMetadata(tail, { geoparquet: false, parsers: AS_STORED });
+    const bytes = tail.subarray(-length, -TAIL_BYTES);
+    const { rest, starts } = outlineOf(bytes);
+    const shortened = Buffer.concat([rest, tail.subarray(-TAIL_BYTES)]);
+    shortened.writeUInt32LE(rest.length, rest.length);
+    const footer = parquetMetadata(shortened, { geoparquet: false });
     checkFooter(footer);
-    return footer;
+    const leaves = footer.schema.filter(({ type }) => type !== undefined);
+    const chunkOf = (group: number, leaf: SchemaElement): Chunk =>
+      readChunk(path, bytes, starts[group][leaves.indexOf(leaf)], leaf);
+    return { ...footer, leaves, chunkOf };
   } catch (cause) {
     throw unreadable(path, messageOf(cause), cause);
   }
@@ -72,9 +105,27 @@ export async function readInto(file: StoredFile, into: Uint8Array, start: number
   if (count < into.length) throw unreadable(file.path, "it ends too soon");
 }
 
-/** Where a column's first page is. Some writers give 0 for the dictionary that they do not have. */
-export function startOfChunk({ dictionary_page_offset, data_page_offset }: ColumnMetaData): number {
-  return Number(dictionary_page_offset || data_page_offset);
+/** The numbered fields are those of `ColumnChunk`, `ColumnMetaData` and `Statistics` in parquet.thrift. */
+function readChunk(path: string, footer: Uint8Array, offset: number | undefined, leaf: SchemaElement): Chunk {
+  try {
+    const chunk =
+      offset === undefined ? undefined : deserializeTCompactProtocol({ view: viewOf(footer), offset }).field_3;
+    if (utf8.decode(chunk?.field_3.at(-1)) !== leaf.name) throw new Error(`a row group lacks "${leaf.name}"`);
+    const { field_3: nulls, field_5: max, field_6: min } = chunk.field_12 ?? {};
+    const parsers = { ...DEFAULT_PARSERS, ...AS_STORED };
+    return {
+      // Some writers give 0 for the dictionary that they do not have.
+      start: Number(chunk.field_11 || chunk.field_9),
+      length: Number(chunk.field_7),
+      codec: CompressionCodecs[chunk.field_4],
+      values: Number(chunk.field_5),
+      nulls,
+      min: convertMetadata(min, leaf, parsers),
+      max: convertMetadata(max, leaf, parsers),
+    };
+  } catch (cause) {
+    throw unreadable(path, messageOf(cause), cause);
+  }
 }
 
 export function unreadable(path: string, reason: string, cause?: unknown): MillraceError {
@@ -87,10 +138,6 @@ function checkFooter(footer: FileMetaData): void {
   if (!footer.schema.every(isSound)) throw new Error("its schema is not valid");
   if (rowsIn(footer.row_groups) !== Number(footer.num_rows))
     throw new Error("its row groups do not add up to its rows");
-}
-
-export function chunksOf({ columns }: RowGroup): ColumnMetaData[] {
-  return columns.flatMap(({ meta_data: chunk }) => chunk ?? []);
 }
 
 export function rowsIn(groups: readonly RowGroup[]): number {

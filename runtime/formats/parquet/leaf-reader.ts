@@ -1,10 +1,13 @@
 import { messageOf } from "../../base/index.js";
+import { ByteBuffer } from "../../codec/index.js";
 import type { StoredFile } from "../shared/files/index.js";
 import { type Decompress, loadDecompress } from "./codecs.js";
 import type { Conversion } from "./conversions.js";
 import { type DataPage, type Depth, decodeValues, inflate, splitPage } from "./decode-page.js";
-import { unreadable } from "./footer.js";
-import type { ColumnMetaData, Encoding, SchemaTree } from "./library.js";
+import { SPARE_INDEXES } from "./dictionary-indexes.js";
+import { type Chunk, unreadable } from "./footer.js";
+import { leafTypeOf } from "./leaf-type.js";
+import type { Encoding, SchemaTree } from "./library.js";
 import { PageStream, type StoredPage } from "./page-stream.js";
 import {
   ConvertedValues,
@@ -40,6 +43,9 @@ export class LeafReader {
   /** What is left to do for each row. */
   readonly convert: ((value: unknown) => unknown) | undefined;
   private readonly highest: number;
+  // Both are used again for each page, since the garbage collector is slow to free such buffers.
+  private indexes = new Int32Array(0);
+  private readonly stored = new ByteBuffer(0);
 
   constructor(
     readonly column: SchemaTree,
@@ -51,11 +57,11 @@ export class LeafReader {
   }
 
   /** Starts on a row group. */
-  async start(file: StoredFile, chunk: ColumnMetaData, readBytes: number): Promise<void> {
+  async start(file: StoredFile, chunk: Chunk, readBytes: number): Promise<void> {
     const decompress = await loadDecompress(chunk.codec);
     if (decompress === undefined) throw unreadable(file.path, `its compression is ${chunk.codec}`);
-    this.chunk = { pages: new PageStream(file, chunk, readBytes), decompress, path: file.path };
-    this.unloaded = Number(chunk.num_values);
+    this.chunk = { pages: new PageStream(file, chunk, readBytes, this.stored), decompress, path: file.path };
+    this.unloaded = chunk.values;
     this.rows = 0;
     this.level = this.repetitions.length;
     this.valueIndex = this.valueCount;
@@ -88,14 +94,14 @@ export class LeafReader {
   }
 
   /** Passes some rows of a column that is in no list or struct. `definitions` is absent if none of them is null. */
-  take(rows: number): { values: Values; first: number; definitions?: Uint8Array } {
+  take(rows: number): { values: Values; size: number; first: number; definitions?: Uint8Array } {
     const definitions = this.definitions.subarray(this.level, this.level + rows);
     const count = this.highest === 0 ? rows : countOf(definitions, this.highest);
     if (count > 0 && this.valueIndex === this.valueCount) this.turnPage();
     const first = this.valueIndex;
     this.level += rows;
     this.valueIndex += count;
-    return { values: this.values, first, definitions: count < rows ? definitions : undefined };
+    return { values: this.values, size: this.valueCount, first, definitions: count < rows ? definitions : undefined };
   }
 
   /** Whether the next value's ancestor at this definition level is there. */
@@ -124,11 +130,13 @@ export class LeafReader {
   private decode(stored: StoredPage, decompress: Decompress): void {
     const { dictionary_page_header: dictionary, uncompressed_page_size: size } = stored.header;
     if (dictionary) {
-      const values = this.valuesOf(inflate(stored.bytes, size, decompress), dictionary.num_values, "PLAIN");
+      const values = this.storedValuesOf(inflate(stored.bytes, size, decompress), dictionary.num_values, "PLAIN");
       // Strings are cheap to make only in their stored order.
       const isShared =
         this.column.element.type === "BYTE_ARRAY" || dictionary.num_values * SHARING_ROWS <= this.unloaded;
-      this.dictionary = new Dictionary(values, dictionary.num_values, isShared);
+      const days =
+        leafTypeOf(this.column.element).kind === "date" ? ((values as ListedValues).values as Int32Array) : undefined;
+      this.dictionary = new Dictionary(this.converted(values), dictionary.num_values, isShared, days);
     }
     const page = splitPage(stored, this.depth, this.unloaded, decompress);
     if (page === undefined) return;
@@ -151,9 +159,17 @@ export class LeafReader {
   }
 
   private valuesOf(bytes: Uint8Array, count: number, encoding: Encoding): Values {
-    if (encoding.endsWith("_DICTIONARY")) return new DictionaryValues(bytes, count, this.dictionary);
+    if (encoding.endsWith("_DICTIONARY")) {
+      // In a list, the page before may still be in use.
+      if (this.depth.repetition > 0 || this.indexes.length < count + SPARE_INDEXES)
+        this.indexes = new Int32Array(count + SPARE_INDEXES);
+      return new DictionaryValues(bytes, count, this.dictionary, this.indexes);
+    }
+    return this.converted(this.storedValuesOf(bytes, count, encoding));
+  }
+
+  private converted(values: Values): Values {
     const { convert, isShared } = this.conversion;
-    const values = this.storedValuesOf(bytes, count, encoding);
     return convert && isShared ? new ConvertedValues(values, convert) : values;
   }
 

@@ -18,11 +18,12 @@ export type {
   TimeUnit,
 } from "hyparquet";
 export { parquetHeader } from "hyparquet/src/column.js";
+export { CompressionCodecs } from "hyparquet/src/constants.js";
 export { DEFAULT_PARSERS, parseFloat16 } from "hyparquet/src/convert.js";
 export { readDataPage } from "hyparquet/src/datapage.js";
 export { readRleBitPackedHybrid } from "hyparquet/src/encoding.js";
-export { parquetMetadata, parquetSchema } from "hyparquet/src/metadata.js";
-export { readVarInt } from "hyparquet/src/thrift.js";
+export { convertMetadata, parquetMetadata, parquetSchema } from "hyparquet/src/metadata.js";
+export { deserializeTCompactProtocol, readVarInt } from "hyparquet/src/thrift.js";
 export type { ColumnDecoder } from "hyparquet/src/types.js";
 export { decodeVariantColumn } from "hyparquet/src/variant.js";
 export { ByteWriter } from "hyparquet-writer/src/bytewriter.js";

@@ -1,9 +1,9 @@
 import { crc32 } from "node:zlib";
 import { orUndefined } from "../../base/index.js";
-import { viewOf } from "../../codec/index.js";
+import { type ByteBuffer, viewOf } from "../../codec/index.js";
 import type { StoredFile } from "../shared/files/index.js";
-import { readInto, startOfChunk, unreadable } from "./footer.js";
-import { type ColumnMetaData, type PageHeader, parquetHeader } from "./library.js";
+import { type Chunk, readInto, unreadable } from "./footer.js";
+import { type PageHeader, parquetHeader } from "./library.js";
 
 /** A header is longer than the first size only if it holds the statistics of long strings. */
 const HEADER_SIZES = [1024, 256 * 1024, 16 * 1024 * 1024];
@@ -12,7 +12,7 @@ const MAX_PAGE_BYTES = 1024 * 1024 * 1024;
 
 export interface StoredPage {
   readonly header: PageHeader;
-  /** Never overwritten. */
+  /** Valid until the next page is asked for. */
   readonly bytes: Uint8Array;
 }
 
@@ -25,11 +25,12 @@ export class PageStream {
 
   constructor(
     private readonly file: StoredFile,
-    chunk: ColumnMetaData,
+    chunk: Chunk,
     private readonly readBytes: number,
+    private readonly buffer: ByteBuffer,
   ) {
-    this.position = startOfChunk(chunk);
-    this.end = this.position + Number(chunk.total_compressed_size);
+    this.position = chunk.start;
+    this.end = this.position + chunk.length;
     if (!(this.position >= 0 && this.end <= file.size)) throw unreadable(file.path, "a column lies outside the file");
   }
 
@@ -63,7 +64,8 @@ export class PageStream {
     const { held } = this;
     if (held.length >= count || this.position >= this.end) return;
     const more = Math.min(Math.max(count - held.length + HEADER_SIZES[0], this.readBytes), this.end - this.position);
-    this.held = Buffer.allocUnsafeSlow(held.length + more);
+    this.buffer.reserve(held.length + more);
+    this.held = this.buffer.bytes.subarray(0, held.length + more);
     this.held.set(held);
     await readInto(this.file, this.held.subarray(held.length), this.position);
     this.position += more;

@@ -3,7 +3,7 @@ import { eachLimited } from "../../base/index.js";
 import type { PlanContext } from "../format.js";
 import { withoutFolderFields } from "../shared/fields/index.js";
 import { type FileSplit, type InputFile, listFiles, wholeSplitOf } from "../shared/files/index.js";
-import { chunksOf, readFooter, startOfChunk } from "./footer.js";
+import { readFooter } from "./footer.js";
 import { placeOf, rowReaderOf } from "./row-reader.js";
 import { groupTestOf } from "./statistics.js";
 
@@ -37,14 +37,12 @@ async function groupsOf(file: InputFile, options: ParquetInputOptions, ctx: Plan
     const leaf = reader.flatLeaves[placeOf(test, reader)];
     return leaf ? groupTestOf(test, leaf, footer) : [];
   });
-  return footer.row_groups.map((group) => {
-    const chunks = chunksOf(group);
-    return {
-      start: chunks.length === 0 ? 0 : startOfChunk(chunks[0]),
-      length: chunks.reduce((sum, chunk) => sum + Number(chunk.total_compressed_size), 0),
-      isSkipped: !tests.every((mayPass) => mayPass(group)),
-    };
-  });
+  const { leaves, chunkOf } = footer;
+  return footer.row_groups.map(({ total_compressed_size: length }, group) => ({
+    start: leaves.length === 0 ? 0 : chunkOf(group, leaves[0]).start,
+    length: Number(length ?? leaves.reduce((sum, leaf) => sum + chunkOf(group, leaf).length, 0)),
+    isSkipped: !tests.every((mayPass) => mayPass(group)),
+  }));
 }
 
 /** A split ends at a group that is skipped, unless the file must stay in one split. */

@@ -4,10 +4,10 @@ import type { Batch, Position, ReadContext, Source } from "../format.js";
 import { OffsetCell } from "../shared/lines/offset-cell.js";
 import type { Read } from "./assemble.js";
 import { BatchColumn, unlessBad } from "./batch-column.js";
-import { ColumnFilter, FlatColumn } from "./flat-column.js";
-import { chunksOf, rowsIn, unreadable } from "./footer.js";
+import { ColumnFilter } from "./column-filter.js";
+import { countingFrom, FlatColumn } from "./flat-column.js";
+import { type Footer, rowsIn } from "./footer.js";
 import type { LeafReader } from "./leaf-reader.js";
-import type { FileMetaData, RowGroup } from "./library.js";
 import type { ParquetSplit } from "./plan.js";
 import { placeOf, rowReaderOf } from "./row-reader.js";
 
@@ -15,7 +15,6 @@ import { placeOf, rowReaderOf } from "./row-reader.js";
 const READ_BYTES = 8 * 1024 * 1024;
 const LEAST_READ_BYTES = 64 * 1024;
 const BLOCK_ROWS = 8192;
-const EVERY_ROW = Int32Array.from({ length: BLOCK_ROWS }, (_, row) => row);
 
 export class ParquetSource implements Source {
   private readonly columns: readonly Column[];
@@ -25,8 +24,9 @@ export class ParquetSource implements Source {
   private readonly reads: readonly Read[];
   private readonly nested: readonly Read[];
   private readonly filters: readonly ColumnFilter[];
+  private readonly tested: string[] = [];
   private readonly leaves: readonly LeafReader[];
-  private readonly groups: RowGroup[];
+  private nextGroup: number;
   private readonly row: unknown[];
   private readonly cells: NativeRowReader;
   /** The current row's number in the file. */
@@ -38,9 +38,10 @@ export class ParquetSource implements Source {
   private blockStart: number;
   private blockRows = 0;
   /** The rows of the block that may pass `where`, and how many of those have been read. */
-  private readonly chosen = new Int32Array(BLOCK_ROWS);
+  private chosen: Int32Array = new Int32Array(0);
   private chosenCount = 0;
   private chosenRead = 0;
+  private readonly kept = new Int32Array(BLOCK_ROWS);
   private droppedRows = 0;
   /** The row of the block that the nested columns would read next. */
   private nestedRow = 0;
@@ -48,7 +49,7 @@ export class ParquetSource implements Source {
 
   constructor(
     private readonly split: ParquetSplit,
-    footer: FileMetaData,
+    private readonly footer: Footer,
     options: object,
     private readonly ctx: ReadContext,
   ) {
@@ -61,14 +62,15 @@ export class ParquetSource implements Source {
     this.nested = cells.filter((_, index) => this.flat[index] === undefined);
     this.filters = (ctx.where ?? []).flatMap((test) => {
       const column = this.flat[placeOf(test, reader)];
+      if (column && this.columns[placeOf(test, reader)].type !== "plain") this.tested.push(test.field);
       return column ? new ColumnFilter(column, test) : [];
     });
     this.leaves = leaves;
-    this.groups = footer.row_groups.slice(...split.groups);
+    [this.nextGroup] = split.groups;
     this.row = cells.map(() => undefined);
     this.cells = new NativeRowReader(columns);
     this.rowsBefore = rowsIn(footer.row_groups.slice(0, split.groups[0]));
-    this.rows = rowsIn(this.groups);
+    this.rows = rowsIn(footer.row_groups.slice(...split.groups));
     this.number.offset = this.rowsBefore - 1;
     this.blockStart = this.rowsBefore;
   }
@@ -76,12 +78,11 @@ export class ParquetSource implements Source {
   async fill(): Promise<boolean> {
     this.passNestedTo(this.blockRows);
     while (this.leftInGroup <= 0) {
-      const group = this.groups.shift();
-      if (group === undefined) return false;
-      await this.startGroup(group);
+      if (this.nextGroup === this.split.groups[1]) return false;
+      await this.startGroup(this.nextGroup++);
     }
     let rows = Math.min(this.leftInGroup, BLOCK_ROWS);
-    await Promise.all(this.leaves.map((leaf) => leaf.load()));
+    if (this.leaves.some((leaf) => leaf.rows === 0)) await Promise.all(this.leaves.map((leaf) => leaf.load()));
     for (const leaf of this.leaves) rows = Math.min(rows, leaf.rows);
     for (const leaf of this.leaves) leaf.rows -= rows;
     this.leftInGroup -= rows;
@@ -89,8 +90,12 @@ export class ParquetSource implements Source {
     this.blockRows = rows;
     this.nestedRow = 0;
     for (const column of this.flat) column?.advance(rows);
-    this.chosen.set(EVERY_ROW);
-    this.chosenCount = this.filters.reduce((count, filter) => filter.narrow(this.chosen, count), rows);
+    this.chosen = countingFrom(0, rows);
+    this.chosenCount = rows;
+    for (const filter of this.filters) {
+      this.chosenCount = filter.narrow(this.chosen, this.chosenCount, this.kept);
+      this.chosen = this.kept;
+    }
     this.chosenRead = 0;
     this.droppedRows += rows - this.chosenCount;
     return true;
@@ -129,6 +134,7 @@ export class ParquetSource implements Source {
       count,
       start: this.blockStart,
       places: chosen,
+      tested: this.tested,
       columns: batchColumns.map((column) => column.decode(chosen, count)),
     }));
   }
@@ -160,14 +166,10 @@ export class ParquetSource implements Source {
     this.nestedRow = row;
   }
 
-  private async startGroup(group: RowGroup): Promise<void> {
-    const chunks = new Map(chunksOf(group).map((chunk) => [JSON.stringify(chunk.path_in_schema), chunk]));
-    const readBytes = Math.max(LEAST_READ_BYTES, Math.floor(READ_BYTES / this.leaves.length));
-    for (const leaf of this.leaves) {
-      const chunk = chunks.get(JSON.stringify(leaf.column.path));
-      if (chunk === undefined) throw unreadable(this.split.path, `a row group lacks "${leaf.column.path.join(".")}"`);
-      await leaf.start(this.split, chunk, readBytes);
-    }
-    this.leftInGroup = Number(group.num_rows);
+  private async startGroup(group: number): Promise<void> {
+    const { footer, leaves, split } = this;
+    const readBytes = Math.max(LEAST_READ_BYTES, Math.floor(READ_BYTES / leaves.length));
+    for (const leaf of leaves) await leaf.start(split, footer.chunkOf(group, leaf.column.element), readBytes);
+    this.leftInGroup = Number(footer.row_groups[group].num_rows);
   }
 }

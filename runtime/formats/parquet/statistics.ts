@@ -3,18 +3,18 @@ import { type Column, columnOf, isNumeric } from "../../../dsl/columns.js";
 import { mayPassBetween, SCALED_LIMIT, testOf } from "../../codec/index.js";
 import type { FieldTest } from "../format.js";
 import { cellValueOf } from "../shared/fields/index.js";
-import { chunksOf } from "./footer.js";
+import type { Footer } from "./footer.js";
 import type { LeafReader } from "./leaf-reader.js";
 import { type LeafType, leafTypeOf } from "./leaf-type.js";
 import { LegacyCalendar } from "./legacy-calendar.js";
-import type { FileMetaData, RowGroup, SchemaElement } from "./library.js";
+import type { FileMetaData, SchemaElement } from "./library.js";
 import { ListedTexts } from "./values.js";
 
 /** Arrow before 4.0 compared the bytes of decimals wrongly (PARQUET-1655). */
 const MISORDERS_DECIMALS = /^parquet-cpp version/;
 
 /** `leaf` is the field's column, which is in no list or struct. True in any doubt. */
-export function groupTestOf(test: FieldTest, leaf: LeafReader, footer: FileMetaData): (group: RowGroup) => boolean {
+export function groupTestOf(test: FieldTest, leaf: LeafReader, footer: Footer): (group: number) => boolean {
   const { element } = leaf.column;
   const type = leafTypeOf(element);
   const column = columnOf(test.node, test.field);
@@ -31,12 +31,11 @@ export function groupTestOf(test: FieldTest, leaf: LeafReader, footer: FileMetaD
     return type.kind === "date" && /^[+-]/.test(String(bound)) ? undefined : bound;
   };
   return (group) => {
-    const chunk = chunksOf(group).find(({ path_in_schema: path }) => path.length === 1 && path[0] === element.name);
-    const { min_value, max_value, null_count: nulls } = chunk?.statistics ?? {};
+    const { nulls, ...chunk } = footer.chunkOf(group, element);
     // NaN is read as null, and is not counted as one.
     if (nullPasses) return nulls !== 0n || type.kind === "float";
-    if (nulls === group.num_rows) return false;
-    const [min, max] = [boundOf(min_value), boundOf(max_value)];
+    if (nulls === footer.row_groups[group].num_rows) return false;
+    const [min, max] = [boundOf(chunk.min), boundOf(chunk.max)];
     return min === undefined || max === undefined || mayPassBetween(test.comparisons, test.node, min, max);
   };
 }

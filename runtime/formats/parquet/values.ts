@@ -3,7 +3,7 @@
  * A constructor checks the page, and `at` never throws.
  */
 
-import { isUtf8 } from "node:buffer";
+import { isAscii as isAllAscii, isUtf8 } from "node:buffer";
 import { sliceOf } from "../../../dsl/ascii-slices.js";
 import { isAscii, SCALED_LIMIT, viewOf } from "../../codec/index.js";
 import { bufferOf } from "../shared/compression/codec.js";
@@ -14,21 +14,25 @@ const WINDOW_BYTES = 16 * 1024;
 
 export interface Values {
   at(index: number): unknown;
-  /** Copies out the integers at `indexes` as they are stored. False unless all are integers of at most 15 digits. */
-  storedIntegers?(indexes: Int32Array, into: Float64Array): boolean;
+  /** Copies out the first `count` as stored, and divided. False unless all are finite, and no integer has 16 digits. */
+  numbers?(count: number, divisor: number, into: Float64Array): boolean;
 }
 
 export class ListedValues implements Values {
-  constructor(private readonly values: ArrayLike<unknown>) {}
+  constructor(readonly values: ArrayLike<unknown>) {}
 
   at(index: number): unknown {
     return this.values[index];
   }
 
-  storedIntegers(indexes: Int32Array, into: Float64Array): boolean {
+  numbers(count: number, divisor: number, into: Float64Array): boolean {
     const { values } = this;
-    if (!(values instanceof Int32Array)) return false;
-    for (let at = 0; at < indexes.length; at++) into[at] = values[indexes[at]];
+    if (!(values instanceof Int32Array || values instanceof Float64Array || values instanceof Float32Array))
+      return false;
+    into.set(values.subarray(0, count));
+    if (divisor !== 1) for (let at = 0; at < count; at++) into[at] /= divisor;
+    if (!(values instanceof Int32Array))
+      for (let at = 0; at < count; at++) if (!Number.isFinite(into[at])) return false;
     return true;
   }
 }
@@ -43,46 +47,52 @@ export class ConvertedValues implements Values {
     return this.convert(this.stored.at(index) as never);
   }
 
-  storedIntegers(indexes: Int32Array, into: Float64Array): boolean {
-    return this.stored.storedIntegers?.(indexes, into) ?? false;
+  numbers(count: number, divisor: number, into: Float64Array): boolean {
+    return this.stored.numbers?.(count, divisor, into) ?? false;
   }
 }
 
 /** The values that a row group's pages refer to by index. */
 export class Dictionary implements Values {
-  /** Every entry, if they were made at the start. */
-  readonly made: readonly unknown[] | undefined;
+  private made: readonly unknown[] | undefined = undefined;
 
-  /** Entries that few rows share are made for each row: kept, they would cost the collector more than they save. */
+  /**
+   * Unless it `isShared`, an entry is made for each row: kept, it would cost the collector more than it saves. `days` are
+   * the stored entries of a column of dates.
+   */
   constructor(
-    private readonly entries: Values,
+    readonly entries: Values,
     readonly size: number,
-    isShared: boolean,
-  ) {
-    // With a null in it, V8 keeps the array's numbers boxed, and rows share the boxes.
-    const made: unknown[] | undefined = isShared ? new Array(size).fill(null) : undefined;
-    for (let index = 0; made !== undefined && index < size; index++) made[index] = entries.at(index);
-    this.made = made;
-  }
+    readonly isShared: boolean,
+    readonly days?: Int32Array,
+  ) {}
 
   at(index: number): unknown {
-    return this.made === undefined ? this.entries.at(index) : this.made[index];
+    return this.isShared ? (this.made ?? this.makeAll())[index] : this.entries.at(index);
   }
 
-  storedIntegers(indexes: Int32Array, into: Float64Array): boolean {
-    return this.entries.storedIntegers?.(indexes, into) ?? false;
+  private makeAll(): readonly unknown[] {
+    // With a null in it, V8 keeps the array's numbers boxed, and rows share the boxes.
+    const made: unknown[] = new Array(this.size).fill(null);
+    for (let index = 0; index < this.size; index++) made[index] = this.entries.at(index);
+    this.made = made;
+    return made;
+  }
+
+  numbers(count: number, divisor: number, into: Float64Array): boolean {
+    return this.entries.numbers?.(count, divisor, into) ?? false;
   }
 }
 
 export class DictionaryValues implements Values {
-  readonly indexes: Int32Array;
-
+  /** `indexes` is where to put the page's. */
   constructor(
     bytes: Uint8Array,
     count: number,
     readonly dictionary: Dictionary,
+    readonly indexes: Int32Array,
   ) {
-    this.indexes = readIndexes(bytes, count, dictionary.size);
+    readIndexes(bytes, count, dictionary.size, indexes);
   }
 
   at(index: number): unknown {
@@ -110,12 +120,17 @@ export class WideIntegers implements Values {
     return this.unsigned ? BigInt.asUintN(64, this.wide[index]) : this.wide[index];
   }
 
-  storedIntegers(indexes: Int32Array, into: Float64Array): boolean {
+  numbers(count: number, divisor: number, into: Float64Array): boolean {
     const { halves } = this;
-    for (let at = 0; at < indexes.length; at++) {
-      const number = halves[2 * indexes[at] + 1] * 2 ** 32 + (halves[2 * indexes[at]] >>> 0);
-      if (Math.abs(number) >= SCALED_LIMIT) return false;
-      into[at] = number;
+    for (let at = 0; at < count; at++) {
+      const low = halves[at << 1];
+      const high = halves[(at << 1) | 1];
+      if (high === low >> 31) into[at] = low / divisor;
+      else {
+        const number = high * 2 ** 32 + (low >>> 0);
+        if (Math.abs(number) >= SCALED_LIMIT) return false;
+        into[at] = number / divisor;
+      }
     }
     return !this.unsigned;
   }
@@ -127,12 +142,15 @@ export class PlainTexts implements Values {
   private readonly view: DataView;
   /** Where each string's length is, and where the last string ends. */
   private readonly starts: Int32Array;
+  /** True if the whole page is, with the lengths in it. */
+  private readonly isAscii: boolean;
   private window = "";
   private windowStart = 0;
 
   constructor(page: Uint8Array, count: number) {
     this.bytes = bufferOf(page);
     this.view = viewOf(page);
+    this.isAscii = isAllAscii(page);
     let end = 0;
     this.starts = new Int32Array(Math.min(count, page.length) + 1);
     for (let index = 1; index <= count; index++) {
@@ -145,7 +163,7 @@ export class PlainTexts implements Values {
   at(index: number): unknown {
     const start = this.starts[index] + 4;
     const end = this.starts[index + 1];
-    if (!isAscii(this.view, start, end)) return textOf(this.bytes, start, end);
+    if (!this.isAscii && !isAscii(this.view, start, end)) return textOf(this.bytes, start, end);
     if (start < this.windowStart || end > this.windowStart + this.window.length) {
       this.windowStart = start;
       this.window = this.bytes.toString("latin1", start, Math.max(end, start + WINDOW_BYTES));

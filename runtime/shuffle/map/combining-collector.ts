@@ -8,6 +8,9 @@ import type { KeyTable } from "./key-table.js";
 const WORTHWHILE_SAVING = 0.1;
 /** The bypass lasts for this many times the pairs that the table took, and then combining is tried again. */
 const BYPASS_FACTOR = 8;
+/** Where a key's pairs come together, the bypass starts as soon as this many have shown next to no other repeats. */
+const CLUSTER_TRIAL = 1 << 15;
+const CLUSTER_SAVING = 0.01;
 
 /** The running values of a `KeyTable`'s entries. */
 export interface Accumulators {
@@ -22,6 +25,8 @@ export interface Accumulators {
   accumulate(found: Int32Array, count: number, encodedKeys: ByteBuffer): void;
   /** Writes the one value of an entry. */
   write(entry: number, to: BinaryWriter): void;
+  /** With `numbersHeld`: writes the value of a batch's pair. */
+  writeHeld?(pair: number, to: BinaryWriter): void;
   clear(): void;
 }
 
@@ -36,6 +41,8 @@ export function combinerFailure(key: unknown, cause: unknown): Error {
 export class CombiningCollector implements Collector {
   combinedIn = 0;
   combinedOut = 0;
+  /** The pairs that the caller has itself added to others in the batch. */
+  repeats = 0;
   private readonly batch = new BinaryWriter(2 * BATCH_BYTES);
   private readonly keyEnds = new Int32Array(BATCH_RECORDS + 1);
   private readonly found = new Int32Array(BATCH_RECORDS);
@@ -55,7 +62,7 @@ export class CombiningCollector implements Collector {
   ) {}
 
   get records(): number {
-    return this.next.records - this.combinedOut + this.combinedIn;
+    return this.next.records - this.combinedOut + this.combinedIn + this.repeats;
   }
 
   emit(key: unknown, value: unknown): void {
@@ -91,18 +98,37 @@ export class CombiningCollector implements Collector {
     this.next.flush();
   }
 
-  private drain(): void {
+  /** Ends the batch. */
+  drain(): void {
     this.fuse.guard(() => {
+      if (this.pairsToBypass > 0) return this.passBatchOn();
       const { accumulators, count } = this;
       accumulators.table.lookUp(this.batch.view, this.keyEnds, count, this.found);
       accumulators.accumulate(this.found, count, this.batch);
       this.pairsInTable += count;
       this.count = 0;
-      if (!accumulators.full) return;
       const saving = 1 - accumulators.table.size / this.pairsInTable;
+      const isClustered =
+        this.repeats > this.pairsInTable && this.pairsInTable > CLUSTER_TRIAL && saving < CLUSTER_SAVING;
+      if (!accumulators.full && !isClustered) return;
       if (saving < WORTHWHILE_SAVING) this.pairsToBypass = BYPASS_FACTOR * this.pairsInTable;
       this.writeTable();
     });
+  }
+
+  private passBatchOn(): void {
+    const { next, keyEnds, count } = this;
+    for (let pair = 0; pair < count; pair++) {
+      const record = next.begin();
+      const keyStart = record.length;
+      record.appendRange(this.batch.view, keyEnds[pair], keyEnds[pair + 1]);
+      const keyEnd = record.length;
+      const groupEnd = this.grouped ? this.groupEndOf(record, keyStart) : keyEnd;
+      this.accumulators.writeHeld?.(pair, record);
+      next.finish(groupEnd, keyEnd);
+    }
+    this.pairsToBypass -= count;
+    this.count = 0;
   }
 
   private writeTable(): void {

@@ -54,7 +54,7 @@ export function openMapSide(options: MapSideOptions): MapSide {
     counters: () => ({
       MAP_OUTPUT_RECORDS: (combining ?? partitioning).records,
       MAP_OUTPUT_BYTES: partitioning.bytes,
-      COMBINE_INPUT_RECORDS: combining?.combinedIn ?? 0,
+      COMBINE_INPUT_RECORDS: combining ? combining.combinedIn + combining.repeats : 0,
       COMBINE_OUTPUT_RECORDS: combining?.combinedOut ?? 0,
       SPILLED_RECORDS: partitioning.records + partitions.spilledRecords,
     }),

@@ -64,11 +64,15 @@ export class NumberAccumulators implements Accumulators {
     } catch (error) {
       throw add ? error : combinerFailure(keys[pair], error);
     }
-    this.keys = emptyKeys();
+    if (!add) this.keys = emptyKeys();
   }
 
   write(entry: number, to: BinaryWriter): void {
     this.values.write(to, this.numbers.load(this.table.slots, this.table.slotOf(entry)));
+  }
+
+  writeHeld(pair: number, to: BinaryWriter): void {
+    this.values.write(to, this.numbers.load(this.numbersHeld, pair * this.width));
   }
 
   clear(): void {

@@ -1,47 +1,61 @@
 /** Finds the entries of a join's table by a key that is one integer, with no encoding and no hashing. */
-import type { JoinTable } from "./join-table.js";
 
-/** An index takes no more than this, nor more than its table. */
-const MAX_INDEX_BYTES = 16 * 2 ** 20;
-export const ASK_THE_TABLE = -1;
-
+/** A bit for each integer of a span, and for every 32 of them a count of the bits before. */
 export class IntegerIndex {
-  private readonly least: number;
-  private readonly span: number;
-  /** An entry for each integer of the span, or else only a bit that says whether the table has it. */
-  private readonly entries: Int32Array | undefined;
-  private readonly bits: Int32Array | undefined;
+  private readonly words: Int32Array;
+  /** The first entry of each key, in the order of the keys. */
+  private heads = new Int32Array(0);
 
-  /** `keyOf` gives null for an entry that matches nothing. */
-  constructor(table: JoinTable, keyOf: (entry: number) => number | null) {
-    let [least, most] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
-    const eachKey = (take: (key: number, entry: number) => void): void =>
-      table.eachKey((entry) => {
-        const key = keyOf(entry);
-        if (key !== null) take(key, entry);
-      });
-    eachKey((key) => {
-      least = Math.min(least, key);
-      most = Math.max(most, key);
-    });
-    const span = Math.max(0, most - least + 1);
-    const room = Math.min(MAX_INDEX_BYTES, table.bytes);
-    const entries = 4 * span <= room ? new Int32Array(span) : undefined;
-    const bits = !entries && span / 8 <= room ? new Int32Array(Math.ceil(span / 32)) : undefined;
-    if (entries || bits) {
-      eachKey((key, entry) => {
-        if (entries) entries[key - least] = entry;
-        else if (bits) bits[(key - least) >> 5] |= 1 << (key - least);
-      });
-    }
-    [this.least, this.span, this.entries, this.bits] = [least, span, entries, bits];
+  static bytesFor(span: number): number {
+    return span / 4;
   }
 
-  /** The key's first entry, 0 if it has none, or `ASK_THE_TABLE`. */
+  constructor(
+    private readonly least: number,
+    private readonly span: number,
+  ) {
+    this.words = new Int32Array(2 * Math.ceil(span / 32));
+  }
+
+  /** All keys are marked first, then counted, and then linked. */
+  mark(key: number): void {
+    const offset = key - this.least;
+    this.words[(offset >> 5) << 1] |= 1 << offset;
+  }
+
+  count(): void {
+    const { words } = this;
+    let keys = 0;
+    for (let word = 0; word < words.length; word += 2) {
+      words[word + 1] = keys;
+      keys += bitsIn(words[word]);
+    }
+    this.heads = new Int32Array(keys);
+  }
+
+  /** Makes `entry` the key's first, and returns the one that was. */
+  link(key: number, entry: number): number {
+    const rank = this.rankOf(key - this.least);
+    const previous = this.heads[rank];
+    this.heads[rank] = entry;
+    return previous;
+  }
+
+  /** The key's first entry, or 0. */
   find(key: number): number {
     const offset = key - this.least;
     if (!(offset >= 0 && offset < this.span)) return 0;
-    if (this.entries !== undefined) return this.entries[offset | 0];
-    return this.bits === undefined || (this.bits[offset >> 5] & (1 << offset)) !== 0 ? ASK_THE_TABLE : 0;
+    return (this.words[(offset >> 5) << 1] & (1 << offset)) === 0 ? 0 : this.heads[this.rankOf(offset | 0)];
   }
+
+  private rankOf(offset: number): number {
+    const word = (offset >> 5) << 1;
+    return (this.words[word | 1] + bitsIn(this.words[word] & ~(-1 << offset))) | 0;
+  }
+}
+
+function bitsIn(word: number): number {
+  const pairs = (word - ((word >>> 1) & 0x55555555)) | 0;
+  const fours = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((fours + (fours >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }

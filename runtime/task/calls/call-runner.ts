@@ -4,7 +4,7 @@ import { BadRecordError } from "../../base/index.js";
 import { isPromise } from "../../job/index.js";
 import type { TaskScope } from "../task-scope.js";
 import { Call, type RunnableStage, type SourceInfo } from "./call.js";
-import { Failures } from "./failures.js";
+import { badRecordLimitOf, Failures } from "./failures.js";
 import { type Feed, type Origin, Thrown } from "./feed.js";
 import { awaitLooseEnds } from "./loose-ends.js";
 import { Pace } from "./pace.js";
@@ -22,6 +22,11 @@ interface Turn {
   readonly origin: Origin;
   ended: boolean;
   thrown?: Thrown;
+}
+
+/** Whether a call's emits and counts wait until it has ended. */
+export function holdsEffects(scope: TaskScope, { concurrency = 1 }: { readonly concurrency?: number }): boolean {
+  return badRecordLimitOf(scope) > 0 || concurrency > 1;
 }
 
 /**
@@ -246,8 +251,14 @@ export class CallRunner {
   }
 
   private newCall(): Call {
-    const holdsEffects = this.failures.skipping || this.concurrency > 1;
-    const call = new Call(this.scope, this.target, this.stage.sinks ?? [], this.state, this.token, holdsEffects);
+    const call = new Call(
+      this.scope,
+      this.target,
+      this.stage.sinks ?? [],
+      this.state,
+      this.token,
+      holdsEffects(this.scope, this),
+    );
     call.ctx.source = this.source;
     return call;
   }

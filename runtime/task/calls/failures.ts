@@ -31,12 +31,7 @@ export class Failures {
     private readonly who: string,
     private readonly retried: boolean,
   ) {
-    // A sample passes over bad records: the maps report them.
-    this.limit = scope.task.stage === "sample" ? Infinity : scope.task.settings.maxBadRecords;
-  }
-
-  get skipping(): boolean {
-    return this.limit > 0;
+    this.limit = badRecordLimitOf(scope);
   }
 
   /** Sets a record or group aside, or throws what fails the task. */
@@ -86,4 +81,9 @@ export async function addLine(
 
 function isPassing(error: unknown): boolean {
   return causesOf(error).some((link) => link instanceof TransientError || PASSING_CODES.test(codeOf(link) ?? ""));
+}
+
+/** A sample passes over bad records: the maps report them. */
+export function badRecordLimitOf({ task }: TaskScope): number {
+  return task.stage === "sample" ? Infinity : task.settings.maxBadRecords;
 }

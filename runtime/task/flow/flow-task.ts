@@ -1,55 +1,55 @@
 /** Runs one task of a flow: feeds its stage's function from an input, from sorted groups, or row by row. */
 
+import { sum } from "../../../dsl/helpers.js";
 import { MAIN_OUTPUT } from "../../../dsl/job.js";
-import { addToCounter, type Counters, showValue } from "../../base/index.js";
-import { BinaryReader, ByteBuffer } from "../../codec/index.js";
-import {
-  type ExchangeFile,
-  type FlowTask,
-  isPromise,
-  type MapTask,
-  type StageRun,
-  type TaskResult,
-  type WiredExchange,
-  type WiredFlow,
-} from "../../job/index.js";
+import { addToCounter, type Counters } from "../../base/index.js";
+import { ByteBuffer } from "../../codec/index.js";
+import type { ExchangeFile, FlowTask, MapTask, TaskResult, WiredFlow } from "../../job/index.js";
 import {
   BLOCK_BYTES,
   JoinTable,
   KeyFilter,
   MergedRecords,
   type PartitionRange,
-  RECORD_HEADER,
   readBlocks,
-  recordSize,
   shuffleBytesOf,
   tableBytesOf,
   type Workspace,
+  wholeTableBytesOf,
 } from "../../shuffle/index.js";
 import { CallRunner } from "../calls/call-runner.js";
-import { type Feed, type Origin, Thrown } from "../calls/feed.js";
 import { ANY_PAIRS, type Target } from "../calls/target.js";
 import { mapSplits } from "../map-task.js";
-import { reduceGroups, reduceRecords } from "../reduce-task.js";
+import { reduceGroups } from "../reduce-task.js";
 import type { TaskScope } from "../task-scope.js";
 import { shuffleOf } from "./exchange-writer.js";
 import type { JoinProbe } from "./join-probe.js";
+import { RowFeed } from "./row-feed.js";
 import { FlowStageTask } from "./stage-task.js";
 
 /** So few rows are sorted although a hash table would do, since a small result reads better in order. */
 const BUDGET_PER_SORTED_ROW = 4096;
+/** The part of a task's memory that a small table's index may take, since many rows are looked up in it. */
+const INDEX_SHARE = 1 / 16;
 const NO_TARGET: Target = { pairs: ANY_PAIRS, emit() {} };
 const NO_VALUES = Object.assign([], { entries: () => [] });
 
 export async function runFlowTask(scope: TaskScope, workspace: Workspace): Promise<TaskResult> {
   const given = scope.task.flow as FlowTask;
   const { planned, seal, portion } = given;
-  const memory = shuffleBytesOf(scope.task.settings.taskMemory);
+  const { taskMemory } = scope.task.settings;
+  const wholes = new Map<number, JoinTable | KeyFilter>();
+  for (const id of [...seal.tables, ...seal.filters]) wholes.set(id, await loadWhole(scope, id, workspace));
+  const borrowed = sum([...wholes.values()].map(({ bytes }) => bytes)) - tableBytesOf(taskMemory);
+  const memory = shuffleBytesOf(taskMemory) - Math.max(0, borrowed);
   const sorts = portion !== undefined && !["side", "gathered"].includes(planned.source?.role as string);
   const sorterBytes = sorts ? memory / (Object.keys(planned.writes).length > 0 ? 2 : 1) : 0;
   const task = new FlowStageTask(scope, scope.job.flow as WiredFlow, given, workspace, memory - sorterBytes);
-  for (const id of [...seal.tables, ...seal.filters])
-    await loadWhole(scope, task.probes.get(id) as JoinProbe, id, workspace);
+  for (const [id, whole] of wholes) {
+    const probe = task.probes.get(id) as JoinProbe;
+    if (whole instanceof JoinTable) probe.use(whole, true);
+    else probe.filter = whole;
+  }
 
   let counters: Counters;
   if (!portion) counters = await mapSplits(scope as TaskScope<MapTask>, NO_TARGET, task.wire());
@@ -64,13 +64,14 @@ export async function runFlowTask(scope: TaskScope, workspace: Workspace): Promi
 }
 
 /** A process loads a join's table or filter once for all the stage's tasks. */
-async function loadWhole(scope: TaskScope, probe: JoinProbe, id: number, workspace: Workspace): Promise<void> {
+function loadWhole(scope: TaskScope, id: number, workspace: Workspace): Promise<JoinTable | KeyFilter> {
   const { seal } = scope.task.flow as FlowTask;
   const { paths, partitions, records } = seal.exchanges[id];
+  const { taskMemory } = scope.task.settings;
   const isTable = seal.tables.includes(id);
-  const loaded = await workspace.keep(`table ${id}`, async () => {
+  return workspace.keep(`table ${id}`, async () => {
     const into = isTable
-      ? new JoinTable(new ByteBuffer(tableBytesOf(scope.task.settings.taskMemory)), probe.needsOnlyKeys)
+      ? new JoinTable(new ByteBuffer(wholeTableBytesOf(taskMemory)), taskMemory * INDEX_SHARE)
       : new KeyFilter(records);
     for await (const block of readBlocks(paths, [0, partitions])) {
       into.add(block);
@@ -78,8 +79,6 @@ async function loadWhole(scope: TaskScope, probe: JoinProbe, id: number, workspa
     }
     return into;
   });
-  if (loaded instanceof JoinTable) probe.use(loaded, true);
-  else probe.filter = loaded;
 }
 
 async function feedGroups(
@@ -100,8 +99,16 @@ async function feedGroups(
   if (hashes && records > budget / BUDGET_PER_SORTED_ROW) {
     const merged = new MergedRecords(shuffleOf(codecs), workspace, budget);
     if (await addAll(scope, merged, source)) {
-      const { groups } = await reduceRecords(scope, merged, merged.records, codecs, stage, NO_TARGET);
-      return { REDUCE_INPUT_GROUPS: groups, REDUCE_INPUT_RECORDS: merged.records, REDUCE_SHUFFLE_BYTES: merged.bytes };
+      const runner = new CallRunner(scope, "reduce", stage, NO_TARGET);
+      const [feed, block] = [new RowFeed(codecs, true), new ByteBuffer()];
+      await runner.setUp();
+      while (merged.next(block)) await runner.consume(feed.open(block));
+      await runner.cleanUp();
+      return {
+        REDUCE_INPUT_GROUPS: feed.records,
+        REDUCE_INPUT_RECORDS: merged.records,
+        REDUCE_SHUFFLE_BYTES: merged.bytes,
+      };
     }
   }
   return (await reduceGroups(scope, workspace, source, stage, NO_TARGET)).counters;
@@ -142,7 +149,7 @@ async function feedRows(scope: TaskScope, task: FlowStageTask, workspace: Worksp
   else {
     const probe = task.probes.get(other) as JoinProbe;
     const room = tableBytesOf(scope.task.settings.taskMemory) / 2;
-    const newTable = () => new JoinTable(workspace.arena("table", room + 2 * BLOCK_BYTES), probe.needsOnlyKeys);
+    const newTable = () => new JoinTable(workspace.arena("table", room + 2 * BLOCK_BYTES));
     let table = newTable();
     for await (const block of readBlocks(seal.exchanges[other].paths, partitions)) {
       if (table.bytes > room) {
@@ -158,60 +165,4 @@ async function feedRows(scope: TaskScope, task: FlowStageTask, workspace: Worksp
   }
   await runner.cleanUp();
   return { REDUCE_INPUT_RECORDS: feed.records };
-}
-
-/** The records of one block of an exchange, in their stored order. */
-class RowFeed implements Feed {
-  records = 0;
-  private readonly reader = new BinaryReader(true);
-  private block = new ByteBuffer();
-  private record = 0;
-  private following = 0;
-
-  constructor(private readonly codecs: WiredExchange) {}
-
-  open(block: ByteBuffer): this {
-    this.block = block;
-    this.following = 0;
-    this.reader.open(block);
-    return this;
-  }
-
-  next(): boolean {
-    if (this.following === this.block.length) return false;
-    this.record = this.following;
-    this.following += recordSize(this.block.view, this.record);
-    this.records++;
-    return true;
-  }
-
-  key(): unknown {
-    this.reader.at = this.record + RECORD_HEADER;
-    return this.codecs.key.read(this.reader);
-  }
-
-  value(): unknown {
-    return this.codecs.value.read(this.reader);
-  }
-
-  origin(): Origin {
-    return { key: showValue(this.key()) };
-  }
-
-  canMoveOn(): boolean {
-    return true;
-  }
-
-  callEach(run: StageRun, ctx: unknown, most: number): PromiseLike<unknown> | number {
-    let calls = 0;
-    for (; calls < most && this.next(); calls++) {
-      try {
-        const result = run(this.key(), this.value(), ctx);
-        if (result !== undefined && isPromise(result)) return result;
-      } catch (error) {
-        throw new Thrown(error);
-      }
-    }
-    return calls;
-  }
 }

@@ -3,21 +3,21 @@
 import type { JoinKind } from "../../../dsl/flow/row-types.js";
 import { BinaryReader, BinaryWriter, ByteBuffer } from "../../codec/index.js";
 import type { JoinSide, Portion, WiredShuffle } from "../../job/index.js";
-import { ASK_THE_TABLE, IntegerIndex, type JoinTable, type KeyFilter } from "../../shuffle/index.js";
+import type { IntegerIndex, JoinTable, KeyFilter } from "../../shuffle/index.js";
+import { RecentTexts } from "./recent-texts.js";
 
 const UNMATCHED = -1;
-/** Rows are read in any order, so the reader must not turn much more than one of them into text. */
-const READ_AHEAD_BYTES = 192;
-const integerIndexes = new WeakMap<JoinTable, IntegerIndex>();
 
 export class JoinProbe implements JoinSide<unknown, unknown> {
   isLoaded = false;
   filter?: KeyFilter;
   private table!: JoinTable;
   private integers: IntegerIndex | undefined = undefined;
+  private isIndexed = false;
   private readonly key = new BinaryWriter();
   private readonly reader = new BinaryReader();
   private readonly matches: "all" | "one" | "none";
+  private readonly givesMatchesOnly: boolean;
   /** Where the other side takes several tables in turn: a bit for each row that has matched, and the present row. */
   private matched?: ByteBuffer;
   private position = 0;
@@ -29,20 +29,19 @@ export class JoinProbe implements JoinSide<unknown, unknown> {
     private readonly gives: NonNullable<Portion["gives"]>,
   ) {
     this.matches = !gives.matched || how === "anti" ? "none" : how === "semi" ? "one" : "all";
-  }
-
-  get needsOnlyKeys(): boolean {
-    return this.matches !== "all";
+    this.givesMatchesOnly = this.matches === "all" && !gives.unmatched;
   }
 
   /** Unless the first table is also the last, the same rows must be looked up in each, in the same order. */
   use(table: JoinTable, isLast: boolean): void {
     this.table = table;
-    this.integers = integerIndexes.get(table);
+    this.integers = undefined;
+    this.isIndexed = false;
     this.isLoaded = true;
     this.isLastTable = isLast;
     this.position = 0;
     this.reader.open(table.entries);
+    this.reader.scattered = new RecentTexts(table.entries);
     if (!isLast && (this.gives.unmatched || this.matches === "one")) this.matched ??= new ByteBuffer();
   }
 
@@ -51,11 +50,8 @@ export class JoinProbe implements JoinSide<unknown, unknown> {
   }
 
   first(key: unknown, integer?: number): number {
-    let found = integer === undefined ? ASK_THE_TABLE : (this.integers ?? this.indexIntegers()).find(integer);
-    if (found === ASK_THE_TABLE) found = key === null ? 0 : this.table.find(this.encode(key));
-    const matchedBefore = this.matched !== undefined && this.note(this.matched, found !== 0);
-    if (found === 0) return this.gives.unmatched && this.isLastTable && !matchedBefore ? UNMATCHED : 0;
-    return this.matches === "none" || (this.matches === "one" && matchedBefore) ? 0 : found;
+    const found = this.integers === undefined ? this.lookUp(key, integer) : this.integers.find(integer as number);
+    return this.givesMatchesOnly ? found : this.given(found);
   }
 
   next(position: number): number {
@@ -64,20 +60,24 @@ export class JoinProbe implements JoinSide<unknown, unknown> {
 
   row(position: number): unknown {
     this.reader.at = this.table.valueAt(position);
-    this.reader.limit = Math.min(this.reader.at + READ_AHEAD_BYTES, this.table.entries.length);
     return this.codecs.value.read(this.reader);
   }
 
-  private indexIntegers(): IntegerIndex {
-    const { table, reader } = this;
-    this.integers = new IntegerIndex(table, (entry) => {
-      reader.at = table.keyAt(entry);
-      const key = this.codecs.key.read(reader) as Record<string, number> | null;
-      for (const name in key) return key[name];
-      return null;
-    });
-    integerIndexes.set(table, this.integers);
-    return this.integers;
+  private lookUp(key: unknown, integer: number | undefined): number {
+    const { table } = this;
+    if (!this.isIndexed) {
+      table.index(integer !== undefined);
+      this.isIndexed = true;
+      this.integers = table.integers;
+    }
+    if (this.integers) return this.integers.find(integer as number);
+    return key === null ? 0 : table.find(this.encode(key));
+  }
+
+  private given(found: number): number {
+    const matchedBefore = this.matched !== undefined && this.note(this.matched, found !== 0);
+    if (found === 0) return this.gives.unmatched && this.isLastTable && !matchedBefore ? UNMATCHED : 0;
+    return this.matches === "none" || (this.matches === "one" && matchedBefore) ? 0 : found;
   }
 
   private encode(key: unknown): BinaryWriter {

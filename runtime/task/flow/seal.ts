@@ -14,7 +14,7 @@ import {
   type Seal,
   type TaskResult,
 } from "../../job/index.js";
-import { filterBytesFor, TABLE_BYTES_PER_ROW, tableBytesOf } from "../../shuffle/index.js";
+import { filterBytesFor, TABLE_BYTES_PER_ROW, tableBytesOf, wholeTableBytesOf } from "../../shuffle/index.js";
 import { chooseRanges } from "../choose-ranges.js";
 
 const MIN_TASK_BYTES = 2 ** 20;
@@ -42,7 +42,7 @@ export function sealForFlow(
   };
 
   // A stage that is itself a join holds a part of its other side too.
-  let room = tableBytesOf(taskMemory) / (source?.join ? 2 : 1);
+  let room = wholeTableBytesOf(taskMemory) - (source?.join ? tableBytesOf(taskMemory) / 2 : 0);
   const [tables, filters]: number[][] = [[], []];
   for (const { table, how, after } of probes) {
     if (!after.every((id) => tables.includes(id))) continue;

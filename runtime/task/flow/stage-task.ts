@@ -31,12 +31,14 @@ import type {
   StageTask,
   WiredFlow,
 } from "../../job/index.js";
-import type { CombiningCollector, Workspace } from "../../shuffle/index.js";
+import { CombiningCollector, Workspace } from "../../shuffle/index.js";
 import type { RunnableStage } from "../calls/call.js";
+import { holdsEffects } from "../calls/call-runner.js";
 import { ANY_PAIRS, type Target } from "../calls/target.js";
 import type { TaskScope } from "../task-scope.js";
 import { ExchangeWriter } from "./exchange-writer.js";
 import { JoinProbe } from "./join-probe.js";
+import { PartialResults } from "./partial-results.js";
 import { UserFunction } from "./user-function.js";
 
 const NOT_REACHED: Target = {
@@ -147,8 +149,10 @@ export class FlowStageTask implements StageTask {
     return this.sink(this.writers.find(({ exchange }) => exchange.id === id)?.target ?? NOT_REACHED);
   }
 
-  partials(id: number): Partials {
-    return this.writers.find(({ exchange }) => exchange.id === id)?.target as CombiningCollector & Target;
+  partials(id: number): Partials | undefined {
+    const target = this.writers.find(({ exchange }) => exchange.id === id)?.target;
+    const isDirect = !holdsEffects(this.scope, stageOptionsFor(this.reach.calls));
+    return isDirect && target instanceof CombiningCollector ? new PartialResults(target) : undefined;
   }
 
   batches(fields: BatchLoop["fields"], run: BatchLoop["run"]): void {

@@ -1,4 +1,4 @@
-// Generated from flow.ts (64eaadb2fa037827). Do not edit; run `millrace generate`.
+// Generated from flow.ts (555cffe4065b31a7). Do not edit; run `millrace generate`.
 import type { StageRun, StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 
@@ -19,7 +19,7 @@ export function stage0(task: StageTask): StageRun {
       if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { id: id_3, cents: cents_5, note: note_6 });
       return;
     }
-    for (let at = table1.first(joinKey, customer_4); at !== 0; at = table1.next(at)) {
+    for (let at = table1.first(joinKey, joinKey.customer); at !== 0; at = table1.next(at)) {
       const other = table1.row(at);
       const name_12 = other.name;
       const country_13 = other.country;
@@ -44,7 +44,7 @@ export function stage1(task: StageTask): StageRun {
       if (table0.mayMatch(joinKey)) toExchange1(ctx, joinKey, { name: name_1, country: country_2 });
       return;
     }
-    for (let at = table0.first(joinKey, id_0); at !== 0; at = table0.next(at)) {
+    for (let at = table0.first(joinKey, joinKey.customer); at !== 0; at = table0.next(at)) {
       const other = table0.row(at);
       const id_8 = other.id;
       const cents_10 = other.cents;
@@ -59,7 +59,7 @@ export function stage2(task: StageTask): StageRun {
   const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
   const toOutputOutput = task.output("output");
   return task.rows(codecs.exchange0Key, codecs.exchange0Value, (key, value, ctx) => {
-    for (let at = table1.first(key); at !== 0; at = table1.next(at)) {
+    for (let at = table1.first(key, key?.customer ?? Number.NaN); at !== 0; at = table1.next(at)) {
       const other = table1.row(at);
       const id_8 = value.id;
       const cents_10 = value.cents;
@@ -76,7 +76,7 @@ export function stage3(task: StageTask): StageRun {
   const table0 = task.table(0, codecs.exchange0Key, codecs.exchange0Value);
   const toOutputOutput = task.output("output");
   return task.rows(codecs.exchange1Key, codecs.exchange1Value, (key, value, ctx) => {
-    for (let at = table0.first(key); at !== 0; at = table0.next(at)) {
+    for (let at = table0.first(key, key?.customer ?? Number.NaN); at !== 0; at = table0.next(at)) {
       const other = table0.row(at);
       const id_8 = other.id;
       const cents_10 = other.cents;

@@ -1,5 +1,5 @@
-// Generated from flow.ts (cce535c6ba5f2c29). Do not edit; run `millrace generate`.
-import { exactSum, functionOfFlow, type StageRun, type StageTask } from "millrace/codec";
+// Generated from flow.ts (811095d7e9193dcf). Do not edit; run `millrace generate`.
+import { exactSum, functionOfFlow, hashText, type StageRun, type StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 import job from "./declaration.js";
 
@@ -34,6 +34,8 @@ export function add0(slots: Float64Array, at: number, more: Float64Array, from: 
 /** Starts at read(input). */
 export function stage0(task: StageTask): StageRun {
   const function0 = task.function(0);
+  const partials0 = task.partials(0);
+  const keys0_0 = [] as unknown[];
   const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
@@ -48,7 +50,27 @@ export function stage0(task: StageTask): StageRun {
       return;
     }
     // groupBy(station).aggregate
-    toExchange0(ctx, { station: station_0 }, { count_3: 1, min_4: made, min_4Count: 1, max_5: made, max_5Count: 1, sum_6: made });
+    if (partials0 === undefined) toExchange0(ctx, { station: station_0 }, { count_3: 1, min_4: made, min_4Count: 1, max_5: made, max_5Count: 1, sum_6: made });
+    else {
+      const numbers = partials0.numbers, at = 6 * partials0.count;
+      numbers[at + 0] = 1; // count_3
+      numbers[at + 1] = made; // min_4
+      numbers[at + 2] = 1; // min_4Count
+      numbers[at + 3] = made; // max_5
+      numbers[at + 4] = 1; // max_5Count
+      numbers[at + 5] = made; // sum_6
+      const pair = partials0.looksForRepeats ? partials0.likelyPair(hashText(0, station_0)) : -1;
+      if (pair >= 0 && keys0_0[pair] === station_0) {
+        add0(numbers, 6 * pair, numbers, at);
+        partials0.repeated();
+      } else {
+        if (partials0.looksForRepeats) {
+          keys0_0[partials0.count] = station_0;
+        }
+        codecs.exchange0Key.write(partials0.begin(), { station: station_0 });
+        partials0.end();
+      }
+    }
   });
 }
 

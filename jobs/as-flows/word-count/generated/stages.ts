@@ -1,5 +1,5 @@
-// Generated from flow.ts (255aca05644a8a70). Do not edit; run `millrace generate`.
-import { functionOfFlow, type StageRun, type StageTask } from "millrace/codec";
+// Generated from flow.ts (9edee63ddfd1caa1). Do not edit; run `millrace generate`.
+import { functionOfFlow, hashText, type StageRun, type StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 import job from "./declaration.js";
 
@@ -17,6 +17,8 @@ export function add0(slots: Float64Array, at: number, more: Float64Array, from: 
 /** Starts at read(input). */
 export function stage0(task: StageTask): StageRun {
   const function0 = task.function(0);
+  const partials0 = task.partials(0);
+  const keys0_0 = [] as unknown[];
   const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
   return task.records((_key, value, ctx) => {
     const value_0 = value as codecs.ValueColumn0;
@@ -30,7 +32,22 @@ export function stage0(task: StageTask): StageRun {
     }
     for (const made of items) {
       // groupBy(word).aggregate
-      toExchange0(ctx, { word: made }, { count_2: 1 });
+      if (partials0 === undefined) toExchange0(ctx, { word: made }, { count_2: 1 });
+      else {
+        const numbers = partials0.numbers, at = 1 * partials0.count;
+        numbers[at + 0] = 1; // count_2
+        const pair = partials0.looksForRepeats ? partials0.likelyPair(hashText(0, made)) : -1;
+        if (pair >= 0 && keys0_0[pair] === made) {
+          add0(numbers, 1 * pair, numbers, at);
+          partials0.repeated();
+        } else {
+          if (partials0.looksForRepeats) {
+            keys0_0[partials0.count] = made;
+          }
+          codecs.exchange0Key.write(partials0.begin(), { word: made });
+          partials0.end();
+        }
+      }
     }
   });
 }

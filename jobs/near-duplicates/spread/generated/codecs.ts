@@ -1,4 +1,4 @@
-// Generated from flow.ts (67ea38fc8cdc69a0). Do not edit; run `millrace generate`.
+// Generated from flow.ts (c3a691f7115dfd4c). Do not edit; run `millrace generate`.
 import {
   check,
   type BinaryReader,

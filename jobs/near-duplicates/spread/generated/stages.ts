@@ -1,4 +1,4 @@
-// Generated from flow.ts (a74fc50b5ca63aa9). Do not edit; run `millrace generate`.
+// Generated from flow.ts (83b10940b71719f0). Do not edit; run `millrace generate`.
 import { compareValues, present, type StageContext, type StageRun, type StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 

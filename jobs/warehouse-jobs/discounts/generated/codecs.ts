@@ -5,6 +5,7 @@ import {
   toScaled,
   fromScaled,
   exactDecimal,
+  type BatchCells,
   type ColumnLoop,
   type KeyCodec,
   type NumberCodec,
@@ -143,17 +144,18 @@ export const v1Field3: RowDecoder<string> = {
 export const v1Columns: ColumnLoop = {
   fields: [v1Field0, v1Field1, v1Field2, v1Field3],
   each(batch, map, ctx) {
-    const column0 = batch.columns[0] as ArrayLike<unknown>;
-    const column1 = batch.columns[1] as ArrayLike<unknown>;
-    const column2 = batch.columns[2] as ArrayLike<unknown>;
-    const column3 = batch.columns[3] as ArrayLike<unknown>;
-    for (let row = batch.row, end = batch.end; row < end; row++) {
+    const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
+    const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
+    const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;
+    const { values: values3, slots: slots3 } = batch.columns[3] as BatchCells;
+    for (let { row, end, places } = batch; row < end; row++) {
       batch.row = row;
-      const returned = map(batch.start + (batch.places[row] as number), {
-        l_quantity: column0[row] as number,
-        l_extendedprice: column1[row] as number,
-        l_discount: column2[row] as number,
-        l_shipdate: column3[row] as string,
+      const place = places[row] as number;
+      const returned = map(batch.start + place, {
+        l_quantity: (values0[slots0[place] as number] as number),
+        l_extendedprice: (values1[slots1[place] as number] as number),
+        l_discount: (values2[slots2[place] as number] as number),
+        l_shipdate: (values3[slots3[place] as number] as string),
       }, ctx);
       if (returned !== undefined && isPromise(returned)) return returned;
     }

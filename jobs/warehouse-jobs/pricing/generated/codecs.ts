@@ -5,6 +5,7 @@ import {
   toScaled,
   fromScaled,
   exactDecimal,
+  type BatchCells,
   type ColumnLoop,
   type KeyCodec,
   type NumberCodec,
@@ -212,23 +213,24 @@ export const v1Field6: RowDecoder<string> = {
 export const v1Columns: ColumnLoop = {
   fields: [v1Field0, v1Field1, v1Field2, v1Field3, v1Field4, v1Field5, v1Field6],
   each(batch, map, ctx) {
-    const column0 = batch.columns[0] as ArrayLike<unknown>;
-    const column1 = batch.columns[1] as ArrayLike<unknown>;
-    const column2 = batch.columns[2] as ArrayLike<unknown>;
-    const column3 = batch.columns[3] as ArrayLike<unknown>;
-    const column4 = batch.columns[4] as ArrayLike<unknown>;
-    const column5 = batch.columns[5] as ArrayLike<unknown>;
-    const column6 = batch.columns[6] as ArrayLike<unknown>;
-    for (let row = batch.row, end = batch.end; row < end; row++) {
+    const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
+    const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
+    const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;
+    const { values: values3, slots: slots3 } = batch.columns[3] as BatchCells;
+    const { values: values4, slots: slots4 } = batch.columns[4] as BatchCells;
+    const { values: values5, slots: slots5 } = batch.columns[5] as BatchCells;
+    const { values: values6, slots: slots6 } = batch.columns[6] as BatchCells;
+    for (let { row, end, places } = batch; row < end; row++) {
       batch.row = row;
-      const returned = map(batch.start + (batch.places[row] as number), {
-        l_quantity: column0[row] as number,
-        l_extendedprice: column1[row] as number,
-        l_discount: column2[row] as number,
-        l_tax: column3[row] as number,
-        l_returnflag: column4[row] as string,
-        l_linestatus: column5[row] as string,
-        l_shipdate: column6[row] as string,
+      const place = places[row] as number;
+      const returned = map(batch.start + place, {
+        l_quantity: (values0[slots0[place] as number] as number),
+        l_extendedprice: (values1[slots1[place] as number] as number),
+        l_discount: (values2[slots2[place] as number] as number),
+        l_tax: (values3[slots3[place] as number] as number),
+        l_returnflag: (values4[slots4[place] as number] as string),
+        l_linestatus: (values5[slots5[place] as number] as string),
+        l_shipdate: (values6[slots6[place] as number] as string),
       }, ctx);
       if (returned !== undefined && isPromise(returned)) return returned;
     }

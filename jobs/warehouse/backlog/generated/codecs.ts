@@ -1,4 +1,4 @@
-// Generated from flow.ts (d33cc461ff2dc767). Do not edit; run `millrace generate`.
+// Generated from flow.ts (2a60855914a0a245). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,

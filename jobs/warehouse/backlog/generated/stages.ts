@@ -1,5 +1,16 @@
-// Generated from flow.ts (434b1c38782043fe). Do not edit; run `millrace generate`.
-import { decimalSum, exactSum, functionOfFlow, toScaled, type StageRun, type StageTask } from "millrace/codec";
+// Generated from flow.ts (d6b61611e3dfc1e9). Do not edit; run `millrace generate`.
+import {
+  decimalSum,
+  exactSum,
+  functionOfFlow,
+  hashNumber,
+  hashText,
+  present,
+  scaledOf,
+  type BatchCells,
+  type StageRun,
+  type StageTask,
+} from "millrace/codec";
 import * as codecs from "./codecs.js";
 import job from "./declaration.js";
 
@@ -20,43 +31,62 @@ export function stage0(task: StageTask): StageRun {
   const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
   const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
   const function0 = task.function(0);
-  const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
   const partials4 = task.partials(4);
+  const keys4_0 = [] as unknown[];
+  const keys4_1 = [] as unknown[];
+  const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
   task.batches([codecs.stage0Field0, codecs.stage0Field1, codecs.stage0Field2, codecs.stage0Field3], (batch, ctx) => {
-    const column0 = batch.columns[0] as ArrayLike<unknown>;
-    const column1 = batch.columns[1] as ArrayLike<unknown>;
-    const column2 = batch.columns[2] as ArrayLike<unknown>;
-    const column3 = batch.columns[3] as ArrayLike<unknown>;
-    for (let row = batch.row, end = batch.end; row < end; row++) {
+    const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
+    const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
+    const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;
+    const { values: values3, slots: slots3 } = batch.columns[3] as BatchCells;
+    const isTested3 = batch.tested.includes("l_shipdate");
+    const context0 = function0.context(ctx);
+    const direct4 = present(partials4);
+    for (let { row, end, places } = batch; row < end; row++) {
       batch.row = row;
-      const lOrderkey_32 = column0[row] as codecs.LOrderkeyColumn3;
-      const lExtendedprice_82 = column1[row] as codecs.LExtendedpriceColumn8;
-      const lDiscount_92 = column2[row] as codecs.LDiscountColumn9;
-      const lShipdate_132 = column3[row] as codecs.LShipdateColumn13;
+      const place = places[row] as number;
       // where(l_shipdate)
-      if (!test3_0(lShipdate_132)) continue;
+      if (!isTested3 && !test3_0((values3[slots3[place] as number] as codecs.LShipdateColumn13))) continue;
       // join(l_orderkey)
-      const joinKey2 = { l_orderkey: lOrderkey_32 };
+      const joinKey2 = { l_orderkey: (values0[slots0[place] as number] as codecs.LOrderkeyColumn3) };
       if (!table3.isLoaded) {
-        if (table3.mayMatch(joinKey2)) toExchange2(ctx, joinKey2, { l_orderkey: lOrderkey_32, l_extendedprice: lExtendedprice_82, l_discount: lDiscount_92 });
+        if (table3.mayMatch(joinKey2)) toExchange2(ctx, joinKey2, {
+          l_orderkey: (values0[slots0[place] as number] as codecs.LOrderkeyColumn3),
+          l_extendedprice: (values1[slots1[place] as number] as codecs.LExtendedpriceColumn8),
+          l_discount: (values2[slots2[place] as number] as codecs.LDiscountColumn9),
+        });
         continue;
       }
-      for (let at2 = table3.first(joinKey2, lOrderkey_32); at2 !== 0; at2 = table3.next(at2)) {
-        const other2 = table3.row(at2);
+      for (let at3 = table3.first(joinKey2, joinKey2.l_orderkey); at3 !== 0; at3 = table3.next(at3)) {
+        const other2 = table3.row(at3);
+        const lOrderkey_30 = (values0[slots0[place] as number] as codecs.LOrderkeyColumn3);
+        const lExtendedprice_35 = (values1[slots1[place] as number] as codecs.LExtendedpriceColumn8);
+        const lDiscount_36 = (values2[slots2[place] as number] as codecs.LDiscountColumn9);
         const cName_472 = other2.c_name;
         // extend(net)
         let made2: ReturnType<typeof codecs.result0>;
         try {
-          made2 = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_82, l_discount: lDiscount_92 }, function0.context(ctx))));
+          made2 = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_35, l_discount: lDiscount_36 }, context0)));
         } catch (error) {
           function0.failed(error, ctx);
           continue;
         }
         // groupBy(id, buyer).aggregate
-        codecs.exchange4Key.write(partials4.begin(), { l_orderkey: lOrderkey_32, c_name: cName_472 });
-        const numbers = partials4.numbers, at3 = 1 * partials4.count;
-        numbers[at3 + 0] = toScaled(made2, 4); // unshipped_50
-        partials4.end();
+        const numbers2 = direct4.numbers, at4 = 1 * direct4.count;
+        numbers2[at4 + 0] = scaledOf(made2, 4); // unshipped_50
+        const pair2 = direct4.looksForRepeats ? direct4.likelyPair(hashText(hashNumber(0, lOrderkey_30), cName_472)) : -1;
+        if (pair2 >= 0 && keys4_0[pair2] === lOrderkey_30 && keys4_1[pair2] === cName_472) {
+          add4(numbers2, 1 * pair2, numbers2, at4);
+          direct4.repeated();
+        } else {
+          if (direct4.looksForRepeats) {
+            keys4_0[direct4.count] = lOrderkey_30;
+            keys4_1[direct4.count] = cName_472;
+          }
+          codecs.exchange4Key.write(direct4.begin(), { l_orderkey: lOrderkey_30, c_name: cName_472 });
+          direct4.end();
+        }
       }
     }
   });
@@ -74,7 +104,7 @@ export function stage0(task: StageTask): StageRun {
       if (table3.mayMatch(joinKey)) toExchange2(ctx, joinKey, { l_orderkey: lOrderkey_3, l_extendedprice: lExtendedprice_8, l_discount: lDiscount_9 });
       return;
     }
-    for (let at = table3.first(joinKey, lOrderkey_3); at !== 0; at = table3.next(at)) {
+    for (let at = table3.first(joinKey, joinKey.l_orderkey); at !== 0; at = table3.next(at)) {
       const other = table3.row(at);
       const cName_47 = other.c_name;
       // extend(net)
@@ -86,7 +116,23 @@ export function stage0(task: StageTask): StageRun {
         continue;
       }
       // groupBy(id, buyer).aggregate
-      toExchange4(ctx, { l_orderkey: lOrderkey_3, c_name: cName_47 }, { unshipped_50: toScaled(made, 4) });
+      if (partials4 === undefined) toExchange4(ctx, { l_orderkey: lOrderkey_3, c_name: cName_47 }, { unshipped_50: scaledOf(made, 4) });
+      else {
+        const numbers = partials4.numbers, at2 = 1 * partials4.count;
+        numbers[at2 + 0] = scaledOf(made, 4); // unshipped_50
+        const pair = partials4.looksForRepeats ? partials4.likelyPair(hashText(hashNumber(0, lOrderkey_3), cName_47)) : -1;
+        if (pair >= 0 && keys4_0[pair] === lOrderkey_3 && keys4_1[pair] === cName_47) {
+          add4(numbers, 1 * pair, numbers, at2);
+          partials4.repeated();
+        } else {
+          if (partials4.looksForRepeats) {
+            keys4_0[partials4.count] = lOrderkey_3;
+            keys4_1[partials4.count] = cName_47;
+          }
+          codecs.exchange4Key.write(partials4.begin(), { l_orderkey: lOrderkey_3, c_name: cName_47 });
+          partials4.end();
+        }
+      }
     }
   });
 }
@@ -99,52 +145,66 @@ export function stage1(task: StageTask): StageRun {
   const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
   const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
   const function0 = task.function(0);
-  const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
   const partials4 = task.partials(4);
+  const keys4_0 = [] as unknown[];
+  const keys4_1 = [] as unknown[];
+  const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
   task.batches([codecs.stage1Field0, codecs.stage1Field1, codecs.stage1Field2], (batch, ctx) => {
-    const column0 = batch.columns[0] as ArrayLike<unknown>;
-    const column1 = batch.columns[1] as ArrayLike<unknown>;
-    const column2 = batch.columns[2] as ArrayLike<unknown>;
-    for (let row = batch.row, end = batch.end; row < end; row++) {
+    const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
+    const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
+    const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;
+    const isTested2 = batch.tested.includes("o_orderdate");
+    const context0 = function0.context(ctx);
+    const direct4 = present(partials4);
+    for (let { row, end, places } = batch; row < end; row++) {
       batch.row = row;
-      const oOrderkey_162 = column0[row] as codecs.OOrderkeyColumn16;
-      const oCustkey_172 = column1[row] as codecs.OCustkeyColumn17;
-      const oOrderdate_192 = column2[row] as codecs.OOrderdateColumn19;
+      const place = places[row] as number;
       // where(o_orderdate)
-      if (!test4_0(oOrderdate_192)) continue;
+      if (!isTested2 && !test4_0((values2[slots2[place] as number] as codecs.OOrderdateColumn19))) continue;
       // join(o_custkey)
-      const joinKey3 = { o_custkey: oCustkey_172 };
+      const joinKey3 = { o_custkey: (values1[slots1[place] as number] as codecs.OCustkeyColumn17) };
       if (!table1.isLoaded) {
-        if (table1.mayMatch(joinKey3)) toExchange0(ctx, joinKey3, { o_orderkey: oOrderkey_162 });
+        if (table1.mayMatch(joinKey3)) toExchange0(ctx, joinKey3, { o_orderkey: (values0[slots0[place] as number] as codecs.OOrderkeyColumn16) });
         continue;
       }
-      for (let at3 = table1.first(joinKey3, oCustkey_172); at3 !== 0; at3 = table1.next(at3)) {
-        const other3 = table1.row(at3);
+      for (let at4 = table1.first(joinKey3, joinKey3.o_custkey); at4 !== 0; at4 = table1.next(at4)) {
+        const other3 = table1.row(at4);
+        const oOrderkey_22 = (values0[slots0[place] as number] as codecs.OOrderkeyColumn16);
         const cName_272 = other3.c_name;
         // join(l_orderkey)
-        const joinKey4 = { l_orderkey: oOrderkey_162 };
+        const joinKey4 = { l_orderkey: oOrderkey_22 };
         if (!table2.isLoaded) {
           if (table2.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { c_name: cName_272 });
           continue;
         }
-        for (let at4 = table2.first(joinKey4, oOrderkey_162); at4 !== 0; at4 = table2.next(at4)) {
-          const other4 = table2.row(at4);
+        for (let at5 = table2.first(joinKey4, joinKey4.l_orderkey); at5 !== 0; at5 = table2.next(at5)) {
+          const other4 = table2.row(at5);
           const lOrderkey_302 = other4.l_orderkey;
           const lExtendedprice_352 = other4.l_extendedprice;
           const lDiscount_362 = other4.l_discount;
           // extend(net)
           let made2: ReturnType<typeof codecs.result0>;
           try {
-            made2 = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_352, l_discount: lDiscount_362 }, function0.context(ctx))));
+            made2 = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_352, l_discount: lDiscount_362 }, context0)));
           } catch (error) {
             function0.failed(error, ctx);
             continue;
           }
           // groupBy(id, buyer).aggregate
-          codecs.exchange4Key.write(partials4.begin(), { l_orderkey: lOrderkey_302, c_name: cName_272 });
-          const numbers = partials4.numbers, at5 = 1 * partials4.count;
-          numbers[at5 + 0] = toScaled(made2, 4); // unshipped_50
-          partials4.end();
+          const numbers2 = direct4.numbers, at6 = 1 * direct4.count;
+          numbers2[at6 + 0] = scaledOf(made2, 4); // unshipped_50
+          const pair2 = direct4.looksForRepeats ? direct4.likelyPair(hashText(hashNumber(0, lOrderkey_302), cName_272)) : -1;
+          if (pair2 >= 0 && keys4_0[pair2] === lOrderkey_302 && keys4_1[pair2] === cName_272) {
+            add4(numbers2, 1 * pair2, numbers2, at6);
+            direct4.repeated();
+          } else {
+            if (direct4.looksForRepeats) {
+              keys4_0[direct4.count] = lOrderkey_302;
+              keys4_1[direct4.count] = cName_272;
+            }
+            codecs.exchange4Key.write(direct4.begin(), { l_orderkey: lOrderkey_302, c_name: cName_272 });
+            direct4.end();
+          }
         }
       }
     }
@@ -162,7 +222,7 @@ export function stage1(task: StageTask): StageRun {
       if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { o_orderkey: oOrderkey_16 });
       return;
     }
-    for (let at = table1.first(joinKey, oCustkey_17); at !== 0; at = table1.next(at)) {
+    for (let at = table1.first(joinKey, joinKey.o_custkey); at !== 0; at = table1.next(at)) {
       const other = table1.row(at);
       const cName_27 = other.c_name;
       // join(l_orderkey)
@@ -171,7 +231,7 @@ export function stage1(task: StageTask): StageRun {
         if (table2.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { c_name: cName_27 });
         continue;
       }
-      for (let at2 = table2.first(joinKey2, oOrderkey_16); at2 !== 0; at2 = table2.next(at2)) {
+      for (let at2 = table2.first(joinKey2, joinKey2.l_orderkey); at2 !== 0; at2 = table2.next(at2)) {
         const other2 = table2.row(at2);
         const lOrderkey_30 = other2.l_orderkey;
         const lExtendedprice_35 = other2.l_extendedprice;
@@ -185,7 +245,23 @@ export function stage1(task: StageTask): StageRun {
           continue;
         }
         // groupBy(id, buyer).aggregate
-        toExchange4(ctx, { l_orderkey: lOrderkey_30, c_name: cName_27 }, { unshipped_50: toScaled(made, 4) });
+        if (partials4 === undefined) toExchange4(ctx, { l_orderkey: lOrderkey_30, c_name: cName_27 }, { unshipped_50: scaledOf(made, 4) });
+        else {
+          const numbers = partials4.numbers, at3 = 1 * partials4.count;
+          numbers[at3 + 0] = scaledOf(made, 4); // unshipped_50
+          const pair = partials4.looksForRepeats ? partials4.likelyPair(hashText(hashNumber(0, lOrderkey_30), cName_27)) : -1;
+          if (pair >= 0 && keys4_0[pair] === lOrderkey_30 && keys4_1[pair] === cName_27) {
+            add4(numbers, 1 * pair, numbers, at3);
+            partials4.repeated();
+          } else {
+            if (partials4.looksForRepeats) {
+              keys4_0[partials4.count] = lOrderkey_30;
+              keys4_1[partials4.count] = cName_27;
+            }
+            codecs.exchange4Key.write(partials4.begin(), { l_orderkey: lOrderkey_30, c_name: cName_27 });
+            partials4.end();
+          }
+        }
       }
     }
   });
@@ -199,52 +275,66 @@ export function stage2(task: StageTask): StageRun {
   const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
   const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
   const function0 = task.function(0);
-  const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
   const partials4 = task.partials(4);
+  const keys4_0 = [] as unknown[];
+  const keys4_1 = [] as unknown[];
+  const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
   task.batches([codecs.stage2Field0, codecs.stage2Field1, codecs.stage2Field2], (batch, ctx) => {
-    const column0 = batch.columns[0] as ArrayLike<unknown>;
-    const column1 = batch.columns[1] as ArrayLike<unknown>;
-    const column2 = batch.columns[2] as ArrayLike<unknown>;
-    for (let row = batch.row, end = batch.end; row < end; row++) {
+    const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
+    const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
+    const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;
+    const isTested2 = batch.tested.includes("c_mktsegment");
+    const context0 = function0.context(ctx);
+    const direct4 = present(partials4);
+    for (let { row, end, places } = batch; row < end; row++) {
       batch.row = row;
-      const cCustkey_02 = column0[row] as codecs.CCustkeyColumn0;
-      const cName_12 = column1[row] as codecs.CNameColumn1;
-      const cMktsegment_22 = column2[row] as codecs.CMktsegmentColumn2;
+      const place = places[row] as number;
       // where(c_mktsegment)
-      if (!test5_0(cMktsegment_22)) continue;
+      if (!isTested2 && !test5_0((values2[slots2[place] as number] as codecs.CMktsegmentColumn2))) continue;
       // join(o_custkey)
-      const joinKey3 = { o_custkey: cCustkey_02 };
+      const joinKey3 = { o_custkey: (values0[slots0[place] as number] as codecs.CCustkeyColumn0) };
       if (!table0.isLoaded) {
-        if (table0.mayMatch(joinKey3)) toExchange1(ctx, joinKey3, { c_name: cName_12 });
+        if (table0.mayMatch(joinKey3)) toExchange1(ctx, joinKey3, { c_name: (values1[slots1[place] as number] as codecs.CNameColumn1) });
         continue;
       }
-      for (let at3 = table0.first(joinKey3, cCustkey_02); at3 !== 0; at3 = table0.next(at3)) {
-        const other3 = table0.row(at3);
+      for (let at4 = table0.first(joinKey3, joinKey3.o_custkey); at4 !== 0; at4 = table0.next(at4)) {
+        const other3 = table0.row(at4);
         const oOrderkey_222 = other3.o_orderkey;
+        const cName_27 = (values1[slots1[place] as number] as codecs.CNameColumn1);
         // join(l_orderkey)
         const joinKey4 = { l_orderkey: oOrderkey_222 };
         if (!table2.isLoaded) {
-          if (table2.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { c_name: cName_12 });
+          if (table2.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { c_name: cName_27 });
           continue;
         }
-        for (let at4 = table2.first(joinKey4, oOrderkey_222); at4 !== 0; at4 = table2.next(at4)) {
-          const other4 = table2.row(at4);
+        for (let at5 = table2.first(joinKey4, joinKey4.l_orderkey); at5 !== 0; at5 = table2.next(at5)) {
+          const other4 = table2.row(at5);
           const lOrderkey_302 = other4.l_orderkey;
           const lExtendedprice_352 = other4.l_extendedprice;
           const lDiscount_362 = other4.l_discount;
           // extend(net)
           let made2: ReturnType<typeof codecs.result0>;
           try {
-            made2 = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_352, l_discount: lDiscount_362 }, function0.context(ctx))));
+            made2 = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_352, l_discount: lDiscount_362 }, context0)));
           } catch (error) {
             function0.failed(error, ctx);
             continue;
           }
           // groupBy(id, buyer).aggregate
-          codecs.exchange4Key.write(partials4.begin(), { l_orderkey: lOrderkey_302, c_name: cName_12 });
-          const numbers = partials4.numbers, at5 = 1 * partials4.count;
-          numbers[at5 + 0] = toScaled(made2, 4); // unshipped_50
-          partials4.end();
+          const numbers2 = direct4.numbers, at6 = 1 * direct4.count;
+          numbers2[at6 + 0] = scaledOf(made2, 4); // unshipped_50
+          const pair2 = direct4.looksForRepeats ? direct4.likelyPair(hashText(hashNumber(0, lOrderkey_302), cName_27)) : -1;
+          if (pair2 >= 0 && keys4_0[pair2] === lOrderkey_302 && keys4_1[pair2] === cName_27) {
+            add4(numbers2, 1 * pair2, numbers2, at6);
+            direct4.repeated();
+          } else {
+            if (direct4.looksForRepeats) {
+              keys4_0[direct4.count] = lOrderkey_302;
+              keys4_1[direct4.count] = cName_27;
+            }
+            codecs.exchange4Key.write(direct4.begin(), { l_orderkey: lOrderkey_302, c_name: cName_27 });
+            direct4.end();
+          }
         }
       }
     }
@@ -262,7 +352,7 @@ export function stage2(task: StageTask): StageRun {
       if (table0.mayMatch(joinKey)) toExchange1(ctx, joinKey, { c_name: cName_1 });
       return;
     }
-    for (let at = table0.first(joinKey, cCustkey_0); at !== 0; at = table0.next(at)) {
+    for (let at = table0.first(joinKey, joinKey.o_custkey); at !== 0; at = table0.next(at)) {
       const other = table0.row(at);
       const oOrderkey_22 = other.o_orderkey;
       // join(l_orderkey)
@@ -271,7 +361,7 @@ export function stage2(task: StageTask): StageRun {
         if (table2.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { c_name: cName_1 });
         continue;
       }
-      for (let at2 = table2.first(joinKey2, oOrderkey_22); at2 !== 0; at2 = table2.next(at2)) {
+      for (let at2 = table2.first(joinKey2, joinKey2.l_orderkey); at2 !== 0; at2 = table2.next(at2)) {
         const other2 = table2.row(at2);
         const lOrderkey_30 = other2.l_orderkey;
         const lExtendedprice_35 = other2.l_extendedprice;
@@ -285,7 +375,23 @@ export function stage2(task: StageTask): StageRun {
           continue;
         }
         // groupBy(id, buyer).aggregate
-        toExchange4(ctx, { l_orderkey: lOrderkey_30, c_name: cName_1 }, { unshipped_50: toScaled(made, 4) });
+        if (partials4 === undefined) toExchange4(ctx, { l_orderkey: lOrderkey_30, c_name: cName_1 }, { unshipped_50: scaledOf(made, 4) });
+        else {
+          const numbers = partials4.numbers, at3 = 1 * partials4.count;
+          numbers[at3 + 0] = scaledOf(made, 4); // unshipped_50
+          const pair = partials4.looksForRepeats ? partials4.likelyPair(hashText(hashNumber(0, lOrderkey_30), cName_1)) : -1;
+          if (pair >= 0 && keys4_0[pair] === lOrderkey_30 && keys4_1[pair] === cName_1) {
+            add4(numbers, 1 * pair, numbers, at3);
+            partials4.repeated();
+          } else {
+            if (partials4.looksForRepeats) {
+              keys4_0[partials4.count] = lOrderkey_30;
+              keys4_1[partials4.count] = cName_1;
+            }
+            codecs.exchange4Key.write(partials4.begin(), { l_orderkey: lOrderkey_30, c_name: cName_1 });
+            partials4.end();
+          }
+        }
       }
     }
   });
@@ -297,9 +403,12 @@ export function stage3(task: StageTask): StageRun {
   const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
   const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
   const function0 = task.function(0);
+  const partials4 = task.partials(4);
+  const keys4_0 = [] as unknown[];
+  const keys4_1 = [] as unknown[];
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
   return task.rows(codecs.exchange0Key, codecs.exchange0Value, (key, value, ctx) => {
-    for (let at = table1.first(key); at !== 0; at = table1.next(at)) {
+    for (let at = table1.first(key, key?.o_custkey ?? Number.NaN); at !== 0; at = table1.next(at)) {
       const other = table1.row(at);
       const oOrderkey_22 = value.o_orderkey;
       const cName_27 = other.c_name;
@@ -309,7 +418,7 @@ export function stage3(task: StageTask): StageRun {
         if (table2.mayMatch(joinKey)) toExchange3(ctx, joinKey, { c_name: cName_27 });
         continue;
       }
-      for (let at2 = table2.first(joinKey, oOrderkey_22); at2 !== 0; at2 = table2.next(at2)) {
+      for (let at2 = table2.first(joinKey, joinKey.l_orderkey); at2 !== 0; at2 = table2.next(at2)) {
         const other2 = table2.row(at2);
         const lOrderkey_30 = other2.l_orderkey;
         const lExtendedprice_35 = other2.l_extendedprice;
@@ -323,7 +432,23 @@ export function stage3(task: StageTask): StageRun {
           continue;
         }
         // groupBy(id, buyer).aggregate
-        toExchange4(ctx, { l_orderkey: lOrderkey_30, c_name: cName_27 }, { unshipped_50: toScaled(made, 4) });
+        if (partials4 === undefined) toExchange4(ctx, { l_orderkey: lOrderkey_30, c_name: cName_27 }, { unshipped_50: scaledOf(made, 4) });
+        else {
+          const numbers = partials4.numbers, at3 = 1 * partials4.count;
+          numbers[at3 + 0] = scaledOf(made, 4); // unshipped_50
+          const pair = partials4.looksForRepeats ? partials4.likelyPair(hashText(hashNumber(0, lOrderkey_30), cName_27)) : -1;
+          if (pair >= 0 && keys4_0[pair] === lOrderkey_30 && keys4_1[pair] === cName_27) {
+            add4(numbers, 1 * pair, numbers, at3);
+            partials4.repeated();
+          } else {
+            if (partials4.looksForRepeats) {
+              keys4_0[partials4.count] = lOrderkey_30;
+              keys4_1[partials4.count] = cName_27;
+            }
+            codecs.exchange4Key.write(partials4.begin(), { l_orderkey: lOrderkey_30, c_name: cName_27 });
+            partials4.end();
+          }
+        }
       }
     }
   });
@@ -335,9 +460,12 @@ export function stage4(task: StageTask): StageRun {
   const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
   const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
   const function0 = task.function(0);
+  const partials4 = task.partials(4);
+  const keys4_0 = [] as unknown[];
+  const keys4_1 = [] as unknown[];
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
   return task.rows(codecs.exchange1Key, codecs.exchange1Value, (key, value, ctx) => {
-    for (let at = table0.first(key); at !== 0; at = table0.next(at)) {
+    for (let at = table0.first(key, key?.o_custkey ?? Number.NaN); at !== 0; at = table0.next(at)) {
       const other = table0.row(at);
       const oOrderkey_22 = other.o_orderkey;
       const cName_27 = value.c_name;
@@ -347,7 +475,7 @@ export function stage4(task: StageTask): StageRun {
         if (table2.mayMatch(joinKey)) toExchange3(ctx, joinKey, { c_name: cName_27 });
         continue;
       }
-      for (let at2 = table2.first(joinKey, oOrderkey_22); at2 !== 0; at2 = table2.next(at2)) {
+      for (let at2 = table2.first(joinKey, joinKey.l_orderkey); at2 !== 0; at2 = table2.next(at2)) {
         const other2 = table2.row(at2);
         const lOrderkey_30 = other2.l_orderkey;
         const lExtendedprice_35 = other2.l_extendedprice;
@@ -361,7 +489,23 @@ export function stage4(task: StageTask): StageRun {
           continue;
         }
         // groupBy(id, buyer).aggregate
-        toExchange4(ctx, { l_orderkey: lOrderkey_30, c_name: cName_27 }, { unshipped_50: toScaled(made, 4) });
+        if (partials4 === undefined) toExchange4(ctx, { l_orderkey: lOrderkey_30, c_name: cName_27 }, { unshipped_50: scaledOf(made, 4) });
+        else {
+          const numbers = partials4.numbers, at3 = 1 * partials4.count;
+          numbers[at3 + 0] = scaledOf(made, 4); // unshipped_50
+          const pair = partials4.looksForRepeats ? partials4.likelyPair(hashText(hashNumber(0, lOrderkey_30), cName_27)) : -1;
+          if (pair >= 0 && keys4_0[pair] === lOrderkey_30 && keys4_1[pair] === cName_27) {
+            add4(numbers, 1 * pair, numbers, at3);
+            partials4.repeated();
+          } else {
+            if (partials4.looksForRepeats) {
+              keys4_0[partials4.count] = lOrderkey_30;
+              keys4_1[partials4.count] = cName_27;
+            }
+            codecs.exchange4Key.write(partials4.begin(), { l_orderkey: lOrderkey_30, c_name: cName_27 });
+            partials4.end();
+          }
+        }
       }
     }
   });
@@ -371,9 +515,12 @@ export function stage4(task: StageTask): StageRun {
 export function stage5(task: StageTask): StageRun {
   const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
   const function0 = task.function(0);
+  const partials4 = task.partials(4);
+  const keys4_0 = [] as unknown[];
+  const keys4_1 = [] as unknown[];
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
   return task.rows(codecs.exchange2Key, codecs.exchange2Value, (key, value, ctx) => {
-    for (let at = table3.first(key); at !== 0; at = table3.next(at)) {
+    for (let at = table3.first(key, key?.l_orderkey ?? Number.NaN); at !== 0; at = table3.next(at)) {
       const other = table3.row(at);
       const lOrderkey_30 = value.l_orderkey;
       const lExtendedprice_35 = value.l_extendedprice;
@@ -388,7 +535,23 @@ export function stage5(task: StageTask): StageRun {
         continue;
       }
       // groupBy(id, buyer).aggregate
-      toExchange4(ctx, { l_orderkey: lOrderkey_30, c_name: cName_47 }, { unshipped_50: toScaled(made, 4) });
+      if (partials4 === undefined) toExchange4(ctx, { l_orderkey: lOrderkey_30, c_name: cName_47 }, { unshipped_50: scaledOf(made, 4) });
+      else {
+        const numbers = partials4.numbers, at2 = 1 * partials4.count;
+        numbers[at2 + 0] = scaledOf(made, 4); // unshipped_50
+        const pair = partials4.looksForRepeats ? partials4.likelyPair(hashText(hashNumber(0, lOrderkey_30), cName_47)) : -1;
+        if (pair >= 0 && keys4_0[pair] === lOrderkey_30 && keys4_1[pair] === cName_47) {
+          add4(numbers, 1 * pair, numbers, at2);
+          partials4.repeated();
+        } else {
+          if (partials4.looksForRepeats) {
+            keys4_0[partials4.count] = lOrderkey_30;
+            keys4_1[partials4.count] = cName_47;
+          }
+          codecs.exchange4Key.write(partials4.begin(), { l_orderkey: lOrderkey_30, c_name: cName_47 });
+          partials4.end();
+        }
+      }
     }
   });
 }
@@ -397,9 +560,12 @@ export function stage5(task: StageTask): StageRun {
 export function stage6(task: StageTask): StageRun {
   const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
   const function0 = task.function(0);
+  const partials4 = task.partials(4);
+  const keys4_0 = [] as unknown[];
+  const keys4_1 = [] as unknown[];
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
   return task.rows(codecs.exchange3Key, codecs.exchange3Value, (key, value, ctx) => {
-    for (let at = table2.first(key); at !== 0; at = table2.next(at)) {
+    for (let at = table2.first(key, key?.l_orderkey ?? Number.NaN); at !== 0; at = table2.next(at)) {
       const other = table2.row(at);
       const lOrderkey_30 = other.l_orderkey;
       const lExtendedprice_35 = other.l_extendedprice;
@@ -414,7 +580,23 @@ export function stage6(task: StageTask): StageRun {
         continue;
       }
       // groupBy(id, buyer).aggregate
-      toExchange4(ctx, { l_orderkey: lOrderkey_30, c_name: cName_47 }, { unshipped_50: toScaled(made, 4) });
+      if (partials4 === undefined) toExchange4(ctx, { l_orderkey: lOrderkey_30, c_name: cName_47 }, { unshipped_50: scaledOf(made, 4) });
+      else {
+        const numbers = partials4.numbers, at2 = 1 * partials4.count;
+        numbers[at2 + 0] = scaledOf(made, 4); // unshipped_50
+        const pair = partials4.looksForRepeats ? partials4.likelyPair(hashText(hashNumber(0, lOrderkey_30), cName_47)) : -1;
+        if (pair >= 0 && keys4_0[pair] === lOrderkey_30 && keys4_1[pair] === cName_47) {
+          add4(numbers, 1 * pair, numbers, at2);
+          partials4.repeated();
+        } else {
+          if (partials4.looksForRepeats) {
+            keys4_0[partials4.count] = lOrderkey_30;
+            keys4_1[partials4.count] = cName_47;
+          }
+          codecs.exchange4Key.write(partials4.begin(), { l_orderkey: lOrderkey_30, c_name: cName_47 });
+          partials4.end();
+        }
+      }
     }
   });
 }

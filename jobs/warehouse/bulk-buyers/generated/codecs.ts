@@ -1,4 +1,4 @@
-// Generated from flow.ts (134f2ff7c0001770). Do not edit; run `millrace generate`.
+// Generated from flow.ts (75ead148844ddadf). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,

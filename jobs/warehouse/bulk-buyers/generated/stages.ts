@@ -1,5 +1,14 @@
-// Generated from flow.ts (7df257363f5f842c). Do not edit; run `millrace generate`.
-import { decimalSum, exactSum, toScaled, type StageRun, type StageTask } from "millrace/codec";
+// Generated from flow.ts (4b2bcf9cdffb7d1b). Do not edit; run `millrace generate`.
+import {
+  decimalSum,
+  exactSum,
+  hashNumber,
+  present,
+  scaledOf,
+  type BatchCells,
+  type StageRun,
+  type StageTask,
+} from "millrace/codec";
 import * as codecs from "./codecs.js";
 
 export function merge0(a: ReturnType<typeof codecs.exchange0Value.read>, b: ReturnType<typeof codecs.exchange0Value.read>): ReturnType<typeof codecs.exchange0Value.read> {
@@ -13,20 +22,31 @@ export function add0(slots: Float64Array, at: number, more: Float64Array, from: 
 
 /** Starts at read(lineitem). */
 export function stage0(task: StageTask): StageRun {
-  const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
   const partials0 = task.partials(0);
+  const keys0_0 = [] as unknown[];
+  const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
   task.batches([codecs.stage0Field0, codecs.stage0Field1], (batch, _ctx) => {
-    const column0 = batch.columns[0] as ArrayLike<unknown>;
-    const column1 = batch.columns[1] as ArrayLike<unknown>;
-    for (let row = batch.row, end = batch.end; row < end; row++) {
+    const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
+    const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
+    const direct0 = present(partials0);
+    for (let { row, end, places } = batch; row < end; row++) {
       batch.row = row;
-      const lOrderkey_32 = column0[row] as codecs.LOrderkeyColumn3;
-      const lQuantity_72 = column1[row] as codecs.LQuantityColumn7;
+      const place = places[row] as number;
       // groupBy(l_orderkey).aggregate
-      codecs.exchange0Key.write(partials0.begin(), { l_orderkey: lOrderkey_32 });
-      const numbers = partials0.numbers, at = 1 * partials0.count;
-      numbers[at + 0] = toScaled(lQuantity_72, 2); // units_21
-      partials0.end();
+      const lOrderkey_32 = (values0[slots0[place] as number] as codecs.LOrderkeyColumn3);
+      const numbers2 = direct0.numbers, at2 = 1 * direct0.count;
+      numbers2[at2 + 0] = scaledOf((values1[slots1[place] as number] as codecs.LQuantityColumn7), 2); // units_21
+      const pair2 = direct0.looksForRepeats ? direct0.likelyPair(hashNumber(0, lOrderkey_32)) : -1;
+      if (pair2 >= 0 && keys0_0[pair2] === lOrderkey_32) {
+        add0(numbers2, 1 * pair2, numbers2, at2);
+        direct0.repeated();
+      } else {
+        if (direct0.looksForRepeats) {
+          keys0_0[direct0.count] = lOrderkey_32;
+        }
+        codecs.exchange0Key.write(direct0.begin(), { l_orderkey: lOrderkey_32 });
+        direct0.end();
+      }
     }
   });
   return task.records((_key, value, ctx) => {
@@ -34,7 +54,22 @@ export function stage0(task: StageTask): StageRun {
     const lOrderkey_3 = fields.l_orderkey as codecs.LOrderkeyColumn3;
     const lQuantity_7 = fields.l_quantity as codecs.LQuantityColumn7;
     // groupBy(l_orderkey).aggregate
-    toExchange0(ctx, { l_orderkey: lOrderkey_3 }, { units_21: toScaled(lQuantity_7, 2) });
+    if (partials0 === undefined) toExchange0(ctx, { l_orderkey: lOrderkey_3 }, { units_21: scaledOf(lQuantity_7, 2) });
+    else {
+      const numbers = partials0.numbers, at = 1 * partials0.count;
+      numbers[at + 0] = scaledOf(lQuantity_7, 2); // units_21
+      const pair = partials0.looksForRepeats ? partials0.likelyPair(hashNumber(0, lOrderkey_3)) : -1;
+      if (pair >= 0 && keys0_0[pair] === lOrderkey_3) {
+        add0(numbers, 1 * pair, numbers, at);
+        partials0.repeated();
+      } else {
+        if (partials0.looksForRepeats) {
+          keys0_0[partials0.count] = lOrderkey_3;
+        }
+        codecs.exchange0Key.write(partials0.begin(), { l_orderkey: lOrderkey_3 });
+        partials0.end();
+      }
+    }
   });
 }
 
@@ -59,7 +94,7 @@ export function stage1(task: StageTask): StageRun {
       if (table2.mayMatch(joinKey)) toExchange1(ctx, joinKey, { l_orderkey: lOrderkey_3, units: units_21 });
       return;
     }
-    for (let at = table2.first(joinKey, lOrderkey_3); at !== 0; at = table2.next(at)) {
+    for (let at = table2.first(joinKey, joinKey.l_orderkey); at !== 0; at = table2.next(at)) {
       const other = table2.row(at);
       const oCustkey_25 = other.o_custkey;
       // join(o_custkey)
@@ -68,7 +103,7 @@ export function stage1(task: StageTask): StageRun {
         if (table4.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { l_orderkey: lOrderkey_3, units: units_21 });
         continue;
       }
-      for (let at2 = table4.first(joinKey2, oCustkey_25); at2 !== 0; at2 = table4.next(at2)) {
+      for (let at2 = table4.first(joinKey2, joinKey2.o_custkey); at2 !== 0; at2 = table4.next(at2)) {
         const other2 = table4.row(at2);
         const cName_36 = other2.c_name;
         // top(100)
@@ -86,29 +121,29 @@ export function stage2(task: StageTask): StageRun {
   const table4 = task.table(4, codecs.exchange4Key, codecs.exchange4Value);
   const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
   task.batches([codecs.stage2Field0, codecs.stage2Field1], (batch, ctx) => {
-    const column0 = batch.columns[0] as ArrayLike<unknown>;
-    const column1 = batch.columns[1] as ArrayLike<unknown>;
-    for (let row = batch.row, end = batch.end; row < end; row++) {
+    const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
+    const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
+    for (let { row, end, places } = batch; row < end; row++) {
       batch.row = row;
-      const oOrderkey_162 = column0[row] as codecs.OOrderkeyColumn16;
-      const oCustkey_172 = column1[row] as codecs.OCustkeyColumn17;
+      const place = places[row] as number;
       // join(l_orderkey)
-      const joinKey3 = { l_orderkey: oOrderkey_162 };
+      const joinKey3 = { l_orderkey: (values0[slots0[place] as number] as codecs.OOrderkeyColumn16) };
       if (!table1.isLoaded) {
-        if (table1.mayMatch(joinKey3)) toExchange2(ctx, joinKey3, { o_custkey: oCustkey_172 });
+        if (table1.mayMatch(joinKey3)) toExchange2(ctx, joinKey3, { o_custkey: (values1[slots1[place] as number] as codecs.OCustkeyColumn17) });
         continue;
       }
-      for (let at3 = table1.first(joinKey3, oOrderkey_162); at3 !== 0; at3 = table1.next(at3)) {
+      for (let at3 = table1.first(joinKey3, joinKey3.l_orderkey); at3 !== 0; at3 = table1.next(at3)) {
         const other3 = table1.row(at3);
         const lOrderkey_232 = other3.l_orderkey;
         const units_242 = other3.units;
+        const oCustkey_25 = (values1[slots1[place] as number] as codecs.OCustkeyColumn17);
         // join(o_custkey)
-        const joinKey4 = { o_custkey: oCustkey_172 };
+        const joinKey4 = { o_custkey: oCustkey_25 };
         if (!table4.isLoaded) {
           if (table4.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { l_orderkey: lOrderkey_232, units: units_242 });
           continue;
         }
-        for (let at4 = table4.first(joinKey4, oCustkey_172); at4 !== 0; at4 = table4.next(at4)) {
+        for (let at4 = table4.first(joinKey4, joinKey4.o_custkey); at4 !== 0; at4 = table4.next(at4)) {
           const other4 = table4.row(at4);
           const cName_362 = other4.c_name;
           // top(100)
@@ -127,7 +162,7 @@ export function stage2(task: StageTask): StageRun {
       if (table1.mayMatch(joinKey)) toExchange2(ctx, joinKey, { o_custkey: oCustkey_17 });
       return;
     }
-    for (let at = table1.first(joinKey, oOrderkey_16); at !== 0; at = table1.next(at)) {
+    for (let at = table1.first(joinKey, joinKey.l_orderkey); at !== 0; at = table1.next(at)) {
       const other = table1.row(at);
       const lOrderkey_23 = other.l_orderkey;
       const units_24 = other.units;
@@ -137,7 +172,7 @@ export function stage2(task: StageTask): StageRun {
         if (table4.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { l_orderkey: lOrderkey_23, units: units_24 });
         continue;
       }
-      for (let at2 = table4.first(joinKey2, oCustkey_17); at2 !== 0; at2 = table4.next(at2)) {
+      for (let at2 = table4.first(joinKey2, joinKey2.o_custkey); at2 !== 0; at2 = table4.next(at2)) {
         const other2 = table4.row(at2);
         const cName_36 = other2.c_name;
         // top(100)
@@ -154,7 +189,7 @@ export function stage3(task: StageTask): StageRun {
   const table4 = task.table(4, codecs.exchange4Key, codecs.exchange4Value);
   const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
   return task.rows(codecs.exchange1Key, codecs.exchange1Value, (key, value, ctx) => {
-    for (let at = table2.first(key); at !== 0; at = table2.next(at)) {
+    for (let at = table2.first(key, key?.l_orderkey ?? Number.NaN); at !== 0; at = table2.next(at)) {
       const other = table2.row(at);
       const lOrderkey_23 = value.l_orderkey;
       const units_24 = value.units;
@@ -165,7 +200,7 @@ export function stage3(task: StageTask): StageRun {
         if (table4.mayMatch(joinKey)) toExchange3(ctx, joinKey, { l_orderkey: lOrderkey_23, units: units_24 });
         continue;
       }
-      for (let at2 = table4.first(joinKey, oCustkey_25); at2 !== 0; at2 = table4.next(at2)) {
+      for (let at2 = table4.first(joinKey, joinKey.o_custkey); at2 !== 0; at2 = table4.next(at2)) {
         const other2 = table4.row(at2);
         const cName_36 = other2.c_name;
         // top(100)
@@ -182,7 +217,7 @@ export function stage4(task: StageTask): StageRun {
   const table4 = task.table(4, codecs.exchange4Key, codecs.exchange4Value);
   const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
   return task.rows(codecs.exchange2Key, codecs.exchange2Value, (key, value, ctx) => {
-    for (let at = table1.first(key); at !== 0; at = table1.next(at)) {
+    for (let at = table1.first(key, key?.l_orderkey ?? Number.NaN); at !== 0; at = table1.next(at)) {
       const other = table1.row(at);
       const lOrderkey_23 = other.l_orderkey;
       const units_24 = other.units;
@@ -193,7 +228,7 @@ export function stage4(task: StageTask): StageRun {
         if (table4.mayMatch(joinKey)) toExchange3(ctx, joinKey, { l_orderkey: lOrderkey_23, units: units_24 });
         continue;
       }
-      for (let at2 = table4.first(joinKey, oCustkey_25); at2 !== 0; at2 = table4.next(at2)) {
+      for (let at2 = table4.first(joinKey, joinKey.o_custkey); at2 !== 0; at2 = table4.next(at2)) {
         const other2 = table4.row(at2);
         const cName_36 = other2.c_name;
         // top(100)
@@ -209,24 +244,24 @@ export function stage5(task: StageTask): StageRun {
   const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
   const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
   task.batches([codecs.stage5Field0, codecs.stage5Field1], (batch, ctx) => {
-    const column0 = batch.columns[0] as ArrayLike<unknown>;
-    const column1 = batch.columns[1] as ArrayLike<unknown>;
-    for (let row = batch.row, end = batch.end; row < end; row++) {
+    const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
+    const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
+    for (let { row, end, places } = batch; row < end; row++) {
       batch.row = row;
-      const cCustkey_02 = column0[row] as codecs.CCustkeyColumn0;
-      const cName_12 = column1[row] as codecs.CNameColumn1;
+      const place = places[row] as number;
       // join(o_custkey)
-      const joinKey2 = { o_custkey: cCustkey_02 };
+      const joinKey2 = { o_custkey: (values0[slots0[place] as number] as codecs.CCustkeyColumn0) };
       if (!table3.isLoaded) {
-        if (table3.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { c_name: cName_12 });
+        if (table3.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { c_name: (values1[slots1[place] as number] as codecs.CNameColumn1) });
         continue;
       }
-      for (let at2 = table3.first(joinKey2, cCustkey_02); at2 !== 0; at2 = table3.next(at2)) {
+      for (let at2 = table3.first(joinKey2, joinKey2.o_custkey); at2 !== 0; at2 = table3.next(at2)) {
         const other2 = table3.row(at2);
         const lOrderkey_302 = other2.l_orderkey;
         const units_312 = other2.units;
+        const cName_36 = (values1[slots1[place] as number] as codecs.CNameColumn1);
         // top(100)
-        toExchange5(ctx, { all: 0, units: units_312, l_orderkey: lOrderkey_302 }, { c_name: cName_12 });
+        toExchange5(ctx, { all: 0, units: units_312, l_orderkey: lOrderkey_302 }, { c_name: cName_36 });
       }
     }
   });
@@ -240,7 +275,7 @@ export function stage5(task: StageTask): StageRun {
       if (table3.mayMatch(joinKey)) toExchange4(ctx, joinKey, { c_name: cName_1 });
       return;
     }
-    for (let at = table3.first(joinKey, cCustkey_0); at !== 0; at = table3.next(at)) {
+    for (let at = table3.first(joinKey, joinKey.o_custkey); at !== 0; at = table3.next(at)) {
       const other = table3.row(at);
       const lOrderkey_30 = other.l_orderkey;
       const units_31 = other.units;
@@ -255,7 +290,7 @@ export function stage6(task: StageTask): StageRun {
   const table4 = task.table(4, codecs.exchange4Key, codecs.exchange4Value);
   const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
   return task.rows(codecs.exchange3Key, codecs.exchange3Value, (key, value, ctx) => {
-    for (let at = table4.first(key); at !== 0; at = table4.next(at)) {
+    for (let at = table4.first(key, key?.o_custkey ?? Number.NaN); at !== 0; at = table4.next(at)) {
       const other = table4.row(at);
       const lOrderkey_30 = value.l_orderkey;
       const units_31 = value.units;
@@ -271,7 +306,7 @@ export function stage7(task: StageTask): StageRun {
   const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
   const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
   return task.rows(codecs.exchange4Key, codecs.exchange4Value, (key, value, ctx) => {
-    for (let at = table3.first(key); at !== 0; at = table3.next(at)) {
+    for (let at = table3.first(key, key?.o_custkey ?? Number.NaN); at !== 0; at = table3.next(at)) {
       const other = table3.row(at);
       const lOrderkey_30 = other.l_orderkey;
       const units_31 = other.units;

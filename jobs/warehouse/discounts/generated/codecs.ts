@@ -1,4 +1,4 @@
-// Generated from flow.ts (58fd3c99e489adf4). Do not edit; run `millrace generate`.
+// Generated from flow.ts (611036e2e2dcb537). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,

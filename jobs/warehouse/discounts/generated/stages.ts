@@ -1,5 +1,14 @@
-// Generated from flow.ts (9e29e0d8cef4223e). Do not edit; run `millrace generate`.
-import { decimalSum, exactSum, functionOfFlow, toScaled, type StageRun, type StageTask } from "millrace/codec";
+// Generated from flow.ts (1718f6dc628b1c8f). Do not edit; run `millrace generate`.
+import {
+  decimalSum,
+  exactSum,
+  functionOfFlow,
+  present,
+  scaledOf,
+  type BatchCells,
+  type StageRun,
+  type StageTask,
+} from "millrace/codec";
 import * as codecs from "./codecs.js";
 import job from "./declaration.js";
 
@@ -25,37 +34,48 @@ export function stage0(task: StageTask): StageRun {
   const test1_1 = task.test(1, 1);
   const test1_2 = task.test(1, 2);
   const function0 = task.function(0);
-  const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
   const partials0 = task.partials(0);
+  const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
   task.batches([codecs.stage0Field0, codecs.stage0Field1, codecs.stage0Field2, codecs.stage0Field3], (batch, ctx) => {
-    const column0 = batch.columns[0] as ArrayLike<unknown>;
-    const column1 = batch.columns[1] as ArrayLike<unknown>;
-    const column2 = batch.columns[2] as ArrayLike<unknown>;
-    const column3 = batch.columns[3] as ArrayLike<unknown>;
-    for (let row = batch.row, end = batch.end; row < end; row++) {
+    const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
+    const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
+    const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;
+    const { values: values3, slots: slots3 } = batch.columns[3] as BatchCells;
+    const isTested3 = batch.tested.includes("l_shipdate");
+    const isTested2 = batch.tested.includes("l_discount");
+    const isTested0 = batch.tested.includes("l_quantity");
+    const context0 = function0.context(ctx);
+    const direct0 = present(partials0);
+    for (let { row, end, places } = batch; row < end; row++) {
       batch.row = row;
-      const lQuantity_42 = column0[row] as codecs.LQuantityColumn4;
-      const lExtendedprice_52 = column1[row] as codecs.LExtendedpriceColumn5;
-      const lDiscount_62 = column2[row] as codecs.LDiscountColumn6;
-      const lShipdate_102 = column3[row] as codecs.LShipdateColumn10;
+      const place = places[row] as number;
       // where(l_shipdate, l_discount, l_quantity)
-      if (!test1_0(lShipdate_102)) continue;
-      if (!test1_1(lDiscount_62)) continue;
-      if (!test1_2(lQuantity_42)) continue;
+      if (!isTested3 && !test1_0((values3[slots3[place] as number] as codecs.LShipdateColumn10))) continue;
+      if (!isTested2 && !test1_1((values2[slots2[place] as number] as codecs.LDiscountColumn6))) continue;
+      if (!isTested0 && !test1_2((values0[slots0[place] as number] as codecs.LQuantityColumn4))) continue;
       // extend(saving)
       let made2: ReturnType<typeof codecs.result0>;
       try {
-        made2 = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_52, l_discount: lDiscount_62 }, function0.context(ctx))));
+        made2 = codecs.result0(function0.returned(call0({
+          l_extendedprice: (values1[slots1[place] as number] as codecs.LExtendedpriceColumn5),
+          l_discount: (values2[slots2[place] as number] as codecs.LDiscountColumn6),
+        }, context0)));
       } catch (error) {
         function0.failed(error, ctx);
         continue;
       }
       // aggregate
-      codecs.exchange0Key.write(partials0.begin(), { all: 0 });
-      const numbers = partials0.numbers, at = 2 * partials0.count;
-      numbers[at + 0] = 1; // lines_14
-      numbers[at + 1] = toScaled(made2, 4); // givenAway_15
-      partials0.end();
+      const numbers2 = direct0.numbers, at2 = 2 * direct0.count;
+      numbers2[at2 + 0] = 1; // lines_14
+      numbers2[at2 + 1] = scaledOf(made2, 4); // givenAway_15
+      const pair2 = direct0.looksForRepeats ? direct0.likelyPair(0) : -1;
+      if (pair2 >= 0) {
+        add0(numbers2, 2 * pair2, numbers2, at2);
+        direct0.repeated();
+      } else {
+        codecs.exchange0Key.write(direct0.begin(), { all: 0 });
+        direct0.end();
+      }
     }
   });
   return task.records((_key, value, ctx) => {
@@ -77,7 +97,20 @@ export function stage0(task: StageTask): StageRun {
       return;
     }
     // aggregate
-    toExchange0(ctx, { all: 0 }, { lines_14: 1, givenAway_15: toScaled(made, 4) });
+    if (partials0 === undefined) toExchange0(ctx, { all: 0 }, { lines_14: 1, givenAway_15: scaledOf(made, 4) });
+    else {
+      const numbers = partials0.numbers, at = 2 * partials0.count;
+      numbers[at + 0] = 1; // lines_14
+      numbers[at + 1] = scaledOf(made, 4); // givenAway_15
+      const pair = partials0.looksForRepeats ? partials0.likelyPair(0) : -1;
+      if (pair >= 0) {
+        add0(numbers, 2 * pair, numbers, at);
+        partials0.repeated();
+      } else {
+        codecs.exchange0Key.write(partials0.begin(), { all: 0 });
+        partials0.end();
+      }
+    }
   });
 }
 

@@ -1,4 +1,4 @@
-// Generated from flow.ts (a1b0a6ecd6eb56db). Do not edit; run `millrace generate`.
+// Generated from flow.ts (02efdda2cfda1d9a). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,
@@ -188,7 +188,7 @@ export const exchange1Value: ValueCodec<Exchange1Value> = {
   write(writer, value) {
     const fields = check.object(value, "join(l_orderkey)");
     writer.int(check.int(fields.o_custkey, "join(l_orderkey).o_custkey"));
-    writer.string(check.day(fields.o_orderdate, "join(l_orderkey).o_orderdate"));
+    writer.string(check.string(fields.o_orderdate, "join(l_orderkey).o_orderdate"));
   },
   read(reader) {
     return { o_custkey: reader.int(), o_orderdate: reader.string() };

@@ -1,5 +1,5 @@
-// Generated from flow.ts (dc26f0485eaf313a). Do not edit; run `millrace generate`.
-import type { StageRun, StageTask } from "millrace/codec";
+// Generated from flow.ts (2360cf9991b39d16). Do not edit; run `millrace generate`.
+import type { BatchCells, StageRun, StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 
 /** Starts at read(lineitem). */
@@ -8,42 +8,43 @@ export function stage0(task: StageTask): StageRun {
   const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
   const toOutputOutput = task.output("output");
   task.batches([codecs.stage0Field0, codecs.stage0Field1, codecs.stage0Field2, codecs.stage0Field3, codecs.stage0Field4], (batch, ctx) => {
-    const column0 = batch.columns[0] as ArrayLike<unknown>;
-    const column1 = batch.columns[1] as ArrayLike<unknown>;
-    const column2 = batch.columns[2] as ArrayLike<unknown>;
-    const column3 = batch.columns[3] as ArrayLike<unknown>;
-    const column4 = batch.columns[4] as ArrayLike<unknown>;
-    for (let row = batch.row, end = batch.end; row < end; row++) {
+    const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
+    const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
+    const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;
+    const { values: values3, slots: slots3 } = batch.columns[3] as BatchCells;
+    const { values: values4, slots: slots4 } = batch.columns[4] as BatchCells;
+    for (let { row, end, places } = batch; row < end; row++) {
       batch.row = row;
-      const lOrderkey_02 = column0[row] as codecs.LOrderkeyColumn0;
-      const lLinenumber_32 = column1[row] as codecs.LLinenumberColumn3;
-      const lExtendedprice_52 = column2[row] as codecs.LExtendedpriceColumn5;
-      const lShipmode_112 = column3[row] as codecs.LShipmodeColumn11;
-      const lComment_122 = column4[row] as codecs.LCommentColumn12;
+      const place = places[row] as number;
       // join(l_orderkey)
-      const joinKey2 = { l_orderkey: lOrderkey_02 };
+      const joinKey2 = { l_orderkey: (values0[slots0[place] as number] as codecs.LOrderkeyColumn0) };
       if (!table1.isLoaded) {
         if (table1.mayMatch(joinKey2)) toExchange0(ctx, joinKey2, {
-          l_orderkey: lOrderkey_02,
-          l_linenumber: lLinenumber_32,
-          l_extendedprice: lExtendedprice_52,
-          l_shipmode: lShipmode_112,
-          l_comment: lComment_122,
+          l_orderkey: (values0[slots0[place] as number] as codecs.LOrderkeyColumn0),
+          l_linenumber: (values1[slots1[place] as number] as codecs.LLinenumberColumn3),
+          l_extendedprice: (values2[slots2[place] as number] as codecs.LExtendedpriceColumn5),
+          l_shipmode: (values3[slots3[place] as number] as codecs.LShipmodeColumn11),
+          l_comment: (values4[slots4[place] as number] as codecs.LCommentColumn12),
         });
         continue;
       }
-      for (let at2 = table1.first(joinKey2, lOrderkey_02); at2 !== 0; at2 = table1.next(at2)) {
+      for (let at2 = table1.first(joinKey2, joinKey2.l_orderkey); at2 !== 0; at2 = table1.next(at2)) {
         const other2 = table1.row(at2);
+        const lOrderkey_19 = (values0[slots0[place] as number] as codecs.LOrderkeyColumn0);
+        const lLinenumber_22 = (values1[slots1[place] as number] as codecs.LLinenumberColumn3);
+        const lExtendedprice_24 = (values2[slots2[place] as number] as codecs.LExtendedpriceColumn5);
+        const lShipmode_30 = (values3[slots3[place] as number] as codecs.LShipmodeColumn11);
+        const lComment_31 = (values4[slots4[place] as number] as codecs.LCommentColumn12);
         const oCustkey_322 = other2.o_custkey;
         const oOrderdate_342 = other2.o_orderdate;
         toOutputOutput(ctx, null, {
-          id: lOrderkey_02,
-          line: lLinenumber_32,
+          id: lOrderkey_19,
+          line: lLinenumber_22,
           buyer: oCustkey_322,
           ordered: oOrderdate_342,
-          mode: lShipmode_112,
-          gross: lExtendedprice_52,
-          remark: lComment_122,
+          mode: lShipmode_30,
+          gross: lExtendedprice_24,
+          remark: lComment_31,
         });
       }
     }
@@ -67,7 +68,7 @@ export function stage0(task: StageTask): StageRun {
       });
       return;
     }
-    for (let at = table1.first(joinKey, lOrderkey_0); at !== 0; at = table1.next(at)) {
+    for (let at = table1.first(joinKey, joinKey.l_orderkey); at !== 0; at = table1.next(at)) {
       const other = table1.row(at);
       const oCustkey_32 = other.o_custkey;
       const oOrderdate_34 = other.o_orderdate;
@@ -91,36 +92,39 @@ export function stage1(task: StageTask): StageRun {
   const table0 = task.table(0, codecs.exchange0Key, codecs.exchange0Value);
   const toOutputOutput = task.output("output");
   task.batches([codecs.stage1Field0, codecs.stage1Field1, codecs.stage1Field2, codecs.stage1Field3], (batch, ctx) => {
-    const column0 = batch.columns[0] as ArrayLike<unknown>;
-    const column1 = batch.columns[1] as ArrayLike<unknown>;
-    const column2 = batch.columns[2] as ArrayLike<unknown>;
-    const column3 = batch.columns[3] as ArrayLike<unknown>;
-    for (let row = batch.row, end = batch.end; row < end; row++) {
+    const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
+    const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
+    const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;
+    const { values: values3, slots: slots3 } = batch.columns[3] as BatchCells;
+    const isTested2 = batch.tested.includes("o_orderstatus");
+    for (let { row, end, places } = batch; row < end; row++) {
       batch.row = row;
-      const oOrderkey_132 = column0[row] as codecs.OOrderkeyColumn13;
-      const oCustkey_142 = column1[row] as codecs.OCustkeyColumn14;
-      const oOrderstatus_152 = column2[row] as codecs.OOrderstatusColumn15;
-      const oOrderdate_162 = column3[row] as codecs.OOrderdateColumn16;
+      const place = places[row] as number;
       // where(o_orderstatus)
-      if (!test2_0(oOrderstatus_152)) continue;
+      if (!isTested2 && !test2_0((values2[slots2[place] as number] as codecs.OOrderstatusColumn15))) continue;
       // join(l_orderkey)
-      const joinKey2 = { l_orderkey: oOrderkey_132 };
+      const joinKey2 = { l_orderkey: (values0[slots0[place] as number] as codecs.OOrderkeyColumn13) };
       if (!table0.isLoaded) {
-        if (table0.mayMatch(joinKey2)) toExchange1(ctx, joinKey2, { o_custkey: oCustkey_142, o_orderdate: oOrderdate_162 });
+        if (table0.mayMatch(joinKey2)) toExchange1(ctx, joinKey2, {
+          o_custkey: (values1[slots1[place] as number] as codecs.OCustkeyColumn14),
+          o_orderdate: (values3[slots3[place] as number] as codecs.OOrderdateColumn16),
+        });
         continue;
       }
-      for (let at2 = table0.first(joinKey2, oOrderkey_132); at2 !== 0; at2 = table0.next(at2)) {
+      for (let at2 = table0.first(joinKey2, joinKey2.l_orderkey); at2 !== 0; at2 = table0.next(at2)) {
         const other2 = table0.row(at2);
         const lOrderkey_192 = other2.l_orderkey;
         const lLinenumber_222 = other2.l_linenumber;
         const lExtendedprice_242 = other2.l_extendedprice;
         const lShipmode_302 = other2.l_shipmode;
         const lComment_312 = other2.l_comment;
+        const oCustkey_32 = (values1[slots1[place] as number] as codecs.OCustkeyColumn14);
+        const oOrderdate_34 = (values3[slots3[place] as number] as codecs.OOrderdateColumn16);
         toOutputOutput(ctx, null, {
           id: lOrderkey_192,
           line: lLinenumber_222,
-          buyer: oCustkey_142,
-          ordered: oOrderdate_162,
+          buyer: oCustkey_32,
+          ordered: oOrderdate_34,
           mode: lShipmode_302,
           gross: lExtendedprice_242,
           remark: lComment_312,
@@ -142,7 +146,7 @@ export function stage1(task: StageTask): StageRun {
       if (table0.mayMatch(joinKey)) toExchange1(ctx, joinKey, { o_custkey: oCustkey_14, o_orderdate: oOrderdate_16 });
       return;
     }
-    for (let at = table0.first(joinKey, oOrderkey_13); at !== 0; at = table0.next(at)) {
+    for (let at = table0.first(joinKey, joinKey.l_orderkey); at !== 0; at = table0.next(at)) {
       const other = table0.row(at);
       const lOrderkey_19 = other.l_orderkey;
       const lLinenumber_22 = other.l_linenumber;
@@ -167,7 +171,7 @@ export function stage2(task: StageTask): StageRun {
   const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
   const toOutputOutput = task.output("output");
   return task.rows(codecs.exchange0Key, codecs.exchange0Value, (key, value, ctx) => {
-    for (let at = table1.first(key); at !== 0; at = table1.next(at)) {
+    for (let at = table1.first(key, key?.l_orderkey ?? Number.NaN); at !== 0; at = table1.next(at)) {
       const other = table1.row(at);
       const lOrderkey_19 = value.l_orderkey;
       const lLinenumber_22 = value.l_linenumber;
@@ -194,7 +198,7 @@ export function stage3(task: StageTask): StageRun {
   const table0 = task.table(0, codecs.exchange0Key, codecs.exchange0Value);
   const toOutputOutput = task.output("output");
   return task.rows(codecs.exchange1Key, codecs.exchange1Value, (key, value, ctx) => {
-    for (let at = table0.first(key); at !== 0; at = table0.next(at)) {
+    for (let at = table0.first(key, key?.l_orderkey ?? Number.NaN); at !== 0; at = table0.next(at)) {
       const other = table0.row(at);
       const lOrderkey_19 = other.l_orderkey;
       const lLinenumber_22 = other.l_linenumber;

@@ -1,4 +1,4 @@
-// Generated from flow.ts (63390563d3c9e3fa). Do not edit; run `millrace generate`.
+// Generated from flow.ts (1c720fe87e27acf9). Do not edit; run `millrace generate`.
 import {
   check,
   type BinaryReader,

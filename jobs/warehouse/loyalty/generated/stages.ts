@@ -1,5 +1,5 @@
-// Generated from flow.ts (4af8cb84637f5089). Do not edit; run `millrace generate`.
-import { functionOfFlow, type StageRun, type StageTask } from "millrace/codec";
+// Generated from flow.ts (4ecfb7aa2155fd27). Do not edit; run `millrace generate`.
+import { functionOfFlow, hashNumber, present, type BatchCells, type StageRun, type StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 import job from "./declaration.js";
 
@@ -27,27 +27,39 @@ export function add3(slots: Float64Array, at: number, more: Float64Array, from: 
 export function stage0(task: StageTask): StageRun {
   const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
   const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
-  const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
   const partials2 = task.partials(2);
+  const keys2_0 = [] as unknown[];
+  const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
   task.batches([codecs.stage0Field0], (batch, ctx) => {
-    const column0 = batch.columns[0] as ArrayLike<unknown>;
-    for (let row = batch.row, end = batch.end; row < end; row++) {
+    const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
+    const direct2 = present(partials2);
+    for (let { row, end, places } = batch; row < end; row++) {
       batch.row = row;
-      const cCustkey_02 = column0[row] as codecs.CCustkeyColumn0;
+      const place = places[row] as number;
       // left join(c_custkey)
-      const joinKey2 = { c_custkey: cCustkey_02 };
+      const joinKey2 = { c_custkey: (values0[slots0[place] as number] as codecs.CCustkeyColumn0) };
       if (!table1.isLoaded) {
-        if (table1.mayMatch(joinKey2)) toExchange0(ctx, joinKey2, { c_custkey: cCustkey_02 });
+        if (table1.mayMatch(joinKey2)) toExchange0(ctx, joinKey2, { c_custkey: (values0[slots0[place] as number] as codecs.CCustkeyColumn0) });
         continue;
       }
-      for (let at2 = table1.first(joinKey2, cCustkey_02); at2 !== 0; at2 = table1.next(at2)) {
-        const other2 = at2 < 0 ? null : table1.row(at2);
+      for (let at3 = table1.first(joinKey2, joinKey2.c_custkey); at3 !== 0; at3 = table1.next(at3)) {
+        const other2 = at3 < 0 ? null : table1.row(at3);
+        const cCustkey_9 = (values0[slots0[place] as number] as codecs.CCustkeyColumn0);
         const oOrderkey_122 = other2 === null ? null : other2.o_orderkey;
         // groupBy(c_custkey).aggregate
-        codecs.exchange2Key.write(partials2.begin(), { c_custkey: cCustkey_02 });
-        const numbers = partials2.numbers, at3 = 1 * partials2.count;
-        numbers[at3 + 0] = oOrderkey_122 != null ? 1 : 0; // placed_16
-        partials2.end();
+        const numbers2 = direct2.numbers, at4 = 1 * direct2.count;
+        numbers2[at4 + 0] = oOrderkey_122 != null ? 1 : 0; // placed_16
+        const pair2 = direct2.looksForRepeats ? direct2.likelyPair(hashNumber(0, cCustkey_9)) : -1;
+        if (pair2 >= 0 && keys2_0[pair2] === cCustkey_9) {
+          add2(numbers2, 1 * pair2, numbers2, at4);
+          direct2.repeated();
+        } else {
+          if (direct2.looksForRepeats) {
+            keys2_0[direct2.count] = cCustkey_9;
+          }
+          codecs.exchange2Key.write(direct2.begin(), { c_custkey: cCustkey_9 });
+          direct2.end();
+        }
       }
     }
   });
@@ -60,11 +72,26 @@ export function stage0(task: StageTask): StageRun {
       if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { c_custkey: cCustkey_0 });
       return;
     }
-    for (let at = table1.first(joinKey, cCustkey_0); at !== 0; at = table1.next(at)) {
+    for (let at = table1.first(joinKey, joinKey.c_custkey); at !== 0; at = table1.next(at)) {
       const other = at < 0 ? null : table1.row(at);
       const oOrderkey_12 = other === null ? null : other.o_orderkey;
       // groupBy(c_custkey).aggregate
-      toExchange2(ctx, { c_custkey: cCustkey_0 }, { placed_16: oOrderkey_12 != null ? 1 : 0 });
+      if (partials2 === undefined) toExchange2(ctx, { c_custkey: cCustkey_0 }, { placed_16: oOrderkey_12 != null ? 1 : 0 });
+      else {
+        const numbers = partials2.numbers, at2 = 1 * partials2.count;
+        numbers[at2 + 0] = oOrderkey_12 != null ? 1 : 0; // placed_16
+        const pair = partials2.looksForRepeats ? partials2.likelyPair(hashNumber(0, cCustkey_0)) : -1;
+        if (pair >= 0 && keys2_0[pair] === cCustkey_0) {
+          add2(numbers, 1 * pair, numbers, at2);
+          partials2.repeated();
+        } else {
+          if (partials2.looksForRepeats) {
+            keys2_0[partials2.count] = cCustkey_0;
+          }
+          codecs.exchange2Key.write(partials2.begin(), { c_custkey: cCustkey_0 });
+          partials2.end();
+        }
+      }
     }
   });
 }
@@ -74,24 +101,23 @@ export function stage1(task: StageTask): StageRun {
   const function0 = task.function(0);
   const toExchange1 = task.exchange(1, codecs.exchange1Key, codecs.exchange1Value);
   task.batches([codecs.stage1Field0, codecs.stage1Field1, codecs.stage1Field2], (batch, ctx) => {
-    const column0 = batch.columns[0] as ArrayLike<unknown>;
-    const column1 = batch.columns[1] as ArrayLike<unknown>;
-    const column2 = batch.columns[2] as ArrayLike<unknown>;
-    for (let row = batch.row, end = batch.end; row < end; row++) {
+    const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
+    const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
+    const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;
+    const context0 = function0.context(ctx);
+    for (let { row, end, places } = batch; row < end; row++) {
       batch.row = row;
-      const oOrderkey_32 = column0[row] as codecs.OOrderkeyColumn3;
-      const oCustkey_42 = column1[row] as codecs.OCustkeyColumn4;
-      const oComment_72 = column2[row] as codecs.OCommentColumn7;
+      const place = places[row] as number;
       // filter
       try {
-        if (!(function0.returned(call0({ o_comment: oComment_72 }, function0.context(ctx))))) continue;
+        if (!(function0.returned(call0({ o_comment: (values2[slots2[place] as number] as codecs.OCommentColumn7) }, context0)))) continue;
       } catch (error) {
         function0.failed(error, ctx);
         continue;
       }
       // left join(c_custkey)
-      const joinKey2 = { c_custkey: oCustkey_42 };
-      toExchange1(ctx, joinKey2, { o_orderkey: oOrderkey_32 });
+      const joinKey2 = { c_custkey: (values1[slots1[place] as number] as codecs.OCustkeyColumn4) };
+      toExchange1(ctx, joinKey2, { o_orderkey: (values0[slots0[place] as number] as codecs.OOrderkeyColumn3) });
     }
   });
   return task.records((_key, value, ctx) => {
@@ -115,14 +141,31 @@ export function stage1(task: StageTask): StageRun {
 /** Starts at left join(c_custkey). */
 export function stage2(task: StageTask): StageRun {
   const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
+  const partials2 = task.partials(2);
+  const keys2_0 = [] as unknown[];
   const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
   return task.rows(codecs.exchange0Key, codecs.exchange0Value, (key, value, ctx) => {
-    for (let at = table1.first(key); at !== 0; at = table1.next(at)) {
+    for (let at = table1.first(key, key?.c_custkey ?? Number.NaN); at !== 0; at = table1.next(at)) {
       const other = at < 0 ? null : table1.row(at);
       const cCustkey_9 = value.c_custkey;
       const oOrderkey_12 = other === null ? null : other.o_orderkey;
       // groupBy(c_custkey).aggregate
-      toExchange2(ctx, { c_custkey: cCustkey_9 }, { placed_16: oOrderkey_12 != null ? 1 : 0 });
+      if (partials2 === undefined) toExchange2(ctx, { c_custkey: cCustkey_9 }, { placed_16: oOrderkey_12 != null ? 1 : 0 });
+      else {
+        const numbers = partials2.numbers, at2 = 1 * partials2.count;
+        numbers[at2 + 0] = oOrderkey_12 != null ? 1 : 0; // placed_16
+        const pair = partials2.looksForRepeats ? partials2.likelyPair(hashNumber(0, cCustkey_9)) : -1;
+        if (pair >= 0 && keys2_0[pair] === cCustkey_9) {
+          add2(numbers, 1 * pair, numbers, at2);
+          partials2.repeated();
+        } else {
+          if (partials2.looksForRepeats) {
+            keys2_0[partials2.count] = cCustkey_9;
+          }
+          codecs.exchange2Key.write(partials2.begin(), { c_custkey: cCustkey_9 });
+          partials2.end();
+        }
+      }
     }
   });
 }
@@ -130,27 +173,61 @@ export function stage2(task: StageTask): StageRun {
 /** Starts at left join(c_custkey). */
 export function stage3(task: StageTask): StageRun {
   const table0 = task.table(0, codecs.exchange0Key, codecs.exchange0Value);
+  const partials2 = task.partials(2);
+  const keys2_0 = [] as unknown[];
   const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
   return task.rows(codecs.exchange1Key, codecs.exchange1Value, (key, value, ctx) => {
-    for (let at = table0.first(key); at !== 0; at = table0.next(at)) {
+    for (let at = table0.first(key, key?.c_custkey ?? Number.NaN); at !== 0; at = table0.next(at)) {
       const other = table0.row(at);
       const cCustkey_9 = other.c_custkey;
       const oOrderkey_12 = value.o_orderkey;
       // groupBy(c_custkey).aggregate
-      toExchange2(ctx, { c_custkey: cCustkey_9 }, { placed_16: oOrderkey_12 != null ? 1 : 0 });
+      if (partials2 === undefined) toExchange2(ctx, { c_custkey: cCustkey_9 }, { placed_16: oOrderkey_12 != null ? 1 : 0 });
+      else {
+        const numbers = partials2.numbers, at2 = 1 * partials2.count;
+        numbers[at2 + 0] = oOrderkey_12 != null ? 1 : 0; // placed_16
+        const pair = partials2.looksForRepeats ? partials2.likelyPair(hashNumber(0, cCustkey_9)) : -1;
+        if (pair >= 0 && keys2_0[pair] === cCustkey_9) {
+          add2(numbers, 1 * pair, numbers, at2);
+          partials2.repeated();
+        } else {
+          if (partials2.looksForRepeats) {
+            keys2_0[partials2.count] = cCustkey_9;
+          }
+          codecs.exchange2Key.write(partials2.begin(), { c_custkey: cCustkey_9 });
+          partials2.end();
+        }
+      }
     }
   });
 }
 
 /** Starts at groupBy(c_custkey).aggregate. */
 export function stage4(task: StageTask): StageRun {
+  const partials3 = task.partials(3);
+  const keys3_0 = [] as unknown[];
   const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
   return task.groups(codecs.exchange2Key, codecs.exchange2Value, (_group, values, ctx) => {
     let state: ReturnType<typeof merge2> = { placed_16: 0 };
     for (const value of values) state = merge2(state, value);
     const placed_16 = state.placed_16;
     // groupBy(placed).aggregate
-    toExchange3(ctx, { placed: placed_16 }, { buyers_17: 1 });
+    if (partials3 === undefined) toExchange3(ctx, { placed: placed_16 }, { buyers_17: 1 });
+    else {
+      const numbers = partials3.numbers, at = 1 * partials3.count;
+      numbers[at + 0] = 1; // buyers_17
+      const pair = partials3.looksForRepeats ? partials3.likelyPair(hashNumber(0, placed_16)) : -1;
+      if (pair >= 0 && keys3_0[pair] === placed_16) {
+        add3(numbers, 1 * pair, numbers, at);
+        partials3.repeated();
+      } else {
+        if (partials3.looksForRepeats) {
+          keys3_0[partials3.count] = placed_16;
+        }
+        codecs.exchange3Key.write(partials3.begin(), { placed: placed_16 });
+        partials3.end();
+      }
+    }
   });
 }
 

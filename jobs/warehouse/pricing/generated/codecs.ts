@@ -1,4 +1,4 @@
-// Generated from flow.ts (17afd32650d59f3c). Do not edit; run `millrace generate`.
+// Generated from flow.ts (1f5017923504ff5d). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,

@@ -1,10 +1,13 @@
-// Generated from flow.ts (13e436639469e69c). Do not edit; run `millrace generate`.
+// Generated from flow.ts (ff2acd0402e7bd6d). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,
   functionOfFlow,
+  hashText,
+  present,
   roundingError,
-  toScaled,
+  scaledOf,
+  type BatchCells,
   type StageRun,
   type StageTask,
 } from "millrace/codec";
@@ -46,46 +49,60 @@ export function add0(slots: Float64Array, at: number, more: Float64Array, from: 
 export function stage0(task: StageTask): StageRun {
   const test1_0 = task.test(1, 0);
   const function0 = task.function(0);
-  const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
   const partials0 = task.partials(0);
+  const keys0_0 = [] as unknown[];
+  const keys0_1 = [] as unknown[];
+  const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
   task.batches([codecs.stage0Field0, codecs.stage0Field1, codecs.stage0Field2, codecs.stage0Field3, codecs.stage0Field4, codecs.stage0Field5, codecs.stage0Field6], (batch, ctx) => {
-    const column0 = batch.columns[0] as ArrayLike<unknown>;
-    const column1 = batch.columns[1] as ArrayLike<unknown>;
-    const column2 = batch.columns[2] as ArrayLike<unknown>;
-    const column3 = batch.columns[3] as ArrayLike<unknown>;
-    const column4 = batch.columns[4] as ArrayLike<unknown>;
-    const column5 = batch.columns[5] as ArrayLike<unknown>;
-    const column6 = batch.columns[6] as ArrayLike<unknown>;
-    for (let row = batch.row, end = batch.end; row < end; row++) {
+    const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
+    const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
+    const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;
+    const { values: values3, slots: slots3 } = batch.columns[3] as BatchCells;
+    const { values: values4, slots: slots4 } = batch.columns[4] as BatchCells;
+    const { values: values5, slots: slots5 } = batch.columns[5] as BatchCells;
+    const { values: values6, slots: slots6 } = batch.columns[6] as BatchCells;
+    const isTested6 = batch.tested.includes("l_shipdate");
+    const context0 = function0.context(ctx);
+    const direct0 = present(partials0);
+    for (let { row, end, places } = batch; row < end; row++) {
       batch.row = row;
-      const lQuantity_42 = column0[row] as codecs.LQuantityColumn4;
-      const lExtendedprice_52 = column1[row] as codecs.LExtendedpriceColumn5;
-      const lDiscount_62 = column2[row] as codecs.LDiscountColumn6;
-      const lTax_72 = column3[row] as codecs.LTaxColumn7;
-      const lReturnflag_82 = column4[row] as codecs.LReturnflagColumn8;
-      const lLinestatus_92 = column5[row] as codecs.LLinestatusColumn9;
-      const lShipdate_102 = column6[row] as codecs.LShipdateColumn10;
+      const place = places[row] as number;
       // where(l_shipdate)
-      if (!test1_0(lShipdate_102)) continue;
+      if (!isTested6 && !test1_0((values6[slots6[place] as number] as codecs.LShipdateColumn10))) continue;
       // extend(saving)
       let made2: ReturnType<typeof codecs.result0>;
       try {
-        made2 = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_52, l_discount: lDiscount_62 }, function0.context(ctx))));
+        made2 = codecs.result0(function0.returned(call0({
+          l_extendedprice: (values1[slots1[place] as number] as codecs.LExtendedpriceColumn5),
+          l_discount: (values2[slots2[place] as number] as codecs.LDiscountColumn6),
+        }, context0)));
       } catch (error) {
         function0.failed(error, ctx);
         continue;
       }
       // groupBy(flag, status).aggregate
-      codecs.exchange0Key.write(partials0.begin(), { l_returnflag: lReturnflag_82, l_linestatus: lLinestatus_92 });
-      const numbers = partials0.numbers, at = 7 * partials0.count;
-      numbers[at + 0] = 1; // lines_14
-      numbers[at + 1] = toScaled(lQuantity_42, 2); // units_15
-      numbers[at + 2] = toScaled(lExtendedprice_52, 2); // gross_16
-      numbers[at + 3] = toScaled(made2, 4); // givenAway_17
-      numbers[at + 4] = toScaled(lTax_72, 2); // meanTax_18
-      numbers[at + 5] = 0; // meanTax_18Error
-      numbers[at + 6] = 1; // meanTax_18Count
-      partials0.end();
+      const lReturnflag_82 = (values4[slots4[place] as number] as codecs.LReturnflagColumn8);
+      const lLinestatus_92 = (values5[slots5[place] as number] as codecs.LLinestatusColumn9);
+      const numbers2 = direct0.numbers, at2 = 7 * direct0.count;
+      numbers2[at2 + 0] = 1; // lines_14
+      numbers2[at2 + 1] = scaledOf((values0[slots0[place] as number] as codecs.LQuantityColumn4), 2); // units_15
+      numbers2[at2 + 2] = scaledOf((values1[slots1[place] as number] as codecs.LExtendedpriceColumn5), 2); // gross_16
+      numbers2[at2 + 3] = scaledOf(made2, 4); // givenAway_17
+      numbers2[at2 + 4] = scaledOf((values3[slots3[place] as number] as codecs.LTaxColumn7), 2); // meanTax_18
+      numbers2[at2 + 5] = 0; // meanTax_18Error
+      numbers2[at2 + 6] = 1; // meanTax_18Count
+      const pair2 = direct0.looksForRepeats ? direct0.likelyPair(hashText(hashText(0, lReturnflag_82), lLinestatus_92)) : -1;
+      if (pair2 >= 0 && keys0_0[pair2] === lReturnflag_82 && keys0_1[pair2] === lLinestatus_92) {
+        add0(numbers2, 7 * pair2, numbers2, at2);
+        direct0.repeated();
+      } else {
+        if (direct0.looksForRepeats) {
+          keys0_0[direct0.count] = lReturnflag_82;
+          keys0_1[direct0.count] = lLinestatus_92;
+        }
+        codecs.exchange0Key.write(direct0.begin(), { l_returnflag: lReturnflag_82, l_linestatus: lLinestatus_92 });
+        direct0.end();
+      }
     }
   });
   return task.records((_key, value, ctx) => {
@@ -108,15 +125,37 @@ export function stage0(task: StageTask): StageRun {
       return;
     }
     // groupBy(flag, status).aggregate
-    toExchange0(ctx, { l_returnflag: lReturnflag_8, l_linestatus: lLinestatus_9 }, {
+    if (partials0 === undefined) toExchange0(ctx, { l_returnflag: lReturnflag_8, l_linestatus: lLinestatus_9 }, {
       lines_14: 1,
-      units_15: toScaled(lQuantity_4, 2),
-      gross_16: toScaled(lExtendedprice_5, 2),
-      givenAway_17: toScaled(made, 4),
-      meanTax_18: toScaled(lTax_7, 2),
+      units_15: scaledOf(lQuantity_4, 2),
+      gross_16: scaledOf(lExtendedprice_5, 2),
+      givenAway_17: scaledOf(made, 4),
+      meanTax_18: scaledOf(lTax_7, 2),
       meanTax_18Error: 0,
       meanTax_18Count: 1,
     });
+    else {
+      const numbers = partials0.numbers, at = 7 * partials0.count;
+      numbers[at + 0] = 1; // lines_14
+      numbers[at + 1] = scaledOf(lQuantity_4, 2); // units_15
+      numbers[at + 2] = scaledOf(lExtendedprice_5, 2); // gross_16
+      numbers[at + 3] = scaledOf(made, 4); // givenAway_17
+      numbers[at + 4] = scaledOf(lTax_7, 2); // meanTax_18
+      numbers[at + 5] = 0; // meanTax_18Error
+      numbers[at + 6] = 1; // meanTax_18Count
+      const pair = partials0.looksForRepeats ? partials0.likelyPair(hashText(hashText(0, lReturnflag_8), lLinestatus_9)) : -1;
+      if (pair >= 0 && keys0_0[pair] === lReturnflag_8 && keys0_1[pair] === lLinestatus_9) {
+        add0(numbers, 7 * pair, numbers, at);
+        partials0.repeated();
+      } else {
+        if (partials0.looksForRepeats) {
+          keys0_0[partials0.count] = lReturnflag_8;
+          keys0_1[partials0.count] = lLinestatus_9;
+        }
+        codecs.exchange0Key.write(partials0.begin(), { l_returnflag: lReturnflag_8, l_linestatus: lLinestatus_9 });
+        partials0.end();
+      }
+    }
   });
 }
 

@@ -1,4 +1,4 @@
-// Generated from flow.ts (83653fcf37187683). Do not edit; run `millrace generate`.
+// Generated from flow.ts (b8a47b8cbcd175dd). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,
@@ -246,7 +246,7 @@ export const exchange0Value: ValueCodec<Exchange0Value> = {
     const fields = check.object(value, "join(l_partkey)");
     writer.int(check.int(fields.l_suppkey, "join(l_partkey).l_suppkey"));
     writer.int(toScaled(check.float(fields.l_extendedprice, "join(l_partkey).l_extendedprice"), 2, "join(l_partkey).l_extendedprice"));
-    writer.string(check.day(fields.l_shipdate, "join(l_partkey).l_shipdate"));
+    writer.string(check.string(fields.l_shipdate, "join(l_partkey).l_shipdate"));
   },
   read(reader) {
     return {
@@ -308,7 +308,7 @@ export const exchange2Value: ValueCodec<Exchange2Value> = {
   write(writer, value) {
     const fields = check.object(value, "join(l_suppkey)");
     writer.int(toScaled(check.float(fields.l_extendedprice, "join(l_suppkey).l_extendedprice"), 2, "join(l_suppkey).l_extendedprice"));
-    writer.string(check.day(fields.l_shipdate, "join(l_suppkey).l_shipdate"));
+    writer.string(check.string(fields.l_shipdate, "join(l_suppkey).l_shipdate"));
   },
   read(reader) {
     return { l_extendedprice: fromScaled(reader.int(), 2), l_shipdate: reader.string() };
@@ -367,7 +367,7 @@ export const exchange4Value: ValueCodec<Exchange4Value> = {
   write(writer, value) {
     const fields = check.object(value, "join(s_nationkey)");
     writer.int(toScaled(check.float(fields.l_extendedprice, "join(s_nationkey).l_extendedprice"), 2, "join(s_nationkey).l_extendedprice"));
-    writer.string(check.day(fields.l_shipdate, "join(s_nationkey).l_shipdate"));
+    writer.string(check.string(fields.l_shipdate, "join(s_nationkey).l_shipdate"));
   },
   read(reader) {
     return { l_extendedprice: fromScaled(reader.int(), 2), l_shipdate: reader.string() };
@@ -427,7 +427,7 @@ export const exchange6Value: ValueCodec<Exchange6Value> = {
   write(writer, value) {
     const fields = check.object(value, "join(n_regionkey)");
     writer.int(toScaled(check.float(fields.l_extendedprice, "join(n_regionkey).l_extendedprice"), 2, "join(n_regionkey).l_extendedprice"));
-    writer.string(check.day(fields.l_shipdate, "join(n_regionkey).l_shipdate"));
+    writer.string(check.string(fields.l_shipdate, "join(n_regionkey).l_shipdate"));
     writer.string(check.string(fields.n_name, "join(n_regionkey).n_name"));
   },
   read(reader) {

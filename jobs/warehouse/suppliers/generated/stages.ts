@@ -1,5 +1,16 @@
-// Generated from flow.ts (529ca0faa1981453). Do not edit; run `millrace generate`.
-import { decimalSum, exactSum, functionOfFlow, toScaled, type StageRun, type StageTask } from "millrace/codec";
+// Generated from flow.ts (641f2272bdc36a35). Do not edit; run `millrace generate`.
+import {
+  decimalSum,
+  exactSum,
+  functionOfFlow,
+  hashNumber,
+  hashText,
+  present,
+  scaledOf,
+  type BatchCells,
+  type StageRun,
+  type StageTask,
+} from "millrace/codec";
 import * as codecs from "./codecs.js";
 import job from "./declaration.js";
 
@@ -31,66 +42,84 @@ export function stage0(task: StageTask): StageRun {
   const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
   const table7 = task.table(7, codecs.exchange7Key, codecs.exchange7Value);
   const function1 = task.function(1);
-  const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
   const partials8 = task.partials(8);
+  const keys8_0 = [] as unknown[];
+  const keys8_1 = [] as unknown[];
+  const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
   task.batches([codecs.stage0Field0, codecs.stage0Field1, codecs.stage0Field2, codecs.stage0Field3], (batch, ctx) => {
-    const column0 = batch.columns[0] as ArrayLike<unknown>;
-    const column1 = batch.columns[1] as ArrayLike<unknown>;
-    const column2 = batch.columns[2] as ArrayLike<unknown>;
-    const column3 = batch.columns[3] as ArrayLike<unknown>;
-    for (let row = batch.row, end = batch.end; row < end; row++) {
+    const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
+    const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
+    const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;
+    const { values: values3, slots: slots3 } = batch.columns[3] as BatchCells;
+    const context1 = function1.context(ctx);
+    const direct8 = present(partials8);
+    for (let { row, end, places } = batch; row < end; row++) {
       batch.row = row;
-      const lPartkey_12 = column0[row] as codecs.LPartkeyColumn1;
-      const lSuppkey_22 = column1[row] as codecs.LSuppkeyColumn2;
-      const lExtendedprice_52 = column2[row] as codecs.LExtendedpriceColumn5;
-      const lShipdate_102 = column3[row] as codecs.LShipdateColumn10;
+      const place = places[row] as number;
       // join(l_partkey)
-      const joinKey5 = { l_partkey: lPartkey_12 };
+      const joinKey5 = { l_partkey: (values0[slots0[place] as number] as codecs.LPartkeyColumn1) };
       if (!table1.isLoaded) {
-        if (table1.mayMatch(joinKey5)) toExchange0(ctx, joinKey5, { l_suppkey: lSuppkey_22, l_extendedprice: lExtendedprice_52, l_shipdate: lShipdate_102 });
+        if (table1.mayMatch(joinKey5)) toExchange0(ctx, joinKey5, {
+          l_suppkey: (values1[slots1[place] as number] as codecs.LSuppkeyColumn2),
+          l_extendedprice: (values2[slots2[place] as number] as codecs.LExtendedpriceColumn5),
+          l_shipdate: (values3[slots3[place] as number] as codecs.LShipdateColumn10),
+        });
         continue;
       }
-      for (let at5 = table1.first(joinKey5, lPartkey_12); at5 !== 0; at5 = table1.next(at5)) {
+      for (let at6 = table1.first(joinKey5, joinKey5.l_partkey); at6 !== 0; at6 = table1.next(at6)) {
+        const lSuppkey_25 = (values1[slots1[place] as number] as codecs.LSuppkeyColumn2);
+        const lExtendedprice_28 = (values2[slots2[place] as number] as codecs.LExtendedpriceColumn5);
+        const lShipdate_33 = (values3[slots3[place] as number] as codecs.LShipdateColumn10);
         // join(l_suppkey)
-        const joinKey6 = { l_suppkey: lSuppkey_22 };
+        const joinKey6 = { l_suppkey: lSuppkey_25 };
         if (!table3.isLoaded) {
-          if (table3.mayMatch(joinKey6)) toExchange2(ctx, joinKey6, { l_extendedprice: lExtendedprice_52, l_shipdate: lShipdate_102 });
+          if (table3.mayMatch(joinKey6)) toExchange2(ctx, joinKey6, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33 });
           continue;
         }
-        for (let at6 = table3.first(joinKey6, lSuppkey_22); at6 !== 0; at6 = table3.next(at6)) {
-          const other6 = table3.row(at6);
+        for (let at7 = table3.first(joinKey6, joinKey6.l_suppkey); at7 !== 0; at7 = table3.next(at7)) {
+          const other6 = table3.row(at7);
           const sNationkey_522 = other6.s_nationkey;
           // join(s_nationkey)
           const joinKey7 = { s_nationkey: sNationkey_522 };
           if (!table5.isLoaded) {
-            if (table5.mayMatch(joinKey7)) toExchange4(ctx, joinKey7, { l_extendedprice: lExtendedprice_52, l_shipdate: lShipdate_102 });
+            if (table5.mayMatch(joinKey7)) toExchange4(ctx, joinKey7, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33 });
             continue;
           }
-          for (let at7 = table5.first(joinKey7, sNationkey_522); at7 !== 0; at7 = table5.next(at7)) {
-            const other7 = table5.row(at7);
+          for (let at8 = table5.first(joinKey7, joinKey7.s_nationkey); at8 !== 0; at8 = table5.next(at8)) {
+            const other7 = table5.row(at8);
             const nName_692 = other7.n_name;
             const nRegionkey_702 = other7.n_regionkey;
             // join(n_regionkey)
             const joinKey8 = { n_regionkey: nRegionkey_702 };
             if (!table7.isLoaded) {
-              if (table7.mayMatch(joinKey8)) toExchange6(ctx, joinKey8, { l_extendedprice: lExtendedprice_52, l_shipdate: lShipdate_102, n_name: nName_692 });
+              if (table7.mayMatch(joinKey8)) toExchange6(ctx, joinKey8, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33, n_name: nName_692 });
               continue;
             }
-            for (let at8 = table7.first(joinKey8, nRegionkey_702); at8 !== 0; at8 = table7.next(at8)) {
+            for (let at9 = table7.first(joinKey8, joinKey8.n_regionkey); at9 !== 0; at9 = table7.next(at9)) {
               // extend(shipped)
               let made2: ReturnType<typeof codecs.result1>;
               try {
-                made2 = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_102 }, function1.context(ctx))));
+                made2 = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_33 }, context1)));
               } catch (error) {
                 function1.failed(error, ctx);
                 continue;
               }
               // groupBy(country, shipped).aggregate
-              codecs.exchange8Key.write(partials8.begin(), { n_name: nName_692, shipped: made2 });
-              const numbers = partials8.numbers, at9 = 2 * partials8.count;
-              numbers[at9 + 0] = 1; // lines_91
-              numbers[at9 + 1] = toScaled(lExtendedprice_52, 2); // gross_92
-              partials8.end();
+              const numbers2 = direct8.numbers, at10 = 2 * direct8.count;
+              numbers2[at10 + 0] = 1; // lines_91
+              numbers2[at10 + 1] = scaledOf(lExtendedprice_28, 2); // gross_92
+              const pair2 = direct8.looksForRepeats ? direct8.likelyPair(hashNumber(hashText(0, nName_692), made2)) : -1;
+              if (pair2 >= 0 && keys8_0[pair2] === nName_692 && keys8_1[pair2] === made2) {
+                add8(numbers2, 2 * pair2, numbers2, at10);
+                direct8.repeated();
+              } else {
+                if (direct8.looksForRepeats) {
+                  keys8_0[direct8.count] = nName_692;
+                  keys8_1[direct8.count] = made2;
+                }
+                codecs.exchange8Key.write(direct8.begin(), { n_name: nName_692, shipped: made2 });
+                direct8.end();
+              }
             }
           }
         }
@@ -109,14 +138,14 @@ export function stage0(task: StageTask): StageRun {
       if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { l_suppkey: lSuppkey_2, l_extendedprice: lExtendedprice_5, l_shipdate: lShipdate_10 });
       return;
     }
-    for (let at = table1.first(joinKey, lPartkey_1); at !== 0; at = table1.next(at)) {
+    for (let at = table1.first(joinKey, joinKey.l_partkey); at !== 0; at = table1.next(at)) {
       // join(l_suppkey)
       const joinKey2 = { l_suppkey: lSuppkey_2 };
       if (!table3.isLoaded) {
         if (table3.mayMatch(joinKey2)) toExchange2(ctx, joinKey2, { l_extendedprice: lExtendedprice_5, l_shipdate: lShipdate_10 });
         continue;
       }
-      for (let at2 = table3.first(joinKey2, lSuppkey_2); at2 !== 0; at2 = table3.next(at2)) {
+      for (let at2 = table3.first(joinKey2, joinKey2.l_suppkey); at2 !== 0; at2 = table3.next(at2)) {
         const other2 = table3.row(at2);
         const sNationkey_52 = other2.s_nationkey;
         // join(s_nationkey)
@@ -125,7 +154,7 @@ export function stage0(task: StageTask): StageRun {
           if (table5.mayMatch(joinKey3)) toExchange4(ctx, joinKey3, { l_extendedprice: lExtendedprice_5, l_shipdate: lShipdate_10 });
           continue;
         }
-        for (let at3 = table5.first(joinKey3, sNationkey_52); at3 !== 0; at3 = table5.next(at3)) {
+        for (let at3 = table5.first(joinKey3, joinKey3.s_nationkey); at3 !== 0; at3 = table5.next(at3)) {
           const other3 = table5.row(at3);
           const nName_69 = other3.n_name;
           const nRegionkey_70 = other3.n_regionkey;
@@ -135,7 +164,7 @@ export function stage0(task: StageTask): StageRun {
             if (table7.mayMatch(joinKey4)) toExchange6(ctx, joinKey4, { l_extendedprice: lExtendedprice_5, l_shipdate: lShipdate_10, n_name: nName_69 });
             continue;
           }
-          for (let at4 = table7.first(joinKey4, nRegionkey_70); at4 !== 0; at4 = table7.next(at4)) {
+          for (let at4 = table7.first(joinKey4, joinKey4.n_regionkey); at4 !== 0; at4 = table7.next(at4)) {
             // extend(shipped)
             let made: ReturnType<typeof codecs.result1>;
             try {
@@ -145,7 +174,24 @@ export function stage0(task: StageTask): StageRun {
               continue;
             }
             // groupBy(country, shipped).aggregate
-            toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_5, 2) });
+            if (partials8 === undefined) toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: scaledOf(lExtendedprice_5, 2) });
+            else {
+              const numbers = partials8.numbers, at5 = 2 * partials8.count;
+              numbers[at5 + 0] = 1; // lines_91
+              numbers[at5 + 1] = scaledOf(lExtendedprice_5, 2); // gross_92
+              const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_69), made)) : -1;
+              if (pair >= 0 && keys8_0[pair] === nName_69 && keys8_1[pair] === made) {
+                add8(numbers, 2 * pair, numbers, at5);
+                partials8.repeated();
+              } else {
+                if (partials8.looksForRepeats) {
+                  keys8_0[partials8.count] = nName_69;
+                  keys8_1[partials8.count] = made;
+                }
+                codecs.exchange8Key.write(partials8.begin(), { n_name: nName_69, shipped: made });
+                partials8.end();
+              }
+            }
           }
         }
       }
@@ -165,30 +211,34 @@ export function stage1(task: StageTask): StageRun {
   const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
   const table7 = task.table(7, codecs.exchange7Key, codecs.exchange7Value);
   const function1 = task.function(1);
-  const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
   const partials8 = task.partials(8);
+  const keys8_0 = [] as unknown[];
+  const keys8_1 = [] as unknown[];
+  const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
   task.batches([codecs.stage1Field0, codecs.stage1Field1], (batch, ctx) => {
-    const column0 = batch.columns[0] as ArrayLike<unknown>;
-    const column1 = batch.columns[1] as ArrayLike<unknown>;
-    for (let row = batch.row, end = batch.end; row < end; row++) {
+    const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
+    const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
+    const context0 = function0.context(ctx);
+    const context1 = function1.context(ctx);
+    const direct8 = present(partials8);
+    for (let { row, end, places } = batch; row < end; row++) {
       batch.row = row;
-      const pPartkey_162 = column0[row] as codecs.PPartkeyColumn16;
-      const pType_172 = column1[row] as codecs.PTypeColumn17;
+      const place = places[row] as number;
       // filter
       try {
-        if (!(function0.returned(call0({ p_type: pType_172 }, function0.context(ctx))))) continue;
+        if (!(function0.returned(call0({ p_type: (values1[slots1[place] as number] as codecs.PTypeColumn17) }, context0)))) continue;
       } catch (error) {
         function0.failed(error, ctx);
         continue;
       }
       // join(l_partkey)
-      const joinKey5 = { l_partkey: pPartkey_162 };
+      const joinKey5 = { l_partkey: (values0[slots0[place] as number] as codecs.PPartkeyColumn16) };
       if (!table0.isLoaded) {
         if (table0.mayMatch(joinKey5)) toExchange1(ctx, joinKey5, {});
         continue;
       }
-      for (let at5 = table0.first(joinKey5, pPartkey_162); at5 !== 0; at5 = table0.next(at5)) {
-        const other5 = table0.row(at5);
+      for (let at6 = table0.first(joinKey5, joinKey5.l_partkey); at6 !== 0; at6 = table0.next(at6)) {
+        const other5 = table0.row(at6);
         const lSuppkey_252 = other5.l_suppkey;
         const lExtendedprice_282 = other5.l_extendedprice;
         const lShipdate_332 = other5.l_shipdate;
@@ -198,8 +248,8 @@ export function stage1(task: StageTask): StageRun {
           if (table3.mayMatch(joinKey6)) toExchange2(ctx, joinKey6, { l_extendedprice: lExtendedprice_282, l_shipdate: lShipdate_332 });
           continue;
         }
-        for (let at6 = table3.first(joinKey6, lSuppkey_252); at6 !== 0; at6 = table3.next(at6)) {
-          const other6 = table3.row(at6);
+        for (let at7 = table3.first(joinKey6, joinKey6.l_suppkey); at7 !== 0; at7 = table3.next(at7)) {
+          const other6 = table3.row(at7);
           const sNationkey_522 = other6.s_nationkey;
           // join(s_nationkey)
           const joinKey7 = { s_nationkey: sNationkey_522 };
@@ -207,8 +257,8 @@ export function stage1(task: StageTask): StageRun {
             if (table5.mayMatch(joinKey7)) toExchange4(ctx, joinKey7, { l_extendedprice: lExtendedprice_282, l_shipdate: lShipdate_332 });
             continue;
           }
-          for (let at7 = table5.first(joinKey7, sNationkey_522); at7 !== 0; at7 = table5.next(at7)) {
-            const other7 = table5.row(at7);
+          for (let at8 = table5.first(joinKey7, joinKey7.s_nationkey); at8 !== 0; at8 = table5.next(at8)) {
+            const other7 = table5.row(at8);
             const nName_692 = other7.n_name;
             const nRegionkey_702 = other7.n_regionkey;
             // join(n_regionkey)
@@ -217,21 +267,31 @@ export function stage1(task: StageTask): StageRun {
               if (table7.mayMatch(joinKey8)) toExchange6(ctx, joinKey8, { l_extendedprice: lExtendedprice_282, l_shipdate: lShipdate_332, n_name: nName_692 });
               continue;
             }
-            for (let at8 = table7.first(joinKey8, nRegionkey_702); at8 !== 0; at8 = table7.next(at8)) {
+            for (let at9 = table7.first(joinKey8, joinKey8.n_regionkey); at9 !== 0; at9 = table7.next(at9)) {
               // extend(shipped)
               let made2: ReturnType<typeof codecs.result1>;
               try {
-                made2 = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_332 }, function1.context(ctx))));
+                made2 = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_332 }, context1)));
               } catch (error) {
                 function1.failed(error, ctx);
                 continue;
               }
               // groupBy(country, shipped).aggregate
-              codecs.exchange8Key.write(partials8.begin(), { n_name: nName_692, shipped: made2 });
-              const numbers = partials8.numbers, at9 = 2 * partials8.count;
-              numbers[at9 + 0] = 1; // lines_91
-              numbers[at9 + 1] = toScaled(lExtendedprice_282, 2); // gross_92
-              partials8.end();
+              const numbers2 = direct8.numbers, at10 = 2 * direct8.count;
+              numbers2[at10 + 0] = 1; // lines_91
+              numbers2[at10 + 1] = scaledOf(lExtendedprice_282, 2); // gross_92
+              const pair2 = direct8.looksForRepeats ? direct8.likelyPair(hashNumber(hashText(0, nName_692), made2)) : -1;
+              if (pair2 >= 0 && keys8_0[pair2] === nName_692 && keys8_1[pair2] === made2) {
+                add8(numbers2, 2 * pair2, numbers2, at10);
+                direct8.repeated();
+              } else {
+                if (direct8.looksForRepeats) {
+                  keys8_0[direct8.count] = nName_692;
+                  keys8_1[direct8.count] = made2;
+                }
+                codecs.exchange8Key.write(direct8.begin(), { n_name: nName_692, shipped: made2 });
+                direct8.end();
+              }
             }
           }
         }
@@ -255,7 +315,7 @@ export function stage1(task: StageTask): StageRun {
       if (table0.mayMatch(joinKey)) toExchange1(ctx, joinKey, {});
       return;
     }
-    for (let at = table0.first(joinKey, pPartkey_16); at !== 0; at = table0.next(at)) {
+    for (let at = table0.first(joinKey, joinKey.l_partkey); at !== 0; at = table0.next(at)) {
       const other = table0.row(at);
       const lSuppkey_25 = other.l_suppkey;
       const lExtendedprice_28 = other.l_extendedprice;
@@ -266,7 +326,7 @@ export function stage1(task: StageTask): StageRun {
         if (table3.mayMatch(joinKey2)) toExchange2(ctx, joinKey2, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33 });
         continue;
       }
-      for (let at2 = table3.first(joinKey2, lSuppkey_25); at2 !== 0; at2 = table3.next(at2)) {
+      for (let at2 = table3.first(joinKey2, joinKey2.l_suppkey); at2 !== 0; at2 = table3.next(at2)) {
         const other2 = table3.row(at2);
         const sNationkey_52 = other2.s_nationkey;
         // join(s_nationkey)
@@ -275,7 +335,7 @@ export function stage1(task: StageTask): StageRun {
           if (table5.mayMatch(joinKey3)) toExchange4(ctx, joinKey3, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33 });
           continue;
         }
-        for (let at3 = table5.first(joinKey3, sNationkey_52); at3 !== 0; at3 = table5.next(at3)) {
+        for (let at3 = table5.first(joinKey3, joinKey3.s_nationkey); at3 !== 0; at3 = table5.next(at3)) {
           const other3 = table5.row(at3);
           const nName_69 = other3.n_name;
           const nRegionkey_70 = other3.n_regionkey;
@@ -285,7 +345,7 @@ export function stage1(task: StageTask): StageRun {
             if (table7.mayMatch(joinKey4)) toExchange6(ctx, joinKey4, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33, n_name: nName_69 });
             continue;
           }
-          for (let at4 = table7.first(joinKey4, nRegionkey_70); at4 !== 0; at4 = table7.next(at4)) {
+          for (let at4 = table7.first(joinKey4, joinKey4.n_regionkey); at4 !== 0; at4 = table7.next(at4)) {
             // extend(shipped)
             let made: ReturnType<typeof codecs.result1>;
             try {
@@ -295,7 +355,24 @@ export function stage1(task: StageTask): StageRun {
               continue;
             }
             // groupBy(country, shipped).aggregate
-            toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_28, 2) });
+            if (partials8 === undefined) toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: scaledOf(lExtendedprice_28, 2) });
+            else {
+              const numbers = partials8.numbers, at5 = 2 * partials8.count;
+              numbers[at5 + 0] = 1; // lines_91
+              numbers[at5 + 1] = scaledOf(lExtendedprice_28, 2); // gross_92
+              const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_69), made)) : -1;
+              if (pair >= 0 && keys8_0[pair] === nName_69 && keys8_1[pair] === made) {
+                add8(numbers, 2 * pair, numbers, at5);
+                partials8.repeated();
+              } else {
+                if (partials8.looksForRepeats) {
+                  keys8_0[partials8.count] = nName_69;
+                  keys8_1[partials8.count] = made;
+                }
+                codecs.exchange8Key.write(partials8.begin(), { n_name: nName_69, shipped: made });
+                partials8.end();
+              }
+            }
           }
         }
       }
@@ -313,9 +390,12 @@ export function stage2(task: StageTask): StageRun {
   const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
   const table7 = task.table(7, codecs.exchange7Key, codecs.exchange7Value);
   const function1 = task.function(1);
+  const partials8 = task.partials(8);
+  const keys8_0 = [] as unknown[];
+  const keys8_1 = [] as unknown[];
   const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
   return task.rows(codecs.exchange0Key, codecs.exchange0Value, (key, value, ctx) => {
-    for (let at = table1.first(key); at !== 0; at = table1.next(at)) {
+    for (let at = table1.first(key, key?.l_partkey ?? Number.NaN); at !== 0; at = table1.next(at)) {
       const lSuppkey_25 = value.l_suppkey;
       const lExtendedprice_28 = value.l_extendedprice;
       const lShipdate_33 = value.l_shipdate;
@@ -325,7 +405,7 @@ export function stage2(task: StageTask): StageRun {
         if (table3.mayMatch(joinKey)) toExchange2(ctx, joinKey, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33 });
         continue;
       }
-      for (let at2 = table3.first(joinKey, lSuppkey_25); at2 !== 0; at2 = table3.next(at2)) {
+      for (let at2 = table3.first(joinKey, joinKey.l_suppkey); at2 !== 0; at2 = table3.next(at2)) {
         const other2 = table3.row(at2);
         const sNationkey_52 = other2.s_nationkey;
         // join(s_nationkey)
@@ -334,7 +414,7 @@ export function stage2(task: StageTask): StageRun {
           if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33 });
           continue;
         }
-        for (let at3 = table5.first(joinKey2, sNationkey_52); at3 !== 0; at3 = table5.next(at3)) {
+        for (let at3 = table5.first(joinKey2, joinKey2.s_nationkey); at3 !== 0; at3 = table5.next(at3)) {
           const other3 = table5.row(at3);
           const nName_69 = other3.n_name;
           const nRegionkey_70 = other3.n_regionkey;
@@ -344,7 +424,7 @@ export function stage2(task: StageTask): StageRun {
             if (table7.mayMatch(joinKey3)) toExchange6(ctx, joinKey3, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33, n_name: nName_69 });
             continue;
           }
-          for (let at4 = table7.first(joinKey3, nRegionkey_70); at4 !== 0; at4 = table7.next(at4)) {
+          for (let at4 = table7.first(joinKey3, joinKey3.n_regionkey); at4 !== 0; at4 = table7.next(at4)) {
             // extend(shipped)
             let made: ReturnType<typeof codecs.result1>;
             try {
@@ -354,7 +434,24 @@ export function stage2(task: StageTask): StageRun {
               continue;
             }
             // groupBy(country, shipped).aggregate
-            toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_28, 2) });
+            if (partials8 === undefined) toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: scaledOf(lExtendedprice_28, 2) });
+            else {
+              const numbers = partials8.numbers, at5 = 2 * partials8.count;
+              numbers[at5 + 0] = 1; // lines_91
+              numbers[at5 + 1] = scaledOf(lExtendedprice_28, 2); // gross_92
+              const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_69), made)) : -1;
+              if (pair >= 0 && keys8_0[pair] === nName_69 && keys8_1[pair] === made) {
+                add8(numbers, 2 * pair, numbers, at5);
+                partials8.repeated();
+              } else {
+                if (partials8.looksForRepeats) {
+                  keys8_0[partials8.count] = nName_69;
+                  keys8_1[partials8.count] = made;
+                }
+                codecs.exchange8Key.write(partials8.begin(), { n_name: nName_69, shipped: made });
+                partials8.end();
+              }
+            }
           }
         }
       }
@@ -372,9 +469,12 @@ export function stage3(task: StageTask): StageRun {
   const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
   const table7 = task.table(7, codecs.exchange7Key, codecs.exchange7Value);
   const function1 = task.function(1);
+  const partials8 = task.partials(8);
+  const keys8_0 = [] as unknown[];
+  const keys8_1 = [] as unknown[];
   const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
   return task.rows(codecs.exchange1Key, codecs.exchange1Value, (key, _value, ctx) => {
-    for (let at = table0.first(key); at !== 0; at = table0.next(at)) {
+    for (let at = table0.first(key, key?.l_partkey ?? Number.NaN); at !== 0; at = table0.next(at)) {
       const other = table0.row(at);
       const lSuppkey_25 = other.l_suppkey;
       const lExtendedprice_28 = other.l_extendedprice;
@@ -385,7 +485,7 @@ export function stage3(task: StageTask): StageRun {
         if (table3.mayMatch(joinKey)) toExchange2(ctx, joinKey, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33 });
         continue;
       }
-      for (let at2 = table3.first(joinKey, lSuppkey_25); at2 !== 0; at2 = table3.next(at2)) {
+      for (let at2 = table3.first(joinKey, joinKey.l_suppkey); at2 !== 0; at2 = table3.next(at2)) {
         const other2 = table3.row(at2);
         const sNationkey_52 = other2.s_nationkey;
         // join(s_nationkey)
@@ -394,7 +494,7 @@ export function stage3(task: StageTask): StageRun {
           if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33 });
           continue;
         }
-        for (let at3 = table5.first(joinKey2, sNationkey_52); at3 !== 0; at3 = table5.next(at3)) {
+        for (let at3 = table5.first(joinKey2, joinKey2.s_nationkey); at3 !== 0; at3 = table5.next(at3)) {
           const other3 = table5.row(at3);
           const nName_69 = other3.n_name;
           const nRegionkey_70 = other3.n_regionkey;
@@ -404,7 +504,7 @@ export function stage3(task: StageTask): StageRun {
             if (table7.mayMatch(joinKey3)) toExchange6(ctx, joinKey3, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33, n_name: nName_69 });
             continue;
           }
-          for (let at4 = table7.first(joinKey3, nRegionkey_70); at4 !== 0; at4 = table7.next(at4)) {
+          for (let at4 = table7.first(joinKey3, joinKey3.n_regionkey); at4 !== 0; at4 = table7.next(at4)) {
             // extend(shipped)
             let made: ReturnType<typeof codecs.result1>;
             try {
@@ -414,7 +514,24 @@ export function stage3(task: StageTask): StageRun {
               continue;
             }
             // groupBy(country, shipped).aggregate
-            toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_28, 2) });
+            if (partials8 === undefined) toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: scaledOf(lExtendedprice_28, 2) });
+            else {
+              const numbers = partials8.numbers, at5 = 2 * partials8.count;
+              numbers[at5 + 0] = 1; // lines_91
+              numbers[at5 + 1] = scaledOf(lExtendedprice_28, 2); // gross_92
+              const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_69), made)) : -1;
+              if (pair >= 0 && keys8_0[pair] === nName_69 && keys8_1[pair] === made) {
+                add8(numbers, 2 * pair, numbers, at5);
+                partials8.repeated();
+              } else {
+                if (partials8.looksForRepeats) {
+                  keys8_0[partials8.count] = nName_69;
+                  keys8_1[partials8.count] = made;
+                }
+                codecs.exchange8Key.write(partials8.begin(), { n_name: nName_69, shipped: made });
+                partials8.end();
+              }
+            }
           }
         }
       }
@@ -431,33 +548,37 @@ export function stage4(task: StageTask): StageRun {
   const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
   const table7 = task.table(7, codecs.exchange7Key, codecs.exchange7Value);
   const function1 = task.function(1);
-  const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
   const partials8 = task.partials(8);
+  const keys8_0 = [] as unknown[];
+  const keys8_1 = [] as unknown[];
+  const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
   task.batches([codecs.stage4Field0, codecs.stage4Field1], (batch, ctx) => {
-    const column0 = batch.columns[0] as ArrayLike<unknown>;
-    const column1 = batch.columns[1] as ArrayLike<unknown>;
-    for (let row = batch.row, end = batch.end; row < end; row++) {
+    const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
+    const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
+    const context1 = function1.context(ctx);
+    const direct8 = present(partials8);
+    for (let { row, end, places } = batch; row < end; row++) {
       batch.row = row;
-      const sSuppkey_202 = column0[row] as codecs.SSuppkeyColumn20;
-      const sNationkey_212 = column1[row] as codecs.SNationkeyColumn21;
+      const place = places[row] as number;
       // join(l_suppkey)
-      const joinKey4 = { l_suppkey: sSuppkey_202 };
+      const joinKey4 = { l_suppkey: (values0[slots0[place] as number] as codecs.SSuppkeyColumn20) };
       if (!table2.isLoaded) {
-        if (table2.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { s_nationkey: sNationkey_212 });
+        if (table2.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { s_nationkey: (values1[slots1[place] as number] as codecs.SNationkeyColumn21) });
         continue;
       }
-      for (let at4 = table2.first(joinKey4, sSuppkey_202); at4 !== 0; at4 = table2.next(at4)) {
-        const other4 = table2.row(at4);
+      for (let at5 = table2.first(joinKey4, joinKey4.l_suppkey); at5 !== 0; at5 = table2.next(at5)) {
+        const other4 = table2.row(at5);
         const lExtendedprice_432 = other4.l_extendedprice;
         const lShipdate_482 = other4.l_shipdate;
+        const sNationkey_52 = (values1[slots1[place] as number] as codecs.SNationkeyColumn21);
         // join(s_nationkey)
-        const joinKey5 = { s_nationkey: sNationkey_212 };
+        const joinKey5 = { s_nationkey: sNationkey_52 };
         if (!table5.isLoaded) {
           if (table5.mayMatch(joinKey5)) toExchange4(ctx, joinKey5, { l_extendedprice: lExtendedprice_432, l_shipdate: lShipdate_482 });
           continue;
         }
-        for (let at5 = table5.first(joinKey5, sNationkey_212); at5 !== 0; at5 = table5.next(at5)) {
-          const other5 = table5.row(at5);
+        for (let at6 = table5.first(joinKey5, joinKey5.s_nationkey); at6 !== 0; at6 = table5.next(at6)) {
+          const other5 = table5.row(at6);
           const nName_692 = other5.n_name;
           const nRegionkey_702 = other5.n_regionkey;
           // join(n_regionkey)
@@ -466,21 +587,31 @@ export function stage4(task: StageTask): StageRun {
             if (table7.mayMatch(joinKey6)) toExchange6(ctx, joinKey6, { l_extendedprice: lExtendedprice_432, l_shipdate: lShipdate_482, n_name: nName_692 });
             continue;
           }
-          for (let at6 = table7.first(joinKey6, nRegionkey_702); at6 !== 0; at6 = table7.next(at6)) {
+          for (let at7 = table7.first(joinKey6, joinKey6.n_regionkey); at7 !== 0; at7 = table7.next(at7)) {
             // extend(shipped)
             let made2: ReturnType<typeof codecs.result1>;
             try {
-              made2 = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_482 }, function1.context(ctx))));
+              made2 = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_482 }, context1)));
             } catch (error) {
               function1.failed(error, ctx);
               continue;
             }
             // groupBy(country, shipped).aggregate
-            codecs.exchange8Key.write(partials8.begin(), { n_name: nName_692, shipped: made2 });
-            const numbers = partials8.numbers, at7 = 2 * partials8.count;
-            numbers[at7 + 0] = 1; // lines_91
-            numbers[at7 + 1] = toScaled(lExtendedprice_432, 2); // gross_92
-            partials8.end();
+            const numbers2 = direct8.numbers, at8 = 2 * direct8.count;
+            numbers2[at8 + 0] = 1; // lines_91
+            numbers2[at8 + 1] = scaledOf(lExtendedprice_432, 2); // gross_92
+            const pair2 = direct8.looksForRepeats ? direct8.likelyPair(hashNumber(hashText(0, nName_692), made2)) : -1;
+            if (pair2 >= 0 && keys8_0[pair2] === nName_692 && keys8_1[pair2] === made2) {
+              add8(numbers2, 2 * pair2, numbers2, at8);
+              direct8.repeated();
+            } else {
+              if (direct8.looksForRepeats) {
+                keys8_0[direct8.count] = nName_692;
+                keys8_1[direct8.count] = made2;
+              }
+              codecs.exchange8Key.write(direct8.begin(), { n_name: nName_692, shipped: made2 });
+              direct8.end();
+            }
           }
         }
       }
@@ -496,7 +627,7 @@ export function stage4(task: StageTask): StageRun {
       if (table2.mayMatch(joinKey)) toExchange3(ctx, joinKey, { s_nationkey: sNationkey_21 });
       return;
     }
-    for (let at = table2.first(joinKey, sSuppkey_20); at !== 0; at = table2.next(at)) {
+    for (let at = table2.first(joinKey, joinKey.l_suppkey); at !== 0; at = table2.next(at)) {
       const other = table2.row(at);
       const lExtendedprice_43 = other.l_extendedprice;
       const lShipdate_48 = other.l_shipdate;
@@ -506,7 +637,7 @@ export function stage4(task: StageTask): StageRun {
         if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { l_extendedprice: lExtendedprice_43, l_shipdate: lShipdate_48 });
         continue;
       }
-      for (let at2 = table5.first(joinKey2, sNationkey_21); at2 !== 0; at2 = table5.next(at2)) {
+      for (let at2 = table5.first(joinKey2, joinKey2.s_nationkey); at2 !== 0; at2 = table5.next(at2)) {
         const other2 = table5.row(at2);
         const nName_69 = other2.n_name;
         const nRegionkey_70 = other2.n_regionkey;
@@ -516,7 +647,7 @@ export function stage4(task: StageTask): StageRun {
           if (table7.mayMatch(joinKey3)) toExchange6(ctx, joinKey3, { l_extendedprice: lExtendedprice_43, l_shipdate: lShipdate_48, n_name: nName_69 });
           continue;
         }
-        for (let at3 = table7.first(joinKey3, nRegionkey_70); at3 !== 0; at3 = table7.next(at3)) {
+        for (let at3 = table7.first(joinKey3, joinKey3.n_regionkey); at3 !== 0; at3 = table7.next(at3)) {
           // extend(shipped)
           let made: ReturnType<typeof codecs.result1>;
           try {
@@ -526,7 +657,24 @@ export function stage4(task: StageTask): StageRun {
             continue;
           }
           // groupBy(country, shipped).aggregate
-          toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_43, 2) });
+          if (partials8 === undefined) toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: scaledOf(lExtendedprice_43, 2) });
+          else {
+            const numbers = partials8.numbers, at4 = 2 * partials8.count;
+            numbers[at4 + 0] = 1; // lines_91
+            numbers[at4 + 1] = scaledOf(lExtendedprice_43, 2); // gross_92
+            const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_69), made)) : -1;
+            if (pair >= 0 && keys8_0[pair] === nName_69 && keys8_1[pair] === made) {
+              add8(numbers, 2 * pair, numbers, at4);
+              partials8.repeated();
+            } else {
+              if (partials8.looksForRepeats) {
+                keys8_0[partials8.count] = nName_69;
+                keys8_1[partials8.count] = made;
+              }
+              codecs.exchange8Key.write(partials8.begin(), { n_name: nName_69, shipped: made });
+              partials8.end();
+            }
+          }
         }
       }
     }
@@ -541,9 +689,12 @@ export function stage5(task: StageTask): StageRun {
   const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
   const table7 = task.table(7, codecs.exchange7Key, codecs.exchange7Value);
   const function1 = task.function(1);
+  const partials8 = task.partials(8);
+  const keys8_0 = [] as unknown[];
+  const keys8_1 = [] as unknown[];
   const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
   return task.rows(codecs.exchange2Key, codecs.exchange2Value, (key, value, ctx) => {
-    for (let at = table3.first(key); at !== 0; at = table3.next(at)) {
+    for (let at = table3.first(key, key?.l_suppkey ?? Number.NaN); at !== 0; at = table3.next(at)) {
       const other = table3.row(at);
       const lExtendedprice_43 = value.l_extendedprice;
       const lShipdate_48 = value.l_shipdate;
@@ -554,7 +705,7 @@ export function stage5(task: StageTask): StageRun {
         if (table5.mayMatch(joinKey)) toExchange4(ctx, joinKey, { l_extendedprice: lExtendedprice_43, l_shipdate: lShipdate_48 });
         continue;
       }
-      for (let at2 = table5.first(joinKey, sNationkey_52); at2 !== 0; at2 = table5.next(at2)) {
+      for (let at2 = table5.first(joinKey, joinKey.s_nationkey); at2 !== 0; at2 = table5.next(at2)) {
         const other2 = table5.row(at2);
         const nName_69 = other2.n_name;
         const nRegionkey_70 = other2.n_regionkey;
@@ -564,7 +715,7 @@ export function stage5(task: StageTask): StageRun {
           if (table7.mayMatch(joinKey2)) toExchange6(ctx, joinKey2, { l_extendedprice: lExtendedprice_43, l_shipdate: lShipdate_48, n_name: nName_69 });
           continue;
         }
-        for (let at3 = table7.first(joinKey2, nRegionkey_70); at3 !== 0; at3 = table7.next(at3)) {
+        for (let at3 = table7.first(joinKey2, joinKey2.n_regionkey); at3 !== 0; at3 = table7.next(at3)) {
           // extend(shipped)
           let made: ReturnType<typeof codecs.result1>;
           try {
@@ -574,7 +725,24 @@ export function stage5(task: StageTask): StageRun {
             continue;
           }
           // groupBy(country, shipped).aggregate
-          toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_43, 2) });
+          if (partials8 === undefined) toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: scaledOf(lExtendedprice_43, 2) });
+          else {
+            const numbers = partials8.numbers, at4 = 2 * partials8.count;
+            numbers[at4 + 0] = 1; // lines_91
+            numbers[at4 + 1] = scaledOf(lExtendedprice_43, 2); // gross_92
+            const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_69), made)) : -1;
+            if (pair >= 0 && keys8_0[pair] === nName_69 && keys8_1[pair] === made) {
+              add8(numbers, 2 * pair, numbers, at4);
+              partials8.repeated();
+            } else {
+              if (partials8.looksForRepeats) {
+                keys8_0[partials8.count] = nName_69;
+                keys8_1[partials8.count] = made;
+              }
+              codecs.exchange8Key.write(partials8.begin(), { n_name: nName_69, shipped: made });
+              partials8.end();
+            }
+          }
         }
       }
     }
@@ -589,9 +757,12 @@ export function stage6(task: StageTask): StageRun {
   const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
   const table7 = task.table(7, codecs.exchange7Key, codecs.exchange7Value);
   const function1 = task.function(1);
+  const partials8 = task.partials(8);
+  const keys8_0 = [] as unknown[];
+  const keys8_1 = [] as unknown[];
   const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
   return task.rows(codecs.exchange3Key, codecs.exchange3Value, (key, value, ctx) => {
-    for (let at = table2.first(key); at !== 0; at = table2.next(at)) {
+    for (let at = table2.first(key, key?.l_suppkey ?? Number.NaN); at !== 0; at = table2.next(at)) {
       const other = table2.row(at);
       const lExtendedprice_43 = other.l_extendedprice;
       const lShipdate_48 = other.l_shipdate;
@@ -602,7 +773,7 @@ export function stage6(task: StageTask): StageRun {
         if (table5.mayMatch(joinKey)) toExchange4(ctx, joinKey, { l_extendedprice: lExtendedprice_43, l_shipdate: lShipdate_48 });
         continue;
       }
-      for (let at2 = table5.first(joinKey, sNationkey_52); at2 !== 0; at2 = table5.next(at2)) {
+      for (let at2 = table5.first(joinKey, joinKey.s_nationkey); at2 !== 0; at2 = table5.next(at2)) {
         const other2 = table5.row(at2);
         const nName_69 = other2.n_name;
         const nRegionkey_70 = other2.n_regionkey;
@@ -612,7 +783,7 @@ export function stage6(task: StageTask): StageRun {
           if (table7.mayMatch(joinKey2)) toExchange6(ctx, joinKey2, { l_extendedprice: lExtendedprice_43, l_shipdate: lShipdate_48, n_name: nName_69 });
           continue;
         }
-        for (let at3 = table7.first(joinKey2, nRegionkey_70); at3 !== 0; at3 = table7.next(at3)) {
+        for (let at3 = table7.first(joinKey2, joinKey2.n_regionkey); at3 !== 0; at3 = table7.next(at3)) {
           // extend(shipped)
           let made: ReturnType<typeof codecs.result1>;
           try {
@@ -622,7 +793,24 @@ export function stage6(task: StageTask): StageRun {
             continue;
           }
           // groupBy(country, shipped).aggregate
-          toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_43, 2) });
+          if (partials8 === undefined) toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: scaledOf(lExtendedprice_43, 2) });
+          else {
+            const numbers = partials8.numbers, at4 = 2 * partials8.count;
+            numbers[at4 + 0] = 1; // lines_91
+            numbers[at4 + 1] = scaledOf(lExtendedprice_43, 2); // gross_92
+            const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_69), made)) : -1;
+            if (pair >= 0 && keys8_0[pair] === nName_69 && keys8_1[pair] === made) {
+              add8(numbers, 2 * pair, numbers, at4);
+              partials8.repeated();
+            } else {
+              if (partials8.looksForRepeats) {
+                keys8_0[partials8.count] = nName_69;
+                keys8_1[partials8.count] = made;
+              }
+              codecs.exchange8Key.write(partials8.begin(), { n_name: nName_69, shipped: made });
+              partials8.end();
+            }
+          }
         }
       }
     }
@@ -636,48 +824,65 @@ export function stage7(task: StageTask): StageRun {
   const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
   const table7 = task.table(7, codecs.exchange7Key, codecs.exchange7Value);
   const function1 = task.function(1);
-  const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
   const partials8 = task.partials(8);
+  const keys8_0 = [] as unknown[];
+  const keys8_1 = [] as unknown[];
+  const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
   task.batches([codecs.stage7Field0, codecs.stage7Field1, codecs.stage7Field2], (batch, ctx) => {
-    const column0 = batch.columns[0] as ArrayLike<unknown>;
-    const column1 = batch.columns[1] as ArrayLike<unknown>;
-    const column2 = batch.columns[2] as ArrayLike<unknown>;
-    for (let row = batch.row, end = batch.end; row < end; row++) {
+    const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
+    const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
+    const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;
+    const context1 = function1.context(ctx);
+    const direct8 = present(partials8);
+    for (let { row, end, places } = batch; row < end; row++) {
       batch.row = row;
-      const nNationkey_132 = column0[row] as codecs.NNationkeyColumn13;
-      const nName_142 = column1[row] as codecs.NNameColumn14;
-      const nRegionkey_152 = column2[row] as codecs.NRegionkeyColumn15;
+      const place = places[row] as number;
       // join(s_nationkey)
-      const joinKey3 = { s_nationkey: nNationkey_132 };
+      const joinKey3 = { s_nationkey: (values0[slots0[place] as number] as codecs.NNationkeyColumn13) };
       if (!table4.isLoaded) {
-        if (table4.mayMatch(joinKey3)) toExchange5(ctx, joinKey3, { n_name: nName_142, n_regionkey: nRegionkey_152 });
+        if (table4.mayMatch(joinKey3)) toExchange5(ctx, joinKey3, {
+          n_name: (values1[slots1[place] as number] as codecs.NNameColumn14),
+          n_regionkey: (values2[slots2[place] as number] as codecs.NRegionkeyColumn15),
+        });
         continue;
       }
-      for (let at3 = table4.first(joinKey3, nNationkey_132); at3 !== 0; at3 = table4.next(at3)) {
-        const other3 = table4.row(at3);
+      for (let at4 = table4.first(joinKey3, joinKey3.s_nationkey); at4 !== 0; at4 = table4.next(at4)) {
+        const other3 = table4.row(at4);
         const lExtendedprice_592 = other3.l_extendedprice;
         const lShipdate_642 = other3.l_shipdate;
+        const nName_69 = (values1[slots1[place] as number] as codecs.NNameColumn14);
+        const nRegionkey_70 = (values2[slots2[place] as number] as codecs.NRegionkeyColumn15);
         // join(n_regionkey)
-        const joinKey4 = { n_regionkey: nRegionkey_152 };
+        const joinKey4 = { n_regionkey: nRegionkey_70 };
         if (!table7.isLoaded) {
-          if (table7.mayMatch(joinKey4)) toExchange6(ctx, joinKey4, { l_extendedprice: lExtendedprice_592, l_shipdate: lShipdate_642, n_name: nName_142 });
+          if (table7.mayMatch(joinKey4)) toExchange6(ctx, joinKey4, { l_extendedprice: lExtendedprice_592, l_shipdate: lShipdate_642, n_name: nName_69 });
           continue;
         }
-        for (let at4 = table7.first(joinKey4, nRegionkey_152); at4 !== 0; at4 = table7.next(at4)) {
+        for (let at5 = table7.first(joinKey4, joinKey4.n_regionkey); at5 !== 0; at5 = table7.next(at5)) {
           // extend(shipped)
           let made2: ReturnType<typeof codecs.result1>;
           try {
-            made2 = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_642 }, function1.context(ctx))));
+            made2 = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_642 }, context1)));
           } catch (error) {
             function1.failed(error, ctx);
             continue;
           }
           // groupBy(country, shipped).aggregate
-          codecs.exchange8Key.write(partials8.begin(), { n_name: nName_142, shipped: made2 });
-          const numbers = partials8.numbers, at5 = 2 * partials8.count;
-          numbers[at5 + 0] = 1; // lines_91
-          numbers[at5 + 1] = toScaled(lExtendedprice_592, 2); // gross_92
-          partials8.end();
+          const numbers2 = direct8.numbers, at6 = 2 * direct8.count;
+          numbers2[at6 + 0] = 1; // lines_91
+          numbers2[at6 + 1] = scaledOf(lExtendedprice_592, 2); // gross_92
+          const pair2 = direct8.looksForRepeats ? direct8.likelyPair(hashNumber(hashText(0, nName_69), made2)) : -1;
+          if (pair2 >= 0 && keys8_0[pair2] === nName_69 && keys8_1[pair2] === made2) {
+            add8(numbers2, 2 * pair2, numbers2, at6);
+            direct8.repeated();
+          } else {
+            if (direct8.looksForRepeats) {
+              keys8_0[direct8.count] = nName_69;
+              keys8_1[direct8.count] = made2;
+            }
+            codecs.exchange8Key.write(direct8.begin(), { n_name: nName_69, shipped: made2 });
+            direct8.end();
+          }
         }
       }
     }
@@ -693,7 +898,7 @@ export function stage7(task: StageTask): StageRun {
       if (table4.mayMatch(joinKey)) toExchange5(ctx, joinKey, { n_name: nName_14, n_regionkey: nRegionkey_15 });
       return;
     }
-    for (let at = table4.first(joinKey, nNationkey_13); at !== 0; at = table4.next(at)) {
+    for (let at = table4.first(joinKey, joinKey.s_nationkey); at !== 0; at = table4.next(at)) {
       const other = table4.row(at);
       const lExtendedprice_59 = other.l_extendedprice;
       const lShipdate_64 = other.l_shipdate;
@@ -703,7 +908,7 @@ export function stage7(task: StageTask): StageRun {
         if (table7.mayMatch(joinKey2)) toExchange6(ctx, joinKey2, { l_extendedprice: lExtendedprice_59, l_shipdate: lShipdate_64, n_name: nName_14 });
         continue;
       }
-      for (let at2 = table7.first(joinKey2, nRegionkey_15); at2 !== 0; at2 = table7.next(at2)) {
+      for (let at2 = table7.first(joinKey2, joinKey2.n_regionkey); at2 !== 0; at2 = table7.next(at2)) {
         // extend(shipped)
         let made: ReturnType<typeof codecs.result1>;
         try {
@@ -713,7 +918,24 @@ export function stage7(task: StageTask): StageRun {
           continue;
         }
         // groupBy(country, shipped).aggregate
-        toExchange8(ctx, { n_name: nName_14, shipped: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_59, 2) });
+        if (partials8 === undefined) toExchange8(ctx, { n_name: nName_14, shipped: made }, { lines_91: 1, gross_92: scaledOf(lExtendedprice_59, 2) });
+        else {
+          const numbers = partials8.numbers, at3 = 2 * partials8.count;
+          numbers[at3 + 0] = 1; // lines_91
+          numbers[at3 + 1] = scaledOf(lExtendedprice_59, 2); // gross_92
+          const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_14), made)) : -1;
+          if (pair >= 0 && keys8_0[pair] === nName_14 && keys8_1[pair] === made) {
+            add8(numbers, 2 * pair, numbers, at3);
+            partials8.repeated();
+          } else {
+            if (partials8.looksForRepeats) {
+              keys8_0[partials8.count] = nName_14;
+              keys8_1[partials8.count] = made;
+            }
+            codecs.exchange8Key.write(partials8.begin(), { n_name: nName_14, shipped: made });
+            partials8.end();
+          }
+        }
       }
     }
   });
@@ -725,9 +947,12 @@ export function stage8(task: StageTask): StageRun {
   const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
   const table7 = task.table(7, codecs.exchange7Key, codecs.exchange7Value);
   const function1 = task.function(1);
+  const partials8 = task.partials(8);
+  const keys8_0 = [] as unknown[];
+  const keys8_1 = [] as unknown[];
   const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
   return task.rows(codecs.exchange4Key, codecs.exchange4Value, (key, value, ctx) => {
-    for (let at = table5.first(key); at !== 0; at = table5.next(at)) {
+    for (let at = table5.first(key, key?.s_nationkey ?? Number.NaN); at !== 0; at = table5.next(at)) {
       const other = table5.row(at);
       const lExtendedprice_59 = value.l_extendedprice;
       const lShipdate_64 = value.l_shipdate;
@@ -739,7 +964,7 @@ export function stage8(task: StageTask): StageRun {
         if (table7.mayMatch(joinKey)) toExchange6(ctx, joinKey, { l_extendedprice: lExtendedprice_59, l_shipdate: lShipdate_64, n_name: nName_69 });
         continue;
       }
-      for (let at2 = table7.first(joinKey, nRegionkey_70); at2 !== 0; at2 = table7.next(at2)) {
+      for (let at2 = table7.first(joinKey, joinKey.n_regionkey); at2 !== 0; at2 = table7.next(at2)) {
         // extend(shipped)
         let made: ReturnType<typeof codecs.result1>;
         try {
@@ -749,7 +974,24 @@ export function stage8(task: StageTask): StageRun {
           continue;
         }
         // groupBy(country, shipped).aggregate
-        toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_59, 2) });
+        if (partials8 === undefined) toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: scaledOf(lExtendedprice_59, 2) });
+        else {
+          const numbers = partials8.numbers, at3 = 2 * partials8.count;
+          numbers[at3 + 0] = 1; // lines_91
+          numbers[at3 + 1] = scaledOf(lExtendedprice_59, 2); // gross_92
+          const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_69), made)) : -1;
+          if (pair >= 0 && keys8_0[pair] === nName_69 && keys8_1[pair] === made) {
+            add8(numbers, 2 * pair, numbers, at3);
+            partials8.repeated();
+          } else {
+            if (partials8.looksForRepeats) {
+              keys8_0[partials8.count] = nName_69;
+              keys8_1[partials8.count] = made;
+            }
+            codecs.exchange8Key.write(partials8.begin(), { n_name: nName_69, shipped: made });
+            partials8.end();
+          }
+        }
       }
     }
   });
@@ -761,9 +1003,12 @@ export function stage9(task: StageTask): StageRun {
   const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
   const table7 = task.table(7, codecs.exchange7Key, codecs.exchange7Value);
   const function1 = task.function(1);
+  const partials8 = task.partials(8);
+  const keys8_0 = [] as unknown[];
+  const keys8_1 = [] as unknown[];
   const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
   return task.rows(codecs.exchange5Key, codecs.exchange5Value, (key, value, ctx) => {
-    for (let at = table4.first(key); at !== 0; at = table4.next(at)) {
+    for (let at = table4.first(key, key?.s_nationkey ?? Number.NaN); at !== 0; at = table4.next(at)) {
       const other = table4.row(at);
       const lExtendedprice_59 = other.l_extendedprice;
       const lShipdate_64 = other.l_shipdate;
@@ -775,7 +1020,7 @@ export function stage9(task: StageTask): StageRun {
         if (table7.mayMatch(joinKey)) toExchange6(ctx, joinKey, { l_extendedprice: lExtendedprice_59, l_shipdate: lShipdate_64, n_name: nName_69 });
         continue;
       }
-      for (let at2 = table7.first(joinKey, nRegionkey_70); at2 !== 0; at2 = table7.next(at2)) {
+      for (let at2 = table7.first(joinKey, joinKey.n_regionkey); at2 !== 0; at2 = table7.next(at2)) {
         // extend(shipped)
         let made: ReturnType<typeof codecs.result1>;
         try {
@@ -785,7 +1030,24 @@ export function stage9(task: StageTask): StageRun {
           continue;
         }
         // groupBy(country, shipped).aggregate
-        toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_59, 2) });
+        if (partials8 === undefined) toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: scaledOf(lExtendedprice_59, 2) });
+        else {
+          const numbers = partials8.numbers, at3 = 2 * partials8.count;
+          numbers[at3 + 0] = 1; // lines_91
+          numbers[at3 + 1] = scaledOf(lExtendedprice_59, 2); // gross_92
+          const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_69), made)) : -1;
+          if (pair >= 0 && keys8_0[pair] === nName_69 && keys8_1[pair] === made) {
+            add8(numbers, 2 * pair, numbers, at3);
+            partials8.repeated();
+          } else {
+            if (partials8.looksForRepeats) {
+              keys8_0[partials8.count] = nName_69;
+              keys8_1[partials8.count] = made;
+            }
+            codecs.exchange8Key.write(partials8.begin(), { n_name: nName_69, shipped: made });
+            partials8.end();
+          }
+        }
       }
     }
   });
@@ -797,42 +1059,56 @@ export function stage10(task: StageTask): StageRun {
   const toExchange7 = task.exchange(7, codecs.exchange7Key, codecs.exchange7Value);
   const table6 = task.table(6, codecs.exchange6Key, codecs.exchange6Value);
   const function1 = task.function(1);
-  const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
   const partials8 = task.partials(8);
+  const keys8_0 = [] as unknown[];
+  const keys8_1 = [] as unknown[];
+  const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
   task.batches([codecs.stage10Field0, codecs.stage10Field1], (batch, ctx) => {
-    const column0 = batch.columns[0] as ArrayLike<unknown>;
-    const column1 = batch.columns[1] as ArrayLike<unknown>;
-    for (let row = batch.row, end = batch.end; row < end; row++) {
+    const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
+    const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
+    const isTested1 = batch.tested.includes("r_name");
+    const context1 = function1.context(ctx);
+    const direct8 = present(partials8);
+    for (let { row, end, places } = batch; row < end; row++) {
       batch.row = row;
-      const rRegionkey_182 = column0[row] as codecs.RRegionkeyColumn18;
-      const rName_192 = column1[row] as codecs.RNameColumn19;
+      const place = places[row] as number;
       // where(r_name)
-      if (!test9_0(rName_192)) continue;
+      if (!isTested1 && !test9_0((values1[slots1[place] as number] as codecs.RNameColumn19))) continue;
       // join(n_regionkey)
-      const joinKey2 = { n_regionkey: rRegionkey_182 };
+      const joinKey2 = { n_regionkey: (values0[slots0[place] as number] as codecs.RRegionkeyColumn18) };
       if (!table6.isLoaded) {
         if (table6.mayMatch(joinKey2)) toExchange7(ctx, joinKey2, {});
         continue;
       }
-      for (let at2 = table6.first(joinKey2, rRegionkey_182); at2 !== 0; at2 = table6.next(at2)) {
-        const other2 = table6.row(at2);
+      for (let at3 = table6.first(joinKey2, joinKey2.n_regionkey); at3 !== 0; at3 = table6.next(at3)) {
+        const other2 = table6.row(at3);
         const lExtendedprice_772 = other2.l_extendedprice;
         const lShipdate_822 = other2.l_shipdate;
         const nName_872 = other2.n_name;
         // extend(shipped)
         let made2: ReturnType<typeof codecs.result1>;
         try {
-          made2 = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_822 }, function1.context(ctx))));
+          made2 = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_822 }, context1)));
         } catch (error) {
           function1.failed(error, ctx);
           continue;
         }
         // groupBy(country, shipped).aggregate
-        codecs.exchange8Key.write(partials8.begin(), { n_name: nName_872, shipped: made2 });
-        const numbers = partials8.numbers, at3 = 2 * partials8.count;
-        numbers[at3 + 0] = 1; // lines_91
-        numbers[at3 + 1] = toScaled(lExtendedprice_772, 2); // gross_92
-        partials8.end();
+        const numbers2 = direct8.numbers, at4 = 2 * direct8.count;
+        numbers2[at4 + 0] = 1; // lines_91
+        numbers2[at4 + 1] = scaledOf(lExtendedprice_772, 2); // gross_92
+        const pair2 = direct8.looksForRepeats ? direct8.likelyPair(hashNumber(hashText(0, nName_872), made2)) : -1;
+        if (pair2 >= 0 && keys8_0[pair2] === nName_872 && keys8_1[pair2] === made2) {
+          add8(numbers2, 2 * pair2, numbers2, at4);
+          direct8.repeated();
+        } else {
+          if (direct8.looksForRepeats) {
+            keys8_0[direct8.count] = nName_872;
+            keys8_1[direct8.count] = made2;
+          }
+          codecs.exchange8Key.write(direct8.begin(), { n_name: nName_872, shipped: made2 });
+          direct8.end();
+        }
       }
     }
   });
@@ -848,7 +1124,7 @@ export function stage10(task: StageTask): StageRun {
       if (table6.mayMatch(joinKey)) toExchange7(ctx, joinKey, {});
       return;
     }
-    for (let at = table6.first(joinKey, rRegionkey_18); at !== 0; at = table6.next(at)) {
+    for (let at = table6.first(joinKey, joinKey.n_regionkey); at !== 0; at = table6.next(at)) {
       const other = table6.row(at);
       const lExtendedprice_77 = other.l_extendedprice;
       const lShipdate_82 = other.l_shipdate;
@@ -862,7 +1138,24 @@ export function stage10(task: StageTask): StageRun {
         continue;
       }
       // groupBy(country, shipped).aggregate
-      toExchange8(ctx, { n_name: nName_87, shipped: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_77, 2) });
+      if (partials8 === undefined) toExchange8(ctx, { n_name: nName_87, shipped: made }, { lines_91: 1, gross_92: scaledOf(lExtendedprice_77, 2) });
+      else {
+        const numbers = partials8.numbers, at2 = 2 * partials8.count;
+        numbers[at2 + 0] = 1; // lines_91
+        numbers[at2 + 1] = scaledOf(lExtendedprice_77, 2); // gross_92
+        const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_87), made)) : -1;
+        if (pair >= 0 && keys8_0[pair] === nName_87 && keys8_1[pair] === made) {
+          add8(numbers, 2 * pair, numbers, at2);
+          partials8.repeated();
+        } else {
+          if (partials8.looksForRepeats) {
+            keys8_0[partials8.count] = nName_87;
+            keys8_1[partials8.count] = made;
+          }
+          codecs.exchange8Key.write(partials8.begin(), { n_name: nName_87, shipped: made });
+          partials8.end();
+        }
+      }
     }
   });
 }
@@ -871,9 +1164,12 @@ export function stage10(task: StageTask): StageRun {
 export function stage11(task: StageTask): StageRun {
   const table7 = task.table(7, codecs.exchange7Key, codecs.exchange7Value);
   const function1 = task.function(1);
+  const partials8 = task.partials(8);
+  const keys8_0 = [] as unknown[];
+  const keys8_1 = [] as unknown[];
   const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
   return task.rows(codecs.exchange6Key, codecs.exchange6Value, (key, value, ctx) => {
-    for (let at = table7.first(key); at !== 0; at = table7.next(at)) {
+    for (let at = table7.first(key, key?.n_regionkey ?? Number.NaN); at !== 0; at = table7.next(at)) {
       const lExtendedprice_77 = value.l_extendedprice;
       const lShipdate_82 = value.l_shipdate;
       const nName_87 = value.n_name;
@@ -886,7 +1182,24 @@ export function stage11(task: StageTask): StageRun {
         continue;
       }
       // groupBy(country, shipped).aggregate
-      toExchange8(ctx, { n_name: nName_87, shipped: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_77, 2) });
+      if (partials8 === undefined) toExchange8(ctx, { n_name: nName_87, shipped: made }, { lines_91: 1, gross_92: scaledOf(lExtendedprice_77, 2) });
+      else {
+        const numbers = partials8.numbers, at2 = 2 * partials8.count;
+        numbers[at2 + 0] = 1; // lines_91
+        numbers[at2 + 1] = scaledOf(lExtendedprice_77, 2); // gross_92
+        const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_87), made)) : -1;
+        if (pair >= 0 && keys8_0[pair] === nName_87 && keys8_1[pair] === made) {
+          add8(numbers, 2 * pair, numbers, at2);
+          partials8.repeated();
+        } else {
+          if (partials8.looksForRepeats) {
+            keys8_0[partials8.count] = nName_87;
+            keys8_1[partials8.count] = made;
+          }
+          codecs.exchange8Key.write(partials8.begin(), { n_name: nName_87, shipped: made });
+          partials8.end();
+        }
+      }
     }
   });
 }
@@ -895,9 +1208,12 @@ export function stage11(task: StageTask): StageRun {
 export function stage12(task: StageTask): StageRun {
   const table6 = task.table(6, codecs.exchange6Key, codecs.exchange6Value);
   const function1 = task.function(1);
+  const partials8 = task.partials(8);
+  const keys8_0 = [] as unknown[];
+  const keys8_1 = [] as unknown[];
   const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
   return task.rows(codecs.exchange7Key, codecs.exchange7Value, (key, _value, ctx) => {
-    for (let at = table6.first(key); at !== 0; at = table6.next(at)) {
+    for (let at = table6.first(key, key?.n_regionkey ?? Number.NaN); at !== 0; at = table6.next(at)) {
       const other = table6.row(at);
       const lExtendedprice_77 = other.l_extendedprice;
       const lShipdate_82 = other.l_shipdate;
@@ -911,7 +1227,24 @@ export function stage12(task: StageTask): StageRun {
         continue;
       }
       // groupBy(country, shipped).aggregate
-      toExchange8(ctx, { n_name: nName_87, shipped: made }, { lines_91: 1, gross_92: toScaled(lExtendedprice_77, 2) });
+      if (partials8 === undefined) toExchange8(ctx, { n_name: nName_87, shipped: made }, { lines_91: 1, gross_92: scaledOf(lExtendedprice_77, 2) });
+      else {
+        const numbers = partials8.numbers, at2 = 2 * partials8.count;
+        numbers[at2 + 0] = 1; // lines_91
+        numbers[at2 + 1] = scaledOf(lExtendedprice_77, 2); // gross_92
+        const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_87), made)) : -1;
+        if (pair >= 0 && keys8_0[pair] === nName_87 && keys8_1[pair] === made) {
+          add8(numbers, 2 * pair, numbers, at2);
+          partials8.repeated();
+        } else {
+          if (partials8.looksForRepeats) {
+            keys8_0[partials8.count] = nName_87;
+            keys8_1[partials8.count] = made;
+          }
+          codecs.exchange8Key.write(partials8.begin(), { n_name: nName_87, shipped: made });
+          partials8.end();
+        }
+      }
     }
   });
 }

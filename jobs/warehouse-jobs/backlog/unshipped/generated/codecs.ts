@@ -7,6 +7,7 @@ import {
   toScaled,
   fromScaled,
   exactDecimal,
+  type BatchCells,
   type BinaryReader,
   type BinaryWriter,
   type ColumnLoop,
@@ -166,15 +167,16 @@ export const inputsOrdersValueField2: RowDecoder<string> = {
 export const inputsOrdersValueColumns: ColumnLoop = {
   fields: [inputsOrdersValueField0, inputsOrdersValueField1, inputsOrdersValueField2],
   each(batch, map, ctx) {
-    const column0 = batch.columns[0] as ArrayLike<unknown>;
-    const column1 = batch.columns[1] as ArrayLike<unknown>;
-    const column2 = batch.columns[2] as ArrayLike<unknown>;
-    for (let row = batch.row, end = batch.end; row < end; row++) {
+    const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
+    const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
+    const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;
+    for (let { row, end, places } = batch; row < end; row++) {
       batch.row = row;
-      const returned = map(batch.start + (batch.places[row] as number), {
-        o_orderkey: column0[row] as number,
-        o_custkey: column1[row] as number,
-        o_orderdate: column2[row] as string,
+      const place = places[row] as number;
+      const returned = map(batch.start + place, {
+        o_orderkey: (values0[slots0[place] as number] as number),
+        o_custkey: (values1[slots1[place] as number] as number),
+        o_orderdate: (values2[slots2[place] as number] as string),
       }, ctx);
       if (returned !== undefined && isPromise(returned)) return returned;
     }
@@ -219,17 +221,18 @@ export const inputsLineitemValueColumns: ColumnLoop = {
     inputsLineitemValueField3,
   ],
   each(batch, map, ctx) {
-    const column0 = batch.columns[0] as ArrayLike<unknown>;
-    const column1 = batch.columns[1] as ArrayLike<unknown>;
-    const column2 = batch.columns[2] as ArrayLike<unknown>;
-    const column3 = batch.columns[3] as ArrayLike<unknown>;
-    for (let row = batch.row, end = batch.end; row < end; row++) {
+    const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
+    const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
+    const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;
+    const { values: values3, slots: slots3 } = batch.columns[3] as BatchCells;
+    for (let { row, end, places } = batch; row < end; row++) {
       batch.row = row;
-      const returned = map(batch.start + (batch.places[row] as number), {
-        l_orderkey: column0[row] as number,
-        l_extendedprice: column1[row] as number,
-        l_discount: column2[row] as number,
-        l_shipdate: column3[row] as string,
+      const place = places[row] as number;
+      const returned = map(batch.start + place, {
+        l_orderkey: (values0[slots0[place] as number] as number),
+        l_extendedprice: (values1[slots1[place] as number] as number),
+        l_discount: (values2[slots2[place] as number] as number),
+        l_shipdate: (values3[slots3[place] as number] as string),
       }, ctx);
       if (returned !== undefined && isPromise(returned)) return returned;
     }
@@ -262,15 +265,16 @@ export const sideCustomerValueField2: RowDecoder<string> = {
 export const sideCustomerValueColumns: ColumnLoop = {
   fields: [sideCustomerValueField0, sideCustomerValueField1, sideCustomerValueField2],
   each(batch, map, ctx) {
-    const column0 = batch.columns[0] as ArrayLike<unknown>;
-    const column1 = batch.columns[1] as ArrayLike<unknown>;
-    const column2 = batch.columns[2] as ArrayLike<unknown>;
-    for (let row = batch.row, end = batch.end; row < end; row++) {
+    const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
+    const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
+    const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;
+    for (let { row, end, places } = batch; row < end; row++) {
       batch.row = row;
-      const returned = map(batch.start + (batch.places[row] as number), {
-        c_custkey: column0[row] as number,
-        c_name: column1[row] as string,
-        c_mktsegment: column2[row] as string,
+      const place = places[row] as number;
+      const returned = map(batch.start + place, {
+        c_custkey: (values0[slots0[place] as number] as number),
+        c_name: (values1[slots1[place] as number] as string),
+        c_mktsegment: (values2[slots2[place] as number] as string),
       }, ctx);
       if (returned !== undefined && isPromise(returned)) return returned;
     }

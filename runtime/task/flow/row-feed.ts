@@ -1,0 +1,66 @@
+import { showValue } from "../../base/index.js";
+import { BinaryReader, ByteBuffer } from "../../codec/index.js";
+import { isPromise, type StageRun, type WiredExchange } from "../../job/index.js";
+import { RECORD_HEADER, recordSize } from "../../shuffle/index.js";
+import { type Feed, type Origin, Thrown } from "../calls/feed.js";
+
+/** The records of one block of an exchange, in their stored order. */
+export class RowFeed implements Feed {
+  records = 0;
+  private readonly reader = new BinaryReader(true);
+  private block = new ByteBuffer();
+  private record = 0;
+  private following = 0;
+
+  /** With `asGroups`, each record is a group of one value. */
+  constructor(
+    private readonly codecs: WiredExchange,
+    private readonly asGroups = false,
+  ) {}
+
+  open(block: ByteBuffer): this {
+    this.block = block;
+    this.following = 0;
+    this.reader.open(block);
+    return this;
+  }
+
+  next(): boolean {
+    if (this.following === this.block.length) return false;
+    this.record = this.following;
+    this.following += recordSize(this.block.view, this.record);
+    this.records++;
+    return true;
+  }
+
+  key(): unknown {
+    this.reader.at = this.record + RECORD_HEADER;
+    return this.codecs.key.read(this.reader);
+  }
+
+  value(): unknown {
+    const value = this.codecs.value.read(this.reader);
+    return this.asGroups ? [value] : value;
+  }
+
+  origin(): Origin {
+    return { key: showValue(this.key()) };
+  }
+
+  canMoveOn(): boolean {
+    return true;
+  }
+
+  callEach(run: StageRun, ctx: unknown, most: number): PromiseLike<unknown> | number {
+    let calls = 0;
+    for (; calls < most && this.next(); calls++) {
+      try {
+        const result = run(this.key(), this.value(), ctx);
+        if (result !== undefined && isPromise(result)) return result;
+      } catch (error) {
+        throw new Thrown(error);
+      }
+    }
+    return calls;
+  }
+}
