@@ -130,8 +130,8 @@ export interface Source<Key = unknown, Value = unknown> {
 export interface InputFormat<Options = object, FormatSplit extends Split = Split, Key = unknown, Value = unknown> {
   /** True if small splits may share a task, unless the input says `pack: false`. */
   packs?(options: Options): boolean;
-  /** True if two neighbouring splits of a file that share a task may be opened as one. */
-  readonly joinsSplits?: boolean;
+  /** Makes one split of two of a file that share a task. Undefined unless the second follows the first. */
+  joinSplits?(first: FormatSplit, second: FormatSplit): FormatSplit | undefined;
   /** Runs at submit: the place to check that the input exists and fits the schema. Splits are in input order. */
   plan(options: Options, ctx: PlanContext): Promise<FormatSplit[]>;
   open(split: FormatSplit, options: Options, ctx: ReadContext<Key, Value>): Promise<Source<Key, Value>>;

@@ -44,12 +44,12 @@ export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobP
         if (paths.length === 0 && !formats?.[role]?.[input]) requirePathless(declaration, role, input);
         const exclude = role === "inputs" && !formats?.inputs?.[input] ? request.exclude : [];
         const packs = (format.packs?.(options) ?? false) && (options as { pack?: boolean }).pack !== false;
-        const joins = packs && format.joinsSplits === true && splitSize === undefined && !cache;
+        const join = packs && splitSize === undefined && !cache ? format.joinSplits : undefined;
         const where = role === "inputs" ? testsForFormat(job, input, params) : undefined;
-        const ctx = { paths, exclude, encoding, key, value, params, ...sizesFor(joins) };
+        const ctx = { paths, exclude, encoding, key, value, params, ...sizesFor(join !== undefined) };
         const splits = await format.plan(options, { ...ctx, where });
         const isSkipped = Boolean(where?.length) && hasNoBytes(splits) && !hasNoBytes(await format.plan(options, ctx));
-        return { input, splits, packs, joins, isSkipped };
+        return { input, splits, packs, join, isSkipped };
       }),
     );
 
@@ -64,13 +64,15 @@ export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobP
   const { reducers, partitions } = job.flow
     ? { reducers: 0 }
     : reducersFor(declaration, request, sample === undefined ? total(splits, expandedBytes) : 0);
-  const mapBytes = mapBytesFor(declaration, inputBytes, { slots, splitSize, reducers });
-  const maps = inputs.flatMap(({ input, splits, packs, joins }): Assignment[] => {
+  const maps = inputs.flatMap(({ input, splits, packs, join }): Assignment[] => {
     if (sample !== undefined) return [{ input, splits }];
+    // A flow's inputs are stages of their own, which often wait for one another.
+    const bytes = job.flow ? total(splits, ({ length }) => length) : inputBytes;
+    const mapBytes = mapBytesFor(job, input, bytes, { slots, splitSize, reducers });
     const pack = () =>
       cache ? packStably(splits, splitSize, formats?.inputs?.[input] !== undefined) : packSplits(splits, mapBytes);
     const tasks = packs ? pack() : splits.map((one) => [one]);
-    return tasks.map((splits) => ({ input, splits: joins ? joinNeighbours(splits) : splits }));
+    return tasks.map((splits) => ({ input, splits: join ? joinNeighbours(splits, join) : splits }));
   });
   const { samples, sampling } =
     declaration.shuffle?.partition === "range" && reducers > 1
@@ -118,12 +120,12 @@ function hasNoBytes(splits: readonly Split[]): boolean {
   return splits.every(({ length }) => length === 0);
 }
 
-function joinNeighbours(splits: readonly Split[]): Split[] {
+function joinNeighbours(splits: readonly Split[], join: NonNullable<InputFormat["joinSplits"]>): Split[] {
   const joined: Split[] = [];
   for (const split of splits) {
     const last = joined.at(-1);
-    const follows = last?.path === split.path && last.start + last.length === split.start;
-    if (follows) joined[joined.length - 1] = { ...last, length: last.length + split.length };
+    const both = last?.path === split.path && join(last, split);
+    if (both) joined[joined.length - 1] = both;
     else joined.push(split);
   }
   return joined;

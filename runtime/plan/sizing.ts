@@ -37,12 +37,13 @@ export function splitSizesFor(
 
 /** The input that one map should get: whole waves over the slots, unless `splitSize` says. */
 export function mapBytesFor(
-  job: JobDeclaration,
+  job: WiredJob,
+  input: string,
   inputBytes: number,
   { slots, splitSize, reducers }: { slots: number; splitSize?: number; reducers: number },
 ): number {
-  const waves = Math.max(1, Math.ceil(inputBytes / slots / (job.shuffle?.combine ? COMBINING_MAP_BYTES : MAP_BYTES)));
-  const wanted = splitSize ?? Math.max(minTaskBytesOf(job), inputBytes / slots / waves);
+  const waves = Math.max(1, Math.ceil(inputBytes / slots / mostMapBytesOf(job, input)));
+  const wanted = splitSize ?? Math.max(minTaskBytesOf(job.declaration), inputBytes / slots / waves);
   const fewestReads = Math.min((inputBytes * reducers) / MAX_SHUFFLE_READS, inputBytes / slots);
   return Math.ceil(Math.max(wanted, fewestReads));
 }
@@ -58,6 +59,17 @@ export function defaultReducersFor(job: JobDeclaration, inputBytes: number): num
     : Math.max(1, parts(MIN_TASK_BYTES, 4), parts(16 * MB, 32), parts(MAP_BYTES, MAX_DEFAULT_REDUCERS));
   // An integer is its own hash, so round numbers would share few partitions of a round count.
   return (job.shuffle?.partition ?? "hash") === "hash" ? primeFrom(wanted) : wanted;
+}
+
+function mostMapBytesOf({ declaration, flow }: WiredJob, input: string): number {
+  if (!flow) return declaration.shuffle?.combine ? COMBINING_MAP_BYTES : MAP_BYTES;
+  const stage = flow.layout.stages.find(({ operator }) => operator.kind === "read" && operator.input === input) as FlowStage;
+  const { exchanges, outputs } = flow.layout.reach(stage, () => "probe");
+  if (outputs.size === 0 && [...exchanges].every(({ id }) => flow.exchanges[id].merge)) return COMBINING_MAP_BYTES;
+  // A flow reads only the fields that it uses, and passes on that much less.
+  const declared = (stage.operator as OperatorOf<"read">).fields.size;
+  const used = Object.keys((inputsOf(declaration)[input].value as { shape?: object }).shape ?? {}).length;
+  return Math.min(COMBINING_MAP_BYTES, MAP_BYTES * (used > 0 ? declared / used : 1));
 }
 
 function minTaskBytesOf(job: JobDeclaration): number {

@@ -26,7 +26,7 @@ export const input = withFieldRules<Options, LineSplit>({
   positional: true,
   skipsCells: true,
   packs: () => true,
-  joinsSplits: true,
+  joinSplits: joinRanges,
 
   async lineAt(split, offset, options, ctx) {
     const { returnEndsRow } = (await readFileLayout(split, options, ctx)).layout.dialect;

@@ -16,7 +16,7 @@ export const input = withFieldRules<JsonlInputOptions, LineSplit>({
   reportsNames: true,
   packs: () => true,
   lineAt: (split, offset, options, ctx) => lineAt(split, offset, lineOptions(options), ctx),
-  joinsSplits: true,
+  joinSplits: joinRanges,
   async plan(options, ctx) {
     if (keyOriginOf(ctx, options) === "fields") namedColumns(ctx, "from.jsonl");
     return planLines(ctx, lineOptions(options), false);

@@ -9,7 +9,7 @@ export const input = withFieldRules<KeyValueInputOptions, LineSplit>({
   positional: true,
   packs: packsLines,
   lineAt,
-  joinsSplits: true,
+  joinSplits: joinRanges,
   async plan(options, ctx) {
     checkSeparator("separator", options.separator);
     return withNullMarks(await planLines(ctx, options), ctx);

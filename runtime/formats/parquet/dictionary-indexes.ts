@@ -2,8 +2,8 @@
 import { ByteBuffer, viewOf } from "../../codec/index.js";
 import { readRleBitPackedHybrid, readVarInt } from "./library.js";
 
-/** Up to these widths, four indexes, two or one lie within a 32-bit word, wherever in a run they start. */
-const [FOUR_IN_A_WORD, TWO_IN_A_WORD, ONE_IN_A_WORD] = [8, 14, 25];
+/** Up to these widths, four indexes, or one, lie within a 32-bit word, wherever in a run they start. */
+const [FOUR_IN_A_WORD, ONE_IN_A_WORD] = [8, 25];
 /** Indexes are unpacked in fours, so there must be room for this many more than the page has. */
 export const SPARE_INDEXES = 3;
 
@@ -16,7 +16,7 @@ export function readIndexes(page: Uint8Array, count: number, size: number, into:
   const indexes = into.subarray(0, count);
   let signs = -1;
   if (width === 0) indexes.fill(0);
-  else if (width <= ONE_IN_A_WORD && count * width < 2 ** 32) signs = readRuns(page, width, size - 1, into, count);
+  else if (width <= ONE_IN_A_WORD && count * width < 2 ** 31) signs = readRuns(page, width, size - 1, into, count);
   else readRleBitPackedHybrid({ view: viewOf(page), offset: 1 }, width, indexes, page.length - 1);
   // The last word's padding may hold anything, so a doubt is settled by a second look.
   if (signs < 0 && !indexes.every((index) => index >>> 0 < size)) throw new Error("a value is not in the dictionary");
@@ -28,14 +28,14 @@ function readRuns(page: Uint8Array, width: number, last: number, into: Int32Arra
   padded.append(page);
   const { view } = padded;
   const reader = { view, offset: 1 };
-  const unpack = width <= FOUR_IN_A_WORD ? unpackFours : width <= TWO_IN_A_WORD ? unpackTwos : unpackOnes;
+  const unpack = width <= FOUR_IN_A_WORD ? unpackFours : unpackOnes;
   let signs = 0;
   for (let from = 0; from < count; ) {
     const header = readVarInt(reader);
     const isPacked = (header & 1) === 1;
     const to = Math.min(from + (header >>> 1) * (isPacked ? 8 : 1), count);
     const start = reader.offset;
-    reader.offset += Math.ceil(((isPacked ? to - from : 1) * width) / 8);
+    reader.offset += (Math.imul(isPacked ? to - from : 1, width) + 7) >>> 3;
     if (reader.offset > page.length) throw new Error("a page has too few values");
     if (isPacked) signs |= unpack(view, start, width, last, into, from, to);
     else {
@@ -62,7 +62,7 @@ const unpackFours: Unpack = (view, start, width, last, into, from, to) => {
   const mask = (1 << width) - 1;
   let signs = 0;
   for (let at = from | 0, bit = 0; at < to; at = (at + 4) | 0, bit = (bit + (width << 2)) | 0) {
-    const word = view.getInt32((start + (bit >>> 3)) | 0, true) >> (bit & 7);
+    const word = wordAt(view, start, bit);
     const first = word & mask;
     const second = (word >> width) & mask;
     const third = (word >> (width << 1)) & mask;
@@ -76,27 +76,23 @@ const unpackFours: Unpack = (view, start, width, last, into, from, to) => {
   return signs;
 };
 
-const unpackTwos: Unpack = (view, start, width, last, into, from, to) => {
+const unpackOnes: Unpack = (view, start, width, last, into, from, to) => {
   const mask = (1 << width) - 1;
   let signs = 0;
-  for (let at = from | 0, bit = 0; at < to; at = (at + 2) | 0, bit = (bit + (width << 1)) | 0) {
-    const word = view.getInt32((start + (bit >>> 3)) | 0, true) >> (bit & 7);
-    const first = word & mask;
-    const second = (word >> width) & mask;
+  for (let at = from | 0, bit = 0; at < to; at = (at + 4) | 0, bit = (bit + (width << 2)) | 0) {
+    const first = wordAt(view, start, bit) & mask;
+    const second = wordAt(view, start, (bit + width) | 0) & mask;
+    const third = wordAt(view, start, (bit + (width << 1)) | 0) & mask;
+    const fourth = wordAt(view, start, (bit + Math.imul(3, width)) | 0) & mask;
     into[at] = first;
     into[(at + 1) | 0] = second;
-    signs |= (last - first) | (last - second);
+    into[(at + 2) | 0] = third;
+    into[(at + 3) | 0] = fourth;
+    signs |= (last - first) | (last - second) | (last - third) | (last - fourth);
   }
   return signs;
 };
 
-const unpackOnes: Unpack = (view, start, width, last, into, from, to) => {
-  const mask = (1 << width) - 1;
-  let signs = 0;
-  for (let at = from | 0, bit = 0; at < to; at = (at + 1) | 0, bit = (bit + width) | 0) {
-    const index = (view.getInt32((start + (bit >>> 3)) | 0, true) >> (bit & 7)) & mask;
-    into[at] = index;
-    signs |= last - index;
-  }
-  return signs;
-};
+function wordAt(view: DataView, start: number, bit: number): number {
+  return view.getInt32((start + (bit >>> 3)) | 0, true) >> (bit & 7);
+}

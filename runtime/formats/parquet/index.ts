@@ -12,6 +12,7 @@ import { ParquetSource } from "./source.js";
 
 export const input = withFieldRules<ParquetInputOptions, ParquetSplit>({
   packs: () => true,
+  joinSplits: joinRowGroups,
   plan: planRowGroups,
   headings: async (split) => headingsOf(await readFooter(split)),
   open: async (split, options, ctx) => new ParquetSource(split, await readFooter(split), options, ctx),

@@ -59,3 +59,8 @@ function splitsOf(file: InputFile, groups: readonly PlannedGroup[], goal: number
   }
   return splits;
 }
+
+export function joinRowGroups(first: ParquetSplit, second: ParquetSplit): ParquetSplit | undefined {
+  if (first.groups[1] !== second.groups[0]) return undefined;
+  return { ...first, length: first.length + second.length, groups: [first.groups[0], second.groups[1]] };
+}

@@ -12,7 +12,7 @@ export const input = withFieldRules<TextInputOptions, LineSplit>({
   positional: true,
   packs: packsLines,
   lineAt,
-  joinsSplits: true,
+  joinSplits: joinRanges,
   async plan(options, ctx) {
     checkOffsetKey(ctx.key, "from.text");
     return withNullMarks(await planLines(ctx, options), ctx);

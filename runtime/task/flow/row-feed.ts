@@ -9,6 +9,7 @@ export class RowFeed implements Feed {
   records = 0;
   private readonly reader = new BinaryReader(true);
   private block = new ByteBuffer();
+  private lastKey: unknown = null;
   private record = 0;
   private following = 0;
 
@@ -35,12 +36,13 @@ export class RowFeed implements Feed {
 
   key(): unknown {
     this.reader.at = this.record + RECORD_HEADER;
-    return this.codecs.key.read(this.reader);
+    this.lastKey = this.codecs.key.read(this.reader);
+    return this.lastKey;
   }
 
   value(): unknown {
     const value = this.codecs.value.read(this.reader);
-    return this.asGroups ? [value] : value;
+    return this.asGroups ? new OneValue(this.lastKey, value) : value;
   }
 
   origin(): Origin {
@@ -62,5 +64,20 @@ export class RowFeed implements Feed {
       }
     }
     return calls;
+  }
+}
+
+class OneValue implements Values<unknown, unknown> {
+  constructor(
+    private readonly key: unknown,
+    private readonly value: unknown,
+  ) {}
+
+  [Symbol.iterator](): Iterator<unknown> {
+    return [this.value].values();
+  }
+
+  entries(): Iterable<[unknown, unknown]> {
+    return [[this.key, this.value]];
   }
 }

@@ -30,7 +30,7 @@ export function withFieldRules<Options extends object, FormatSplit extends Split
     ...format,
     // A custom format's methods may be those of a class.
     packs: format.packs?.bind(format),
-    joinsSplits: format.joinsSplits,
+    joinSplits: format.joinSplits?.bind(format),
     lineAt: lineAt && ((split, offset, options, ctx) => lineAt(split, offset, options, forFormat(ctx))),
     async plan(options, given) {
       const ctx = format.skipsCells ? { ...given, value: wholeOf(given.value) } : given;

@@ -94,3 +94,7 @@ async function locateBlocks(file: InputFile): Promise<Block[] | undefined> {
   const path = addressOf(file.path);
   return (await storageFor(path)).blocks?.({ ...file, path });
 }
+
+export function joinRanges<Range extends Split>(first: Range, second: Range): Range | undefined {
+  return first.start + first.length === second.start ? { ...first, length: first.length + second.length } : undefined;
+}
