@@ -1,7 +1,15 @@
 import * as z from "zod";
 import { type FileInputOptions, fileOutputOptions, type OptionsOf, splittableOptions } from "../options.js";
-import type { FileLayout, PartitionField } from "../ports.js";
-import { type Default, declarePort, type Input, type NoSchema, type Output, type Schemas } from "../ports.js";
+import {
+  type Default,
+  declarePort,
+  type FileLayout,
+  type Input,
+  type NoSchema,
+  type Output,
+  type PartitionField,
+  type Schemas,
+} from "../ports.js";
 
 const inputOptions = () => ({
   ...splittableOptions(),

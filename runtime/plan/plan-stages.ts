@@ -1,6 +1,6 @@
 import { envNamesOf, inputsOf, type JobDeclaration, outputsOf, stageOptionsOf } from "../../dsl/job.js";
 import { refuseUnknownNames, UsageError } from "../base/index.js";
-import { expandedBytes, packSplits, type Split, type SplitSizes } from "../formats/index.js";
+import { expandedBytes, type InputFormat, packSplits, type Split, type SplitSizes } from "../formats/index.js";
 import {
   type Assignment,
   inputFormatOf,

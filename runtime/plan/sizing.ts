@@ -1,7 +1,10 @@
 /** How many tasks a job gets by default. */
 
-import { type JobDeclaration, stageOptionsOf } from "../../dsl/job.js";
+import type { OperatorOf } from "../../dsl/flow/graph.js";
+import type { FlowStage } from "../../dsl/flow/layout.js";
+import { inputsOf, type JobDeclaration, stageOptionsOf } from "../../dsl/job.js";
 import type { SplitSizes } from "../formats/index.js";
+import type { WiredJob } from "../job/index.js";
 
 const MB = 2 ** 20;
 /** Below this, a task is not worth starting. */
@@ -63,7 +66,9 @@ export function defaultReducersFor(job: JobDeclaration, inputBytes: number): num
 
 function mostMapBytesOf({ declaration, flow }: WiredJob, input: string): number {
   if (!flow) return declaration.shuffle?.combine ? COMBINING_MAP_BYTES : MAP_BYTES;
-  const stage = flow.layout.stages.find(({ operator }) => operator.kind === "read" && operator.input === input) as FlowStage;
+  const stage = flow.layout.stages.find(
+    ({ operator }) => operator.kind === "read" && operator.input === input,
+  ) as FlowStage;
   const { exchanges, outputs } = flow.layout.reach(stage, () => "probe");
   if (outputs.size === 0 && [...exchanges].every(({ id }) => flow.exchanges[id].merge)) return COMBINING_MAP_BYTES;
   // A flow reads only the fields that it uses, and passes on that much less.

@@ -3,6 +3,7 @@ import { closingOnError, eachLimited, UsageError } from "../../base/index.js";
 import type { OutputFormat, PlanContext, ReadContext } from "../format.js";
 import { loadEnding } from "../shared/compression/index.js";
 import { type Heading, withFieldRules, withoutFolderFields } from "../shared/fields/index.js";
+import { joinRanges } from "../shared/files/splits.js";
 import { lineAt } from "../shared/lines/each-line.js";
 import { withNullMarks } from "../shared/lines/null-marks.js";
 import { checkSeparator, type LineSplit, ownedOffsets } from "../shared/lines/options.js";

@@ -3,6 +3,7 @@ import type { OutputFormat } from "../format.js";
 import { keyOriginOf, namedColumns } from "../shared/columns.js";
 import { loadCompressor, loadEnding } from "../shared/compression/index.js";
 import { withFieldRules } from "../shared/fields/index.js";
+import { joinRanges } from "../shared/files/splits.js";
 import { type LineOptions, type LineSplit, lineAt, openLines, planLines } from "../shared/lines/index.js";
 import { JsonLinesSource } from "./source.js";
 import { JsonLinesWriter, layoutOf } from "./writer.js";

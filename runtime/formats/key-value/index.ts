@@ -1,5 +1,6 @@
 import type { KeyValueInputOptions } from "../../../dsl/formats/key-value.js";
 import { withFieldRules } from "../shared/fields/index.js";
+import { joinRanges } from "../shared/files/splits.js";
 import { type LineSplit, lineAt, packsLines, planLines } from "../shared/lines/index.js";
 import { withNullMarks } from "../shared/lines/null-marks.js";
 import { checkSeparator } from "../shared/lines/options.js";

@@ -6,7 +6,7 @@ import { namedColumns, type RowSchemas } from "../shared/columns.js";
 import { withFieldRules } from "../shared/fields/index.js";
 import { loadPageCompressor } from "./codecs.js";
 import { readFooter } from "./footer.js";
-import { type ParquetSplit, planRowGroups } from "./plan.js";
+import { joinRowGroups, type ParquetSplit, planRowGroups } from "./plan.js";
 import { headingsOf } from "./row-reader.js";
 import { ParquetSource } from "./source.js";
 

@@ -2,6 +2,7 @@ import type { TextInputOptions, TextOutputOptions } from "../../../dsl/formats/t
 import type { OutputFormat } from "../format.js";
 import { loadCompressor } from "../shared/compression/index.js";
 import { withFieldRules } from "../shared/fields/index.js";
+import { joinRanges } from "../shared/files/splits.js";
 import { checkOffsetKey, type LineSplit, lineAt, packsLines, planLines } from "../shared/lines/index.js";
 import { withNullMarks } from "../shared/lines/null-marks.js";
 import { checkSeparator } from "../shared/lines/options.js";

@@ -1,3 +1,4 @@
+import type { Values } from "../../../dsl/context.js";
 import { showValue } from "../../base/index.js";
 import { BinaryReader, ByteBuffer } from "../../codec/index.js";
 import { isPromise, type StageRun, type WiredExchange } from "../../job/index.js";

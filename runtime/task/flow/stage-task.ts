@@ -31,7 +31,7 @@ import type {
   StageTask,
   WiredFlow,
 } from "../../job/index.js";
-import { CombiningCollector, Workspace } from "../../shuffle/index.js";
+import { CombiningCollector, type Workspace } from "../../shuffle/index.js";
 import type { RunnableStage } from "../calls/call.js";
 import { holdsEffects } from "../calls/call-runner.js";
 import { ANY_PAIRS, type Target } from "../calls/target.js";

@@ -1,4 +1,4 @@
-// Generated from flow.ts (3605158d4eed26fc). Do not edit; run `millrace generate`.
+// Generated from flow.ts (eda34655cf9bb140). Do not edit; run `millrace generate`.
 import {
   check,
   Rules,

@@ -1,4 +1,4 @@
-// Generated from flow.ts (0babcb5c81d906f1). Do not edit; run `millrace generate`.
+// Generated from flow.ts (4d4ac50de67d6e8b). Do not edit; run `millrace generate`.
 import {
   compareValues,
   functionOfFlow,
