@@ -21,9 +21,8 @@ const USUAL_TEXT = /^(?!-[0.]*$)-?(?:0|[1-9]\d*)(?:\.\d+)?$/;
 export function toScaled(value: number, places: number, path?: string): number {
   const product = value * POWERS_OF_TEN[places];
   const nearest = Math.floor(product + 0.5);
-  const size = Math.abs(product);
-  const isClear = Math.abs(product - nearest) + Math.min(size * DRIFT, MAX_DRIFT) < 0.5 && size < SCALED_LIMIT - 1;
-  return isClear ? nearest : roundDigits(value, places, path);
+  const isClear = Math.abs(product - nearest) < 0.5 - MAX_DRIFT && Math.abs(product) < SCALED_LIMIT - 1;
+  return isClear ? nearest : roundNearHalf(value, places, path);
 }
 
 /** For a decimal that has been checked or rounded. */
@@ -86,7 +85,11 @@ function exactScaled(value: unknown, places: number, path: string): bigint {
   return refuse(path, `${describeValue(value)} has more than ${places} decimal places. Declare more, or z.number()`);
 }
 
-function roundDigits(value: number, places: number, path?: string): number {
+/** Only what is too near a half to tell goes by its digits. */
+function roundNearHalf(value: number, places: number, path?: string): number {
+  const product = value * POWERS_OF_TEN[places];
+  const nearest = Math.floor(product + 0.5);
+  if (Math.abs(product - nearest) + Math.abs(product) * DRIFT < 0.5) return nearest;
   return narrowed(scaleText(value.toExponential(DECIMAL_DIGITS - 1), places)?.scaled, value, places, path);
 }
 

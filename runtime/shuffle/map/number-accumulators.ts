@@ -20,8 +20,9 @@ export class NumberAccumulators implements Accumulators {
   private readonly values: ValueCodec<unknown>;
   private readonly combine: (key: unknown, values: unknown[]) => unknown;
   private readonly add: WiredShuffle["add"];
-  /** Undefined when the combiner can be handed the mapper's own keys. */
-  private readonly keyCodec: KeyCodec<unknown, unknown> | undefined;
+  private readonly keyCodec: KeyCodec<unknown, unknown>;
+  /** Which keys the combiner is handed: the mapper's own, copies from their bytes, or none, as it names none. */
+  private readonly handed: "own" | "decoded" | "none";
   private readonly reader = new BinaryReader();
   private readonly width: number;
   readonly numbersHeld: Float64Array;
@@ -33,7 +34,8 @@ export class NumberAccumulators implements Accumulators {
     this.values = shuffle.value;
     this.combine = shuffle.combine;
     this.add = shuffle.add;
-    this.keyCodec = keysAreFixed ? undefined : shuffle.key;
+    this.keyCodec = shuffle.key;
+    this.handed = keysAreFixed ? "own" : ignoresFirstParameter(shuffle.combine) ? "none" : "decoded";
     this.width = shuffle.numbers.width;
     this.numbersHeld = new Float64Array(BATCH_RECORDS * this.width);
     this.table = new KeyTable(arena, this.width, budget);
@@ -45,12 +47,12 @@ export class NumberAccumulators implements Accumulators {
 
   hold(pair: number, key: unknown, value: unknown): number {
     this.numbers.store(this.numbersHeld, pair * this.width, value);
-    this.keys[pair] = key;
+    if (this.handed === "own") this.keys[pair] = key;
     return 0;
   }
 
   accumulate(found: Int32Array, count: number, encodedKeys: ByteBuffer): void {
-    if (this.keyCodec) this.decodeKeys(this.keyCodec, encodedKeys, count);
+    if (this.handed === "decoded") this.decodeKeys(encodedKeys, count);
     const { numbers, combine, add, width, numbersHeld: held, keys } = this;
     const { slots } = this.table;
     let pair = 0;
@@ -62,6 +64,7 @@ export class NumberAccumulators implements Accumulators {
         else numbers.store(slots, at, combine(keys[pair], [numbers.load(slots, at), numbers.load(held, pair * width)]));
       }
     } catch (error) {
+      if (this.handed === "none") this.decodeKeys(encodedKeys, count);
       throw add ? error : combinerFailure(keys[pair], error);
     }
     if (!add) this.keys = emptyKeys();
@@ -79,11 +82,19 @@ export class NumberAccumulators implements Accumulators {
     this.table.clear();
   }
 
-  private decodeKeys(codec: KeyCodec<unknown, unknown>, encoded: ByteBuffer, count: number): void {
-    const { reader, keys } = this;
+  private decodeKeys(encoded: ByteBuffer, count: number): void {
+    const { reader, keys, keyCodec } = this;
     reader.open(encoded);
-    for (let pair = 0; pair < count; pair++) keys[pair] = codec.read(reader);
+    for (let pair = 0; pair < count; pair++) keys[pair] = keyCodec.read(reader);
   }
+}
+
+/** True only if the parameter is a plain name that the function's source has nowhere else. */
+function ignoresFirstParameter(fn: object): boolean {
+  const source = Function.prototype.toString.call(fn);
+  const name = /^(?:function\b)?[\w$\s]*\(\s*([\w$]+)\s*,/.exec(source)?.[1];
+  const mentions = source.split(/[^\w$]+/).filter((word) => word === name || word === "arguments" || word === "eval");
+  return name !== undefined && mentions.length === 1 && !source.includes("\\u");
 }
 
 const EMPTY_KEYS: readonly unknown[] = Array.from({ length: BATCH_RECORDS }, () => "");
