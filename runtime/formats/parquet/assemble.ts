@@ -3,13 +3,14 @@
 import { columnOf } from "../../../dsl/columns.js";
 import { placesOf, resolveNode, type SchemaNode, type SchemaTree } from "../../../dsl/schema-node.js";
 import { UsageError } from "../../base/index.js";
-import { matchNames, parsePlain, setField } from "../../codec/index.js";
+import { matchNames, parsePlain } from "../../codec/index.js";
 import { conversionOf, READABLE_AS, type Wanted } from "./conversions.js";
 import type { Depth } from "./decode-page.js";
 import { LeafReader } from "./leaf-reader.js";
 import { layoutOf, leafTypeOf } from "./leaf-type.js";
 import { LegacyCalendar } from "./legacy-calendar.js";
 import { DEFAULT_PARSERS, decodeVariantColumn, type FileMetaData, type SchemaTree as FileNode } from "./library.js";
+import { objectReaderOf } from "./object-reader.js";
 
 /** Reads the next value of one node, and moves all the leaves under it. */
 export type Read = () => unknown;
@@ -157,11 +158,7 @@ export class Assembler {
     const members = this.membersOf(node, declared);
     const names = members.map(([name]) => name);
     const reads = members.map(([, child, wanted]) => this.field(child, depth, wanted));
-    return () => {
-      const object = {};
-      for (let index = 0; index < reads.length; index++) setField(object, names[index], reads[index]());
-      return object;
-    };
+    return objectReaderOf(names, reads);
   }
 
   private membersOf(node: FileNode, declared: Declared): Member[] {
