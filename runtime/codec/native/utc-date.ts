@@ -9,9 +9,9 @@ const ERA_DAYS = 146_097;
 const EPOCH_DAYS = 719_468;
 const MONTH_DAYS = [0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 const UTC_DATE = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|\+00)?)?$/;
-const TEMPLATE = Buffer.from("0000-00-00T00:00:00.000Z");
+const [COLON, POINT, LETTER_T, LETTER_Z] = Buffer.from(":.TZ");
 
-export const ISO_DATE_BYTES = TEMPLATE.length;
+export const ISO_DATE_BYTES = "0000-00-00T00:00:00.000Z".length;
 
 /** Undefined for any other spelling, a leap day, or a part out of range: the caller's general parser decides those. */
 export function parseUtcDate(text: string): Date | undefined {
@@ -44,7 +44,11 @@ export function writeIsoDate(date: Date, bytes: Uint8Array, at: number): boolean
   const milliseconds = (time - days * DAY_MS) | 0;
   const seconds = (milliseconds / 1000) | 0;
 
-  bytes.set(TEMPLATE, at);
+  bytes[at + 4] = bytes[at + 7] = HYPHEN;
+  bytes[at + 10] = LETTER_T;
+  bytes[at + 13] = bytes[at + 16] = COLON;
+  bytes[at + 19] = POINT;
+  bytes[at + 23] = LETTER_Z;
   writeDay(days, bytes, at);
   writePair((seconds / 3600) | 0, bytes, at + 11);
   writePair(((seconds / 60) | 0) % 60, bytes, at + 14);

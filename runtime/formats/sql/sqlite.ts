@@ -4,6 +4,7 @@ import { codeOf, UsageError } from "../../base/index.js";
 import { loadOptional } from "../../storage/index.js";
 import {
   BLOCK_BYTES,
+  type ColumnKind,
   type Database,
   databaseError,
   keysOf,
@@ -16,6 +17,8 @@ import {
 } from "./database.js";
 
 const LOCK_WAIT_MS = 60_000;
+/** What every build of SQLite allows a function. */
+const MAX_ARGUMENTS = 100;
 const RANDOM_MODULUS = 2 ** 31 - 1;
 
 export async function connect(path: string, label: string, access: "read" | "write"): Promise<Database> {
@@ -66,14 +69,29 @@ class Sqlite implements Database {
     }));
   }
 
-  async *stream({ sql, parameters = [] }: Statement): AsyncGenerator<Row[]> {
+  /**
+   * The driver takes four times as long to return a row as to call a function with its cells. So a function collects
+   * them, and the statement returns a row only when a block is full. `limit` makes SQLite keep the query's order.
+   */
+  async *stream({ sql, parameters = [] }: Statement, kinds: readonly ColumnKind[]): AsyncGenerator<Row[]> {
     let block: Row[] = [];
     let weight = 0;
+    let begun: Row | undefined;
+    this.file.function("millrace_take", { varargs: true, safeIntegers: true, directOnly: true }, (...cells) => {
+      const row = begun ? begun.concat(cells) : cells;
+      begun = row.length < kinds.length ? row : undefined;
+      if (begun) return 0;
+      block.push(row);
+      weight += weightOf(row);
+      return weight < BLOCK_BYTES ? 0 : 1;
+    });
+    const names = kinds.map((_, at) => `c${at}`);
+    const calls = names.flatMap((_, at) =>
+      at % MAX_ARGUMENTS ? [] : `millrace_take(${names.slice(at, at + MAX_ARGUMENTS)})`,
+    );
+    const taking = `with millrace_rows (${names}) as (${sql} limit -1) select 1 from millrace_rows where ${calls.join(" + ")}`;
     try {
-      for (const row of this.file.prepare(sql).raw().iterate(parameters) as Iterable<Row>) {
-        block.push(row);
-        weight += weightOf(row);
-        if (weight < BLOCK_BYTES) continue;
+      for (const _full of this.file.prepare(taking).iterate(parameters)) {
         yield block;
         block = [];
         weight = 0;

@@ -43,6 +43,22 @@ test("a split column that mixes types still gives every row once", async () => {
   expect(rows.map(([, value]) => (value as { id: number }).id).sort((a, b) => a - b)).toEqual(numbers(200));
 });
 
+test("rows of many columns come whole and in order, over several blocks", async () => {
+  const names = numbers(230).map((at) => `n${at}`);
+  const rowOf = (id: number) => numbers(230).map((at) => id * at);
+  const rows = numbers(200).reverse();
+  await database().sql(
+    `create table broad (part, ${names}); insert into broad values ${rows.map((id) => `(${id}, ${rowOf(id)})`)}`,
+  );
+  const value = z.object(Object.fromEntries(names.map((name) => [name, z.int()])));
+  const read = await readInput(
+    from.sql({ table: "broad", splitBy: "part", assumeStable: true, value }),
+    database().url,
+    1,
+  );
+  expect(read.map(([, row]) => Object.values(row as object))).toEqual(numbers(200).map(rowOf));
+});
+
 test("a file that is not a database is named", async () => {
   const input = from.sql({ table: "t", value: z.int() });
   await expect(planInput(input, import.meta.filename)).rejects.toThrow(/sqlite\.test\.ts: file is not a database/);
