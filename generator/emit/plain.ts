@@ -110,9 +110,19 @@ function convertParts(node: SchemaNode, place: SchemaSite, direction: Direction)
       return [opened(node, "items", "value", place), ...returning(buildTuple(node, items, type, rest))];
     }
     case "array":
+      // Growing an array from empty reserves room for 17 items.
+      return [
+        `const items = check.array(value, ${place.label});`,
+        `const result: ${type} = new Array(items.length);`,
+        block("for (let index = 0; index < result.length; index++)", [
+          "const item = items[index];",
+          `result[index] = ${item(node.item, "item", place.item())};`,
+        ]),
+        "return result;",
+      ];
     case "set": {
-      const makesSet = node.kind === "set" && direction === "fromPlain";
-      const loop = `for (const item of check.${makesSet ? "array" : node.kind}(value, ${place.label}))`;
+      const makesSet = direction === "fromPlain";
+      const loop = `for (const item of check.${makesSet ? "array" : "set"}(value, ${place.label}))`;
       return [
         `const result: ${type} = ${makesSet ? "new Set()" : "[]"};`,
         block(loop, [`result.${makesSet ? "add" : "push"}(${item(node.item, "item", place.item())});`]),

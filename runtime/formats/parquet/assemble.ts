@@ -126,8 +126,8 @@ export class Assembler {
     const [first] = leaves;
     return () => {
       if (!first.reaches(depth.definition)) return skip(leaves, []);
-      const items = [read()];
-      while (first.continues(depth.repetition)) items.push(read());
+      const items = new Array(first.itemsAt(depth.repetition));
+      for (let index = 0; index < items.length; index++) items[index] = read();
       return items;
     };
   }

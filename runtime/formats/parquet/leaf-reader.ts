@@ -109,9 +109,14 @@ export class LeafReader {
     return this.definitions[this.level] >= definition;
   }
 
-  /** Whether the next value goes on with the list at this repetition level. */
-  continues(repetition: number): boolean {
-    return this.level < this.repetitions.length && this.repetitions[this.level] === repetition;
+  /** The length of the list at this repetition level that the next value begins. */
+  itemsAt(repetition: number): number {
+    const { repetitions } = this;
+    let items = 1;
+    for (let at = this.level + 1; at < repetitions.length && repetitions[at] >= repetition; at++) {
+      if (repetitions[at] === repetition) items++;
+    }
+    return items;
   }
 
   /** Passes the mark of an ancestor that is null or empty. */
@@ -188,7 +193,7 @@ function countOf(levels: Uint8Array, level: number): number {
   // Most often every level is the same, which a native comparison finds out sooner.
   if (levels[0] === level && Buffer.compare(levels.subarray(1), levels.subarray(0, -1)) === 0) return levels.length;
   let count = 0;
-  for (let index = 0; index < levels.length; index++) if (levels[index] === level) count++;
+  for (let index = 0; index < levels.length; index++) count += Number(levels[index] === level);
   return count;
 }
 
