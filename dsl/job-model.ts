@@ -14,7 +14,7 @@ import { isSchema, readSchema, type SchemaUse } from "./read-schema.js";
 import { fieldPath } from "./schema-node.js";
 
 /** Raise it with every change to the code that the generator writes. */
-export const GENERATOR_REVISION = 5;
+export const GENERATOR_REVISION = 6;
 
 /** Throws a `DeclarationError` for a declaration that cannot run. `checked` is the digest of options that are known to pass. */
 export function modelOf(declaration: unknown, checked?: string): JobModel {

@@ -1,4 +1,4 @@
-// Generated from job.ts (3e7d435c596cf09e). Do not edit; run `millrace generate`.
+// Generated from job.ts (272cc8ebe50de5bb). Do not edit; run `millrace generate`.
 import { check, type KeyCodec, type RowCodec, type RowDecoder, type ValueCodec } from "millrace/codec";
 
 /** K1: string */

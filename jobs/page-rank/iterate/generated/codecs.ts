@@ -1,4 +1,4 @@
-// Generated from job.ts (ad4ec1f012b9052b). Do not edit; run `millrace generate`.
+// Generated from job.ts (42a5bbb18460e8c6). Do not edit; run `millrace generate`.
 import {
   check,
   is,
@@ -102,8 +102,12 @@ export const params: RowDecoder<Params> = {
 };
 
 function fromPlainV1Links(value: unknown): V1Links {
-  const result: V1Links = [];
-  for (const item of check.array(value, "V1.links")) result.push(check.string(item, "V1.links[]"));
+  const items = check.array(value, "V1.links");
+  const result: V1Links = new Array(items.length);
+  for (let index = 0; index < result.length; index++) {
+    const item = items[index];
+    result[index] = check.string(item, "V1.links[]");
+  }
   return result;
 }
 
@@ -160,13 +164,21 @@ function readV2(reader: BinaryReader): V2 {
 }
 
 function toPlainV3Links(value: unknown): Plain {
-  const result: Plain[] = [];
-  for (const item of check.array(value, "V3.links")) result.push(check.string(item, "V3.links[]"));
+  const items = check.array(value, "V3.links");
+  const result: Plain[] = new Array(items.length);
+  for (let index = 0; index < result.length; index++) {
+    const item = items[index];
+    result[index] = check.string(item, "V3.links[]");
+  }
   return result;
 }
 
 function fromPlainV3Links(value: unknown): V3Links {
-  const result: V3Links = [];
-  for (const item of check.array(value, "V3.links")) result.push(check.string(item, "V3.links[]"));
+  const items = check.array(value, "V3.links");
+  const result: V3Links = new Array(items.length);
+  for (let index = 0; index < result.length; index++) {
+    const item = items[index];
+    result[index] = check.string(item, "V3.links[]");
+  }
   return result;
 }

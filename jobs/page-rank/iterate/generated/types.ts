@@ -1,4 +1,4 @@
-// Generated from job.ts (ad4ec1f012b9052b). Do not edit; run `millrace generate`.
+// Generated from job.ts (42a5bbb18460e8c6). Do not edit; run `millrace generate`.
 import type * as millrace from "millrace";
 import type * as z from "zod";
 import type job from "../job.js";

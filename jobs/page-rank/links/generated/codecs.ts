@@ -1,4 +1,4 @@
-// Generated from job.ts (0bb2e7cdf647b519). Do not edit; run `millrace generate`.
+// Generated from job.ts (1715718ecdfc6774). Do not edit; run `millrace generate`.
 import {
   check,
   Rules,
@@ -83,13 +83,21 @@ export const v3: RowCodec<V3> = {
 };
 
 function toPlainV3Links(value: unknown): Plain {
-  const result: Plain[] = [];
-  for (const item of check.array(value, "V3.links")) result.push(check.string(item, "V3.links[]"));
+  const items = check.array(value, "V3.links");
+  const result: Plain[] = new Array(items.length);
+  for (let index = 0; index < result.length; index++) {
+    const item = items[index];
+    result[index] = check.string(item, "V3.links[]");
+  }
   return result;
 }
 
 function fromPlainV3Links(value: unknown): V3Links {
-  const result: V3Links = [];
-  for (const item of check.array(value, "V3.links")) result.push(check.string(item, "V3.links[]"));
+  const items = check.array(value, "V3.links");
+  const result: V3Links = new Array(items.length);
+  for (let index = 0; index < result.length; index++) {
+    const item = items[index];
+    result[index] = check.string(item, "V3.links[]");
+  }
   return result;
 }

@@ -1,4 +1,4 @@
-// Generated from job.ts (0bb2e7cdf647b519). Do not edit; run `millrace generate`.
+// Generated from job.ts (1715718ecdfc6774). Do not edit; run `millrace generate`.
 import { wireStage, type WiredJob } from "millrace/codec";
 import { input as keyValueInput } from "millrace/formats/key-value";
 import { output as textOutput } from "millrace/formats/text";

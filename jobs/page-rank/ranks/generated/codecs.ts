@@ -1,4 +1,4 @@
-// Generated from job.ts (5ee1a6c283b213f2). Do not edit; run `millrace generate`.
+// Generated from job.ts (9567374961784b15). Do not edit; run `millrace generate`.
 import { check, type KeyCodec, type RowCodec, type RowDecoder, type ValueCodec } from "millrace/codec";
 
 type V1Links = Array<string>;
@@ -93,7 +93,11 @@ export const params: RowDecoder<Params> = {
 };
 
 function fromPlainV1Links(value: unknown): V1Links {
-  const result: V1Links = [];
-  for (const item of check.array(value, "V1.links")) result.push(check.string(item, "V1.links[]"));
+  const items = check.array(value, "V1.links");
+  const result: V1Links = new Array(items.length);
+  for (let index = 0; index < result.length; index++) {
+    const item = items[index];
+    result[index] = check.string(item, "V1.links[]");
+  }
   return result;
 }

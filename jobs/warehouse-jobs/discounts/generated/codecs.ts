@@ -1,4 +1,4 @@
-// Generated from job.ts (8710b43b32954e0d). Do not edit; run `millrace generate`.
+// Generated from job.ts (6621ed34938cb428). Do not edit; run `millrace generate`.
 import {
   check,
   isPromise,

@@ -1,4 +1,4 @@
-// Generated from job.ts (1cd8d8985e4419aa). Do not edit; run `millrace generate`.
+// Generated from job.ts (0e7b0edef96ff427). Do not edit; run `millrace generate`.
 import type * as millrace from "millrace";
 import type * as z from "zod";
 import type job from "../job.js";

@@ -1,4 +1,4 @@
-// Generated from job.ts (fc2907d7f859a5c2). Do not edit; run `millrace generate`.
+// Generated from job.ts (3e6ccd745fb7a547). Do not edit; run `millrace generate`.
 import { wireStage, type WiredJob } from "millrace/codec";
 import { input as parquetInput } from "millrace/formats/parquet";
 import { output as jsonlOutput } from "millrace/formats/jsonl";
