@@ -40,7 +40,7 @@ export async function explainPlan(options: ExplainOptions): Promise<string[]> {
     });
     return stages;
   };
-  const stages = isSized ? await plan() : job.flow ? planFlowStages(job.flow, [], { slots }) : [];
+  const stages = isSized ? await plan() : job.flow ? planFlowStages(job, [], { slots }) : [];
   const sections = job.flow
     ? explainFlow(job, stages, { isSized, params: stored && paramsOf(job, stored) })
     : explainJob(job, stages);

@@ -1,6 +1,8 @@
 /** What a plan, a seal and a task's result hold for a stage of a flow. All of it is JSON. */
+
 import type { Exchange, Side } from "../../dsl/flow/layout.js";
 import type { JoinKind } from "../../dsl/flow/row-types.js";
+import type { Split } from "../formats/index.js";
 
 export const MAX_FLOW_PARTITIONS = 1024;
 
@@ -39,6 +41,8 @@ export interface PlannedFlowStage {
   /** The exchanges that it may write, each with its number of partitions. */
   readonly writes: Readonly<Record<number, number>>;
   readonly probes: readonly PlannedProbe[];
+  /** For a stage that writes a `sortBy`'s rows in about so many ranges, which it guesses from the heads of some splits. */
+  readonly presort?: { readonly exchange: number; readonly ranges: number; readonly probes: readonly Split[] };
   readonly writesOutput: boolean;
   /** Each task stops after this many records. */
   readonly recordLimit?: number;

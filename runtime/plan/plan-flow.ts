@@ -20,9 +20,13 @@ import {
   type PlannedFlowStage,
   type PlannedProbe,
   type PlannedStage,
+  type StepSettings,
   type WiredFlow,
+  type WiredJob,
 } from "../job/index.js";
+import type { RunRequest } from "../ledger/index.js";
 import { policyOf } from "./policy.js";
+import { planPresort } from "./presort.js";
 import { STABLE_PARTITIONS } from "./stable-plan.js";
 
 const MIN_PARTITIONS = 64;
@@ -32,10 +36,17 @@ const SWITCHES: readonly Optimisation[] = ["combine", "broadcast", "bloom", "hea
 
 /** `maps` are the tasks of all the flow's inputs. */
 export function planFlowStages(
-  { layout }: WiredFlow,
+  job: WiredJob,
   maps: readonly Assignment[],
-  { slots, sample, reducers = 0, cache }: { slots: number; sample?: number; reducers?: number; cache?: object },
+  {
+    slots,
+    sample,
+    reducers = 0,
+    cache,
+    formats,
+  }: Pick<RunRequest, "slots" | "sample" | "reducers" | "cache"> & Pick<StepSettings, "formats">,
 ): PlannedStage[] {
+  const { layout } = job.flow as WiredFlow;
   const tasksOf = (operator: Operator) =>
     maps.filter(({ input }) => operator.kind === "read" && operator.input === input);
   const sizes = guessSizes(layout, (read) =>
@@ -69,6 +80,7 @@ export function planFlowStages(
       writesOutput: reach.outputs.size > 0,
       recordLimit: whole.has(operator) ? undefined : sample,
       switchedOff: SWITCHES.filter(isSwitchedOff),
+      presort: cache ? undefined : planPresort(job, reach, assignments ?? [], partitions, formats),
       slots,
     };
     const policy = policyOf(stageOptionsFor(reach.calls));

@@ -87,7 +87,7 @@ export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobP
     const asked = request.reducers === undefined ? 0 : checkedReducers(request.reducers);
     return {
       settings: { ...settings, reducers: asked },
-      stages: planFlowStages(job.flow, maps, { ...request, slots }),
+      stages: planFlowStages(job, maps, { ...request, slots }),
       unversioned,
       hasEmptyInput,
       hasSkippedInput: inputs.some(({ isSkipped }) => isSkipped),

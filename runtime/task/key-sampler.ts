@@ -33,7 +33,7 @@ export class KeySampler implements Target {
   emit(key: unknown): void {
     // The count is hashed, because taking every nth pair would be biased on periodic data.
     const draw = mix(this.seen++) >>> 0;
-    if (draw % this.stride !== 0) return;
+    if ((draw & (this.stride - 1)) !== 0) return;
     this.writer.length = 0;
     const groupEnd = this.shuffle.key.write(this.writer, key);
     this.keys.push({ key: this.writer.bytes.toString("base64", 0, groupEnd), draw });

@@ -23,6 +23,7 @@ import { mapSplits } from "../map-task.js";
 import { reduceGroups } from "../reduce-task.js";
 import type { TaskScope } from "../task-scope.js";
 import { shuffleOf } from "./exchange-writer.js";
+import { guessRanges } from "./guess-ranges.js";
 import type { JoinProbe } from "./join-probe.js";
 import { RowFeed } from "./row-feed.js";
 import { FlowStageTask } from "./stage-task.js";
@@ -44,7 +45,8 @@ export async function runFlowTask(scope: TaskScope, workspace: Workspace): Promi
   const memory = shuffleBytesOf(taskMemory) - Math.max(0, borrowed);
   const sorts = portion !== undefined && !["side", "gathered"].includes(planned.source?.role as string);
   const sorterBytes = sorts ? memory / (Object.keys(planned.writes).length > 0 ? 2 : 1) : 0;
-  const task = new FlowStageTask(scope, scope.job.flow as WiredFlow, given, workspace, memory - sorterBytes);
+  const ranges = await guessRanges(scope as TaskScope<MapTask>);
+  const task = new FlowStageTask(scope, scope.job.flow as WiredFlow, given, workspace, memory - sorterBytes, ranges);
   for (const [id, whole] of wholes) {
     const probe = task.probes.get(id) as JoinProbe;
     if (whole instanceof JoinTable) probe.use(whole, true);

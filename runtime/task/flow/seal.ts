@@ -72,7 +72,9 @@ export function sealForFlow(
       flow: { ...base, portions: joinPortions(source, own, others, Math.min(share, tableBytesOf(taskMemory) / 4)) },
     };
   if (role === "gathered") {
-    // Rows that one task can sort are not spread first.
+    // Rows that one task can sort are not spread first, nor are those whose guessed ranges have come out even.
+    const sizes = partitionSizes(own);
+    if (sizes.length > 1 && Math.max(...sizes) <= SKEW_FACTOR * share) return { flow: { ...base, portions: [] } };
     const ranges = chooseRanges(
       own.map(({ sample }) => sample ?? []),
       Math.min(MAX_FLOW_PARTITIONS, Math.round(total / share)),
@@ -84,7 +86,10 @@ export function sealForFlow(
             own.map((file) => bytesIn([file])),
             share,
           );
-    return { ranges, flow: { ...base, portions: runs.map((files) => ({ exchange, partitions: [0, 1], files })) } };
+    return {
+      ranges,
+      flow: { ...base, portions: runs.map((files) => ({ exchange, partitions: [0, sizes.length], files })) },
+    };
   }
   const [read, files] = own.length > 0 ? [exchange, own] : [other, others];
   return {

@@ -37,6 +37,7 @@ import { holdsEffects } from "../calls/call-runner.js";
 import { ANY_PAIRS, type Target } from "../calls/target.js";
 import type { TaskScope } from "../task-scope.js";
 import { ExchangeWriter } from "./exchange-writer.js";
+import { GroupRows } from "./group-rows.js";
 import { JoinProbe } from "./join-probe.js";
 import { PartialResults } from "./partial-results.js";
 import { UserFunction } from "./user-function.js";
@@ -67,6 +68,7 @@ export class FlowStageTask implements StageTask {
     { planned, seal, portion }: FlowTask,
     workspace: Workspace,
     budget: number,
+    guessedRanges?: readonly string[],
   ) {
     this.layout = flow.layout;
     this.stage = flow.layout.stages[planned.stage];
@@ -86,7 +88,7 @@ export class FlowStageTask implements StageTask {
     }
     for (const exchange of this.reach.exchanges) {
       const { id, role, operator: next } = exchange;
-      const ranges = role === "sorted" ? (scope.task.ranges ?? []) : undefined;
+      const ranges = role === "sorted" ? (scope.task.ranges ?? []) : guessedRanges;
       const reducers = ranges ? ranges.length + 1 : planned.writes[id];
       const isTop = next.kind === "first" && next.keys.length === 0 && !planned.switchedOff.includes("heap");
       const wired = planned.switchedOff.includes("combine")
@@ -164,11 +166,7 @@ export class FlowStageTask implements StageTask {
   }
 
   rowsOf<Key, Value>(values: Values<Key, Value>, make: (key: Key, value: Value) => unknown): Iterable<unknown> {
-    return {
-      *[Symbol.iterator]() {
-        for (const [key, value] of values.entries()) yield make(key, value);
-      },
-    };
+    return new GroupRows(values, make);
   }
 
   records(run: unknown): StageRun {
