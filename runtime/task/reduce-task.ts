@@ -1,13 +1,16 @@
 import type { Emitter, Values } from "../../dsl/context.js";
 import { MAIN_OUTPUT } from "../../dsl/job.js";
+import { isLocal } from "../base/index.js";
 import type { ByteBuffer } from "../codec/index.js";
 import type { ReduceTask, TaskResult, WiredShuffle, WiredStage } from "../job/index.js";
 import {
   fetchPartition,
   Groups,
   HotKeys,
+  MergedRecords,
   type PartitionRange,
   type RecordBlocks,
+  readBlocks,
   Sorter,
   shuffleBytesOf,
   type Workspace,
@@ -20,6 +23,9 @@ import type { TaskScope } from "./task-scope.js";
 
 /** The part of a reducer's progress that fetching stands for. */
 const FETCH_PROGRESS = 1 / 3;
+
+const MANY_MAPS = 4;
+const COMBINED_SORT_SHARE = 1 / 4;
 
 const IDENTITY: WiredStage = {
   run(key, values, ctx) {
@@ -55,8 +61,55 @@ export async function runReduceTask(scope: TaskScope<ReduceTask>, workspace: Wor
   };
   const part = scope.outputs.fileOf(MAIN_OUTPUT);
   const reducer = job.reducer ?? (job.declaration.shuffle?.groupBy ? GROUPED_IDENTITY : IDENTITY);
-  const { counters, hotKeys } = await reduceGroups(scope, workspace, source, reducer, part);
+  const { counters, hotKeys } =
+    (await reduceCombined(scope, workspace, source, reducer, part)) ??
+    (await reduceGroups(scope, workspace, source, reducer, part));
   return { ...(await scope.finish({ ...counters, REDUCE_OUTPUT_RECORDS: part.records })), hotKeys };
+}
+
+/**
+ * Under `--cache` each file has a map of its own, so most keys come from many maps. Combining them in a hash table
+ * leaves far less to sort. Undefined if that does not apply, or the keys do not fit.
+ */
+async function reduceCombined(
+  scope: TaskScope,
+  workspace: Workspace,
+  { paths: all, partitions, codecs, budget }: GroupSource,
+  reducer: RunnableStage,
+  target: Target,
+): Promise<Pick<TaskResult, "counters" | "hotKeys"> | undefined> {
+  const paths = all.filter((path) => path !== null);
+  // Remote files are better fetched many at a time.
+  const applies = codecs.combine && scope.task.settings.partitions && paths.length >= MANY_MAPS && isLocal(paths[0]);
+  const merged = applies && new MergedRecords(codecs, workspace, budget, true);
+  if (!merged || !(await mergeAll(scope, merged, { paths, partitions }))) return undefined;
+  const sorter = new Sorter(workspace.part("combined"), budget * COMBINED_SORT_SHARE, scope.scratch, () =>
+    scope.moved(),
+  );
+  sorter.addAll(merged);
+  const { groups } = await reduceRecords(scope, sorter.sorted(), sorter.records, codecs, reducer, target);
+  const counters = {
+    SHUFFLED_MAPS: all.length,
+    REDUCE_SHUFFLE_BYTES: merged.bytes,
+    REDUCE_INPUT_GROUPS: groups,
+    REDUCE_INPUT_RECORDS: merged.records,
+    SPILLED_RECORDS: sorter.spilledRecords,
+  };
+  return { counters };
+}
+
+/** False once the keys no longer fit. */
+export async function mergeAll(
+  scope: TaskScope,
+  merged: MergedRecords,
+  { paths, partitions }: { paths: readonly string[]; partitions: PartitionRange },
+): Promise<boolean> {
+  for await (const block of readBlocks(paths, partitions)) {
+    if (!merged.add(block)) return false;
+    scope.signal.throwIfAborted();
+    scope.moved();
+  }
+  return true;
 }
 
 export async function reduceGroups(

@@ -75,6 +75,24 @@ test("maps are reused when the number of reducers grows, and integer keys still 
   expect(lines.sort()).toEqual(numbers.map((n) => `${n}\t2`).sort());
 });
 
+test.each([
+  ["fit", 3000, "z.int()", "1"],
+  ["do not fit", 150_000, "z.int()", "1"],
+  ["are texts in input order", 3000, "z.string()", "ctx.source.path.at(-1)"],
+])("reducers combine the pairs of many maps, whose values %s", async (_, keys, value, emitted) => {
+  const pair = `key: z.string(), value: ${value}`;
+  const job = makeFolder({
+    "job.ts": jobSource(`input: from.text(), shuffle: { ${pair}, combine: true }, output: to.text({ ${pair} })`),
+    "mapper.ts": `export const map = (_, line, ctx) => { for (let n = 0; n < +line; n++) ctx.emit("k" + n, ${emitted}); };`,
+    "combiner.ts": `export const combine = (key, values) => { if (key[0] !== "k") throw key; return values.reduce((a, b) => a + b); };`,
+    "reducer.ts": `export const reduce = (key, values, ctx) => { ctx.emit(key, [...values].reduce((a, b) => a + b)); };`,
+  });
+  const options = { input: makeFolder({ a: `${keys}`, b: "0", c: "2000", d: "10", e: "3000" }), taskMemory: "16MB" };
+  const [cached, plain] = await Promise.all([runJob(job, { ...options, cache: true }), runJob(job, options)]);
+  expect(cached.lines).toHaveLength(keys);
+  expect(cached.lines.join() === plain.lines.join()).toBe(true);
+});
+
 test("a file that comes, goes or changes disturbs only the packs around it", () => {
   const split = (n: number, length: number) => ({ path: `/logs/${n}`, start: 0, length, size: length });
   const names = (splits) => packStably(splits, undefined, false).map((pack) => JSON.stringify(pack));

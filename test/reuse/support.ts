@@ -60,7 +60,7 @@ const FIXED = {
   "node_modules/outside/package.json":
     '{ "name": "outside", "version": "1.0.0", "type": "module", "main": "index.js" }',
   "parse/job.ts": jobSource(`input: from.text(), side: { bonus: from.keyValue({ ${PAIR} }) }, counters: ["lines"],
-    params: z.object({ by: z.int() }), output: to.jsonl({ ${ROW} }), outputs: { long: to.jsonl({ ${ROW} }) }`),
+    params: z.object({ by: z.int() }), output: to.jsonl({ ${ROW} }), outputs: { long: to.jsonl({ ${ROW}, partitionBy: ["word"] }) }`),
   "count/job.ts": jobSource(
     `input: from.jsonl({ ${ROW} }), shuffle: { ${PAIR} }, output: to.jsonl({ ${ROW} }), external: ["outside"]`,
   ),

@@ -23,11 +23,12 @@ export class MergedRecords implements RecordBlocks {
   private readonly writer = new BinaryWriter();
   private entry = 0;
 
-  /** `shuffle` must have a combiner that ignores its keys. */
+  /** `shuffle` must have a combiner. A flow's ignores its keys, and so they are not decoded. */
   constructor(
     private readonly shuffle: WiredShuffle,
     workspace: Workspace,
     budget: number,
+    private readonly decodesKeys = false,
   ) {
     this.accumulators = accumulatorsFor(
       { declaration: {}, shuffle, workspace },
@@ -47,10 +48,12 @@ export class MergedRecords implements RecordBlocks {
         count < BATCH_RECORDS && record < Math.min(block.length, start + BATCH_BYTES);
         count++
       ) {
+        reader.at = record + RECORD_HEADER;
+        const key = this.decodesKeys ? this.shuffle.key.read(reader) : "";
         reader.at = record + RECORD_HEADER + keySize(block.view, record);
         keys.appendRange(block.view, record + RECORD_HEADER, reader.at);
         keyEnds[count + 1] = keys.length;
-        accumulators.hold(count, "", this.shuffle.value.read(reader));
+        accumulators.hold(count, key, this.shuffle.value.read(reader));
         record += recordSize(block.view, record);
       }
       accumulators.table.lookUp(keys.view, keyEnds, count, found);

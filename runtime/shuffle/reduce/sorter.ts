@@ -1,4 +1,4 @@
-import type { ByteBuffer } from "../../codec/index.js";
+import { ByteBuffer } from "../../codec/index.js";
 import type { Workspace } from "../memory.js";
 import { BLOCK_BYTES, RECORD_HEADER, type RecordBlocks, recordSize } from "../records.js";
 import type { ScratchFile } from "../scratch-file.js";
@@ -63,6 +63,15 @@ export class Sorter {
     for (let record = start; record < end; record += recordSize(view, record)) pairs[2 * count++ + 1] = record;
     this.records += count - this.count;
     this.count = count;
+  }
+
+  addAll(blocks: RecordBlocks): void {
+    const { arena } = this;
+    for (const block = new ByteBuffer(); blocks.next(block); ) {
+      if (this.room(block.length / RECORD_HEADER) < block.length) this.spill(0);
+      arena.appendRange(block.view, 0, block.length);
+      this.add(arena.length - block.length, arena.length);
+    }
   }
 
   /** Empties the arena, but for the `kept` bytes at its end, which have not been added. */

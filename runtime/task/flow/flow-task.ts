@@ -10,7 +10,6 @@ import {
   JoinTable,
   KeyFilter,
   MergedRecords,
-  type PartitionRange,
   readBlocks,
   shuffleBytesOf,
   tableBytesOf,
@@ -20,7 +19,7 @@ import {
 import { CallRunner } from "../calls/call-runner.js";
 import { ANY_PAIRS, type Target } from "../calls/target.js";
 import { mapSplits } from "../map-task.js";
-import { reduceGroups } from "../reduce-task.js";
+import { mergeAll, reduceGroups } from "../reduce-task.js";
 import type { TaskScope } from "../task-scope.js";
 import { shuffleOf } from "./exchange-writer.js";
 import { guessRanges } from "./guess-ranges.js";
@@ -100,7 +99,7 @@ async function feedGroups(
   const hashes = codecs.merge && !codecs.isGrouped && !planned.switchedOff.includes("combine");
   if (hashes && records > budget / BUDGET_PER_SORTED_ROW) {
     const merged = new MergedRecords(shuffleOf(codecs), workspace, budget);
-    if (await addAll(scope, merged, source)) {
+    if (await mergeAll(scope, merged, source)) {
       const runner = new CallRunner(scope, "reduce", stage, NO_TARGET);
       const [feed, block] = [new RowFeed(codecs, true), new ByteBuffer()];
       await runner.setUp();
@@ -114,19 +113,6 @@ async function feedGroups(
     }
   }
   return (await reduceGroups(scope, workspace, source, stage, NO_TARGET)).counters;
-}
-
-async function addAll(
-  scope: TaskScope,
-  merged: MergedRecords,
-  { paths, partitions }: { paths: readonly string[]; partitions: PartitionRange },
-): Promise<boolean> {
-  for await (const block of readBlocks(paths, partitions)) {
-    if (!merged.add(block)) return false;
-    scope.signal.throwIfAborted();
-    scope.moved();
-  }
-  return true;
 }
 
 /** For a join, the rows are fed once for each table's worth of the other side, which is usually once. */
