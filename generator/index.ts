@@ -8,6 +8,7 @@ import { typesFile } from "./types-file.js";
 export { codecsFile, paramsFile } from "./codecs-file.js";
 export { compileFlow } from "./flow/flow-files.js";
 export { scaffoldsOf, testScaffold } from "./scaffolds.js";
+export { requireWith } from "./source-file.js";
 
 /** The text of each file of `generated/`, by its name. */
 export function generateFiles(model: JobModel): Map<string, string> {

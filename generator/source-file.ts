@@ -8,7 +8,13 @@ const LINE_WIDTH = 120;
 let project: Morph.Project | undefined;
 
 /** Loading it takes longer than a small run, so that waits until a file has to be printed. */
-const morph = (): typeof Morph => createRequire(import.meta.url)("ts-morph");
+let morph = (): typeof Morph => createRequire(import.meta.url)("ts-morph");
+
+/** For a caller that has a quicker `require`. */
+export function requireWith(require: (name: string) => unknown): void {
+  let loaded: typeof Morph | undefined;
+  morph = () => (loaded ??= require("ts-morph") as typeof Morph);
+}
 
 /** What a file may import from one module. Only the names that it uses are written. */
 export interface Import {

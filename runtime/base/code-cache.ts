@@ -2,12 +2,15 @@
  * Runs large scripts from V8's code cache, which spares each process from parsing them and from compiling the functions
  * that it calls. Node's own cache is missing from Node 20, and does not keep what was compiled after a module loaded.
  */
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync, statSync } from "node:fs";
+import { createRequire, Module } from "node:module";
+import { dirname, join } from "node:path";
 import { Script } from "node:vm";
 import { crc32 } from "node:zlib";
 import { orUndefined } from "./errors.js";
 import { addToCache, cacheFolder } from "./local-files.js";
+
+const LARGE_BYTES = 50_000;
 
 /** The first line of a cache entry. V8's data follows it. */
 interface Header {
@@ -20,15 +23,29 @@ interface Header {
 
 const scripts: { readonly script: Script; readonly identity: string; readonly uses: Set<string> }[] = [];
 
-/** Evaluates the file, which is one expression. */
-export function runScript<Value>(filename: string): Value {
+/** Evaluates the file, which is one expression, or is made one by `wrap`. */
+export function runScript<Value>(filename: string, wrap = (source: string): string => source): Value {
   const source = readFileSync(filename);
   const { version, arch, execArgv, env } = process;
   const identity = JSON.stringify([filename, crc32(source), version, arch, execArgv, env.NODE_OPTIONS]);
   const entry = orUndefined(() => readEntry(identity));
-  const script = new Script(source.toString(), { filename, cachedData: entry?.data });
+  const script = new Script(wrap(source.toString()), { filename, cachedData: entry?.data });
   scripts.push({ script, identity, uses: new Set(script.cachedDataRejected ? [] : entry?.uses) });
   return script.runInThisContext();
+}
+
+/** As `require` does in the module at `from`, with the large files among those that it loads run as scripts. */
+export function requireCached(name: string, from: string): unknown {
+  const require = createRequire(from);
+  const filename = require.resolve(name);
+  if (!/\.c?js$/.test(filename) || require.cache[filename] || statSync(filename).size < LARGE_BYTES)
+    return require(name);
+  const module = new Module(filename);
+  const inner = Object.assign((next: string) => requireCached(next, filename), createRequire(filename));
+  const evaluate = runScript<(...values: unknown[]) => void>(filename, Module.wrap);
+  evaluate.call(module.exports, module.exports, inner, module, filename, dirname(filename));
+  require.cache[filename] = Object.assign(module, { filename, loaded: true });
+  return module.exports;
 }
 
 /** Stores what has been compiled so far, unless the cache has seen this kind of work. Never fails. */

@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { createFile, isLocal, readIfPresent, replaceFile } from "../base/index.js";
+import { createFile, isLocal, readIfPresent, replaceFile, saveCompiledCode } from "../base/index.js";
 import { makeWorkDir } from "../plan/index.js";
 import { type LoadedJob, loadGenerator, readGenerated } from "./load-job.js";
 
@@ -31,6 +31,7 @@ export async function writeGenerated(job: LoadedJob): Promise<string[]> {
   const outdated = await outdatedFiles(job);
   if (job.workDir !== undefined && isLocal(job.workDir)) await makeWorkDir(job.workDir);
   for (const [path, text] of outdated) replaceFile(path, text);
+  if (outdated.length > 0) saveCompiledCode("printing");
   return outdated.map(([path]) => path);
 }
 

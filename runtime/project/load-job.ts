@@ -6,7 +6,7 @@ import { isFlow } from "../../dsl/flow/read-flow.js";
 import type { JobDeclaration } from "../../dsl/job.js";
 import { fingerprintOf, modelOf, paramsModelOf } from "../../dsl/job-model.js";
 import type { JobModel, SchemaModel } from "../../dsl/model.js";
-import { MillraceError, messageOf, readIfPresent, shownPath, UsageError } from "../base/index.js";
+import { MillraceError, messageOf, readIfPresent, requireCached, shownPath, UsageError } from "../base/index.js";
 import { importLinked, isSwitchedOff } from "../job/index.js";
 import { type Place, workDirOf } from "../plan/index.js";
 import { compile } from "./compile.js";
@@ -25,7 +25,11 @@ export interface LoadedJob {
   readonly flowFiles?: ReadonlyMap<string, string>;
 }
 
-export const loadGenerator = () => import("../../generator/index.js");
+export async function loadGenerator(): Promise<typeof import("../../generator/index.js")> {
+  const generator = await import("../../generator/index.js");
+  generator.requireWith((name) => requireCached(name, import.meta.url));
+  return generator;
+}
 
 /** Line ends that git has changed are changed back. */
 export function readGenerated(path: string): string | undefined {
