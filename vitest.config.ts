@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { dirname, join, relative, resolve } from "node:path";
 
 import { defineConfig, type Plugin } from "vitest/config";
+import { Sequencer } from "./test/support/sequencer.js";
 
 const root = import.meta.dirname;
 
@@ -29,7 +30,13 @@ export default defineConfig({
     maxWorkers: 2,
     testTimeout: 120_000,
     hookTimeout: 180_000,
-    env: { AWS_EC2_METADATA_DISABLED: "true" },
+    sequence: { sequencer: Sequencer },
+    env: {
+      AWS_EC2_METADATA_DISABLED: "true",
+      // Node 20 reads these as it starts, which can double the time that takes. Only npm needs them.
+      NODE_EXTRA_CA_CERTS: "",
+      REGISTRY_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS ?? "",
+    },
     server: { deps: { external: [/\/dist\/(dsl|generator|runtime)\//] } },
     projects: [
       {

@@ -13,6 +13,7 @@ const env = {
   ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_|INIT_CWD|VITEST|NODE_ENV)/.test(name))),
   PATH: process.env.PATH?.replace(/[^:]*node_modules\/\.bin:/g, ""),
   NO_COLOR: "1",
+  NODE_EXTRA_CA_CERTS: process.env.REGISTRY_CA_CERTS,
   npm_config_prefer_offline: "true",
   npm_config_audit: "false",
 };

@@ -88,7 +88,7 @@ test("a zstd window is as long as the memory allows", async () => {
   const newlines = Buffer.from(`28b52ffd0090${"0200100a".repeat(1100)}0300100a`, "hex");
   const { status, stderr } = await millrace(["cat", fileOf("a.zst", newlines)], {
     wrapper: ["sh", "-c", '"$@" >/dev/null', "sh"],
-    env: { NODE_OPTIONS: "--max-old-space-size=100" },
+    env: { NODE_OPTIONS: "--max-old-space-size=100 --max-semi-space-size=4" },
   });
   expect([status, stderr]).toEqual([
     1,
