@@ -51,6 +51,11 @@ export function columnOf(node: SchemaNode, name: string): Column {
   };
 }
 
+/** Whether any string is a value of the column. */
+export function isText({ node }: Column): boolean {
+  return node.kind === "string" && !node.day && node.places === undefined;
+}
+
 export function isNumeric({ type, node }: Column): boolean {
   return type === "float" || type === "int" || type === "bigint" || placesOf(node) !== undefined;
 }

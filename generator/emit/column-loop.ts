@@ -28,15 +28,16 @@ export function loopHead(columns: readonly number[], constants: readonly string[
   ];
 }
 
-export function cellAt(column: number, type: string): string {
-  return `(values${column}[slots${column}[place] as number] as ${type})`;
+export function cellAt(column: number, node: SchemaNode, type: string): string {
+  const slot = `slots${column}[place] as number`;
+  return `(values${column}${isText(columnOf(node, "")) ? `.at(${slot})` : `[${slot}]`} as ${type})`;
 }
 
 /** `finish` gives the expression that puts a value through zod. */
 export function columnLoop(port: PortModel, place: SchemaSite, finish: (value: string) => string): string[] {
   const root = place.tree.root as NodeOf<"object">;
   const fields = root.fields.map(({ name, node }, at) => {
-    return { name, node, value: cellAt(at, typeOf(node, place.field(name))) };
+    return { name, node, value: cellAt(at, node, typeOf(node, place.field(name))) };
   });
   const { statements, result } = buildObject(fields, typeOf(root, place));
   return [

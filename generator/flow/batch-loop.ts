@@ -24,7 +24,7 @@ export function batchLoop(code: StageCode, operator: OperatorOf<"read">, names: 
   const columns = names
     .map((name, at) => ({ column: operator.fields.get(name) as FlowColumn, at }))
     .filter(({ column }) => used.of(operator).has(column));
-  const cells = columns.map(({ column, at }) => [column, cellAt(at, typeOf(column))] as const);
+  const cells = columns.map(({ column, at }) => [column, cellAt(at, column.tree.root, typeOf(column))] as const);
   const hoisted = new Map<string, string>();
   const hoist = (name: string, value: string): string => {
     hoisted.set(name, value);
@@ -45,8 +45,14 @@ export function batchLoop(code: StageCode, operator: OperatorOf<"read">, names: 
   const body = code.continueFrom(operator, nullable, { scope, skip: "continue;" });
   const read = columns.map(({ at }) => at).filter((at) => mentions(body.join("\n"), `values${at}`));
   const decoders = names.map((_, at) => `codecs.stage${code.stage.id}Field${at}`);
+  const { statements, tests } = keyTests(
+    code,
+    operator,
+    names.map((name) => operator.fields.get(name) as FlowColumn),
+  );
   return [
-    `task.batches([${decoders.join(", ")}], (batch, ${parameterName("ctx", [...body, ...hoisted.values()])}) => {`,
+    ...statements,
+    `task.batches([${decoders.join(", ")}], [${tests.join(", ")}], (batch, ${parameterName("ctx", [...body, ...hoisted.values()])}) => {`,
     ...loopHead(
       read,
       [...hoisted].map(([name, value]) => `const ${name} = ${value};`),

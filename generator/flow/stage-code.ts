@@ -159,7 +159,7 @@ export class StageCode implements StageWriter {
     return name;
   }
 
-  private tableOf(join: OperatorOf<"join">, side: Side): string {
+  tableOf(join: OperatorOf<"join">, side: Side): string {
     const { id } = this.parts.layout.exchangeOf(join, "side", (1 - side) as Side);
     return this.constant(`table${id}`, `task.table(${id}, codecs.exchange${id}Key, codecs.exchange${id}Value)`);
   }

@@ -80,6 +80,13 @@ export interface Position {
   readonly row?: number | string;
 }
 
+/** Tells the integers of one of a batch's columns that a join may match. A source is free to leave out other records. */
+export interface KeyTest {
+  readonly column: number;
+  /** Gives 1 or 0 for each of the first `count` keys. */
+  judge(keys: Float64Array, count: number, verdicts: Uint8Array): void;
+}
+
 /** The records of a block, with one column for each field of their value. Valid until the next `fill`. */
 export interface Batch {
   readonly count: number;
@@ -91,9 +98,12 @@ export interface Batch {
   readonly start: number;
 }
 
-/** One field of a batch's records. That of the record at a place is `values[slots[place]]`. */
+/**
+ * One field of a batch's records. That of the record at a place is `values[slots[place]]`. A text is made only when it is
+ * asked for, with `values.at`.
+ */
 export interface BatchCells {
-  readonly values: ArrayLike<unknown>;
+  readonly values: { readonly [slot: number]: unknown; at(slot: number): unknown };
   readonly slots: ArrayLike<number>;
 }
 
@@ -123,7 +133,11 @@ export interface Source<Key = unknown, Value = unknown> {
    * For a source that stores columns: the block's records, which `next` can still walk. Each of `fields` reads one
    * cell. Undefined if any record is bad, or unless the source was opened with this very `value`.
    */
-  batch?(value: ReadContext["value"], fields: readonly RowDecoder<unknown>[]): Batch | undefined;
+  batch?(
+    value: ReadContext["value"],
+    fields: readonly RowDecoder<unknown>[],
+    keys?: readonly KeyTest[],
+  ): Batch | undefined;
   close(): Promise<void>;
 }
 

@@ -36,6 +36,8 @@ export interface PlannedFlowStage {
     readonly role: Exchange["role"];
     /** The other side of a join; or, for sorted rows, the same rows as they were gathered. */
     readonly other?: number;
+    /** True if the values of a key merge into one, as an aggregate's do. */
+    readonly merges?: boolean;
     readonly join?: { readonly how: JoinKind; readonly side: Side };
   };
   /** The exchanges that it may write, each with its number of partitions. */

@@ -71,6 +71,8 @@ export interface JoinSide<Key, Value> {
   first(key: Key, integer?: number): number;
   next(position: number): number;
   row(position: number): Value;
+  /** Says that a row of this table is of use only if a later join's table has this key of it. */
+  needs(later: object, keyOf: (row: Value) => number | null | undefined): void;
 }
 
 /** Some rows of a batch. The loop keeps `row` up to date, so that a failure can name its record. */
@@ -82,6 +84,7 @@ export interface BatchRows {
 /** A stage's function once more, as a loop over columns. It serves where no effect has to be held back. */
 export interface BatchLoop {
   readonly fields: readonly RowDecoder<unknown>[];
+  readonly keys?: readonly KeyTest[];
   /** A mapper's loop stops at a promise, and returns it. */
   run(rows: BatchRows & Batch, ctx: StageContext): unknown;
 }
@@ -116,7 +119,8 @@ export interface StageTask {
   output(name: string): (ctx: StageContext, key: unknown, value: unknown) => void;
   /** Undefined where effects must be held back. Batches do not run there. */
   partials(exchange: number): Partials | undefined;
-  batches(fields: BatchLoop["fields"], run: BatchLoop["run"]): void;
+  /** `keys` are the columns that must match a table. */
+  batches(fields: BatchLoop["fields"], keys: readonly { column: number; table: object }[], run: BatchLoop["run"]): void;
   ownField(fields: object, name: string): unknown;
   rowsOf<Key, Value>(values: Values<Key, Value>, make: (key: Key, value: Value) => unknown): Iterable<unknown>;
   // These three only give the function its types.

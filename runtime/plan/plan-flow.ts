@@ -46,7 +46,7 @@ export function planFlowStages(
     formats,
   }: Pick<RunRequest, "slots" | "sample" | "reducers" | "cache"> & Pick<StepSettings, "formats">,
 ): PlannedStage[] {
-  const { layout } = job.flow as WiredFlow;
+  const { layout, exchanges } = job.flow as WiredFlow;
   const tasksOf = (operator: Operator) =>
     maps.filter(({ input }) => operator.kind === "read" && operator.input === input);
   const sizes = guessSizes(layout, (read) =>
@@ -74,7 +74,7 @@ export function planFlowStages(
       stage: stage.id,
       label: operators.map(({ label }) => label).join(" → "),
       operators,
-      source: exchange && sourceOf(layout, exchange),
+      source: exchange && { ...sourceOf(layout, exchange), merges: exchanges[exchange.id].merge !== undefined },
       writes: Object.fromEntries([...reach.exchanges].map((one) => [one.id, isOnePartition(one) ? 1 : partitions])),
       probes: probesIn(layout, stage, sides),
       writesOutput: reach.outputs.size > 0,
@@ -212,7 +212,7 @@ function probesIn(layout: FlowLayout, stage: FlowStage, sides: ReadonlyMap<Opera
   }));
 }
 
-function sourceOf(layout: FlowLayout, { id, role, operator, side = 0 }: Exchange): PlannedFlowStage["source"] {
+function sourceOf(layout: FlowLayout, { id, role, operator, side = 0 }: Exchange): NonNullable<PlannedFlowStage["source"]> {
   if (role === "sorted") return { exchange: id, role, other: layout.exchangeOf(operator, "gathered").id };
   if (operator.kind !== "join") return { exchange: id, role };
   return {

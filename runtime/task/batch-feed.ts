@@ -25,7 +25,7 @@ export class BatchFeed extends RecordFeed {
 
   override callEach(map: WiredStage["run"], ctx: unknown, most: number): PromiseLike<unknown> | number {
     if (this.isNewBlock) {
-      const batch = this.source.batch?.(this.schema, this.loop.fields);
+      const batch = this.source.batch?.(this.schema, this.loop.fields, this.limit === Infinity ? this.loop.keys : []);
       this.rows = batch && {
         count: batch.count,
         columns: batch.columns,

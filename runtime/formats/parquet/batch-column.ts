@@ -1,6 +1,6 @@
 /** Decodes a flat column for a batch, with the checks that each cell would get on its own. */
 
-import type { Column } from "../../../dsl/columns.js";
+import { type Column, isText } from "../../../dsl/columns.js";
 import { placesOf } from "../../../dsl/schema-node.js";
 import { BadRecordError } from "../../base/index.js";
 import { NativeRowReader, type RowDecoder } from "../../codec/index.js";
@@ -26,6 +26,8 @@ export class BatchColumn {
   /** True where any string is the field's value. */
   private readonly isText: boolean;
   private readonly entryResults: EntryResults<unknown> | undefined;
+  private verdicts = new Uint8Array(0);
+  private judged: { readonly values: Values; readonly test: KeyTest } | undefined = undefined;
   private numbers = new Float64Array(0);
   /** The dictionary or page that `entries` are of. */
   private converted: Values | undefined = undefined;
@@ -42,7 +44,7 @@ export class BatchColumn {
     const isNumber = !mayBeEmpty && (node.kind === "int" || node.kind === "float");
     this.cells = new NativeRowReader([column]);
     this.decoded = isNumber ? new Float64Array(mostRows) : new Array(mostRows).fill(null);
-    this.isText = node.kind === "string" && !node.day && node.places === undefined;
+    this.isText = isText(column) && flat.leaf.convert === undefined;
     const mayShare = flat.leaf.convert === undefined && type !== "date" && type !== "bytes";
     this.divisor = mayShare ? divisorOf(column, flat.leaf.conversion.scale) : undefined;
     this.entryResults = mayShare ? new EntryResults((value) => this.decodeCell(value)) : undefined;
@@ -52,6 +54,8 @@ export class BatchColumn {
   decode(places: Int32Array, count: number): BatchCells {
     const { flat, decoded } = this;
     const { slots } = flat;
+    const texts = this.isText && !flat.hasNulls ? flat.values.validTexts?.() : undefined;
+    if (texts) return { values: texts as BatchCells["values"], slots };
     const entries = this.entriesOf(flat.values, count * SPARSE >= slots.length);
     if (entries && (!flat.hasNulls || (this.column.mayBeEmpty && Array.isArray(entries))))
       return { values: entries, slots };
@@ -61,6 +65,19 @@ export class BatchColumn {
         entries && slots[place] !== flat.nullSlot ? entries[slots[place]] : this.decodeCell(flat.cell(place));
     }
     return { values: decoded, slots: countingFrom(0, slots.length) };
+  }
+
+  /** After `decode`: as `ColumnFilter.narrow`, or undefined where that would not pay. */
+  narrow(test: KeyTest, places: Int32Array, count: number, kept: Int32Array): number | undefined {
+    const { entries, flat } = this;
+    if (this.converted !== flat.values || !(entries instanceof Float64Array)) return undefined;
+    if (this.judged?.values !== flat.values || this.judged.test !== test) {
+      if (this.verdicts.length <= flat.nullSlot) this.verdicts = new Uint8Array(2 * flat.nullSlot + 1);
+      test.judge(entries, flat.nullSlot, this.verdicts);
+      this.verdicts[flat.nullSlot] = 0;
+      this.judged = { values: flat.values, test };
+    }
+    return narrowBy(this.verdicts, flat.slots, places, count, kept);
   }
 
   private decodeCell(value: unknown): unknown {

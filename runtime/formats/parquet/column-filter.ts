@@ -53,7 +53,7 @@ export class ColumnFilter {
  * It has no branch, which the processor could not predict. It takes four rows at a time, because on many servers a load
  * waits until the places of all earlier stores are known.
  */
-function narrowBy(
+export function narrowBy(
   verdicts: Uint8Array,
   slots: Int32Array,
   places: Int32Array,

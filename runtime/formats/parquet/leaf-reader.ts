@@ -135,10 +135,13 @@ export class LeafReader {
   private decode(stored: StoredPage, decompress: Decompress): void {
     const { dictionary_page_header: dictionary, uncompressed_page_size: size } = stored.header;
     if (dictionary) {
-      const values = this.storedValuesOf(inflate(stored.bytes, size, decompress), dictionary.num_values, "PLAIN");
-      // Strings are cheap to make only in their stored order.
-      const isShared =
-        this.column.element.type === "BYTE_ARRAY" || dictionary.num_values * SHARING_ROWS <= this.unloaded;
+      const values = this.storedValuesOf(
+        inflate(stored.bytes, size, decompress),
+        dictionary.num_values,
+        "PLAIN",
+        false,
+      );
+      const isShared = dictionary.num_values * SHARING_ROWS <= this.unloaded;
       const days =
         leafTypeOf(this.column.element).kind === "date" ? ((values as ListedValues).values as Int32Array) : undefined;
       this.dictionary = new Dictionary(this.converted(values), dictionary.num_values, isShared, days);
@@ -178,10 +181,11 @@ export class LeafReader {
     return convert && isShared ? new ConvertedValues(values, convert) : values;
   }
 
-  private storedValuesOf(bytes: Uint8Array, count: number, encoding: Encoding): Values {
+  private storedValuesOf(bytes: Uint8Array, count: number, encoding: Encoding, inOrder = true): Values {
     const { element } = this.column;
     const { stored } = this.conversion;
-    if (stored === "text" && encoding === "PLAIN" && element.type === "BYTE_ARRAY") return new PlainTexts(bytes, count);
+    if (stored === "text" && encoding === "PLAIN" && element.type === "BYTE_ARRAY")
+      return new PlainTexts(bytes, count, inOrder);
     const values = decodeValues(bytes, count, encoding, element);
     if (stored === "text") return new ListedTexts(values as Uint8Array[]);
     if (stored === "raw" || !(values instanceof BigInt64Array)) return new ListedValues(values);

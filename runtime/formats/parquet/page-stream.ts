@@ -35,12 +35,13 @@ export class PageStream {
   }
 
   async next(): Promise<StoredPage> {
-    const header = await this.nextHeader();
+    // Most pages are held already, and each `await` costs as much as reading a header.
+    const header = this.heldHeader() ?? (await this.nextHeader());
     const size = header.compressed_page_size;
     if (![size, header.uncompressed_page_size].every((bytes) => bytes >= 0 && bytes <= MAX_PAGE_BYTES)) {
       throw this.damaged(`has a size that is not between 0 and the limit of ${MAX_PAGE_BYTES} bytes`);
     }
-    await this.hold(size);
+    if (this.held.length < size) await this.hold(size);
     if (this.held.length < size) throw this.damaged("is cut short");
     const bytes = this.held.subarray(0, size);
     if (header.crc !== undefined && header.crc >>> 0 !== crc32(bytes)) throw this.damaged("fails its checksum");
@@ -51,12 +52,17 @@ export class PageStream {
   private async nextHeader(): Promise<PageHeader> {
     for (const size of HEADER_SIZES) {
       await this.hold(size);
-      const parsed = parseHeader(this.held);
-      if (parsed === undefined || (parsed.length === this.held.length && this.position < this.end)) continue;
-      this.held = this.held.subarray(parsed.length);
-      return parsed.header;
+      const header = this.heldHeader();
+      if (header) return header;
     }
     throw this.damaged("has no valid header");
+  }
+
+  private heldHeader(): PageHeader | undefined {
+    const parsed = this.held.length > 0 ? parseHeader(this.held) : undefined;
+    if (parsed === undefined || (parsed.length === this.held.length && this.position < this.end)) return undefined;
+    this.held = this.held.subarray(parsed.length);
+    return parsed.header;
   }
 
   /** Holds `count` bytes, or all that are left. */

@@ -14,7 +14,8 @@ import { placeOf, rowReaderOf } from "./row-reader.js";
 /** What all columns together read ahead, and the least that each does. */
 const READ_BYTES = 8 * 1024 * 1024;
 const LEAST_READ_BYTES = 64 * 1024;
-const BLOCK_ROWS = 8192;
+/** As many as Spark and Arrow put into a page. */
+const BLOCK_ROWS = 20 * 1024;
 
 export class ParquetSource implements Source {
   private readonly columns: readonly Column[];
@@ -82,7 +83,8 @@ export class ParquetSource implements Source {
       await this.startGroup(this.nextGroup++);
     }
     let rows = Math.min(this.leftInGroup, BLOCK_ROWS);
-    if (this.leaves.some((leaf) => leaf.rows === 0)) await Promise.all(this.leaves.map((leaf) => leaf.load()));
+    if (this.leaves.some((leaf) => leaf.rows === 0))
+      await Promise.all(this.leaves.filter((leaf) => leaf.rows === 0).map((leaf) => leaf.load()));
     for (const leaf of this.leaves) rows = Math.min(rows, leaf.rows);
     for (const leaf of this.leaves) leaf.rows -= rows;
     this.leftInGroup -= rows;
@@ -92,12 +94,8 @@ export class ParquetSource implements Source {
     for (const column of this.flat) column?.advance(rows);
     this.chosen = countingFrom(0, rows);
     this.chosenCount = rows;
-    for (const filter of this.filters) {
-      this.chosenCount = filter.narrow(this.chosen, this.chosenCount, this.kept);
-      this.chosen = this.kept;
-    }
+    for (const filter of this.filters) this.keep(filter.narrow(this.chosen, this.chosenCount, this.kept));
     this.chosenRead = 0;
-    this.droppedRows += rows - this.chosenCount;
     return true;
   }
 
@@ -123,20 +121,21 @@ export class ParquetSource implements Source {
     return this.ctx.value.read(this.cells.open(this.row, this.keyWidth));
   }
 
-  batch(value: ReadContext["value"], fields: readonly RowDecoder<unknown>[]): Batch | undefined {
-    const { flat, columns, chosen, chosenCount: count } = this;
+  batch(
+    value: ReadContext["value"],
+    fields: readonly RowDecoder<unknown>[],
+    keys: readonly KeyTest[] = [],
+  ): Batch | undefined {
+    const { flat, kept, tested } = this;
     if (value !== this.ctx.value || this.keyWidth > 0 || this.nested.length > 0) return undefined;
     this.batchColumns ??= fields.map(
-      (field, at) => new BatchColumn(flat[at] as FlatColumn, columns[at], field, BLOCK_ROWS),
+      (field, at) => new BatchColumn(flat[at] as FlatColumn, this.columns[at], field, BLOCK_ROWS),
     );
     const { batchColumns } = this;
-    return unlessBad(() => ({
-      count,
-      start: this.blockStart,
-      places: chosen,
-      tested: this.tested,
-      columns: batchColumns.map((column) => column.decode(chosen, count)),
-    }));
+    const columns = unlessBad(() => batchColumns.map((column) => column.decode(this.chosen, this.chosenCount)));
+    if (!columns) return undefined;
+    for (const test of keys) this.keep(batchColumns[test.column].narrow(test, this.chosen, this.chosenCount, kept));
+    return { count: this.chosenCount, start: this.blockStart, places: this.chosen, tested, columns };
   }
 
   position(): Position {
@@ -159,6 +158,14 @@ export class ParquetSource implements Source {
 
   /** No file stays open between reads. */
   async close(): Promise<void> {}
+
+  /** Chooses the first `count` rows of `kept`. */
+  private keep(count: number | undefined): void {
+    if (count === undefined) return;
+    this.droppedRows += this.chosenCount - count;
+    this.chosen = this.kept;
+    this.chosenCount = count;
+  }
 
   /** Lists and structs can only be read in order. */
   private passNestedTo(row: number): void {

@@ -9,13 +9,15 @@ import { isAscii, SCALED_LIMIT, viewOf } from "../../codec/index.js";
 import { bufferOf } from "../shared/compression/codec.js";
 import { readIndexes } from "./dictionary-indexes.js";
 
-/** ASCII strings are slices of one string made from this many bytes. A slice that is kept pins it. */
-const WINDOW_BYTES = 16 * 1024;
+/** ASCII strings are slices of one string made from a window of 16 KB. A slice that is kept pins it. */
+const WINDOW_BITS = 14;
 
 export interface Values {
   at(index: number): unknown;
   /** Copies out the first `count` as stored, and divided. False unless all are finite, and no integer has 16 digits. */
   numbers?(count: number, divisor: number, into: Float64Array): boolean;
+  /** For strings that are best made one at a time: where to get them, if all are valid. */
+  validTexts?(): Values | undefined;
 }
 
 export class ListedValues implements Values {
@@ -71,6 +73,10 @@ export class Dictionary implements Values {
     return this.isShared ? (this.made ?? this.makeAll())[index] : this.entries.at(index);
   }
 
+  validTexts(): Values | undefined {
+    return this.isShared ? undefined : this.entries.validTexts?.();
+  }
+
   private makeAll(): readonly unknown[] {
     // With a null in it, V8 keeps the array's numbers boxed, and rows share the boxes.
     const made: unknown[] = new Array(this.size).fill(null);
@@ -122,6 +128,7 @@ export class WideIntegers implements Values {
 
   numbers(count: number, divisor: number, into: Float64Array): boolean {
     const { halves } = this;
+    if (this.unsigned) return false;
     for (let at = 0; at < count; at++) {
       const low = halves[at << 1];
       const high = halves[(at << 1) | 1];
@@ -132,7 +139,7 @@ export class WideIntegers implements Values {
         into[at] = number / divisor;
       }
     }
-    return !this.unsigned;
+    return true;
   }
 }
 
@@ -144,32 +151,58 @@ export class PlainTexts implements Values {
   private readonly starts: Int32Array;
   /** True if the whole page is, with the lengths in it. */
   private readonly isAscii: boolean;
-  private window = "";
-  private windowStart = 0;
+  private isValid: boolean | undefined = undefined;
+  private readonly windows: string[];
+  private latest = 0;
 
-  constructor(page: Uint8Array, count: number) {
+  /** Unless it is read `inOrder`, it keeps each window that it has made. */
+  constructor(
+    page: Uint8Array,
+    count: number,
+    private readonly inOrder: boolean,
+  ) {
     this.bytes = bufferOf(page);
     this.view = viewOf(page);
     this.isAscii = isAllAscii(page);
-    let end = 0;
+    this.windows = new Array((page.length >> WINDOW_BITS) + 1).fill("");
     this.starts = new Int32Array(Math.min(count, page.length) + 1);
-    for (let index = 1; index <= count; index++) {
-      end += 4 + this.view.getUint32(end, true);
-      this.starts[index] = end;
-    }
-    if (end > page.length) throw new Error("a string runs past the end of its page");
+    if (findStarts(this.view, count, this.starts) > page.length)
+      throw new Error("a string runs past the end of its page");
   }
 
   at(index: number): unknown {
     const start = this.starts[index] + 4;
     const end = this.starts[index + 1];
-    if (!this.isAscii && !isAscii(this.view, start, end)) return textOf(this.bytes, start, end);
-    if (start < this.windowStart || end > this.windowStart + this.window.length) {
-      this.windowStart = start;
-      this.window = this.bytes.toString("latin1", start, Math.max(end, start + WINDOW_BYTES));
-    }
-    return sliceOf(this.window, start - this.windowStart, end - this.windowStart);
+    const number = start >> WINDOW_BITS;
+    const fits = (end - 1) >> WINDOW_BITS === number;
+    if (!fits || !(this.isAscii || isAscii(this.view, start, end))) return textOf(this.bytes, start, end);
+    const base = number << WINDOW_BITS;
+    return sliceOf(this.windows[number] || this.makeWindow(number), start - base, end - base);
   }
+
+  validTexts(): Values | undefined {
+    const { starts, view, bytes } = this;
+    const isValid = (start: number, end: number) => isAscii(view, start, end) || isUtf8(bytes.subarray(start, end));
+    this.isValid ??= this.isAscii || starts.subarray(1).every((end, index) => isValid(starts[index] + 4, end));
+    return this.isValid ? this : undefined;
+  }
+
+  private makeWindow(number: number): string {
+    if (this.inOrder) this.windows[this.latest] = "";
+    this.latest = number;
+    this.windows[number] = this.bytes.toString("latin1", number << WINDOW_BITS, (number + 1) << WINDOW_BITS);
+    return this.windows[number];
+  }
+}
+
+/** Returns where the last string ends. */
+function findStarts(view: DataView, count: number, starts: Int32Array): number {
+  let end = 0;
+  for (let index = 1; index <= count; index++) {
+    end += 4 + view.getUint32(end, true);
+    starts[index] = end;
+  }
+  return end;
 }
 
 /** Strings in any other encoding. */

@@ -43,15 +43,42 @@ export class IntegerIndex {
 
   /** The key's first entry, or 0. */
   find(key: number): number {
-    const offset = key - this.least;
-    if (!(offset >= 0 && offset < this.span)) return 0;
-    return (this.words[(offset >> 5) << 1] & (1 << offset)) === 0 ? 0 : this.heads[this.rankOf(offset | 0)];
+    return this.has(key) ? this.heads[this.rankOf((key - this.least) | 0)] : 0;
+  }
+
+  has(key: number): boolean {
+    return bitOf(this.words, key - this.least, this.span) === 1;
+  }
+
+  /** False if it has most integers of its span, and so most likely the keys of nearly all rows. */
+  get isSelective(): boolean {
+    return this.heads.length < 0.75 * this.span || this.span === 0;
+  }
+
+  judge(keys: Float64Array, count: number, verdicts: Uint8Array): void {
+    const { words, least, span } = this;
+    for (let at = 0; at < count; at++) verdicts[at] = bitOf(words, keys[at] - least, span);
+  }
+
+  /** The keys whose first entries pass a test. It cannot `find`. */
+  subset(passes: (entry: number) => boolean): IntegerIndex {
+    const subset = new IntegerIndex(this.least, this.span);
+    for (let word = 0, rank = 0; word < this.words.length; word += 2) {
+      for (let left = this.words[word]; left !== 0; left &= left - 1)
+        if (passes(this.heads[rank++])) subset.words[word] |= left & -left;
+    }
+    subset.count();
+    return subset;
   }
 
   private rankOf(offset: number): number {
     const word = (offset >> 5) << 1;
     return (this.words[word | 1] + bitsIn(this.words[word] & ~(-1 << offset))) | 0;
   }
+}
+
+function bitOf(words: Int32Array, offset: number, span: number): number {
+  return offset >= 0 && offset < span ? (words[(offset >> 5) << 1] >> offset) & 1 : 0;
 }
 
 function bitsIn(word: number): number {

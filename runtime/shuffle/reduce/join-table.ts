@@ -27,6 +27,8 @@ export function wholeTableBytesOf(taskMemory: number): number {
 export class JoinTable {
   /** Set by `index` where it suits the keys, and then used in place of `find`. */
   integers: IntegerIndex | undefined = undefined;
+  /** Those of `integers` that later joins leave any use for, kept for the stage's other tasks. */
+  usefulKeys: IntegerIndex | undefined = undefined;
   private slots: Int32Array | undefined = undefined;
   private rows = 0;
 

@@ -13,6 +13,7 @@ export class JoinProbe implements JoinSide<unknown, unknown> {
   filter?: KeyFilter;
   private table!: JoinTable;
   private integers: IntegerIndex | undefined = undefined;
+  private readonly needed: { later: JoinProbe; keyOf(row: unknown): number | null | undefined }[] = [];
   private isIndexed = false;
   private readonly key = new BinaryWriter();
   private readonly reader = new BinaryReader();
@@ -41,7 +42,7 @@ export class JoinProbe implements JoinSide<unknown, unknown> {
     this.isLastTable = isLast;
     this.position = 0;
     this.reader.open(table.entries);
-    this.reader.scattered = new RecentTexts(table.entries);
+    this.reader.scattered = undefined;
     if (!isLast && (this.gives.unmatched || this.matches === "one")) this.matched ??= new ByteBuffer();
   }
 
@@ -59,8 +60,34 @@ export class JoinProbe implements JoinSide<unknown, unknown> {
   }
 
   row(position: number): unknown {
+    this.reader.scattered ??= new RecentTexts(this.table.entries);
     this.reader.at = this.table.valueAt(position);
     return this.codecs.value.read(this.reader);
+  }
+
+  needs(later: object, keyOf: (row: unknown) => number | null | undefined): void {
+    this.needed.push({ later: later as JoinProbe, keyOf });
+  }
+
+  /** For a join on one integer: the keys by which a row can come through it and those that it `needs`, if that is known. */
+  usefulKeys(): IntegerIndex | undefined {
+    if (!this.isLoaded) return undefined;
+    const { table } = this;
+    table.index(true);
+    const tests = this.needed.flatMap(({ later, keyOf }) => {
+      const keys = later.usefulKeys();
+      return keys ? (row: unknown) => keys.has(keyOf(row) ?? Number.NaN) : [];
+    });
+    if (tests.length === 0 || !table.integers) return table.integers;
+    const isUseful = (first: number): boolean => {
+      for (let entry = first; entry !== 0; entry = table.next(entry)) {
+        const row = this.row(entry);
+        if (tests.every((test) => test(row))) return true;
+      }
+      return false;
+    };
+    table.usefulKeys ??= table.integers.subset(isUseful);
+    return table.usefulKeys;
   }
 
   private lookUp(key: unknown, integer: number | undefined): number {

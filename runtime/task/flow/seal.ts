@@ -18,6 +18,8 @@ import { filterBytesFor, TABLE_BYTES_PER_ROW, tableBytesOf, wholeTableBytesOf } 
 import { chooseRanges } from "../choose-ranges.js";
 
 const MIN_TASK_BYTES = 2 ** 20;
+/** A task gets no more rows to merge than surely fit its hash table, so that it need not sort them. */
+const MEMORY_PER_MERGED_ROW = 768;
 const TASKS_PER_SLOT = 2;
 /** A partition of a join is shared among tasks once it is this many times a task's share. */
 const SKEW_FACTOR = 2;
@@ -63,10 +65,13 @@ export function sealForFlow(
   const { exchange, role, other = exchange, join } = source;
   const [own, others] = [filesOf(exchange), filesOf(other)];
   const total = bytesIn(own) + (join ? bytesIn(others) : 0);
+  const merged = source.merges
+    ? (total / (exchanges[exchange].records || 1)) * (taskMemory / MEMORY_PER_MERGED_ROW)
+    : Infinity;
   const share =
     reducers > 0
       ? total / reducers
-      : Math.min(taskMemory / 8, Math.max(MIN_TASK_BYTES, total / slots / TASKS_PER_SLOT));
+      : Math.min(taskMemory / 8, merged, Math.max(MIN_TASK_BYTES, total / slots / TASKS_PER_SLOT));
   if (join)
     return {
       flow: { ...base, portions: joinPortions(source, own, others, Math.min(share, tableBytesOf(taskMemory) / 4)) },

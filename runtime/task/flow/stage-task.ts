@@ -157,8 +157,16 @@ export class FlowStageTask implements StageTask {
     return isDirect && target instanceof CombiningCollector ? new PartialResults(target) : undefined;
   }
 
-  batches(fields: BatchLoop["fields"], run: BatchLoop["run"]): void {
-    this.loop = { fields, run };
+  batches(
+    fields: BatchLoop["fields"],
+    keys: readonly { column: number; table: object }[],
+    run: BatchLoop["run"],
+  ): void {
+    const tests = keys.flatMap(({ column, table }): KeyTest | [] => {
+      const useful = (table as JoinProbe).usefulKeys();
+      return useful?.isSelective ? { column, judge: useful.judge.bind(useful) } : [];
+    });
+    this.loop = { fields, keys: tests, run };
   }
 
   output(name: string): (ctx: StageContext, key: unknown, value: unknown) => void {

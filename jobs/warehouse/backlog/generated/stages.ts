@@ -1,4 +1,4 @@
-// Generated from flow.ts (d6b61611e3dfc1e9). Do not edit; run `millrace generate`.
+// Generated from flow.ts (be26f8709cec02d1). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,
@@ -35,7 +35,7 @@ export function stage0(task: StageTask): StageRun {
   const keys4_0 = [] as unknown[];
   const keys4_1 = [] as unknown[];
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
-  task.batches([codecs.stage0Field0, codecs.stage0Field1, codecs.stage0Field2, codecs.stage0Field3], (batch, ctx) => {
+  task.batches([codecs.stage0Field0, codecs.stage0Field1, codecs.stage0Field2, codecs.stage0Field3], [{ column: 0, table: table3 }], (batch, ctx) => {
     const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
     const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
     const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;
@@ -149,7 +149,7 @@ export function stage1(task: StageTask): StageRun {
   const keys4_0 = [] as unknown[];
   const keys4_1 = [] as unknown[];
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
-  task.batches([codecs.stage1Field0, codecs.stage1Field1, codecs.stage1Field2], (batch, ctx) => {
+  task.batches([codecs.stage1Field0, codecs.stage1Field1, codecs.stage1Field2], [{ column: 1, table: table1 }, { column: 0, table: table2 }], (batch, ctx) => {
     const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
     const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
     const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;
@@ -279,7 +279,8 @@ export function stage2(task: StageTask): StageRun {
   const keys4_0 = [] as unknown[];
   const keys4_1 = [] as unknown[];
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
-  task.batches([codecs.stage2Field0, codecs.stage2Field1, codecs.stage2Field2], (batch, ctx) => {
+  table0.needs(table2, (row) => row.o_orderkey);
+  task.batches([codecs.stage2Field0, codecs.stage2Field1, codecs.stage2Field2], [{ column: 0, table: table0 }], (batch, ctx) => {
     const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
     const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
     const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;
@@ -290,17 +291,17 @@ export function stage2(task: StageTask): StageRun {
       batch.row = row;
       const place = places[row] as number;
       // where(c_mktsegment)
-      if (!isTested2 && !test5_0((values2[slots2[place] as number] as codecs.CMktsegmentColumn2))) continue;
+      if (!isTested2 && !test5_0((values2.at(slots2[place] as number) as codecs.CMktsegmentColumn2))) continue;
       // join(o_custkey)
       const joinKey3 = { o_custkey: (values0[slots0[place] as number] as codecs.CCustkeyColumn0) };
       if (!table0.isLoaded) {
-        if (table0.mayMatch(joinKey3)) toExchange1(ctx, joinKey3, { c_name: (values1[slots1[place] as number] as codecs.CNameColumn1) });
+        if (table0.mayMatch(joinKey3)) toExchange1(ctx, joinKey3, { c_name: (values1.at(slots1[place] as number) as codecs.CNameColumn1) });
         continue;
       }
       for (let at4 = table0.first(joinKey3, joinKey3.o_custkey); at4 !== 0; at4 = table0.next(at4)) {
         const other3 = table0.row(at4);
         const oOrderkey_222 = other3.o_orderkey;
-        const cName_27 = (values1[slots1[place] as number] as codecs.CNameColumn1);
+        const cName_27 = (values1.at(slots1[place] as number) as codecs.CNameColumn1);
         // join(l_orderkey)
         const joinKey4 = { l_orderkey: oOrderkey_222 };
         if (!table2.isLoaded) {

@@ -1,4 +1,4 @@
-// Generated from flow.ts (4b2bcf9cdffb7d1b). Do not edit; run `millrace generate`.
+// Generated from flow.ts (cef4a95baa374183). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,
@@ -25,7 +25,7 @@ export function stage0(task: StageTask): StageRun {
   const partials0 = task.partials(0);
   const keys0_0 = [] as unknown[];
   const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
-  task.batches([codecs.stage0Field0, codecs.stage0Field1], (batch, _ctx) => {
+  task.batches([codecs.stage0Field0, codecs.stage0Field1], [], (batch, _ctx) => {
     const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
     const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
     const direct0 = present(partials0);
@@ -120,7 +120,7 @@ export function stage2(task: StageTask): StageRun {
   const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
   const table4 = task.table(4, codecs.exchange4Key, codecs.exchange4Value);
   const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
-  task.batches([codecs.stage2Field0, codecs.stage2Field1], (batch, ctx) => {
+  task.batches([codecs.stage2Field0, codecs.stage2Field1], [{ column: 0, table: table1 }, { column: 1, table: table4 }], (batch, ctx) => {
     const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
     const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
     for (let { row, end, places } = batch; row < end; row++) {
@@ -243,7 +243,7 @@ export function stage5(task: StageTask): StageRun {
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
   const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
   const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
-  task.batches([codecs.stage5Field0, codecs.stage5Field1], (batch, ctx) => {
+  task.batches([codecs.stage5Field0, codecs.stage5Field1], [{ column: 0, table: table3 }], (batch, ctx) => {
     const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
     const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
     for (let { row, end, places } = batch; row < end; row++) {
@@ -252,14 +252,14 @@ export function stage5(task: StageTask): StageRun {
       // join(o_custkey)
       const joinKey2 = { o_custkey: (values0[slots0[place] as number] as codecs.CCustkeyColumn0) };
       if (!table3.isLoaded) {
-        if (table3.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { c_name: (values1[slots1[place] as number] as codecs.CNameColumn1) });
+        if (table3.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { c_name: (values1.at(slots1[place] as number) as codecs.CNameColumn1) });
         continue;
       }
       for (let at2 = table3.first(joinKey2, joinKey2.o_custkey); at2 !== 0; at2 = table3.next(at2)) {
         const other2 = table3.row(at2);
         const lOrderkey_302 = other2.l_orderkey;
         const units_312 = other2.units;
-        const cName_36 = (values1[slots1[place] as number] as codecs.CNameColumn1);
+        const cName_36 = (values1.at(slots1[place] as number) as codecs.CNameColumn1);
         // top(100)
         toExchange5(ctx, { all: 0, units: units_312, l_orderkey: lOrderkey_302 }, { c_name: cName_36 });
       }

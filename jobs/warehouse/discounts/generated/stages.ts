@@ -1,4 +1,4 @@
-// Generated from flow.ts (1718f6dc628b1c8f). Do not edit; run `millrace generate`.
+// Generated from flow.ts (d38bfcc0975ee1a4). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,
@@ -36,7 +36,7 @@ export function stage0(task: StageTask): StageRun {
   const function0 = task.function(0);
   const partials0 = task.partials(0);
   const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
-  task.batches([codecs.stage0Field0, codecs.stage0Field1, codecs.stage0Field2, codecs.stage0Field3], (batch, ctx) => {
+  task.batches([codecs.stage0Field0, codecs.stage0Field1, codecs.stage0Field2, codecs.stage0Field3], [], (batch, ctx) => {
     const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
     const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
     const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;

@@ -1,4 +1,4 @@
-// Generated from flow.ts (2360cf9991b39d16). Do not edit; run `millrace generate`.
+// Generated from flow.ts (10de0dcc97bfd2b4). Do not edit; run `millrace generate`.
 import type { BatchCells, StageRun, StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 
@@ -7,7 +7,7 @@ export function stage0(task: StageTask): StageRun {
   const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
   const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
   const toOutputOutput = task.output("output");
-  task.batches([codecs.stage0Field0, codecs.stage0Field1, codecs.stage0Field2, codecs.stage0Field3, codecs.stage0Field4], (batch, ctx) => {
+  task.batches([codecs.stage0Field0, codecs.stage0Field1, codecs.stage0Field2, codecs.stage0Field3, codecs.stage0Field4], [{ column: 0, table: table1 }], (batch, ctx) => {
     const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
     const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
     const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;
@@ -23,8 +23,8 @@ export function stage0(task: StageTask): StageRun {
           l_orderkey: (values0[slots0[place] as number] as codecs.LOrderkeyColumn0),
           l_linenumber: (values1[slots1[place] as number] as codecs.LLinenumberColumn3),
           l_extendedprice: (values2[slots2[place] as number] as codecs.LExtendedpriceColumn5),
-          l_shipmode: (values3[slots3[place] as number] as codecs.LShipmodeColumn11),
-          l_comment: (values4[slots4[place] as number] as codecs.LCommentColumn12),
+          l_shipmode: (values3.at(slots3[place] as number) as codecs.LShipmodeColumn11),
+          l_comment: (values4.at(slots4[place] as number) as codecs.LCommentColumn12),
         });
         continue;
       }
@@ -33,8 +33,8 @@ export function stage0(task: StageTask): StageRun {
         const lOrderkey_19 = (values0[slots0[place] as number] as codecs.LOrderkeyColumn0);
         const lLinenumber_22 = (values1[slots1[place] as number] as codecs.LLinenumberColumn3);
         const lExtendedprice_24 = (values2[slots2[place] as number] as codecs.LExtendedpriceColumn5);
-        const lShipmode_30 = (values3[slots3[place] as number] as codecs.LShipmodeColumn11);
-        const lComment_31 = (values4[slots4[place] as number] as codecs.LCommentColumn12);
+        const lShipmode_30 = (values3.at(slots3[place] as number) as codecs.LShipmodeColumn11);
+        const lComment_31 = (values4.at(slots4[place] as number) as codecs.LCommentColumn12);
         const oCustkey_322 = other2.o_custkey;
         const oOrderdate_342 = other2.o_orderdate;
         toOutputOutput(ctx, null, {
@@ -91,7 +91,7 @@ export function stage1(task: StageTask): StageRun {
   const toExchange1 = task.exchange(1, codecs.exchange1Key, codecs.exchange1Value);
   const table0 = task.table(0, codecs.exchange0Key, codecs.exchange0Value);
   const toOutputOutput = task.output("output");
-  task.batches([codecs.stage1Field0, codecs.stage1Field1, codecs.stage1Field2, codecs.stage1Field3], (batch, ctx) => {
+  task.batches([codecs.stage1Field0, codecs.stage1Field1, codecs.stage1Field2, codecs.stage1Field3], [{ column: 0, table: table0 }], (batch, ctx) => {
     const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
     const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
     const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;
@@ -101,7 +101,7 @@ export function stage1(task: StageTask): StageRun {
       batch.row = row;
       const place = places[row] as number;
       // where(o_orderstatus)
-      if (!isTested2 && !test2_0((values2[slots2[place] as number] as codecs.OOrderstatusColumn15))) continue;
+      if (!isTested2 && !test2_0((values2.at(slots2[place] as number) as codecs.OOrderstatusColumn15))) continue;
       // join(l_orderkey)
       const joinKey2 = { l_orderkey: (values0[slots0[place] as number] as codecs.OOrderkeyColumn13) };
       if (!table0.isLoaded) {

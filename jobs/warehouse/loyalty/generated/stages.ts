@@ -1,4 +1,4 @@
-// Generated from flow.ts (4ecfb7aa2155fd27). Do not edit; run `millrace generate`.
+// Generated from flow.ts (0d8d7e1e0a6c28aa). Do not edit; run `millrace generate`.
 import { functionOfFlow, hashNumber, present, type BatchCells, type StageRun, type StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 import job from "./declaration.js";
@@ -30,7 +30,7 @@ export function stage0(task: StageTask): StageRun {
   const partials2 = task.partials(2);
   const keys2_0 = [] as unknown[];
   const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
-  task.batches([codecs.stage0Field0], (batch, ctx) => {
+  task.batches([codecs.stage0Field0], [], (batch, ctx) => {
     const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
     const direct2 = present(partials2);
     for (let { row, end, places } = batch; row < end; row++) {
@@ -100,7 +100,7 @@ export function stage0(task: StageTask): StageRun {
 export function stage1(task: StageTask): StageRun {
   const function0 = task.function(0);
   const toExchange1 = task.exchange(1, codecs.exchange1Key, codecs.exchange1Value);
-  task.batches([codecs.stage1Field0, codecs.stage1Field1, codecs.stage1Field2], (batch, ctx) => {
+  task.batches([codecs.stage1Field0, codecs.stage1Field1, codecs.stage1Field2], [], (batch, ctx) => {
     const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
     const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
     const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;
@@ -110,7 +110,7 @@ export function stage1(task: StageTask): StageRun {
       const place = places[row] as number;
       // filter
       try {
-        if (!(function0.returned(call0({ o_comment: (values2[slots2[place] as number] as codecs.OCommentColumn7) }, context0)))) continue;
+        if (!(function0.returned(call0({ o_comment: (values2.at(slots2[place] as number) as codecs.OCommentColumn7) }, context0)))) continue;
       } catch (error) {
         function0.failed(error, ctx);
         continue;

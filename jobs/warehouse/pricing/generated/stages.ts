@@ -1,4 +1,4 @@
-// Generated from flow.ts (ff2acd0402e7bd6d). Do not edit; run `millrace generate`.
+// Generated from flow.ts (a40ebd34442154a6). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,
@@ -53,7 +53,7 @@ export function stage0(task: StageTask): StageRun {
   const keys0_0 = [] as unknown[];
   const keys0_1 = [] as unknown[];
   const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
-  task.batches([codecs.stage0Field0, codecs.stage0Field1, codecs.stage0Field2, codecs.stage0Field3, codecs.stage0Field4, codecs.stage0Field5, codecs.stage0Field6], (batch, ctx) => {
+  task.batches([codecs.stage0Field0, codecs.stage0Field1, codecs.stage0Field2, codecs.stage0Field3, codecs.stage0Field4, codecs.stage0Field5, codecs.stage0Field6], [], (batch, ctx) => {
     const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
     const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
     const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;
@@ -81,8 +81,8 @@ export function stage0(task: StageTask): StageRun {
         continue;
       }
       // groupBy(flag, status).aggregate
-      const lReturnflag_82 = (values4[slots4[place] as number] as codecs.LReturnflagColumn8);
-      const lLinestatus_92 = (values5[slots5[place] as number] as codecs.LLinestatusColumn9);
+      const lReturnflag_82 = (values4.at(slots4[place] as number) as codecs.LReturnflagColumn8);
+      const lLinestatus_92 = (values5.at(slots5[place] as number) as codecs.LLinestatusColumn9);
       const numbers2 = direct0.numbers, at2 = 7 * direct0.count;
       numbers2[at2 + 0] = 1; // lines_14
       numbers2[at2 + 1] = scaledOf((values0[slots0[place] as number] as codecs.LQuantityColumn4), 2); // units_15

@@ -1,4 +1,4 @@
-// Generated from flow.ts (641f2272bdc36a35). Do not edit; run `millrace generate`.
+// Generated from flow.ts (c0a69140b96aafa4). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,
@@ -46,7 +46,9 @@ export function stage0(task: StageTask): StageRun {
   const keys8_0 = [] as unknown[];
   const keys8_1 = [] as unknown[];
   const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
-  task.batches([codecs.stage0Field0, codecs.stage0Field1, codecs.stage0Field2, codecs.stage0Field3], (batch, ctx) => {
+  table3.needs(table5, (row) => row.s_nationkey);
+  table5.needs(table7, (row) => row.n_regionkey);
+  task.batches([codecs.stage0Field0, codecs.stage0Field1, codecs.stage0Field2, codecs.stage0Field3], [{ column: 0, table: table1 }, { column: 1, table: table3 }], (batch, ctx) => {
     const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
     const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
     const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;
@@ -215,7 +217,7 @@ export function stage1(task: StageTask): StageRun {
   const keys8_0 = [] as unknown[];
   const keys8_1 = [] as unknown[];
   const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
-  task.batches([codecs.stage1Field0, codecs.stage1Field1], (batch, ctx) => {
+  task.batches([codecs.stage1Field0, codecs.stage1Field1], [], (batch, ctx) => {
     const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
     const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
     const context0 = function0.context(ctx);
@@ -226,7 +228,7 @@ export function stage1(task: StageTask): StageRun {
       const place = places[row] as number;
       // filter
       try {
-        if (!(function0.returned(call0({ p_type: (values1[slots1[place] as number] as codecs.PTypeColumn17) }, context0)))) continue;
+        if (!(function0.returned(call0({ p_type: (values1.at(slots1[place] as number) as codecs.PTypeColumn17) }, context0)))) continue;
       } catch (error) {
         function0.failed(error, ctx);
         continue;
@@ -552,7 +554,8 @@ export function stage4(task: StageTask): StageRun {
   const keys8_0 = [] as unknown[];
   const keys8_1 = [] as unknown[];
   const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
-  task.batches([codecs.stage4Field0, codecs.stage4Field1], (batch, ctx) => {
+  table5.needs(table7, (row) => row.n_regionkey);
+  task.batches([codecs.stage4Field0, codecs.stage4Field1], [{ column: 0, table: table2 }, { column: 1, table: table5 }], (batch, ctx) => {
     const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
     const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
     const context1 = function1.context(ctx);
@@ -828,7 +831,7 @@ export function stage7(task: StageTask): StageRun {
   const keys8_0 = [] as unknown[];
   const keys8_1 = [] as unknown[];
   const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
-  task.batches([codecs.stage7Field0, codecs.stage7Field1, codecs.stage7Field2], (batch, ctx) => {
+  task.batches([codecs.stage7Field0, codecs.stage7Field1, codecs.stage7Field2], [{ column: 0, table: table4 }, { column: 2, table: table7 }], (batch, ctx) => {
     const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
     const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
     const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;
@@ -841,7 +844,7 @@ export function stage7(task: StageTask): StageRun {
       const joinKey3 = { s_nationkey: (values0[slots0[place] as number] as codecs.NNationkeyColumn13) };
       if (!table4.isLoaded) {
         if (table4.mayMatch(joinKey3)) toExchange5(ctx, joinKey3, {
-          n_name: (values1[slots1[place] as number] as codecs.NNameColumn14),
+          n_name: (values1.at(slots1[place] as number) as codecs.NNameColumn14),
           n_regionkey: (values2[slots2[place] as number] as codecs.NRegionkeyColumn15),
         });
         continue;
@@ -850,7 +853,7 @@ export function stage7(task: StageTask): StageRun {
         const other3 = table4.row(at4);
         const lExtendedprice_592 = other3.l_extendedprice;
         const lShipdate_642 = other3.l_shipdate;
-        const nName_69 = (values1[slots1[place] as number] as codecs.NNameColumn14);
+        const nName_69 = (values1.at(slots1[place] as number) as codecs.NNameColumn14);
         const nRegionkey_70 = (values2[slots2[place] as number] as codecs.NRegionkeyColumn15);
         // join(n_regionkey)
         const joinKey4 = { n_regionkey: nRegionkey_70 };
@@ -1063,7 +1066,7 @@ export function stage10(task: StageTask): StageRun {
   const keys8_0 = [] as unknown[];
   const keys8_1 = [] as unknown[];
   const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
-  task.batches([codecs.stage10Field0, codecs.stage10Field1], (batch, ctx) => {
+  task.batches([codecs.stage10Field0, codecs.stage10Field1], [{ column: 0, table: table6 }], (batch, ctx) => {
     const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
     const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
     const isTested1 = batch.tested.includes("r_name");
@@ -1073,7 +1076,7 @@ export function stage10(task: StageTask): StageRun {
       batch.row = row;
       const place = places[row] as number;
       // where(r_name)
-      if (!isTested1 && !test9_0((values1[slots1[place] as number] as codecs.RNameColumn19))) continue;
+      if (!isTested1 && !test9_0((values1.at(slots1[place] as number) as codecs.RNameColumn19))) continue;
       // join(n_regionkey)
       const joinKey2 = { n_regionkey: (values0[slots0[place] as number] as codecs.RRegionkeyColumn18) };
       if (!table6.isLoaded) {
