@@ -1,8 +1,8 @@
 /** For an input that is stored in columns: one loop that makes each value from a batch, and calls the mapper. */
 
-import { columnOf } from "../../dsl/columns.js";
+import { columnOf, isText } from "../../dsl/columns.js";
 import type { PortModel } from "../../dsl/model.js";
-import type { SchemaTree } from "../../dsl/schema-node.js";
+import type { SchemaNode, SchemaTree } from "../../dsl/schema-node.js";
 import type { SchemaSite } from "./place.js";
 import { buildObject, type NodeOf } from "./shapes.js";
 import { typeOf } from "./types.js";

@@ -7,6 +7,7 @@ import type { CodecsFile } from "../codecs-file.js";
 import { cellAt, hasSeparateFields, loopHead } from "../emit/column-loop.js";
 import { mentions, quote } from "../names.js";
 import { parameterName } from "../source-file.js";
+import { keyTests } from "./key-tests.js";
 import type { StageCode } from "./stage-code.js";
 
 /** The names of an input's fields, after a decoder for each has been added. Undefined unless each can be read alone. */

@@ -6,8 +6,8 @@ import loyalty from "./loyalty/generated/index.js";
 const records = <Row>(rows: Row[]) => rows.map((row, at): [number, Row] => [at, row]);
 
 test("loyalty counts the customers who have placed nothing", async () => {
-  const customer = [1, 2, 3].map((c_custkey) => ({ c_custkey, c_name: "", c_mktsegment: "" }));
-  const order = { o_orderstatus: "F", o_orderdate: "1996-01-01", o_comment: "" };
+  const customer = [1, 2, 3].map((c_custkey) => ({ c_custkey, c_name: "", c_nationkey: 0, c_mktsegment: "" }));
+  const order = { o_orderstatus: "F", o_orderdate: "1996-01-01", o_comment: "", o_totalprice: 1, o_orderpriority: "" };
   const orders = [
     { ...order, o_orderkey: 10, o_custkey: 1 },
     { ...order, o_orderkey: 11, o_custkey: 1 },

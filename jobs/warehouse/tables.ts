@@ -18,6 +18,8 @@ export const lineitem = from.parquet({
     l_returnflag: z.string(),
     l_linestatus: z.string(),
     l_shipdate: day,
+    l_commitdate: day,
+    l_receiptdate: day,
     l_shipmode: z.string(),
     l_comment: z.string(),
   }),
@@ -28,15 +30,17 @@ export const orders = from.parquet({
     o_orderkey: z.int(),
     o_custkey: z.int(),
     o_orderstatus: z.string(),
+    o_totalprice: money,
     o_orderdate: day,
+    o_orderpriority: z.string(),
     o_comment: z.string(),
   }),
 });
 
 export const customer = from.parquet({
-  value: z.object({ c_custkey: z.int(), c_name: z.string(), c_mktsegment: z.string() }),
+  value: z.object({ c_custkey: z.int(), c_name: z.string(), c_nationkey: z.int(), c_mktsegment: z.string() }),
 });
-export const part = from.parquet({ value: z.object({ p_partkey: z.int(), p_type: z.string() }) });
+export const part = from.parquet({ value: z.object({ p_partkey: z.int(), p_brand: z.string(), p_type: z.string(), p_container: z.string() }) });
 export const supplier = from.parquet({ value: z.object({ s_suppkey: z.int(), s_nationkey: z.int() }) });
 export const nation = from.parquet({
   value: z.object({ n_nationkey: z.int(), n_name: z.string(), n_regionkey: z.int() }),

@@ -7,6 +7,7 @@ export type {
   CommitContext,
   FieldTest,
   InputFormat,
+  KeyTest,
   OutputFormat,
   PartFormat,
   PlanContext,

@@ -10,7 +10,7 @@ import type { JobDeclaration } from "../../dsl/job.js";
 import type { Input, Output } from "../../dsl/ports.js";
 import { MillraceError } from "../base/index.js";
 import type { BinaryWriter, KeyCodec, NumberCodec, RowDecoder, ValueCodec } from "../codec/index.js";
-import type { Batch } from "../formats/index.js";
+import type { Batch, KeyTest } from "../formats/index.js";
 
 type UserFunction = (...values: unknown[]) => unknown;
 type Emit = (key: unknown, value: unknown) => void;

@@ -212,7 +212,10 @@ function probesIn(layout: FlowLayout, stage: FlowStage, sides: ReadonlyMap<Opera
   }));
 }
 
-function sourceOf(layout: FlowLayout, { id, role, operator, side = 0 }: Exchange): NonNullable<PlannedFlowStage["source"]> {
+function sourceOf(
+  layout: FlowLayout,
+  { id, role, operator, side = 0 }: Exchange,
+): NonNullable<PlannedFlowStage["source"]> {
   if (role === "sorted") return { exchange: id, role, other: layout.exchangeOf(operator, "gathered").id };
   if (operator.kind !== "join") return { exchange: id, role };
   return {

@@ -1,7 +1,7 @@
 // Times each of questions/NAME.sql on TPC-H's tables: as the flow jobs/warehouse/NAME, as the plain jobs of
 // jobs/warehouse-jobs/NAME where there are any, and in the peers. Fails if an answer is not DuckDB's.
 // With --growth, gives the flows' seconds and the peak memory of a process at two scales instead.
-// usage: warehouse.mjs [--only A,B] [--systems duckdb,spark-sql,flow,jobs] [--scale 5] [--runs 3] [--growth [--scales 2,20]]
+// usage: warehouse.mjs [--questions more-questions] [--only A,B] [--systems duckdb,spark-sql,flow,jobs] [--scale 5] [--runs 3] [--growth [--scales 2,20]]
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
@@ -10,6 +10,7 @@ import { cached, execute, here, median, output, peakMegabytes, print, root, roun
 
 const { values: options } = parseArgs({
   options: {
+    questions: { type: "string", default: "questions" },
     only: { type: "string" },
     systems: { type: "string", default: "duckdb,spark-sql,flow,jobs" },
     scale: { type: "string", default: "5" },
@@ -19,7 +20,7 @@ const { values: options } = parseArgs({
   },
 });
 const FOLDERS = { flow: join(root, "jobs/warehouse"), jobs: join(root, "jobs/warehouse-jobs") };
-const questions = join(here, "questions");
+const questions = join(here, options.questions);
 const names = options.only?.split(",") ?? readdirSync(questions).map((file) => basename(file, ".sql"));
 const peersFolder = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "millrace-peers");
 const duckdb = join(process.env.PEERS_ENV ?? join(peersFolder, "env"), "bin/duckdb");

@@ -1,6 +1,6 @@
 import type { Column } from "../../../dsl/columns.js";
 import { NativeRowReader, type Plain, type RowDecoder, showPlain } from "../../codec/index.js";
-import type { Batch, Position, ReadContext, Source } from "../format.js";
+import type { Batch, KeyTest, Position, ReadContext, Source } from "../format.js";
 import { OffsetCell } from "../shared/lines/offset-cell.js";
 import type { Read } from "./assemble.js";
 import { BatchColumn, unlessBad } from "./batch-column.js";

@@ -87,7 +87,7 @@ export class KeyTable {
     loadProbes(view, ends, count);
     findEarlyCandidates(this.earlyIndex, count, stride);
     const misses = listMisses(words, count, found);
-    while (2 * (this.size + misses) > this.index.length) this.growIndex();
+    this.reserve(this.size + misses);
     this.touched ^= touchSlots(this.index, misses);
     this.findCandidates(misses);
     this.touched ^= touchEntries(words, misses, stride - 1);
@@ -98,6 +98,11 @@ export class KeyTable {
         found[key] = this.lookUpLong(view, ends[key], ends[key + 1] - ends[key], key);
       else found[key] = differenceOf(words, at, key << 2) === 0 ? (at + KEY_WORDS) >> 1 : this.lookUpInline(key);
     }
+  }
+
+  /** Makes the index large enough for this many keys. */
+  reserve(keys: number): void {
+    if (2 * keys > this.index.length) this.growIndex(2 ** Math.ceil(Math.log2(2 * keys)));
   }
 
   appendKey(entry: number, to: ByteBuffer): void {
@@ -167,9 +172,9 @@ export class KeyTable {
     return (at + KEY_WORDS) >> 1;
   }
 
-  private growIndex(): void {
+  private growIndex(slots: number): void {
     const { words } = this;
-    const index = new Int32Array(2 * this.index.length);
+    const index = new Int32Array(slots);
     const mask = index.length - 1;
     for (let entry = 1, at = this.stride; entry <= this.size; entry++, at += this.stride) {
       const last = words[at + 3];

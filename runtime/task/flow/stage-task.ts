@@ -20,6 +20,7 @@ import {
 } from "../../../dsl/flow/layout.js";
 import { MillraceError, showValue } from "../../base/index.js";
 import { ownField, testOf } from "../../codec/index.js";
+import type { KeyTest } from "../../formats/index.js";
 import type {
   BatchLoop,
   FlowTask,
