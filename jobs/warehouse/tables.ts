@@ -40,7 +40,9 @@ export const orders = from.parquet({
 export const customer = from.parquet({
   value: z.object({ c_custkey: z.int(), c_name: z.string(), c_nationkey: z.int(), c_mktsegment: z.string() }),
 });
-export const part = from.parquet({ value: z.object({ p_partkey: z.int(), p_brand: z.string(), p_type: z.string(), p_container: z.string() }) });
+export const part = from.parquet({
+  value: z.object({ p_partkey: z.int(), p_brand: z.string(), p_type: z.string(), p_container: z.string() }),
+});
 export const supplier = from.parquet({ value: z.object({ s_suppkey: z.int(), s_nationkey: z.int() }) });
 export const nation = from.parquet({
   value: z.object({ n_nationkey: z.int(), n_name: z.string(), n_regionkey: z.int() }),

@@ -8,7 +8,10 @@ export default defineFlow({
   build: ({ lineitem, orders }) =>
     orders
       .where({ o_totalprice: { gt: 200_000 } })
-      .join(lineitem.filter((line) => line.l_commitdate < line.l_receiptdate), { on: { o_orderkey: "l_orderkey" }, kind: "semi" })
+      .join(
+        lineitem.filter((line) => line.l_commitdate < line.l_receiptdate),
+        { on: { o_orderkey: "l_orderkey" }, kind: "semi" },
+      )
       .rename({ o_orderpriority: "priority" })
       .groupBy("priority")
       .aggregate((a) => ({ placed: a.count(), earliest: a.min("o_orderdate") }))

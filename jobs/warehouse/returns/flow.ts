@@ -8,7 +8,9 @@ export default defineFlow({
   build: ({ customer, lineitem, nation, orders }) =>
     lineitem
       .where({ l_returnflag: "R" })
-      .join(orders.where({ o_orderdate: { gte: "1993-01-01", lt: "1994-01-01" } }), { on: { l_orderkey: "o_orderkey" } })
+      .join(orders.where({ o_orderdate: { gte: "1993-01-01", lt: "1994-01-01" } }), {
+        on: { l_orderkey: "o_orderkey" },
+      })
       .join(customer, { on: { o_custkey: "c_custkey" } })
       .join(nation, { on: { c_nationkey: "n_nationkey" } })
       .extend("net", decimal(4), (line) => line.l_extendedprice * (1 - line.l_discount))

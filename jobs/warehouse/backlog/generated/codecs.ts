@@ -1,4 +1,4 @@
-// Generated from flow.ts (2a60855914a0a245). Do not edit; run `millrace generate`.
+// Generated from flow.ts (4a048e4388cc7a78). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,
@@ -66,7 +66,7 @@ type Exchange4Key = {
   c_name: string;
 };
 type Exchange4Value = {
-  unshipped_50: number;
+  unshipped_63: number;
 };
 type Exchange5Key = {
   all: number;
@@ -298,26 +298,26 @@ export const exchange4Key: KeyCodec<Exchange4Key, Pick<Exchange4Key, "l_orderkey
   },
 };
 
-/** exchange4Value: { unshipped_50: number } */
+/** exchange4Value: { unshipped_63: number } */
 export const exchange4Value: ValueCodec<Exchange4Value> = {
   write(writer, value) {
     const fields = check.object(value, "groupBy(id, buyer).aggregate");
-    writer.int(check.int(fields.unshipped_50, "groupBy(id, buyer).aggregate.unshipped_50"));
+    writer.int(check.int(fields.unshipped_63, "groupBy(id, buyer).aggregate.unshipped_63"));
   },
   read(reader) {
-    return { unshipped_50: reader.int() };
+    return { unshipped_63: reader.int() };
   },
 };
 
-/** exchange4Value: { unshipped_50: number } */
+/** exchange4Value: { unshipped_63: number } */
 export const exchange4Numbers: NumberCodec<Exchange4Value> = {
   width: 1,
   store(slots, at, value) {
     const parts = check.object(value, "groupBy(id, buyer).aggregate");
-    slots[at] = check.int(parts.unshipped_50, "groupBy(id, buyer).aggregate.unshipped_50");
+    slots[at] = check.int(parts.unshipped_63, "groupBy(id, buyer).aggregate.unshipped_63");
   },
   load(slots, at) {
-    return { unshipped_50: slots[at] as number };
+    return { unshipped_63: slots[at] as number };
   },
 };
 
@@ -358,13 +358,13 @@ export const exchange5Value: ValueCodec<Exchange5Value> = {
   },
 };
 
-export type LOrderkeyColumn3 = number;
+export type LOrderkeyColumn4 = number;
 
-export type LExtendedpriceColumn8 = number;
+export type LExtendedpriceColumn9 = number;
 
-export type LDiscountColumn9 = number;
+export type LDiscountColumn10 = number;
 
-export type LShipdateColumn13 = string;
+export type LShipdateColumn14 = string;
 
 /** stage0Field0: number */
 export const stage0Field0: RowDecoder<number> = {
@@ -394,11 +394,11 @@ export const stage0Field3: RowDecoder<string> = {
   },
 };
 
-export type OOrderkeyColumn16 = number;
+export type OOrderkeyColumn19 = number;
 
-export type OCustkeyColumn17 = number;
+export type OCustkeyColumn20 = number;
 
-export type OOrderdateColumn19 = string;
+export type OOrderdateColumn23 = string;
 
 /** stage1Field0: number */
 export const stage1Field0: RowDecoder<number> = {
@@ -425,7 +425,7 @@ export type CCustkeyColumn0 = number;
 
 export type CNameColumn1 = string;
 
-export type CMktsegmentColumn2 = string;
+export type CMktsegmentColumn3 = string;
 
 /** stage2Field0: number */
 export const stage2Field0: RowDecoder<number> = {

@@ -1,4 +1,4 @@
-// Generated from flow.ts (be26f8709cec02d1). Do not edit; run `millrace generate`.
+// Generated from flow.ts (0513f8cdb5b06bf2). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,
@@ -17,12 +17,12 @@ import job from "./declaration.js";
 const call0 = functionOfFlow(job, 0);
 
 export function merge4(a: ReturnType<typeof codecs.exchange4Value.read>, b: ReturnType<typeof codecs.exchange4Value.read>): ReturnType<typeof codecs.exchange4Value.read> {
-  return { unshipped_50: exactSum(a.unshipped_50, b.unshipped_50, "The sum \"unshipped\"") };
+  return { unshipped_63: exactSum(a.unshipped_63, b.unshipped_63, "The sum \"unshipped\"") };
 }
 
 export function add4(slots: Float64Array, at: number, more: Float64Array, from: number): void {
-  const unshipped_50 = exactSum((slots[at + 0] as number), (more[from + 0] as number), "The sum \"unshipped\"");
-  slots[at + 0] = unshipped_50;
+  const unshipped_63 = exactSum((slots[at + 0] as number), (more[from + 0] as number), "The sum \"unshipped\"");
+  slots[at + 0] = unshipped_63;
 }
 
 /** Starts at read(lineitem). */
@@ -47,44 +47,44 @@ export function stage0(task: StageTask): StageRun {
       batch.row = row;
       const place = places[row] as number;
       // where(l_shipdate)
-      if (!isTested3 && !test3_0((values3[slots3[place] as number] as codecs.LShipdateColumn13))) continue;
+      if (!isTested3 && !test3_0((values3[slots3[place] as number] as codecs.LShipdateColumn14))) continue;
       // join(l_orderkey)
-      const joinKey2 = { l_orderkey: (values0[slots0[place] as number] as codecs.LOrderkeyColumn3) };
+      const joinKey2 = { l_orderkey: (values0[slots0[place] as number] as codecs.LOrderkeyColumn4) };
       if (!table3.isLoaded) {
         if (table3.mayMatch(joinKey2)) toExchange2(ctx, joinKey2, {
-          l_orderkey: (values0[slots0[place] as number] as codecs.LOrderkeyColumn3),
-          l_extendedprice: (values1[slots1[place] as number] as codecs.LExtendedpriceColumn8),
-          l_discount: (values2[slots2[place] as number] as codecs.LDiscountColumn9),
+          l_orderkey: (values0[slots0[place] as number] as codecs.LOrderkeyColumn4),
+          l_extendedprice: (values1[slots1[place] as number] as codecs.LExtendedpriceColumn9),
+          l_discount: (values2[slots2[place] as number] as codecs.LDiscountColumn10),
         });
         continue;
       }
       for (let at3 = table3.first(joinKey2, joinKey2.l_orderkey); at3 !== 0; at3 = table3.next(at3)) {
         const other2 = table3.row(at3);
-        const lOrderkey_30 = (values0[slots0[place] as number] as codecs.LOrderkeyColumn3);
-        const lExtendedprice_35 = (values1[slots1[place] as number] as codecs.LExtendedpriceColumn8);
-        const lDiscount_36 = (values2[slots2[place] as number] as codecs.LDiscountColumn9);
-        const cName_472 = other2.c_name;
+        const lOrderkey_38 = (values0[slots0[place] as number] as codecs.LOrderkeyColumn4);
+        const lExtendedprice_43 = (values1[slots1[place] as number] as codecs.LExtendedpriceColumn9);
+        const lDiscount_44 = (values2[slots2[place] as number] as codecs.LDiscountColumn10);
+        const cName_592 = other2.c_name;
         // extend(net)
         let made2: ReturnType<typeof codecs.result0>;
         try {
-          made2 = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_35, l_discount: lDiscount_36 }, context0)));
+          made2 = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_43, l_discount: lDiscount_44 }, context0)));
         } catch (error) {
           function0.failed(error, ctx);
           continue;
         }
         // groupBy(id, buyer).aggregate
         const numbers2 = direct4.numbers, at4 = 1 * direct4.count;
-        numbers2[at4 + 0] = scaledOf(made2, 4); // unshipped_50
-        const pair2 = direct4.looksForRepeats ? direct4.likelyPair(hashText(hashNumber(0, lOrderkey_30), cName_472)) : -1;
-        if (pair2 >= 0 && keys4_0[pair2] === lOrderkey_30 && keys4_1[pair2] === cName_472) {
+        numbers2[at4 + 0] = scaledOf(made2, 4); // unshipped_63
+        const pair2 = direct4.looksForRepeats ? direct4.likelyPair(hashText(hashNumber(0, lOrderkey_38), cName_592)) : -1;
+        if (pair2 >= 0 && keys4_0[pair2] === lOrderkey_38 && keys4_1[pair2] === cName_592) {
           add4(numbers2, 1 * pair2, numbers2, at4);
           direct4.repeated();
         } else {
           if (direct4.looksForRepeats) {
-            keys4_0[direct4.count] = lOrderkey_30;
-            keys4_1[direct4.count] = cName_472;
+            keys4_0[direct4.count] = lOrderkey_38;
+            keys4_1[direct4.count] = cName_592;
           }
-          codecs.exchange4Key.write(direct4.begin(), { l_orderkey: lOrderkey_30, c_name: cName_472 });
+          codecs.exchange4Key.write(direct4.begin(), { l_orderkey: lOrderkey_38, c_name: cName_592 });
           direct4.end();
         }
       }
@@ -92,44 +92,44 @@ export function stage0(task: StageTask): StageRun {
   });
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
-    const lOrderkey_3 = fields.l_orderkey as codecs.LOrderkeyColumn3;
-    const lExtendedprice_8 = fields.l_extendedprice as codecs.LExtendedpriceColumn8;
-    const lDiscount_9 = fields.l_discount as codecs.LDiscountColumn9;
-    const lShipdate_13 = fields.l_shipdate as codecs.LShipdateColumn13;
+    const lOrderkey_4 = fields.l_orderkey as codecs.LOrderkeyColumn4;
+    const lExtendedprice_9 = fields.l_extendedprice as codecs.LExtendedpriceColumn9;
+    const lDiscount_10 = fields.l_discount as codecs.LDiscountColumn10;
+    const lShipdate_14 = fields.l_shipdate as codecs.LShipdateColumn14;
     // where(l_shipdate)
-    if (!test3_0(lShipdate_13)) return;
+    if (!test3_0(lShipdate_14)) return;
     // join(l_orderkey)
-    const joinKey = { l_orderkey: lOrderkey_3 };
+    const joinKey = { l_orderkey: lOrderkey_4 };
     if (!table3.isLoaded) {
-      if (table3.mayMatch(joinKey)) toExchange2(ctx, joinKey, { l_orderkey: lOrderkey_3, l_extendedprice: lExtendedprice_8, l_discount: lDiscount_9 });
+      if (table3.mayMatch(joinKey)) toExchange2(ctx, joinKey, { l_orderkey: lOrderkey_4, l_extendedprice: lExtendedprice_9, l_discount: lDiscount_10 });
       return;
     }
     for (let at = table3.first(joinKey, joinKey.l_orderkey); at !== 0; at = table3.next(at)) {
       const other = table3.row(at);
-      const cName_47 = other.c_name;
+      const cName_59 = other.c_name;
       // extend(net)
       let made: ReturnType<typeof codecs.result0>;
       try {
-        made = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_8, l_discount: lDiscount_9 }, function0.context(ctx))));
+        made = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_9, l_discount: lDiscount_10 }, function0.context(ctx))));
       } catch (error) {
         function0.failed(error, ctx);
         continue;
       }
       // groupBy(id, buyer).aggregate
-      if (partials4 === undefined) toExchange4(ctx, { l_orderkey: lOrderkey_3, c_name: cName_47 }, { unshipped_50: scaledOf(made, 4) });
+      if (partials4 === undefined) toExchange4(ctx, { l_orderkey: lOrderkey_4, c_name: cName_59 }, { unshipped_63: scaledOf(made, 4) });
       else {
         const numbers = partials4.numbers, at2 = 1 * partials4.count;
-        numbers[at2 + 0] = scaledOf(made, 4); // unshipped_50
-        const pair = partials4.looksForRepeats ? partials4.likelyPair(hashText(hashNumber(0, lOrderkey_3), cName_47)) : -1;
-        if (pair >= 0 && keys4_0[pair] === lOrderkey_3 && keys4_1[pair] === cName_47) {
+        numbers[at2 + 0] = scaledOf(made, 4); // unshipped_63
+        const pair = partials4.looksForRepeats ? partials4.likelyPair(hashText(hashNumber(0, lOrderkey_4), cName_59)) : -1;
+        if (pair >= 0 && keys4_0[pair] === lOrderkey_4 && keys4_1[pair] === cName_59) {
           add4(numbers, 1 * pair, numbers, at2);
           partials4.repeated();
         } else {
           if (partials4.looksForRepeats) {
-            keys4_0[partials4.count] = lOrderkey_3;
-            keys4_1[partials4.count] = cName_47;
+            keys4_0[partials4.count] = lOrderkey_4;
+            keys4_1[partials4.count] = cName_59;
           }
-          codecs.exchange4Key.write(partials4.begin(), { l_orderkey: lOrderkey_3, c_name: cName_47 });
+          codecs.exchange4Key.write(partials4.begin(), { l_orderkey: lOrderkey_4, c_name: cName_59 });
           partials4.end();
         }
       }
@@ -160,49 +160,49 @@ export function stage1(task: StageTask): StageRun {
       batch.row = row;
       const place = places[row] as number;
       // where(o_orderdate)
-      if (!isTested2 && !test4_0((values2[slots2[place] as number] as codecs.OOrderdateColumn19))) continue;
+      if (!isTested2 && !test4_0((values2[slots2[place] as number] as codecs.OOrderdateColumn23))) continue;
       // join(o_custkey)
-      const joinKey3 = { o_custkey: (values1[slots1[place] as number] as codecs.OCustkeyColumn17) };
+      const joinKey3 = { o_custkey: (values1[slots1[place] as number] as codecs.OCustkeyColumn20) };
       if (!table1.isLoaded) {
-        if (table1.mayMatch(joinKey3)) toExchange0(ctx, joinKey3, { o_orderkey: (values0[slots0[place] as number] as codecs.OOrderkeyColumn16) });
+        if (table1.mayMatch(joinKey3)) toExchange0(ctx, joinKey3, { o_orderkey: (values0[slots0[place] as number] as codecs.OOrderkeyColumn19) });
         continue;
       }
       for (let at4 = table1.first(joinKey3, joinKey3.o_custkey); at4 !== 0; at4 = table1.next(at4)) {
         const other3 = table1.row(at4);
-        const oOrderkey_22 = (values0[slots0[place] as number] as codecs.OOrderkeyColumn16);
-        const cName_272 = other3.c_name;
+        const oOrderkey_27 = (values0[slots0[place] as number] as codecs.OOrderkeyColumn19);
+        const cName_342 = other3.c_name;
         // join(l_orderkey)
-        const joinKey4 = { l_orderkey: oOrderkey_22 };
+        const joinKey4 = { l_orderkey: oOrderkey_27 };
         if (!table2.isLoaded) {
-          if (table2.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { c_name: cName_272 });
+          if (table2.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { c_name: cName_342 });
           continue;
         }
         for (let at5 = table2.first(joinKey4, joinKey4.l_orderkey); at5 !== 0; at5 = table2.next(at5)) {
           const other4 = table2.row(at5);
-          const lOrderkey_302 = other4.l_orderkey;
-          const lExtendedprice_352 = other4.l_extendedprice;
-          const lDiscount_362 = other4.l_discount;
+          const lOrderkey_382 = other4.l_orderkey;
+          const lExtendedprice_432 = other4.l_extendedprice;
+          const lDiscount_442 = other4.l_discount;
           // extend(net)
           let made2: ReturnType<typeof codecs.result0>;
           try {
-            made2 = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_352, l_discount: lDiscount_362 }, context0)));
+            made2 = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_432, l_discount: lDiscount_442 }, context0)));
           } catch (error) {
             function0.failed(error, ctx);
             continue;
           }
           // groupBy(id, buyer).aggregate
           const numbers2 = direct4.numbers, at6 = 1 * direct4.count;
-          numbers2[at6 + 0] = scaledOf(made2, 4); // unshipped_50
-          const pair2 = direct4.looksForRepeats ? direct4.likelyPair(hashText(hashNumber(0, lOrderkey_302), cName_272)) : -1;
-          if (pair2 >= 0 && keys4_0[pair2] === lOrderkey_302 && keys4_1[pair2] === cName_272) {
+          numbers2[at6 + 0] = scaledOf(made2, 4); // unshipped_63
+          const pair2 = direct4.looksForRepeats ? direct4.likelyPair(hashText(hashNumber(0, lOrderkey_382), cName_342)) : -1;
+          if (pair2 >= 0 && keys4_0[pair2] === lOrderkey_382 && keys4_1[pair2] === cName_342) {
             add4(numbers2, 1 * pair2, numbers2, at6);
             direct4.repeated();
           } else {
             if (direct4.looksForRepeats) {
-              keys4_0[direct4.count] = lOrderkey_302;
-              keys4_1[direct4.count] = cName_272;
+              keys4_0[direct4.count] = lOrderkey_382;
+              keys4_1[direct4.count] = cName_342;
             }
-            codecs.exchange4Key.write(direct4.begin(), { l_orderkey: lOrderkey_302, c_name: cName_272 });
+            codecs.exchange4Key.write(direct4.begin(), { l_orderkey: lOrderkey_382, c_name: cName_342 });
             direct4.end();
           }
         }
@@ -211,54 +211,54 @@ export function stage1(task: StageTask): StageRun {
   });
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
-    const oOrderkey_16 = fields.o_orderkey as codecs.OOrderkeyColumn16;
-    const oCustkey_17 = fields.o_custkey as codecs.OCustkeyColumn17;
-    const oOrderdate_19 = fields.o_orderdate as codecs.OOrderdateColumn19;
+    const oOrderkey_19 = fields.o_orderkey as codecs.OOrderkeyColumn19;
+    const oCustkey_20 = fields.o_custkey as codecs.OCustkeyColumn20;
+    const oOrderdate_23 = fields.o_orderdate as codecs.OOrderdateColumn23;
     // where(o_orderdate)
-    if (!test4_0(oOrderdate_19)) return;
+    if (!test4_0(oOrderdate_23)) return;
     // join(o_custkey)
-    const joinKey = { o_custkey: oCustkey_17 };
+    const joinKey = { o_custkey: oCustkey_20 };
     if (!table1.isLoaded) {
-      if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { o_orderkey: oOrderkey_16 });
+      if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { o_orderkey: oOrderkey_19 });
       return;
     }
     for (let at = table1.first(joinKey, joinKey.o_custkey); at !== 0; at = table1.next(at)) {
       const other = table1.row(at);
-      const cName_27 = other.c_name;
+      const cName_34 = other.c_name;
       // join(l_orderkey)
-      const joinKey2 = { l_orderkey: oOrderkey_16 };
+      const joinKey2 = { l_orderkey: oOrderkey_19 };
       if (!table2.isLoaded) {
-        if (table2.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { c_name: cName_27 });
+        if (table2.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { c_name: cName_34 });
         continue;
       }
       for (let at2 = table2.first(joinKey2, joinKey2.l_orderkey); at2 !== 0; at2 = table2.next(at2)) {
         const other2 = table2.row(at2);
-        const lOrderkey_30 = other2.l_orderkey;
-        const lExtendedprice_35 = other2.l_extendedprice;
-        const lDiscount_36 = other2.l_discount;
+        const lOrderkey_38 = other2.l_orderkey;
+        const lExtendedprice_43 = other2.l_extendedprice;
+        const lDiscount_44 = other2.l_discount;
         // extend(net)
         let made: ReturnType<typeof codecs.result0>;
         try {
-          made = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_35, l_discount: lDiscount_36 }, function0.context(ctx))));
+          made = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_43, l_discount: lDiscount_44 }, function0.context(ctx))));
         } catch (error) {
           function0.failed(error, ctx);
           continue;
         }
         // groupBy(id, buyer).aggregate
-        if (partials4 === undefined) toExchange4(ctx, { l_orderkey: lOrderkey_30, c_name: cName_27 }, { unshipped_50: scaledOf(made, 4) });
+        if (partials4 === undefined) toExchange4(ctx, { l_orderkey: lOrderkey_38, c_name: cName_34 }, { unshipped_63: scaledOf(made, 4) });
         else {
           const numbers = partials4.numbers, at3 = 1 * partials4.count;
-          numbers[at3 + 0] = scaledOf(made, 4); // unshipped_50
-          const pair = partials4.looksForRepeats ? partials4.likelyPair(hashText(hashNumber(0, lOrderkey_30), cName_27)) : -1;
-          if (pair >= 0 && keys4_0[pair] === lOrderkey_30 && keys4_1[pair] === cName_27) {
+          numbers[at3 + 0] = scaledOf(made, 4); // unshipped_63
+          const pair = partials4.looksForRepeats ? partials4.likelyPair(hashText(hashNumber(0, lOrderkey_38), cName_34)) : -1;
+          if (pair >= 0 && keys4_0[pair] === lOrderkey_38 && keys4_1[pair] === cName_34) {
             add4(numbers, 1 * pair, numbers, at3);
             partials4.repeated();
           } else {
             if (partials4.looksForRepeats) {
-              keys4_0[partials4.count] = lOrderkey_30;
-              keys4_1[partials4.count] = cName_27;
+              keys4_0[partials4.count] = lOrderkey_38;
+              keys4_1[partials4.count] = cName_34;
             }
-            codecs.exchange4Key.write(partials4.begin(), { l_orderkey: lOrderkey_30, c_name: cName_27 });
+            codecs.exchange4Key.write(partials4.begin(), { l_orderkey: lOrderkey_38, c_name: cName_34 });
             partials4.end();
           }
         }
@@ -291,7 +291,7 @@ export function stage2(task: StageTask): StageRun {
       batch.row = row;
       const place = places[row] as number;
       // where(c_mktsegment)
-      if (!isTested2 && !test5_0((values2.at(slots2[place] as number) as codecs.CMktsegmentColumn2))) continue;
+      if (!isTested2 && !test5_0((values2.at(slots2[place] as number) as codecs.CMktsegmentColumn3))) continue;
       // join(o_custkey)
       const joinKey3 = { o_custkey: (values0[slots0[place] as number] as codecs.CCustkeyColumn0) };
       if (!table0.isLoaded) {
@@ -300,40 +300,40 @@ export function stage2(task: StageTask): StageRun {
       }
       for (let at4 = table0.first(joinKey3, joinKey3.o_custkey); at4 !== 0; at4 = table0.next(at4)) {
         const other3 = table0.row(at4);
-        const oOrderkey_222 = other3.o_orderkey;
-        const cName_27 = (values1.at(slots1[place] as number) as codecs.CNameColumn1);
+        const oOrderkey_272 = other3.o_orderkey;
+        const cName_34 = (values1.at(slots1[place] as number) as codecs.CNameColumn1);
         // join(l_orderkey)
-        const joinKey4 = { l_orderkey: oOrderkey_222 };
+        const joinKey4 = { l_orderkey: oOrderkey_272 };
         if (!table2.isLoaded) {
-          if (table2.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { c_name: cName_27 });
+          if (table2.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { c_name: cName_34 });
           continue;
         }
         for (let at5 = table2.first(joinKey4, joinKey4.l_orderkey); at5 !== 0; at5 = table2.next(at5)) {
           const other4 = table2.row(at5);
-          const lOrderkey_302 = other4.l_orderkey;
-          const lExtendedprice_352 = other4.l_extendedprice;
-          const lDiscount_362 = other4.l_discount;
+          const lOrderkey_382 = other4.l_orderkey;
+          const lExtendedprice_432 = other4.l_extendedprice;
+          const lDiscount_442 = other4.l_discount;
           // extend(net)
           let made2: ReturnType<typeof codecs.result0>;
           try {
-            made2 = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_352, l_discount: lDiscount_362 }, context0)));
+            made2 = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_432, l_discount: lDiscount_442 }, context0)));
           } catch (error) {
             function0.failed(error, ctx);
             continue;
           }
           // groupBy(id, buyer).aggregate
           const numbers2 = direct4.numbers, at6 = 1 * direct4.count;
-          numbers2[at6 + 0] = scaledOf(made2, 4); // unshipped_50
-          const pair2 = direct4.looksForRepeats ? direct4.likelyPair(hashText(hashNumber(0, lOrderkey_302), cName_27)) : -1;
-          if (pair2 >= 0 && keys4_0[pair2] === lOrderkey_302 && keys4_1[pair2] === cName_27) {
+          numbers2[at6 + 0] = scaledOf(made2, 4); // unshipped_63
+          const pair2 = direct4.looksForRepeats ? direct4.likelyPair(hashText(hashNumber(0, lOrderkey_382), cName_34)) : -1;
+          if (pair2 >= 0 && keys4_0[pair2] === lOrderkey_382 && keys4_1[pair2] === cName_34) {
             add4(numbers2, 1 * pair2, numbers2, at6);
             direct4.repeated();
           } else {
             if (direct4.looksForRepeats) {
-              keys4_0[direct4.count] = lOrderkey_302;
-              keys4_1[direct4.count] = cName_27;
+              keys4_0[direct4.count] = lOrderkey_382;
+              keys4_1[direct4.count] = cName_34;
             }
-            codecs.exchange4Key.write(direct4.begin(), { l_orderkey: lOrderkey_302, c_name: cName_27 });
+            codecs.exchange4Key.write(direct4.begin(), { l_orderkey: lOrderkey_382, c_name: cName_34 });
             direct4.end();
           }
         }
@@ -344,9 +344,9 @@ export function stage2(task: StageTask): StageRun {
     const fields = value as Readonly<Record<string, unknown>>;
     const cCustkey_0 = fields.c_custkey as codecs.CCustkeyColumn0;
     const cName_1 = fields.c_name as codecs.CNameColumn1;
-    const cMktsegment_2 = fields.c_mktsegment as codecs.CMktsegmentColumn2;
+    const cMktsegment_3 = fields.c_mktsegment as codecs.CMktsegmentColumn3;
     // where(c_mktsegment)
-    if (!test5_0(cMktsegment_2)) return;
+    if (!test5_0(cMktsegment_3)) return;
     // join(o_custkey)
     const joinKey = { o_custkey: cCustkey_0 };
     if (!table0.isLoaded) {
@@ -355,41 +355,41 @@ export function stage2(task: StageTask): StageRun {
     }
     for (let at = table0.first(joinKey, joinKey.o_custkey); at !== 0; at = table0.next(at)) {
       const other = table0.row(at);
-      const oOrderkey_22 = other.o_orderkey;
+      const oOrderkey_27 = other.o_orderkey;
       // join(l_orderkey)
-      const joinKey2 = { l_orderkey: oOrderkey_22 };
+      const joinKey2 = { l_orderkey: oOrderkey_27 };
       if (!table2.isLoaded) {
         if (table2.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { c_name: cName_1 });
         continue;
       }
       for (let at2 = table2.first(joinKey2, joinKey2.l_orderkey); at2 !== 0; at2 = table2.next(at2)) {
         const other2 = table2.row(at2);
-        const lOrderkey_30 = other2.l_orderkey;
-        const lExtendedprice_35 = other2.l_extendedprice;
-        const lDiscount_36 = other2.l_discount;
+        const lOrderkey_38 = other2.l_orderkey;
+        const lExtendedprice_43 = other2.l_extendedprice;
+        const lDiscount_44 = other2.l_discount;
         // extend(net)
         let made: ReturnType<typeof codecs.result0>;
         try {
-          made = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_35, l_discount: lDiscount_36 }, function0.context(ctx))));
+          made = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_43, l_discount: lDiscount_44 }, function0.context(ctx))));
         } catch (error) {
           function0.failed(error, ctx);
           continue;
         }
         // groupBy(id, buyer).aggregate
-        if (partials4 === undefined) toExchange4(ctx, { l_orderkey: lOrderkey_30, c_name: cName_1 }, { unshipped_50: scaledOf(made, 4) });
+        if (partials4 === undefined) toExchange4(ctx, { l_orderkey: lOrderkey_38, c_name: cName_1 }, { unshipped_63: scaledOf(made, 4) });
         else {
           const numbers = partials4.numbers, at3 = 1 * partials4.count;
-          numbers[at3 + 0] = scaledOf(made, 4); // unshipped_50
-          const pair = partials4.looksForRepeats ? partials4.likelyPair(hashText(hashNumber(0, lOrderkey_30), cName_1)) : -1;
-          if (pair >= 0 && keys4_0[pair] === lOrderkey_30 && keys4_1[pair] === cName_1) {
+          numbers[at3 + 0] = scaledOf(made, 4); // unshipped_63
+          const pair = partials4.looksForRepeats ? partials4.likelyPair(hashText(hashNumber(0, lOrderkey_38), cName_1)) : -1;
+          if (pair >= 0 && keys4_0[pair] === lOrderkey_38 && keys4_1[pair] === cName_1) {
             add4(numbers, 1 * pair, numbers, at3);
             partials4.repeated();
           } else {
             if (partials4.looksForRepeats) {
-              keys4_0[partials4.count] = lOrderkey_30;
+              keys4_0[partials4.count] = lOrderkey_38;
               keys4_1[partials4.count] = cName_1;
             }
-            codecs.exchange4Key.write(partials4.begin(), { l_orderkey: lOrderkey_30, c_name: cName_1 });
+            codecs.exchange4Key.write(partials4.begin(), { l_orderkey: lOrderkey_38, c_name: cName_1 });
             partials4.end();
           }
         }
@@ -411,42 +411,42 @@ export function stage3(task: StageTask): StageRun {
   return task.rows(codecs.exchange0Key, codecs.exchange0Value, (key, value, ctx) => {
     for (let at = table1.first(key, key?.o_custkey ?? Number.NaN); at !== 0; at = table1.next(at)) {
       const other = table1.row(at);
-      const oOrderkey_22 = value.o_orderkey;
-      const cName_27 = other.c_name;
+      const oOrderkey_27 = value.o_orderkey;
+      const cName_34 = other.c_name;
       // join(l_orderkey)
-      const joinKey = { l_orderkey: oOrderkey_22 };
+      const joinKey = { l_orderkey: oOrderkey_27 };
       if (!table2.isLoaded) {
-        if (table2.mayMatch(joinKey)) toExchange3(ctx, joinKey, { c_name: cName_27 });
+        if (table2.mayMatch(joinKey)) toExchange3(ctx, joinKey, { c_name: cName_34 });
         continue;
       }
       for (let at2 = table2.first(joinKey, joinKey.l_orderkey); at2 !== 0; at2 = table2.next(at2)) {
         const other2 = table2.row(at2);
-        const lOrderkey_30 = other2.l_orderkey;
-        const lExtendedprice_35 = other2.l_extendedprice;
-        const lDiscount_36 = other2.l_discount;
+        const lOrderkey_38 = other2.l_orderkey;
+        const lExtendedprice_43 = other2.l_extendedprice;
+        const lDiscount_44 = other2.l_discount;
         // extend(net)
         let made: ReturnType<typeof codecs.result0>;
         try {
-          made = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_35, l_discount: lDiscount_36 }, function0.context(ctx))));
+          made = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_43, l_discount: lDiscount_44 }, function0.context(ctx))));
         } catch (error) {
           function0.failed(error, ctx);
           continue;
         }
         // groupBy(id, buyer).aggregate
-        if (partials4 === undefined) toExchange4(ctx, { l_orderkey: lOrderkey_30, c_name: cName_27 }, { unshipped_50: scaledOf(made, 4) });
+        if (partials4 === undefined) toExchange4(ctx, { l_orderkey: lOrderkey_38, c_name: cName_34 }, { unshipped_63: scaledOf(made, 4) });
         else {
           const numbers = partials4.numbers, at3 = 1 * partials4.count;
-          numbers[at3 + 0] = scaledOf(made, 4); // unshipped_50
-          const pair = partials4.looksForRepeats ? partials4.likelyPair(hashText(hashNumber(0, lOrderkey_30), cName_27)) : -1;
-          if (pair >= 0 && keys4_0[pair] === lOrderkey_30 && keys4_1[pair] === cName_27) {
+          numbers[at3 + 0] = scaledOf(made, 4); // unshipped_63
+          const pair = partials4.looksForRepeats ? partials4.likelyPair(hashText(hashNumber(0, lOrderkey_38), cName_34)) : -1;
+          if (pair >= 0 && keys4_0[pair] === lOrderkey_38 && keys4_1[pair] === cName_34) {
             add4(numbers, 1 * pair, numbers, at3);
             partials4.repeated();
           } else {
             if (partials4.looksForRepeats) {
-              keys4_0[partials4.count] = lOrderkey_30;
-              keys4_1[partials4.count] = cName_27;
+              keys4_0[partials4.count] = lOrderkey_38;
+              keys4_1[partials4.count] = cName_34;
             }
-            codecs.exchange4Key.write(partials4.begin(), { l_orderkey: lOrderkey_30, c_name: cName_27 });
+            codecs.exchange4Key.write(partials4.begin(), { l_orderkey: lOrderkey_38, c_name: cName_34 });
             partials4.end();
           }
         }
@@ -468,42 +468,42 @@ export function stage4(task: StageTask): StageRun {
   return task.rows(codecs.exchange1Key, codecs.exchange1Value, (key, value, ctx) => {
     for (let at = table0.first(key, key?.o_custkey ?? Number.NaN); at !== 0; at = table0.next(at)) {
       const other = table0.row(at);
-      const oOrderkey_22 = other.o_orderkey;
-      const cName_27 = value.c_name;
+      const oOrderkey_27 = other.o_orderkey;
+      const cName_34 = value.c_name;
       // join(l_orderkey)
-      const joinKey = { l_orderkey: oOrderkey_22 };
+      const joinKey = { l_orderkey: oOrderkey_27 };
       if (!table2.isLoaded) {
-        if (table2.mayMatch(joinKey)) toExchange3(ctx, joinKey, { c_name: cName_27 });
+        if (table2.mayMatch(joinKey)) toExchange3(ctx, joinKey, { c_name: cName_34 });
         continue;
       }
       for (let at2 = table2.first(joinKey, joinKey.l_orderkey); at2 !== 0; at2 = table2.next(at2)) {
         const other2 = table2.row(at2);
-        const lOrderkey_30 = other2.l_orderkey;
-        const lExtendedprice_35 = other2.l_extendedprice;
-        const lDiscount_36 = other2.l_discount;
+        const lOrderkey_38 = other2.l_orderkey;
+        const lExtendedprice_43 = other2.l_extendedprice;
+        const lDiscount_44 = other2.l_discount;
         // extend(net)
         let made: ReturnType<typeof codecs.result0>;
         try {
-          made = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_35, l_discount: lDiscount_36 }, function0.context(ctx))));
+          made = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_43, l_discount: lDiscount_44 }, function0.context(ctx))));
         } catch (error) {
           function0.failed(error, ctx);
           continue;
         }
         // groupBy(id, buyer).aggregate
-        if (partials4 === undefined) toExchange4(ctx, { l_orderkey: lOrderkey_30, c_name: cName_27 }, { unshipped_50: scaledOf(made, 4) });
+        if (partials4 === undefined) toExchange4(ctx, { l_orderkey: lOrderkey_38, c_name: cName_34 }, { unshipped_63: scaledOf(made, 4) });
         else {
           const numbers = partials4.numbers, at3 = 1 * partials4.count;
-          numbers[at3 + 0] = scaledOf(made, 4); // unshipped_50
-          const pair = partials4.looksForRepeats ? partials4.likelyPair(hashText(hashNumber(0, lOrderkey_30), cName_27)) : -1;
-          if (pair >= 0 && keys4_0[pair] === lOrderkey_30 && keys4_1[pair] === cName_27) {
+          numbers[at3 + 0] = scaledOf(made, 4); // unshipped_63
+          const pair = partials4.looksForRepeats ? partials4.likelyPair(hashText(hashNumber(0, lOrderkey_38), cName_34)) : -1;
+          if (pair >= 0 && keys4_0[pair] === lOrderkey_38 && keys4_1[pair] === cName_34) {
             add4(numbers, 1 * pair, numbers, at3);
             partials4.repeated();
           } else {
             if (partials4.looksForRepeats) {
-              keys4_0[partials4.count] = lOrderkey_30;
-              keys4_1[partials4.count] = cName_27;
+              keys4_0[partials4.count] = lOrderkey_38;
+              keys4_1[partials4.count] = cName_34;
             }
-            codecs.exchange4Key.write(partials4.begin(), { l_orderkey: lOrderkey_30, c_name: cName_27 });
+            codecs.exchange4Key.write(partials4.begin(), { l_orderkey: lOrderkey_38, c_name: cName_34 });
             partials4.end();
           }
         }
@@ -523,33 +523,33 @@ export function stage5(task: StageTask): StageRun {
   return task.rows(codecs.exchange2Key, codecs.exchange2Value, (key, value, ctx) => {
     for (let at = table3.first(key, key?.l_orderkey ?? Number.NaN); at !== 0; at = table3.next(at)) {
       const other = table3.row(at);
-      const lOrderkey_30 = value.l_orderkey;
-      const lExtendedprice_35 = value.l_extendedprice;
-      const lDiscount_36 = value.l_discount;
-      const cName_47 = other.c_name;
+      const lOrderkey_38 = value.l_orderkey;
+      const lExtendedprice_43 = value.l_extendedprice;
+      const lDiscount_44 = value.l_discount;
+      const cName_59 = other.c_name;
       // extend(net)
       let made: ReturnType<typeof codecs.result0>;
       try {
-        made = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_35, l_discount: lDiscount_36 }, function0.context(ctx))));
+        made = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_43, l_discount: lDiscount_44 }, function0.context(ctx))));
       } catch (error) {
         function0.failed(error, ctx);
         continue;
       }
       // groupBy(id, buyer).aggregate
-      if (partials4 === undefined) toExchange4(ctx, { l_orderkey: lOrderkey_30, c_name: cName_47 }, { unshipped_50: scaledOf(made, 4) });
+      if (partials4 === undefined) toExchange4(ctx, { l_orderkey: lOrderkey_38, c_name: cName_59 }, { unshipped_63: scaledOf(made, 4) });
       else {
         const numbers = partials4.numbers, at2 = 1 * partials4.count;
-        numbers[at2 + 0] = scaledOf(made, 4); // unshipped_50
-        const pair = partials4.looksForRepeats ? partials4.likelyPair(hashText(hashNumber(0, lOrderkey_30), cName_47)) : -1;
-        if (pair >= 0 && keys4_0[pair] === lOrderkey_30 && keys4_1[pair] === cName_47) {
+        numbers[at2 + 0] = scaledOf(made, 4); // unshipped_63
+        const pair = partials4.looksForRepeats ? partials4.likelyPair(hashText(hashNumber(0, lOrderkey_38), cName_59)) : -1;
+        if (pair >= 0 && keys4_0[pair] === lOrderkey_38 && keys4_1[pair] === cName_59) {
           add4(numbers, 1 * pair, numbers, at2);
           partials4.repeated();
         } else {
           if (partials4.looksForRepeats) {
-            keys4_0[partials4.count] = lOrderkey_30;
-            keys4_1[partials4.count] = cName_47;
+            keys4_0[partials4.count] = lOrderkey_38;
+            keys4_1[partials4.count] = cName_59;
           }
-          codecs.exchange4Key.write(partials4.begin(), { l_orderkey: lOrderkey_30, c_name: cName_47 });
+          codecs.exchange4Key.write(partials4.begin(), { l_orderkey: lOrderkey_38, c_name: cName_59 });
           partials4.end();
         }
       }
@@ -568,33 +568,33 @@ export function stage6(task: StageTask): StageRun {
   return task.rows(codecs.exchange3Key, codecs.exchange3Value, (key, value, ctx) => {
     for (let at = table2.first(key, key?.l_orderkey ?? Number.NaN); at !== 0; at = table2.next(at)) {
       const other = table2.row(at);
-      const lOrderkey_30 = other.l_orderkey;
-      const lExtendedprice_35 = other.l_extendedprice;
-      const lDiscount_36 = other.l_discount;
-      const cName_47 = value.c_name;
+      const lOrderkey_38 = other.l_orderkey;
+      const lExtendedprice_43 = other.l_extendedprice;
+      const lDiscount_44 = other.l_discount;
+      const cName_59 = value.c_name;
       // extend(net)
       let made: ReturnType<typeof codecs.result0>;
       try {
-        made = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_35, l_discount: lDiscount_36 }, function0.context(ctx))));
+        made = codecs.result0(function0.returned(call0({ l_extendedprice: lExtendedprice_43, l_discount: lDiscount_44 }, function0.context(ctx))));
       } catch (error) {
         function0.failed(error, ctx);
         continue;
       }
       // groupBy(id, buyer).aggregate
-      if (partials4 === undefined) toExchange4(ctx, { l_orderkey: lOrderkey_30, c_name: cName_47 }, { unshipped_50: scaledOf(made, 4) });
+      if (partials4 === undefined) toExchange4(ctx, { l_orderkey: lOrderkey_38, c_name: cName_59 }, { unshipped_63: scaledOf(made, 4) });
       else {
         const numbers = partials4.numbers, at2 = 1 * partials4.count;
-        numbers[at2 + 0] = scaledOf(made, 4); // unshipped_50
-        const pair = partials4.looksForRepeats ? partials4.likelyPair(hashText(hashNumber(0, lOrderkey_30), cName_47)) : -1;
-        if (pair >= 0 && keys4_0[pair] === lOrderkey_30 && keys4_1[pair] === cName_47) {
+        numbers[at2 + 0] = scaledOf(made, 4); // unshipped_63
+        const pair = partials4.looksForRepeats ? partials4.likelyPair(hashText(hashNumber(0, lOrderkey_38), cName_59)) : -1;
+        if (pair >= 0 && keys4_0[pair] === lOrderkey_38 && keys4_1[pair] === cName_59) {
           add4(numbers, 1 * pair, numbers, at2);
           partials4.repeated();
         } else {
           if (partials4.looksForRepeats) {
-            keys4_0[partials4.count] = lOrderkey_30;
-            keys4_1[partials4.count] = cName_47;
+            keys4_0[partials4.count] = lOrderkey_38;
+            keys4_1[partials4.count] = cName_59;
           }
-          codecs.exchange4Key.write(partials4.begin(), { l_orderkey: lOrderkey_30, c_name: cName_47 });
+          codecs.exchange4Key.write(partials4.begin(), { l_orderkey: lOrderkey_38, c_name: cName_59 });
           partials4.end();
         }
       }
@@ -606,13 +606,13 @@ export function stage6(task: StageTask): StageRun {
 export function stage7(task: StageTask): StageRun {
   const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
   return task.groups(codecs.exchange4Key, codecs.exchange4Value, (group, values, ctx) => {
-    let state: ReturnType<typeof merge4> = { unshipped_50: 0 };
+    let state: ReturnType<typeof merge4> = { unshipped_63: 0 };
     for (const value of values) state = merge4(state, value);
-    const lOrderkey_30 = group.l_orderkey;
-    const cName_47 = group.c_name;
-    const unshipped_50 = decimalSum(state.unshipped_50, 4, "The sum \"unshipped\"");
+    const lOrderkey_38 = group.l_orderkey;
+    const cName_59 = group.c_name;
+    const unshipped_63 = decimalSum(state.unshipped_63, 4, "The sum \"unshipped\"");
     // top(20)
-    toExchange5(ctx, { all: 0, unshipped: unshipped_50, l_orderkey: lOrderkey_30 }, { c_name: cName_47 });
+    toExchange5(ctx, { all: 0, unshipped: unshipped_63, l_orderkey: lOrderkey_38 }, { c_name: cName_59 });
   });
 }
 
@@ -623,10 +623,10 @@ export function stage8(task: StageTask): StageRun {
     let left = task.count;
     for (const [key, value] of values.entries()) {
       if (left-- === 0) break;
-      const unshipped_50 = key.unshipped;
-      const lOrderkey_30 = key.l_orderkey;
-      const cName_47 = value.c_name;
-      toOutputOutput(ctx, null, { id: lOrderkey_30, buyer: cName_47, unshipped: unshipped_50 });
+      const unshipped_63 = key.unshipped;
+      const lOrderkey_38 = key.l_orderkey;
+      const cName_59 = value.c_name;
+      toOutputOutput(ctx, null, { id: lOrderkey_38, buyer: cName_59, unshipped: unshipped_63 });
     }
   });
 }

@@ -1,4 +1,4 @@
-// Generated from flow.ts (75ead148844ddadf). Do not edit; run `millrace generate`.
+// Generated from flow.ts (bb24c17412fdb7bf). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,
@@ -34,7 +34,7 @@ type Exchange0Key = {
   l_orderkey: number;
 };
 type Exchange0Value = {
-  units_21: number;
+  units_26: number;
 };
 type Exchange1Key = {
   l_orderkey: number;
@@ -161,26 +161,26 @@ export const exchange0Key: KeyCodec<Exchange0Key, Pick<Exchange0Key, "l_orderkey
   },
 };
 
-/** exchange0Value: { units_21: number } */
+/** exchange0Value: { units_26: number } */
 export const exchange0Value: ValueCodec<Exchange0Value> = {
   write(writer, value) {
     const fields = check.object(value, "groupBy(l_orderkey).aggregate");
-    writer.int(check.int(fields.units_21, "groupBy(l_orderkey).aggregate.units_21"));
+    writer.int(check.int(fields.units_26, "groupBy(l_orderkey).aggregate.units_26"));
   },
   read(reader) {
-    return { units_21: reader.int() };
+    return { units_26: reader.int() };
   },
 };
 
-/** exchange0Value: { units_21: number } */
+/** exchange0Value: { units_26: number } */
 export const exchange0Numbers: NumberCodec<Exchange0Value> = {
   width: 1,
   store(slots, at, value) {
     const parts = check.object(value, "groupBy(l_orderkey).aggregate");
-    slots[at] = check.int(parts.units_21, "groupBy(l_orderkey).aggregate.units_21");
+    slots[at] = check.int(parts.units_26, "groupBy(l_orderkey).aggregate.units_26");
   },
   load(slots, at) {
-    return { units_21: slots[at] as number };
+    return { units_26: slots[at] as number };
   },
 };
 
@@ -339,9 +339,9 @@ export const exchange5Value: ValueCodec<Exchange5Value> = {
   },
 };
 
-export type LOrderkeyColumn3 = number;
+export type LOrderkeyColumn4 = number;
 
-export type LQuantityColumn7 = number;
+export type LQuantityColumn8 = number;
 
 /** stage0Field0: number */
 export const stage0Field0: RowDecoder<number> = {
@@ -357,9 +357,9 @@ export const stage0Field1: RowDecoder<number> = {
   },
 };
 
-export type OOrderkeyColumn16 = number;
+export type OOrderkeyColumn19 = number;
 
-export type OCustkeyColumn17 = number;
+export type OCustkeyColumn20 = number;
 
 /** stage2Field0: number */
 export const stage2Field0: RowDecoder<number> = {

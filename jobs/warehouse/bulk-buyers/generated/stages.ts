@@ -1,4 +1,4 @@
-// Generated from flow.ts (cef4a95baa374183). Do not edit; run `millrace generate`.
+// Generated from flow.ts (8ce8dbeb43b1675d). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,
@@ -12,12 +12,12 @@ import {
 import * as codecs from "./codecs.js";
 
 export function merge0(a: ReturnType<typeof codecs.exchange0Value.read>, b: ReturnType<typeof codecs.exchange0Value.read>): ReturnType<typeof codecs.exchange0Value.read> {
-  return { units_21: exactSum(a.units_21, b.units_21, "The sum \"units\"") };
+  return { units_26: exactSum(a.units_26, b.units_26, "The sum \"units\"") };
 }
 
 export function add0(slots: Float64Array, at: number, more: Float64Array, from: number): void {
-  const units_21 = exactSum((slots[at + 0] as number), (more[from + 0] as number), "The sum \"units\"");
-  slots[at + 0] = units_21;
+  const units_26 = exactSum((slots[at + 0] as number), (more[from + 0] as number), "The sum \"units\"");
+  slots[at + 0] = units_26;
 }
 
 /** Starts at read(lineitem). */
@@ -33,40 +33,40 @@ export function stage0(task: StageTask): StageRun {
       batch.row = row;
       const place = places[row] as number;
       // groupBy(l_orderkey).aggregate
-      const lOrderkey_32 = (values0[slots0[place] as number] as codecs.LOrderkeyColumn3);
+      const lOrderkey_42 = (values0[slots0[place] as number] as codecs.LOrderkeyColumn4);
       const numbers2 = direct0.numbers, at2 = 1 * direct0.count;
-      numbers2[at2 + 0] = scaledOf((values1[slots1[place] as number] as codecs.LQuantityColumn7), 2); // units_21
-      const pair2 = direct0.looksForRepeats ? direct0.likelyPair(hashNumber(0, lOrderkey_32)) : -1;
-      if (pair2 >= 0 && keys0_0[pair2] === lOrderkey_32) {
+      numbers2[at2 + 0] = scaledOf((values1[slots1[place] as number] as codecs.LQuantityColumn8), 2); // units_26
+      const pair2 = direct0.looksForRepeats ? direct0.likelyPair(hashNumber(0, lOrderkey_42)) : -1;
+      if (pair2 >= 0 && keys0_0[pair2] === lOrderkey_42) {
         add0(numbers2, 1 * pair2, numbers2, at2);
         direct0.repeated();
       } else {
         if (direct0.looksForRepeats) {
-          keys0_0[direct0.count] = lOrderkey_32;
+          keys0_0[direct0.count] = lOrderkey_42;
         }
-        codecs.exchange0Key.write(direct0.begin(), { l_orderkey: lOrderkey_32 });
+        codecs.exchange0Key.write(direct0.begin(), { l_orderkey: lOrderkey_42 });
         direct0.end();
       }
     }
   });
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
-    const lOrderkey_3 = fields.l_orderkey as codecs.LOrderkeyColumn3;
-    const lQuantity_7 = fields.l_quantity as codecs.LQuantityColumn7;
+    const lOrderkey_4 = fields.l_orderkey as codecs.LOrderkeyColumn4;
+    const lQuantity_8 = fields.l_quantity as codecs.LQuantityColumn8;
     // groupBy(l_orderkey).aggregate
-    if (partials0 === undefined) toExchange0(ctx, { l_orderkey: lOrderkey_3 }, { units_21: scaledOf(lQuantity_7, 2) });
+    if (partials0 === undefined) toExchange0(ctx, { l_orderkey: lOrderkey_4 }, { units_26: scaledOf(lQuantity_8, 2) });
     else {
       const numbers = partials0.numbers, at = 1 * partials0.count;
-      numbers[at + 0] = scaledOf(lQuantity_7, 2); // units_21
-      const pair = partials0.looksForRepeats ? partials0.likelyPair(hashNumber(0, lOrderkey_3)) : -1;
-      if (pair >= 0 && keys0_0[pair] === lOrderkey_3) {
+      numbers[at + 0] = scaledOf(lQuantity_8, 2); // units_26
+      const pair = partials0.looksForRepeats ? partials0.likelyPair(hashNumber(0, lOrderkey_4)) : -1;
+      if (pair >= 0 && keys0_0[pair] === lOrderkey_4) {
         add0(numbers, 1 * pair, numbers, at);
         partials0.repeated();
       } else {
         if (partials0.looksForRepeats) {
-          keys0_0[partials0.count] = lOrderkey_3;
+          keys0_0[partials0.count] = lOrderkey_4;
         }
-        codecs.exchange0Key.write(partials0.begin(), { l_orderkey: lOrderkey_3 });
+        codecs.exchange0Key.write(partials0.begin(), { l_orderkey: lOrderkey_4 });
         partials0.end();
       }
     }
@@ -82,32 +82,32 @@ export function stage1(task: StageTask): StageRun {
   const table4 = task.table(4, codecs.exchange4Key, codecs.exchange4Value);
   const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
   return task.groups(codecs.exchange0Key, codecs.exchange0Value, (group, values, ctx) => {
-    let state: ReturnType<typeof merge0> = { units_21: 0 };
+    let state: ReturnType<typeof merge0> = { units_26: 0 };
     for (const value of values) state = merge0(state, value);
-    const lOrderkey_3 = group.l_orderkey;
-    const units_21 = decimalSum(state.units_21, 2, "The sum \"units\"");
+    const lOrderkey_4 = group.l_orderkey;
+    const units_26 = decimalSum(state.units_26, 2, "The sum \"units\"");
     // where(units)
-    if (!test4_0(units_21)) return;
+    if (!test4_0(units_26)) return;
     // join(l_orderkey)
-    const joinKey = { l_orderkey: lOrderkey_3 };
+    const joinKey = { l_orderkey: lOrderkey_4 };
     if (!table2.isLoaded) {
-      if (table2.mayMatch(joinKey)) toExchange1(ctx, joinKey, { l_orderkey: lOrderkey_3, units: units_21 });
+      if (table2.mayMatch(joinKey)) toExchange1(ctx, joinKey, { l_orderkey: lOrderkey_4, units: units_26 });
       return;
     }
     for (let at = table2.first(joinKey, joinKey.l_orderkey); at !== 0; at = table2.next(at)) {
       const other = table2.row(at);
-      const oCustkey_25 = other.o_custkey;
+      const oCustkey_30 = other.o_custkey;
       // join(o_custkey)
-      const joinKey2 = { o_custkey: oCustkey_25 };
+      const joinKey2 = { o_custkey: oCustkey_30 };
       if (!table4.isLoaded) {
-        if (table4.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { l_orderkey: lOrderkey_3, units: units_21 });
+        if (table4.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { l_orderkey: lOrderkey_4, units: units_26 });
         continue;
       }
       for (let at2 = table4.first(joinKey2, joinKey2.o_custkey); at2 !== 0; at2 = table4.next(at2)) {
         const other2 = table4.row(at2);
-        const cName_36 = other2.c_name;
+        const cName_45 = other2.c_name;
         // top(100)
-        toExchange5(ctx, { all: 0, units: units_21, l_orderkey: lOrderkey_3 }, { c_name: cName_36 });
+        toExchange5(ctx, { all: 0, units: units_26, l_orderkey: lOrderkey_4 }, { c_name: cName_45 });
       }
     }
   });
@@ -127,56 +127,56 @@ export function stage2(task: StageTask): StageRun {
       batch.row = row;
       const place = places[row] as number;
       // join(l_orderkey)
-      const joinKey3 = { l_orderkey: (values0[slots0[place] as number] as codecs.OOrderkeyColumn16) };
+      const joinKey3 = { l_orderkey: (values0[slots0[place] as number] as codecs.OOrderkeyColumn19) };
       if (!table1.isLoaded) {
-        if (table1.mayMatch(joinKey3)) toExchange2(ctx, joinKey3, { o_custkey: (values1[slots1[place] as number] as codecs.OCustkeyColumn17) });
+        if (table1.mayMatch(joinKey3)) toExchange2(ctx, joinKey3, { o_custkey: (values1[slots1[place] as number] as codecs.OCustkeyColumn20) });
         continue;
       }
       for (let at3 = table1.first(joinKey3, joinKey3.l_orderkey); at3 !== 0; at3 = table1.next(at3)) {
         const other3 = table1.row(at3);
-        const lOrderkey_232 = other3.l_orderkey;
-        const units_242 = other3.units;
-        const oCustkey_25 = (values1[slots1[place] as number] as codecs.OCustkeyColumn17);
+        const lOrderkey_282 = other3.l_orderkey;
+        const units_292 = other3.units;
+        const oCustkey_30 = (values1[slots1[place] as number] as codecs.OCustkeyColumn20);
         // join(o_custkey)
-        const joinKey4 = { o_custkey: oCustkey_25 };
+        const joinKey4 = { o_custkey: oCustkey_30 };
         if (!table4.isLoaded) {
-          if (table4.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { l_orderkey: lOrderkey_232, units: units_242 });
+          if (table4.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { l_orderkey: lOrderkey_282, units: units_292 });
           continue;
         }
         for (let at4 = table4.first(joinKey4, joinKey4.o_custkey); at4 !== 0; at4 = table4.next(at4)) {
           const other4 = table4.row(at4);
-          const cName_362 = other4.c_name;
+          const cName_452 = other4.c_name;
           // top(100)
-          toExchange5(ctx, { all: 0, units: units_242, l_orderkey: lOrderkey_232 }, { c_name: cName_362 });
+          toExchange5(ctx, { all: 0, units: units_292, l_orderkey: lOrderkey_282 }, { c_name: cName_452 });
         }
       }
     }
   });
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
-    const oOrderkey_16 = fields.o_orderkey as codecs.OOrderkeyColumn16;
-    const oCustkey_17 = fields.o_custkey as codecs.OCustkeyColumn17;
+    const oOrderkey_19 = fields.o_orderkey as codecs.OOrderkeyColumn19;
+    const oCustkey_20 = fields.o_custkey as codecs.OCustkeyColumn20;
     // join(l_orderkey)
-    const joinKey = { l_orderkey: oOrderkey_16 };
+    const joinKey = { l_orderkey: oOrderkey_19 };
     if (!table1.isLoaded) {
-      if (table1.mayMatch(joinKey)) toExchange2(ctx, joinKey, { o_custkey: oCustkey_17 });
+      if (table1.mayMatch(joinKey)) toExchange2(ctx, joinKey, { o_custkey: oCustkey_20 });
       return;
     }
     for (let at = table1.first(joinKey, joinKey.l_orderkey); at !== 0; at = table1.next(at)) {
       const other = table1.row(at);
-      const lOrderkey_23 = other.l_orderkey;
-      const units_24 = other.units;
+      const lOrderkey_28 = other.l_orderkey;
+      const units_29 = other.units;
       // join(o_custkey)
-      const joinKey2 = { o_custkey: oCustkey_17 };
+      const joinKey2 = { o_custkey: oCustkey_20 };
       if (!table4.isLoaded) {
-        if (table4.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { l_orderkey: lOrderkey_23, units: units_24 });
+        if (table4.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { l_orderkey: lOrderkey_28, units: units_29 });
         continue;
       }
       for (let at2 = table4.first(joinKey2, joinKey2.o_custkey); at2 !== 0; at2 = table4.next(at2)) {
         const other2 = table4.row(at2);
-        const cName_36 = other2.c_name;
+        const cName_45 = other2.c_name;
         // top(100)
-        toExchange5(ctx, { all: 0, units: units_24, l_orderkey: lOrderkey_23 }, { c_name: cName_36 });
+        toExchange5(ctx, { all: 0, units: units_29, l_orderkey: lOrderkey_28 }, { c_name: cName_45 });
       }
     }
   });
@@ -191,20 +191,20 @@ export function stage3(task: StageTask): StageRun {
   return task.rows(codecs.exchange1Key, codecs.exchange1Value, (key, value, ctx) => {
     for (let at = table2.first(key, key?.l_orderkey ?? Number.NaN); at !== 0; at = table2.next(at)) {
       const other = table2.row(at);
-      const lOrderkey_23 = value.l_orderkey;
-      const units_24 = value.units;
-      const oCustkey_25 = other.o_custkey;
+      const lOrderkey_28 = value.l_orderkey;
+      const units_29 = value.units;
+      const oCustkey_30 = other.o_custkey;
       // join(o_custkey)
-      const joinKey = { o_custkey: oCustkey_25 };
+      const joinKey = { o_custkey: oCustkey_30 };
       if (!table4.isLoaded) {
-        if (table4.mayMatch(joinKey)) toExchange3(ctx, joinKey, { l_orderkey: lOrderkey_23, units: units_24 });
+        if (table4.mayMatch(joinKey)) toExchange3(ctx, joinKey, { l_orderkey: lOrderkey_28, units: units_29 });
         continue;
       }
       for (let at2 = table4.first(joinKey, joinKey.o_custkey); at2 !== 0; at2 = table4.next(at2)) {
         const other2 = table4.row(at2);
-        const cName_36 = other2.c_name;
+        const cName_45 = other2.c_name;
         // top(100)
-        toExchange5(ctx, { all: 0, units: units_24, l_orderkey: lOrderkey_23 }, { c_name: cName_36 });
+        toExchange5(ctx, { all: 0, units: units_29, l_orderkey: lOrderkey_28 }, { c_name: cName_45 });
       }
     }
   });
@@ -219,20 +219,20 @@ export function stage4(task: StageTask): StageRun {
   return task.rows(codecs.exchange2Key, codecs.exchange2Value, (key, value, ctx) => {
     for (let at = table1.first(key, key?.l_orderkey ?? Number.NaN); at !== 0; at = table1.next(at)) {
       const other = table1.row(at);
-      const lOrderkey_23 = other.l_orderkey;
-      const units_24 = other.units;
-      const oCustkey_25 = value.o_custkey;
+      const lOrderkey_28 = other.l_orderkey;
+      const units_29 = other.units;
+      const oCustkey_30 = value.o_custkey;
       // join(o_custkey)
-      const joinKey = { o_custkey: oCustkey_25 };
+      const joinKey = { o_custkey: oCustkey_30 };
       if (!table4.isLoaded) {
-        if (table4.mayMatch(joinKey)) toExchange3(ctx, joinKey, { l_orderkey: lOrderkey_23, units: units_24 });
+        if (table4.mayMatch(joinKey)) toExchange3(ctx, joinKey, { l_orderkey: lOrderkey_28, units: units_29 });
         continue;
       }
       for (let at2 = table4.first(joinKey, joinKey.o_custkey); at2 !== 0; at2 = table4.next(at2)) {
         const other2 = table4.row(at2);
-        const cName_36 = other2.c_name;
+        const cName_45 = other2.c_name;
         // top(100)
-        toExchange5(ctx, { all: 0, units: units_24, l_orderkey: lOrderkey_23 }, { c_name: cName_36 });
+        toExchange5(ctx, { all: 0, units: units_29, l_orderkey: lOrderkey_28 }, { c_name: cName_45 });
       }
     }
   });
@@ -257,11 +257,11 @@ export function stage5(task: StageTask): StageRun {
       }
       for (let at2 = table3.first(joinKey2, joinKey2.o_custkey); at2 !== 0; at2 = table3.next(at2)) {
         const other2 = table3.row(at2);
-        const lOrderkey_302 = other2.l_orderkey;
-        const units_312 = other2.units;
-        const cName_36 = (values1.at(slots1[place] as number) as codecs.CNameColumn1);
+        const lOrderkey_372 = other2.l_orderkey;
+        const units_382 = other2.units;
+        const cName_45 = (values1.at(slots1[place] as number) as codecs.CNameColumn1);
         // top(100)
-        toExchange5(ctx, { all: 0, units: units_312, l_orderkey: lOrderkey_302 }, { c_name: cName_36 });
+        toExchange5(ctx, { all: 0, units: units_382, l_orderkey: lOrderkey_372 }, { c_name: cName_45 });
       }
     }
   });
@@ -277,10 +277,10 @@ export function stage5(task: StageTask): StageRun {
     }
     for (let at = table3.first(joinKey, joinKey.o_custkey); at !== 0; at = table3.next(at)) {
       const other = table3.row(at);
-      const lOrderkey_30 = other.l_orderkey;
-      const units_31 = other.units;
+      const lOrderkey_37 = other.l_orderkey;
+      const units_38 = other.units;
       // top(100)
-      toExchange5(ctx, { all: 0, units: units_31, l_orderkey: lOrderkey_30 }, { c_name: cName_1 });
+      toExchange5(ctx, { all: 0, units: units_38, l_orderkey: lOrderkey_37 }, { c_name: cName_1 });
     }
   });
 }
@@ -292,11 +292,11 @@ export function stage6(task: StageTask): StageRun {
   return task.rows(codecs.exchange3Key, codecs.exchange3Value, (key, value, ctx) => {
     for (let at = table4.first(key, key?.o_custkey ?? Number.NaN); at !== 0; at = table4.next(at)) {
       const other = table4.row(at);
-      const lOrderkey_30 = value.l_orderkey;
-      const units_31 = value.units;
-      const cName_36 = other.c_name;
+      const lOrderkey_37 = value.l_orderkey;
+      const units_38 = value.units;
+      const cName_45 = other.c_name;
       // top(100)
-      toExchange5(ctx, { all: 0, units: units_31, l_orderkey: lOrderkey_30 }, { c_name: cName_36 });
+      toExchange5(ctx, { all: 0, units: units_38, l_orderkey: lOrderkey_37 }, { c_name: cName_45 });
     }
   });
 }
@@ -308,11 +308,11 @@ export function stage7(task: StageTask): StageRun {
   return task.rows(codecs.exchange4Key, codecs.exchange4Value, (key, value, ctx) => {
     for (let at = table3.first(key, key?.o_custkey ?? Number.NaN); at !== 0; at = table3.next(at)) {
       const other = table3.row(at);
-      const lOrderkey_30 = other.l_orderkey;
-      const units_31 = other.units;
-      const cName_36 = value.c_name;
+      const lOrderkey_37 = other.l_orderkey;
+      const units_38 = other.units;
+      const cName_45 = value.c_name;
       // top(100)
-      toExchange5(ctx, { all: 0, units: units_31, l_orderkey: lOrderkey_30 }, { c_name: cName_36 });
+      toExchange5(ctx, { all: 0, units: units_38, l_orderkey: lOrderkey_37 }, { c_name: cName_45 });
     }
   });
 }
@@ -324,10 +324,10 @@ export function stage8(task: StageTask): StageRun {
     let left = task.count;
     for (const [key, value] of values.entries()) {
       if (left-- === 0) break;
-      const units_31 = key.units;
-      const lOrderkey_30 = key.l_orderkey;
-      const cName_36 = value.c_name;
-      toOutputOutput(ctx, null, { buyer: cName_36, id: lOrderkey_30, units: units_31 });
+      const units_38 = key.units;
+      const lOrderkey_37 = key.l_orderkey;
+      const cName_45 = value.c_name;
+      toOutputOutput(ctx, null, { buyer: cName_45, id: lOrderkey_37, units: units_38 });
     }
   });
 }

@@ -1,4 +1,4 @@
-// Generated from flow.ts (611036e2e2dcb537). Do not edit; run `millrace generate`.
+// Generated from flow.ts (0863fe08ea917256). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,
@@ -25,8 +25,8 @@ type Exchange0Key = {
   all: number;
 };
 type Exchange0Value = {
-  lines_14: number;
-  givenAway_15: number;
+  lines_16: number;
+  givenAway_17: number;
 };
 
 /** inputs.lineitem.key: number */
@@ -91,28 +91,28 @@ export const exchange0Key: KeyCodec<Exchange0Key, Pick<Exchange0Key, "all">> = {
   },
 };
 
-/** exchange0Value: { lines_14: number; givenAway_15: number } */
+/** exchange0Value: { lines_16: number; givenAway_17: number } */
 export const exchange0Value: ValueCodec<Exchange0Value> = {
   write(writer, value) {
     const fields = check.object(value, "aggregate");
-    writer.int(check.int(fields.lines_14, "aggregate.lines_14"));
-    writer.int(check.int(fields.givenAway_15, "aggregate.givenAway_15"));
+    writer.int(check.int(fields.lines_16, "aggregate.lines_16"));
+    writer.int(check.int(fields.givenAway_17, "aggregate.givenAway_17"));
   },
   read(reader) {
-    return { lines_14: reader.int(), givenAway_15: reader.int() };
+    return { lines_16: reader.int(), givenAway_17: reader.int() };
   },
 };
 
-/** exchange0Value: { lines_14: number; givenAway_15: number } */
+/** exchange0Value: { lines_16: number; givenAway_17: number } */
 export const exchange0Numbers: NumberCodec<Exchange0Value> = {
   width: 2,
   store(slots, at, value) {
     const parts = check.object(value, "aggregate");
-    slots[at] = check.int(parts.lines_14, "aggregate.lines_14");
-    slots[at + 1] = check.int(parts.givenAway_15, "aggregate.givenAway_15");
+    slots[at] = check.int(parts.lines_16, "aggregate.lines_16");
+    slots[at + 1] = check.int(parts.givenAway_17, "aggregate.givenAway_17");
   },
   load(slots, at) {
-    return { lines_14: slots[at] as number, givenAway_15: slots[at + 1] as number };
+    return { lines_16: slots[at] as number, givenAway_17: slots[at + 1] as number };
   },
 };
 

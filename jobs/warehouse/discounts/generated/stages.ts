@@ -1,4 +1,4 @@
-// Generated from flow.ts (d38bfcc0975ee1a4). Do not edit; run `millrace generate`.
+// Generated from flow.ts (ba75a9361e8ee559). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,
@@ -16,16 +16,16 @@ const call0 = functionOfFlow(job, 0);
 
 export function merge0(a: ReturnType<typeof codecs.exchange0Value.read>, b: ReturnType<typeof codecs.exchange0Value.read>): ReturnType<typeof codecs.exchange0Value.read> {
   return {
-    lines_14: a.lines_14 + b.lines_14,
-    givenAway_15: exactSum(a.givenAway_15, b.givenAway_15, "The sum \"given_away\""),
+    lines_16: a.lines_16 + b.lines_16,
+    givenAway_17: exactSum(a.givenAway_17, b.givenAway_17, "The sum \"given_away\""),
   };
 }
 
 export function add0(slots: Float64Array, at: number, more: Float64Array, from: number): void {
-  const lines_14 = (slots[at + 0] as number) + (more[from + 0] as number);
-  const givenAway_15 = exactSum((slots[at + 1] as number), (more[from + 1] as number), "The sum \"given_away\"");
-  slots[at + 0] = lines_14;
-  slots[at + 1] = givenAway_15;
+  const lines_16 = (slots[at + 0] as number) + (more[from + 0] as number);
+  const givenAway_17 = exactSum((slots[at + 1] as number), (more[from + 1] as number), "The sum \"given_away\"");
+  slots[at + 0] = lines_16;
+  slots[at + 1] = givenAway_17;
 }
 
 /** Starts at read(lineitem). */
@@ -66,8 +66,8 @@ export function stage0(task: StageTask): StageRun {
       }
       // aggregate
       const numbers2 = direct0.numbers, at2 = 2 * direct0.count;
-      numbers2[at2 + 0] = 1; // lines_14
-      numbers2[at2 + 1] = scaledOf(made2, 4); // givenAway_15
+      numbers2[at2 + 0] = 1; // lines_16
+      numbers2[at2 + 1] = scaledOf(made2, 4); // givenAway_17
       const pair2 = direct0.looksForRepeats ? direct0.likelyPair(0) : -1;
       if (pair2 >= 0) {
         add0(numbers2, 2 * pair2, numbers2, at2);
@@ -97,11 +97,11 @@ export function stage0(task: StageTask): StageRun {
       return;
     }
     // aggregate
-    if (partials0 === undefined) toExchange0(ctx, { all: 0 }, { lines_14: 1, givenAway_15: scaledOf(made, 4) });
+    if (partials0 === undefined) toExchange0(ctx, { all: 0 }, { lines_16: 1, givenAway_17: scaledOf(made, 4) });
     else {
       const numbers = partials0.numbers, at = 2 * partials0.count;
-      numbers[at + 0] = 1; // lines_14
-      numbers[at + 1] = scaledOf(made, 4); // givenAway_15
+      numbers[at + 0] = 1; // lines_16
+      numbers[at + 1] = scaledOf(made, 4); // givenAway_17
       const pair = partials0.looksForRepeats ? partials0.likelyPair(0) : -1;
       if (pair >= 0) {
         add0(numbers, 2 * pair, numbers, at);
@@ -118,10 +118,10 @@ export function stage0(task: StageTask): StageRun {
 export function stage1(task: StageTask): StageRun {
   const toOutputOutput = task.output("output");
   return task.groups(codecs.exchange0Key, codecs.exchange0Value, (_group, values, ctx) => {
-    let state: ReturnType<typeof merge0> = { lines_14: 0, givenAway_15: 0 };
+    let state: ReturnType<typeof merge0> = { lines_16: 0, givenAway_17: 0 };
     for (const value of values) state = merge0(state, value);
-    const lines_14 = state.lines_14;
-    const givenAway_15 = decimalSum(state.givenAway_15, 4, "The sum \"given_away\"");
-    toOutputOutput(ctx, null, { lines: lines_14, given_away: givenAway_15 });
+    const lines_16 = state.lines_16;
+    const givenAway_17 = decimalSum(state.givenAway_17, 4, "The sum \"given_away\"");
+    toOutputOutput(ctx, null, { lines: lines_16, given_away: givenAway_17 });
   });
 }

@@ -1,4 +1,4 @@
-// Generated from flow.ts (02efdda2cfda1d9a). Do not edit; run `millrace generate`.
+// Generated from flow.ts (80cf261929af55f5). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,
@@ -201,9 +201,9 @@ export type LLinenumberColumn3 = number;
 
 export type LExtendedpriceColumn5 = number;
 
-export type LShipmodeColumn11 = string;
+export type LShipmodeColumn13 = string;
 
-export type LCommentColumn12 = string;
+export type LCommentColumn14 = string;
 
 /** stage0Field0: number */
 export const stage0Field0: RowDecoder<number> = {
@@ -240,13 +240,13 @@ export const stage0Field4: RowDecoder<string> = {
   },
 };
 
-export type OOrderkeyColumn13 = number;
+export type OOrderkeyColumn15 = number;
 
-export type OCustkeyColumn14 = number;
+export type OCustkeyColumn16 = number;
 
-export type OOrderstatusColumn15 = string;
+export type OOrderstatusColumn17 = string;
 
-export type OOrderdateColumn16 = string;
+export type OOrderdateColumn19 = string;
 
 /** stage1Field0: number */
 export const stage1Field0: RowDecoder<number> = {

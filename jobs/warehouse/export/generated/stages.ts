@@ -1,4 +1,4 @@
-// Generated from flow.ts (10de0dcc97bfd2b4). Do not edit; run `millrace generate`.
+// Generated from flow.ts (011ac14644b4acb3). Do not edit; run `millrace generate`.
 import type { BatchCells, StageRun, StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 
@@ -23,28 +23,28 @@ export function stage0(task: StageTask): StageRun {
           l_orderkey: (values0[slots0[place] as number] as codecs.LOrderkeyColumn0),
           l_linenumber: (values1[slots1[place] as number] as codecs.LLinenumberColumn3),
           l_extendedprice: (values2[slots2[place] as number] as codecs.LExtendedpriceColumn5),
-          l_shipmode: (values3.at(slots3[place] as number) as codecs.LShipmodeColumn11),
-          l_comment: (values4.at(slots4[place] as number) as codecs.LCommentColumn12),
+          l_shipmode: (values3.at(slots3[place] as number) as codecs.LShipmodeColumn13),
+          l_comment: (values4.at(slots4[place] as number) as codecs.LCommentColumn14),
         });
         continue;
       }
       for (let at2 = table1.first(joinKey2, joinKey2.l_orderkey); at2 !== 0; at2 = table1.next(at2)) {
         const other2 = table1.row(at2);
-        const lOrderkey_19 = (values0[slots0[place] as number] as codecs.LOrderkeyColumn0);
-        const lLinenumber_22 = (values1[slots1[place] as number] as codecs.LLinenumberColumn3);
-        const lExtendedprice_24 = (values2[slots2[place] as number] as codecs.LExtendedpriceColumn5);
-        const lShipmode_30 = (values3.at(slots3[place] as number) as codecs.LShipmodeColumn11);
-        const lComment_31 = (values4.at(slots4[place] as number) as codecs.LCommentColumn12);
-        const oCustkey_322 = other2.o_custkey;
-        const oOrderdate_342 = other2.o_orderdate;
+        const lOrderkey_23 = (values0[slots0[place] as number] as codecs.LOrderkeyColumn0);
+        const lLinenumber_26 = (values1[slots1[place] as number] as codecs.LLinenumberColumn3);
+        const lExtendedprice_28 = (values2[slots2[place] as number] as codecs.LExtendedpriceColumn5);
+        const lShipmode_36 = (values3.at(slots3[place] as number) as codecs.LShipmodeColumn13);
+        const lComment_37 = (values4.at(slots4[place] as number) as codecs.LCommentColumn14);
+        const oCustkey_382 = other2.o_custkey;
+        const oOrderdate_412 = other2.o_orderdate;
         toOutputOutput(ctx, null, {
-          id: lOrderkey_19,
-          line: lLinenumber_22,
-          buyer: oCustkey_322,
-          ordered: oOrderdate_342,
-          mode: lShipmode_30,
-          gross: lExtendedprice_24,
-          remark: lComment_31,
+          id: lOrderkey_23,
+          line: lLinenumber_26,
+          buyer: oCustkey_382,
+          ordered: oOrderdate_412,
+          mode: lShipmode_36,
+          gross: lExtendedprice_28,
+          remark: lComment_37,
         });
       }
     }
@@ -54,8 +54,8 @@ export function stage0(task: StageTask): StageRun {
     const lOrderkey_0 = fields.l_orderkey as codecs.LOrderkeyColumn0;
     const lLinenumber_3 = fields.l_linenumber as codecs.LLinenumberColumn3;
     const lExtendedprice_5 = fields.l_extendedprice as codecs.LExtendedpriceColumn5;
-    const lShipmode_11 = fields.l_shipmode as codecs.LShipmodeColumn11;
-    const lComment_12 = fields.l_comment as codecs.LCommentColumn12;
+    const lShipmode_13 = fields.l_shipmode as codecs.LShipmodeColumn13;
+    const lComment_14 = fields.l_comment as codecs.LCommentColumn14;
     // join(l_orderkey)
     const joinKey = { l_orderkey: lOrderkey_0 };
     if (!table1.isLoaded) {
@@ -63,23 +63,23 @@ export function stage0(task: StageTask): StageRun {
         l_orderkey: lOrderkey_0,
         l_linenumber: lLinenumber_3,
         l_extendedprice: lExtendedprice_5,
-        l_shipmode: lShipmode_11,
-        l_comment: lComment_12,
+        l_shipmode: lShipmode_13,
+        l_comment: lComment_14,
       });
       return;
     }
     for (let at = table1.first(joinKey, joinKey.l_orderkey); at !== 0; at = table1.next(at)) {
       const other = table1.row(at);
-      const oCustkey_32 = other.o_custkey;
-      const oOrderdate_34 = other.o_orderdate;
+      const oCustkey_38 = other.o_custkey;
+      const oOrderdate_41 = other.o_orderdate;
       toOutputOutput(ctx, null, {
         id: lOrderkey_0,
         line: lLinenumber_3,
-        buyer: oCustkey_32,
-        ordered: oOrderdate_34,
-        mode: lShipmode_11,
+        buyer: oCustkey_38,
+        ordered: oOrderdate_41,
+        mode: lShipmode_13,
         gross: lExtendedprice_5,
-        remark: lComment_12,
+        remark: lComment_14,
       });
     }
   });
@@ -101,66 +101,66 @@ export function stage1(task: StageTask): StageRun {
       batch.row = row;
       const place = places[row] as number;
       // where(o_orderstatus)
-      if (!isTested2 && !test2_0((values2.at(slots2[place] as number) as codecs.OOrderstatusColumn15))) continue;
+      if (!isTested2 && !test2_0((values2.at(slots2[place] as number) as codecs.OOrderstatusColumn17))) continue;
       // join(l_orderkey)
-      const joinKey2 = { l_orderkey: (values0[slots0[place] as number] as codecs.OOrderkeyColumn13) };
+      const joinKey2 = { l_orderkey: (values0[slots0[place] as number] as codecs.OOrderkeyColumn15) };
       if (!table0.isLoaded) {
         if (table0.mayMatch(joinKey2)) toExchange1(ctx, joinKey2, {
-          o_custkey: (values1[slots1[place] as number] as codecs.OCustkeyColumn14),
-          o_orderdate: (values3[slots3[place] as number] as codecs.OOrderdateColumn16),
+          o_custkey: (values1[slots1[place] as number] as codecs.OCustkeyColumn16),
+          o_orderdate: (values3[slots3[place] as number] as codecs.OOrderdateColumn19),
         });
         continue;
       }
       for (let at2 = table0.first(joinKey2, joinKey2.l_orderkey); at2 !== 0; at2 = table0.next(at2)) {
         const other2 = table0.row(at2);
-        const lOrderkey_192 = other2.l_orderkey;
-        const lLinenumber_222 = other2.l_linenumber;
-        const lExtendedprice_242 = other2.l_extendedprice;
-        const lShipmode_302 = other2.l_shipmode;
-        const lComment_312 = other2.l_comment;
-        const oCustkey_32 = (values1[slots1[place] as number] as codecs.OCustkeyColumn14);
-        const oOrderdate_34 = (values3[slots3[place] as number] as codecs.OOrderdateColumn16);
+        const lOrderkey_232 = other2.l_orderkey;
+        const lLinenumber_262 = other2.l_linenumber;
+        const lExtendedprice_282 = other2.l_extendedprice;
+        const lShipmode_362 = other2.l_shipmode;
+        const lComment_372 = other2.l_comment;
+        const oCustkey_38 = (values1[slots1[place] as number] as codecs.OCustkeyColumn16);
+        const oOrderdate_41 = (values3[slots3[place] as number] as codecs.OOrderdateColumn19);
         toOutputOutput(ctx, null, {
-          id: lOrderkey_192,
-          line: lLinenumber_222,
-          buyer: oCustkey_32,
-          ordered: oOrderdate_34,
-          mode: lShipmode_302,
-          gross: lExtendedprice_242,
-          remark: lComment_312,
+          id: lOrderkey_232,
+          line: lLinenumber_262,
+          buyer: oCustkey_38,
+          ordered: oOrderdate_41,
+          mode: lShipmode_362,
+          gross: lExtendedprice_282,
+          remark: lComment_372,
         });
       }
     }
   });
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
-    const oOrderkey_13 = fields.o_orderkey as codecs.OOrderkeyColumn13;
-    const oCustkey_14 = fields.o_custkey as codecs.OCustkeyColumn14;
-    const oOrderstatus_15 = fields.o_orderstatus as codecs.OOrderstatusColumn15;
-    const oOrderdate_16 = fields.o_orderdate as codecs.OOrderdateColumn16;
+    const oOrderkey_15 = fields.o_orderkey as codecs.OOrderkeyColumn15;
+    const oCustkey_16 = fields.o_custkey as codecs.OCustkeyColumn16;
+    const oOrderstatus_17 = fields.o_orderstatus as codecs.OOrderstatusColumn17;
+    const oOrderdate_19 = fields.o_orderdate as codecs.OOrderdateColumn19;
     // where(o_orderstatus)
-    if (!test2_0(oOrderstatus_15)) return;
+    if (!test2_0(oOrderstatus_17)) return;
     // join(l_orderkey)
-    const joinKey = { l_orderkey: oOrderkey_13 };
+    const joinKey = { l_orderkey: oOrderkey_15 };
     if (!table0.isLoaded) {
-      if (table0.mayMatch(joinKey)) toExchange1(ctx, joinKey, { o_custkey: oCustkey_14, o_orderdate: oOrderdate_16 });
+      if (table0.mayMatch(joinKey)) toExchange1(ctx, joinKey, { o_custkey: oCustkey_16, o_orderdate: oOrderdate_19 });
       return;
     }
     for (let at = table0.first(joinKey, joinKey.l_orderkey); at !== 0; at = table0.next(at)) {
       const other = table0.row(at);
-      const lOrderkey_19 = other.l_orderkey;
-      const lLinenumber_22 = other.l_linenumber;
-      const lExtendedprice_24 = other.l_extendedprice;
-      const lShipmode_30 = other.l_shipmode;
-      const lComment_31 = other.l_comment;
+      const lOrderkey_23 = other.l_orderkey;
+      const lLinenumber_26 = other.l_linenumber;
+      const lExtendedprice_28 = other.l_extendedprice;
+      const lShipmode_36 = other.l_shipmode;
+      const lComment_37 = other.l_comment;
       toOutputOutput(ctx, null, {
-        id: lOrderkey_19,
-        line: lLinenumber_22,
-        buyer: oCustkey_14,
-        ordered: oOrderdate_16,
-        mode: lShipmode_30,
-        gross: lExtendedprice_24,
-        remark: lComment_31,
+        id: lOrderkey_23,
+        line: lLinenumber_26,
+        buyer: oCustkey_16,
+        ordered: oOrderdate_19,
+        mode: lShipmode_36,
+        gross: lExtendedprice_28,
+        remark: lComment_37,
       });
     }
   });
@@ -173,21 +173,21 @@ export function stage2(task: StageTask): StageRun {
   return task.rows(codecs.exchange0Key, codecs.exchange0Value, (key, value, ctx) => {
     for (let at = table1.first(key, key?.l_orderkey ?? Number.NaN); at !== 0; at = table1.next(at)) {
       const other = table1.row(at);
-      const lOrderkey_19 = value.l_orderkey;
-      const lLinenumber_22 = value.l_linenumber;
-      const lExtendedprice_24 = value.l_extendedprice;
-      const lShipmode_30 = value.l_shipmode;
-      const lComment_31 = value.l_comment;
-      const oCustkey_32 = other.o_custkey;
-      const oOrderdate_34 = other.o_orderdate;
+      const lOrderkey_23 = value.l_orderkey;
+      const lLinenumber_26 = value.l_linenumber;
+      const lExtendedprice_28 = value.l_extendedprice;
+      const lShipmode_36 = value.l_shipmode;
+      const lComment_37 = value.l_comment;
+      const oCustkey_38 = other.o_custkey;
+      const oOrderdate_41 = other.o_orderdate;
       toOutputOutput(ctx, null, {
-        id: lOrderkey_19,
-        line: lLinenumber_22,
-        buyer: oCustkey_32,
-        ordered: oOrderdate_34,
-        mode: lShipmode_30,
-        gross: lExtendedprice_24,
-        remark: lComment_31,
+        id: lOrderkey_23,
+        line: lLinenumber_26,
+        buyer: oCustkey_38,
+        ordered: oOrderdate_41,
+        mode: lShipmode_36,
+        gross: lExtendedprice_28,
+        remark: lComment_37,
       });
     }
   });
@@ -200,21 +200,21 @@ export function stage3(task: StageTask): StageRun {
   return task.rows(codecs.exchange1Key, codecs.exchange1Value, (key, value, ctx) => {
     for (let at = table0.first(key, key?.l_orderkey ?? Number.NaN); at !== 0; at = table0.next(at)) {
       const other = table0.row(at);
-      const lOrderkey_19 = other.l_orderkey;
-      const lLinenumber_22 = other.l_linenumber;
-      const lExtendedprice_24 = other.l_extendedprice;
-      const lShipmode_30 = other.l_shipmode;
-      const lComment_31 = other.l_comment;
-      const oCustkey_32 = value.o_custkey;
-      const oOrderdate_34 = value.o_orderdate;
+      const lOrderkey_23 = other.l_orderkey;
+      const lLinenumber_26 = other.l_linenumber;
+      const lExtendedprice_28 = other.l_extendedprice;
+      const lShipmode_36 = other.l_shipmode;
+      const lComment_37 = other.l_comment;
+      const oCustkey_38 = value.o_custkey;
+      const oOrderdate_41 = value.o_orderdate;
       toOutputOutput(ctx, null, {
-        id: lOrderkey_19,
-        line: lLinenumber_22,
-        buyer: oCustkey_32,
-        ordered: oOrderdate_34,
-        mode: lShipmode_30,
-        gross: lExtendedprice_24,
-        remark: lComment_31,
+        id: lOrderkey_23,
+        line: lLinenumber_26,
+        buyer: oCustkey_38,
+        ordered: oOrderdate_41,
+        mode: lShipmode_36,
+        gross: lExtendedprice_28,
+        remark: lComment_37,
       });
     }
   });

@@ -1,4 +1,4 @@
-// Generated from flow.ts (1c720fe87e27acf9). Do not edit; run `millrace generate`.
+// Generated from flow.ts (7201a4e8e591ef8a). Do not edit; run `millrace generate`.
 import {
   check,
   type BinaryReader,
@@ -38,13 +38,13 @@ type Exchange2Key = {
   c_custkey: number;
 };
 type Exchange2Value = {
-  placed_16: number;
+  placed_22: number;
 };
 type Exchange3Key = {
   placed: number;
 };
 type Exchange3Value = {
-  buyers_17: number;
+  buyers_23: number;
 };
 type Exchange4Key = {
   placed: number;
@@ -185,26 +185,26 @@ export const exchange2Key: KeyCodec<Exchange2Key, Pick<Exchange2Key, "c_custkey"
   },
 };
 
-/** exchange2Value: { placed_16: number } */
+/** exchange2Value: { placed_22: number } */
 export const exchange2Value: ValueCodec<Exchange2Value> = {
   write(writer, value) {
     const fields = check.object(value, "groupBy(c_custkey).aggregate");
-    writer.int(check.int(fields.placed_16, "groupBy(c_custkey).aggregate.placed_16"));
+    writer.int(check.int(fields.placed_22, "groupBy(c_custkey).aggregate.placed_22"));
   },
   read(reader) {
-    return { placed_16: reader.int() };
+    return { placed_22: reader.int() };
   },
 };
 
-/** exchange2Value: { placed_16: number } */
+/** exchange2Value: { placed_22: number } */
 export const exchange2Numbers: NumberCodec<Exchange2Value> = {
   width: 1,
   store(slots, at, value) {
     const parts = check.object(value, "groupBy(c_custkey).aggregate");
-    slots[at] = check.int(parts.placed_16, "groupBy(c_custkey).aggregate.placed_16");
+    slots[at] = check.int(parts.placed_22, "groupBy(c_custkey).aggregate.placed_22");
   },
   load(slots, at) {
-    return { placed_16: slots[at] as number };
+    return { placed_22: slots[at] as number };
   },
 };
 
@@ -226,26 +226,26 @@ export const exchange3Key: KeyCodec<Exchange3Key, Pick<Exchange3Key, "placed">> 
   },
 };
 
-/** exchange3Value: { buyers_17: number } */
+/** exchange3Value: { buyers_23: number } */
 export const exchange3Value: ValueCodec<Exchange3Value> = {
   write(writer, value) {
     const fields = check.object(value, "groupBy(placed).aggregate");
-    writer.int(check.int(fields.buyers_17, "groupBy(placed).aggregate.buyers_17"));
+    writer.int(check.int(fields.buyers_23, "groupBy(placed).aggregate.buyers_23"));
   },
   read(reader) {
-    return { buyers_17: reader.int() };
+    return { buyers_23: reader.int() };
   },
 };
 
-/** exchange3Value: { buyers_17: number } */
+/** exchange3Value: { buyers_23: number } */
 export const exchange3Numbers: NumberCodec<Exchange3Value> = {
   width: 1,
   store(slots, at, value) {
     const parts = check.object(value, "groupBy(placed).aggregate");
-    slots[at] = check.int(parts.buyers_17, "groupBy(placed).aggregate.buyers_17");
+    slots[at] = check.int(parts.buyers_23, "groupBy(placed).aggregate.buyers_23");
   },
   load(slots, at) {
-    return { buyers_17: slots[at] as number };
+    return { buyers_23: slots[at] as number };
   },
 };
 
@@ -316,11 +316,11 @@ export const stage0Field0: RowDecoder<number> = {
   },
 };
 
-export type OOrderkeyColumn3 = number;
+export type OOrderkeyColumn4 = number;
 
-export type OCustkeyColumn4 = number;
+export type OCustkeyColumn5 = number;
 
-export type OCommentColumn7 = string;
+export type OCommentColumn10 = string;
 
 /** stage1Field0: number */
 export const stage1Field0: RowDecoder<number> = {

@@ -1,4 +1,4 @@
-// Generated from flow.ts (0d8d7e1e0a6c28aa). Do not edit; run `millrace generate`.
+// Generated from flow.ts (f37861ab6c06d56a). Do not edit; run `millrace generate`.
 import { functionOfFlow, hashNumber, present, type BatchCells, type StageRun, type StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 import job from "./declaration.js";
@@ -6,21 +6,21 @@ import job from "./declaration.js";
 const call0 = functionOfFlow(job, 0);
 
 export function merge2(a: ReturnType<typeof codecs.exchange2Value.read>, b: ReturnType<typeof codecs.exchange2Value.read>): ReturnType<typeof codecs.exchange2Value.read> {
-  return { placed_16: a.placed_16 + b.placed_16 };
+  return { placed_22: a.placed_22 + b.placed_22 };
 }
 
 export function add2(slots: Float64Array, at: number, more: Float64Array, from: number): void {
-  const placed_16 = (slots[at + 0] as number) + (more[from + 0] as number);
-  slots[at + 0] = placed_16;
+  const placed_22 = (slots[at + 0] as number) + (more[from + 0] as number);
+  slots[at + 0] = placed_22;
 }
 
 export function merge3(a: ReturnType<typeof codecs.exchange3Value.read>, b: ReturnType<typeof codecs.exchange3Value.read>): ReturnType<typeof codecs.exchange3Value.read> {
-  return { buyers_17: a.buyers_17 + b.buyers_17 };
+  return { buyers_23: a.buyers_23 + b.buyers_23 };
 }
 
 export function add3(slots: Float64Array, at: number, more: Float64Array, from: number): void {
-  const buyers_17 = (slots[at + 0] as number) + (more[from + 0] as number);
-  slots[at + 0] = buyers_17;
+  const buyers_23 = (slots[at + 0] as number) + (more[from + 0] as number);
+  slots[at + 0] = buyers_23;
 }
 
 /** Starts at read(customer). */
@@ -44,20 +44,20 @@ export function stage0(task: StageTask): StageRun {
       }
       for (let at3 = table1.first(joinKey2, joinKey2.c_custkey); at3 !== 0; at3 = table1.next(at3)) {
         const other2 = at3 < 0 ? null : table1.row(at3);
-        const cCustkey_9 = (values0[slots0[place] as number] as codecs.CCustkeyColumn0);
-        const oOrderkey_122 = other2 === null ? null : other2.o_orderkey;
+        const cCustkey_12 = (values0[slots0[place] as number] as codecs.CCustkeyColumn0);
+        const oOrderkey_162 = other2 === null ? null : other2.o_orderkey;
         // groupBy(c_custkey).aggregate
         const numbers2 = direct2.numbers, at4 = 1 * direct2.count;
-        numbers2[at4 + 0] = oOrderkey_122 != null ? 1 : 0; // placed_16
-        const pair2 = direct2.looksForRepeats ? direct2.likelyPair(hashNumber(0, cCustkey_9)) : -1;
-        if (pair2 >= 0 && keys2_0[pair2] === cCustkey_9) {
+        numbers2[at4 + 0] = oOrderkey_162 != null ? 1 : 0; // placed_22
+        const pair2 = direct2.looksForRepeats ? direct2.likelyPair(hashNumber(0, cCustkey_12)) : -1;
+        if (pair2 >= 0 && keys2_0[pair2] === cCustkey_12) {
           add2(numbers2, 1 * pair2, numbers2, at4);
           direct2.repeated();
         } else {
           if (direct2.looksForRepeats) {
-            keys2_0[direct2.count] = cCustkey_9;
+            keys2_0[direct2.count] = cCustkey_12;
           }
-          codecs.exchange2Key.write(direct2.begin(), { c_custkey: cCustkey_9 });
+          codecs.exchange2Key.write(direct2.begin(), { c_custkey: cCustkey_12 });
           direct2.end();
         }
       }
@@ -74,12 +74,12 @@ export function stage0(task: StageTask): StageRun {
     }
     for (let at = table1.first(joinKey, joinKey.c_custkey); at !== 0; at = table1.next(at)) {
       const other = at < 0 ? null : table1.row(at);
-      const oOrderkey_12 = other === null ? null : other.o_orderkey;
+      const oOrderkey_16 = other === null ? null : other.o_orderkey;
       // groupBy(c_custkey).aggregate
-      if (partials2 === undefined) toExchange2(ctx, { c_custkey: cCustkey_0 }, { placed_16: oOrderkey_12 != null ? 1 : 0 });
+      if (partials2 === undefined) toExchange2(ctx, { c_custkey: cCustkey_0 }, { placed_22: oOrderkey_16 != null ? 1 : 0 });
       else {
         const numbers = partials2.numbers, at2 = 1 * partials2.count;
-        numbers[at2 + 0] = oOrderkey_12 != null ? 1 : 0; // placed_16
+        numbers[at2 + 0] = oOrderkey_16 != null ? 1 : 0; // placed_22
         const pair = partials2.looksForRepeats ? partials2.likelyPair(hashNumber(0, cCustkey_0)) : -1;
         if (pair >= 0 && keys2_0[pair] === cCustkey_0) {
           add2(numbers, 1 * pair, numbers, at2);
@@ -110,31 +110,31 @@ export function stage1(task: StageTask): StageRun {
       const place = places[row] as number;
       // filter
       try {
-        if (!(function0.returned(call0({ o_comment: (values2.at(slots2[place] as number) as codecs.OCommentColumn7) }, context0)))) continue;
+        if (!(function0.returned(call0({ o_comment: (values2.at(slots2[place] as number) as codecs.OCommentColumn10) }, context0)))) continue;
       } catch (error) {
         function0.failed(error, ctx);
         continue;
       }
       // left join(c_custkey)
-      const joinKey2 = { c_custkey: (values1[slots1[place] as number] as codecs.OCustkeyColumn4) };
-      toExchange1(ctx, joinKey2, { o_orderkey: (values0[slots0[place] as number] as codecs.OOrderkeyColumn3) });
+      const joinKey2 = { c_custkey: (values1[slots1[place] as number] as codecs.OCustkeyColumn5) };
+      toExchange1(ctx, joinKey2, { o_orderkey: (values0[slots0[place] as number] as codecs.OOrderkeyColumn4) });
     }
   });
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
-    const oOrderkey_3 = fields.o_orderkey as codecs.OOrderkeyColumn3;
-    const oCustkey_4 = fields.o_custkey as codecs.OCustkeyColumn4;
-    const oComment_7 = fields.o_comment as codecs.OCommentColumn7;
+    const oOrderkey_4 = fields.o_orderkey as codecs.OOrderkeyColumn4;
+    const oCustkey_5 = fields.o_custkey as codecs.OCustkeyColumn5;
+    const oComment_10 = fields.o_comment as codecs.OCommentColumn10;
     // filter
     try {
-      if (!(function0.returned(call0({ o_comment: oComment_7 }, function0.context(ctx))))) return;
+      if (!(function0.returned(call0({ o_comment: oComment_10 }, function0.context(ctx))))) return;
     } catch (error) {
       function0.failed(error, ctx);
       return;
     }
     // left join(c_custkey)
-    const joinKey = { c_custkey: oCustkey_4 };
-    toExchange1(ctx, joinKey, { o_orderkey: oOrderkey_3 });
+    const joinKey = { c_custkey: oCustkey_5 };
+    toExchange1(ctx, joinKey, { o_orderkey: oOrderkey_4 });
   });
 }
 
@@ -147,22 +147,22 @@ export function stage2(task: StageTask): StageRun {
   return task.rows(codecs.exchange0Key, codecs.exchange0Value, (key, value, ctx) => {
     for (let at = table1.first(key, key?.c_custkey ?? Number.NaN); at !== 0; at = table1.next(at)) {
       const other = at < 0 ? null : table1.row(at);
-      const cCustkey_9 = value.c_custkey;
-      const oOrderkey_12 = other === null ? null : other.o_orderkey;
+      const cCustkey_12 = value.c_custkey;
+      const oOrderkey_16 = other === null ? null : other.o_orderkey;
       // groupBy(c_custkey).aggregate
-      if (partials2 === undefined) toExchange2(ctx, { c_custkey: cCustkey_9 }, { placed_16: oOrderkey_12 != null ? 1 : 0 });
+      if (partials2 === undefined) toExchange2(ctx, { c_custkey: cCustkey_12 }, { placed_22: oOrderkey_16 != null ? 1 : 0 });
       else {
         const numbers = partials2.numbers, at2 = 1 * partials2.count;
-        numbers[at2 + 0] = oOrderkey_12 != null ? 1 : 0; // placed_16
-        const pair = partials2.looksForRepeats ? partials2.likelyPair(hashNumber(0, cCustkey_9)) : -1;
-        if (pair >= 0 && keys2_0[pair] === cCustkey_9) {
+        numbers[at2 + 0] = oOrderkey_16 != null ? 1 : 0; // placed_22
+        const pair = partials2.looksForRepeats ? partials2.likelyPair(hashNumber(0, cCustkey_12)) : -1;
+        if (pair >= 0 && keys2_0[pair] === cCustkey_12) {
           add2(numbers, 1 * pair, numbers, at2);
           partials2.repeated();
         } else {
           if (partials2.looksForRepeats) {
-            keys2_0[partials2.count] = cCustkey_9;
+            keys2_0[partials2.count] = cCustkey_12;
           }
-          codecs.exchange2Key.write(partials2.begin(), { c_custkey: cCustkey_9 });
+          codecs.exchange2Key.write(partials2.begin(), { c_custkey: cCustkey_12 });
           partials2.end();
         }
       }
@@ -179,22 +179,22 @@ export function stage3(task: StageTask): StageRun {
   return task.rows(codecs.exchange1Key, codecs.exchange1Value, (key, value, ctx) => {
     for (let at = table0.first(key, key?.c_custkey ?? Number.NaN); at !== 0; at = table0.next(at)) {
       const other = table0.row(at);
-      const cCustkey_9 = other.c_custkey;
-      const oOrderkey_12 = value.o_orderkey;
+      const cCustkey_12 = other.c_custkey;
+      const oOrderkey_16 = value.o_orderkey;
       // groupBy(c_custkey).aggregate
-      if (partials2 === undefined) toExchange2(ctx, { c_custkey: cCustkey_9 }, { placed_16: oOrderkey_12 != null ? 1 : 0 });
+      if (partials2 === undefined) toExchange2(ctx, { c_custkey: cCustkey_12 }, { placed_22: oOrderkey_16 != null ? 1 : 0 });
       else {
         const numbers = partials2.numbers, at2 = 1 * partials2.count;
-        numbers[at2 + 0] = oOrderkey_12 != null ? 1 : 0; // placed_16
-        const pair = partials2.looksForRepeats ? partials2.likelyPair(hashNumber(0, cCustkey_9)) : -1;
-        if (pair >= 0 && keys2_0[pair] === cCustkey_9) {
+        numbers[at2 + 0] = oOrderkey_16 != null ? 1 : 0; // placed_22
+        const pair = partials2.looksForRepeats ? partials2.likelyPair(hashNumber(0, cCustkey_12)) : -1;
+        if (pair >= 0 && keys2_0[pair] === cCustkey_12) {
           add2(numbers, 1 * pair, numbers, at2);
           partials2.repeated();
         } else {
           if (partials2.looksForRepeats) {
-            keys2_0[partials2.count] = cCustkey_9;
+            keys2_0[partials2.count] = cCustkey_12;
           }
-          codecs.exchange2Key.write(partials2.begin(), { c_custkey: cCustkey_9 });
+          codecs.exchange2Key.write(partials2.begin(), { c_custkey: cCustkey_12 });
           partials2.end();
         }
       }
@@ -208,23 +208,23 @@ export function stage4(task: StageTask): StageRun {
   const keys3_0 = [] as unknown[];
   const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
   return task.groups(codecs.exchange2Key, codecs.exchange2Value, (_group, values, ctx) => {
-    let state: ReturnType<typeof merge2> = { placed_16: 0 };
+    let state: ReturnType<typeof merge2> = { placed_22: 0 };
     for (const value of values) state = merge2(state, value);
-    const placed_16 = state.placed_16;
+    const placed_22 = state.placed_22;
     // groupBy(placed).aggregate
-    if (partials3 === undefined) toExchange3(ctx, { placed: placed_16 }, { buyers_17: 1 });
+    if (partials3 === undefined) toExchange3(ctx, { placed: placed_22 }, { buyers_23: 1 });
     else {
       const numbers = partials3.numbers, at = 1 * partials3.count;
-      numbers[at + 0] = 1; // buyers_17
-      const pair = partials3.looksForRepeats ? partials3.likelyPair(hashNumber(0, placed_16)) : -1;
-      if (pair >= 0 && keys3_0[pair] === placed_16) {
+      numbers[at + 0] = 1; // buyers_23
+      const pair = partials3.looksForRepeats ? partials3.likelyPair(hashNumber(0, placed_22)) : -1;
+      if (pair >= 0 && keys3_0[pair] === placed_22) {
         add3(numbers, 1 * pair, numbers, at);
         partials3.repeated();
       } else {
         if (partials3.looksForRepeats) {
-          keys3_0[partials3.count] = placed_16;
+          keys3_0[partials3.count] = placed_22;
         }
-        codecs.exchange3Key.write(partials3.begin(), { placed: placed_16 });
+        codecs.exchange3Key.write(partials3.begin(), { placed: placed_22 });
         partials3.end();
       }
     }
@@ -235,12 +235,12 @@ export function stage4(task: StageTask): StageRun {
 export function stage5(task: StageTask): StageRun {
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
   return task.groups(codecs.exchange3Key, codecs.exchange3Value, (group, values, ctx) => {
-    let state: ReturnType<typeof merge3> = { buyers_17: 0 };
+    let state: ReturnType<typeof merge3> = { buyers_23: 0 };
     for (const value of values) state = merge3(state, value);
-    const placed_16 = group.placed;
-    const buyers_17 = state.buyers_17;
+    const placed_22 = group.placed;
+    const buyers_23 = state.buyers_23;
     // sortBy(placed)
-    toExchange4(ctx, { placed: placed_16 }, { buyers: buyers_17 });
+    toExchange4(ctx, { placed: placed_22 }, { buyers: buyers_23 });
   });
 }
 
@@ -257,9 +257,9 @@ export function stage7(task: StageTask): StageRun {
   const toOutputOutput = task.output("output");
   return task.groups(codecs.exchange5Key, codecs.exchange5Value, (_group, values, ctx) => {
     for (const [key, value] of values.entries()) {
-      const placed_16 = key.placed;
-      const buyers_17 = value.buyers;
-      toOutputOutput(ctx, null, { placed: placed_16, buyers: buyers_17 });
+      const placed_22 = key.placed;
+      const buyers_23 = value.buyers;
+      toOutputOutput(ctx, null, { placed: placed_22, buyers: buyers_23 });
     }
   });
 }

@@ -1,4 +1,4 @@
-// Generated from flow.ts (1f5017923504ff5d). Do not edit; run `millrace generate`.
+// Generated from flow.ts (e44175d19d61edd1). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,
@@ -35,13 +35,13 @@ type Exchange0Key = {
   l_linestatus: string;
 };
 type Exchange0Value = {
-  lines_14: number;
-  units_15: number;
-  gross_16: number;
-  givenAway_17: number;
-  meanTax_18: number;
-  meanTax_18Error: number;
-  meanTax_18Count: number;
+  lines_16: number;
+  units_17: number;
+  gross_18: number;
+  givenAway_19: number;
+  meanTax_20: number;
+  meanTax_20Error: number;
+  meanTax_20Count: number;
 };
 type Exchange1Key = {
   l_returnflag: string;
@@ -144,53 +144,53 @@ export const exchange0Key: KeyCodec<Exchange0Key, Pick<Exchange0Key, "l_returnfl
   },
 };
 
-/** exchange0Value: { lines_14: number; units_15: number; gross_16: number; givenAway_17: number; meanTax_18: number; meanTax_18Error: number; meanTax_18Count: number } */
+/** exchange0Value: { lines_16: number; units_17: number; gross_18: number; givenAway_19: number; meanTax_20: number; meanTax_20Error: number; meanTax_20Count: number } */
 export const exchange0Value: ValueCodec<Exchange0Value> = {
   write(writer, value) {
     const fields = check.object(value, "groupBy(flag, status).aggregate");
-    writer.int(check.int(fields.lines_14, "groupBy(flag, status).aggregate.lines_14"));
-    writer.int(check.int(fields.units_15, "groupBy(flag, status).aggregate.units_15"));
-    writer.int(check.int(fields.gross_16, "groupBy(flag, status).aggregate.gross_16"));
-    writer.int(check.int(fields.givenAway_17, "groupBy(flag, status).aggregate.givenAway_17"));
-    writer.float(check.float(fields.meanTax_18, "groupBy(flag, status).aggregate.meanTax_18"));
-    writer.float(check.float(fields.meanTax_18Error, "groupBy(flag, status).aggregate.meanTax_18Error"));
-    writer.int(check.int(fields.meanTax_18Count, "groupBy(flag, status).aggregate.meanTax_18Count"));
+    writer.int(check.int(fields.lines_16, "groupBy(flag, status).aggregate.lines_16"));
+    writer.int(check.int(fields.units_17, "groupBy(flag, status).aggregate.units_17"));
+    writer.int(check.int(fields.gross_18, "groupBy(flag, status).aggregate.gross_18"));
+    writer.int(check.int(fields.givenAway_19, "groupBy(flag, status).aggregate.givenAway_19"));
+    writer.float(check.float(fields.meanTax_20, "groupBy(flag, status).aggregate.meanTax_20"));
+    writer.float(check.float(fields.meanTax_20Error, "groupBy(flag, status).aggregate.meanTax_20Error"));
+    writer.int(check.int(fields.meanTax_20Count, "groupBy(flag, status).aggregate.meanTax_20Count"));
   },
   read(reader) {
     return {
-      lines_14: reader.int(),
-      units_15: reader.int(),
-      gross_16: reader.int(),
-      givenAway_17: reader.int(),
-      meanTax_18: reader.float(),
-      meanTax_18Error: reader.float(),
-      meanTax_18Count: reader.int(),
+      lines_16: reader.int(),
+      units_17: reader.int(),
+      gross_18: reader.int(),
+      givenAway_19: reader.int(),
+      meanTax_20: reader.float(),
+      meanTax_20Error: reader.float(),
+      meanTax_20Count: reader.int(),
     };
   },
 };
 
-/** exchange0Value: { lines_14: number; units_15: number; gross_16: number; givenAway_17: number; meanTax_18: number; meanTax_18Error: number; meanTax_18Count: number } */
+/** exchange0Value: { lines_16: number; units_17: number; gross_18: number; givenAway_19: number; meanTax_20: number; meanTax_20Error: number; meanTax_20Count: number } */
 export const exchange0Numbers: NumberCodec<Exchange0Value> = {
   width: 7,
   store(slots, at, value) {
     const parts = check.object(value, "groupBy(flag, status).aggregate");
-    slots[at] = check.int(parts.lines_14, "groupBy(flag, status).aggregate.lines_14");
-    slots[at + 1] = check.int(parts.units_15, "groupBy(flag, status).aggregate.units_15");
-    slots[at + 2] = check.int(parts.gross_16, "groupBy(flag, status).aggregate.gross_16");
-    slots[at + 3] = check.int(parts.givenAway_17, "groupBy(flag, status).aggregate.givenAway_17");
-    slots[at + 4] = check.float(parts.meanTax_18, "groupBy(flag, status).aggregate.meanTax_18");
-    slots[at + 5] = check.float(parts.meanTax_18Error, "groupBy(flag, status).aggregate.meanTax_18Error");
-    slots[at + 6] = check.int(parts.meanTax_18Count, "groupBy(flag, status).aggregate.meanTax_18Count");
+    slots[at] = check.int(parts.lines_16, "groupBy(flag, status).aggregate.lines_16");
+    slots[at + 1] = check.int(parts.units_17, "groupBy(flag, status).aggregate.units_17");
+    slots[at + 2] = check.int(parts.gross_18, "groupBy(flag, status).aggregate.gross_18");
+    slots[at + 3] = check.int(parts.givenAway_19, "groupBy(flag, status).aggregate.givenAway_19");
+    slots[at + 4] = check.float(parts.meanTax_20, "groupBy(flag, status).aggregate.meanTax_20");
+    slots[at + 5] = check.float(parts.meanTax_20Error, "groupBy(flag, status).aggregate.meanTax_20Error");
+    slots[at + 6] = check.int(parts.meanTax_20Count, "groupBy(flag, status).aggregate.meanTax_20Count");
   },
   load(slots, at) {
     return {
-      lines_14: slots[at] as number,
-      units_15: slots[at + 1] as number,
-      gross_16: slots[at + 2] as number,
-      givenAway_17: slots[at + 3] as number,
-      meanTax_18: slots[at + 4] as number,
-      meanTax_18Error: slots[at + 5] as number,
-      meanTax_18Count: slots[at + 6] as number,
+      lines_16: slots[at] as number,
+      units_17: slots[at + 1] as number,
+      gross_18: slots[at + 2] as number,
+      givenAway_19: slots[at + 3] as number,
+      meanTax_20: slots[at + 4] as number,
+      meanTax_20Error: slots[at + 5] as number,
+      meanTax_20Count: slots[at + 6] as number,
     };
   },
 };

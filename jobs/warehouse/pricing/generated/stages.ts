@@ -1,4 +1,4 @@
-// Generated from flow.ts (a40ebd34442154a6). Do not edit; run `millrace generate`.
+// Generated from flow.ts (b4e7beb947ea2bde). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,
@@ -18,31 +18,31 @@ const call0 = functionOfFlow(job, 0);
 
 export function merge0(a: ReturnType<typeof codecs.exchange0Value.read>, b: ReturnType<typeof codecs.exchange0Value.read>): ReturnType<typeof codecs.exchange0Value.read> {
   return {
-    lines_14: a.lines_14 + b.lines_14,
-    units_15: exactSum(a.units_15, b.units_15, "The sum \"units\""),
-    gross_16: exactSum(a.gross_16, b.gross_16, "The sum \"gross\""),
-    givenAway_17: exactSum(a.givenAway_17, b.givenAway_17, "The sum \"given_away\""),
-    meanTax_18: a.meanTax_18 + b.meanTax_18,
-    meanTax_18Error: a.meanTax_18Error + b.meanTax_18Error + roundingError(a.meanTax_18, b.meanTax_18),
-    meanTax_18Count: a.meanTax_18Count + b.meanTax_18Count,
+    lines_16: a.lines_16 + b.lines_16,
+    units_17: exactSum(a.units_17, b.units_17, "The sum \"units\""),
+    gross_18: exactSum(a.gross_18, b.gross_18, "The sum \"gross\""),
+    givenAway_19: exactSum(a.givenAway_19, b.givenAway_19, "The sum \"given_away\""),
+    meanTax_20: a.meanTax_20 + b.meanTax_20,
+    meanTax_20Error: a.meanTax_20Error + b.meanTax_20Error + roundingError(a.meanTax_20, b.meanTax_20),
+    meanTax_20Count: a.meanTax_20Count + b.meanTax_20Count,
   };
 }
 
 export function add0(slots: Float64Array, at: number, more: Float64Array, from: number): void {
-  const lines_14 = (slots[at + 0] as number) + (more[from + 0] as number);
-  const units_15 = exactSum((slots[at + 1] as number), (more[from + 1] as number), "The sum \"units\"");
-  const gross_16 = exactSum((slots[at + 2] as number), (more[from + 2] as number), "The sum \"gross\"");
-  const givenAway_17 = exactSum((slots[at + 3] as number), (more[from + 3] as number), "The sum \"given_away\"");
-  const meanTax_18 = (slots[at + 4] as number) + (more[from + 4] as number);
-  const meanTax_18Error = (slots[at + 5] as number) + (more[from + 5] as number) + roundingError((slots[at + 4] as number), (more[from + 4] as number));
-  const meanTax_18Count = (slots[at + 6] as number) + (more[from + 6] as number);
-  slots[at + 0] = lines_14;
-  slots[at + 1] = units_15;
-  slots[at + 2] = gross_16;
-  slots[at + 3] = givenAway_17;
-  slots[at + 4] = meanTax_18;
-  slots[at + 5] = meanTax_18Error;
-  slots[at + 6] = meanTax_18Count;
+  const lines_16 = (slots[at + 0] as number) + (more[from + 0] as number);
+  const units_17 = exactSum((slots[at + 1] as number), (more[from + 1] as number), "The sum \"units\"");
+  const gross_18 = exactSum((slots[at + 2] as number), (more[from + 2] as number), "The sum \"gross\"");
+  const givenAway_19 = exactSum((slots[at + 3] as number), (more[from + 3] as number), "The sum \"given_away\"");
+  const meanTax_20 = (slots[at + 4] as number) + (more[from + 4] as number);
+  const meanTax_20Error = (slots[at + 5] as number) + (more[from + 5] as number) + roundingError((slots[at + 4] as number), (more[from + 4] as number));
+  const meanTax_20Count = (slots[at + 6] as number) + (more[from + 6] as number);
+  slots[at + 0] = lines_16;
+  slots[at + 1] = units_17;
+  slots[at + 2] = gross_18;
+  slots[at + 3] = givenAway_19;
+  slots[at + 4] = meanTax_20;
+  slots[at + 5] = meanTax_20Error;
+  slots[at + 6] = meanTax_20Count;
 }
 
 /** Starts at read(lineitem). */
@@ -84,13 +84,13 @@ export function stage0(task: StageTask): StageRun {
       const lReturnflag_82 = (values4.at(slots4[place] as number) as codecs.LReturnflagColumn8);
       const lLinestatus_92 = (values5.at(slots5[place] as number) as codecs.LLinestatusColumn9);
       const numbers2 = direct0.numbers, at2 = 7 * direct0.count;
-      numbers2[at2 + 0] = 1; // lines_14
-      numbers2[at2 + 1] = scaledOf((values0[slots0[place] as number] as codecs.LQuantityColumn4), 2); // units_15
-      numbers2[at2 + 2] = scaledOf((values1[slots1[place] as number] as codecs.LExtendedpriceColumn5), 2); // gross_16
-      numbers2[at2 + 3] = scaledOf(made2, 4); // givenAway_17
-      numbers2[at2 + 4] = scaledOf((values3[slots3[place] as number] as codecs.LTaxColumn7), 2); // meanTax_18
-      numbers2[at2 + 5] = 0; // meanTax_18Error
-      numbers2[at2 + 6] = 1; // meanTax_18Count
+      numbers2[at2 + 0] = 1; // lines_16
+      numbers2[at2 + 1] = scaledOf((values0[slots0[place] as number] as codecs.LQuantityColumn4), 2); // units_17
+      numbers2[at2 + 2] = scaledOf((values1[slots1[place] as number] as codecs.LExtendedpriceColumn5), 2); // gross_18
+      numbers2[at2 + 3] = scaledOf(made2, 4); // givenAway_19
+      numbers2[at2 + 4] = scaledOf((values3[slots3[place] as number] as codecs.LTaxColumn7), 2); // meanTax_20
+      numbers2[at2 + 5] = 0; // meanTax_20Error
+      numbers2[at2 + 6] = 1; // meanTax_20Count
       const pair2 = direct0.looksForRepeats ? direct0.likelyPair(hashText(hashText(0, lReturnflag_82), lLinestatus_92)) : -1;
       if (pair2 >= 0 && keys0_0[pair2] === lReturnflag_82 && keys0_1[pair2] === lLinestatus_92) {
         add0(numbers2, 7 * pair2, numbers2, at2);
@@ -126,23 +126,23 @@ export function stage0(task: StageTask): StageRun {
     }
     // groupBy(flag, status).aggregate
     if (partials0 === undefined) toExchange0(ctx, { l_returnflag: lReturnflag_8, l_linestatus: lLinestatus_9 }, {
-      lines_14: 1,
-      units_15: scaledOf(lQuantity_4, 2),
-      gross_16: scaledOf(lExtendedprice_5, 2),
-      givenAway_17: scaledOf(made, 4),
-      meanTax_18: scaledOf(lTax_7, 2),
-      meanTax_18Error: 0,
-      meanTax_18Count: 1,
+      lines_16: 1,
+      units_17: scaledOf(lQuantity_4, 2),
+      gross_18: scaledOf(lExtendedprice_5, 2),
+      givenAway_19: scaledOf(made, 4),
+      meanTax_20: scaledOf(lTax_7, 2),
+      meanTax_20Error: 0,
+      meanTax_20Count: 1,
     });
     else {
       const numbers = partials0.numbers, at = 7 * partials0.count;
-      numbers[at + 0] = 1; // lines_14
-      numbers[at + 1] = scaledOf(lQuantity_4, 2); // units_15
-      numbers[at + 2] = scaledOf(lExtendedprice_5, 2); // gross_16
-      numbers[at + 3] = scaledOf(made, 4); // givenAway_17
-      numbers[at + 4] = scaledOf(lTax_7, 2); // meanTax_18
-      numbers[at + 5] = 0; // meanTax_18Error
-      numbers[at + 6] = 1; // meanTax_18Count
+      numbers[at + 0] = 1; // lines_16
+      numbers[at + 1] = scaledOf(lQuantity_4, 2); // units_17
+      numbers[at + 2] = scaledOf(lExtendedprice_5, 2); // gross_18
+      numbers[at + 3] = scaledOf(made, 4); // givenAway_19
+      numbers[at + 4] = scaledOf(lTax_7, 2); // meanTax_20
+      numbers[at + 5] = 0; // meanTax_20Error
+      numbers[at + 6] = 1; // meanTax_20Count
       const pair = partials0.looksForRepeats ? partials0.likelyPair(hashText(hashText(0, lReturnflag_8), lLinestatus_9)) : -1;
       if (pair >= 0 && keys0_0[pair] === lReturnflag_8 && keys0_1[pair] === lLinestatus_9) {
         add0(numbers, 7 * pair, numbers, at);
@@ -164,29 +164,29 @@ export function stage1(task: StageTask): StageRun {
   const toExchange1 = task.exchange(1, codecs.exchange1Key, codecs.exchange1Value);
   return task.groups(codecs.exchange0Key, codecs.exchange0Value, (group, values, ctx) => {
     let state: ReturnType<typeof merge0> = {
-      lines_14: 0,
-      units_15: 0,
-      gross_16: 0,
-      givenAway_17: 0,
-      meanTax_18: 0,
-      meanTax_18Error: 0,
-      meanTax_18Count: 0,
+      lines_16: 0,
+      units_17: 0,
+      gross_18: 0,
+      givenAway_19: 0,
+      meanTax_20: 0,
+      meanTax_20Error: 0,
+      meanTax_20Count: 0,
     };
     for (const value of values) state = merge0(state, value);
     const lReturnflag_8 = group.l_returnflag;
     const lLinestatus_9 = group.l_linestatus;
-    const lines_14 = state.lines_14;
-    const units_15 = decimalSum(state.units_15, 2, "The sum \"units\"");
-    const gross_16 = decimalSum(state.gross_16, 2, "The sum \"gross\"");
-    const givenAway_17 = decimalSum(state.givenAway_17, 4, "The sum \"given_away\"");
-    const meanTax_18 = (state.meanTax_18 + state.meanTax_18Error) / 100 / state.meanTax_18Count;
+    const lines_16 = state.lines_16;
+    const units_17 = decimalSum(state.units_17, 2, "The sum \"units\"");
+    const gross_18 = decimalSum(state.gross_18, 2, "The sum \"gross\"");
+    const givenAway_19 = decimalSum(state.givenAway_19, 4, "The sum \"given_away\"");
+    const meanTax_20 = (state.meanTax_20 + state.meanTax_20Error) / 100 / state.meanTax_20Count;
     // sortBy(flag, status)
     toExchange1(ctx, { l_returnflag: lReturnflag_8, l_linestatus: lLinestatus_9 }, {
-      lines: lines_14,
-      units: units_15,
-      gross: gross_16,
-      given_away: givenAway_17,
-      mean_tax: meanTax_18,
+      lines: lines_16,
+      units: units_17,
+      gross: gross_18,
+      given_away: givenAway_19,
+      mean_tax: meanTax_20,
     });
   });
 }
@@ -206,19 +206,19 @@ export function stage3(task: StageTask): StageRun {
     for (const [key, value] of values.entries()) {
       const lReturnflag_8 = key.l_returnflag;
       const lLinestatus_9 = key.l_linestatus;
-      const lines_14 = value.lines;
-      const units_15 = value.units;
-      const gross_16 = value.gross;
-      const givenAway_17 = value.given_away;
-      const meanTax_18 = value.mean_tax;
+      const lines_16 = value.lines;
+      const units_17 = value.units;
+      const gross_18 = value.gross;
+      const givenAway_19 = value.given_away;
+      const meanTax_20 = value.mean_tax;
       toOutputOutput(ctx, null, {
         flag: lReturnflag_8,
         status: lLinestatus_9,
-        lines: lines_14,
-        units: units_15,
-        gross: gross_16,
-        given_away: givenAway_17,
-        mean_tax: meanTax_18,
+        lines: lines_16,
+        units: units_17,
+        gross: gross_18,
+        given_away: givenAway_19,
+        mean_tax: meanTax_20,
       });
     }
   });

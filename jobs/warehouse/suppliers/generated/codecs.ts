@@ -1,4 +1,4 @@
-// Generated from flow.ts (b8a47b8cbcd175dd). Do not edit; run `millrace generate`.
+// Generated from flow.ts (74686aebc3d54197). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,
@@ -98,8 +98,8 @@ type Exchange8Key = {
   shipped: number;
 };
 type Exchange8Value = {
-  lines_91: number;
-  gross_92: number;
+  lines_111: number;
+  gross_112: number;
 };
 type Exchange9Key = {
   n_name: string;
@@ -488,28 +488,28 @@ export const exchange8Key: KeyCodec<Exchange8Key, Pick<Exchange8Key, "n_name" | 
   },
 };
 
-/** exchange8Value: { lines_91: number; gross_92: number } */
+/** exchange8Value: { lines_111: number; gross_112: number } */
 export const exchange8Value: ValueCodec<Exchange8Value> = {
   write(writer, value) {
     const fields = check.object(value, "groupBy(country, shipped).aggregate");
-    writer.int(check.int(fields.lines_91, "groupBy(country, shipped).aggregate.lines_91"));
-    writer.int(check.int(fields.gross_92, "groupBy(country, shipped).aggregate.gross_92"));
+    writer.int(check.int(fields.lines_111, "groupBy(country, shipped).aggregate.lines_111"));
+    writer.int(check.int(fields.gross_112, "groupBy(country, shipped).aggregate.gross_112"));
   },
   read(reader) {
-    return { lines_91: reader.int(), gross_92: reader.int() };
+    return { lines_111: reader.int(), gross_112: reader.int() };
   },
 };
 
-/** exchange8Value: { lines_91: number; gross_92: number } */
+/** exchange8Value: { lines_111: number; gross_112: number } */
 export const exchange8Numbers: NumberCodec<Exchange8Value> = {
   width: 2,
   store(slots, at, value) {
     const parts = check.object(value, "groupBy(country, shipped).aggregate");
-    slots[at] = check.int(parts.lines_91, "groupBy(country, shipped).aggregate.lines_91");
-    slots[at + 1] = check.int(parts.gross_92, "groupBy(country, shipped).aggregate.gross_92");
+    slots[at] = check.int(parts.lines_111, "groupBy(country, shipped).aggregate.lines_111");
+    slots[at + 1] = check.int(parts.gross_112, "groupBy(country, shipped).aggregate.gross_112");
   },
   load(slots, at) {
-    return { lines_91: slots[at] as number, gross_92: slots[at + 1] as number };
+    return { lines_111: slots[at] as number, gross_112: slots[at + 1] as number };
   },
 };
 
@@ -615,9 +615,9 @@ export const stage0Field3: RowDecoder<string> = {
   },
 };
 
-export type PPartkeyColumn16 = number;
+export type PPartkeyColumn18 = number;
 
-export type PTypeColumn17 = string;
+export type PTypeColumn20 = string;
 
 /** stage1Field0: number */
 export const stage1Field0: RowDecoder<number> = {
@@ -633,9 +633,9 @@ export const stage1Field1: RowDecoder<string> = {
   },
 };
 
-export type SSuppkeyColumn20 = number;
+export type SSuppkeyColumn24 = number;
 
-export type SNationkeyColumn21 = number;
+export type SNationkeyColumn25 = number;
 
 /** stage4Field0: number */
 export const stage4Field0: RowDecoder<number> = {
@@ -651,11 +651,11 @@ export const stage4Field1: RowDecoder<number> = {
   },
 };
 
-export type NNationkeyColumn13 = number;
+export type NNationkeyColumn15 = number;
 
-export type NNameColumn14 = string;
+export type NNameColumn16 = string;
 
-export type NRegionkeyColumn15 = number;
+export type NRegionkeyColumn17 = number;
 
 /** stage7Field0: number */
 export const stage7Field0: RowDecoder<number> = {
@@ -678,9 +678,9 @@ export const stage7Field2: RowDecoder<number> = {
   },
 };
 
-export type RRegionkeyColumn18 = number;
+export type RRegionkeyColumn22 = number;
 
-export type RNameColumn19 = string;
+export type RNameColumn23 = string;
 
 /** stage10Field0: number */
 export const stage10Field0: RowDecoder<number> = {

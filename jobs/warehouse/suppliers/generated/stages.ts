@@ -1,4 +1,4 @@
-// Generated from flow.ts (c0a69140b96aafa4). Do not edit; run `millrace generate`.
+// Generated from flow.ts (63febac5d22c210c). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,
@@ -19,16 +19,16 @@ const call1 = functionOfFlow(job, 1);
 
 export function merge8(a: ReturnType<typeof codecs.exchange8Value.read>, b: ReturnType<typeof codecs.exchange8Value.read>): ReturnType<typeof codecs.exchange8Value.read> {
   return {
-    lines_91: a.lines_91 + b.lines_91,
-    gross_92: exactSum(a.gross_92, b.gross_92, "The sum \"gross\""),
+    lines_111: a.lines_111 + b.lines_111,
+    gross_112: exactSum(a.gross_112, b.gross_112, "The sum \"gross\""),
   };
 }
 
 export function add8(slots: Float64Array, at: number, more: Float64Array, from: number): void {
-  const lines_91 = (slots[at + 0] as number) + (more[from + 0] as number);
-  const gross_92 = exactSum((slots[at + 1] as number), (more[from + 1] as number), "The sum \"gross\"");
-  slots[at + 0] = lines_91;
-  slots[at + 1] = gross_92;
+  const lines_111 = (slots[at + 0] as number) + (more[from + 0] as number);
+  const gross_112 = exactSum((slots[at + 1] as number), (more[from + 1] as number), "The sum \"gross\"");
+  slots[at + 0] = lines_111;
+  slots[at + 1] = gross_112;
 }
 
 /** Starts at read(lineitem). */
@@ -69,57 +69,57 @@ export function stage0(task: StageTask): StageRun {
         continue;
       }
       for (let at6 = table1.first(joinKey5, joinKey5.l_partkey); at6 !== 0; at6 = table1.next(at6)) {
-        const lSuppkey_25 = (values1[slots1[place] as number] as codecs.LSuppkeyColumn2);
-        const lExtendedprice_28 = (values2[slots2[place] as number] as codecs.LExtendedpriceColumn5);
-        const lShipdate_33 = (values3[slots3[place] as number] as codecs.LShipdateColumn10);
+        const lSuppkey_29 = (values1[slots1[place] as number] as codecs.LSuppkeyColumn2);
+        const lExtendedprice_32 = (values2[slots2[place] as number] as codecs.LExtendedpriceColumn5);
+        const lShipdate_37 = (values3[slots3[place] as number] as codecs.LShipdateColumn10);
         // join(l_suppkey)
-        const joinKey6 = { l_suppkey: lSuppkey_25 };
+        const joinKey6 = { l_suppkey: lSuppkey_29 };
         if (!table3.isLoaded) {
-          if (table3.mayMatch(joinKey6)) toExchange2(ctx, joinKey6, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33 });
+          if (table3.mayMatch(joinKey6)) toExchange2(ctx, joinKey6, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37 });
           continue;
         }
         for (let at7 = table3.first(joinKey6, joinKey6.l_suppkey); at7 !== 0; at7 = table3.next(at7)) {
           const other6 = table3.row(at7);
-          const sNationkey_522 = other6.s_nationkey;
+          const sNationkey_642 = other6.s_nationkey;
           // join(s_nationkey)
-          const joinKey7 = { s_nationkey: sNationkey_522 };
+          const joinKey7 = { s_nationkey: sNationkey_642 };
           if (!table5.isLoaded) {
-            if (table5.mayMatch(joinKey7)) toExchange4(ctx, joinKey7, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33 });
+            if (table5.mayMatch(joinKey7)) toExchange4(ctx, joinKey7, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37 });
             continue;
           }
           for (let at8 = table5.first(joinKey7, joinKey7.s_nationkey); at8 !== 0; at8 = table5.next(at8)) {
             const other7 = table5.row(at8);
-            const nName_692 = other7.n_name;
-            const nRegionkey_702 = other7.n_regionkey;
+            const nName_852 = other7.n_name;
+            const nRegionkey_862 = other7.n_regionkey;
             // join(n_regionkey)
-            const joinKey8 = { n_regionkey: nRegionkey_702 };
+            const joinKey8 = { n_regionkey: nRegionkey_862 };
             if (!table7.isLoaded) {
-              if (table7.mayMatch(joinKey8)) toExchange6(ctx, joinKey8, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33, n_name: nName_692 });
+              if (table7.mayMatch(joinKey8)) toExchange6(ctx, joinKey8, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37, n_name: nName_852 });
               continue;
             }
             for (let at9 = table7.first(joinKey8, joinKey8.n_regionkey); at9 !== 0; at9 = table7.next(at9)) {
               // extend(shipped)
               let made2: ReturnType<typeof codecs.result1>;
               try {
-                made2 = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_33 }, context1)));
+                made2 = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_37 }, context1)));
               } catch (error) {
                 function1.failed(error, ctx);
                 continue;
               }
               // groupBy(country, shipped).aggregate
               const numbers2 = direct8.numbers, at10 = 2 * direct8.count;
-              numbers2[at10 + 0] = 1; // lines_91
-              numbers2[at10 + 1] = scaledOf(lExtendedprice_28, 2); // gross_92
-              const pair2 = direct8.looksForRepeats ? direct8.likelyPair(hashNumber(hashText(0, nName_692), made2)) : -1;
-              if (pair2 >= 0 && keys8_0[pair2] === nName_692 && keys8_1[pair2] === made2) {
+              numbers2[at10 + 0] = 1; // lines_111
+              numbers2[at10 + 1] = scaledOf(lExtendedprice_32, 2); // gross_112
+              const pair2 = direct8.looksForRepeats ? direct8.likelyPair(hashNumber(hashText(0, nName_852), made2)) : -1;
+              if (pair2 >= 0 && keys8_0[pair2] === nName_852 && keys8_1[pair2] === made2) {
                 add8(numbers2, 2 * pair2, numbers2, at10);
                 direct8.repeated();
               } else {
                 if (direct8.looksForRepeats) {
-                  keys8_0[direct8.count] = nName_692;
+                  keys8_0[direct8.count] = nName_852;
                   keys8_1[direct8.count] = made2;
                 }
-                codecs.exchange8Key.write(direct8.begin(), { n_name: nName_692, shipped: made2 });
+                codecs.exchange8Key.write(direct8.begin(), { n_name: nName_852, shipped: made2 });
                 direct8.end();
               }
             }
@@ -149,21 +149,21 @@ export function stage0(task: StageTask): StageRun {
       }
       for (let at2 = table3.first(joinKey2, joinKey2.l_suppkey); at2 !== 0; at2 = table3.next(at2)) {
         const other2 = table3.row(at2);
-        const sNationkey_52 = other2.s_nationkey;
+        const sNationkey_64 = other2.s_nationkey;
         // join(s_nationkey)
-        const joinKey3 = { s_nationkey: sNationkey_52 };
+        const joinKey3 = { s_nationkey: sNationkey_64 };
         if (!table5.isLoaded) {
           if (table5.mayMatch(joinKey3)) toExchange4(ctx, joinKey3, { l_extendedprice: lExtendedprice_5, l_shipdate: lShipdate_10 });
           continue;
         }
         for (let at3 = table5.first(joinKey3, joinKey3.s_nationkey); at3 !== 0; at3 = table5.next(at3)) {
           const other3 = table5.row(at3);
-          const nName_69 = other3.n_name;
-          const nRegionkey_70 = other3.n_regionkey;
+          const nName_85 = other3.n_name;
+          const nRegionkey_86 = other3.n_regionkey;
           // join(n_regionkey)
-          const joinKey4 = { n_regionkey: nRegionkey_70 };
+          const joinKey4 = { n_regionkey: nRegionkey_86 };
           if (!table7.isLoaded) {
-            if (table7.mayMatch(joinKey4)) toExchange6(ctx, joinKey4, { l_extendedprice: lExtendedprice_5, l_shipdate: lShipdate_10, n_name: nName_69 });
+            if (table7.mayMatch(joinKey4)) toExchange6(ctx, joinKey4, { l_extendedprice: lExtendedprice_5, l_shipdate: lShipdate_10, n_name: nName_85 });
             continue;
           }
           for (let at4 = table7.first(joinKey4, joinKey4.n_regionkey); at4 !== 0; at4 = table7.next(at4)) {
@@ -176,21 +176,21 @@ export function stage0(task: StageTask): StageRun {
               continue;
             }
             // groupBy(country, shipped).aggregate
-            if (partials8 === undefined) toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: scaledOf(lExtendedprice_5, 2) });
+            if (partials8 === undefined) toExchange8(ctx, { n_name: nName_85, shipped: made }, { lines_111: 1, gross_112: scaledOf(lExtendedprice_5, 2) });
             else {
               const numbers = partials8.numbers, at5 = 2 * partials8.count;
-              numbers[at5 + 0] = 1; // lines_91
-              numbers[at5 + 1] = scaledOf(lExtendedprice_5, 2); // gross_92
-              const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_69), made)) : -1;
-              if (pair >= 0 && keys8_0[pair] === nName_69 && keys8_1[pair] === made) {
+              numbers[at5 + 0] = 1; // lines_111
+              numbers[at5 + 1] = scaledOf(lExtendedprice_5, 2); // gross_112
+              const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_85), made)) : -1;
+              if (pair >= 0 && keys8_0[pair] === nName_85 && keys8_1[pair] === made) {
                 add8(numbers, 2 * pair, numbers, at5);
                 partials8.repeated();
               } else {
                 if (partials8.looksForRepeats) {
-                  keys8_0[partials8.count] = nName_69;
+                  keys8_0[partials8.count] = nName_85;
                   keys8_1[partials8.count] = made;
                 }
-                codecs.exchange8Key.write(partials8.begin(), { n_name: nName_69, shipped: made });
+                codecs.exchange8Key.write(partials8.begin(), { n_name: nName_85, shipped: made });
                 partials8.end();
               }
             }
@@ -228,70 +228,70 @@ export function stage1(task: StageTask): StageRun {
       const place = places[row] as number;
       // filter
       try {
-        if (!(function0.returned(call0({ p_type: (values1.at(slots1[place] as number) as codecs.PTypeColumn17) }, context0)))) continue;
+        if (!(function0.returned(call0({ p_type: (values1.at(slots1[place] as number) as codecs.PTypeColumn20) }, context0)))) continue;
       } catch (error) {
         function0.failed(error, ctx);
         continue;
       }
       // join(l_partkey)
-      const joinKey5 = { l_partkey: (values0[slots0[place] as number] as codecs.PPartkeyColumn16) };
+      const joinKey5 = { l_partkey: (values0[slots0[place] as number] as codecs.PPartkeyColumn18) };
       if (!table0.isLoaded) {
         if (table0.mayMatch(joinKey5)) toExchange1(ctx, joinKey5, {});
         continue;
       }
       for (let at6 = table0.first(joinKey5, joinKey5.l_partkey); at6 !== 0; at6 = table0.next(at6)) {
         const other5 = table0.row(at6);
-        const lSuppkey_252 = other5.l_suppkey;
-        const lExtendedprice_282 = other5.l_extendedprice;
-        const lShipdate_332 = other5.l_shipdate;
+        const lSuppkey_292 = other5.l_suppkey;
+        const lExtendedprice_322 = other5.l_extendedprice;
+        const lShipdate_372 = other5.l_shipdate;
         // join(l_suppkey)
-        const joinKey6 = { l_suppkey: lSuppkey_252 };
+        const joinKey6 = { l_suppkey: lSuppkey_292 };
         if (!table3.isLoaded) {
-          if (table3.mayMatch(joinKey6)) toExchange2(ctx, joinKey6, { l_extendedprice: lExtendedprice_282, l_shipdate: lShipdate_332 });
+          if (table3.mayMatch(joinKey6)) toExchange2(ctx, joinKey6, { l_extendedprice: lExtendedprice_322, l_shipdate: lShipdate_372 });
           continue;
         }
         for (let at7 = table3.first(joinKey6, joinKey6.l_suppkey); at7 !== 0; at7 = table3.next(at7)) {
           const other6 = table3.row(at7);
-          const sNationkey_522 = other6.s_nationkey;
+          const sNationkey_642 = other6.s_nationkey;
           // join(s_nationkey)
-          const joinKey7 = { s_nationkey: sNationkey_522 };
+          const joinKey7 = { s_nationkey: sNationkey_642 };
           if (!table5.isLoaded) {
-            if (table5.mayMatch(joinKey7)) toExchange4(ctx, joinKey7, { l_extendedprice: lExtendedprice_282, l_shipdate: lShipdate_332 });
+            if (table5.mayMatch(joinKey7)) toExchange4(ctx, joinKey7, { l_extendedprice: lExtendedprice_322, l_shipdate: lShipdate_372 });
             continue;
           }
           for (let at8 = table5.first(joinKey7, joinKey7.s_nationkey); at8 !== 0; at8 = table5.next(at8)) {
             const other7 = table5.row(at8);
-            const nName_692 = other7.n_name;
-            const nRegionkey_702 = other7.n_regionkey;
+            const nName_852 = other7.n_name;
+            const nRegionkey_862 = other7.n_regionkey;
             // join(n_regionkey)
-            const joinKey8 = { n_regionkey: nRegionkey_702 };
+            const joinKey8 = { n_regionkey: nRegionkey_862 };
             if (!table7.isLoaded) {
-              if (table7.mayMatch(joinKey8)) toExchange6(ctx, joinKey8, { l_extendedprice: lExtendedprice_282, l_shipdate: lShipdate_332, n_name: nName_692 });
+              if (table7.mayMatch(joinKey8)) toExchange6(ctx, joinKey8, { l_extendedprice: lExtendedprice_322, l_shipdate: lShipdate_372, n_name: nName_852 });
               continue;
             }
             for (let at9 = table7.first(joinKey8, joinKey8.n_regionkey); at9 !== 0; at9 = table7.next(at9)) {
               // extend(shipped)
               let made2: ReturnType<typeof codecs.result1>;
               try {
-                made2 = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_332 }, context1)));
+                made2 = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_372 }, context1)));
               } catch (error) {
                 function1.failed(error, ctx);
                 continue;
               }
               // groupBy(country, shipped).aggregate
               const numbers2 = direct8.numbers, at10 = 2 * direct8.count;
-              numbers2[at10 + 0] = 1; // lines_91
-              numbers2[at10 + 1] = scaledOf(lExtendedprice_282, 2); // gross_92
-              const pair2 = direct8.looksForRepeats ? direct8.likelyPair(hashNumber(hashText(0, nName_692), made2)) : -1;
-              if (pair2 >= 0 && keys8_0[pair2] === nName_692 && keys8_1[pair2] === made2) {
+              numbers2[at10 + 0] = 1; // lines_111
+              numbers2[at10 + 1] = scaledOf(lExtendedprice_322, 2); // gross_112
+              const pair2 = direct8.looksForRepeats ? direct8.likelyPair(hashNumber(hashText(0, nName_852), made2)) : -1;
+              if (pair2 >= 0 && keys8_0[pair2] === nName_852 && keys8_1[pair2] === made2) {
                 add8(numbers2, 2 * pair2, numbers2, at10);
                 direct8.repeated();
               } else {
                 if (direct8.looksForRepeats) {
-                  keys8_0[direct8.count] = nName_692;
+                  keys8_0[direct8.count] = nName_852;
                   keys8_1[direct8.count] = made2;
                 }
-                codecs.exchange8Key.write(direct8.begin(), { n_name: nName_692, shipped: made2 });
+                codecs.exchange8Key.write(direct8.begin(), { n_name: nName_852, shipped: made2 });
                 direct8.end();
               }
             }
@@ -302,76 +302,76 @@ export function stage1(task: StageTask): StageRun {
   });
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
-    const pPartkey_16 = fields.p_partkey as codecs.PPartkeyColumn16;
-    const pType_17 = fields.p_type as codecs.PTypeColumn17;
+    const pPartkey_18 = fields.p_partkey as codecs.PPartkeyColumn18;
+    const pType_20 = fields.p_type as codecs.PTypeColumn20;
     // filter
     try {
-      if (!(function0.returned(call0({ p_type: pType_17 }, function0.context(ctx))))) return;
+      if (!(function0.returned(call0({ p_type: pType_20 }, function0.context(ctx))))) return;
     } catch (error) {
       function0.failed(error, ctx);
       return;
     }
     // join(l_partkey)
-    const joinKey = { l_partkey: pPartkey_16 };
+    const joinKey = { l_partkey: pPartkey_18 };
     if (!table0.isLoaded) {
       if (table0.mayMatch(joinKey)) toExchange1(ctx, joinKey, {});
       return;
     }
     for (let at = table0.first(joinKey, joinKey.l_partkey); at !== 0; at = table0.next(at)) {
       const other = table0.row(at);
-      const lSuppkey_25 = other.l_suppkey;
-      const lExtendedprice_28 = other.l_extendedprice;
-      const lShipdate_33 = other.l_shipdate;
+      const lSuppkey_29 = other.l_suppkey;
+      const lExtendedprice_32 = other.l_extendedprice;
+      const lShipdate_37 = other.l_shipdate;
       // join(l_suppkey)
-      const joinKey2 = { l_suppkey: lSuppkey_25 };
+      const joinKey2 = { l_suppkey: lSuppkey_29 };
       if (!table3.isLoaded) {
-        if (table3.mayMatch(joinKey2)) toExchange2(ctx, joinKey2, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33 });
+        if (table3.mayMatch(joinKey2)) toExchange2(ctx, joinKey2, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37 });
         continue;
       }
       for (let at2 = table3.first(joinKey2, joinKey2.l_suppkey); at2 !== 0; at2 = table3.next(at2)) {
         const other2 = table3.row(at2);
-        const sNationkey_52 = other2.s_nationkey;
+        const sNationkey_64 = other2.s_nationkey;
         // join(s_nationkey)
-        const joinKey3 = { s_nationkey: sNationkey_52 };
+        const joinKey3 = { s_nationkey: sNationkey_64 };
         if (!table5.isLoaded) {
-          if (table5.mayMatch(joinKey3)) toExchange4(ctx, joinKey3, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33 });
+          if (table5.mayMatch(joinKey3)) toExchange4(ctx, joinKey3, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37 });
           continue;
         }
         for (let at3 = table5.first(joinKey3, joinKey3.s_nationkey); at3 !== 0; at3 = table5.next(at3)) {
           const other3 = table5.row(at3);
-          const nName_69 = other3.n_name;
-          const nRegionkey_70 = other3.n_regionkey;
+          const nName_85 = other3.n_name;
+          const nRegionkey_86 = other3.n_regionkey;
           // join(n_regionkey)
-          const joinKey4 = { n_regionkey: nRegionkey_70 };
+          const joinKey4 = { n_regionkey: nRegionkey_86 };
           if (!table7.isLoaded) {
-            if (table7.mayMatch(joinKey4)) toExchange6(ctx, joinKey4, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33, n_name: nName_69 });
+            if (table7.mayMatch(joinKey4)) toExchange6(ctx, joinKey4, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37, n_name: nName_85 });
             continue;
           }
           for (let at4 = table7.first(joinKey4, joinKey4.n_regionkey); at4 !== 0; at4 = table7.next(at4)) {
             // extend(shipped)
             let made: ReturnType<typeof codecs.result1>;
             try {
-              made = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_33 }, function1.context(ctx))));
+              made = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_37 }, function1.context(ctx))));
             } catch (error) {
               function1.failed(error, ctx);
               continue;
             }
             // groupBy(country, shipped).aggregate
-            if (partials8 === undefined) toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: scaledOf(lExtendedprice_28, 2) });
+            if (partials8 === undefined) toExchange8(ctx, { n_name: nName_85, shipped: made }, { lines_111: 1, gross_112: scaledOf(lExtendedprice_32, 2) });
             else {
               const numbers = partials8.numbers, at5 = 2 * partials8.count;
-              numbers[at5 + 0] = 1; // lines_91
-              numbers[at5 + 1] = scaledOf(lExtendedprice_28, 2); // gross_92
-              const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_69), made)) : -1;
-              if (pair >= 0 && keys8_0[pair] === nName_69 && keys8_1[pair] === made) {
+              numbers[at5 + 0] = 1; // lines_111
+              numbers[at5 + 1] = scaledOf(lExtendedprice_32, 2); // gross_112
+              const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_85), made)) : -1;
+              if (pair >= 0 && keys8_0[pair] === nName_85 && keys8_1[pair] === made) {
                 add8(numbers, 2 * pair, numbers, at5);
                 partials8.repeated();
               } else {
                 if (partials8.looksForRepeats) {
-                  keys8_0[partials8.count] = nName_69;
+                  keys8_0[partials8.count] = nName_85;
                   keys8_1[partials8.count] = made;
                 }
-                codecs.exchange8Key.write(partials8.begin(), { n_name: nName_69, shipped: made });
+                codecs.exchange8Key.write(partials8.begin(), { n_name: nName_85, shipped: made });
                 partials8.end();
               }
             }
@@ -398,59 +398,59 @@ export function stage2(task: StageTask): StageRun {
   const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
   return task.rows(codecs.exchange0Key, codecs.exchange0Value, (key, value, ctx) => {
     for (let at = table1.first(key, key?.l_partkey ?? Number.NaN); at !== 0; at = table1.next(at)) {
-      const lSuppkey_25 = value.l_suppkey;
-      const lExtendedprice_28 = value.l_extendedprice;
-      const lShipdate_33 = value.l_shipdate;
+      const lSuppkey_29 = value.l_suppkey;
+      const lExtendedprice_32 = value.l_extendedprice;
+      const lShipdate_37 = value.l_shipdate;
       // join(l_suppkey)
-      const joinKey = { l_suppkey: lSuppkey_25 };
+      const joinKey = { l_suppkey: lSuppkey_29 };
       if (!table3.isLoaded) {
-        if (table3.mayMatch(joinKey)) toExchange2(ctx, joinKey, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33 });
+        if (table3.mayMatch(joinKey)) toExchange2(ctx, joinKey, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37 });
         continue;
       }
       for (let at2 = table3.first(joinKey, joinKey.l_suppkey); at2 !== 0; at2 = table3.next(at2)) {
         const other2 = table3.row(at2);
-        const sNationkey_52 = other2.s_nationkey;
+        const sNationkey_64 = other2.s_nationkey;
         // join(s_nationkey)
-        const joinKey2 = { s_nationkey: sNationkey_52 };
+        const joinKey2 = { s_nationkey: sNationkey_64 };
         if (!table5.isLoaded) {
-          if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33 });
+          if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37 });
           continue;
         }
         for (let at3 = table5.first(joinKey2, joinKey2.s_nationkey); at3 !== 0; at3 = table5.next(at3)) {
           const other3 = table5.row(at3);
-          const nName_69 = other3.n_name;
-          const nRegionkey_70 = other3.n_regionkey;
+          const nName_85 = other3.n_name;
+          const nRegionkey_86 = other3.n_regionkey;
           // join(n_regionkey)
-          const joinKey3 = { n_regionkey: nRegionkey_70 };
+          const joinKey3 = { n_regionkey: nRegionkey_86 };
           if (!table7.isLoaded) {
-            if (table7.mayMatch(joinKey3)) toExchange6(ctx, joinKey3, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33, n_name: nName_69 });
+            if (table7.mayMatch(joinKey3)) toExchange6(ctx, joinKey3, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37, n_name: nName_85 });
             continue;
           }
           for (let at4 = table7.first(joinKey3, joinKey3.n_regionkey); at4 !== 0; at4 = table7.next(at4)) {
             // extend(shipped)
             let made: ReturnType<typeof codecs.result1>;
             try {
-              made = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_33 }, function1.context(ctx))));
+              made = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_37 }, function1.context(ctx))));
             } catch (error) {
               function1.failed(error, ctx);
               continue;
             }
             // groupBy(country, shipped).aggregate
-            if (partials8 === undefined) toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: scaledOf(lExtendedprice_28, 2) });
+            if (partials8 === undefined) toExchange8(ctx, { n_name: nName_85, shipped: made }, { lines_111: 1, gross_112: scaledOf(lExtendedprice_32, 2) });
             else {
               const numbers = partials8.numbers, at5 = 2 * partials8.count;
-              numbers[at5 + 0] = 1; // lines_91
-              numbers[at5 + 1] = scaledOf(lExtendedprice_28, 2); // gross_92
-              const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_69), made)) : -1;
-              if (pair >= 0 && keys8_0[pair] === nName_69 && keys8_1[pair] === made) {
+              numbers[at5 + 0] = 1; // lines_111
+              numbers[at5 + 1] = scaledOf(lExtendedprice_32, 2); // gross_112
+              const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_85), made)) : -1;
+              if (pair >= 0 && keys8_0[pair] === nName_85 && keys8_1[pair] === made) {
                 add8(numbers, 2 * pair, numbers, at5);
                 partials8.repeated();
               } else {
                 if (partials8.looksForRepeats) {
-                  keys8_0[partials8.count] = nName_69;
+                  keys8_0[partials8.count] = nName_85;
                   keys8_1[partials8.count] = made;
                 }
-                codecs.exchange8Key.write(partials8.begin(), { n_name: nName_69, shipped: made });
+                codecs.exchange8Key.write(partials8.begin(), { n_name: nName_85, shipped: made });
                 partials8.end();
               }
             }
@@ -478,59 +478,59 @@ export function stage3(task: StageTask): StageRun {
   return task.rows(codecs.exchange1Key, codecs.exchange1Value, (key, _value, ctx) => {
     for (let at = table0.first(key, key?.l_partkey ?? Number.NaN); at !== 0; at = table0.next(at)) {
       const other = table0.row(at);
-      const lSuppkey_25 = other.l_suppkey;
-      const lExtendedprice_28 = other.l_extendedprice;
-      const lShipdate_33 = other.l_shipdate;
+      const lSuppkey_29 = other.l_suppkey;
+      const lExtendedprice_32 = other.l_extendedprice;
+      const lShipdate_37 = other.l_shipdate;
       // join(l_suppkey)
-      const joinKey = { l_suppkey: lSuppkey_25 };
+      const joinKey = { l_suppkey: lSuppkey_29 };
       if (!table3.isLoaded) {
-        if (table3.mayMatch(joinKey)) toExchange2(ctx, joinKey, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33 });
+        if (table3.mayMatch(joinKey)) toExchange2(ctx, joinKey, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37 });
         continue;
       }
       for (let at2 = table3.first(joinKey, joinKey.l_suppkey); at2 !== 0; at2 = table3.next(at2)) {
         const other2 = table3.row(at2);
-        const sNationkey_52 = other2.s_nationkey;
+        const sNationkey_64 = other2.s_nationkey;
         // join(s_nationkey)
-        const joinKey2 = { s_nationkey: sNationkey_52 };
+        const joinKey2 = { s_nationkey: sNationkey_64 };
         if (!table5.isLoaded) {
-          if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33 });
+          if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37 });
           continue;
         }
         for (let at3 = table5.first(joinKey2, joinKey2.s_nationkey); at3 !== 0; at3 = table5.next(at3)) {
           const other3 = table5.row(at3);
-          const nName_69 = other3.n_name;
-          const nRegionkey_70 = other3.n_regionkey;
+          const nName_85 = other3.n_name;
+          const nRegionkey_86 = other3.n_regionkey;
           // join(n_regionkey)
-          const joinKey3 = { n_regionkey: nRegionkey_70 };
+          const joinKey3 = { n_regionkey: nRegionkey_86 };
           if (!table7.isLoaded) {
-            if (table7.mayMatch(joinKey3)) toExchange6(ctx, joinKey3, { l_extendedprice: lExtendedprice_28, l_shipdate: lShipdate_33, n_name: nName_69 });
+            if (table7.mayMatch(joinKey3)) toExchange6(ctx, joinKey3, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37, n_name: nName_85 });
             continue;
           }
           for (let at4 = table7.first(joinKey3, joinKey3.n_regionkey); at4 !== 0; at4 = table7.next(at4)) {
             // extend(shipped)
             let made: ReturnType<typeof codecs.result1>;
             try {
-              made = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_33 }, function1.context(ctx))));
+              made = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_37 }, function1.context(ctx))));
             } catch (error) {
               function1.failed(error, ctx);
               continue;
             }
             // groupBy(country, shipped).aggregate
-            if (partials8 === undefined) toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: scaledOf(lExtendedprice_28, 2) });
+            if (partials8 === undefined) toExchange8(ctx, { n_name: nName_85, shipped: made }, { lines_111: 1, gross_112: scaledOf(lExtendedprice_32, 2) });
             else {
               const numbers = partials8.numbers, at5 = 2 * partials8.count;
-              numbers[at5 + 0] = 1; // lines_91
-              numbers[at5 + 1] = scaledOf(lExtendedprice_28, 2); // gross_92
-              const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_69), made)) : -1;
-              if (pair >= 0 && keys8_0[pair] === nName_69 && keys8_1[pair] === made) {
+              numbers[at5 + 0] = 1; // lines_111
+              numbers[at5 + 1] = scaledOf(lExtendedprice_32, 2); // gross_112
+              const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_85), made)) : -1;
+              if (pair >= 0 && keys8_0[pair] === nName_85 && keys8_1[pair] === made) {
                 add8(numbers, 2 * pair, numbers, at5);
                 partials8.repeated();
               } else {
                 if (partials8.looksForRepeats) {
-                  keys8_0[partials8.count] = nName_69;
+                  keys8_0[partials8.count] = nName_85;
                   keys8_1[partials8.count] = made;
                 }
-                codecs.exchange8Key.write(partials8.begin(), { n_name: nName_69, shipped: made });
+                codecs.exchange8Key.write(partials8.begin(), { n_name: nName_85, shipped: made });
                 partials8.end();
               }
             }
@@ -564,55 +564,55 @@ export function stage4(task: StageTask): StageRun {
       batch.row = row;
       const place = places[row] as number;
       // join(l_suppkey)
-      const joinKey4 = { l_suppkey: (values0[slots0[place] as number] as codecs.SSuppkeyColumn20) };
+      const joinKey4 = { l_suppkey: (values0[slots0[place] as number] as codecs.SSuppkeyColumn24) };
       if (!table2.isLoaded) {
-        if (table2.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { s_nationkey: (values1[slots1[place] as number] as codecs.SNationkeyColumn21) });
+        if (table2.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { s_nationkey: (values1[slots1[place] as number] as codecs.SNationkeyColumn25) });
         continue;
       }
       for (let at5 = table2.first(joinKey4, joinKey4.l_suppkey); at5 !== 0; at5 = table2.next(at5)) {
         const other4 = table2.row(at5);
-        const lExtendedprice_432 = other4.l_extendedprice;
-        const lShipdate_482 = other4.l_shipdate;
-        const sNationkey_52 = (values1[slots1[place] as number] as codecs.SNationkeyColumn21);
+        const lExtendedprice_512 = other4.l_extendedprice;
+        const lShipdate_562 = other4.l_shipdate;
+        const sNationkey_64 = (values1[slots1[place] as number] as codecs.SNationkeyColumn25);
         // join(s_nationkey)
-        const joinKey5 = { s_nationkey: sNationkey_52 };
+        const joinKey5 = { s_nationkey: sNationkey_64 };
         if (!table5.isLoaded) {
-          if (table5.mayMatch(joinKey5)) toExchange4(ctx, joinKey5, { l_extendedprice: lExtendedprice_432, l_shipdate: lShipdate_482 });
+          if (table5.mayMatch(joinKey5)) toExchange4(ctx, joinKey5, { l_extendedprice: lExtendedprice_512, l_shipdate: lShipdate_562 });
           continue;
         }
         for (let at6 = table5.first(joinKey5, joinKey5.s_nationkey); at6 !== 0; at6 = table5.next(at6)) {
           const other5 = table5.row(at6);
-          const nName_692 = other5.n_name;
-          const nRegionkey_702 = other5.n_regionkey;
+          const nName_852 = other5.n_name;
+          const nRegionkey_862 = other5.n_regionkey;
           // join(n_regionkey)
-          const joinKey6 = { n_regionkey: nRegionkey_702 };
+          const joinKey6 = { n_regionkey: nRegionkey_862 };
           if (!table7.isLoaded) {
-            if (table7.mayMatch(joinKey6)) toExchange6(ctx, joinKey6, { l_extendedprice: lExtendedprice_432, l_shipdate: lShipdate_482, n_name: nName_692 });
+            if (table7.mayMatch(joinKey6)) toExchange6(ctx, joinKey6, { l_extendedprice: lExtendedprice_512, l_shipdate: lShipdate_562, n_name: nName_852 });
             continue;
           }
           for (let at7 = table7.first(joinKey6, joinKey6.n_regionkey); at7 !== 0; at7 = table7.next(at7)) {
             // extend(shipped)
             let made2: ReturnType<typeof codecs.result1>;
             try {
-              made2 = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_482 }, context1)));
+              made2 = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_562 }, context1)));
             } catch (error) {
               function1.failed(error, ctx);
               continue;
             }
             // groupBy(country, shipped).aggregate
             const numbers2 = direct8.numbers, at8 = 2 * direct8.count;
-            numbers2[at8 + 0] = 1; // lines_91
-            numbers2[at8 + 1] = scaledOf(lExtendedprice_432, 2); // gross_92
-            const pair2 = direct8.looksForRepeats ? direct8.likelyPair(hashNumber(hashText(0, nName_692), made2)) : -1;
-            if (pair2 >= 0 && keys8_0[pair2] === nName_692 && keys8_1[pair2] === made2) {
+            numbers2[at8 + 0] = 1; // lines_111
+            numbers2[at8 + 1] = scaledOf(lExtendedprice_512, 2); // gross_112
+            const pair2 = direct8.looksForRepeats ? direct8.likelyPair(hashNumber(hashText(0, nName_852), made2)) : -1;
+            if (pair2 >= 0 && keys8_0[pair2] === nName_852 && keys8_1[pair2] === made2) {
               add8(numbers2, 2 * pair2, numbers2, at8);
               direct8.repeated();
             } else {
               if (direct8.looksForRepeats) {
-                keys8_0[direct8.count] = nName_692;
+                keys8_0[direct8.count] = nName_852;
                 keys8_1[direct8.count] = made2;
               }
-              codecs.exchange8Key.write(direct8.begin(), { n_name: nName_692, shipped: made2 });
+              codecs.exchange8Key.write(direct8.begin(), { n_name: nName_852, shipped: made2 });
               direct8.end();
             }
           }
@@ -622,59 +622,59 @@ export function stage4(task: StageTask): StageRun {
   });
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
-    const sSuppkey_20 = fields.s_suppkey as codecs.SSuppkeyColumn20;
-    const sNationkey_21 = fields.s_nationkey as codecs.SNationkeyColumn21;
+    const sSuppkey_24 = fields.s_suppkey as codecs.SSuppkeyColumn24;
+    const sNationkey_25 = fields.s_nationkey as codecs.SNationkeyColumn25;
     // join(l_suppkey)
-    const joinKey = { l_suppkey: sSuppkey_20 };
+    const joinKey = { l_suppkey: sSuppkey_24 };
     if (!table2.isLoaded) {
-      if (table2.mayMatch(joinKey)) toExchange3(ctx, joinKey, { s_nationkey: sNationkey_21 });
+      if (table2.mayMatch(joinKey)) toExchange3(ctx, joinKey, { s_nationkey: sNationkey_25 });
       return;
     }
     for (let at = table2.first(joinKey, joinKey.l_suppkey); at !== 0; at = table2.next(at)) {
       const other = table2.row(at);
-      const lExtendedprice_43 = other.l_extendedprice;
-      const lShipdate_48 = other.l_shipdate;
+      const lExtendedprice_51 = other.l_extendedprice;
+      const lShipdate_56 = other.l_shipdate;
       // join(s_nationkey)
-      const joinKey2 = { s_nationkey: sNationkey_21 };
+      const joinKey2 = { s_nationkey: sNationkey_25 };
       if (!table5.isLoaded) {
-        if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { l_extendedprice: lExtendedprice_43, l_shipdate: lShipdate_48 });
+        if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { l_extendedprice: lExtendedprice_51, l_shipdate: lShipdate_56 });
         continue;
       }
       for (let at2 = table5.first(joinKey2, joinKey2.s_nationkey); at2 !== 0; at2 = table5.next(at2)) {
         const other2 = table5.row(at2);
-        const nName_69 = other2.n_name;
-        const nRegionkey_70 = other2.n_regionkey;
+        const nName_85 = other2.n_name;
+        const nRegionkey_86 = other2.n_regionkey;
         // join(n_regionkey)
-        const joinKey3 = { n_regionkey: nRegionkey_70 };
+        const joinKey3 = { n_regionkey: nRegionkey_86 };
         if (!table7.isLoaded) {
-          if (table7.mayMatch(joinKey3)) toExchange6(ctx, joinKey3, { l_extendedprice: lExtendedprice_43, l_shipdate: lShipdate_48, n_name: nName_69 });
+          if (table7.mayMatch(joinKey3)) toExchange6(ctx, joinKey3, { l_extendedprice: lExtendedprice_51, l_shipdate: lShipdate_56, n_name: nName_85 });
           continue;
         }
         for (let at3 = table7.first(joinKey3, joinKey3.n_regionkey); at3 !== 0; at3 = table7.next(at3)) {
           // extend(shipped)
           let made: ReturnType<typeof codecs.result1>;
           try {
-            made = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_48 }, function1.context(ctx))));
+            made = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_56 }, function1.context(ctx))));
           } catch (error) {
             function1.failed(error, ctx);
             continue;
           }
           // groupBy(country, shipped).aggregate
-          if (partials8 === undefined) toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: scaledOf(lExtendedprice_43, 2) });
+          if (partials8 === undefined) toExchange8(ctx, { n_name: nName_85, shipped: made }, { lines_111: 1, gross_112: scaledOf(lExtendedprice_51, 2) });
           else {
             const numbers = partials8.numbers, at4 = 2 * partials8.count;
-            numbers[at4 + 0] = 1; // lines_91
-            numbers[at4 + 1] = scaledOf(lExtendedprice_43, 2); // gross_92
-            const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_69), made)) : -1;
-            if (pair >= 0 && keys8_0[pair] === nName_69 && keys8_1[pair] === made) {
+            numbers[at4 + 0] = 1; // lines_111
+            numbers[at4 + 1] = scaledOf(lExtendedprice_51, 2); // gross_112
+            const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_85), made)) : -1;
+            if (pair >= 0 && keys8_0[pair] === nName_85 && keys8_1[pair] === made) {
               add8(numbers, 2 * pair, numbers, at4);
               partials8.repeated();
             } else {
               if (partials8.looksForRepeats) {
-                keys8_0[partials8.count] = nName_69;
+                keys8_0[partials8.count] = nName_85;
                 keys8_1[partials8.count] = made;
               }
-              codecs.exchange8Key.write(partials8.begin(), { n_name: nName_69, shipped: made });
+              codecs.exchange8Key.write(partials8.begin(), { n_name: nName_85, shipped: made });
               partials8.end();
             }
           }
@@ -699,50 +699,50 @@ export function stage5(task: StageTask): StageRun {
   return task.rows(codecs.exchange2Key, codecs.exchange2Value, (key, value, ctx) => {
     for (let at = table3.first(key, key?.l_suppkey ?? Number.NaN); at !== 0; at = table3.next(at)) {
       const other = table3.row(at);
-      const lExtendedprice_43 = value.l_extendedprice;
-      const lShipdate_48 = value.l_shipdate;
-      const sNationkey_52 = other.s_nationkey;
+      const lExtendedprice_51 = value.l_extendedprice;
+      const lShipdate_56 = value.l_shipdate;
+      const sNationkey_64 = other.s_nationkey;
       // join(s_nationkey)
-      const joinKey = { s_nationkey: sNationkey_52 };
+      const joinKey = { s_nationkey: sNationkey_64 };
       if (!table5.isLoaded) {
-        if (table5.mayMatch(joinKey)) toExchange4(ctx, joinKey, { l_extendedprice: lExtendedprice_43, l_shipdate: lShipdate_48 });
+        if (table5.mayMatch(joinKey)) toExchange4(ctx, joinKey, { l_extendedprice: lExtendedprice_51, l_shipdate: lShipdate_56 });
         continue;
       }
       for (let at2 = table5.first(joinKey, joinKey.s_nationkey); at2 !== 0; at2 = table5.next(at2)) {
         const other2 = table5.row(at2);
-        const nName_69 = other2.n_name;
-        const nRegionkey_70 = other2.n_regionkey;
+        const nName_85 = other2.n_name;
+        const nRegionkey_86 = other2.n_regionkey;
         // join(n_regionkey)
-        const joinKey2 = { n_regionkey: nRegionkey_70 };
+        const joinKey2 = { n_regionkey: nRegionkey_86 };
         if (!table7.isLoaded) {
-          if (table7.mayMatch(joinKey2)) toExchange6(ctx, joinKey2, { l_extendedprice: lExtendedprice_43, l_shipdate: lShipdate_48, n_name: nName_69 });
+          if (table7.mayMatch(joinKey2)) toExchange6(ctx, joinKey2, { l_extendedprice: lExtendedprice_51, l_shipdate: lShipdate_56, n_name: nName_85 });
           continue;
         }
         for (let at3 = table7.first(joinKey2, joinKey2.n_regionkey); at3 !== 0; at3 = table7.next(at3)) {
           // extend(shipped)
           let made: ReturnType<typeof codecs.result1>;
           try {
-            made = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_48 }, function1.context(ctx))));
+            made = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_56 }, function1.context(ctx))));
           } catch (error) {
             function1.failed(error, ctx);
             continue;
           }
           // groupBy(country, shipped).aggregate
-          if (partials8 === undefined) toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: scaledOf(lExtendedprice_43, 2) });
+          if (partials8 === undefined) toExchange8(ctx, { n_name: nName_85, shipped: made }, { lines_111: 1, gross_112: scaledOf(lExtendedprice_51, 2) });
           else {
             const numbers = partials8.numbers, at4 = 2 * partials8.count;
-            numbers[at4 + 0] = 1; // lines_91
-            numbers[at4 + 1] = scaledOf(lExtendedprice_43, 2); // gross_92
-            const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_69), made)) : -1;
-            if (pair >= 0 && keys8_0[pair] === nName_69 && keys8_1[pair] === made) {
+            numbers[at4 + 0] = 1; // lines_111
+            numbers[at4 + 1] = scaledOf(lExtendedprice_51, 2); // gross_112
+            const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_85), made)) : -1;
+            if (pair >= 0 && keys8_0[pair] === nName_85 && keys8_1[pair] === made) {
               add8(numbers, 2 * pair, numbers, at4);
               partials8.repeated();
             } else {
               if (partials8.looksForRepeats) {
-                keys8_0[partials8.count] = nName_69;
+                keys8_0[partials8.count] = nName_85;
                 keys8_1[partials8.count] = made;
               }
-              codecs.exchange8Key.write(partials8.begin(), { n_name: nName_69, shipped: made });
+              codecs.exchange8Key.write(partials8.begin(), { n_name: nName_85, shipped: made });
               partials8.end();
             }
           }
@@ -767,50 +767,50 @@ export function stage6(task: StageTask): StageRun {
   return task.rows(codecs.exchange3Key, codecs.exchange3Value, (key, value, ctx) => {
     for (let at = table2.first(key, key?.l_suppkey ?? Number.NaN); at !== 0; at = table2.next(at)) {
       const other = table2.row(at);
-      const lExtendedprice_43 = other.l_extendedprice;
-      const lShipdate_48 = other.l_shipdate;
-      const sNationkey_52 = value.s_nationkey;
+      const lExtendedprice_51 = other.l_extendedprice;
+      const lShipdate_56 = other.l_shipdate;
+      const sNationkey_64 = value.s_nationkey;
       // join(s_nationkey)
-      const joinKey = { s_nationkey: sNationkey_52 };
+      const joinKey = { s_nationkey: sNationkey_64 };
       if (!table5.isLoaded) {
-        if (table5.mayMatch(joinKey)) toExchange4(ctx, joinKey, { l_extendedprice: lExtendedprice_43, l_shipdate: lShipdate_48 });
+        if (table5.mayMatch(joinKey)) toExchange4(ctx, joinKey, { l_extendedprice: lExtendedprice_51, l_shipdate: lShipdate_56 });
         continue;
       }
       for (let at2 = table5.first(joinKey, joinKey.s_nationkey); at2 !== 0; at2 = table5.next(at2)) {
         const other2 = table5.row(at2);
-        const nName_69 = other2.n_name;
-        const nRegionkey_70 = other2.n_regionkey;
+        const nName_85 = other2.n_name;
+        const nRegionkey_86 = other2.n_regionkey;
         // join(n_regionkey)
-        const joinKey2 = { n_regionkey: nRegionkey_70 };
+        const joinKey2 = { n_regionkey: nRegionkey_86 };
         if (!table7.isLoaded) {
-          if (table7.mayMatch(joinKey2)) toExchange6(ctx, joinKey2, { l_extendedprice: lExtendedprice_43, l_shipdate: lShipdate_48, n_name: nName_69 });
+          if (table7.mayMatch(joinKey2)) toExchange6(ctx, joinKey2, { l_extendedprice: lExtendedprice_51, l_shipdate: lShipdate_56, n_name: nName_85 });
           continue;
         }
         for (let at3 = table7.first(joinKey2, joinKey2.n_regionkey); at3 !== 0; at3 = table7.next(at3)) {
           // extend(shipped)
           let made: ReturnType<typeof codecs.result1>;
           try {
-            made = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_48 }, function1.context(ctx))));
+            made = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_56 }, function1.context(ctx))));
           } catch (error) {
             function1.failed(error, ctx);
             continue;
           }
           // groupBy(country, shipped).aggregate
-          if (partials8 === undefined) toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: scaledOf(lExtendedprice_43, 2) });
+          if (partials8 === undefined) toExchange8(ctx, { n_name: nName_85, shipped: made }, { lines_111: 1, gross_112: scaledOf(lExtendedprice_51, 2) });
           else {
             const numbers = partials8.numbers, at4 = 2 * partials8.count;
-            numbers[at4 + 0] = 1; // lines_91
-            numbers[at4 + 1] = scaledOf(lExtendedprice_43, 2); // gross_92
-            const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_69), made)) : -1;
-            if (pair >= 0 && keys8_0[pair] === nName_69 && keys8_1[pair] === made) {
+            numbers[at4 + 0] = 1; // lines_111
+            numbers[at4 + 1] = scaledOf(lExtendedprice_51, 2); // gross_112
+            const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_85), made)) : -1;
+            if (pair >= 0 && keys8_0[pair] === nName_85 && keys8_1[pair] === made) {
               add8(numbers, 2 * pair, numbers, at4);
               partials8.repeated();
             } else {
               if (partials8.looksForRepeats) {
-                keys8_0[partials8.count] = nName_69;
+                keys8_0[partials8.count] = nName_85;
                 keys8_1[partials8.count] = made;
               }
-              codecs.exchange8Key.write(partials8.begin(), { n_name: nName_69, shipped: made });
+              codecs.exchange8Key.write(partials8.begin(), { n_name: nName_85, shipped: made });
               partials8.end();
             }
           }
@@ -841,49 +841,49 @@ export function stage7(task: StageTask): StageRun {
       batch.row = row;
       const place = places[row] as number;
       // join(s_nationkey)
-      const joinKey3 = { s_nationkey: (values0[slots0[place] as number] as codecs.NNationkeyColumn13) };
+      const joinKey3 = { s_nationkey: (values0[slots0[place] as number] as codecs.NNationkeyColumn15) };
       if (!table4.isLoaded) {
         if (table4.mayMatch(joinKey3)) toExchange5(ctx, joinKey3, {
-          n_name: (values1.at(slots1[place] as number) as codecs.NNameColumn14),
-          n_regionkey: (values2[slots2[place] as number] as codecs.NRegionkeyColumn15),
+          n_name: (values1.at(slots1[place] as number) as codecs.NNameColumn16),
+          n_regionkey: (values2[slots2[place] as number] as codecs.NRegionkeyColumn17),
         });
         continue;
       }
       for (let at4 = table4.first(joinKey3, joinKey3.s_nationkey); at4 !== 0; at4 = table4.next(at4)) {
         const other3 = table4.row(at4);
-        const lExtendedprice_592 = other3.l_extendedprice;
-        const lShipdate_642 = other3.l_shipdate;
-        const nName_69 = (values1.at(slots1[place] as number) as codecs.NNameColumn14);
-        const nRegionkey_70 = (values2[slots2[place] as number] as codecs.NRegionkeyColumn15);
+        const lExtendedprice_712 = other3.l_extendedprice;
+        const lShipdate_762 = other3.l_shipdate;
+        const nName_85 = (values1.at(slots1[place] as number) as codecs.NNameColumn16);
+        const nRegionkey_86 = (values2[slots2[place] as number] as codecs.NRegionkeyColumn17);
         // join(n_regionkey)
-        const joinKey4 = { n_regionkey: nRegionkey_70 };
+        const joinKey4 = { n_regionkey: nRegionkey_86 };
         if (!table7.isLoaded) {
-          if (table7.mayMatch(joinKey4)) toExchange6(ctx, joinKey4, { l_extendedprice: lExtendedprice_592, l_shipdate: lShipdate_642, n_name: nName_69 });
+          if (table7.mayMatch(joinKey4)) toExchange6(ctx, joinKey4, { l_extendedprice: lExtendedprice_712, l_shipdate: lShipdate_762, n_name: nName_85 });
           continue;
         }
         for (let at5 = table7.first(joinKey4, joinKey4.n_regionkey); at5 !== 0; at5 = table7.next(at5)) {
           // extend(shipped)
           let made2: ReturnType<typeof codecs.result1>;
           try {
-            made2 = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_642 }, context1)));
+            made2 = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_762 }, context1)));
           } catch (error) {
             function1.failed(error, ctx);
             continue;
           }
           // groupBy(country, shipped).aggregate
           const numbers2 = direct8.numbers, at6 = 2 * direct8.count;
-          numbers2[at6 + 0] = 1; // lines_91
-          numbers2[at6 + 1] = scaledOf(lExtendedprice_592, 2); // gross_92
-          const pair2 = direct8.looksForRepeats ? direct8.likelyPair(hashNumber(hashText(0, nName_69), made2)) : -1;
-          if (pair2 >= 0 && keys8_0[pair2] === nName_69 && keys8_1[pair2] === made2) {
+          numbers2[at6 + 0] = 1; // lines_111
+          numbers2[at6 + 1] = scaledOf(lExtendedprice_712, 2); // gross_112
+          const pair2 = direct8.looksForRepeats ? direct8.likelyPair(hashNumber(hashText(0, nName_85), made2)) : -1;
+          if (pair2 >= 0 && keys8_0[pair2] === nName_85 && keys8_1[pair2] === made2) {
             add8(numbers2, 2 * pair2, numbers2, at6);
             direct8.repeated();
           } else {
             if (direct8.looksForRepeats) {
-              keys8_0[direct8.count] = nName_69;
+              keys8_0[direct8.count] = nName_85;
               keys8_1[direct8.count] = made2;
             }
-            codecs.exchange8Key.write(direct8.begin(), { n_name: nName_69, shipped: made2 });
+            codecs.exchange8Key.write(direct8.begin(), { n_name: nName_85, shipped: made2 });
             direct8.end();
           }
         }
@@ -892,50 +892,50 @@ export function stage7(task: StageTask): StageRun {
   });
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
-    const nNationkey_13 = fields.n_nationkey as codecs.NNationkeyColumn13;
-    const nName_14 = fields.n_name as codecs.NNameColumn14;
-    const nRegionkey_15 = fields.n_regionkey as codecs.NRegionkeyColumn15;
+    const nNationkey_15 = fields.n_nationkey as codecs.NNationkeyColumn15;
+    const nName_16 = fields.n_name as codecs.NNameColumn16;
+    const nRegionkey_17 = fields.n_regionkey as codecs.NRegionkeyColumn17;
     // join(s_nationkey)
-    const joinKey = { s_nationkey: nNationkey_13 };
+    const joinKey = { s_nationkey: nNationkey_15 };
     if (!table4.isLoaded) {
-      if (table4.mayMatch(joinKey)) toExchange5(ctx, joinKey, { n_name: nName_14, n_regionkey: nRegionkey_15 });
+      if (table4.mayMatch(joinKey)) toExchange5(ctx, joinKey, { n_name: nName_16, n_regionkey: nRegionkey_17 });
       return;
     }
     for (let at = table4.first(joinKey, joinKey.s_nationkey); at !== 0; at = table4.next(at)) {
       const other = table4.row(at);
-      const lExtendedprice_59 = other.l_extendedprice;
-      const lShipdate_64 = other.l_shipdate;
+      const lExtendedprice_71 = other.l_extendedprice;
+      const lShipdate_76 = other.l_shipdate;
       // join(n_regionkey)
-      const joinKey2 = { n_regionkey: nRegionkey_15 };
+      const joinKey2 = { n_regionkey: nRegionkey_17 };
       if (!table7.isLoaded) {
-        if (table7.mayMatch(joinKey2)) toExchange6(ctx, joinKey2, { l_extendedprice: lExtendedprice_59, l_shipdate: lShipdate_64, n_name: nName_14 });
+        if (table7.mayMatch(joinKey2)) toExchange6(ctx, joinKey2, { l_extendedprice: lExtendedprice_71, l_shipdate: lShipdate_76, n_name: nName_16 });
         continue;
       }
       for (let at2 = table7.first(joinKey2, joinKey2.n_regionkey); at2 !== 0; at2 = table7.next(at2)) {
         // extend(shipped)
         let made: ReturnType<typeof codecs.result1>;
         try {
-          made = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_64 }, function1.context(ctx))));
+          made = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_76 }, function1.context(ctx))));
         } catch (error) {
           function1.failed(error, ctx);
           continue;
         }
         // groupBy(country, shipped).aggregate
-        if (partials8 === undefined) toExchange8(ctx, { n_name: nName_14, shipped: made }, { lines_91: 1, gross_92: scaledOf(lExtendedprice_59, 2) });
+        if (partials8 === undefined) toExchange8(ctx, { n_name: nName_16, shipped: made }, { lines_111: 1, gross_112: scaledOf(lExtendedprice_71, 2) });
         else {
           const numbers = partials8.numbers, at3 = 2 * partials8.count;
-          numbers[at3 + 0] = 1; // lines_91
-          numbers[at3 + 1] = scaledOf(lExtendedprice_59, 2); // gross_92
-          const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_14), made)) : -1;
-          if (pair >= 0 && keys8_0[pair] === nName_14 && keys8_1[pair] === made) {
+          numbers[at3 + 0] = 1; // lines_111
+          numbers[at3 + 1] = scaledOf(lExtendedprice_71, 2); // gross_112
+          const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_16), made)) : -1;
+          if (pair >= 0 && keys8_0[pair] === nName_16 && keys8_1[pair] === made) {
             add8(numbers, 2 * pair, numbers, at3);
             partials8.repeated();
           } else {
             if (partials8.looksForRepeats) {
-              keys8_0[partials8.count] = nName_14;
+              keys8_0[partials8.count] = nName_16;
               keys8_1[partials8.count] = made;
             }
-            codecs.exchange8Key.write(partials8.begin(), { n_name: nName_14, shipped: made });
+            codecs.exchange8Key.write(partials8.begin(), { n_name: nName_16, shipped: made });
             partials8.end();
           }
         }
@@ -957,41 +957,41 @@ export function stage8(task: StageTask): StageRun {
   return task.rows(codecs.exchange4Key, codecs.exchange4Value, (key, value, ctx) => {
     for (let at = table5.first(key, key?.s_nationkey ?? Number.NaN); at !== 0; at = table5.next(at)) {
       const other = table5.row(at);
-      const lExtendedprice_59 = value.l_extendedprice;
-      const lShipdate_64 = value.l_shipdate;
-      const nName_69 = other.n_name;
-      const nRegionkey_70 = other.n_regionkey;
+      const lExtendedprice_71 = value.l_extendedprice;
+      const lShipdate_76 = value.l_shipdate;
+      const nName_85 = other.n_name;
+      const nRegionkey_86 = other.n_regionkey;
       // join(n_regionkey)
-      const joinKey = { n_regionkey: nRegionkey_70 };
+      const joinKey = { n_regionkey: nRegionkey_86 };
       if (!table7.isLoaded) {
-        if (table7.mayMatch(joinKey)) toExchange6(ctx, joinKey, { l_extendedprice: lExtendedprice_59, l_shipdate: lShipdate_64, n_name: nName_69 });
+        if (table7.mayMatch(joinKey)) toExchange6(ctx, joinKey, { l_extendedprice: lExtendedprice_71, l_shipdate: lShipdate_76, n_name: nName_85 });
         continue;
       }
       for (let at2 = table7.first(joinKey, joinKey.n_regionkey); at2 !== 0; at2 = table7.next(at2)) {
         // extend(shipped)
         let made: ReturnType<typeof codecs.result1>;
         try {
-          made = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_64 }, function1.context(ctx))));
+          made = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_76 }, function1.context(ctx))));
         } catch (error) {
           function1.failed(error, ctx);
           continue;
         }
         // groupBy(country, shipped).aggregate
-        if (partials8 === undefined) toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: scaledOf(lExtendedprice_59, 2) });
+        if (partials8 === undefined) toExchange8(ctx, { n_name: nName_85, shipped: made }, { lines_111: 1, gross_112: scaledOf(lExtendedprice_71, 2) });
         else {
           const numbers = partials8.numbers, at3 = 2 * partials8.count;
-          numbers[at3 + 0] = 1; // lines_91
-          numbers[at3 + 1] = scaledOf(lExtendedprice_59, 2); // gross_92
-          const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_69), made)) : -1;
-          if (pair >= 0 && keys8_0[pair] === nName_69 && keys8_1[pair] === made) {
+          numbers[at3 + 0] = 1; // lines_111
+          numbers[at3 + 1] = scaledOf(lExtendedprice_71, 2); // gross_112
+          const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_85), made)) : -1;
+          if (pair >= 0 && keys8_0[pair] === nName_85 && keys8_1[pair] === made) {
             add8(numbers, 2 * pair, numbers, at3);
             partials8.repeated();
           } else {
             if (partials8.looksForRepeats) {
-              keys8_0[partials8.count] = nName_69;
+              keys8_0[partials8.count] = nName_85;
               keys8_1[partials8.count] = made;
             }
-            codecs.exchange8Key.write(partials8.begin(), { n_name: nName_69, shipped: made });
+            codecs.exchange8Key.write(partials8.begin(), { n_name: nName_85, shipped: made });
             partials8.end();
           }
         }
@@ -1013,41 +1013,41 @@ export function stage9(task: StageTask): StageRun {
   return task.rows(codecs.exchange5Key, codecs.exchange5Value, (key, value, ctx) => {
     for (let at = table4.first(key, key?.s_nationkey ?? Number.NaN); at !== 0; at = table4.next(at)) {
       const other = table4.row(at);
-      const lExtendedprice_59 = other.l_extendedprice;
-      const lShipdate_64 = other.l_shipdate;
-      const nName_69 = value.n_name;
-      const nRegionkey_70 = value.n_regionkey;
+      const lExtendedprice_71 = other.l_extendedprice;
+      const lShipdate_76 = other.l_shipdate;
+      const nName_85 = value.n_name;
+      const nRegionkey_86 = value.n_regionkey;
       // join(n_regionkey)
-      const joinKey = { n_regionkey: nRegionkey_70 };
+      const joinKey = { n_regionkey: nRegionkey_86 };
       if (!table7.isLoaded) {
-        if (table7.mayMatch(joinKey)) toExchange6(ctx, joinKey, { l_extendedprice: lExtendedprice_59, l_shipdate: lShipdate_64, n_name: nName_69 });
+        if (table7.mayMatch(joinKey)) toExchange6(ctx, joinKey, { l_extendedprice: lExtendedprice_71, l_shipdate: lShipdate_76, n_name: nName_85 });
         continue;
       }
       for (let at2 = table7.first(joinKey, joinKey.n_regionkey); at2 !== 0; at2 = table7.next(at2)) {
         // extend(shipped)
         let made: ReturnType<typeof codecs.result1>;
         try {
-          made = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_64 }, function1.context(ctx))));
+          made = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_76 }, function1.context(ctx))));
         } catch (error) {
           function1.failed(error, ctx);
           continue;
         }
         // groupBy(country, shipped).aggregate
-        if (partials8 === undefined) toExchange8(ctx, { n_name: nName_69, shipped: made }, { lines_91: 1, gross_92: scaledOf(lExtendedprice_59, 2) });
+        if (partials8 === undefined) toExchange8(ctx, { n_name: nName_85, shipped: made }, { lines_111: 1, gross_112: scaledOf(lExtendedprice_71, 2) });
         else {
           const numbers = partials8.numbers, at3 = 2 * partials8.count;
-          numbers[at3 + 0] = 1; // lines_91
-          numbers[at3 + 1] = scaledOf(lExtendedprice_59, 2); // gross_92
-          const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_69), made)) : -1;
-          if (pair >= 0 && keys8_0[pair] === nName_69 && keys8_1[pair] === made) {
+          numbers[at3 + 0] = 1; // lines_111
+          numbers[at3 + 1] = scaledOf(lExtendedprice_71, 2); // gross_112
+          const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_85), made)) : -1;
+          if (pair >= 0 && keys8_0[pair] === nName_85 && keys8_1[pair] === made) {
             add8(numbers, 2 * pair, numbers, at3);
             partials8.repeated();
           } else {
             if (partials8.looksForRepeats) {
-              keys8_0[partials8.count] = nName_69;
+              keys8_0[partials8.count] = nName_85;
               keys8_1[partials8.count] = made;
             }
-            codecs.exchange8Key.write(partials8.begin(), { n_name: nName_69, shipped: made });
+            codecs.exchange8Key.write(partials8.begin(), { n_name: nName_85, shipped: made });
             partials8.end();
           }
         }
@@ -1076,40 +1076,40 @@ export function stage10(task: StageTask): StageRun {
       batch.row = row;
       const place = places[row] as number;
       // where(r_name)
-      if (!isTested1 && !test9_0((values1.at(slots1[place] as number) as codecs.RNameColumn19))) continue;
+      if (!isTested1 && !test9_0((values1.at(slots1[place] as number) as codecs.RNameColumn23))) continue;
       // join(n_regionkey)
-      const joinKey2 = { n_regionkey: (values0[slots0[place] as number] as codecs.RRegionkeyColumn18) };
+      const joinKey2 = { n_regionkey: (values0[slots0[place] as number] as codecs.RRegionkeyColumn22) };
       if (!table6.isLoaded) {
         if (table6.mayMatch(joinKey2)) toExchange7(ctx, joinKey2, {});
         continue;
       }
       for (let at3 = table6.first(joinKey2, joinKey2.n_regionkey); at3 !== 0; at3 = table6.next(at3)) {
         const other2 = table6.row(at3);
-        const lExtendedprice_772 = other2.l_extendedprice;
-        const lShipdate_822 = other2.l_shipdate;
-        const nName_872 = other2.n_name;
+        const lExtendedprice_932 = other2.l_extendedprice;
+        const lShipdate_982 = other2.l_shipdate;
+        const nName_1072 = other2.n_name;
         // extend(shipped)
         let made2: ReturnType<typeof codecs.result1>;
         try {
-          made2 = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_822 }, context1)));
+          made2 = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_982 }, context1)));
         } catch (error) {
           function1.failed(error, ctx);
           continue;
         }
         // groupBy(country, shipped).aggregate
         const numbers2 = direct8.numbers, at4 = 2 * direct8.count;
-        numbers2[at4 + 0] = 1; // lines_91
-        numbers2[at4 + 1] = scaledOf(lExtendedprice_772, 2); // gross_92
-        const pair2 = direct8.looksForRepeats ? direct8.likelyPair(hashNumber(hashText(0, nName_872), made2)) : -1;
-        if (pair2 >= 0 && keys8_0[pair2] === nName_872 && keys8_1[pair2] === made2) {
+        numbers2[at4 + 0] = 1; // lines_111
+        numbers2[at4 + 1] = scaledOf(lExtendedprice_932, 2); // gross_112
+        const pair2 = direct8.looksForRepeats ? direct8.likelyPair(hashNumber(hashText(0, nName_1072), made2)) : -1;
+        if (pair2 >= 0 && keys8_0[pair2] === nName_1072 && keys8_1[pair2] === made2) {
           add8(numbers2, 2 * pair2, numbers2, at4);
           direct8.repeated();
         } else {
           if (direct8.looksForRepeats) {
-            keys8_0[direct8.count] = nName_872;
+            keys8_0[direct8.count] = nName_1072;
             keys8_1[direct8.count] = made2;
           }
-          codecs.exchange8Key.write(direct8.begin(), { n_name: nName_872, shipped: made2 });
+          codecs.exchange8Key.write(direct8.begin(), { n_name: nName_1072, shipped: made2 });
           direct8.end();
         }
       }
@@ -1117,45 +1117,45 @@ export function stage10(task: StageTask): StageRun {
   });
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
-    const rRegionkey_18 = fields.r_regionkey as codecs.RRegionkeyColumn18;
-    const rName_19 = fields.r_name as codecs.RNameColumn19;
+    const rRegionkey_22 = fields.r_regionkey as codecs.RRegionkeyColumn22;
+    const rName_23 = fields.r_name as codecs.RNameColumn23;
     // where(r_name)
-    if (!test9_0(rName_19)) return;
+    if (!test9_0(rName_23)) return;
     // join(n_regionkey)
-    const joinKey = { n_regionkey: rRegionkey_18 };
+    const joinKey = { n_regionkey: rRegionkey_22 };
     if (!table6.isLoaded) {
       if (table6.mayMatch(joinKey)) toExchange7(ctx, joinKey, {});
       return;
     }
     for (let at = table6.first(joinKey, joinKey.n_regionkey); at !== 0; at = table6.next(at)) {
       const other = table6.row(at);
-      const lExtendedprice_77 = other.l_extendedprice;
-      const lShipdate_82 = other.l_shipdate;
-      const nName_87 = other.n_name;
+      const lExtendedprice_93 = other.l_extendedprice;
+      const lShipdate_98 = other.l_shipdate;
+      const nName_107 = other.n_name;
       // extend(shipped)
       let made: ReturnType<typeof codecs.result1>;
       try {
-        made = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_82 }, function1.context(ctx))));
+        made = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_98 }, function1.context(ctx))));
       } catch (error) {
         function1.failed(error, ctx);
         continue;
       }
       // groupBy(country, shipped).aggregate
-      if (partials8 === undefined) toExchange8(ctx, { n_name: nName_87, shipped: made }, { lines_91: 1, gross_92: scaledOf(lExtendedprice_77, 2) });
+      if (partials8 === undefined) toExchange8(ctx, { n_name: nName_107, shipped: made }, { lines_111: 1, gross_112: scaledOf(lExtendedprice_93, 2) });
       else {
         const numbers = partials8.numbers, at2 = 2 * partials8.count;
-        numbers[at2 + 0] = 1; // lines_91
-        numbers[at2 + 1] = scaledOf(lExtendedprice_77, 2); // gross_92
-        const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_87), made)) : -1;
-        if (pair >= 0 && keys8_0[pair] === nName_87 && keys8_1[pair] === made) {
+        numbers[at2 + 0] = 1; // lines_111
+        numbers[at2 + 1] = scaledOf(lExtendedprice_93, 2); // gross_112
+        const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_107), made)) : -1;
+        if (pair >= 0 && keys8_0[pair] === nName_107 && keys8_1[pair] === made) {
           add8(numbers, 2 * pair, numbers, at2);
           partials8.repeated();
         } else {
           if (partials8.looksForRepeats) {
-            keys8_0[partials8.count] = nName_87;
+            keys8_0[partials8.count] = nName_107;
             keys8_1[partials8.count] = made;
           }
-          codecs.exchange8Key.write(partials8.begin(), { n_name: nName_87, shipped: made });
+          codecs.exchange8Key.write(partials8.begin(), { n_name: nName_107, shipped: made });
           partials8.end();
         }
       }
@@ -1173,33 +1173,33 @@ export function stage11(task: StageTask): StageRun {
   const toExchange8 = task.exchange(8, codecs.exchange8Key, codecs.exchange8Value);
   return task.rows(codecs.exchange6Key, codecs.exchange6Value, (key, value, ctx) => {
     for (let at = table7.first(key, key?.n_regionkey ?? Number.NaN); at !== 0; at = table7.next(at)) {
-      const lExtendedprice_77 = value.l_extendedprice;
-      const lShipdate_82 = value.l_shipdate;
-      const nName_87 = value.n_name;
+      const lExtendedprice_93 = value.l_extendedprice;
+      const lShipdate_98 = value.l_shipdate;
+      const nName_107 = value.n_name;
       // extend(shipped)
       let made: ReturnType<typeof codecs.result1>;
       try {
-        made = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_82 }, function1.context(ctx))));
+        made = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_98 }, function1.context(ctx))));
       } catch (error) {
         function1.failed(error, ctx);
         continue;
       }
       // groupBy(country, shipped).aggregate
-      if (partials8 === undefined) toExchange8(ctx, { n_name: nName_87, shipped: made }, { lines_91: 1, gross_92: scaledOf(lExtendedprice_77, 2) });
+      if (partials8 === undefined) toExchange8(ctx, { n_name: nName_107, shipped: made }, { lines_111: 1, gross_112: scaledOf(lExtendedprice_93, 2) });
       else {
         const numbers = partials8.numbers, at2 = 2 * partials8.count;
-        numbers[at2 + 0] = 1; // lines_91
-        numbers[at2 + 1] = scaledOf(lExtendedprice_77, 2); // gross_92
-        const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_87), made)) : -1;
-        if (pair >= 0 && keys8_0[pair] === nName_87 && keys8_1[pair] === made) {
+        numbers[at2 + 0] = 1; // lines_111
+        numbers[at2 + 1] = scaledOf(lExtendedprice_93, 2); // gross_112
+        const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_107), made)) : -1;
+        if (pair >= 0 && keys8_0[pair] === nName_107 && keys8_1[pair] === made) {
           add8(numbers, 2 * pair, numbers, at2);
           partials8.repeated();
         } else {
           if (partials8.looksForRepeats) {
-            keys8_0[partials8.count] = nName_87;
+            keys8_0[partials8.count] = nName_107;
             keys8_1[partials8.count] = made;
           }
-          codecs.exchange8Key.write(partials8.begin(), { n_name: nName_87, shipped: made });
+          codecs.exchange8Key.write(partials8.begin(), { n_name: nName_107, shipped: made });
           partials8.end();
         }
       }
@@ -1218,33 +1218,33 @@ export function stage12(task: StageTask): StageRun {
   return task.rows(codecs.exchange7Key, codecs.exchange7Value, (key, _value, ctx) => {
     for (let at = table6.first(key, key?.n_regionkey ?? Number.NaN); at !== 0; at = table6.next(at)) {
       const other = table6.row(at);
-      const lExtendedprice_77 = other.l_extendedprice;
-      const lShipdate_82 = other.l_shipdate;
-      const nName_87 = other.n_name;
+      const lExtendedprice_93 = other.l_extendedprice;
+      const lShipdate_98 = other.l_shipdate;
+      const nName_107 = other.n_name;
       // extend(shipped)
       let made: ReturnType<typeof codecs.result1>;
       try {
-        made = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_82 }, function1.context(ctx))));
+        made = codecs.result1(function1.returned(call1({ l_shipdate: lShipdate_98 }, function1.context(ctx))));
       } catch (error) {
         function1.failed(error, ctx);
         continue;
       }
       // groupBy(country, shipped).aggregate
-      if (partials8 === undefined) toExchange8(ctx, { n_name: nName_87, shipped: made }, { lines_91: 1, gross_92: scaledOf(lExtendedprice_77, 2) });
+      if (partials8 === undefined) toExchange8(ctx, { n_name: nName_107, shipped: made }, { lines_111: 1, gross_112: scaledOf(lExtendedprice_93, 2) });
       else {
         const numbers = partials8.numbers, at2 = 2 * partials8.count;
-        numbers[at2 + 0] = 1; // lines_91
-        numbers[at2 + 1] = scaledOf(lExtendedprice_77, 2); // gross_92
-        const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_87), made)) : -1;
-        if (pair >= 0 && keys8_0[pair] === nName_87 && keys8_1[pair] === made) {
+        numbers[at2 + 0] = 1; // lines_111
+        numbers[at2 + 1] = scaledOf(lExtendedprice_93, 2); // gross_112
+        const pair = partials8.looksForRepeats ? partials8.likelyPair(hashNumber(hashText(0, nName_107), made)) : -1;
+        if (pair >= 0 && keys8_0[pair] === nName_107 && keys8_1[pair] === made) {
           add8(numbers, 2 * pair, numbers, at2);
           partials8.repeated();
         } else {
           if (partials8.looksForRepeats) {
-            keys8_0[partials8.count] = nName_87;
+            keys8_0[partials8.count] = nName_107;
             keys8_1[partials8.count] = made;
           }
-          codecs.exchange8Key.write(partials8.begin(), { n_name: nName_87, shipped: made });
+          codecs.exchange8Key.write(partials8.begin(), { n_name: nName_107, shipped: made });
           partials8.end();
         }
       }
@@ -1256,14 +1256,14 @@ export function stage12(task: StageTask): StageRun {
 export function stage13(task: StageTask): StageRun {
   const toExchange9 = task.exchange(9, codecs.exchange9Key, codecs.exchange9Value);
   return task.groups(codecs.exchange8Key, codecs.exchange8Value, (group, values, ctx) => {
-    let state: ReturnType<typeof merge8> = { lines_91: 0, gross_92: 0 };
+    let state: ReturnType<typeof merge8> = { lines_111: 0, gross_112: 0 };
     for (const value of values) state = merge8(state, value);
-    const nName_87 = group.n_name;
-    const shipped_90 = group.shipped;
-    const lines_91 = state.lines_91;
-    const gross_92 = decimalSum(state.gross_92, 2, "The sum \"gross\"");
+    const nName_107 = group.n_name;
+    const shipped_110 = group.shipped;
+    const lines_111 = state.lines_111;
+    const gross_112 = decimalSum(state.gross_112, 2, "The sum \"gross\"");
     // sortBy(country, shipped)
-    toExchange9(ctx, { n_name: nName_87, shipped: shipped_90 }, { lines: lines_91, gross: gross_92 });
+    toExchange9(ctx, { n_name: nName_107, shipped: shipped_110 }, { lines: lines_111, gross: gross_112 });
   });
 }
 
@@ -1280,11 +1280,11 @@ export function stage15(task: StageTask): StageRun {
   const toOutputOutput = task.output("output");
   return task.groups(codecs.exchange10Key, codecs.exchange10Value, (_group, values, ctx) => {
     for (const [key, value] of values.entries()) {
-      const nName_87 = key.n_name;
-      const shipped_90 = key.shipped;
-      const lines_91 = value.lines;
-      const gross_92 = value.gross;
-      toOutputOutput(ctx, null, { country: nName_87, shipped: shipped_90, lines: lines_91, gross: gross_92 });
+      const nName_107 = key.n_name;
+      const shipped_110 = key.shipped;
+      const lines_111 = value.lines;
+      const gross_112 = value.gross;
+      toOutputOutput(ctx, null, { country: nName_107, shipped: shipped_110, lines: lines_111, gross: gross_112 });
     }
   });
 }

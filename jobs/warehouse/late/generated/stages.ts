@@ -1,0 +1,162 @@
+// Generated from flow.ts (c4f17b90223758c1). Do not edit; run `millrace generate`.
+import { compareValues, functionOfFlow, present, type BatchCells, type StageRun, type StageTask } from "millrace/codec";
+import * as codecs from "./codecs.js";
+import job from "./declaration.js";
+
+const call0 = functionOfFlow(job, 0);
+
+export function merge2(a: ReturnType<typeof codecs.exchange2Value.read>, b: ReturnType<typeof codecs.exchange2Value.read>): ReturnType<typeof codecs.exchange2Value.read> {
+  return {
+    placed_30: a.placed_30 + b.placed_30,
+    earliest_31: a.earliest_31 === null || (b.earliest_31 !== null && compareValues(b.earliest_31, a.earliest_31) < 0) ? b.earliest_31 : a.earliest_31,
+  };
+}
+
+/** Starts at read(orders). */
+export function stage0(task: StageTask): StageRun {
+  const test2_0 = task.test(2, 0);
+  const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
+  const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
+  const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
+  task.batches([codecs.stage0Field0, codecs.stage0Field1, codecs.stage0Field2, codecs.stage0Field3], [{ column: 0, table: table1 }], (batch, ctx) => {
+    const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
+    const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
+    const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;
+    const { values: values3, slots: slots3 } = batch.columns[3] as BatchCells;
+    const isTested1 = batch.tested.includes("o_totalprice");
+    for (let { row, end, places } = batch; row < end; row++) {
+      batch.row = row;
+      const place = places[row] as number;
+      // where(o_totalprice)
+      if (!isTested1 && !test2_0((values1[slots1[place] as number] as codecs.OTotalpriceColumn18))) continue;
+      // semi join(o_orderkey)
+      const joinKey2 = { o_orderkey: (values0[slots0[place] as number] as codecs.OOrderkeyColumn15) };
+      if (!table1.isLoaded) {
+        if (table1.mayMatch(joinKey2)) toExchange0(ctx, joinKey2, {
+          o_orderdate: (values2[slots2[place] as number] as codecs.OOrderdateColumn19),
+          o_orderpriority: (values3.at(slots3[place] as number) as codecs.OOrderpriorityColumn20),
+        });
+        continue;
+      }
+      for (let at2 = table1.first(joinKey2, joinKey2.o_orderkey); at2 !== 0; at2 = table1.next(at2)) {
+        const oOrderdate_27 = (values2[slots2[place] as number] as codecs.OOrderdateColumn19);
+        const oOrderpriority_28 = (values3.at(slots3[place] as number) as codecs.OOrderpriorityColumn20);
+        // groupBy(priority).aggregate
+        toExchange2(ctx, { o_orderpriority: oOrderpriority_28 }, { placed_30: 1, earliest_31: oOrderdate_27 });
+      }
+    }
+  });
+  return task.records((_key, value, ctx) => {
+    const fields = value as Readonly<Record<string, unknown>>;
+    const oOrderkey_15 = fields.o_orderkey as codecs.OOrderkeyColumn15;
+    const oTotalprice_18 = fields.o_totalprice as codecs.OTotalpriceColumn18;
+    const oOrderdate_19 = fields.o_orderdate as codecs.OOrderdateColumn19;
+    const oOrderpriority_20 = fields.o_orderpriority as codecs.OOrderpriorityColumn20;
+    // where(o_totalprice)
+    if (!test2_0(oTotalprice_18)) return;
+    // semi join(o_orderkey)
+    const joinKey = { o_orderkey: oOrderkey_15 };
+    if (!table1.isLoaded) {
+      if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { o_orderdate: oOrderdate_19, o_orderpriority: oOrderpriority_20 });
+      return;
+    }
+    for (let at = table1.first(joinKey, joinKey.o_orderkey); at !== 0; at = table1.next(at)) {
+      // groupBy(priority).aggregate
+      toExchange2(ctx, { o_orderpriority: oOrderpriority_20 }, { placed_30: 1, earliest_31: oOrderdate_19 });
+    }
+  });
+}
+
+/** Starts at read(lineitem). */
+export function stage1(task: StageTask): StageRun {
+  const function0 = task.function(0);
+  const toExchange1 = task.exchange(1, codecs.exchange1Key, codecs.exchange1Value);
+  task.batches([codecs.stage1Field0, codecs.stage1Field1, codecs.stage1Field2], [], (batch, ctx) => {
+    const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
+    const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
+    const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;
+    const context0 = function0.context(ctx);
+    for (let { row, end, places } = batch; row < end; row++) {
+      batch.row = row;
+      const place = places[row] as number;
+      // filter
+      try {
+        if (!(function0.returned(call0({
+          l_commitdate: (values1[slots1[place] as number] as codecs.LCommitdateColumn11),
+          l_receiptdate: (values2[slots2[place] as number] as codecs.LReceiptdateColumn12),
+        }, context0)))) continue;
+      } catch (error) {
+        function0.failed(error, ctx);
+        continue;
+      }
+      // semi join(o_orderkey)
+      const joinKey2 = { o_orderkey: (values0[slots0[place] as number] as codecs.LOrderkeyColumn0) };
+      toExchange1(ctx, joinKey2, {});
+    }
+  });
+  return task.records((_key, value, ctx) => {
+    const fields = value as Readonly<Record<string, unknown>>;
+    const lOrderkey_0 = fields.l_orderkey as codecs.LOrderkeyColumn0;
+    const lCommitdate_11 = fields.l_commitdate as codecs.LCommitdateColumn11;
+    const lReceiptdate_12 = fields.l_receiptdate as codecs.LReceiptdateColumn12;
+    // filter
+    try {
+      if (!(function0.returned(call0({ l_commitdate: lCommitdate_11, l_receiptdate: lReceiptdate_12 }, function0.context(ctx))))) return;
+    } catch (error) {
+      function0.failed(error, ctx);
+      return;
+    }
+    // semi join(o_orderkey)
+    const joinKey = { o_orderkey: lOrderkey_0 };
+    toExchange1(ctx, joinKey, {});
+  });
+}
+
+/** Starts at semi join(o_orderkey). */
+export function stage2(task: StageTask): StageRun {
+  const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
+  const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
+  return task.rows(codecs.exchange0Key, codecs.exchange0Value, (key, value, ctx) => {
+    for (let at = table1.first(key, key?.o_orderkey ?? Number.NaN); at !== 0; at = table1.next(at)) {
+      const oOrderdate_27 = value.o_orderdate;
+      const oOrderpriority_28 = value.o_orderpriority;
+      // groupBy(priority).aggregate
+      toExchange2(ctx, { o_orderpriority: oOrderpriority_28 }, { placed_30: 1, earliest_31: oOrderdate_27 });
+    }
+  });
+}
+
+/** Starts at groupBy(priority).aggregate. */
+export function stage3(task: StageTask): StageRun {
+  const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
+  return task.groups(codecs.exchange2Key, codecs.exchange2Value, (group, values, ctx) => {
+    let state: ReturnType<typeof merge2> = { placed_30: 0, earliest_31: null };
+    for (const value of values) state = merge2(state, value);
+    const oOrderpriority_28 = group.o_orderpriority;
+    const placed_30 = state.placed_30;
+    const earliest_31 = present(state.earliest_31);
+    // sortBy(priority)
+    toExchange3(ctx, { o_orderpriority: oOrderpriority_28 }, { placed: placed_30, earliest: earliest_31 });
+  });
+}
+
+/** Starts at sortBy(priority). */
+export function stage4(task: StageTask): StageRun {
+  const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  return task.rows(codecs.exchange3Key, codecs.exchange3Value, (key, value, ctx) => {
+    toExchange4(ctx, key, value);
+  });
+}
+
+/** Starts at sortBy(priority). */
+export function stage5(task: StageTask): StageRun {
+  const toOutputOutput = task.output("output");
+  return task.groups(codecs.exchange4Key, codecs.exchange4Value, (_group, values, ctx) => {
+    for (const [key, value] of values.entries()) {
+      const oOrderpriority_28 = key.o_orderpriority;
+      const placed_30 = value.placed;
+      const earliest_31 = value.earliest;
+      toOutputOutput(ctx, null, { priority: oOrderpriority_28, placed: placed_30, earliest: earliest_31 });
+    }
+  });
+}
