@@ -36,6 +36,9 @@ export interface ExchangeShape {
 /** The slots that an aggregate's keys have beside the group. */
 const ADDED_SLOTS = ["counted", "part", "ranked"];
 
+/** Equal keys are merged as partial results are, which is quickest. The one number stays 0. */
+const KEYS_ONLY = { state: [WEIGHT], combine: "merge" } as const;
+
 export function shapeOf(exchange: Exchange, used: UsedColumns): ExchangeShape {
   const shape = slotsOf(exchange, used);
   return { ...shape, key: withOwnNames(shape.key), value: withOwnNames(shape.value) };
@@ -61,7 +64,7 @@ function slotsOf({ operator, role, column, side = 0 }: Exchange, used: UsedColum
       key,
       grouped: key.length,
       value: valueSlots(used.passedOn(operator, side)),
-      combine: isKeysOnly ? "first" : undefined,
+      ...(isKeysOnly && KEYS_ONLY),
     };
   }
   if (operator.kind === "aggregate") {
@@ -73,7 +76,7 @@ function slotsOf({ operator, role, column, side = 0 }: Exchange, used: UsedColum
         field: undefined,
         column: undefined,
       };
-      return { key: [...group, counted], grouped: group.length + 1, value: [], combine: "first" };
+      return { key: [...group, counted], grouped: group.length + 1, value: [], ...KEYS_ONLY };
     }
     const hasQuantile = columnsAggregated(operator, "quantile").length > 0;
     const state = [

@@ -93,16 +93,20 @@ export function partialOf(aggregate: FlowAggregate, operator: OperatorOf<"aggreg
       const node = innerOf(of);
       const sign = kind === "min" ? "<" : ">";
       const isDate = node.kind === "date";
-      if (isDate || node.kind === "int" || (node.kind === "float" && !node.infinite)) {
+      const isDay = node.kind === "string" && node.day;
+      if (isDate || isDay || node.kind === "int" || (node.kind === "float" && !node.infinite)) {
         const merged = `a.${count.name} === 0 || (b.${count.name} > 0 && b.${name} ${sign} a.${name}) ? b.${name} : a.${name}`;
         const slot = {
           name,
           tree: FLOAT,
           empty: "0",
-          ofRow: (value: string) => (isDate ? `${value}.getTime()` : value),
+          ofRow: (value: string) => (isDate ? `${value}.getTime()` : isDay ? `daysOf(${value})` : value),
           merged,
         };
-        return { slots: [slot, count], result: unlessEmpty(isDate ? `new Date(state.${name})` : `state.${name}`) };
+        return {
+          slots: [slot, count],
+          result: unlessEmpty(isDate ? `new Date(state.${name})` : isDay ? `dayAfter(state.${name})` : `state.${name}`),
+        };
       }
       const compare = numberKindOf(of) === "wide" ? "compareNumbers" : "compareValues";
       const merged = `a.${name} === null || (b.${name} !== null && ${compare}(b.${name}, a.${name}) ${sign} 0) ? b.${name} : a.${name}`;

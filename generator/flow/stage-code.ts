@@ -13,6 +13,7 @@ import {
 } from "../../dsl/flow/layout.js";
 import { isIdentifier } from "../../dsl/schema-node.js";
 import { commentText, mentions, Names, pascalCase, quote } from "../names.js";
+import { addPartial } from "./add-partial.js";
 import { aggregateRow } from "./aggregate-row.js";
 import { partialOf } from "./partial-aggregates.js";
 import { filled, isPresent, nameOf, objectOf, readBack, type Variables, valueIn } from "./slots.js";
@@ -215,7 +216,10 @@ export class StageCode implements StageWriter {
       case "join":
         return [comment, ...this.join(operator, side, position)];
       case "aggregate": {
-        const { statements, bound } = this.bind(operator.keys.map((key) => [key, valueIn(scope, key)]));
+        const ofs = operator.aggregates.flatMap(({ of }) => of ?? []);
+        const { statements, bound } = this.bind(
+          [...operator.keys, ...ofs].map((column) => [column, valueIn(scope, column)]),
+        );
         return [
           comment,
           ...statements,
@@ -285,6 +289,16 @@ export class StageCode implements StageWriter {
     const whole = filled(shape.key, scope);
     const statements = [`const ${key} = ${present.length > 0 ? `${present.join(" && ")} ? ${whole} : null` : whole};`];
     if (present.length > 0 && !keepsUnmatched(join.how, side)) statements.push(`if (${key} === null) ${skip}`);
+    if (shape.state)
+      return [
+        ...statements,
+        ...addPartial(
+          this,
+          exchange,
+          shape.key.map(({ name }) => `${key}.${name}`),
+          {},
+        ),
+      ];
     const emit = this.emit(exchange, key, filled(shape.value, scope));
     if (!mayProbe(join, side)) return [...statements, emit];
     const table = this.tableOf(join, side);

@@ -16,6 +16,8 @@ const HELPERS = [
     "append",
     "compareNumbers",
     "compareValues",
+    "dayAfter",
+    "daysOf",
     "decimalSum",
     "exactSum",
     "functionOfFlow",

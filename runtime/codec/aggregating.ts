@@ -2,6 +2,7 @@
 
 import { messageOf, UnwritableError } from "../base/index.js";
 import { fromScaled, SCALED_LIMIT } from "./decimal.js";
+import { dayText } from "./native/utc-date.js";
 
 export function exactSum(a: number, b: number, label: string): number {
   const sum = a + b;
@@ -34,12 +35,19 @@ export function hashNumber(before: number, value: number | boolean | null | unde
   return Math.imul(before, 0x85ebca6b) ^ number ^ (number * 100);
 }
 
-export function hashText(before: number, text: string | null): number {
-  if (text === null || text.length === 0) return before;
+export function hashText(before: number, text: string | null | undefined): number {
+  if (text === null || text === undefined || text.length === 0) return before;
   const { length } = text;
   const last = text.charCodeAt(length - 1);
-  const others = length === 1 ? 0 : (text.charCodeAt(length - 2) << 8) | (text.charCodeAt((length - 1) >> 1) << 16);
-  return Math.imul(before, 0x85ebca6b) ^ last ^ others ^ (length << 24);
+  const mixed = Math.imul(before, 0x85ebca6b) ^ last;
+  if (length === 1) return mixed;
+  const inner = (text.charCodeAt(length - 2) << 6) ^ (text.charCodeAt((length - 1) >> 1) << 12);
+  return mixed ^ inner ^ (text.charCodeAt(0) << 18) ^ (length << 25);
+}
+
+/** The day that is so many after the first of 1970, for any year from 0 to 9999. */
+export function dayAfter(days: number): string {
+  return dayText(days) ?? new Date(days * 86_400_000).toISOString().slice(0, 10);
 }
 
 export function append<Item>(items: Item[], more: readonly Item[]): Item[] {

@@ -1,6 +1,7 @@
 /** Cursors over encoded values, and every conversion between values. */
 export {
   append,
+  dayAfter,
   decimalSum,
   exactSum,
   hashNumber,

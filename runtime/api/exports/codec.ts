@@ -9,6 +9,8 @@ export {
   check,
   compareNumbers,
   compareValues,
+  dayAfter,
+  daysOf,
   decimalSum,
   exactDecimal,
   exactSum,

@@ -8,6 +8,7 @@ import type { Partitioner } from "./partitioners.js";
 /** Records are handled in batches, so that each step is a tight loop whose cache misses overlap. */
 export const BATCH_RECORDS = 512;
 export const BATCH_BYTES = 32 * 1024;
+export const MAX_WAITING_PAIRS = 8 * BATCH_RECORDS;
 
 /** Takes a map task's pairs. */
 export interface Collector {

@@ -1,7 +1,13 @@
 import { MillraceError, messageOf, showValue } from "../../base/index.js";
 import { BinaryReader, BinaryWriter, type ByteBuffer, type KeyCodec } from "../../codec/index.js";
 import type { Fuse } from "../fuse.js";
-import { BATCH_BYTES, BATCH_RECORDS, type Collector, type PartitioningCollector } from "./collector.js";
+import {
+  BATCH_BYTES,
+  BATCH_RECORDS,
+  type Collector,
+  MAX_WAITING_PAIRS,
+  type PartitioningCollector,
+} from "./collector.js";
 import type { KeyTable } from "./key-table.js";
 
 /** Combining is bypassed if a full table has eliminated less than this fraction of its pairs. */
@@ -21,8 +27,8 @@ export interface Accumulators {
   readonly numbersHeld?: Float64Array;
   /** Checks and copies the value of a batch's pair. Returns the bytes that the batch's values now take. */
   hold(pair: number, key: unknown, value: unknown): number;
-  /** Adds the batch's values to their entries, as `KeyTable.lookUp` found them. */
-  accumulate(found: Int32Array, count: number, encodedKeys: ByteBuffer): void;
+  /** Adds the batch's values to their entries, as `KeyTable.lookUp` found them. Only `numbersHeld` may have a `first`. */
+  accumulate(found: Int32Array, count: number, encodedKeys: ByteBuffer, first?: number): void;
   /** Writes the one value of an entry. */
   write(entry: number, to: BinaryWriter): void;
   /** With `numbersHeld`: writes the value of a batch's pair. */
@@ -44,11 +50,13 @@ export class CombiningCollector implements Collector {
   /** The pairs that the caller has itself added to others in the batch. */
   repeats = 0;
   private readonly batch = new BinaryWriter(2 * BATCH_BYTES);
-  private readonly keyEnds = new Int32Array(BATCH_RECORDS + 1);
+  private readonly keyEnds = new Int32Array(MAX_WAITING_PAIRS + 1);
   private readonly found = new Int32Array(BATCH_RECORDS);
   private readonly reader = new BinaryReader();
   /** The pairs in the batch. */
   count = 0;
+  /** A caller that adds to the batch's pairs may let this many batches of them wait. */
+  batches = 1;
   private pairsInTable = 0;
   private pairsToBypass = 0;
 
@@ -89,7 +97,8 @@ export class CombiningCollector implements Collector {
     const { batch, count } = this;
     this.keyEnds[count + 1] = batch.length;
     this.count = count + 1;
-    if (count + 1 >= BATCH_RECORDS || batch.length + valueBytes > BATCH_BYTES) this.drain();
+    if (count + 1 >= this.batches * BATCH_RECORDS || batch.length + valueBytes > this.batches * BATCH_BYTES)
+      this.drain();
   }
 
   flush(): void {
@@ -101,19 +110,29 @@ export class CombiningCollector implements Collector {
   /** Ends the batch. */
   drain(): void {
     this.fuse.guard(() => {
-      if (this.pairsToBypass > 0) return this.passBatchOn();
-      const { accumulators, count } = this;
-      accumulators.table.lookUp(this.batch.view, this.keyEnds, count, this.found);
-      accumulators.accumulate(this.found, count, this.batch);
-      this.pairsInTable += count;
+      if (this.pairsToBypass > 0) this.passBatchOn();
+      for (let first = 0; first < this.count; first += BATCH_RECORDS)
+        this.combine(first, Math.min(BATCH_RECORDS, this.count - first));
       this.count = 0;
-      const saving = 1 - accumulators.table.size / this.pairsInTable;
-      const isClustered =
-        this.repeats > this.pairsInTable && this.pairsInTable > CLUSTER_TRIAL && saving < CLUSTER_SAVING;
-      if (!accumulators.full && !isClustered) return;
-      if (saving < WORTHWHILE_SAVING) this.pairsToBypass = BYPASS_FACTOR * this.pairsInTable;
-      this.writeTable();
     });
+  }
+
+  private combine(first: number, count: number): void {
+    const { accumulators } = this;
+    accumulators.table.lookUp(
+      this.batch.view,
+      first === 0 ? this.keyEnds : this.keyEnds.subarray(first),
+      count,
+      this.found,
+    );
+    accumulators.accumulate(this.found, count, this.batch, first);
+    this.pairsInTable += count;
+    const saving = 1 - accumulators.table.size / this.pairsInTable;
+    const isClustered =
+      this.repeats > this.pairsInTable && this.pairsInTable > CLUSTER_TRIAL && saving < CLUSTER_SAVING;
+    if (!accumulators.full && !isClustered) return;
+    if (saving < WORTHWHILE_SAVING) this.pairsToBypass = BYPASS_FACTOR * this.pairsInTable;
+    this.writeTable();
   }
 
   private passBatchOn(): void {

@@ -7,7 +7,7 @@ import {
   type ValueCodec,
 } from "../../codec/index.js";
 import type { WiredShuffle } from "../../job/index.js";
-import { BATCH_RECORDS } from "./collector.js";
+import { BATCH_RECORDS, MAX_WAITING_PAIRS } from "./collector.js";
 import { type Accumulators, combinerFailure } from "./combining-collector.js";
 import { KeyTable } from "./key-table.js";
 
@@ -37,7 +37,7 @@ export class NumberAccumulators implements Accumulators {
     this.keyCodec = shuffle.key;
     this.handed = keysAreFixed ? "own" : ignoresFirstParameter(shuffle.combine) ? "none" : "decoded";
     this.width = shuffle.numbers.width;
-    this.numbersHeld = new Float64Array(BATCH_RECORDS * this.width);
+    this.numbersHeld = new Float64Array((this.add ? MAX_WAITING_PAIRS : BATCH_RECORDS) * this.width);
     this.table = new KeyTable(arena, this.width, budget);
   }
 
@@ -51,7 +51,8 @@ export class NumberAccumulators implements Accumulators {
     return 0;
   }
 
-  accumulate(found: Int32Array, count: number, encodedKeys: ByteBuffer): void {
+  accumulate(found: Int32Array, count: number, encodedKeys: ByteBuffer, first = 0): void {
+    if (first > 0) this.numbersHeld.copyWithin(0, first * this.width, (first + count) * this.width);
     if (this.handed === "decoded") this.decodeKeys(encodedKeys, count);
     const { numbers, combine, add, width, numbersHeld: held, keys } = this;
     const { slots } = this.table;

@@ -78,6 +78,16 @@ export class JoinTable {
     return entry + RECORD_HEADER + keySize(this.entries.view, entry);
   }
 
+  /** Gives an entry of an indexed table a number of the caller's, in place of the way to its value. */
+  mark(entry: number, mark: number): void {
+    this.entries.view.setInt32(entry + 4, ~mark, true);
+  }
+
+  /** Negative if it has none. */
+  markOf(entry: number): number {
+    return ~keySize(this.entries.view, entry);
+  }
+
   /** Undefined if the keys lie too far apart. */
   private indexIntegers(): IntegerIndex | undefined {
     const reader = new BinaryReader();

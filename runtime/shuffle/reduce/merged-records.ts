@@ -10,6 +10,7 @@ import { BLOCK_BYTES, closeRecord, keySize, RECORD_HEADER, type RecordBlocks, re
 
 /** The part of a task's sort memory that the table may take. A sort that follows needs the rest. */
 const TABLE_SHARE = 0.4;
+const MAX_EXPECTED_KEYS = 1 << 19;
 
 /** One record for each key, in the order in which the keys arrived. */
 export class MergedRecords implements RecordBlocks {
@@ -34,6 +35,11 @@ export class MergedRecords implements RecordBlocks {
       { declaration: {}, shuffle, workspace },
       Math.floor(budget * TABLE_SHARE),
     ) as Accumulators;
+  }
+
+  /** Spares the table from growing step by step. */
+  expect(keys: number): void {
+    this.accumulators.table.reserve(Math.min(keys, MAX_EXPECTED_KEYS));
   }
 
   /** False once the keys no longer fit. */

@@ -98,7 +98,9 @@ async function feedGroups(
   const source = { paths, partitions: portion.partitions, codecs, budget };
   const hashes = codecs.merge && !codecs.isGrouped && !planned.switchedOff.includes("combine");
   if (hashes && records > budget / BUDGET_PER_SORTED_ROW) {
+    const share = (portion.partitions[1] - portion.partitions[0]) / seal.exchanges[portion.exchange].partitions;
     const merged = new MergedRecords(shuffleOf(codecs), workspace, budget);
+    merged.expect(records * share);
     if (await mergeAll(scope, merged, source)) {
       const runner = new CallRunner(scope, "reduce", stage, NO_TARGET);
       const [feed, block] = [new RowFeed(codecs, true), new ByteBuffer()];

@@ -1,22 +1,30 @@
 /** Looks rows up in the other side of a join, for generated code. */
 
 import type { JoinKind } from "../../../dsl/flow/row-types.js";
-import { BinaryReader, BinaryWriter, ByteBuffer } from "../../codec/index.js";
+import { BinaryReader, BinaryWriter, ByteBuffer, SLACK } from "../../codec/index.js";
+import type { BatchCells } from "../../formats/index.js";
 import type { JoinSide, Portion, WiredShuffle } from "../../job/index.js";
 import type { IntegerIndex, JoinTable, KeyFilter } from "../../shuffle/index.js";
 import { RecentTexts } from "./recent-texts.js";
 
 const UNMATCHED = -1;
+/** A table of this size stays in the processor's cache. */
+const CACHED_BYTES = 2 ** 20;
+export const PREFETCHED_ROWS = 256;
+const soughtKeys = new Float64Array(PREFETCHED_ROWS);
+const foundEntries = new Int32Array(PREFETCHED_ROWS);
 
 export class JoinProbe implements JoinSide<unknown, unknown> {
   isLoaded = false;
   filter?: KeyFilter;
+  /** What `prefetch` has loaded, so that the compiler keeps the loads. */
+  touched = 0;
   private table!: JoinTable;
   private integers: IntegerIndex | undefined = undefined;
   private readonly needed: { later: JoinProbe; keyOf(row: unknown): number | null | undefined }[] = [];
   private isIndexed = false;
   private readonly key = new BinaryWriter();
-  private readonly reader = new BinaryReader();
+  private rows: TableRows | undefined = undefined;
   private readonly matches: "all" | "one" | "none";
   private readonly givesMatchesOnly: boolean;
   /** Where the other side takes several tables in turn: a bit for each row that has matched, and the present row. */
@@ -41,8 +49,7 @@ export class JoinProbe implements JoinSide<unknown, unknown> {
     this.isLoaded = true;
     this.isLastTable = isLast;
     this.position = 0;
-    this.reader.open(table.entries);
-    this.reader.scattered = undefined;
+    this.rows = undefined;
     if (!isLast && (this.gives.unmatched || this.matches === "one")) this.matched ??= new ByteBuffer();
   }
 
@@ -60,9 +67,8 @@ export class JoinProbe implements JoinSide<unknown, unknown> {
   }
 
   row(position: number): unknown {
-    this.reader.scattered ??= new RecentTexts(this.table.entries);
-    this.reader.at = this.table.valueAt(position);
-    return this.codecs.value.read(this.reader);
+    this.rows ??= TableRows.of(this.table, this.codecs.value);
+    return this.rows.at(position);
   }
 
   needs(later: object, keyOf: (row: unknown) => number | null | undefined): void {
@@ -88,6 +94,25 @@ export class JoinProbe implements JoinSide<unknown, unknown> {
     };
     table.usefulKeys ??= table.integers.subset(isUseful);
     return table.usefulKeys;
+  }
+
+  /** Whether its rows are worth a `prefetch`. */
+  get isLarge(): boolean {
+    return this.isLoaded && this.table.integers !== undefined && this.table.bytes > CACHED_BYTES;
+  }
+
+  /** Brings the entries for some rows of a batch into the cache. In loops this short, the misses overlap. */
+  prefetch({ values, slots }: BatchCells, places: ArrayLike<number>, from: number, to: number): void {
+    if (!(values instanceof Float64Array)) return;
+    const integers = this.table.integers as IntegerIndex;
+    const { view } = this.table.entries;
+    const count = to - from;
+    let touched = 0;
+    for (let at = 0; at < count; at++) soughtKeys[at] = values[slots[places[from + at]]];
+    for (let at = 0; at < count; at++) foundEntries[at] = integers.find(soughtKeys[at]);
+    for (let at = 0; at < count; at++)
+      touched ^= view.getInt32(foundEntries[at]) ^ view.getInt32(foundEntries[at] + SLACK - 4);
+    this.touched = touched;
   }
 
   private lookUp(key: unknown, integer: number | undefined): number {

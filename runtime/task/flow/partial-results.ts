@@ -1,12 +1,12 @@
 import type { BinaryWriter } from "../../codec/index.js";
 import type { Partials } from "../../job/index.js";
-import { BATCH_RECORDS, type CombiningCollector } from "../../shuffle/index.js";
+import { BATCH_RECORDS, type CombiningCollector, MAX_WAITING_PAIRS } from "../../shuffle/index.js";
 
-const SLOT_BITS = 12;
+const SLOT_BITS = 15;
 /** After a batch in which most rows had a key of their own, so many batches go by with no look for repeats. */
-const BATCHES_TO_REST = 64;
+const BATCHES_TO_REST = 512;
 /** A batch ends after this many repeats too, so that its keys are the very strings that the reader is giving out. */
-const MAX_REPEATS = 1 << 15;
+const MAX_REPEATS = 1 << 18;
 
 /**
  * Takes an aggregate's partial results into the combiner's batch. A row whose key is in that batch already is added
@@ -23,6 +23,7 @@ export class PartialResults implements Partials {
 
   constructor(private readonly collector: CombiningCollector) {
     this.numbers = collector.numbers;
+    collector.batches = MAX_WAITING_PAIRS / BATCH_RECORDS;
   }
 
   get count(): number {
@@ -48,12 +49,17 @@ export class PartialResults implements Partials {
 
   end(): void {
     const { collector } = this;
-    this.recent[this.slot] = collector.count;
+    const pairs = collector.count;
+    this.recent[this.slot] = pairs;
     collector.end();
-    if (collector.count > 0) return;
-    if (this.looksForRepeats && this.repeats < BATCH_RECORDS) this.resting = BATCHES_TO_REST;
-    this.looksForRepeats = this.resting-- <= 0;
-    this.resting = Math.max(0, this.resting);
+    if (collector.count === 0) this.startBatch(pairs);
+  }
+
+  private startBatch(pairsBefore: number): void {
+    if (!this.looksForRepeats) this.resting--;
+    else if (this.repeats < pairsBefore) this.resting = BATCHES_TO_REST;
+    this.looksForRepeats = this.resting === 0;
+    this.collector.batches = this.looksForRepeats ? MAX_WAITING_PAIRS / BATCH_RECORDS : 1;
     this.repeats = 0;
   }
 }

@@ -39,7 +39,7 @@ import { ANY_PAIRS, type Target } from "../calls/target.js";
 import type { TaskScope } from "../task-scope.js";
 import { ExchangeWriter } from "./exchange-writer.js";
 import { GroupRows } from "./group-rows.js";
-import { JoinProbe } from "./join-probe.js";
+import { JoinProbe, PREFETCHED_ROWS } from "./join-probe.js";
 import { PartialResults } from "./partial-results.js";
 import { UserFunction } from "./user-function.js";
 
@@ -167,7 +167,17 @@ export class FlowStageTask implements StageTask {
       const useful = (table as JoinProbe).usefulKeys();
       return useful?.isSelective ? { column, judge: useful.judge.bind(useful) } : [];
     });
-    this.loop = { fields, keys: tests, run };
+    const large = keys.filter(({ table }) => (table as JoinProbe).isLarge);
+    const inSteps: BatchLoop["run"] = (batch, ctx) => {
+      for (let { row, end } = batch; row < end; row = batch.end) {
+        batch.row = row;
+        batch.end = Math.min(end, row + PREFETCHED_ROWS);
+        for (const { column, table } of large)
+          (table as JoinProbe).prefetch(batch.columns[column], batch.places, row, batch.end);
+        run(batch, ctx);
+      }
+    };
+    this.loop = { fields, keys: tests, run: large.length > 0 ? inSteps : run };
   }
 
   output(name: string): (ctx: StageContext, key: unknown, value: unknown) => void {

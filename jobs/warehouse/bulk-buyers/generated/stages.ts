@@ -1,4 +1,4 @@
-// Generated from flow.ts (8ce8dbeb43b1675d). Do not edit; run `millrace generate`.
+// Generated from flow.ts (b3e068516fbd1f5c). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,
@@ -34,8 +34,9 @@ export function stage0(task: StageTask): StageRun {
       const place = places[row] as number;
       // groupBy(l_orderkey).aggregate
       const lOrderkey_42 = (values0[slots0[place] as number] as codecs.LOrderkeyColumn4);
+      const lQuantity_82 = (values1[slots1[place] as number] as codecs.LQuantityColumn8);
       const numbers2 = direct0.numbers, at2 = 1 * direct0.count;
-      numbers2[at2 + 0] = scaledOf((values1[slots1[place] as number] as codecs.LQuantityColumn8), 2); // units_26
+      numbers2[at2 + 0] = scaledOf(lQuantity_82, 2); // units_26
       const pair2 = direct0.looksForRepeats ? direct0.likelyPair(hashNumber(0, lOrderkey_42)) : -1;
       if (pair2 >= 0 && keys0_0[pair2] === lOrderkey_42) {
         add0(numbers2, 1 * pair2, numbers2, at2);

@@ -1,8 +1,9 @@
-// Generated from flow.ts (ba75a9361e8ee559). Do not edit; run `millrace generate`.
+// Generated from flow.ts (89cb83e783ef8b55). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,
   functionOfFlow,
+  hashNumber,
   present,
   scaledOf,
   type BatchCells,
@@ -35,6 +36,7 @@ export function stage0(task: StageTask): StageRun {
   const test1_2 = task.test(1, 2);
   const function0 = task.function(0);
   const partials0 = task.partials(0);
+  const keys0_0 = [] as unknown[];
   const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
   task.batches([codecs.stage0Field0, codecs.stage0Field1, codecs.stage0Field2, codecs.stage0Field3], [], (batch, ctx) => {
     const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
@@ -68,11 +70,14 @@ export function stage0(task: StageTask): StageRun {
       const numbers2 = direct0.numbers, at2 = 2 * direct0.count;
       numbers2[at2 + 0] = 1; // lines_16
       numbers2[at2 + 1] = scaledOf(made2, 4); // givenAway_17
-      const pair2 = direct0.looksForRepeats ? direct0.likelyPair(0) : -1;
-      if (pair2 >= 0) {
+      const pair2 = direct0.looksForRepeats ? direct0.likelyPair(hashNumber(0, 0)) : -1;
+      if (pair2 >= 0 && keys0_0[pair2] === 0) {
         add0(numbers2, 2 * pair2, numbers2, at2);
         direct0.repeated();
       } else {
+        if (direct0.looksForRepeats) {
+          keys0_0[direct0.count] = 0;
+        }
         codecs.exchange0Key.write(direct0.begin(), { all: 0 });
         direct0.end();
       }
@@ -102,11 +107,14 @@ export function stage0(task: StageTask): StageRun {
       const numbers = partials0.numbers, at = 2 * partials0.count;
       numbers[at + 0] = 1; // lines_16
       numbers[at + 1] = scaledOf(made, 4); // givenAway_17
-      const pair = partials0.looksForRepeats ? partials0.likelyPair(0) : -1;
-      if (pair >= 0) {
+      const pair = partials0.looksForRepeats ? partials0.likelyPair(hashNumber(0, 0)) : -1;
+      if (pair >= 0 && keys0_0[pair] === 0) {
         add0(numbers, 2 * pair, numbers, at);
         partials0.repeated();
       } else {
+        if (partials0.looksForRepeats) {
+          keys0_0[partials0.count] = 0;
+        }
         codecs.exchange0Key.write(partials0.begin(), { all: 0 });
         partials0.end();
       }

@@ -1,10 +1,11 @@
-// Generated from flow.ts (aaf021131961506c). Do not edit; run `millrace generate`.
+// Generated from flow.ts (9a60e045e058dd20). Do not edit; run `millrace generate`.
 import {
   check,
   exactDecimal,
   type BinaryReader,
   type BinaryWriter,
   type KeyCodec,
+  type NumberCodec,
   type RowCodec,
   type RowDecoder,
   type ValueCodec,
@@ -36,13 +37,16 @@ type Exchange0Value = {
 type Exchange1Key = {
   o_orderkey: number;
 };
-type Exchange1Value = object;
+type Exchange1Value = {
+  weight: number;
+};
 type Exchange2Key = {
   o_orderpriority: string;
 };
 type Exchange2Value = {
   placed_30: number;
-  earliest_31: string | null;
+  earliest_31: number;
+  earliest_31Count: number;
 };
 type Exchange3Key = {
   o_orderpriority: string;
@@ -171,13 +175,26 @@ export const exchange1Key: KeyCodec<Exchange1Key | null> = {
   },
 };
 
-/** exchange1Value: {} */
+/** exchange1Value: { weight: number } */
 export const exchange1Value: ValueCodec<Exchange1Value> = {
-  write(_writer, value) {
-    check.object(value, "semi join(o_orderkey)");
+  write(writer, value) {
+    const fields = check.object(value, "semi join(o_orderkey)");
+    writer.int(check.int(fields.weight, "semi join(o_orderkey).weight"));
   },
-  read(_reader) {
-    return {};
+  read(reader) {
+    return { weight: reader.int() };
+  },
+};
+
+/** exchange1Value: { weight: number } */
+export const exchange1Numbers: NumberCodec<Exchange1Value> = {
+  width: 1,
+  store(slots, at, value) {
+    const parts = check.object(value, "semi join(o_orderkey)");
+    slots[at] = check.int(parts.weight, "semi join(o_orderkey).weight");
+  },
+  load(slots, at) {
+    return { weight: slots[at] as number };
   },
 };
 
@@ -199,21 +216,37 @@ export const exchange2Key: KeyCodec<Exchange2Key, Pick<Exchange2Key, "o_orderpri
   },
 };
 
-/** exchange2Value: { placed_30: number; earliest_31: string | null } */
+/** exchange2Value: { placed_30: number; earliest_31: number; earliest_31Count: number } */
 export const exchange2Value: ValueCodec<Exchange2Value> = {
   write(writer, value) {
     const fields = check.object(value, "groupBy(priority).aggregate");
     writer.int(check.int(fields.placed_30, "groupBy(priority).aggregate.placed_30"));
-    if (fields.earliest_31 === null) writer.tag(0);
-    else {
-      writer.tag(1);
-      writer.string(check.string(fields.earliest_31, "groupBy(priority).aggregate.earliest_31"));
-    }
+    writer.float(check.float(fields.earliest_31, "groupBy(priority).aggregate.earliest_31"));
+    writer.int(check.int(fields.earliest_31Count, "groupBy(priority).aggregate.earliest_31Count"));
   },
   read(reader) {
     return {
       placed_30: reader.int(),
-      earliest_31: reader.tag() === 0 ? null : reader.string(),
+      earliest_31: reader.float(),
+      earliest_31Count: reader.int(),
+    };
+  },
+};
+
+/** exchange2Value: { placed_30: number; earliest_31: number; earliest_31Count: number } */
+export const exchange2Numbers: NumberCodec<Exchange2Value> = {
+  width: 3,
+  store(slots, at, value) {
+    const parts = check.object(value, "groupBy(priority).aggregate");
+    slots[at] = check.int(parts.placed_30, "groupBy(priority).aggregate.placed_30");
+    slots[at + 1] = check.float(parts.earliest_31, "groupBy(priority).aggregate.earliest_31");
+    slots[at + 2] = check.int(parts.earliest_31Count, "groupBy(priority).aggregate.earliest_31Count");
+  },
+  load(slots, at) {
+    return {
+      placed_30: slots[at] as number,
+      earliest_31: slots[at + 1] as number,
+      earliest_31Count: slots[at + 2] as number,
     };
   },
 };

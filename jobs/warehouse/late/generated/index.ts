@@ -1,5 +1,5 @@
-// Generated from flow.ts (e41931b64bd94bee). Do not edit; run `millrace generate`.
-import { present, wireFlow, type WiredJob } from "millrace/codec";
+// Generated from flow.ts (8d71df5a4659e020). Do not edit; run `millrace generate`.
+import { wireFlow, type WiredJob } from "millrace/codec";
 import { input as parquetInput } from "millrace/formats/parquet";
 import { output as csvOutput } from "millrace/formats/csv";
 import job from "./declaration.js";
@@ -31,11 +31,20 @@ export default {
   source: flow,
   flow: wireFlow(job, [
     { key: codecs.exchange0Key, value: codecs.exchange0Value, isGrouped: false },
-    { key: codecs.exchange1Key, value: codecs.exchange1Value, merge: present, isGrouped: false },
+    {
+      key: codecs.exchange1Key,
+      value: codecs.exchange1Value,
+      numbers: codecs.exchange1Numbers,
+      merge: stages.merge1,
+      add: stages.add1,
+      isGrouped: false,
+    },
     {
       key: codecs.exchange2Key,
       value: codecs.exchange2Value,
+      numbers: codecs.exchange2Numbers,
       merge: stages.merge2,
+      add: stages.add2,
       isGrouped: false,
     },
     { key: codecs.exchange3Key, value: codecs.exchange3Value, isGrouped: false },

@@ -1,4 +1,4 @@
-// Generated from flow.ts (b4e7beb947ea2bde). Do not edit; run `millrace generate`.
+// Generated from flow.ts (b9659c83c1c6c7ab). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,
@@ -83,12 +83,15 @@ export function stage0(task: StageTask): StageRun {
       // groupBy(flag, status).aggregate
       const lReturnflag_82 = (values4.at(slots4[place] as number) as codecs.LReturnflagColumn8);
       const lLinestatus_92 = (values5.at(slots5[place] as number) as codecs.LLinestatusColumn9);
+      const lQuantity_42 = (values0[slots0[place] as number] as codecs.LQuantityColumn4);
+      const lExtendedprice_52 = (values1[slots1[place] as number] as codecs.LExtendedpriceColumn5);
+      const lTax_72 = (values3[slots3[place] as number] as codecs.LTaxColumn7);
       const numbers2 = direct0.numbers, at2 = 7 * direct0.count;
       numbers2[at2 + 0] = 1; // lines_16
-      numbers2[at2 + 1] = scaledOf((values0[slots0[place] as number] as codecs.LQuantityColumn4), 2); // units_17
-      numbers2[at2 + 2] = scaledOf((values1[slots1[place] as number] as codecs.LExtendedpriceColumn5), 2); // gross_18
+      numbers2[at2 + 1] = scaledOf(lQuantity_42, 2); // units_17
+      numbers2[at2 + 2] = scaledOf(lExtendedprice_52, 2); // gross_18
       numbers2[at2 + 3] = scaledOf(made2, 4); // givenAway_19
-      numbers2[at2 + 4] = scaledOf((values3[slots3[place] as number] as codecs.LTaxColumn7), 2); // meanTax_20
+      numbers2[at2 + 4] = scaledOf(lTax_72, 2); // meanTax_20
       numbers2[at2 + 5] = 0; // meanTax_20Error
       numbers2[at2 + 6] = 1; // meanTax_20Count
       const pair2 = direct0.looksForRepeats ? direct0.likelyPair(hashText(hashText(0, lReturnflag_82), lLinestatus_92)) : -1;

@@ -1,4 +1,4 @@
-// Generated from flow.ts (b138ccb9bcd62120). Do not edit; run `millrace generate`.
+// Generated from flow.ts (ff8a95d72b965c5c). Do not edit; run `millrace generate`.
 import {
   check,
   exactDecimal,
@@ -24,7 +24,9 @@ type Exchange0Key = {
   l_shipmode: string;
   counted: number;
 };
-type Exchange0Value = object;
+type Exchange0Value = {
+  weight: number;
+};
 type Exchange1Key = {
   l_shipmode: string;
   part: number;
@@ -113,13 +115,26 @@ export const exchange0Key: KeyCodec<Exchange0Key, Pick<Exchange0Key, "l_shipmode
   },
 };
 
-/** exchange0Value: {} */
+/** exchange0Value: { weight: number } */
 export const exchange0Value: ValueCodec<Exchange0Value> = {
-  write(_writer, value) {
-    check.object(value, "groupBy(mode).aggregate");
+  write(writer, value) {
+    const fields = check.object(value, "groupBy(mode).aggregate");
+    writer.int(check.int(fields.weight, "groupBy(mode).aggregate.weight"));
   },
-  read(_reader) {
-    return {};
+  read(reader) {
+    return { weight: reader.int() };
+  },
+};
+
+/** exchange0Value: { weight: number } */
+export const exchange0Numbers: NumberCodec<Exchange0Value> = {
+  width: 1,
+  store(slots, at, value) {
+    const parts = check.object(value, "groupBy(mode).aggregate");
+    slots[at] = check.int(parts.weight, "groupBy(mode).aggregate.weight");
+  },
+  load(slots, at) {
+    return { weight: slots[at] as number };
   },
 };
 

@@ -1,5 +1,5 @@
-// Generated from flow.ts (172a0687809f4db0). Do not edit; run `millrace generate`.
-import { present, wireFlow, type WiredJob } from "millrace/codec";
+// Generated from flow.ts (a3281b5bec009f3f). Do not edit; run `millrace generate`.
+import { wireFlow, type WiredJob } from "millrace/codec";
 import { input as parquetInput } from "millrace/formats/parquet";
 import { output as csvOutput } from "millrace/formats/csv";
 import job from "./declaration.js";
@@ -25,7 +25,14 @@ export default {
   },
   source: flow,
   flow: wireFlow(job, [
-    { key: codecs.exchange0Key, value: codecs.exchange0Value, merge: present, isGrouped: false },
+    {
+      key: codecs.exchange0Key,
+      value: codecs.exchange0Value,
+      numbers: codecs.exchange0Numbers,
+      merge: stages.merge0,
+      add: stages.add0,
+      isGrouped: false,
+    },
     {
       key: codecs.exchange1Key,
       value: codecs.exchange1Value,

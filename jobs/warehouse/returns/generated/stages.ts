@@ -1,4 +1,4 @@
-// Generated from flow.ts (4b2f1994e4acfb9a). Do not edit; run `millrace generate`.
+// Generated from flow.ts (8ace4bce69428b68). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,

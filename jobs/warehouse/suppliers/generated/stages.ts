@@ -1,4 +1,4 @@
-// Generated from flow.ts (63febac5d22c210c). Do not edit; run `millrace generate`.
+// Generated from flow.ts (908158014b09c7c2). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,
