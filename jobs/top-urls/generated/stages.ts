@@ -1,4 +1,4 @@
-// Generated from flow.ts (e205e548a3f767c1). Do not edit; run `millrace generate`.
+// Generated from flow.ts (0c7887d9d4ccce4b). Do not edit; run `millrace generate`.
 import { functionOfFlow, hashText, type StageRun, type StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 import job from "./declaration.js";

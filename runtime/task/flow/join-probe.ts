@@ -1,11 +1,11 @@
 /** Looks rows up in the other side of a join, for generated code. */
 
 import type { JoinKind } from "../../../dsl/flow/row-types.js";
-import { BinaryReader, BinaryWriter, ByteBuffer, SLACK } from "../../codec/index.js";
+import { BinaryWriter, ByteBuffer, SLACK } from "../../codec/index.js";
 import type { BatchCells } from "../../formats/index.js";
 import type { JoinSide, Portion, WiredShuffle } from "../../job/index.js";
 import type { IntegerIndex, JoinTable, KeyFilter } from "../../shuffle/index.js";
-import { RecentTexts } from "./recent-texts.js";
+import { TableRows } from "./table-rows.js";
 
 const UNMATCHED = -1;
 /** A table of this size stays in the processor's cache. */

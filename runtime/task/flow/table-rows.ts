@@ -45,7 +45,8 @@ export class TableRows {
     const start = this.table.valueAt(entry);
     this.reader.at = start;
     const row = this.codec.read(this.reader);
-    if (this.keeps && this.reader.at - start <= MAX_KEPT_ROW_BYTES) this.keep(entry, row as object, start, this.reader.at - start);
+    if (this.keeps && this.reader.at - start <= MAX_KEPT_ROW_BYTES)
+      this.keep(entry, row as object, start, this.reader.at - start);
     return row;
   }
 
@@ -54,12 +55,17 @@ export class TableRows {
     const { kept, slots, starts } = this;
     const { view } = this.table.entries;
     let slot = hashKey(view, start, start + size) & (SLOTS - 1);
-    for (let probes = 0; slots[slot] !== 0 && commonBytes(view, start, view, starts[slots[slot] - 1], size) !== size; probes++) {
+    for (
+      let probes = 0;
+      slots[slot] !== 0 && commonBytes(view, start, view, starts[slots[slot] - 1], size) !== size;
+      probes++
+    ) {
       if (probes === MAX_PROBES) return;
       slot = (slot + 1) & (SLOTS - 1);
     }
     if (slots[slot] === 0) {
-      this.keeps = kept.length < MAX_KEPT_ROWS && Object.values(row).every((value) => typeof value !== "object" || value === null);
+      this.keeps =
+        kept.length < MAX_KEPT_ROWS && Object.values(row).every((value) => typeof value !== "object" || value === null);
       if (!this.keeps) return;
       starts.push(start);
       slots[slot] = kept.push(row);

@@ -1,4 +1,4 @@
-// Generated from flow.ts (4d4ac50de67d6e8b). Do not edit; run `millrace generate`.
+// Generated from flow.ts (b78dd8e15d590b67). Do not edit; run `millrace generate`.
 import {
   compareValues,
   functionOfFlow,

@@ -1,9 +1,10 @@
-// Generated from flow.ts (c3a691f7115dfd4c). Do not edit; run `millrace generate`.
+// Generated from flow.ts (04e152cc55700bb7). Do not edit; run `millrace generate`.
 import {
   check,
   type BinaryReader,
   type BinaryWriter,
   type KeyCodec,
+  type NumberCodec,
   type RowCodec,
   type RowDecoder,
   type ValueCodec,
@@ -55,7 +56,9 @@ type Exchange4Key = {
   id: string;
   group: string;
 };
-type Exchange4Value = object;
+type Exchange4Value = {
+  weight: number;
+};
 
 /** inputs.groups.key: number */
 export const inputsGroupsKey: RowDecoder<number> = {
@@ -268,13 +271,26 @@ export const exchange4Key: KeyCodec<Exchange4Key | null> = {
   },
 };
 
-/** exchange4Value: {} */
+/** exchange4Value: { weight: number } */
 export const exchange4Value: ValueCodec<Exchange4Value> = {
-  write(_writer, value) {
-    check.object(value, "anti join(id, group)");
+  write(writer, value) {
+    const fields = check.object(value, "anti join(id, group)");
+    writer.int(check.int(fields.weight, "anti join(id, group).weight"));
   },
-  read(_reader) {
-    return {};
+  read(reader) {
+    return { weight: reader.int() };
+  },
+};
+
+/** exchange4Value: { weight: number } */
+export const exchange4Numbers: NumberCodec<Exchange4Value> = {
+  width: 1,
+  store(slots, at, value) {
+    const parts = check.object(value, "anti join(id, group)");
+    slots[at] = check.int(parts.weight, "anti join(id, group).weight");
+  },
+  load(slots, at) {
+    return { weight: slots[at] as number };
   },
 };
 

@@ -1,5 +1,5 @@
-// Generated from flow.ts (0812c155369f1a5d). Do not edit; run `millrace generate`.
-import { present, wireFlow, type WiredJob } from "millrace/codec";
+// Generated from flow.ts (3aff12e3069f8d22). Do not edit; run `millrace generate`.
+import { wireFlow, type WiredJob } from "millrace/codec";
 import { input as csvInput, output as csvOutput } from "millrace/formats/csv";
 import job from "./declaration.js";
 import flow from "../flow.js";
@@ -43,6 +43,13 @@ export default {
       isGrouped: false,
     },
     { key: codecs.exchange3Key, value: codecs.exchange3Value, isGrouped: false },
-    { key: codecs.exchange4Key, value: codecs.exchange4Value, merge: present, isGrouped: false },
+    {
+      key: codecs.exchange4Key,
+      value: codecs.exchange4Value,
+      numbers: codecs.exchange4Numbers,
+      merge: stages.merge4,
+      add: stages.add4,
+      isGrouped: false,
+    },
   ], [stages.stage0, stages.stage1, stages.stage2, stages.stage3, stages.stage4, stages.stage5]),
 } satisfies WiredJob;

@@ -1,11 +1,20 @@
-// Generated from flow.ts (83b10940b71719f0). Do not edit; run `millrace generate`.
-import { compareValues, present, type StageContext, type StageRun, type StageTask } from "millrace/codec";
+// Generated from flow.ts (48100f5b575440e1). Do not edit; run `millrace generate`.
+import { compareValues, hashText, present, type StageContext, type StageRun, type StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 
 export function merge2(a: ReturnType<typeof codecs.exchange2Value.read>, b: ReturnType<typeof codecs.exchange2Value.read>): ReturnType<typeof codecs.exchange2Value.read> {
   return {
     group_10: a.group_10 === null || (b.group_10 !== null && compareValues(b.group_10, a.group_10) < 0) ? b.group_10 : a.group_10,
   };
+}
+
+export function merge4(a: ReturnType<typeof codecs.exchange4Value.read>, b: ReturnType<typeof codecs.exchange4Value.read>): ReturnType<typeof codecs.exchange4Value.read> {
+  return { weight: a.weight + b.weight };
+}
+
+export function add4(slots: Float64Array, at: number, more: Float64Array, from: number): void {
+  const weight = (slots[at + 0] as number) + (more[from + 0] as number);
+  slots[at + 0] = weight;
 }
 
 /** Starts at read(links). */
@@ -41,6 +50,9 @@ export function stage1(task: StageTask): StageRun {
     // groupBy(id).aggregate
     toExchange2(ctx, { id: id_8 }, { group_10: group_9 });
   };
+  const partials4 = task.partials(4);
+  const keys4_0 = [] as unknown[];
+  const keys4_1 = [] as unknown[];
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
@@ -62,7 +74,23 @@ export function stage1(task: StageTask): StageRun {
     after3(ctx, id_0, group_1);
     // anti join(id, group)
     const joinKey2 = { id: id_0, group: group_1 };
-    toExchange4(ctx, joinKey2, {});
+    if (partials4 === undefined) toExchange4(ctx, { id: joinKey2.id, group: joinKey2.group }, { weight: 0 });
+    else {
+      const numbers = partials4.numbers, at2 = 1 * partials4.count;
+      numbers[at2 + 0] = 0; // weight
+      const pair = partials4.looksForRepeats ? partials4.likelyPair(hashText(hashText(0, joinKey2.id), joinKey2.group)) : -1;
+      if (pair >= 0 && keys4_0[pair] === joinKey2.id && keys4_1[pair] === joinKey2.group) {
+        add4(numbers, 1 * pair, numbers, at2);
+        partials4.repeated();
+      } else {
+        if (partials4.looksForRepeats) {
+          keys4_0[partials4.count] = joinKey2.id;
+          keys4_1[partials4.count] = joinKey2.group;
+        }
+        codecs.exchange4Key.write(partials4.begin(), { id: joinKey2.id, group: joinKey2.group });
+        partials4.end();
+      }
+    }
   });
 }
 

@@ -228,8 +228,8 @@ export const v1Columns: ColumnLoop = {
         l_extendedprice: (values1[slots1[place] as number] as number),
         l_discount: (values2[slots2[place] as number] as number),
         l_tax: (values3[slots3[place] as number] as number),
-        l_returnflag: (values4[slots4[place] as number] as string),
-        l_linestatus: (values5[slots5[place] as number] as string),
+        l_returnflag: (values4.at(slots4[place] as number) as string),
+        l_linestatus: (values5.at(slots5[place] as number) as string),
         l_shipdate: (values6[slots6[place] as number] as string),
       }, ctx);
       if (returned !== undefined && isPromise(returned)) return returned;

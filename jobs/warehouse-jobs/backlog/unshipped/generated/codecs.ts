@@ -1,4 +1,4 @@
-// Generated from job.ts (3e6ccd745fb7a547). Do not edit; run `millrace generate`.
+// Generated from job.ts (9b8c67056ee3c101). Do not edit; run `millrace generate`.
 import {
   check,
   is,
@@ -31,6 +31,7 @@ type InputsLineitemValue = {
 type SideCustomerValue = {
   c_custkey: number;
   c_name: string;
+  c_nationkey: number;
   c_mktsegment: string;
 };
 type V2 = string | number;
@@ -84,10 +85,15 @@ export const sideCustomerKey: RowDecoder<number> = {
   },
 };
 
-/** side.customer.value: { c_custkey: number; c_name: string; c_mktsegment: string } */
+/** side.customer.value: { c_custkey: number; c_name: string; c_nationkey: number; c_mktsegment: string } */
 export const sideCustomerValue: RowDecoder<SideCustomerValue> = {
   read(reader) {
-    return { c_custkey: reader.int(), c_name: reader.string(), c_mktsegment: reader.string() };
+    return {
+      c_custkey: reader.int(),
+      c_name: reader.string(),
+      c_nationkey: reader.int(),
+      c_mktsegment: reader.string(),
+    };
   },
 };
 
@@ -254,27 +260,41 @@ export const sideCustomerValueField1: RowDecoder<string> = {
   },
 };
 
-/** sideCustomerValueField2: string */
-export const sideCustomerValueField2: RowDecoder<string> = {
+/** sideCustomerValueField2: number */
+export const sideCustomerValueField2: RowDecoder<number> = {
+  read(reader) {
+    return reader.int();
+  },
+};
+
+/** sideCustomerValueField3: string */
+export const sideCustomerValueField3: RowDecoder<string> = {
   read(reader) {
     return reader.string();
   },
 };
 
-/** side.customer.value: { c_custkey: number; c_name: string; c_mktsegment: string } */
+/** side.customer.value: { c_custkey: number; c_name: string; c_nationkey: number; c_mktsegment: string } */
 export const sideCustomerValueColumns: ColumnLoop = {
-  fields: [sideCustomerValueField0, sideCustomerValueField1, sideCustomerValueField2],
+  fields: [
+    sideCustomerValueField0,
+    sideCustomerValueField1,
+    sideCustomerValueField2,
+    sideCustomerValueField3,
+  ],
   each(batch, map, ctx) {
     const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
     const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
     const { values: values2, slots: slots2 } = batch.columns[2] as BatchCells;
+    const { values: values3, slots: slots3 } = batch.columns[3] as BatchCells;
     for (let { row, end, places } = batch; row < end; row++) {
       batch.row = row;
       const place = places[row] as number;
       const returned = map(batch.start + place, {
         c_custkey: (values0[slots0[place] as number] as number),
-        c_name: (values1[slots1[place] as number] as string),
-        c_mktsegment: (values2[slots2[place] as number] as string),
+        c_name: (values1.at(slots1[place] as number) as string),
+        c_nationkey: (values2[slots2[place] as number] as number),
+        c_mktsegment: (values3.at(slots3[place] as number) as string),
       }, ctx);
       if (returned !== undefined && isPromise(returned)) return returned;
     }
