@@ -36,8 +36,9 @@ async function resultOf(chain: string) {
           makers: from.parquet({ value: z.object({ maker: id, land: text }) }),
         },
         build: ({ sales, items, makers }) => ({ output: ${chain}.write(to.jsonl()) }),
-      });`.replace(/ *(\w+): from.parquet.*\n/g, (line, name) => (chain.includes(name) ? line : ""))
-        .replace(/\{ sales, items, makers \}/, `{ ${Object.keys(TABLES).filter((name) => chain.includes(name))} }`),
+      });`
+      .replace(/ *(\w+): from.parquet.*\n/g, (line, name) => (chain.includes(name) ? line : ""))
+      .replace(/\{ sales, items, makers \}/, `{ ${Object.keys(TABLES).filter((name) => chain.includes(name))} }`),
   });
   const used = Object.fromEntries(Object.entries(input).filter(([name]) => chain.includes(name)));
   return runJob(flow, { input: used });
@@ -86,7 +87,9 @@ test.each([
 });
 
 test("a failure names its row, though the rows before it were dropped", async () => {
-  const [{ id }] = await query(`${WITH} select min(id)::int as id from sales semi join items using (item) where id > 100000`);
+  const [{ id }] = await query(
+    `${WITH} select min(id)::int as id from sales semi join items using (item) where id > 100000`,
+  );
   const chain = `${ITEMS}.filter(({ id }, ctx) => id !== ${id} || ctx.reject("no")).pick("id")`;
   await expect(resultOf(chain)).rejects.toThrow(new RegExp(`row ${id}: filter at flow.ts:\\d+: no`));
 });
