@@ -1,3 +1,4 @@
+import { sep } from "node:path";
 import { MillraceError, redact } from "../base/index.js";
 import { isActive, type RunReport, type RunSummary, summaryOf } from "../ledger/index.js";
 import { type DriveOptions, workDirOf } from "../plan/index.js";
@@ -26,7 +27,7 @@ export function explain({ runId, state, failure, workDir, fleet }: RunSummary): 
   const where = [task && `task ${task}`, attempt > 1 && `attempt ${attempt}`, fleet && worker && `worker ${worker}`];
   const place = where.filter(Boolean).join(", ");
   const [first, ...rest] = redact(message).split("\n");
-  const frames = stack.map((frame) => `    at ${frame.replace(`${process.cwd()}/`, "")}`);
+  const frames = stack.map((frame) => `    at ${frame.replace(`${process.cwd()}${sep}`, "")}`);
   const lines = [
     first,
     ...frames,

@@ -2,7 +2,7 @@
 
 import { sum } from "../../dsl/helpers.js";
 import { MAIN_OUTPUT, outputsOf } from "../../dsl/job.js";
-import { childOf, MillraceError, SUCCESS_FILE, UsageError } from "../base/index.js";
+import { childOf, MillraceError, retryWhile, SUCCESS_FILE, UsageError } from "../base/index.js";
 import type { Success } from "../commit/index.js";
 import { mayBePosition } from "../formats/index.js";
 import {
@@ -24,6 +24,9 @@ export interface Finished {
   /** For a run whose files are about to be removed: the built-in formats that took the place of the declared ones. */
   readonly throwaway?: Readonly<Record<string, string>>;
 }
+
+/** While another run commits to the same table, it has no `_SUCCESS`. */
+const COMMIT_PAUSES_MS = [20, 80, 400, 1500, 3000];
 
 type Options = Readonly<Record<string, unknown>>;
 
@@ -80,7 +83,8 @@ async function* counted(blocks: Blocks, { path, records }: OutputReport): AsyncG
 
 /** Those that hold records. The folder may also have the files of other outputs, and of other runs. */
 async function filesOf({ name, path: folder, records, bytes }: OutputReport, runId: string): Promise<string[]> {
-  const listed = (await new Files().read<Success>(childOf(folder, SUCCESS_FILE)))?.files ?? [];
+  const read = () => new Files().read<Success>(childOf(folder, SUCCESS_FILE));
+  const listed = (await retryWhile(COMMIT_PAUSES_MS, read, (success) => !success))?.files ?? [];
   const all = listed.filter(
     (file) => (file.output ?? MAIN_OUTPUT) === name && !file.name.startsWith(`${REJECTED_OUTPUT}/`),
   );

@@ -4,7 +4,7 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { MAIN_OUTPUT, outputsOf } from "../../dsl/job.js";
-import { isLocal, SUCCESS_FILE } from "../base/index.js";
+import { isLocal, SUCCESS_FILE, withSlashes } from "../base/index.js";
 import { type Success, sinksOn } from "../commit/index.js";
 import { compressionOf, readRange } from "../formats/index.js";
 import { DATASET_FORMAT, REJECTED_OUTPUT } from "../job/index.js";
@@ -97,7 +97,7 @@ async function runAndDiscard(
     const store = await submit(
       {
         ...submission,
-        address: { ...submission.address, workDir: join(temporary, "work") },
+        address: { ...submission.address, workDir: withSlashes(join(temporary, "work")) },
         options: { ...submission.options, output },
         outputFormats: formats,
       },

@@ -30,10 +30,22 @@ export {
   findUp,
   linkFolder,
   readIfPresent,
+  renameFile,
   replaceFile,
   shownPath,
 } from "./local-files.js";
-export { childOf, isEnvReference, isLocal, isWithin, nameOf, parentOf, resolveEnv, schemeOf } from "./location.js";
+export {
+  childOf,
+  isEnvReference,
+  isLocal,
+  isWithin,
+  localFolderOf,
+  nameOf,
+  parentOf,
+  resolveEnv,
+  schemeOf,
+  withSlashes,
+} from "./location.js";
 export { CLAIM_PREFIX, listedFilesOf, refuseUncommitted, SUCCESS_FILE } from "./output-markers.js";
 export { manifest, packageRoot, programPath, version } from "./package-info.js";
 export { foldedName, isDefaultPart, stemOf } from "./part-names.js";

@@ -5,6 +5,7 @@ import { codeOf, ignoringCodes, MillraceError, orUndefined } from "./errors.js";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const CACHE_DAYS = 7;
+const RENAME_PAUSES_MS = [1, 5, 20, 50, 100, 250, 500, 1000];
 const SWEPT = ".swept";
 
 export function readIfPresent(path: string): string | undefined {
@@ -16,7 +17,16 @@ export function replaceFile(path: string, text: string | Uint8Array): void {
   const temporary = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
   fs.mkdirSync(dirname(path), { recursive: true });
   fs.writeFileSync(temporary, text);
-  fs.renameSync(temporary, path);
+  renameFile(temporary, path);
+}
+
+/** Windows refuses while either file is open, as it briefly is in a virus scanner or another reader. */
+export function renameFile(from: string, to: string): void {
+  for (const pause of process.platform === "win32" ? RENAME_PAUSES_MS : []) {
+    if (orUndefined(() => fs.renameSync(from, to) ?? true, ignoringCodes("EPERM", "EACCES", "EBUSY"))) return;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
+  }
+  fs.renameSync(from, to);
 }
 
 /** Returns false, and changes nothing, if the file exists. */

@@ -1,3 +1,4 @@
+import localPaths, { type PlatformPath } from "node:path";
 import { UsageError } from "./errors.js";
 
 const ENV_PREFIX = "env:";
@@ -9,6 +10,18 @@ export function schemeOf(path: string): string | undefined {
 
 export function isLocal(path: string): boolean {
   return schemeOf(path) === undefined;
+}
+
+/** A local path or pattern with `/` between its names, which Windows takes too. The helpers here know no other form. */
+export function withSlashes(path: string, { sep }: PlatformPath = localPaths): string {
+  return path.replaceAll(sep, "/");
+}
+
+/** The folder that a local path is in. Undefined for a root, such as `/`, `C:` or `//server/share`. */
+export function localFolderOf(path: string, { parse }: PlatformPath = localPaths): string | undefined {
+  const { root } = parse(path);
+  if (path.length <= root.length) return undefined;
+  return path.slice(0, Math.max(root.length, path.lastIndexOf("/")));
 }
 
 /** Joins with `/`, for local paths and URLs alike. */

@@ -156,7 +156,12 @@ async function refuseMergedNames(
   files: readonly { readonly name: string }[],
 ): Promise<void> {
   if (!isLocal(folder)) return;
-  const names = [...subfoldersOf(files).reverse(), ...files.map(({ name }) => name)];
+  const names = [
+    ...subfoldersOf(files)
+      .filter((name) => name.includes("="))
+      .reverse(),
+    ...files.map(({ name }) => name),
+  ];
   for (const [first, ...others] of groupBy(names, foldedName).values()) {
     if (others.length === 0) continue;
     const probe = childOf(staging, randomUUID());

@@ -55,7 +55,7 @@ export async function contentsOf(files: Files, folder: string, plan: RunPlan): P
 
 /** Our staging folders, and what the system or git puts in a folder that people think of as empty. */
 function isIgnored(name: string): boolean {
-  return name.startsWith(CLAIM_PREFIX) || CLUTTER.includes(name);
+  return name.startsWith(CLAIM_PREFIX) || name.startsWith("._") || CLUTTER.includes(name);
 }
 
 function isOurs(success: Success | undefined): success is Success {

@@ -16,6 +16,7 @@ import {
   sha256,
   UsageError,
   unknownName,
+  withSlashes,
 } from "../base/index.js";
 import { storageFor } from "../storage/index.js";
 import type { Locations, Place } from "./options.js";
@@ -56,10 +57,10 @@ export function byName(
 }
 
 export function absolute(location: string): string {
-  if (location.startsWith("file://")) return fileURLToPath(location);
+  if (location.startsWith("file://")) return withSlashes(fileURLToPath(location));
   if (isEnvReference(location) || !isLocal(location)) return location;
   if (location.startsWith(SQLITE_PREFIX)) return SQLITE_PREFIX + absolute(location.slice(SQLITE_PREFIX.length));
-  return resolve(location.replace(/^~(?=\/)/, homedir));
+  return withSlashes(resolve(withSlashes(location).replace(/^~(?=\/)/, homedir)));
 }
 
 /** Keeps URLs with passwords out of a plan, by handing them to this machine's task processes in the environment. */
@@ -105,7 +106,7 @@ export function realFolder(location: string, flag: string): string {
 
 export function realPath(path: string): string {
   const real = orUndefined(() => realpathSync.native(path));
-  return real ?? (dirname(path) === path ? path : join(realPath(dirname(path)), basename(path)));
+  return withSlashes(real ?? (dirname(path) === path ? path : join(realPath(dirname(path)), basename(path))));
 }
 
 /** By default `.millrace` beside the nearest package.json, so that it is the same from anywhere in a project. */

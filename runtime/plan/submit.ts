@@ -3,7 +3,7 @@
 import { randomBytes } from "node:crypto";
 import { posix } from "node:path";
 import { envNamesOf, MAIN_OUTPUT } from "../../dsl/job.js";
-import { childOf, hidePasswords, UsageError, version } from "../base/index.js";
+import { childOf, hidePasswords, UsageError, version, withSlashes } from "../base/index.js";
 import { claimFolders, releaseClaims, type Sinks } from "../commit/index.js";
 import { type Bundle, givenParams, storeParams } from "../job/index.js";
 import {
@@ -173,7 +173,7 @@ function cacheOf(options: Submission["options"]): RunRequest["cache"] {
 
 function overwriteOf(options: JobOptions): Pick<RunPlan, "overwrite" | "replace" | "allowEmpty"> {
   const replace = [options.replace ?? []].flat().map((given) => {
-    const pattern = posix.normalize(given).replace(/\/$/, "");
+    const pattern = posix.normalize(withSlashes(given)).replace(/\/$/, "");
     if (given !== "" && !/^(\/|\.\.(\/|$))/.test(pattern) && !given.includes("://"))
       return pattern === "." ? "*" : pattern;
     throw new UsageError(

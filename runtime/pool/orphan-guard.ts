@@ -16,7 +16,7 @@ const WATCHDOG_FLAGS = ["--import", new URL("./watchdog.js", import.meta.url).hr
 
 /** Kills task processes that outlive their pool's owner, even those that spin, and removes their scratch folder. */
 export class OrphanGuard {
-  readonly nodeFlags: readonly string[] = existsSync(SHELL) ? [] : WATCHDOG_FLAGS;
+  readonly nodeFlags: readonly string[] = process.platform !== "win32" && existsSync(SHELL) ? [] : WATCHDOG_FLAGS;
   private readonly pids = new Set<number>();
   private shell?: ChildProcess;
 

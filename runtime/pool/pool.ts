@@ -1,4 +1,4 @@
-import { dirname } from "node:path";
+import { dirname, normalize } from "node:path";
 import { LocalCopies } from "./local-copies.js";
 import type { Load, Work } from "./messages.js";
 import { OrphanGuard } from "./orphan-guard.js";
@@ -151,7 +151,7 @@ export class TaskPool {
   /** The process may last have served another run of its group, under another root. */
   private scratchOf(child: TaskHost, root: string = this.temporary.path): string {
     const known = this.scratch.get(child);
-    if (known && dirname(known) === root) return known;
+    if (known && dirname(known) === normalize(root)) return known;
     if (known) this.temporary.removeScratch(known);
     const folder = this.temporary.makeScratch(root);
     this.scratch.set(child, folder);

@@ -20,6 +20,9 @@ const BOOT_ID = "/proc/sys/kernel/random/boot_id";
 /** The system cuts a longer one short. */
 const MAX_SOCKET_PATH_BYTES = 103;
 
+/** On Windows, a killed process holds its files for a moment longer. */
+const WHOLLY = { recursive: true, force: true, maxRetries: 5, retryDelay: 20 };
+
 export class TemporaryFolder {
   readonly path = join(tmpdir(), `millrace-${process.pid}-${randomName()}`);
   private socket?: Server;
@@ -40,18 +43,18 @@ export class TemporaryFolder {
   }
 
   removeScratch(folder: string): void {
-    for (const path of [folder, join(this.path, basename(folder))]) rmSync(path, { recursive: true, force: true });
+    for (const path of [folder, join(this.path, basename(folder))]) rmSync(path, WHOLLY);
   }
 
   remove(): void {
-    rmSync(this.path, { recursive: true, force: true });
+    rmSync(this.path, WHOLLY);
     this.socket?.close();
   }
 
   /** Where there can be no socket, the folder is left unmarked, and is never taken for abandoned. */
   private listen(): void {
     const path = join(this.path, SOCKET);
-    if (Buffer.byteLength(path) > MAX_SOCKET_PATH_BYTES) return;
+    if (process.platform === "win32" || Buffer.byteLength(path) > MAX_SOCKET_PATH_BYTES) return;
     this.socket?.close();
     this.socket = createServer((connection) => connection.destroy()).on("error", () => {});
     this.socket.listen({ path, exclusive: true }).unref();

@@ -3,14 +3,15 @@ import * as fs from "node:fs";
 import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { codeOf, ignoringCodes, orUndefined } from "../base/index.js";
+import { childOf, codeOf, ignoringCodes, orUndefined, renameFile } from "../base/index.js";
+import { publishFile } from "./local-publish.js";
 import { checkVersion, versionOf } from "./local-version.js";
 import type { FileInfo, Storage } from "./storage.js";
 
 /** Local disk. Calls are synchronous where they can be: a trip through the thread pool costs more than most of them. */
 export const localStorage: Storage = {
   stat: async (path) => statFile(path),
-  list: async (folder) => namesIn(folder).flatMap((name) => statFile(join(folder, name)) ?? []),
+  list: async (folder) => namesIn(folder).flatMap((name) => statFile(childOf(folder, name)) ?? []),
   names: async (folder) => namesIn(folder),
   read: async (path) => unlessMissing(() => fs.readFileSync(path)),
 
@@ -44,18 +45,9 @@ export const localStorage: Storage = {
   },
 
   async publish(path, bytes, { durable = false } = {}) {
-    const temporary = join(dirname(path), `.${randomUUID()}.tmp`);
-    try {
-      fs.writeFileSync(temporary, bytes, { flush: durable });
-      fs.linkSync(temporary, path);
-    } catch (error) {
-      if (codeOf(error) === "EEXIST") return false;
-      throw error;
-    } finally {
-      unlessMissing(() => fs.unlinkSync(temporary));
-    }
-    if (durable) await flush(dirname(path));
-    return true;
+    const isNew = publishFile(path, bytes, durable);
+    if (isNew && durable) await flush(dirname(path));
+    return isNew;
   },
 
   async makeFolder(path, options) {
@@ -64,11 +56,11 @@ export const localStorage: Storage = {
 
   async remove(path, { via } = {}) {
     if (via === undefined) await rm(path, { recursive: true, force: true, maxRetries: 5, retryDelay: 20 });
-    else unlessMissing(() => fs.renameSync(path, join(via, randomUUID())));
+    else unlessMissing(() => renameFile(path, join(via, randomUUID())));
   },
 
   async removeIfEmpty(folder) {
-    orUndefined(() => fs.rmdirSync(folder), ignoringCodes("ENOENT", "ENOTEMPTY", "EEXIST", "EBUSY"));
+    orUndefined(() => fs.rmdirSync(folder), ignoringCodes("ENOENT", "ENOTEMPTY", "EEXIST", "EBUSY", "EPERM"));
   },
 
   async stage(localFile, staged) {
@@ -79,7 +71,7 @@ export const localStorage: Storage = {
   async place(staged, final) {
     if (!fs.existsSync(dirname(final)) && fs.existsSync(staged)) fs.mkdirSync(dirname(final), { recursive: true });
     try {
-      fs.renameSync(staged, final);
+      renameFile(staged, final);
     } catch (error) {
       if (codeOf(error) !== "ENOENT" || !fs.existsSync(final)) throw error;
     }
@@ -104,9 +96,19 @@ export function writeFully(descriptor: number, bytes: Uint8Array): void {
   for (let written = 0; written < bytes.length; ) written += fs.writeSync(descriptor, bytes, written);
 }
 
+/** Windows flushes only what is open for writing, which a folder cannot be. Some file systems flush no folder either. */
 async function flush(path: string): Promise<void> {
-  const descriptor = fs.openSync(path, "r");
-  await promisify(fs.fsync)(descriptor).finally(() => fs.closeSync(descriptor));
+  const isWindows = process.platform === "win32";
+  if (isWindows && fs.statSync(path).isDirectory()) return;
+  const descriptor = fs.openSync(path, isWindows ? "r+" : "r");
+  try {
+    await promisify(fs.fsync)(descriptor);
+  } catch (error) {
+    if (!fs.fstatSync(descriptor).isDirectory()) throw error;
+    ignoringCodes("EINVAL", "ENOTSUP", "EBADF")(error);
+  } finally {
+    fs.closeSync(descriptor);
+  }
 }
 
 function statFile(path: string): FileInfo | undefined {

@@ -1,6 +1,6 @@
 /** A URL given as `env:NAME` may hold a secret, so the files under it are known as `env:NAME/REST` in plans. */
 import { resolve } from "node:path";
-import { childOf, isEnvReference, isLocal, resolveEnv } from "../../../base/index.js";
+import { childOf, isEnvReference, isLocal, resolveEnv, withSlashes } from "../../../base/index.js";
 import { globBase } from "./glob.js";
 
 export interface InputPath {
@@ -14,7 +14,7 @@ export interface InputPath {
 
 export function inputPathOf(given: string): InputPath {
   const resolved = resolveEnv(given);
-  const address = isLocal(resolved) ? resolve(resolved) : resolved;
+  const address = isLocal(resolved) ? withSlashes(resolve(resolved)) : resolved;
   const base = childOf(globBase(address));
   if (isLocal(address) || !isEnvReference(given)) return { address, base, label: (found) => found };
   return { address, base, label: (found) => (found === address ? given : given + found.slice(base.length)) };

@@ -6,9 +6,11 @@ import {
   ignoringCodes,
   isLocal,
   isWithin,
+  localFolderOf,
   MillraceError,
   orUndefined,
   remembered,
+  withSlashes,
 } from "../../../base/index.js";
 import { type FileInfo, storageFor } from "../../../storage/index.js";
 import { compressionOf } from "../compression/index.js";
@@ -106,7 +108,7 @@ export class Folders {
   /** The same for every path that leads to one folder. It has no slash at its end. */
   identityOf(folder: string): string {
     const followsLinks = isLocal(folder) && !this.archiveAround(childOf(folder, ""));
-    const real = () => orUndefined(() => realpathSync.native(folder), ignoringCodes("ENOENT", "ENOTDIR"));
+    const real = () => orUndefined(() => withSlashes(realpathSync.native(folder)), ignoringCodes("ENOENT", "ENOTDIR"));
     return remembered(this.identities, folder, () => childOf((followsLinks && real()) || folder));
   }
 
@@ -118,8 +120,9 @@ export class Folders {
   /** The folder that a path is in. Undefined for a root, a bucket, a server, and the file that a web address names. */
   holding(path: string): string | undefined {
     if (isWebAddress(path) && !this.archiveAround(path)) return undefined;
+    if (isLocal(path)) return localFolderOf(path);
     const folder = path.slice(0, path.lastIndexOf("/") + 1);
-    return folder === "" || folder.endsWith("://") ? undefined : childOf(folder) || "/";
+    return folder.endsWith("://") ? undefined : childOf(folder);
   }
 
   private archiveAround(path: string): Archive | undefined {

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
+import { isAbsolute } from "node:path";
 import type { FileInputOptions } from "../../../../dsl/options.js";
-import { eachLimited, isLocal, UsageError } from "../../../base/index.js";
+import { eachLimited, isLocal, UsageError, withSlashes } from "../../../base/index.js";
 import type { FileInfo } from "../../../storage/index.js";
 import type { PlanContext } from "../../format.js";
 import { inputPathOf } from "./env-path.js";
@@ -65,8 +66,8 @@ export async function listFiles(ctx: ListContext, options: ListOptions = {}): Pr
 async function loadExclusions(globs: readonly string[]): Promise<(path: string) => boolean> {
   const matchers = await Promise.all(
     globs.map((glob) => {
-      const trimmed = glob.replace(/^\.\/|\/+$/g, "");
-      return globMatcher(trimmed.startsWith("/") || !isLocal(trimmed) ? trimmed : `**/${trimmed}`);
+      const trimmed = (isLocal(glob) ? withSlashes(glob) : glob).replace(/^\.\/|\/+$/g, "");
+      return globMatcher(isAbsolute(trimmed) || !isLocal(trimmed) ? trimmed : `**/${trimmed}`);
     }),
   );
   return (path) => matchers.some((matches) => matches(path));
