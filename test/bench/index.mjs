@@ -18,6 +18,7 @@ const ALL = [
   ["cache"],
   ["hadoop-formats"],
   ["json"],
+  ["tables"],
   ["storage"],
   ["databases"],
   ["fleet"],
