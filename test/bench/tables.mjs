@@ -17,7 +17,10 @@ const input = cached(`partitioned-rows-${rows}`, (folder) => {
   const lineOf = (id) => `${id},${COUNTS.map((count) => (id * 7919) % count)},${Math.sin(id).toString(36)}\n`;
   writeFileSync(file, `id,${COUNTS.map((count) => `of${count}`)},text\n`);
   for (let start = 0; start < rows; start += 100_000) {
-    appendFileSync(file, Array.from({ length: Math.min(100_000, rows - start) }, (_, at) => lineOf(start + at)).join(""));
+    appendFileSync(
+      file,
+      Array.from({ length: Math.min(100_000, rows - start) }, (_, at) => lineOf(start + at)).join(""),
+    );
   }
 });
 

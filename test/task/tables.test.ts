@@ -7,7 +7,7 @@ import { EvenCuts } from "../../runtime/task/outputs/even-cuts.js";
 import { runInMemory } from "../../runtime/testing/run-in-memory.js";
 import { query } from "../formats/json/duckdb.js";
 import { jobSource, makeFolder, wireJob } from "../support/project.js";
-import { runOn } from "./inline.js";
+import { runOn, textOf } from "./inline.js";
 
 const NULL = "__HIVE_DEFAULT_PARTITION__";
 const ODD = ["", ".", "..", "a/b", "a=b", "%41", "x\ny", "\0", "é😀", " ", "a.", NULL, "NULL", "\\N", "a._COPYING_"];
@@ -111,6 +111,25 @@ test("each of many partitions gets one file, in emitted order, from a budget tha
   expect(groups).toEqual([{ n: 0n }]);
   const expected = rows.toSorted((a, b) => Number(`${a.p}` > `${b.p}`) - Number(`${a.p}` < `${b.p}`));
   expect(await readBack("parquet", value, folder)).toEqual(expected);
+});
+
+test.each([
+  ["text", "keyValue", ""],
+  ["csv", "csv", "header: false,"],
+  ["csv", "csv", ""],
+])("to.%s and from.%s({ %s }) agree on files of one column, however blank", async (format, reader, options) => {
+  const schemas = `key: z.object({ day: z.int() }), value: z.string().nullable(), ${options}`;
+  const ports = `input: from.${reader}({ ${schemas} }), output: to.${format}({ ${schemas} partitionBy: ["day"] })`;
+  const writer = await wireJob({ "job.ts": jobSource(`${ports}, map: "identity"`) });
+  const values = [[null], [null, "a"], [" "], ["a,b", "c"], ...(format === "csv" ? [[""], ["a\tb"]] : [])];
+  const pairs = values.flatMap((texts, day) => texts.map((text) => [{ day }, text]));
+  const lines = pairs.map(([{ day }, text]) =>
+    format === "csv" ? `${day},${text === null ? "" : `"${text}"`}` : `${day}\t${text ?? ""}`,
+  );
+  const header = format === "csv" && !options ? ["day,value"] : [];
+  const { files } = await runOn(writer, { in: textOf([...header, ...lines]) }, { slots: 1 });
+  expect((await runInMemory(writer, { input: { paths: [makeFolder(files)] } })).output).toEqual(pairs);
+  if (format === "text") await expect(runOn(writer, { in: "1\ta\tb" })).rejects.toThrow("has the separator");
 });
 
 test("a value that no folder can hold is an error that names its field", async () => {

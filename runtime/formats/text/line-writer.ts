@@ -21,7 +21,7 @@ export class LineWriter extends TextWriter {
     this.requireWellFormed(text);
     if (text.includes("\n") || text.includes("\r")) this.cannotHold(text, "has a line break");
     // A field's end and the separator's start may together look like a separator.
-    if (column < columns.length - 1 && (text + separator).indexOf(separator) < text.length) {
+    if (!this.endsLine() && (text + separator).indexOf(separator) < text.length) {
       this.cannotHold(text, `has the separator ${JSON.stringify(separator)}`);
     }
     if ((text === "" || text === NULL_MARK) && columns[column].mayBeEmpty)
@@ -29,6 +29,12 @@ export class LineWriter extends TextWriter {
     // Readers drop one mark from the start of a file.
     const startsFile = !this.started && column === 0;
     this.verbatim(startsFile && text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK + text : text);
+  }
+
+  /** The last field may hold separators, unless a reader could take what follows them for the partition fields. */
+  private endsLine(): boolean {
+    const { key, value } = this.ctx;
+    return this.column === this.columns.length - 1 && key.whole === undefined && value.whole === undefined;
   }
 
   private cannotHold(text: string, reason: string): never {

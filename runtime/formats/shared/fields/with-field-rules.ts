@@ -109,7 +109,10 @@ async function hasEveryCell<Options, FormatSplit extends Split>(
   ctx: ReadContext,
 ): Promise<boolean> {
   const whole = { ...split, start: 0, length: split.size ?? split.length, lines: undefined };
-  const source = await format.open(whole, options, { ...ctx, key: anyCells(ctx.key), value: anyCells(ctx.value) });
+  const isKeyNamed = ctx.key.shape === "object";
+  const key = isKeyNamed ? anyCells(ctx.key) : ctx.key;
+  const value = isKeyNamed || ctx.value.shape === "object" ? anyCells(ctx.value) : ctx.value;
+  const source = await format.open(whole, options, { ...ctx, key, value });
   let [tried, short] = [0, 0];
   const tryNext = (): boolean => {
     try {
@@ -127,12 +130,12 @@ async function hasEveryCell<Options, FormatSplit extends Split>(
   } finally {
     await source.close();
   }
-  return 2 * short <= tried;
+  // A file of blank lines has rows only if it has a single column.
+  return tried > 0 && 2 * short <= tried;
 }
 
-/** An object's schema that asks only that its cells are there. */
+/** A schema that asks only that its cells are there. */
 function anyCells(schema: ReadContext["value"]): ReadContext["value"] {
-  if (schema.shape !== "object") return schema;
   const columns = schema.columns.map(({ name }) => columnOf(UNKNOWN_NODE, name));
   return { ...schema, columns, read: (reader: CellReader) => columns.map(() => reader.plain()) };
 }
