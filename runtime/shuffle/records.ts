@@ -12,8 +12,8 @@ export const BLOCK_BYTES = 64 * 1024;
 
 /** Records in order, a block at a time. */
 export interface RecordBlocks {
-  /** Replaces the contents of `into` with one record or more. False at the end. */
-  next(into: ByteBuffer): boolean;
+  /** Replaces the contents of `into` with one record or more. False at the end. `passed` counts those so far. */
+  next(into: ByteBuffer, passed?: number): boolean;
 }
 
 export function recordSize(view: DataView, record: number): number {

@@ -146,15 +146,25 @@ async function reduceRecords(
   reducer: RunnableStage,
   target: Target,
 ): Promise<Pick<TaskResult, "hotKeys"> & { groups: number }> {
-  const next = (into: ByteBuffer): boolean => {
-    scope.moved(FETCH_PROGRESS + ((1 - FETCH_PROGRESS) * groups.records) / (count || 1));
-    return scope.fuse.guard(() => records.next(into));
-  };
   const hotKeys = new HotKeys();
-  const groups: Groups = new Groups({ next }, codecs, hotKeys);
+  const groups = new Groups(new WatchedBlocks(scope, records, count), codecs, hotKeys);
   const runner = new CallRunner(scope, "reduce", reducer, target);
   await runner.setUp();
   await runner.consume(new GroupFeed(groups, runner.concurrency > 1));
   await runner.cleanUp();
   return { groups: groups.count, hotKeys: hotKeys.largest };
+}
+
+/** Reports progress, and blows the fuse if a block is lost. A closure would deoptimize the loop in each new task. */
+class WatchedBlocks implements RecordBlocks {
+  constructor(
+    private readonly scope: TaskScope,
+    private readonly blocks: RecordBlocks,
+    private readonly count: number,
+  ) {}
+
+  next(into: ByteBuffer, passed = 0): boolean {
+    this.scope.moved(FETCH_PROGRESS + ((1 - FETCH_PROGRESS) * passed) / (this.count || 1));
+    return this.scope.fuse.guard(() => this.blocks.next(into));
+  }
 }

@@ -116,7 +116,7 @@ export class Groups {
 
   private load(): boolean {
     this.record = 0;
-    const loaded = this.blocks.next(this.block);
+    const loaded = this.blocks.next(this.block, this.records);
     this.reader.open(this.block);
     return loaded;
   }
