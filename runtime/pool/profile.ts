@@ -15,6 +15,8 @@ const IS_TUNED = V8_VERSION === 11.3 || (V8_VERSION >= 12.4 && V8_VERSION <= 14.
 /** A record's calls are inlined whole. A small heap needs no full collection. */
 const TUNING = [
   "--always-sparkplug",
+  // One unlucky collection would have a loop's short-lived objects allocated in the old generation from then on.
+  "--no-allocation-site-pretenuring",
   // Or else a branch that only a function's first calls take would look unused, and deoptimize it later.
   "--no-lazy-feedback-allocation",
   "--max-inlined-bytecode-size-cumulative=1500",
