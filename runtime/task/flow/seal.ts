@@ -20,6 +20,9 @@ import { chooseRanges } from "../choose-ranges.js";
 const MIN_TASK_BYTES = 2 ** 20;
 /** A task gets no more rows to merge than surely fit its hash table, so that it need not sort them. */
 const MEMORY_PER_MERGED_ROW = 768;
+/** As with a job's reducers, a task sorts what fits the processor's cache, until there would be too many tasks. */
+const CACHED_SORT_BYTES = 16 * 2 ** 20;
+const MAX_CACHED_SORTS = 32;
 const TASKS_PER_SLOT = 2;
 /** A partition of a join is shared among tasks once it is this many times a task's share. */
 const SKEW_FACTOR = 2;
@@ -68,10 +71,11 @@ export function sealForFlow(
   const merged = source.merges
     ? (total / (exchanges[exchange].records || 1)) * (taskMemory / MEMORY_PER_MERGED_ROW)
     : Infinity;
+  const cached = join || source.merges ? Infinity : Math.max(CACHED_SORT_BYTES, total / MAX_CACHED_SORTS);
   const share =
     reducers > 0
       ? total / reducers
-      : Math.min(taskMemory / 8, merged, Math.max(MIN_TASK_BYTES, total / slots / TASKS_PER_SLOT));
+      : Math.min(taskMemory / 8, merged, cached, Math.max(MIN_TASK_BYTES, total / slots / TASKS_PER_SLOT));
   if (join)
     return {
       flow: { ...base, portions: joinPortions(source, own, others, Math.min(share, tableBytesOf(taskMemory) / 4)) },
