@@ -60,7 +60,8 @@ export function nodeFlags(profile: ProcessProfile, slots: number): string[] {
     `--max-old-space-size=${Math.max(64, Math.floor(heapLimit(profile, slots) / MB))}`,
     `--min-semi-space-size=${SEMI_SPACE_MB}`,
     `--max-semi-space-size=${SEMI_SPACE_MB}`,
-    "--no-parallel-scavenge",
+    // Every core has a task, and handing a collection to other threads costs more than it saves.
+    "--single-threaded-gc",
     ...(IS_TUNED ? TUNING : []),
     // Under a high limit V8 would let garbage grow to four times the live heap.
     "--heap-growing-percent=50",
