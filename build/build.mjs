@@ -23,10 +23,13 @@ const stamp = [...sources, "tsconfig.json", "package.json"]
 if (!existsSync(stampFile) || readFileSync(stampFile, "utf8") !== stamp) {
   const known = new Set(sources);
   for (const path of folders.flatMap((folder) => filesIn(dist, folder))) {
-    if (!known.has(path) && !known.has(path.replace(/\.(d\.ts|js)$/, ".ts"))) rmSync(join(dist, path));
+    if (!known.has(path) && !known.has(path.replace(/\.js$/, ".ts"))) rmSync(join(dist, path));
   }
+  rmSync(join(dist, "types"), { recursive: true, force: true });
   const tsc = fileURLToPath(new URL("bin/tsc", import.meta.resolve("typescript/package.json")));
   execFileSync(process.execPath, [tsc, "--noCheck"], { cwd: root, stdio: ["ignore", 2, 2] });
+  // Every kind of project may import the types of a CommonJS package. Node itself can require the ES modules.
+  writeFileSync(join(dist, "types/package.json"), JSON.stringify({ type: "commonjs" }));
   for (const asset of sources.filter((path) => /\.(html|svg)$/.test(path)))
     cpSync(join(root, asset), join(dist, "ui", basename(asset)));
   const { buildSync } = await import("esbuild");

@@ -94,7 +94,7 @@ export async function joinModules(root, sources) {
   const { name, exports, bin } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
   const entries = Object.entries(exports).filter(([, target]) => target.types);
   const modules = sources.map((path) => `./dist/${path.replaceAll("\\", "/").replace(/ts$/, "js")}`);
-  const moduleOf = ({ types }) => types.replace(/d\.ts$/, "js");
+  const moduleOf = ({ types }) => types.replace("types/", "").replace(/d\.ts$/, "js");
 
   // The code that this build writes imports from these.
   const startUp = Object.fromEntries(

@@ -15,7 +15,7 @@ import {
 } from "./job.js";
 import { checkOptions } from "./options.js";
 import type { Input, Output } from "./ports.js";
-import { isSchema } from "./read-schema.js";
+import { isSchema } from "./zod-versions.js";
 
 /** The compiler sees to it that every option has a schema. */
 type ShapeOf<Options> = Record<keyof Options, z.ZodType>;

@@ -10,8 +10,9 @@ import { checkPartitionFields } from "./file-layout.js";
 import { inputsOf, type JobDeclaration, MAIN_INPUT, MAIN_OUTPUT, outputsOf } from "./job.js";
 import type { JobModel, PortModel, SchemaModel } from "./model.js";
 import type { Input, Output } from "./ports.js";
-import { isSchema, readSchema, type SchemaUse } from "./read-schema.js";
+import { readSchema, type SchemaUse } from "./read-schema.js";
 import { fieldPath } from "./schema-node.js";
+import { isSchema } from "./zod-versions.js";
 
 /** Raise it with every change to the code that the generator writes. */
 export const GENERATOR_REVISION = 6;

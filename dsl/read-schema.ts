@@ -1,5 +1,5 @@
-/** The only code that looks inside zod's schemas. */
-import * as z from "zod";
+/** Reads zod's schemas into a plain tree. */
+import type * as z from "zod";
 import {
   type Alternative,
   allOf,
@@ -11,6 +11,7 @@ import {
 } from "./combine-nodes.js";
 import { DeclarationError } from "./declaration-error.js";
 import { fieldPath, type Literal, type SchemaNode, type SchemaTree } from "./schema-node.js";
+import { isSchema, isValid, outputSideOf } from "./zod-versions.js";
 
 type Schema = z.core.$ZodType;
 type Definition = z.core.$ZodTypes["_zod"]["def"];
@@ -66,13 +67,9 @@ export function afterTransforms(schema: z.ZodType): z.ZodType {
     if (error instanceof DeclarationError) return schema;
     throw error;
   }
-  const output = z.output(schema);
+  const output = outputSideOf(schema);
   outputSchemas.add(output);
   return output;
-}
-
-export function isSchema(value: unknown): value is z.ZodType {
-  return typeof (value as Partial<Schema> | null | undefined)?._zod?.def?.type === "string";
 }
 
 class SchemaReader {
@@ -236,7 +233,7 @@ class SchemaReader {
     const target = this.node(def.out, path);
     const takes = (value: unknown): boolean => {
       try {
-        return z.validate(schema, value);
+        return isValid(schema, value);
       } catch {
         return false;
       }

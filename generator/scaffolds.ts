@@ -36,8 +36,8 @@ function emitHint({ key, value }: PairModel): string {
   return `Call ctx.emit(key: ${typeText(key.tree.root)}, value: ${typeText(value.tree.root)}) any number of times.`;
 }
 
-/** A vitest test that runs the job on no records, and shows what a record looks like. */
-export function testScaffold(model: JobModel): string {
+/** A vitest test that runs the job on no records, and shows what a record looks like. With `path`, it only imports the job's type. */
+export function testScaffold(model: JobModel, path?: string): string {
   const byName = (ports: JobModel["inputs"]) =>
     `{ ${ports.map((port) => `${propertyName(port.name)}: []`).join(", ")} }`;
   const examples = model.inputs.map(({ name, key, value }) => {
@@ -55,7 +55,7 @@ export function testScaffold(model: JobModel): string {
   ];
   const body = [
     ...examples,
-    `const { output } = await testJob(job).run({\n${given.join(",\n")},\n});`,
+    `const { output } = await ${path ? `testJob<typeof job>(${quote(path)})` : "testJob(job)"}.run({\n${given.join(",\n")},\n});`,
     "expect(output).toEqual([]);",
   ];
   return printFile(
@@ -63,7 +63,7 @@ export function testScaffold(model: JobModel): string {
     [
       { from: "millrace/testing", values: ["testJob"] },
       { from: "vitest", values: ["expect", "test"] },
-      { from: "./generated/index.js", default: "job" },
+      { from: "./generated/index.js", default: "job", typeOnly: Boolean(path) },
     ],
     [[`test(${quote(`${model.name} makes nothing of no records`)}, async () => {\n${body.join("\n")}\n});`]],
   );

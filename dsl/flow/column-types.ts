@@ -6,6 +6,7 @@ import { textOf } from "../combine-nodes.js";
 import { decimal } from "../decimal.js";
 import { readSchema } from "../read-schema.js";
 import { placesOf, type SchemaNode } from "../schema-node.js";
+import { outputSideOf } from "../zod-versions.js";
 import type { FlowColumn } from "./graph.js";
 
 /** A column's type without its null. */
@@ -31,7 +32,7 @@ export function placesIn(column: FlowColumn): number {
 
 /** The schema of what comes out of `schema`, which can be checked again without changing. */
 export function resultSchema(schema: z.ZodType): z.ZodType {
-  return readSchema(schema, "").rewrites ? z.output(schema) : schema;
+  return readSchema(schema, "").rewrites ? outputSideOf(schema) : schema;
 }
 
 export function withoutNull(schema: z.ZodType): z.ZodType {

@@ -3,7 +3,8 @@
 import type * as z from "zod";
 import { checkStageOptions } from "../check-declaration.js";
 import { DeclarationError } from "../declaration-error.js";
-import { isSchema, readSchema } from "../read-schema.js";
+import { readSchema } from "../read-schema.js";
+import { isSchema } from "../zod-versions.js";
 import { resultSchema } from "./column-types.js";
 import {
   describeOperator,

@@ -6,7 +6,7 @@ import { textOf } from "../combine-nodes.js";
 import { DeclarationError } from "../declaration-error.js";
 import { inputsOf, type JobDeclaration, MAIN_INPUT, MAIN_OUTPUT } from "../job.js";
 import type { Input } from "../ports.js";
-import { isSchema } from "../read-schema.js";
+import { isSchema } from "../zod-versions.js";
 import { resultSchema } from "./column-types.js";
 import type { FlowDeclaration } from "./define-flow.js";
 import { Draft } from "./drafting.js";

@@ -3,9 +3,10 @@
 import * as z from "zod";
 import { DeclarationError } from "../declaration-error.js";
 import type { Output } from "../ports.js";
-import { afterTransforms, isSchema, readSchema } from "../read-schema.js";
+import { afterTransforms, readSchema } from "../read-schema.js";
 import { isOptional } from "../schema-node.js";
 import { typeText } from "../type-text.js";
+import { isSchema } from "../zod-versions.js";
 import { draftAggregates } from "./aggregates.js";
 import { commonSchema, joinKeySchema, resultSchema } from "./column-types.js";
 import { atCallOf, type Draft, fieldNamed, fieldsNamed, orderIn } from "./drafting.js";

@@ -1,10 +1,10 @@
 /** The first moments of `run`: task processes start to boot before anything else is even imported. */
 
 import { readdirSync, statSync } from "node:fs";
-import { UsageError } from "../base/index.js";
+import { UsageError, usePlainZod } from "../base/index.js";
 import { loadClient } from "../fleet/index.js";
 import type { RunSummary } from "../ledger/index.js";
-import { countOf, type DriveOptions, type RunOptions, redisOf, taskMemoryOf } from "../plan/index.js";
+import { countOf, type DriveOptions, isBuilt, type RunOptions, redisOf, taskMemoryOf } from "../plan/index.js";
 import { currentProfile, DEFAULT_TASK_MEMORY, defaultSlots, TaskPool } from "../pool/index.js";
 import type { Fleet } from "../schedule/index.js";
 import type { Caller } from "./submit-and-drive.js";
@@ -22,13 +22,14 @@ export async function runPath(given: RunOptions, caller?: Caller): Promise<RunSu
   if (options.inspectPort !== undefined && !options.inspect) throw new UsageError("--inspect-port needs --inspect.");
   if (options.inspect && options.detach) throw new UsageError("--inspect runs here, so it cannot go with --detach.");
   const inspection = options.inspect ? (await import("./inspect.js")).startInspection(options) : undefined;
-  const profile = currentProfile(taskMemoryOf(options));
+  const profile = { ...currentProfile(taskMemoryOf(options)), isBuilt: isBuilt(options.job) || undefined };
   const pool = inspection?.pool ?? poolFor(options, profile.memory);
   const redis = redisOf(options);
   const fleet = redis === undefined ? undefined : connect(redis);
   fleet?.catch(() => {});
   try {
     if (!fleet) pool.warm(profile, looksSmall(options) ? 1 : MAX_EARLY_PROCESSES);
+    if (profile.isBuilt) usePlainZod();
     const { submitAndDrive } = await import("./submit-and-drive.js");
     return await submitAndDrive(options, { pool, fleet, caller, inspection }, { profile, submittedAt });
   } finally {

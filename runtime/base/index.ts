@@ -55,4 +55,4 @@ export { retryWhile, withRetries } from "./retry.js";
 export { showValue } from "./show-value.js";
 export { Alarm, type Repeater, repeat, within } from "./timing.js";
 export { nearestName, refuseUnknownNames, unknownName } from "./unknown-name.js";
-export { zodFolder } from "./zod-copy.js";
+export { PLAIN_ZOD_VARIABLE, usePlainZod, zodFolder } from "./zod-copy.js";

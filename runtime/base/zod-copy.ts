@@ -15,14 +15,26 @@ import { packageRoot } from "./package-info.js";
 /** Raise it with every change to what is kept in the cache. */
 const REVISION = 1;
 
+/** Set for a process that must call `usePlainZod`. */
+export const PLAIN_ZOD_VARIABLE = "MILLRACE_PLAIN_ZOD";
+
 let chosen: { readonly exports: object; readonly folder: string } | undefined;
 
 export function chooseInstalledZod(exports: object): void {
   chosen ??= { exports, folder: installedFolder() };
 }
 
+/** Takes the installed package as it is. Joining it would load esbuild, which a built bundle's run must do without. */
+export function usePlainZod(): object {
+  chosen ??= {
+    exports: createRequire(import.meta.url)(join(installedFolder(), "index.js")),
+    folder: installedFolder(),
+  };
+  return chosen.exports;
+}
+
 export function loadZod(): object {
-  if (chosen) return chosen.exports;
+  if (chosen || process.env[PLAIN_ZOD_VARIABLE]) return usePlainZod();
   const installed = installedFolder();
   const manifest = readFileSync(join(installed, "package.json"), "utf8");
   const nameOf = (...keys: unknown[]) => `zod-${sha256([REVISION, installed, manifest, ...keys].join()).slice(0, 16)}`;

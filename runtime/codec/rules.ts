@@ -1,6 +1,8 @@
 /** Runs zod, for the schemas that ask more of it than generated code does. Each schema is compiled at its first use. */
+
 import * as z from "zod";
 import { fieldPath } from "../../dsl/schema-node.js";
+import { compiledSchema, isValid } from "../../dsl/zod-versions.js";
 import { BadRecordError, MillraceError, messageOf } from "../base/index.js";
 import { MAX_DEPTH } from "./check.js";
 import { isSecret, tooDeep } from "./failures.js";
@@ -17,9 +19,9 @@ export class Rules<Schema extends z.ZodType> {
 
   /** For a schema that only checks: returns the value itself. */
   check<Value>(value: Value): Value {
-    this.compiled ??= z.compile(this.schema);
+    this.compiled ??= compiledSchema(this.schema);
     try {
-      if (z.validate(this.compiled, value)) return value;
+      if (isValid(this.compiled, value)) return value;
     } catch (error) {
       this.threw(error);
     }
@@ -28,7 +30,7 @@ export class Rules<Schema extends z.ZodType> {
 
   /** For a schema with defaults or transforms: returns what zod makes of the value. */
   parse(value: unknown): z.output<Schema> {
-    this.compiled ??= z.compile(this.schema);
+    this.compiled ??= compiledSchema(this.schema);
     let result: z.ZodSafeParseResult<z.output<Schema>>;
     try {
       result = this.compiled.safeParse(value);

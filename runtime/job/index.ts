@@ -25,6 +25,7 @@ export {
   openBundle,
   withFolder,
 } from "./open-bundle.js";
+export { LOCATE_FILE, type PackageFile } from "./package-files.js";
 export {
   envOf,
   type GivenParams,

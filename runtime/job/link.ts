@@ -1,4 +1,5 @@
 /** Imports bundled code with the packages that were left out of it, through a cached folder of links. */
+
 import { dirname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import {
@@ -13,6 +14,7 @@ import {
   UsageError,
   zodFolder,
 } from "../base/index.js";
+import { withPackageFiles } from "./package-files.js";
 
 /** Always the running Millrace's own: two copies of either would break `instanceof`. */
 export const LINKED_PACKAGES: readonly string[] = ["millrace", "zod"];
@@ -35,7 +37,7 @@ export async function importWithLinks(code: string, folder: string, packages: re
   const file = join(linked, `${sha256(code).slice(0, 32)}.mjs`);
   if (readIfPresent(file) !== code) addToCache(file, code);
   process.setSourceMapsEnabled(true);
-  return (await import(pathToFileURL(file).href)).default;
+  return (await withPackageFiles(folder, linked, () => import(pathToFileURL(file).href))).default;
 }
 
 /** The modules may be evaluated inside the user's own program, which they must not end as if all were well. */

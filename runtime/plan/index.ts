@@ -2,9 +2,11 @@
 export { withDestinations } from "./destinations.js";
 export { absolute, byName, makeWorkDir, realFolder, workDirOf } from "./locations.js";
 export {
+  BUILT_EXTENSION,
   bytesOf,
   countOf,
   type DriveOptions,
+  isBuilt,
   type JobOptions,
   type Locations,
   millisecondsOf,

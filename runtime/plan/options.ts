@@ -54,13 +54,20 @@ export interface DriveOptions extends Place, Watch {
 }
 
 export interface RunOptions extends JobOptions, DriveOptions {
-  /** The folder of a job or a pipeline. */
+  /** The folder of a job, a flow or a pipeline, a flow's file, or a built bundle. */
   readonly job: string;
   readonly runId?: string;
   /** Runs the tasks in this process, one at a time and with no timeouts. It waits for a debugger unless one is open. */
   readonly inspect?: boolean;
   /** The debugger's port on 127.0.0.1. 9229 by default. */
   readonly inspectPort?: number;
+}
+
+export const BUILT_EXTENSION = ".mjs";
+
+/** Whether `job` names a file that `millrace build` wrote. */
+export function isBuilt(job: string): boolean {
+  return job.endsWith(BUILT_EXTENSION);
 }
 
 export function redisOf({ redis }: Place): string | undefined {

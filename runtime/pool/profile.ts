@@ -1,7 +1,7 @@
 /** How a task process is started: its V8 flags, its limits, its time zone and its locale. */
 
 import { readlinkSync } from "node:fs";
-import { orUndefined } from "../base/index.js";
+import { orUndefined, PLAIN_ZOD_VARIABLE } from "../base/index.js";
 import { availableMemory } from "./capacity.js";
 
 const MB = 2 ** 20;
@@ -36,6 +36,8 @@ export interface ProcessProfile {
   readonly memory?: number;
   readonly timeZone: string;
   readonly locale: string;
+  /** For a run of a built bundle, which loads no compiler. */
+  readonly isBuilt?: boolean;
 }
 
 /** This process's own time zone and locale. */
@@ -69,7 +71,8 @@ export function nodeFlags(profile: ProcessProfile, slots: number): string[] {
 }
 
 export function environmentOf(profile: ProcessProfile): NodeJS.ProcessEnv {
-  return { ...process.env, TZ: profile.timeZone, LC_ALL: profile.locale };
+  const zod = profile.isBuilt && { [PLAIN_ZOD_VARIABLE]: "1" };
+  return { ...process.env, TZ: profile.timeZone, LC_ALL: profile.locale, ...zod };
 }
 
 /** Asking `Intl` loads ICU's data, which takes longer than planning a small job. */

@@ -2,13 +2,14 @@
  * The files that `millrace build` writes. Each is a bundle under one more line, a comment that lists its sources, and
  * runs without them.
  */
+
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { findUp, orUndefined, readIfPresent, sha256, shownPath, UsageError, version } from "../base/index.js";
 import { type Bundle, withFolder } from "../job/index.js";
+import { BUILT_EXTENSION } from "../plan/index.js";
 
 export const BUNDLES_FOLDER = "millrace-bundles";
-const EXTENSION = ".mjs";
 const LABEL_START = "// millrace build ";
 
 interface Label extends Pick<Bundle, "hash" | "kind"> {
@@ -17,12 +18,8 @@ interface Label extends Pick<Bundle, "hash" | "kind"> {
   readonly sources: Readonly<Record<string, string>>;
 }
 
-export function isBuilt(path: string): boolean {
-  return path.endsWith(EXTENSION);
-}
-
 export function builtPath(folder: string, name: string): string {
-  return join(folder, name + EXTENSION);
+  return join(folder, name + BUILT_EXTENSION);
 }
 
 /** The text of the file at `path`. */

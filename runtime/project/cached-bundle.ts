@@ -14,8 +14,8 @@ import {
   version,
 } from "../base/index.js";
 import { type Bundle, isSwitchedOff } from "../job/index.js";
-import type { Place } from "../plan/index.js";
-import { isBuilt, readBuilt } from "./built-bundle.js";
+import { isBuilt, type Place } from "../plan/index.js";
+import { readBuilt } from "./built-bundle.js";
 import { generatedFolderOf, openFolder } from "./folders.js";
 
 /** Files that esbuild reads, or that change what an import finds, and that are not among its inputs. */

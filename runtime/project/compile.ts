@@ -1,10 +1,11 @@
 /** The only code that calls esbuild. */
+import { readFile } from "node:fs/promises";
 import { isBuiltin } from "node:module";
-import { dirname, join, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type BuildFailure, type BuildOptions, build, type Message, type Plugin, transform } from "esbuild";
-import { shownPath, UsageError } from "../base/index.js";
-import { LINKED_PACKAGES } from "../job/index.js";
+import { readIfPresent, shownPath, UsageError } from "../base/index.js";
+import { LINKED_PACKAGES, LOCATE_FILE, type PackageFile } from "../job/index.js";
 import { toFactory } from "./module-factory.js";
 
 const ENTRY = "millrace-entry.ts";
@@ -49,13 +50,16 @@ export async function compile(folder: string, entry: string, options: CompileOpt
         path === host ? { contents, loader: "js" } : undefined,
       ),
   };
-  const whole = await bundle(folder, {
+  const joining: BuildOptions = {
     ...common,
     entryPoints: [host],
     banner: { js: `${(await options.firstLine?.(own.code)) ?? ""}\n${REQUIRE}` },
     sourceRoot: `${pathToFileURL(folder).href}/`,
-    plugins: [factory],
-  });
+  };
+  let whole = await bundle(folder, { ...joining, plugins: [factory] });
+  // Reading every file of every package is slow, so it is done only where one may ask for its place.
+  if (OWN_PLACE.test(whole.code.replace(REQUIRE, "")))
+    whole = await bundle(folder, { ...joining, plugins: [factory, LOCATE_PACKAGES] });
   return { ...whole, inputs: [...new Set([...own.inputs, ...whole.inputs])] };
 }
 
@@ -87,6 +91,37 @@ const LEAVE_PACKAGES_OUT: Plugin = {
       return !found.external && found.path.split(sep).includes("node_modules")
         ? { path: found.path, external: true }
         : undefined;
+    });
+  },
+};
+
+const OWN_PLACE = /\b(__dirname|__filename|import\.meta\.(url|dirname|filename))\b/;
+const IN_PACKAGE = /^.*?\/((?:node_modules\/.*?)??node_modules\/((?:@[^/]+\/)?[^/]+))\/((?:(?!node_modules\/).)*)$/;
+
+/** Makes `__dirname` and its kin, in a package's file, lead to where that package is installed when the job runs. */
+const LOCATE_PACKAGES: Plugin = {
+  name: "locate-packages",
+  setup(builder) {
+    builder.onLoad({ filter: /node_modules.*\.[cm]?js$/ }, async ({ path }) => {
+      const source = await readFile(path, "utf8");
+      const [, home, name, file] = IN_PACKAGE.exec(path.replaceAll(sep, "/")) ?? [];
+      if (file === undefined || !OWN_PLACE.test(source)) return undefined;
+      const { version } = JSON.parse(readIfPresent(join(path.slice(0, -file.length), "package.json")) ?? "{}");
+      const wanted = JSON.stringify({ name, version, home, file } satisfies PackageFile);
+      const { code } = await transform(source, {
+        banner: `var millraceFile = globalThis[Symbol.for("${LOCATE_FILE.description}")](${wanted});`,
+        define: {
+          __dirname: "millraceFile.dirname",
+          __filename: "millraceFile.filename",
+          "import.meta.dirname": "millraceFile.dirname",
+          "import.meta.filename": "millraceFile.filename",
+          "import.meta.url": "millraceFile.url",
+        },
+        sourcefile: basename(path),
+        sourcemap: "inline",
+        logLevel: "silent",
+      });
+      return { contents: code, loader: "js" };
     });
   },
 };

@@ -7,7 +7,8 @@ import { digestOfGraph, isFlow, readFlow } from "../../dsl/flow/read-flow.js";
 import { fingerprintOf, modelOf, paramsModelOf } from "../../dsl/job-model.js";
 import { orUndefined, shownPath, UsageError } from "../base/index.js";
 import type { Instance } from "../job/index.js";
-import { findBuilt, isBuilt } from "./built-bundle.js";
+import { isBuilt } from "../plan/index.js";
+import { findBuilt } from "./built-bundle.js";
 import { FLOW_FILE, JOB_FILE, PIPELINE_FILE } from "./folders.js";
 
 const DEFAULT_EXPORT = /^\s*export\s+(default\b|\{[^}]*\bas\s+default\b)/m;

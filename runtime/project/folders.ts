@@ -4,10 +4,9 @@ import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, parse, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { filesDeclaring } from "../../dsl/declared-at.js";
-import { cacheFolder, isLocal, sha256, UsageError } from "../base/index.js";
+import { cacheFolder, isLocal, sha256, shownPath, UsageError } from "../base/index.js";
 import type { Bundle } from "../job/index.js";
-import { type Place, workDirOf } from "../plan/index.js";
-import { isBuilt } from "./built-bundle.js";
+import { isBuilt, type Place, workDirOf } from "../plan/index.js";
 
 export const JOB_FILE = "job.ts";
 export const PIPELINE_FILE = "pipeline.ts";
@@ -49,16 +48,24 @@ export function folderAt(path: string): JobFolder | undefined {
   return { path: realpathSync(isFile ? dirname(path) : path), file, kind: file === PIPELINE_FILE ? "pipeline" : "job" };
 }
 
+/** jobs/ or, in a TypeScript project that has none and keeps its code in src/, src/jobs/. */
+export function jobsFolderIn(project: string): string {
+  const has = (name: string) => existsSync(resolve(project, name));
+  return resolve(project, !has("jobs") && has("src") && has("tsconfig.json") ? join("src", "jobs") : "jobs");
+}
+
 /** Where a name may point: at a folder or a file, here or in jobs/. */
 function candidatesOf(name: string): string[] {
-  return [resolve(name), resolve("jobs", name)];
+  return [resolve(name), resolve(jobsFolderIn("."), name)];
 }
 
 export function openFolder(name: string): JobFolder {
   const folder = candidatesOf(name).map(folderAt).find(Boolean);
   if (folder) return folder;
-  const known = findFolders(resolve("jobs")).map(({ path }) => relative(realpathSync("jobs"), path));
-  const advice = known.length > 0 ? `In jobs/ there are: ${known.join(", ")}.` : "Make one with `millrace new NAME`.";
+  const jobs = jobsFolderIn(".");
+  const known = findFolders(jobs).map(({ path }) => relative(realpathSync(jobs), path));
+  const advice =
+    known.length > 0 ? `In ${shownPath(jobs)}/ there are: ${known.join(", ")}.` : "Make one with `millrace new NAME`.";
   throw new UsageError(`${name} is not a folder with a ${JOB_FILE}, a ${FLOW_FILE} or a ${PIPELINE_FILE}. ${advice}`);
 }
 
@@ -88,8 +95,9 @@ export function rootsOf(names: readonly string[]): string[] {
     );
   }
   if (folderAt(".")) return [resolve(".")];
-  if (findFolders(resolve("jobs")).length > 0) return [resolve("jobs")];
-  throw new UsageError("There is no job in jobs/. Make one with `millrace new NAME`.");
+  const jobs = jobsFolderIn(".");
+  if (findFolders(jobs).length > 0) return [jobs];
+  throw new UsageError(`There is no job in ${shownPath(jobs)}/. Make one with \`millrace new NAME\`.`);
 }
 
 /** The jobs and pipelines in and under `rootsOf(names)`. */

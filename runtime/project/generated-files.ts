@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { createFile, isLocal, readIfPresent, replaceFile, saveCompiledCode } from "../base/index.js";
 import { makeWorkDir } from "../plan/index.js";
 import { type LoadedJob, loadGenerator, readGenerated } from "./load-job.js";
+import { testOf } from "./test-scaffold.js";
 
 const GENERATED_FILES = ["types.ts", "codecs.ts", "index.ts"];
 export const TEST_FILE = "job.test.ts";
@@ -38,11 +39,11 @@ export async function writeGenerated(job: LoadedJob): Promise<string[]> {
 /** Creates the functions' files that are missing. A test comes only with the first of them, so a deleted one stays so. */
 export async function writeScaffolds({ folder, model, flowFiles }: LoadedJob): Promise<string[]> {
   if (flowFiles) return [];
-  const { scaffoldsOf, testScaffold } = await loadGenerator();
+  const { scaffoldsOf } = await loadGenerator();
   const scaffolds = scaffoldsOf(model);
   const isMissing = (name: string) => !existsSync(join(folder, name));
-  if (isMissing("generated") && [...scaffolds.keys()].every(isMissing))
-    scaffolds.set(TEST_FILE, () => testScaffold(model));
+  const test = isMissing("generated") && [...scaffolds.keys()].every(isMissing) && (await testOf(model, folder));
+  if (test) scaffolds.set(TEST_FILE, () => test);
   return [...scaffolds]
     .filter(([name, text]) => isMissing(name) && createFile(join(folder, name), text()))
     .map(([name]) => join(folder, name));

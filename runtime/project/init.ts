@@ -1,7 +1,18 @@
 /** Makes a project in a new or an existing folder. It adds what is missing, and replaces nothing. */
+
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
-import { createFile, manifest, messageOf, packageRoot, readIfPresent, shownPath, UsageError } from "../base/index.js";
+import { basename, dirname, join, normalize, relative, resolve, sep } from "node:path";
+import {
+  createFile,
+  findPackage,
+  manifest,
+  messageOf,
+  packageRoot,
+  readIfPresent,
+  shownPath,
+  UsageError,
+} from "../base/index.js";
+import { jobsFolderIn } from "./folders.js";
 
 const EXAMPLE = "jobs/word-count";
 const CONTAINER_FILES = ["Dockerfile", ".dockerignore", "compose.yaml"];
@@ -18,11 +29,6 @@ const TSCONFIG = {
   },
   include: ["jobs"],
 };
-const SCRIPTS = {
-  start: `millrace run ${EXAMPLE} --input ${EXAMPLE}/sample.txt --output output/word-count --overwrite && millrace cat output/word-count`,
-  generate: "millrace generate",
-  test: "vitest run",
-};
 
 type Section = Record<string, string>;
 
@@ -32,7 +38,17 @@ interface PackageJson {
   devDependencies?: Section;
 }
 
+/** A new project gets both. One that has a package.json gets only what is asked for. */
+export interface InitOptions {
+  /** A Dockerfile and a Compose file, for a fleet. */
+  readonly docker?: boolean;
+  /** vitest, a `test` script and the example's test. */
+  readonly vitest?: boolean;
+}
+
 export interface InitReport {
+  /** The example job's folder, from the project's. */
+  readonly example: string;
   readonly created: readonly string[];
   /** Files that were there already, and are unchanged. */
   readonly kept: readonly string[];
@@ -40,31 +56,44 @@ export interface InitReport {
   readonly added: readonly string[];
 }
 
-export function initProject(folder: string): InitReport {
+export function initProject(folder: string, options: InitOptions = {}): InitReport {
   if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false)
     throw new UsageError(`${shownPath(folder)} is not a folder.`);
   const packageFile = join(folder, "package.json");
   const isNew = !existsSync(packageFile);
+  const { docker = isNew, vitest = isNew } = options;
   const name =
     basename(folder)
       .toLowerCase()
       .replace(/[^a-z0-9]+/g, "-")
       .replace(/^-|-$/g, "") || "jobs";
   createFile(packageFile, `${JSON.stringify({ name, private: true, type: "module" }, null, 2)}\n`);
-  const added = completePackage(packageFile);
+  const example = relative(folder, join(jobsFolderIn(folder), basename(EXAMPLE))).replaceAll(sep, "/");
+  const added = completePackage(packageFile, example, vitest);
 
   const created = isNew ? [packageFile] : [];
   // Another job of the same name must not be mixed with the example's files.
-  const kept = existsSync(join(folder, EXAMPLE, "job.ts")) ? [join(folder, EXAMPLE)] : [];
-  const copies = [...CONTAINER_FILES, ...(kept.length > 0 ? [] : filesUnder(EXAMPLE))];
+  const kept = existsSync(join(folder, example, "job.ts")) ? [join(folder, example)] : [];
+  const isWanted = (path: string) => kept.length === 0 && (!path.endsWith(".test.ts") || hasVitest(folder));
+  const copies = [...(docker ? CONTAINER_FILES : []), ...filesUnder(EXAMPLE).filter(isWanted)];
   const files: [string, string | Buffer][] = [
     ["tsconfig.json", `${JSON.stringify(TSCONFIG, null, 2)}\n`],
     [".gitignore", GITIGNORE],
-    ...copies.map((path): [string, Buffer] => [path, readFileSync(join(packageRoot, path))]),
+    ...copies.map((path): [string, Buffer] => [
+      path.replace(normalize(EXAMPLE), example),
+      readFileSync(join(packageRoot, path)),
+    ]),
   ];
   for (const [path, content] of files)
     (createFile(join(folder, path), content) ? created : kept).push(join(folder, path));
-  return { created, kept, added: isNew ? [] : added };
+  return { example, created, kept, added: isNew ? [] : added };
+}
+
+/** Whether the project depends on it or, as in a monorepo, finds it installed. */
+export function hasVitest(project: string): boolean {
+  const file = join(project, "package.json");
+  const { dependencies, devDependencies } = parsePackage(readFileSync(file, "utf8"), file);
+  return "vitest" in { ...dependencies, ...devDependencies } || findPackage("vitest", [project]) !== undefined;
 }
 
 function filesUnder(folder: string): string[] {
@@ -74,17 +103,22 @@ function filesUnder(folder: string): string[] {
     .sort();
 }
 
-function completePackage(file: string): string[] {
+function completePackage(file: string, example: string, withVitest: boolean): string[] {
   const text = readFileSync(file, "utf8");
   const json = parsePackage(text, file);
   const known = { ...json.dependencies, ...json.devDependencies };
   const scripts = { ...json.scripts };
   if (scripts.test?.includes("no test specified")) delete scripts.test;
-  const { typescript, vitest } = manifest.devDependencies;
+  const { typescript, vitest, zod } = manifest.devDependencies;
+  const start = `millrace run ${example} --input ${example}/sample.txt --output output/word-count --overwrite && millrace cat output/word-count`;
   const wanted: [keyof PackageJson, Section, Section][] = [
-    ["scripts", SCRIPTS, scripts],
-    ["dependencies", { millrace: ownSpecifier(), zod: manifest.peerDependencies.zod }, known],
-    ["devDependencies", { "@types/node": manifest.dependencies["@types/node"], typescript, vitest }, known],
+    ["scripts", { start, generate: "millrace generate", ...(withVitest && { test: "vitest run" }) }, scripts],
+    ["dependencies", { millrace: ownSpecifier(), zod }, known],
+    [
+      "devDependencies",
+      { "@types/node": manifest.dependencies["@types/node"], typescript, ...(withVitest && { vitest }) },
+      known,
+    ],
   ];
   const added: string[] = [];
   for (const [section, entries, present] of wanted) {

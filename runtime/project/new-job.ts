@@ -4,14 +4,14 @@ import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { JOB_NAME, JOB_NAME_RULE } from "../../dsl/job.js";
 import type { SchemaNode } from "../../dsl/schema-node.js";
-import { testScaffold } from "../../generator/index.js";
 import { createFile, findUp, shownPath, UsageError } from "../base/index.js";
 import { loadInference } from "../formats/index.js";
 import { buildSource } from "./flow-draft.js";
-import { FLOW_FILE, JOB_FILE, openFolder, PIPELINE_FILE } from "./folders.js";
+import { FLOW_FILE, JOB_FILE, jobsFolderIn, openFolder, PIPELINE_FILE } from "./folders.js";
 import { type GenerateReport, generate } from "./generate.js";
 import { TEST_FILE } from "./generated-files.js";
 import { loadJob } from "./load-job.js";
+import { testOf } from "./test-scaffold.js";
 
 const FLOW_TEST_FILE = "flow.test.ts";
 const TEXT_INPUT = "from.text({ key: z.int(), value: z.string() })";
@@ -64,7 +64,7 @@ export default defineFlow({
 /** A bare name goes in the project's jobs/ folder, and a path is taken as it is. */
 export function newJobFolder(name: string): string {
   if (/[\\/]/.test(name)) return resolve(name);
-  return join(dirname(findUp(process.cwd(), "package.json") ?? resolve("package.json")), "jobs", name);
+  return join(jobsFolderIn(dirname(findUp(process.cwd(), "package.json") ?? resolve("package.json"))), name);
 }
 
 export interface NewJobOptions {
@@ -124,6 +124,7 @@ export async function newJob(folder: string, options: NewJobOptions = {}): Promi
   const opened = openFolder(folder);
   // The test's example is a whole record, with the fields that the flow does not use.
   const { model } = await loadJob(join(opened.path, opened.file), {}, false);
-  create(options.flow ? FLOW_TEST_FILE : TEST_FILE, testScaffold(model));
+  const test = await testOf(model, folder);
+  if (test) create(options.flow ? FLOW_TEST_FILE : TEST_FILE, test);
   return { ...(await generate([opened])), created, assumptions: input.assumptions };
 }

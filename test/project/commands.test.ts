@@ -121,6 +121,30 @@ describe("init", () => {
     expect(readOutput(folder)).toEqual(files);
   });
 
+  test("adds container files and vitest to an existing project only when asked, and to a new one always", () => {
+    const extras = (folder: string) => {
+      const files = readOutput(folder);
+      const { scripts, devDependencies } = JSON.parse(files["package.json"]);
+      const docker = ["Dockerfile", ".dockerignore", "compose.yaml"].map((name) => name in files);
+      return {
+        docker,
+        vitest: ["test" in scripts, "vitest" in devDependencies, "jobs/word-count/job.test.ts" in files],
+      };
+    };
+    const all = (docker: boolean, vitest: boolean) => ({
+      docker: Array(3).fill(docker),
+      vitest: Array(3).fill(vitest),
+    });
+    for (const options of [{}, { docker: true }, { vitest: true }]) {
+      const folder = makeFolder({ "package.json": "{}" });
+      initProject(folder, options);
+      expect(extras(folder)).toEqual(all("docker" in options, "vitest" in options));
+    }
+    const fresh = makeFolder();
+    initProject(fresh);
+    expect(extras(fresh)).toEqual(all(true, true));
+  });
+
   test("writes nothing beside a package.json that it cannot read", () => {
     const folder = makeFolder({ "package.json": "{ oops" });
     expect(() => initProject(folder)).toThrow(/package\.json is not JSON/);

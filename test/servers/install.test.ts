@@ -1,29 +1,11 @@
 /** Millrace as a user gets it, outside this repository. These tests need npm's registry. */
-import { execFile } from "node:child_process";
 import { cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { packageRoot } from "../../runtime/base/package-info.js";
 import { makeFolder, writeFiles } from "../support/project.js";
-
-/** A user's shell has nothing of the npm script and the test runner that started this file. */
-const env = {
-  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_|INIT_CWD|VITEST|NODE_ENV)/.test(name))),
-  PATH: process.env.PATH?.replace(/[^:]*node_modules\/\.bin:/g, ""),
-  NO_COLOR: "1",
-  NODE_EXTRA_CA_CERTS: process.env.REGISTRY_CA_CERTS,
-  npm_config_prefer_offline: "true",
-  npm_config_audit: "false",
-};
-
-async function shell(cwd: string, command: string, ...args: string[]): Promise<string> {
-  const { stdout, stderr } = await promisify(execFile)(command, args, { cwd, env }).catch((error) => {
-    throw new Error(`${error.message}\n${error.stdout}`);
-  });
-  return stdout + stderr;
-}
+import { pack, shell } from "./support/shell.js";
 
 /** A repository whose one commit is this working tree. */
 async function snapshot(): Promise<string> {
@@ -52,11 +34,8 @@ async function expectWorkingProject(project: string): Promise<void> {
 
 test("from a tarball, init makes a working project in a new folder", async () => {
   const folder = makeFolder();
-  const [{ filename }] = JSON.parse(
-    await shell(packageRoot, "npm", "pack", "--json", "--silent", "--pack-destination", folder),
-  );
   const tools = makeFolder({ "package.json": "{}" });
-  await shell(tools, "npm", "install", join(folder, filename));
+  await shell(tools, "npm", "install", await pack());
   await shell(folder, join(tools, "node_modules/.bin/millrace"), "init", "my jobs");
   await expectWorkingProject(join(folder, "my jobs"));
 });
@@ -66,7 +45,7 @@ test("from a git URL, init makes an existing npm folder a working project", asyn
   await shell(project, "npm", "init", "-y");
   const url = `git+${pathToFileURL(await snapshot())}`;
   await shell(project, "npm", "install", url);
-  await shell(project, "npx", "--no", "--", "millrace", "init");
+  await shell(project, "npx", "--no", "--", "millrace", "init", "--vitest");
   expect(JSON.parse(readFileSync(join(project, "package.json"), "utf8")).dependencies.millrace).toContain(url);
   await expectWorkingProject(project);
 });

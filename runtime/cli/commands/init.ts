@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Command } from "commander";
 import { MillraceError, shownPath } from "../../base/index.js";
-import { initProject } from "../../project/index.js";
+import { type InitOptions, initProject } from "../../project/index.js";
 import { withExamples } from "../options.js";
 
 const OTHER_MANAGERS = { "pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun" };
@@ -13,26 +13,30 @@ export function register(program: Command): void {
     .command("init")
     .description("make a project with an example job, in a new or an existing folder; no file is overwritten")
     .argument("[dir]", "the project's folder", ".")
+    .option("--docker", "in an existing project, also add a Dockerfile and a Compose file for a fleet")
+    .option("--vitest", "in an existing project, also add vitest and the example's test")
     .option("--no-install", "do not run npm install");
-  withExamples(command, "init", "init my-jobs").action((dir: string, options: { install: boolean }) => {
-    const folder = resolve(dir);
-    const { created, kept, added } = initProject(folder);
-    for (const path of created) console.error(`created ${shownPath(path)}`);
-    for (const path of kept) console.error(`kept    ${shownPath(path)}`);
-    if (added.length > 0) console.error(`added to package.json: ${added.join(", ")}`);
+  withExamples(command, "init", "init my-jobs", "init --vitest --docker").action(
+    (dir: string, options: InitOptions & { install: boolean }) => {
+      const folder = resolve(dir);
+      const { example, created, kept, added } = initProject(folder, options);
+      for (const path of created) console.error(`created ${shownPath(path)}`);
+      for (const path of kept) console.error(`kept    ${shownPath(path)}`);
+      if (added.length > 0) console.error(`added to package.json: ${added.join(", ")}`);
 
-    const manager = Object.entries(OTHER_MANAGERS).find(([lock]) => existsSync(join(folder, lock)))?.[1];
-    const installs = options.install && manager === undefined;
-    if (installs) install(folder);
-    const steps = [
-      ...(folder === process.cwd() ? [] : [`cd ${shownPath(folder)}`]),
-      ...(installs ? [] : [`${manager ?? "npm"} install`]),
-      "npx millrace run jobs/word-count --input jobs/word-count/sample.txt --output output/word-count",
-      "npx millrace cat output/word-count",
-      "npx millrace new my-job",
-    ];
-    console.error(`\nNext:\n${steps.map((step) => `  ${step}`).join("\n")}`);
-  });
+      const manager = Object.entries(OTHER_MANAGERS).find(([lock]) => existsSync(join(folder, lock)))?.[1];
+      const installs = options.install && manager === undefined;
+      if (installs) install(folder);
+      const steps = [
+        ...(folder === process.cwd() ? [] : [`cd ${shownPath(folder)}`]),
+        ...(installs ? [] : [`${manager ?? "npm"} install`]),
+        `npx millrace run ${example} --input ${example}/sample.txt --output output/word-count`,
+        "npx millrace cat output/word-count",
+        "npx millrace new my-job",
+      ];
+      console.error(`\nNext:\n${steps.map((step) => `  ${step}`).join("\n")}`);
+    },
+  );
 }
 
 function install(folder: string): void {

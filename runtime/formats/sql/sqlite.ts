@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
 import type Driver from "better-sqlite3";
 import { codeOf, UsageError } from "../../base/index.js";
 import { loadOptional } from "../../storage/index.js";
@@ -24,10 +25,20 @@ const RANDOM_MODULUS = 2 ** 31 - 1;
 export async function connect(path: string, label: string, access: "read" | "write"): Promise<Database> {
   if (!existsSync(path)) throw new UsageError(`${label}: there is no such file.`);
   const { default: Sqlite3 } = await loadOptional("SQLite", ["better-sqlite3@12"], () => import("better-sqlite3"));
+  requireFittingDriver();
   const options = { readonly: access === "read", fileMustExist: true, timeout: LOCK_WAIT_MS };
   return new Sqlite(
     guarded(label, () => new Sqlite3(path, options)),
     label,
+  );
+}
+
+/** On an older Node, version 13 installs and loads, and then crashes the process. */
+function requireFittingDriver(): void {
+  const { version } = createRequire(import.meta.url)("better-sqlite3/package.json");
+  if (Number.parseInt(version, 10) < 13 || Number.parseInt(process.versions.node, 10) >= 22) return;
+  throw new UsageError(
+    `better-sqlite3 ${version} needs Node 22, and this is ${process.version}. Run \`npm install better-sqlite3@12\`.`,
   );
 }
 
