@@ -1,6 +1,10 @@
 /** Schemas that also say how Hadoop lays their values out. They are ordinary zod schemas everywhere else. */
 import * as z from "zod";
 
+// The classes that zod gives these have other names in its earlier releases.
+const [long, vlong]: z.ZodBigInt[] = [z.int64(), z.int64()];
+const bytes: z.ZodType<Uint8Array, Uint8Array> = z.instanceof(Uint8Array);
+
 /** Hadoop's standard Writables, as the key or value of a SequenceFile or as fields of `writable()`. */
 export const w = {
   text: z.string(),
@@ -10,13 +14,13 @@ export const w = {
   short: z.int32().min(-32768).max(32767),
   int: z.int32(),
   /** A bigint. `z.int()` is the same Writable as a number. */
-  long: z.int64(),
+  long,
   vint: z.int32(),
-  vlong: z.int64(),
+  vlong,
   float: z.float32(),
   double: z.number(),
   boolean: z.boolean(),
-  bytes: z.instanceof(Uint8Array),
+  bytes,
   null: z.null(),
   /** `ArrayWritable`: a 32-bit count, then the items. */
   array: <Item extends z.ZodType>(item: Item): z.ZodArray<Item> => z.array(item),

@@ -2,7 +2,7 @@
 
 import { sum } from "../../dsl/helpers.js";
 import { MAIN_OUTPUT, outputsOf } from "../../dsl/job.js";
-import { childOf, MillraceError, retryWhile, SUCCESS_FILE, UsageError } from "../base/index.js";
+import { childOf, MillraceError, retryWhile, SUCCESS_FILE, stemOf, UsageError } from "../base/index.js";
 import type { Success } from "../commit/index.js";
 import { mayBePosition } from "../formats/index.js";
 import {
@@ -57,8 +57,10 @@ export async function outputBlocks({ job, report, throwaway }: Finished, name: s
     );
   }
   const [format, readOptions] = READERS[written](options);
+  // A SequenceFile holds the whole record.
+  const partitionedBy = (written !== "sequence-file" && (options as Options).partitionBy) || [];
   const input = bindInput(
-    { ...port, options: readOptions },
+    { ...port, options: { ...readOptions, partitionedBy } },
     { ...job.outputs[name], format: (await builtInFormat(format)).input },
   );
   const { key } = input;
@@ -67,7 +69,7 @@ export async function outputBlocks({ job, report, throwaway }: Finished, name: s
   const fitted: BoundInput = isColumn ? { ...input, key: { ...key, shape: "object" } } : input;
   const output = report.outputs.find((one) => one.name === name) as OutputReport;
   if (output.records === 0) return [];
-  const paths = await filesOf(output, report.runId);
+  const paths = await filesOf(output, report);
   return counted(rowBlocks(fitted, { paths, isKeyed: key.tree.root.kind !== "null" }), output);
 }
 
@@ -82,15 +84,17 @@ async function* counted(blocks: Blocks, { path, records }: OutputReport): AsyncG
 }
 
 /** Those that hold records. The folder may also have the files of other outputs, and of other runs. */
-async function filesOf({ name, path: folder, records, bytes }: OutputReport, runId: string): Promise<string[]> {
+async function filesOf({ name, path: folder, records, bytes }: OutputReport, report: RunReport): Promise<string[]> {
   const read = () => new Files().read<Success>(childOf(folder, SUCCESS_FILE));
   const listed = (await retryWhile(COMMIT_PAUSES_MS, read, (success) => !success))?.files ?? [];
   const all = listed.filter(
     (file) => (file.output ?? MAIN_OUTPUT) === name && !file.name.startsWith(`${REJECTED_OUTPUT}/`),
   );
-  const mark = all.some(({ run }) => run === runId) ? runId : undefined;
-  const own = all.filter(({ run }) => run === mark);
+  const stems = new Set(report.stems);
+  const own = report.stems ? all.filter((file) => stems.has(stemOf(file.name))) : all;
   if (sum(own.map((file) => file.records)) !== records || sum(own.map((file) => file.bytes)) !== bytes)
-    throw new MillraceError(`The files that run ${runId} wrote to ${folder} have since been replaced or removed.`);
+    throw new MillraceError(
+      `${folder} has changed since run ${report.runId} wrote it, so that run's rows are not known.`,
+    );
   return own.filter((file) => file.records > 0).map((file) => childOf(folder, file.name));
 }

@@ -36,7 +36,7 @@ export class LostMapOutputError extends Error {
   constructor(
     readonly path: string,
     message: string,
-    options?: ErrorOptions,
+    options?: { readonly cause?: unknown },
   ) {
     super(message, options);
   }

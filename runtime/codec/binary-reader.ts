@@ -124,13 +124,13 @@ export class BinaryReader {
     return seen < 0x80 ? this.ascii(start, end) : decodeWtf8(bytes, start, end);
   }
 
-  blob(): Uint8Array<ArrayBuffer> {
+  blob(): Uint8Array {
     const size = this.size();
     this.at += size;
     return new Uint8Array(this.bytes.subarray(this.at - size, this.at));
   }
 
-  keyBlob(): Uint8Array<ArrayBuffer> {
+  keyBlob(): Uint8Array {
     return new Uint8Array(this.unescape());
   }
 

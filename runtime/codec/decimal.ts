@@ -6,7 +6,9 @@ import { DECIMAL_DIGITS, DECIMAL_TEXT, tooManyDigits, WIDE_DECIMAL_DIGITS } from
 import { BadRecordError } from "../base/index.js";
 import { describeValue } from "./native/mismatch.js";
 
-export const POWERS_OF_TEN = Float64Array.from({ length: DECIMAL_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
+export const POWERS_OF_TEN: Float64Array = Float64Array.from({ length: DECIMAL_DIGITS + 1 }, (_, power) =>
+  Number(`1e${power}`),
+);
 /** A number's scaled integer is nearer to zero than this. */
 export const SCALED_LIMIT = 1e15;
 const WIDE_LIMIT = 10n ** BigInt(WIDE_DECIMAL_DIGITS);

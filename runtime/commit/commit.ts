@@ -106,8 +106,7 @@ async function prepareFolder(
   const removal = await prepareRemoval(storage, { folder, trash }, replaced, new Set(fresh.map(({ name }) => name)));
   const added = fresh.map(({ name, bytes, records, output }): ListedFile => {
     if (output === REJECTED_OUTPUT) return { name, bytes, records, scope };
-    const run = plan.overwrite === "folders" ? plan.id : undefined;
-    return { name, bytes, records, output: output === MAIN_OUTPUT ? undefined : output, run };
+    return { name, bytes, records, output: output === MAIN_OUTPUT ? undefined : output };
   });
   const listed = [...kept, ...added].sort((a, b) => (a.name < b.name ? -1 : 1));
   const success: Success = { millrace: SUCCESS_FORMAT, job: plan.job, files: listed };

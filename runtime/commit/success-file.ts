@@ -14,8 +14,6 @@ export interface ListedFile {
   readonly scope?: readonly string[];
   /** The named output that it belongs to. */
   readonly output?: string;
-  /** The id of the run that wrote it, if that run replaced only a part of the folder. */
-  readonly run?: string;
 }
 
 export interface Success {

@@ -141,6 +141,8 @@ export interface RunReport extends RunSummary {
   readonly purpose?: string;
   /** Of a pipeline's jobs, the place in its bundle of the one whose outputs are the run's. */
   readonly resultJob?: number;
+  /** For a run that replaced only a part of its output: its files' names, without their tasks and extensions. */
+  readonly stems?: readonly string[];
   /** Those running, and the latest to end. */
   readonly attempts: readonly AttemptReport[];
   /** The reducers' inputs in order, or the largest of them when there are very many. */
@@ -156,7 +158,7 @@ export interface TaskLog {
 }
 
 export function summaryOf(report: RunReport): RunSummary {
-  const { inputs, purpose, resultJob, attempts, partitions, failures, ...summary } = report;
+  const { inputs, purpose, resultJob, stems, attempts, partitions, failures, ...summary } = report;
   return summary;
 }
 

@@ -1,7 +1,7 @@
 /** Describes a run from what its coordinator knows. */
 
 import { FIELD_SEEN } from "../../dsl/counters.js";
-import { addCounters, childOf } from "../base/index.js";
+import { addCounters, childOf, stemOf } from "../base/index.js";
 import { REJECTED_OUTPUT, type StagedFile } from "../job/index.js";
 import {
   type AttemptReport,
@@ -123,6 +123,7 @@ export function withOutputs(report: RunReport, plan: RunPlan, staged: readonly S
     ...report,
     outputs: outputs.filter(({ name }) => name !== REJECTED_OUTPUT),
     rejected,
+    stems: plan.overwrite === "folders" ? [...new Set(staged.map(({ name }) => stemOf(name)))] : undefined,
     resultJob: plan.result?.jobIndex || undefined,
     notes: note ? [note, ...report.notes] : report.notes,
   };

@@ -152,6 +152,38 @@ describe("run", () => {
     expect(await result.output.toArray()).toEqual([]);
   });
 
+  test("a partitioned output gets its fields back from its folders", async () => {
+    const rows = [
+      { day: "a/b: 1%", id: 1, n: 3, note: "x\ty\tz" },
+      { day: "", id: 2, n: null, note: "" },
+      { day: "1.234", id: 3, n: -1, note: "y" },
+    ];
+    const layout =
+      'partitionBy: ["day", "n"], value: z.object({ day: z.string(), id: z.int(), n: z.int().nullable(), note: z.string() })';
+    const formats = {
+      text: "text({",
+      csv: "csv({",
+      bare: "csv({ header: false,",
+      jsonl: "jsonl({",
+      parquet: "parquet({",
+    };
+    const outputs = Object.entries(formats).map(([name, port]) => `${name}: to.${port} key: z.int(), ${layout} })`);
+    const { default: job } = await imported({
+      "job.ts": jobSource(`input: from.text(), output: to.nothing(), outputs: { ${outputs} }`),
+      "mapper.ts": `export const map = (_, __, ctx) => {
+        for (const name in ctx.outputs) for (const row of ${JSON.stringify(rows)}) ctx.outputs[name].emit(row.id, row);
+      };`,
+    });
+    const result = await run({ job, ...places({ a: "x" }) });
+    for (const name of Object.keys(formats)) {
+      const found = await result.read(name).toArray();
+      expect(
+        found.sort((a, b) => a.key - b.key),
+        name,
+      ).toEqual(rows.map((value) => ({ key: value.id, value })));
+    }
+  });
+
   test("in a shared folder it gives only this run's rows, and refuses once they are replaced", async () => {
     const { default: job } = await imported({
       "job.ts": jobSource(
@@ -168,8 +200,8 @@ describe("run", () => {
     const part = readdirSync(join(output, "d2"))[0];
     writeFiles(output, { [`d2/${part}`]: "day\n\n\n\n" });
     await expect(second.output.toArray()).rejects.toThrow();
-    await runDay("1", "1\n");
-    await expect(first.output.toArray()).rejects.toThrow("have since been replaced");
+    await runDay("1", "1\n1\n");
+    await expect(first.output.toArray()).rejects.toThrow("has changed since run");
     await expect(second.read("raw").toArray()).rejects.toThrow("call read(input, path)");
   });
 

@@ -73,7 +73,10 @@ async function fitToFile<Options extends object, FormatSplit extends Split>(
   options: Options,
   ctx: ReadContext,
 ): Promise<ReadContext> {
-  const fields = folderFieldsOf(ctx, split.path);
+  // Whoever reads back its own output knows which fields it left to the folders.
+  const { partitionedBy } = options as { readonly partitionedBy?: readonly string[] };
+  const found = folderFieldsOf(ctx, split.path);
+  const fields = partitionedBy ? new Map([...found].filter(([{ name }]) => partitionedBy.includes(name))) : found;
   const { root } = ctx.value.tree;
   const wantsOthers = root.kind === "object" && root.rest !== undefined;
   if (fields.size === 0 && !wantsOthers && ctx.sightings?.complete !== false) return ctx;
@@ -88,7 +91,7 @@ async function fitToFile<Options extends object, FormatSplit extends Split>(
   const headings = await format.headings?.(split, options, withoutFolderFields(ctx, split.path));
   if (headings === undefined) {
     if (!format.positional) return supplied(withFolderDefaults, fields);
-    return fields.size === 0 || (await hasEveryCell(format, split, options, ctx))
+    return fields.size === 0 || (!partitionedBy && (await hasEveryCell(format, split, options, ctx)))
       ? ctx
       : supplied(withFolderColumns, fields);
   }
