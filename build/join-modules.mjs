@@ -3,6 +3,7 @@
 import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, sep } from "node:path";
 import { rolldown } from "rolldown";
+import { parseAst } from "rolldown/parseAst";
 import { encloseChunks } from "./enclose-chunks.mjs";
 
 /** The folders that a task's records pass through. */
@@ -36,14 +37,15 @@ const INLINED = ["hyparquet", "hyparquet-writer"];
 
 /** Stands for zod in every module. runtime/base/zod-copy.ts says why. */
 function chosenZod(code, id) {
-  if (!id.includes(`${sep}dist${sep}`)) return code;
+  if (!id.includes(`${sep}dist${sep}`) || !code.includes('import * as z from "zod";')) return code;
   const chooser = JSON.stringify(
     join(id.slice(0, id.lastIndexOf(`${sep}dist${sep}`)), "dist/runtime/base/zod-copy.js"),
   );
-  return code.replace(
-    'import * as z from "zod";',
-    `import { loadZod } from ${chooser}; const z = /* @__PURE__ */ loadZod();`,
-  );
+  // The same line is also in the templates of scaffolds.
+  const found = parseAst(code).body.find(({ type, source }) => type === "ImportDeclaration" && source.value === "zod");
+  if (!found) return code;
+  const chosen = `import { loadZod } from ${chooser}; const z = /* @__PURE__ */ loadZod();`;
+  return code.slice(0, found.start) + chosen + code.slice(found.end);
 }
 
 /**
