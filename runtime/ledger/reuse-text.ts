@@ -17,7 +17,6 @@ export const NOT_REUSED = {
   gone: "the cache no longer holds it, or never did",
   lost: "its earlier result was lost",
   unfinished: "it had not finished",
-  last: "it writes the run's output",
   asked: "it is given other inputs or parameters",
   discarded: "its output had been discarded",
   env: "it declares env, which has no version",

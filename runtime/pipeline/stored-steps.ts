@@ -98,7 +98,7 @@ export class StoredSteps {
     await this.requireFiles(datasetsIn(call).flatMap(({ content }) => content.files.map(({ token }) => token)));
     const plan = await this.planOver(call, run, true);
     // The last step is never closed. Under --cache, its tasks say why they ran.
-    return run && run.codeRevision > 0 ? { ...plan, notKept: NOT_REUSED.last } : plan;
+    return run && run.codeRevision > 0 ? { ...plan, notKept: NOT_REUSED.unfinished } : plan;
   }
 
   /** Throws if an earlier pass asked for a step that is not among these. */
