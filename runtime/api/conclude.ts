@@ -20,7 +20,7 @@ export function conclude(report: RunReport, { detach }: DriveOptions): RunSummar
 }
 
 /** Why a run did not succeed, and what can be done. */
-export function explain({ runId, state, failure, workDir, fleet }: RunSummary): string {
+export function explain({ runId, state, failure, workDir, fleet, steps }: RunSummary): string {
   if (state === "cancelled") return `Run ${runId} was cancelled.`;
   if (!failure) return `Run ${runId} has been resumed by another command, which now drives it.`;
   const { kind, message, stack = [], task, attempt = 1, worker } = failure;
@@ -34,9 +34,11 @@ export function explain({ runId, state, failure, workDir, fleet }: RunSummary): 
     ...rest,
     `Run ${runId} ${state === "failed" ? "failed" : "stopped"}${place && ` in ${place}`}.`,
   ];
+  const flags = `${workDir === workDirOf({}) ? "" : ` --work-dir ${workDir}`}${fleet ? " --redis URL" : ""}`;
   if (kind !== "job" && kind !== "memory") {
-    const flags = `${workDir === workDirOf({}) ? "" : ` --work-dir ${workDir}`}${fleet ? " --redis URL" : ""}`;
     lines.push(`To go on from where it stopped: millrace resume ${runId}${flags}`);
+  } else if (steps?.some((step) => step.state === "succeeded")) {
+    lines.push(`To keep the finished steps after a fix: millrace resume ${runId} --new-code JOB${flags}`);
   }
   return lines.join("\n");
 }

@@ -106,7 +106,11 @@ async function runAndDiscard(
     );
     const report = await driveLocally(store, pool, watch);
     // There will be nothing to resume.
-    const summary = conclude({ ...report, failure: report.failure && { ...report.failure, kind: "job" } }, {});
+    const { failure } = report;
+    const summary = conclude(
+      failure ? { ...report, steps: undefined, failure: { ...failure, kind: "job" } } : report,
+      {},
+    );
     await onFinished?.({ job: program.jobs[report.resultJob ?? 0], report, throwaway: formats ?? {} });
     return { ...summary, outputs: [], rejected: undefined, notes: [], ...(await read(output)) };
   } finally {

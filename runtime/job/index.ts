@@ -16,6 +16,7 @@ export {
 export { importLinked, LINKED_PACKAGES } from "./link.js";
 export {
   type Bundle,
+  type BundleHeader,
   bundleHeaderOf,
   type FreshModules,
   headerLine,

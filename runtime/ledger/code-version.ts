@@ -8,6 +8,8 @@ import { type Bundle, bundleHeaderOf, type JobCode } from "../job/index.js";
 
 /** A larger file of an installed package is known by its size. */
 const MAX_HASHED_BYTES = 2 ** 20;
+/** `process.env.NAME`, `process.env["NAME"]` and `{ NAME } = process.env`. */
+const VARIABLE = /\bprocess\.env(?:\??\.|\[["'`])(\w+)|\{([^{}]*)\}\s*=\s*process\.env\b/g;
 
 export interface CodeVersion extends JobCode {
   /** Where its external packages are found from. */
@@ -16,8 +18,8 @@ export interface CodeVersion extends JobCode {
 
 /** `external` are the packages that were left out of `code`. */
 export function jobCodeOf(code: string, external: readonly string[], digest = sha256(code)): JobCode {
-  const mentions = code.matchAll(/\bprocess\.env(?:\??\.|\[["'`])(\w+)/g);
-  const variables = [...new Set([...mentions].map(([, name]) => name))].sort();
+  const mentions = [...code.matchAll(VARIABLE)].flatMap(([, name, pattern]) => name ?? pattern.match(/\w+/g) ?? []);
+  const variables = [...new Set(mentions)].sort();
   return { digest, variables, external: external.filter((name) => code.includes(`"${name}`)) };
 }
 

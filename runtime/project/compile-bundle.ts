@@ -3,14 +3,13 @@
 import { join, relative, sep } from "node:path";
 import { fingerprintOf, optionsDigestOf } from "../../dsl/job-model.js";
 import { sha256, version } from "../base/index.js";
-import { type Bundle, headerLine, type JobCode, PARAMS_DECODER } from "../job/index.js";
-import { jobCodeOf } from "../ledger/index.js";
+import { type Bundle, headerLine, PARAMS_DECODER } from "../job/index.js";
 import type { Place } from "../plan/index.js";
-import { compile, compileBare } from "./compile.js";
+import { compile } from "./compile.js";
 import { type JobFolder, PIPELINE_FILE } from "./folders.js";
 import { isStale, writeGenerated } from "./generated-files.js";
+import { digestJobs } from "./job-digests.js";
 import { findJobFiles, loadGenerator, loadJob, loadPipelineParams } from "./load-job.js";
-import { filesWithEffects } from "./side-effects.js";
 
 export async function buildBundle(
   folder: JobFolder,
@@ -43,24 +42,9 @@ export async function buildBundle(
     checkedOptions: jobs.map((job) => optionsDigestOf(job.declaration)),
     params: params && fingerprintOf(params),
   };
-  const firstLine = async (modules: string): Promise<string> =>
-    headerLine({
-      ...header,
-      jobs: kind === "pipeline" ? await digestJobs(path, wirings, external, modules) : undefined,
-    });
-  const { code, inputs } = await compile(path, entry.join("\n"), { external, firstLine });
-  return { bundle: { code, hash: sha256(code), kind }, inputs };
-}
-
-/** Each job's own code: what it imports, and any other module of the pipeline that acts on shared state as it loads. */
-function digestJobs(
-  folder: string,
-  wirings: readonly string[],
-  external: string[],
-  modules: string,
-): Promise<JobCode[]> {
-  const effects = filesWithEffects(modules).map((file) => `import ${JSON.stringify(`./${file}`)};`);
-  const digest = async (wiring: string): Promise<JobCode> =>
-    jobCodeOf(await compileBare(folder, `${effects.join("")} export { default } from ${wiring};`, external), external);
-  return Promise.all(wirings.map(digest));
+  const startedAt = Date.now();
+  const whole = await compile(path, entry.join("\n"), { external, firstLine: headerLine(header) });
+  const digests = kind === "pipeline" ? await digestJobs(header, wirings, whole, startedAt) : undefined;
+  const code = headerLine({ ...header, jobs: digests }) + whole.code.slice(whole.code.indexOf("\n"));
+  return { bundle: { code, hash: sha256(code), kind }, inputs: whole.inputs };
 }

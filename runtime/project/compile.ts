@@ -24,15 +24,18 @@ export interface Compiled {
 export interface CompileOptions {
   /** The packages to leave out. */
   readonly external: readonly string[] | "all";
-  /** Given the program's own modules, joined. */
-  firstLine?(modules: string): Promise<string>;
+  readonly firstLine?: string;
 }
 
 /**
  * Bundles `entry`, the text of a module in `folder`, into a module whose default export is a `ModuleFactory`.
- * The same files give the same bytes from any working directory.
+ * `modules` is the part of it that is not packages. The same files give the same bytes from any working directory.
  */
-export async function compile(folder: string, entry: string, options: CompileOptions): Promise<Compiled> {
+export async function compile(
+  folder: string,
+  entry: string,
+  options: CompileOptions,
+): Promise<Compiled & { modules: string }> {
   const common = packageOptions(options.external);
   const own = await bundle(folder, {
     ...common,
@@ -53,14 +56,14 @@ export async function compile(folder: string, entry: string, options: CompileOpt
   const joining: BuildOptions = {
     ...common,
     entryPoints: [host],
-    banner: { js: `${(await options.firstLine?.(own.code)) ?? ""}\n${REQUIRE}` },
+    banner: { js: `${options.firstLine ?? ""}\n${REQUIRE}` },
     sourceRoot: `${pathToFileURL(folder).href}/`,
   };
   let whole = await bundle(folder, { ...joining, plugins: [factory] });
   // Reading every file of every package is slow, so it is done only where one may ask for its place.
   if (OWN_PLACE.test(whole.code.replace(REQUIRE, "")))
     whole = await bundle(folder, { ...joining, plugins: [factory, LOCATE_PACKAGES] });
-  return { ...whole, inputs: [...new Set([...own.inputs, ...whole.inputs])] };
+  return { ...whole, modules: own.code, inputs: [...new Set([...own.inputs, ...whole.inputs])] };
 }
 
 /** Compiles one TypeScript module, and none of its imports. */

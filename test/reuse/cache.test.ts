@@ -115,6 +115,10 @@ test("what has no version is never reused, and an environment variable in the co
     map: `none: ${WHY.env}`,
     reduce: `none: ${WHY.env}`,
   });
+  const format = `{ plan: async () => [{ path: "made", start: 0, length: 1, size: 1, version: "1" }],
+    open: async (_split, _options, ctx) => (await import("millrace/formats")).sourceOfPairs([[null, "a"]], ctx) }`;
+  const custom = counting("", "", `from.custom({ format: ${format}, key: z.null(), value: z.string() })`);
+  expect((await twice(custom)).map).toBe(`none: ${WHY.custom}`);
   const reading = counting("line = process.env.REUSE_TEST");
   await reading.run();
   vi.stubEnv("REUSE_TEST", "second");

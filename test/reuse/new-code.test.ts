@@ -14,7 +14,9 @@ async function resumedAfter(edit: (project: Project) => void, body?: string): Pr
     "sort/mapper.ts": 'export const map = () => {}; export const setup = () => { throw new Error("a bug"); };',
   });
   if (body) writeFiles(project.folder, { "pipeline.ts": pipelineSource(body) });
-  await expect(project.run({ cache: false, runId: "r", output })).rejects.toThrow("a bug");
+  await expect(project.run({ cache: false, runId: "r", output })).rejects.toThrow(
+    /a bug.*millrace resume r --new-code JOB/s,
+  );
   project.edit("sort/mapper.ts", 0);
   edit(project);
   const summary = await resume("r", { workDir: project.workDir, redis: false, newCode: project.folder });

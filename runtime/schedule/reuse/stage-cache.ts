@@ -40,10 +40,17 @@ interface Entry {
 }
 
 /** How a stage was last run, which serves only to say what has changed. */
-interface LastRun {
+interface LastRun extends Changes {
   readonly run: string;
-  readonly parts: SharedParts & { readonly files: string };
-  readonly change: keyof typeof NOT_REUSED;
+  readonly parts: SharedParts;
+  readonly inputs: readonly string[];
+}
+
+/** Since the run before. */
+interface Changes {
+  readonly shared?: keyof SharedParts | "first";
+  /** The tasks whose splits that run did not have. */
+  readonly tasks: readonly number[];
 }
 
 /** Without a result, it says why, and gives the key under which to save one if the task has any. */
@@ -54,7 +61,7 @@ let bytesSinceTrim = 0;
 export class StageCache {
   private readonly cache: CacheStore;
   private readonly keys: TaskKeys;
-  private readonly change: Promise<LastRun["change"]>;
+  private readonly changes: Promise<Changes>;
 
   constructor(
     private readonly run: RunStore,
@@ -64,18 +71,17 @@ export class StageCache {
   ) {
     this.cache = new CacheStore(run.files, run.plan.request.cache as CacheSettings);
     this.keys = new TaskKeys(run.plan, step, stage, seal);
-    this.change = this.compareWithLastRun().catch(() => "first");
+    this.changes = this.compareWithLastRun().catch(() => ({ shared: "first", tasks: [] }));
   }
 
   /** Gives the attempt its own copies of the files, in the step's `data/`, as if it had written them. */
   async restore({ index, generation }: Slot, attemptId: string): Promise<Lookup> {
-    const change = await this.change;
+    const changes = await this.changes;
     const found = this.keys.of(index);
     if ("obstacle" in found) return { reason: found.obstacle };
     const { key } = found;
     const entry = await this.cache.read<Entry>(key).catch(() => undefined);
-    if (!entry)
-      return { key, reason: NOT_REUSED[change === "files" && this.keys.readsDataset(index) ? "remade" : change] };
+    if (!entry) return { key, reason: this.explainMiss(changes, index) };
     const naming = this.namingOf(index);
     if (entry.result.readsIndex && entry.naming.task !== naming.task) return { key, reason: NOT_REUSED.index };
     // Damage in a map output shows only when a reducer reads it.
@@ -86,10 +92,8 @@ export class StageCache {
       await eachLimited(Object.entries(entry.files), async ([lineage, { bytes, checksum }]) => {
         const path = ownPath(lineage);
         await shareFile(this.cache.path(key, lineage), path, bytes);
-        const isWhole =
-          (await this.sizeOf(path)) === bytes &&
-          (checksum ?? -1) === (checksum === undefined ? -1 : await checksumOf(path));
-        if (!isWhole) throw new Error(`${path} is damaged.`);
+        const isIntact = checksum === undefined || checksum === (await checksumOf(path));
+        if (!isIntact || (await this.sizeOf(path)) !== bytes) throw new Error(`${path} is damaged.`);
       });
     } catch {
       return { key, reason: NOT_REUSED.gone };
@@ -124,6 +128,11 @@ export class StageCache {
     }
   }
 
+  private explainMiss({ shared, tasks }: Changes, index: number): string {
+    const own = this.keys.readsFiles(index) ? "files" : "remade";
+    return NOT_REUSED[shared ?? (tasks.includes(index) ? own : "gone")];
+  }
+
   private namingOf(index: number): Naming {
     const { stage, seal, step } = this;
     return {
@@ -138,19 +147,22 @@ export class StageCache {
   }
 
   /** The first process to get here in a run finds what has changed, and leaves that for the others. */
-  private async compareWithLastRun(): Promise<LastRun["change"]> {
+  private async compareWithLastRun(): Promise<Changes> {
     const { cache, step, stage, keys } = this;
     const { job, nonce, codeRevision, submittedAt } = this.run.plan;
     const [key, run] = [digestOf([job, step.name, stage.id]), `${nonce} ${codeRevision}`];
     await cache.makeFolder();
     const last = await cache.files.read<LastRun>(cache.path(key));
-    if (last?.run === run) return last.change;
-    const parts = { ...keys.shared, files: keys.digestInputs() };
-    const names = Object.keys(parts) as (keyof typeof parts)[];
-    const change = last ? (names.find((name) => parts[name] !== last.parts[name]) ?? "gone") : "first";
+    if (last?.run === run) return last;
+    const [parts, inputs, known] = [keys.shared, keys.digestInputs(), new Set(last?.inputs)];
+    const names = Object.keys(parts) as (keyof SharedParts)[];
+    const changes: Changes = {
+      shared: last ? names.find((name) => parts[name] !== last.parts[name]) : "first",
+      tasks: inputs.flatMap((input, index) => (known.has(input) ? [] : index)),
+    };
     await cache.markUse(key, submittedAt);
-    await cache.files.write(cache.path(key), { run, parts, change } satisfies LastRun);
-    return change;
+    await cache.files.write(cache.path(key), { ...changes, run, parts, inputs } satisfies LastRun);
+    return changes;
   }
 }
 

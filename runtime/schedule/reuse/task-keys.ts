@@ -87,13 +87,14 @@ export class TaskKeys {
     return obstacle ? { obstacle } : { key: digestOf([this.shared, own]) };
   }
 
-  /** Of what the stage's tasks read from inputs and datasets. */
-  digestInputs(): string {
-    return digestOf(this.stage.assignments?.map((_, index) => this.inputOf(index, [])));
+  /** For each task that reads splits, a short digest of them. */
+  digestInputs(): string[] {
+    return (this.stage.assignments ?? []).map((_, index) => digestOf(this.inputOf(index, [])).slice(0, 8));
   }
 
-  readsDataset(index: number): boolean {
-    return this.step.settings.formats?.inputs?.[this.stage.assignments?.[index].input ?? ""] !== undefined;
+  readsFiles(index: number): boolean {
+    const input = this.stage.assignments?.[index].input;
+    return input !== undefined && this.step.settings.formats?.inputs?.[input] === undefined;
   }
 
   private inputOf(index: number, faults: string[]): unknown {

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { resume } from "millrace/runtime";
 import { expect, test } from "vitest";
+import { NOT_REUSED } from "../../../runtime/ledger/reuse-text.js";
 import { COUNTS, job, makePipeline } from "../../pipeline/steps.js";
 import { makeFolder } from "../../support/project.js";
 import { runJob } from "../../support/run.js";
@@ -43,6 +44,27 @@ test("a pipeline loads its returned step's tables, and keeps the bad records of 
   expect(summary.outputs).toMatchObject([{ records: 3 }, { records: 3 }]);
   const [part] = readdirSync(summary.rejected.path);
   expect(JSON.parse(readFileSync(join(summary.rejected.path, part), "utf8"))).toMatchObject({ raw: "bad" });
+});
+
+test("--cache loads a table from reused tasks, and never reuses a read of one, or what is built on that", async () => {
+  await database().sql("drop table if exists counts; create table counts (word text, n integer)");
+  const { url } = database();
+  const [output, reading] = [`to.sql({ table: "counts", ${ROW} })`, `from.sql({ table: "counts", ${ROW} })`];
+  const load = makeFolder({
+    "job.ts": job(`input: from.text(), output: ${output}`),
+    "mapper.ts": "export const map = (_, word, ctx) => { ctx.emit(null, { word, n: 1 }); };",
+  });
+  const read = makeFolder({
+    "job.ts": job(`input: ${reading}, shuffle: { ${COUNTS} }, reduce: "identity", output: to.text({ ${COUNTS} })`),
+    "mapper.ts": "export const map = (_, { word, n }, ctx) => { ctx.emit(word, n); };",
+  });
+  const [cached, input] = [{ workDir: makeFolder(), cache: true }, makeFolder({ "in.txt": "a\n" })];
+  for (const round of [1, 2]) {
+    const { summary: loaded } = await runJob(load, { ...cached, input, output: [url] });
+    const { summary, lines } = await runJob(read, { ...cached, input: url });
+    expect([loaded.stages[0].reuse?.tasks, lines.length]).toEqual([round - 1, round]);
+    expect(summary.stages.map(({ reuse }) => reuse?.reasons)).toEqual([[NOT_REUSED.unversioned], [NOT_REUSED.tainted]]);
+  }
 });
 
 test("a pipeline that is resumed before its load, and again in the middle of it, loads each row once", async () => {
