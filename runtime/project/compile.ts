@@ -71,10 +71,21 @@ export async function toCommonJs(source: string): Promise<string> {
   return (await transform(source, { loader: "ts", format: "cjs" })).code;
 }
 
-/** The code that `entry` leads to, without comments, types or layout. It is only for comparing. */
+/** The code that `entry` leads to, without comments, types or layout, and its packages' versions. Only for comparing. */
 export async function compileBare(folder: string, entry: string, external: readonly string[]): Promise<string> {
   const stdin = { contents: entry, resolveDir: folder, sourcefile: ENTRY, loader: "ts" } as const;
-  return (await bundle(folder, { ...packageOptions(external), stdin, sourcemap: false, minifyWhitespace: true })).code;
+  const { code, inputs } = await bundle(folder, {
+    ...packageOptions(external),
+    stdin,
+    sourcemap: false,
+    minifyWhitespace: true,
+  });
+  // A new version of a package may differ only in the data files that it reads.
+  const manifests = inputs.flatMap((path) => {
+    const file = IN_PACKAGE.exec(path.replaceAll(sep, "/"))?.[3];
+    return file === undefined ? [] : join(path.slice(0, -file.length), "package.json");
+  });
+  return code + JSON.stringify([...new Set(manifests)].map((path) => JSON.parse(readIfPresent(path) ?? "{}").version));
 }
 
 function packageOptions(external: CompileOptions["external"]): BuildOptions {

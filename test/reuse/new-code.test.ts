@@ -40,8 +40,11 @@ test("a discarded output that new code needs is made again", async () => {
   });
 });
 
-test("a step runs again if one of its packages has changed, and so do those that read it", async () => {
-  expect(await resumedAfter((project) => project.edit("node_modules/outside/index.js", 1))).toMatchObject({
+test.each([
+  ["is external", { "node_modules/outside/index.js": "export const offset = 1;" }],
+  ["is bundled", { "node_modules/factor/package.json": '{ "name": "factor", "version": "2.0.0" }' }],
+])("a step runs again, with those that read it, after a change to a package that %s", async (_, files) => {
+  expect(await resumedAfter((project) => writeFiles(project.folder, files))).toMatchObject({
     parse: "all",
     count: `none: ${WHY.code}`,
     totals: `none: ${WHY.remade}`,
