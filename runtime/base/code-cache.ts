@@ -11,6 +11,9 @@ import { orUndefined } from "./errors.js";
 import { addToCache, cacheFolder } from "./local-files.js";
 
 const LARGE_BYTES = 50_000;
+/** Without this flag, V8 drops the code that has not run for a while, such as all that runs as a script loads. */
+export const KEEP_CODE_FLAG = "--no-flush-bytecode";
+const KEPT_FOR_MS = process.execArgv.includes(KEEP_CODE_FLAG) ? Number.POSITIVE_INFINITY : 10_000;
 
 /** The first line of a cache entry. V8's data follows it. */
 interface Header {
@@ -21,7 +24,14 @@ interface Header {
   readonly uses: readonly string[];
 }
 
-const scripts: { readonly script: Script; readonly identity: string; readonly uses: Set<string> }[] = [];
+interface Loaded {
+  readonly script: Script;
+  readonly identity: string;
+  readonly uses: Set<string>;
+  readonly loadedAt: number;
+}
+
+const scripts: Loaded[] = [];
 
 /** Evaluates the file, which is one expression, or is made one by `wrap`. */
 export function runScript<Value>(filename: string, wrap = (source: string): string => source): Value {
@@ -30,7 +40,7 @@ export function runScript<Value>(filename: string, wrap = (source: string): stri
   const identity = JSON.stringify([filename, crc32(source), version, arch, execArgv, env.NODE_OPTIONS]);
   const entry = orUndefined(() => readEntry(identity));
   const script = new Script(wrap(source.toString()), { filename, cachedData: entry?.data });
-  scripts.push({ script, identity, uses: new Set(script.cachedDataRejected ? [] : entry?.uses) });
+  scripts.push({ script, identity, uses: new Set(script.cachedDataRejected ? [] : entry?.uses), loadedAt: Date.now() });
   return script.runInThisContext();
 }
 
@@ -50,8 +60,8 @@ export function requireCached(name: string, from: string): unknown {
 
 /** Stores what has been compiled so far, unless the cache has seen this kind of work. Never fails. */
 export function saveCompiledCode(use: string): void {
-  for (const { script, identity, uses } of scripts) {
-    if (uses.has(use)) continue;
+  for (const { script, identity, uses, loadedAt } of scripts) {
+    if (uses.has(use) || Date.now() - loadedAt > KEPT_FOR_MS) continue;
     const data = script.createCachedData();
     const header: Header = { identity, checksum: crc32(data), uses: [...uses.add(use)] };
     orUndefined(() =>

@@ -1,5 +1,5 @@
 /** Errors, redaction, hashes, counters and other small tools that know nothing of jobs. */
-export { requireCached, saveCompiledCode } from "./code-cache.js";
+export { KEEP_CODE_FLAG, requireCached, saveCompiledCode } from "./code-cache.js";
 export { groupBy, mapValues, remembered } from "./collections.js";
 export { addCounters, addToCounter, type Counters, describeOverflow } from "./counters.js";
 export { count, duration, percent, plural, printable, size, table } from "./display-text.js";

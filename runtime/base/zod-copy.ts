@@ -18,7 +18,12 @@ const REVISION = 1;
 /** Set for a process that must call `usePlainZod`. */
 export const PLAIN_ZOD_VARIABLE = "MILLRACE_PLAIN_ZOD";
 
-let chosen: { readonly exports: object; readonly folder: string } | undefined;
+interface ZodCopy {
+  readonly exports: object;
+  readonly folder: string;
+}
+
+let chosen: ZodCopy | undefined;
 
 export function chooseInstalledZod(exports: object): void {
   chosen ??= { exports, folder: installedFolder() };
@@ -34,7 +39,12 @@ export function usePlainZod(): object {
 }
 
 export function loadZod(): object {
-  if (chosen || process.env[PLAIN_ZOD_VARIABLE]) return usePlainZod();
+  // A command that runs no job must work without a temporary folder.
+  if (!process.env[PLAIN_ZOD_VARIABLE]) chosen ??= orUndefined(loadJoined);
+  return usePlainZod();
+}
+
+function loadJoined(): ZodCopy {
   const installed = installedFolder();
   const manifest = readFileSync(join(installed, "package.json"), "utf8");
   const nameOf = (...keys: unknown[]) => `zod-${sha256([REVISION, installed, manifest, ...keys].join()).slice(0, 16)}`;
@@ -44,8 +54,7 @@ export function loadZod(): object {
   const exports = orUndefined(() => runScript<object>(script)) ?? joinZod(installed, script);
   linkFolder(join(folder, "installed"), installed);
   offerAsPackage(exports, folder, manifest);
-  chosen = { exports, folder };
-  return exports;
+  return { exports, folder };
 }
 
 /** The package that a bundle's imports of zod must find. */

@@ -5,6 +5,9 @@ import type { Command } from "commander";
 import { codeOf, saveCompiledCode, version } from "../base/index.js";
 import { EXIT_USAGE } from "./exit.js";
 
+/** By this time a command that lasts has compiled what it needs to start. */
+const UNDERWAY_MS = 5000;
+
 /** In the order of the help. */
 const COMMANDS: Readonly<Record<string, () => Promise<{ register(program: Command): void }>>> = {
   init: () => import("./commands/init.js"),
@@ -59,6 +62,8 @@ async function fail(error: unknown): Promise<void> {
   else process.exitCode = (await import("./show-error.js")).showError(error);
 }
 
-process.on("exit", (status) => status === 0 && saveCompiledCode(process.argv[2]));
+const saveCode = (): void => saveCompiledCode(process.argv[2]);
+setTimeout(saveCode, UNDERWAY_MS).unref();
+process.on("exit", (status) => status === 0 && saveCode());
 
 await main().catch(fail);

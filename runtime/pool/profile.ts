@@ -1,7 +1,7 @@
 /** How a task process is started: its V8 flags, its limits, its time zone and its locale. */
 
 import { readlinkSync } from "node:fs";
-import { orUndefined, PLAIN_ZOD_VARIABLE } from "../base/index.js";
+import { KEEP_CODE_FLAG, orUndefined, PLAIN_ZOD_VARIABLE } from "../base/index.js";
 import { availableMemory } from "./capacity.js";
 
 const MB = 2 ** 20;
@@ -64,6 +64,7 @@ export function nodeFlags(profile: ProcessProfile, slots: number): string[] {
     `--max-semi-space-size=${SEMI_SPACE_MB}`,
     // Every core has a task, and handing a collection to other threads costs more than it saves.
     "--single-threaded-gc",
+    KEEP_CODE_FLAG,
     ...(IS_TUNED ? TUNING : []),
     // Under a high limit V8 would let garbage grow to four times the live heap.
     "--heap-growing-percent=50",

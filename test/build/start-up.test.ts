@@ -1,8 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { packageRoot } from "../../runtime/base/package-info.js";
+import { currentProfile, nodeFlags } from "../../runtime/pool/profile.js";
 import { jobSource, makeFolder, makeJob } from "../support/project.js";
 import { linesOf, millrace, readOutput } from "../support/run.js";
 
@@ -28,6 +30,7 @@ const temporary = makeFolder();
 const cache = join(temporary, `millrace-cache-${process.getuid?.() ?? "user"}`);
 
 const cachedCode = () => readdirSync(join(cache, "code")).map((name) => join(cache, "code", name));
+const written = () => cachedCode().map((path) => [path, statSync(path).mtimeMs]);
 
 async function expectRightResult(): Promise<void> {
   const output = join(makeFolder(), "output");
@@ -39,7 +42,6 @@ async function expectRightResult(): Promise<void> {
 
 test("a job may import zod in every way, and a second run uses the code that the first compiled", async () => {
   await expectRightResult();
-  const written = () => cachedCode().map((path) => [path, statSync(path).mtimeMs]);
   const first = written();
   expect(first.length).toBeGreaterThan(4);
   await expectRightResult();
@@ -56,6 +58,30 @@ test("a cache that a crash or a cleaner has damaged is made again", async () => 
   const zod = join(cache, readdirSync(cache).find((name) => name.startsWith("zod-")) as string);
   for (const name of ["index.js", "installed"]) rmSync(join(zod, name));
   await expectRightResult();
+});
+
+test("what a task process saves after it has collected garbage is of use to the next", () => {
+  const url = (path: string) => JSON.stringify(pathToFileURL(join(packageRoot, "dist/runtime", path)));
+  const script = join(makeFolder({ "script.js": "(function double(number) { return 2 * number; })" }), "script.js");
+  const program = `import { runScript, saveCompiledCode } from ${url("base/code-cache.js")};
+    import { collectGarbage } from ${url("task/calls/loose-ends.js")};
+    runScript(${JSON.stringify(script)})(1);
+    for (let round = 0; round < 10; round++) collectGarbage();
+    saveCompiledCode("test");`;
+  const flags = [...nodeFlags(currentProfile(), 1), "--input-type=module"];
+  const run = () => execFileSync(process.execPath, [...flags, "-e", program], { env: { TMPDIR: temporary } });
+  run();
+  const first = written();
+  run();
+  expect(written()).toEqual(first);
+});
+
+test("a command that runs no job needs no cache", async () => {
+  const file = join(makeFolder({ "a.txt": "mill\n" }), "a.txt");
+  expect(await millrace(["cat", file], { env: { TMPDIR: file, TEMP: file } })).toMatchObject({
+    status: 0,
+    stdout: "mill\n",
+  });
 });
 
 test.each(["millrace", "millrace/runtime"])("a program that imports %s first shares its zod with it", (entry) => {

@@ -59,8 +59,11 @@ let collect: (() => void) | undefined;
 
 export function collectGarbage(): void {
   if (!collect) {
-    process.getBuiltinModule("node:v8").setFlagsFromString("--expose-gc");
+    const { setFlagsFromString } = process.getBuiltinModule("node:v8");
+    setFlagsFromString("--expose-gc");
     collect = process.getBuiltinModule("node:vm").runInNewContext("gc") as () => void;
+    // The code cache is valid only under the flags that a process starts with.
+    setFlagsFromString("--no-expose-gc");
   }
   collect();
 }

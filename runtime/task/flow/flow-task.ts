@@ -72,7 +72,10 @@ function loadWhole(scope: TaskScope, id: number, workspace: Workspace): Promise<
   const isTable = seal.tables.includes(id);
   return workspace.keep(`table ${id}`, async () => {
     const into = isTable
-      ? new JoinTable(new ByteBuffer(wholeTableBytesOf(taskMemory)), taskMemory * INDEX_SHARE)
+      ? new JoinTable(
+          workspace.part(`rows ${id}`).arena("table", wholeTableBytesOf(taskMemory)),
+          taskMemory * INDEX_SHARE,
+        )
       : new KeyFilter(records);
     for await (const block of readBlocks(paths, [0, partitions])) {
       into.add(block);
