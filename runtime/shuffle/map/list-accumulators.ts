@@ -9,7 +9,8 @@ const NODE_HEADER = 8;
 const NO_NODE = -1;
 /** Values are combined when they take this much, or twice what was left the last time. */
 const FIRST_COMBINE_BYTES = 2 * 1024 * 1024;
-const MAX_VALUES_A_CALL = 16_384;
+/** So few die young, where many thousands would be copied by the garbage collector. */
+const MAX_VALUES_A_CALL = 256;
 
 type CombiningShuffle = Required<Pick<WiredShuffle, "key" | "value" | "combine">>;
 
@@ -94,16 +95,23 @@ export class ListAccumulators implements Accumulators {
     const { reader, shuffle } = this;
     const key = shuffle.key.read(reader);
     try {
-      let combined = shuffle.value.read(reader);
-      for (let left = count - 1; left > 0; ) {
-        const values = [combined];
-        for (; left > 0 && values.length < MAX_VALUES_A_CALL; left--) values.push(shuffle.value.read(reader));
-        combined = shuffle.combine(key, values);
-      }
-      shuffle.value.write(to, combined);
+      shuffle.value.write(to, this.combineNext(key, count));
     } catch (error) {
       throw combinerFailure(key, error);
     }
+  }
+
+  /** Combines the reader's next values in a tree, so that one that grows is copied only a few times. */
+  private combineNext(key: unknown, count: number): unknown {
+    const { reader, shuffle } = this;
+    if (count === 1) return shuffle.value.read(reader);
+    let share = 1;
+    while (share * MAX_VALUES_A_CALL < count) share *= MAX_VALUES_A_CALL;
+    const values: unknown[] = [];
+    for (let left = count; left > 0; left -= share) {
+      values.push(share === 1 ? shuffle.value.read(reader) : this.combineNext(key, Math.min(share, left)));
+    }
+    return shuffle.combine(key, values);
   }
 
   /** Leaves each entry one value. */
