@@ -15,7 +15,7 @@ import { fieldPath } from "./schema-node.js";
 import { isSchema } from "./zod-versions.js";
 
 /** Raise it with every change to the code that the generator writes. */
-export const GENERATOR_REVISION = 6;
+export const GENERATOR_REVISION = 7;
 
 /** Throws a `DeclarationError` for a declaration that cannot run. `checked` is the digest of options that are known to pass. */
 export function modelOf(declaration: unknown, checked?: string): JobModel {

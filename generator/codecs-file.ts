@@ -31,6 +31,7 @@ const IMPORTS: readonly Import[] = [
     values: [
       "Choices",
       "check",
+      "dateUnlessEmpty",
       "is",
       "isPromise",
       "mismatch",
@@ -41,6 +42,7 @@ const IMPORTS: readonly Import[] = [
       "setField",
       "Tried",
       "trimTuple",
+      "unboxed",
       ...DECIMAL_FUNCTIONS,
     ],
     types: [

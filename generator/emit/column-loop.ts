@@ -30,14 +30,18 @@ export function loopHead(columns: readonly number[], constants: readonly string[
 
 export function cellAt(column: number, node: SchemaNode, type: string): string {
   const slot = `slots${column}[place] as number`;
-  return `(values${column}${isText(columnOf(node, "")) ? `.at(${slot})` : `[${slot}]`} as ${type})`;
+  const field = columnOf(node, "");
+  const cell = `values${column}${isText(field) ? `.at(${slot})` : `[${slot}]`}`;
+  if (field.type !== "date") return `(${cell} as ${type})`;
+  return field.mayBeEmpty ? `(dateUnlessEmpty(${cell}) as ${type})` : `new Date(${cell} as number)`;
 }
 
 /** `finish` gives the expression that puts a value through zod. */
 export function columnLoop(port: PortModel, place: SchemaSite, finish: (value: string) => string): string[] {
   const root = place.tree.root as NodeOf<"object">;
   const fields = root.fields.map(({ name, node }, at) => {
-    return { name, node, value: cellAt(at, node, typeOf(node, place.field(name))) };
+    const cell = cellAt(at, node, typeOf(node, place.field(name)));
+    return { name, node, value: node.kind === "int" ? `unboxed${cell}` : cell };
   });
   const { statements, result } = buildObject(fields, typeOf(root, place));
   return [

@@ -18,6 +18,7 @@ const HELPERS = [
     "compareValues",
     "dayAfter",
     "daysOf",
+    "dateUnlessEmpty",
     "decimalSum",
     "exactSum",
     "functionOfFlow",

@@ -12,6 +12,7 @@ export {
   Quantile,
   roundingError,
 } from "./aggregating.js";
+export { dateUnlessEmpty, unboxed } from "./batch-cells.js";
 export { BinaryReader } from "./binary-reader.js";
 export { BinaryWriter, ESCAPE, INT_ZERO } from "./binary-writer.js";
 export { ByteBuffer, copyRange, SLACK, viewOf } from "./byte-buffer.js";

@@ -100,7 +100,7 @@ export interface Batch {
 
 /**
  * One field of a batch's records. That of the record at a place is `values[slots[place]]`. A text is made only when it is
- * asked for, with `values.at`.
+ * asked for, with `values.at`. A date is its milliseconds, so that each `Date` is made last, and dies young.
  */
 export interface BatchCells {
   readonly values: { readonly [slot: number]: unknown; at(slot: number): unknown };
@@ -131,7 +131,7 @@ export interface Source<Key = unknown, Value = unknown> {
   dropped?(): number;
   /**
    * For a source that stores columns: the block's records, which `next` can still walk. Each of `fields` reads one
-   * cell. Undefined if any record is bad, or unless the source was opened with this very `value`.
+   * cell. Undefined if any record is bad, or unless the source was opened with this very `value`, but for folders' fields.
    */
   batch?(
     value: ReadContext["value"],

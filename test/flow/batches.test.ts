@@ -8,7 +8,8 @@ import { runJob } from "../support/run.js";
 const ROWS = `select (i * 7919 - 50000000)::bigint as id, i::int as small, i % 7 as few, (i / 100 - 9)::decimal(15, 2) as price,
   (i % 5)::decimal(4, 1) as rate, nullif(i % 4, 1) as maybe, i / 8 as share, 'n' || i % 3 as name, 'text ' || i as text,
   date '2026-01-01' + (i % 9)::int as day, i % 2 = 0 as flag, repeat('é', i % 90) || i as long,
-  if(i = 777, 'nan'::double, i) as odd, if(i % 9 = 0, null, i / 4) as gappy from range(20000) as t(i)`;
+  if(i = 777, 'nan'::double, i) as odd, if(i % 9 = 0, null, i / 4) as gappy, day as midnight,
+  make_timestamp(nullif(i % 11, 3) * i * 999999937) as moment from range(20000) as t(i)`;
 
 function flowOf(chain: string, overrides = ""): string {
   return makeJob({
@@ -17,7 +18,7 @@ function flowOf(chain: string, overrides = ""): string {
       const value = z.object({
         id: z.int(), small: z.int32(), few: z.int(), price: decimal(2), rate: decimal(2), maybe: z.int().nullable(),
         share: z.number(), name: z.enum(["n0", "n1", "n2"]), text: z.string(), day: z.iso.date(), flag: z.boolean(),
-        long: z.string(), gappy: z.number().nullable(),
+        long: z.string(), gappy: z.number().nullable(), midnight: z.date(), moment: z.date().nullable(),
         ...{ ${overrides} },
       });
       export default defineFlow({ name: "test", input: from.parquet({ value }), build: (rows) => rows${chain}.write(to.jsonl()) });`,

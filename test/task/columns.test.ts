@@ -1,14 +1,15 @@
 /** A job that reads Parquet runs a loop over columns, which must act as reading a record at a time does. */
 import { mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { parquetOf } from "../formats/json/duckdb.js";
 import { jobSource, makeFolder, wireJob } from "../support/project.js";
 import { runOn } from "./inline.js";
 
 const ROWS = 20_000;
 const SALES = `SELECT i AS id, (i % 700 / 100)::DECIMAL(9, 2) AS price, DATE '2026-01-01' + (i // 100)::INT AS day,
-  CASE WHEN i % 3 > 0 THEN 'né' || i % 5 END AS shop, i % 2 = 0 AS paid FROM range(${ROWS}) t(i)`;
+  CASE WHEN i % 3 > 0 THEN 'né' || i % 5 END AS shop, i % 2 = 0 AS paid,
+  CASE WHEN i % 9 > 0 THEN make_timestamp((i - 5000) * 1234567891) END AS moment, i * i * i AS large FROM range(${ROWS}) t(i)`;
 const sales = await parquetOf(SALES, "ROW_GROUP_SIZE 4096");
 const SALE = "id: z.int(), price: z.number(), day: z.iso.date(), shop: z.string().nullable()";
 const SHOW = "ctx.emit(null, JSON.stringify([row, sale]))";
@@ -23,6 +24,16 @@ function jobOf(fields: string, mapper: string, more = "") {
 const on = (path: string) => ({ inputs: { input: [path] } });
 const failureOf = (run: Promise<unknown>) => run.then(String, (error) => error.message);
 
+/** Three sales in each of these folders. */
+async function tableOf(...folders: string[]): Promise<string> {
+  const table = makeFolder();
+  for (const folder of folders) {
+    mkdirSync(join(table, folder), { recursive: true });
+    renameSync(await parquetOf(`${SALES} LIMIT 3`), join(table, folder, "a.parquet"));
+  }
+  return table;
+}
+
 /** Runs a job with its loop and without. */
 function bothWays(job) {
   expect(job.inputs.input.columns).toBeDefined();
@@ -33,7 +44,9 @@ function bothWays(job) {
 test.each([
   SALE,
   "day: z.date(), shop: z.string().optional(), id: z.int64(), paid: z.boolean().transform(Number)",
-  'id: z.int().min(0), shop: z.string().default("none"), absent: z.int().optional()',
+  "moment: z.date().nullable(), day: z.date().optional(), large: z.int()",
+  'id: z.int().min(0), shop: z.string().default("none")',
+  "id: z.int(), absent: z.int().optional()",
 ])("the mapper gets the same rows and numbers with %s", async (fields) => {
   const mapper = `export const map = (row, sale, ctx) => {
     ctx.emit(null, JSON.stringify([row, Object.keys(sale), sale], (_, one) => typeof one === "bigint" ? one + "n" : one));
@@ -47,6 +60,7 @@ test.each([
 
 test.each([
   ["a cell", "id: z.int(), price: z.int()", "", "row 1:"],
+  ["a null", "moment: z.date()", "", "row 0:"],
   ["a check", "id: z.int().max(9000)", "", "row 9001:"],
   ["a throw", SALE, 'if (row === 12345) throw new Error("no")', "row 12345: no"],
   ["a rejected promise", SALE, 'if (row === 777) return Promise.reject(new Error("late"))', "row 777: late"],
@@ -55,6 +69,19 @@ test.each([
   const message = await failureOf(inLoop());
   expect(message).toContain(place);
   expect(message).toBe(await failureOf(byRecord()));
+});
+
+test("partition folders give the loop their fields, and a bad record where one does not fit", async () => {
+  const fields = "year: z.int(), id: z.int(), since: z.date(), kind: z.string().nullable(), price: z.number()";
+  const job = await jobOf(fields, `export const map = (row, sale, ctx) => { ${SHOW}; sale.since.setTime(0); };`);
+  const { columns } = job.inputs.input;
+  const each = vi.spyOn(columns, "each");
+  const table = await tableOf("since=2026-01-02/kind=__HIVE_DEFAULT_PARTITION__/year=2026");
+  const sale = (id: number) => ({ year: 2026, id, since: new Date("2026-01-02"), kind: null, price: id / 100 });
+  expect((await runOn(job, {}, on(table))).lines).toEqual([0, 1, 2].map((id) => JSON.stringify([id, sale(id)])));
+  expect(each).toHaveBeenCalled();
+  const misfit = await tableOf("since=2026-01-02/kind=a/year=last");
+  expect(await failureOf(runOn(job, {}, on(misfit)))).toMatch(/row 0: .*"year".*name of a folder/);
 });
 
 test("a mapper that starts to return promises misses no row", async () => {
@@ -103,11 +130,7 @@ describe("a mapper's where", () => {
   });
 
   test("skips partition folders", async () => {
-    const table = makeFolder();
-    for (const year of [2025, 2026]) {
-      mkdirSync(join(table, `year=${year}`));
-      renameSync(await parquetOf(`${SALES} LIMIT 3`), join(table, `year=${year}/a.parquet`));
-    }
+    const table = await tableOf("year=2025", "year=2026");
     const ran = await runOn(await jobOf("id: z.int(), year: z.int()", withWhere("{ year: 2026 }")), {}, on(table));
     expect(ran.lines).toEqual([0, 1, 2].map((id) => JSON.stringify([id, { id, year: 2026 }])));
     expect(ran.counters.MAP_INPUT_RECORDS).toBe(3);

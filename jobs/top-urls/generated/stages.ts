@@ -1,4 +1,4 @@
-// Generated from flow.ts (0c7887d9d4ccce4b). Do not edit; run `millrace generate`.
+// Generated from flow.ts (5df3ec2cca6e9be2). Do not edit; run `millrace generate`.
 import { functionOfFlow, hashText, type StageRun, type StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 import job from "./declaration.js";

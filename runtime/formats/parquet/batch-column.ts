@@ -6,6 +6,7 @@ import { BadRecordError } from "../../base/index.js";
 import { NativeRowReader, type RowDecoder } from "../../codec/index.js";
 import type { BatchCells, KeyTest } from "../format.js";
 import { narrowBy } from "./column-filter.js";
+import type { Conversion } from "./conversions.js";
 import { EntryResults } from "./entry-results.js";
 import { countingFrom, type FlatColumn } from "./flat-column.js";
 import { Dictionary, type Values } from "./values.js";
@@ -14,6 +15,8 @@ import { Dictionary, type Values } from "./values.js";
 const SPARSE = 16;
 /** Up to here a power of ten is exact as a double. */
 const MAX_SCALE = 22;
+/** A `Date` holds this many milliseconds, either way. */
+const MAX_TIME = 8.64e15;
 
 type Cells = Float64Array | unknown[];
 
@@ -26,6 +29,7 @@ export class BatchColumn {
   private readonly divisor: number | undefined;
   /** True where any string is the field's value. */
   private readonly isText: boolean;
+  private readonly timeOf: Conversion["timeOf"];
   private readonly entryResults: EntryResults<unknown> | undefined;
   private verdicts = new Uint8Array(0);
   private judged: { readonly values: Values; readonly test: KeyTest } | undefined = undefined;
@@ -42,13 +46,15 @@ export class BatchColumn {
     mostRows: number,
   ) {
     const { node, type, mayBeEmpty } = column;
-    const isNumber = !mayBeEmpty && (node.kind === "int" || node.kind === "float");
+    const isNumber = !mayBeEmpty && ["int", "float", "date"].includes(node.kind);
     this.cells = new NativeRowReader([column]);
     this.decoded = isNumber ? new Float64Array(mostRows) : new Array(mostRows).fill(null);
     this.isText = isText(column) && flat.leaf.convert === undefined;
-    const mayShare = flat.leaf.convert === undefined && type !== "date" && type !== "bytes";
-    this.divisor = mayShare ? divisorOf(column, flat.leaf.conversion.scale) : undefined;
-    this.entryResults = mayShare ? new EntryResults((value) => this.decodeCell(value)) : undefined;
+    const { convert, conversion } = flat.leaf;
+    this.timeOf = type === "date" ? conversion.timeOf : undefined;
+    const mayShare = (convert === undefined || type === "date") && type !== "bytes";
+    this.divisor = mayShare ? divisorOf(column, conversion.scale) : undefined;
+    this.entryResults = mayShare ? new EntryResults((stored) => this.decodeStored(stored)) : undefined;
   }
 
   /** For the first `count` of `places`. Throws `BadRecordError` for a bad cell. */
@@ -62,8 +68,9 @@ export class BatchColumn {
       return { values: entries, slots };
     for (let row = 0; row < count; row++) {
       const place = places[row];
-      decoded[place] =
-        entries && slots[place] !== flat.nullSlot ? entries[slots[place]] : this.decodeCell(flat.cell(place));
+      const slot = slots[place];
+      if (slot === flat.nullSlot) decoded[place] = this.decodeCell(null);
+      else decoded[place] = entries ? entries[slot] : this.decodeStored(flat.values.at(slot));
     }
     return { values: decoded, slots: countingFrom(0, slots.length) };
   }
@@ -81,10 +88,17 @@ export class BatchColumn {
     return narrowBy(this.verdicts, flat.slots, places, count, kept);
   }
 
+  private decodeStored(stored: unknown): unknown {
+    const time = this.timeOf?.(stored as never);
+    if (time !== undefined && Math.abs(time) <= MAX_TIME) return time;
+    const { convert } = this.flat.leaf;
+    return this.decodeCell(convert ? convert(stored) : stored);
+  }
+
   private decodeCell(value: unknown): unknown {
     if (this.isText && typeof value === "string") return value;
     this.cell[0] = value;
-    return this.decoder.read(this.cells.open(this.cell));
+    return batchValueOf(this.decoder.read(this.cells.open(this.cell)));
   }
 
   private entriesOf(values: Values, isDense: boolean): Cells | undefined {
@@ -102,6 +116,10 @@ export class BatchColumn {
     this.converted = values;
     return this.entries;
   }
+}
+
+export function batchValueOf(value: unknown): unknown {
+  return value instanceof Date ? value.getTime() : value;
 }
 
 /** `scale` is that of the stored integers, if the column has such. */

@@ -1,11 +1,13 @@
 import type { Column } from "../../../dsl/columns.js";
 import { NativeRowReader, type Plain, type RowDecoder, showPlain } from "../../codec/index.js";
 import type { Batch, KeyTest, Position, ReadContext, Source } from "../format.js";
+import { folderCellsBetween } from "../shared/fields/index.js";
 import { OffsetCell } from "../shared/lines/offset-cell.js";
 import type { Read } from "./assemble.js";
 import { BatchColumn, unlessBad } from "./batch-column.js";
 import { ColumnFilter } from "./column-filter.js";
 import { countingFrom, FlatColumn } from "./flat-column.js";
+import { FolderColumn } from "./folder-column.js";
 import { type Footer, rowsIn } from "./footer.js";
 import type { LeafReader } from "./leaf-reader.js";
 import type { ParquetSplit } from "./plan.js";
@@ -46,7 +48,7 @@ export class ParquetSource implements Source {
   private droppedRows = 0;
   /** The row of the block that the nested columns would read next. */
   private nestedRow = 0;
-  private batchColumns?: readonly BatchColumn[];
+  private batchColumns?: readonly (BatchColumn | FolderColumn)[];
 
   constructor(
     private readonly split: ParquetSplit,
@@ -126,12 +128,11 @@ export class ParquetSource implements Source {
     fields: readonly RowDecoder<unknown>[],
     keys: readonly KeyTest[] = [],
   ): Batch | undefined {
-    const { flat, kept, tested } = this;
-    if (value !== this.ctx.value || this.keyWidth > 0 || this.nested.length > 0) return undefined;
-    this.batchColumns ??= fields.map(
-      (field, at) => new BatchColumn(flat[at] as FlatColumn, this.columns[at], field, BLOCK_ROWS),
-    );
+    const { kept, tested } = this;
+    if (this.keyWidth > 0 || this.nested.length > 0) return undefined;
+    this.batchColumns ??= this.batchColumnsOf(value, fields);
     const { batchColumns } = this;
+    if (!batchColumns) return undefined;
     const columns = unlessBad(() => batchColumns.map((column) => column.decode(this.chosen, this.chosenCount)));
     if (!columns) return undefined;
     for (const test of keys) this.keep(batchColumns[test.column].narrow(test, this.chosen, this.chosenCount, kept));
@@ -158,6 +159,20 @@ export class ParquetSource implements Source {
 
   /** No file stays open between reads. */
   async close(): Promise<void> {}
+
+  private batchColumnsOf(
+    value: ReadContext["value"],
+    fields: readonly RowDecoder<unknown>[],
+  ): (BatchColumn | FolderColumn)[] | undefined {
+    const folderCells = folderCellsBetween(value, this.ctx.value);
+    // Rows must not share bytes.
+    if (!folderCells || folderCells.some((cell) => cell?.column.type === "bytes")) return undefined;
+    return fields.map((field, at) => {
+      if (folderCells[at]) return new FolderColumn(folderCells[at], field, BLOCK_ROWS);
+      const stored = this.columns.indexOf(value.columns[at]);
+      return new BatchColumn(this.flat[stored] as FlatColumn, value.columns[at], field, BLOCK_ROWS);
+    });
+  }
 
   /** Chooses the first `count` rows of `kept`. */
   private keep(count: number | undefined): void {

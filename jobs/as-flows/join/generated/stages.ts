@@ -1,4 +1,4 @@
-// Generated from flow.ts (893a53c317b2715e). Do not edit; run `millrace generate`.
+// Generated from flow.ts (c7c8239cf2413907). Do not edit; run `millrace generate`.
 import type { StageRun, StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 

@@ -1,4 +1,4 @@
-// Generated from flow.ts (45ecea021068b935). Do not edit; run `millrace generate`.
+// Generated from flow.ts (46e5450fe14d866c). Do not edit; run `millrace generate`.
 import type { StageRun, StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 

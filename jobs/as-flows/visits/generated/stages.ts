@@ -1,4 +1,4 @@
-// Generated from flow.ts (fa3ff40cba9ba40b). Do not edit; run `millrace generate`.
+// Generated from flow.ts (427c03521177f4b8). Do not edit; run `millrace generate`.
 import type { StageRun, StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 

@@ -1,4 +1,4 @@
-// Generated from flow.ts (b78dd8e15d590b67). Do not edit; run `millrace generate`.
+// Generated from flow.ts (99f1cc3456feb202). Do not edit; run `millrace generate`.
 import {
   compareValues,
   functionOfFlow,

@@ -1,4 +1,4 @@
-// Generated from flow.ts (48100f5b575440e1). Do not edit; run `millrace generate`.
+// Generated from flow.ts (5f6c5f23072f8b28). Do not edit; run `millrace generate`.
 import { compareValues, hashText, present, type StageContext, type StageRun, type StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 

@@ -1,4 +1,4 @@
-// Generated from flow.ts (9ece13293b97826e). Do not edit; run `millrace generate`.
+// Generated from flow.ts (0a0e7d99af505c79). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,

@@ -1,4 +1,4 @@
-// Generated from flow.ts (8eda6a65354c3f9f). Do not edit; run `millrace generate`.
+// Generated from flow.ts (2dab7c41e4b3d7be). Do not edit; run `millrace generate`.
 import type { BatchCells, StageRun, StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 

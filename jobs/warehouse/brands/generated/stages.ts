@@ -1,4 +1,4 @@
-// Generated from flow.ts (2b0a8723bd0e4f87). Do not edit; run `millrace generate`.
+// Generated from flow.ts (8be899e446817fbc). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,

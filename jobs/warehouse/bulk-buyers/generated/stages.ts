@@ -1,4 +1,4 @@
-// Generated from flow.ts (b3e068516fbd1f5c). Do not edit; run `millrace generate`.
+// Generated from flow.ts (7951fc33750f7c99). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,

@@ -1,4 +1,4 @@
-// Generated from flow.ts (27120d49ff421630). Do not edit; run `millrace generate`.
+// Generated from flow.ts (a5dac681dbff80bc). Do not edit; run `millrace generate`.
 import type { BatchCells, StageRun, StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 

@@ -1,4 +1,4 @@
-// Generated from flow.ts (de122ccf95cfd9ed). Do not edit; run `millrace generate`.
+// Generated from flow.ts (eee8c38b9d9c6269). Do not edit; run `millrace generate`.
 import {
   dayAfter,
   daysOf,

@@ -1,4 +1,4 @@
-// Generated from flow.ts (4f91139b3b0b3586). Do not edit; run `millrace generate`.
+// Generated from flow.ts (152da3f55c907a73). Do not edit; run `millrace generate`.
 import { functionOfFlow, hashNumber, present, type BatchCells, type StageRun, type StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 import job from "./declaration.js";

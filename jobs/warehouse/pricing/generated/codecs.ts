@@ -1,4 +1,4 @@
-// Generated from flow.ts (e44175d19d61edd1). Do not edit; run `millrace generate`.
+// Generated from flow.ts (0739eb8d351680ed). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,

@@ -1,4 +1,4 @@
-// Generated from flow.ts (b9659c83c1c6c7ab). Do not edit; run `millrace generate`.
+// Generated from flow.ts (a37da1f65fd55d1b). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,

@@ -1,4 +1,4 @@
-// Generated from flow.ts (5b3dcdc30ea95623). Do not edit; run `millrace generate`.
+// Generated from flow.ts (6503448451df46ce). Do not edit; run `millrace generate`.
 import {
   hashNumber,
   hashText,

@@ -1,4 +1,4 @@
-// Generated from flow.ts (8ace4bce69428b68). Do not edit; run `millrace generate`.
+// Generated from flow.ts (38f68e530b894a1b). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,

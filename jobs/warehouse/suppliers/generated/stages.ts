@@ -1,4 +1,4 @@
-// Generated from flow.ts (908158014b09c7c2). Do not edit; run `millrace generate`.
+// Generated from flow.ts (e06414b24c1aad6c). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,

@@ -10,12 +10,25 @@ import { cellOf } from "./cell-test.js";
 import { type FolderFields, partitionValue, withoutColumns } from "./partitions.js";
 
 type Decoding = RowSchema & RowDecoder<unknown>;
+type FolderCells = readonly (FolderCell | undefined)[];
+
+/** What each result of `withFolderColumns` was made from. */
+const supplied = new WeakMap<Decoding, { readonly schema: Decoding; readonly folderCells: FolderCells }>();
 
 /** For a file that lacks the fields that its folders supply. */
 export function withFolderColumns(schema: Decoding, fields: FolderFields, spelling: Spelling): Decoding {
   if (!schema.columns.some((column) => fields.has(column))) return schema;
-  const cells = new JoinedCells(folderCellsOf(schema, fields, spelling), false);
-  return { ...withoutColumns(schema, fields), read: (reader) => schema.read(cells.open(reader)) };
+  const folderCells = folderCellsOf(schema, fields, spelling);
+  const cells = new JoinedCells(folderCells, false);
+  const lacking: Decoding = { ...withoutColumns(schema, fields), read: (reader) => schema.read(cells.open(reader)) };
+  supplied.set(lacking, { schema, folderCells });
+  return lacking;
+}
+
+/** For each column of `declared`, its folder's cell if it has one. Undefined unless folders are all that `given` lacks. */
+export function folderCellsBetween(declared: Decoding, given: Decoding): FolderCells | undefined {
+  const origin = given === declared ? { schema: declared, folderCells: [] } : supplied.get(given);
+  return origin?.schema === declared ? origin.folderCells : undefined;
 }
 
 /** For records that each have names of their own: a folder supplies the fields that a record lacks. */
@@ -57,7 +70,7 @@ function folderCellsOf({ columns }: RowSchema, fields: FolderFields, spelling: S
 }
 
 /** The one value that a folder gives to all the records of a file. */
-class FolderCell {
+export class FolderCell {
   private readonly reader: NativeRowReader;
   private readonly row: unknown[] = [];
   private readonly refusal: BadRecordError | undefined;
