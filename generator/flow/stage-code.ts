@@ -99,7 +99,19 @@ export class StageCode implements StageWriter {
   }
 
   emit({ id }: Exchange, key: string, value: string): string {
-    return `${this.constant(`toExchange${id}`, `task.exchange(${id}, codecs.exchange${id}Key, codecs.exchange${id}Value)`)}(ctx, ${key}, ${value});`;
+    const [keys, values] = [`codecs.exchange${id}Key`, `codecs.exchange${id}Value`];
+    const sink = this.constant(`toExchange${id}`, `task.exchange(${id}, ${keys}, ${values})`);
+    if (this.isAsync || this.parts.shapes[id].combine) return `${sink}(ctx, ${key}, ${value});`;
+    // With a function of its own, an exchange's codecs are inlined, and a row needs no objects.
+    const encoder = this.constant(`encoder${id}`, `task.encoder(${id})`);
+    const body = [
+      `if (${encoder} === undefined) return ${sink}(ctx, key, value);`,
+      `const record = ${encoder}.begin(), groupEnd = ${keys}.write(record, key), keyEnd = record.length;`,
+      `${values}.write(record, value);`,
+      `${encoder}.finish(groupEnd, keyEnd);`,
+    ];
+    const send = this.constant(`send${id}`, `((ctx, key, value) => {\n${body.join("\n")}\n}) as typeof ${sink}`);
+    return `${send}(ctx, ${key}, ${value});`;
   }
 
   /** An aggregate's state, which is empty but for `given`. */

@@ -83,6 +83,7 @@ export {
   functionOfFlow,
   type JoinSide,
   type Partials,
+  type RecordEncoder,
   type StageContext,
   type StageRun,
   type StageTask,

@@ -105,6 +105,12 @@ export interface Partials {
   repeated(): void;
 }
 
+/** Takes a row with no call through `ctx`: its key and its value are written between `begin` and `finish`. */
+export interface RecordEncoder {
+  begin(): BinaryWriter;
+  finish(groupEnd: number, keyEnd: number): void;
+}
+
 export interface StageTask {
   /** For a stage that starts at `top` or `distinct`: the rows to take of each group. */
   readonly count: number;
@@ -117,6 +123,8 @@ export interface StageTask {
     value: ValueCodec<Value>,
   ): (ctx: StageContext, key: Key, value: Value) => void;
   output(name: string): (ctx: StageContext, key: unknown, value: unknown) => void;
+  /** Undefined where effects must be held back, or where the exchange does more with a row than store it. */
+  encoder(exchange: number): RecordEncoder | undefined;
   /** Undefined where effects must be held back. Batches do not run there. */
   partials(exchange: number): Partials | undefined;
   /** `keys` are the columns that must match a table. */

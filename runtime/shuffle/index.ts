@@ -1,7 +1,7 @@
 /** Moves pairs from mappers to reducers. */
 export { Fuse } from "./fuse.js";
 export { commonBytes, compareKeys, hashKey, mix } from "./key-bytes.js";
-export { BATCH_RECORDS, MAX_WAITING_PAIRS } from "./map/collector.js";
+export { BATCH_RECORDS, MAX_WAITING_PAIRS, PartitioningCollector } from "./map/collector.js";
 export { CombiningCollector } from "./map/combining-collector.js";
 export { type MapSide, type MapSideOptions, openMapSide } from "./map/map-side.js";
 export { shuffleBytesOf, Workspace } from "./memory.js";

@@ -1,7 +1,7 @@
 import { BinaryWriter, type KeyCodec, type ValueCodec } from "../../codec/index.js";
 import type { WiredShuffle } from "../../job/index.js";
 import type { Fuse } from "../fuse.js";
-import { closeRecord, RECORD_HEADER, recordSize } from "../records.js";
+import { closeRecord, RECORD_HEADER } from "../records.js";
 import type { PartitionBuffer } from "./partition-buffer.js";
 import type { Partitioner } from "./partitioners.js";
 
@@ -29,6 +29,9 @@ export class PartitioningCollector implements Collector {
   private readonly values: ValueCodec<unknown>;
   private readonly batch = new BinaryWriter(2 * BATCH_BYTES);
   private readonly groupEnds = new Int32Array(BATCH_RECORDS);
+  private readonly starts = new Int32Array(BATCH_RECORDS + 1);
+  /** The partition of each record of the batch. */
+  private readonly chosen = new Int32Array(BATCH_RECORDS);
   private count = 0;
   /** Where the last whole record ends. */
   private end = 0;
@@ -61,6 +64,7 @@ export class PartitioningCollector implements Collector {
     const end = this.batch.length;
     closeRecord(this.batch.view, this.end, keyEnd, end);
     this.groupEnds[this.count++] = groupEnd;
+    this.starts[this.count] = end;
     this.end = end;
     if (this.count >= BATCH_RECORDS || end > BATCH_BYTES) this.flush();
   }
@@ -74,13 +78,13 @@ export class PartitioningCollector implements Collector {
   }
 
   private distribute(): void {
-    const { batch, count, partitioner, partitions, groupEnds } = this;
+    const { batch, count, partitioner, partitions, groupEnds, starts, chosen } = this;
     batch.length = this.end;
     partitioner.open?.(batch);
-    for (let index = 0, record = 0; index < count; index++) {
-      const end = record + recordSize(batch.view, record);
-      partitions.add(partitioner.partitionOf(batch, record + RECORD_HEADER, groupEnds[index]), batch.view, record, end);
-      record = end;
-    }
+    // In one loop, each copy would wait for its hash, and the next hash for that copy.
+    for (let index = 0; index < count; index++)
+      chosen[index] = partitioner.partitionOf(batch, starts[index] + RECORD_HEADER, groupEnds[index]);
+    for (let index = 0; index < count; index++)
+      partitions.add(chosen[index], batch.view, starts[index], starts[index + 1]);
   }
 }

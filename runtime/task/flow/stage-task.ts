@@ -27,12 +27,13 @@ import type {
   FunctionRunner,
   JoinSide,
   Partials,
+  RecordEncoder,
   StageContext,
   StageRun,
   StageTask,
   WiredFlow,
 } from "../../job/index.js";
-import { CombiningCollector, type Workspace } from "../../shuffle/index.js";
+import { CombiningCollector, PartitioningCollector, type Workspace } from "../../shuffle/index.js";
 import type { RunnableStage } from "../calls/call.js";
 import { holdsEffects } from "../calls/call-runner.js";
 import { ANY_PAIRS, type Target } from "../calls/target.js";
@@ -153,9 +154,13 @@ export class FlowStageTask implements StageTask {
   }
 
   partials(id: number): Partials | undefined {
-    const target = this.writers.find(({ exchange }) => exchange.id === id)?.target;
-    const isDirect = !holdsEffects(this.scope, stageOptionsFor(this.reach.calls));
-    return isDirect && target instanceof CombiningCollector ? new PartialResults(target) : undefined;
+    const target = this.directTarget(id);
+    return target instanceof CombiningCollector ? new PartialResults(target) : undefined;
+  }
+
+  encoder(id: number): RecordEncoder | undefined {
+    const target = this.directTarget(id);
+    return target instanceof PartitioningCollector ? target : undefined;
   }
 
   batches(
@@ -198,6 +203,11 @@ export class FlowStageTask implements StageTask {
 
   groups(_key: unknown, _value: unknown, run: unknown): StageRun {
     return run as StageRun;
+  }
+
+  private directTarget(id: number): Target | undefined {
+    if (holdsEffects(this.scope, stageOptionsFor(this.reach.calls))) return undefined;
+    return this.writers.find(({ exchange }) => exchange.id === id)?.target;
   }
 
   private sink(target: Target): (ctx: StageContext, key: unknown, value: unknown) => void {
