@@ -76,17 +76,25 @@ export function partialOf(aggregate: FlowAggregate, operator: OperatorOf<"aggreg
           result: wanted === "int" ? `state.${name}` : `decimalSum(state.${name}, ${places}, ${label})`,
         };
       }
-      const ofRow = (value: string) =>
-        given === "wide"
-          ? `wideToScaled(${value}, ${places})`
-          : given === "bigint"
-            ? value
-            : `BigInt(${scaled(value)})`;
+      const finished = (whole: string) => (wanted === "wide" ? `wideFromScaled(${whole}, ${places})` : whole);
+      if (given === "int" || given === "decimal") {
+        // Two numbers hold the sum, so that a row needs no bigint.
+        const low = `a.${name} + b.${name}`;
+        const slots = [
+          { name, tree: INT, empty: "0", ofRow: (value: string) => `lowOf(${scaled(value)})`, merged: `lowOf(${low})` },
+          {
+            name: `${name}High`,
+            tree: INT,
+            empty: "0",
+            ofRow: (value: string) => `highOf(${scaled(value)})`,
+            merged: `a.${name}High + b.${name}High + highOf(${low})`,
+          },
+        ];
+        return { slots, result: finished(`wholeOfParts(state.${name}High, state.${name})`) };
+      }
+      const ofRow = (value: string) => (given === "wide" ? `wideToScaled(${value}, ${places})` : value);
       const slot = { name, tree: BIGINT, empty: "0n", ofRow, merged: `a.${name} + b.${name}` };
-      return {
-        slots: [slot],
-        result: wanted === "wide" ? `wideFromScaled(state.${name}, ${places})` : `state.${name}`,
-      };
+      return { slots: [slot], result: finished(`state.${name}`) };
     }
     case "min":
     case "max": {

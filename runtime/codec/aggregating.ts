@@ -15,6 +15,22 @@ export function decimalSum(scaled: number, places: number, label: string): numbe
   throw tooLarge(label);
 }
 
+/** A wide sum is `high` times this, plus `low`, which is nearer to zero than this. */
+const HIGH_UNIT = 2 ** 52;
+
+/** With `highOf`, the parts of a safe integer. */
+export function lowOf(integer: number): number {
+  return Math.abs(integer) < HIGH_UNIT ? integer : integer - Math.sign(integer) * HIGH_UNIT;
+}
+
+export function highOf(integer: number): number {
+  return Math.abs(integer) < HIGH_UNIT ? 0 : Math.sign(integer);
+}
+
+export function wholeOfParts(high: number, low: number): bigint {
+  return BigInt(high) * BigInt(HIGH_UNIT) + BigInt(low);
+}
+
 /** No record is at fault, so none can be set aside. */
 function tooLarge(label: string): Error {
   return new UnwritableError(

@@ -6,11 +6,14 @@ export {
   exactSum,
   hashNumber,
   hashText,
+  highOf,
+  lowOf,
   mergeFolded,
   only,
   present,
   Quantile,
   roundingError,
+  wholeOfParts,
 } from "./aggregating.js";
 export { dateUnlessEmpty, unboxed } from "./batch-cells.js";
 export { BinaryReader } from "./binary-reader.js";

@@ -75,6 +75,12 @@ test.each([
     `select basket::int as basket, ${SUMS} from sales group by all`,
   ],
   [
+    "sums past 15 digits, of rows that numbers pass",
+    `sales.where({ id: { gt: 1234.5 } }).extend("large", id, (sale) => (sale.id % 5 === 0 ? -1 : 1) * (9007199254000000 + sale.id))
+      .groupBy("shop").aggregate((a) => ({ total: a.sum("large", { as: "string" }) }))`,
+    "select shop::int as shop, sum(if(id % 5 = 0, -1, 1) * (9007199254000000 + id))::varchar as total from sales where id > 1234.5 group by all",
+  ],
+  [
     "distinct values and quantiles",
     'sales.groupBy("shop").aggregate((a) => ({ days: a.countDistinct("day"), middle: a.quantile("price", 0.5) }))',
     "select shop::int as shop, count(distinct day)::int as days, median(price::double) as middle from sales group by all",

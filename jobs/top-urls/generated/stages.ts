@@ -1,4 +1,4 @@
-// Generated from flow.ts (5df3ec2cca6e9be2). Do not edit; run `millrace generate`.
+// Generated from flow.ts (cd718f8588dc7679). Do not edit; run `millrace generate`.
 import { functionOfFlow, hashText, type StageRun, type StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 import job from "./declaration.js";
@@ -53,13 +53,20 @@ export function stage0(task: StageTask): StageRun {
 /** Starts at groupBy(url).aggregate. */
 export function stage1(task: StageTask): StageRun {
   const toExchange1 = task.exchange(1, codecs.exchange1Key, codecs.exchange1Value);
+  const encoder1 = task.encoder(1);
+  const send1 = ((ctx, key, value) => {
+    if (encoder1 === undefined) return toExchange1(ctx, key, value);
+    const record = encoder1.begin(), groupEnd = codecs.exchange1Key.write(record, key), keyEnd = record.length;
+    codecs.exchange1Value.write(record, value);
+    encoder1.finish(groupEnd, keyEnd);
+  }) as typeof toExchange1;
   return task.groups(codecs.exchange0Key, codecs.exchange0Value, (group, values, ctx) => {
     let state: ReturnType<typeof merge0> = { hits_2: 0 };
     for (const value of values) state = merge0(state, value);
     const url_1 = group.url;
     const hits_2 = state.hits_2;
     // top(100)
-    toExchange1(ctx, { all: 0, hits: hits_2 }, { url: url_1 });
+    send1(ctx, { all: 0, hits: hits_2 }, { url: url_1 });
   });
 }
 

@@ -15,7 +15,8 @@ export default defineFlow({
         lines: a.count(),
         units: a.sum("l_quantity"),
         gross: a.sum("l_extendedprice"),
-        given_away: a.sum("saving"),
+        // From about 100 million rows, it has more than 15 digits.
+        given_away: a.sum("saving", { as: "string" }),
         mean_tax: a.mean("l_tax"),
       }))
       .sortBy({ flag: "asc", status: "asc" })

@@ -19,8 +19,10 @@ export {
   fromScaled,
   hashNumber,
   hashText,
+  highOf,
   is,
   type KeyCodec,
+  lowOf,
   mergeFolded,
   mismatch,
   type NumberCodec,
@@ -45,6 +47,7 @@ export {
   trimTuple,
   unboxed,
   type ValueCodec,
+  wholeOfParts,
   wideFromScaled,
   wideToScaled,
 } from "../../codec/index.js";

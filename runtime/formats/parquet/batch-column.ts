@@ -1,7 +1,6 @@
 /** Decodes a flat column for a batch, with the checks that each cell would get on its own. */
 
 import { type Column, isText } from "../../../dsl/columns.js";
-import { placesOf } from "../../../dsl/schema-node.js";
 import { BadRecordError } from "../../base/index.js";
 import { NativeRowReader, type RowDecoder } from "../../codec/index.js";
 import type { BatchCells, KeyTest } from "../format.js";
@@ -11,10 +10,6 @@ import { EntryResults } from "./entry-results.js";
 import { countingFrom, type FlatColumn } from "./flat-column.js";
 import { Dictionary, type Values } from "./values.js";
 
-/** Converting all the numbers of a page pays unless fewer than one in so many are wanted. */
-const SPARSE = 16;
-/** Up to here a power of ten is exact as a double. */
-const MAX_SCALE = 22;
 /** A `Date` holds this many milliseconds, either way. */
 const MAX_TIME = 8.64e15;
 
@@ -25,15 +20,12 @@ export class BatchColumn {
   private readonly cell: unknown[] = [null];
   /** By the rows' places, where they are decoded one by one. */
   private readonly decoded: Cells;
-  /** Set where a stored number, divided by this, is the field's value. */
-  private readonly divisor: number | undefined;
   /** True where any string is the field's value. */
   private readonly isText: boolean;
   private readonly timeOf: Conversion["timeOf"];
   private readonly entryResults: EntryResults<unknown> | undefined;
   private verdicts = new Uint8Array(0);
   private judged: { readonly values: Values; readonly test: KeyTest } | undefined = undefined;
-  private numbers = new Float64Array(0);
   /** The dictionary or page that `entries` are of. */
   private converted: Values | undefined = undefined;
   /** By slot. Undefined if one of them is bad. */
@@ -53,7 +45,6 @@ export class BatchColumn {
     const { convert, conversion } = flat.leaf;
     this.timeOf = type === "date" ? conversion.timeOf : undefined;
     const mayShare = (convert === undefined || type === "date") && type !== "bytes";
-    this.divisor = mayShare ? divisorOf(column, conversion.scale) : undefined;
     this.entryResults = mayShare ? new EntryResults((stored) => this.decodeStored(stored)) : undefined;
   }
 
@@ -63,7 +54,7 @@ export class BatchColumn {
     const { slots } = flat;
     const texts = this.isText && !flat.hasNulls ? flat.values.validTexts?.() : undefined;
     if (texts) return { values: texts as BatchCells["values"], slots };
-    const entries = this.entriesOf(flat.values, count * SPARSE >= slots.length);
+    const entries = this.entriesOf(flat.values, count);
     if (entries && (!flat.hasNulls || (this.column.mayBeEmpty && Array.isArray(entries))))
       return { values: entries, slots };
     for (let row = 0; row < count; row++) {
@@ -101,18 +92,18 @@ export class BatchColumn {
     return batchValueOf(this.decoder.read(this.cells.open(this.cell)));
   }
 
-  private entriesOf(values: Values, isDense: boolean): Cells | undefined {
+  private entriesOf(values: Values, count: number): Cells | undefined {
     if (values === this.converted) return this.entries;
-    const { divisor, entryResults } = this;
-    const size = this.flat.nullSlot;
+    const { entryResults } = this;
     if (values instanceof Dictionary && values.isShared && entryResults) {
       const entries = unlessBad(() => entryResults.of(values));
       if (this.column.mayBeEmpty) entries?.push(this.decodeCell(null));
       this.entries = entries && this.decoded instanceof Float64Array ? new Float64Array(entries as number[]) : entries;
-    } else if (divisor !== undefined && isDense) {
-      if (this.numbers.length < size) this.numbers = new Float64Array(size + (size >> 3));
-      this.entries = values.numbers?.(size, divisor, this.numbers) ? this.numbers : undefined;
-    } else return undefined;
+    } else {
+      const numbers = this.flat.numbersFor(this.column, count);
+      if (numbers === undefined) return undefined;
+      this.entries = numbers;
+    }
     this.converted = values;
     return this.entries;
   }
@@ -120,15 +111,6 @@ export class BatchColumn {
 
 export function batchValueOf(value: unknown): unknown {
   return value instanceof Date ? value.getTime() : value;
-}
-
-/** `scale` is that of the stored integers, if the column has such. */
-function divisorOf({ node }: Column, scale: number | undefined): number | undefined {
-  const isAnyFloat = node.kind === "float" && node.format === "float64" && node.places === undefined;
-  const places =
-    node.kind === "int" && node.format === "safeint" ? 0 : node.kind === "float" ? placesOf(node) : undefined;
-  const fits = isAnyFloat ? (scale ?? 0) <= MAX_SCALE : places !== undefined && places === scale;
-  return fits ? Number(`1e${scale ?? 0}`) : undefined;
 }
 
 export function unlessBad<Result>(decode: () => Result): Result | undefined {

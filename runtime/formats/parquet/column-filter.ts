@@ -1,18 +1,20 @@
-import { columnOf } from "../../../dsl/columns.js";
+import { type Column, columnOf } from "../../../dsl/columns.js";
 import { testOf } from "../../codec/index.js";
 import type { FieldTest } from "../format.js";
 import { cellTestOf } from "../shared/fields/index.js";
 import { EntryResults } from "./entry-results.js";
 import type { FlatColumn } from "./flat-column.js";
 import type { LeafReader } from "./leaf-reader.js";
-import { Dictionary } from "./values.js";
+import { Dictionary, type Values } from "./values.js";
 
 /** Drops the rows of a block that fail a test. Each entry of a dictionary is tested once. */
 export class ColumnFilter {
   private readonly mayPass: (stored: unknown) => boolean;
   private readonly entryResults: EntryResults<number>;
   private readonly keepsNull: boolean;
-  private tested: Dictionary | undefined = undefined;
+  private readonly field: Column;
+  private readonly passes: (value: unknown) => boolean;
+  private tested: Values | undefined = undefined;
   /** 1 for each slot that may pass. */
   private verdicts = new Uint8Array(0);
 
@@ -22,14 +24,15 @@ export class ColumnFilter {
   ) {
     this.mayPass = storedTestOf(test, column.leaf);
     this.entryResults = new EntryResults((entry) => Number(this.mayPass(entry)));
+    this.field = columnOf(test.node, test.field);
+    this.passes = testOf(test.comparisons, test.node);
     this.keepsNull = cellTestOf(test)(null);
   }
 
   /** Puts those of the first `count` places that may pass into `kept`, and returns their number. The two may be one. */
   narrow(places: Int32Array, count: number, kept: Int32Array): number {
     const { slots, values, nullSlot } = this.column;
-    if (values instanceof Dictionary && values.isShared)
-      return narrowBy(this.verdictsOn(values), slots, places, count, kept);
+    if (values === this.tested || this.judge(values, count)) return narrowBy(this.verdicts, slots, places, count, kept);
     let passed = 0;
     for (let index = 0; index < count; index++) {
       const slot = slots[places[index]];
@@ -38,15 +41,28 @@ export class ColumnFilter {
     return passed;
   }
 
-  private verdictsOn(dictionary: Dictionary): Uint8Array {
-    if (dictionary !== this.tested) {
-      this.tested = dictionary;
-      this.verdicts = new Uint8Array(dictionary.size + 1);
-      this.verdicts.set(this.entryResults.of(dictionary));
-      this.verdicts[dictionary.size] = Number(this.keepsNull);
-    }
-    return this.verdicts;
+  /** Tests all the values at once, where that is quicker than testing `count` rows. */
+  private judge(values: Values, count: number): boolean {
+    const { nullSlot: size } = this.column;
+    const isShared = values instanceof Dictionary && values.isShared;
+    const numbers = isShared ? undefined : this.column.numbersFor(this.field, count);
+    if (!isShared && !numbers) return false;
+    if (this.verdicts.length <= size) this.verdicts = new Uint8Array(2 * size + 1);
+    if (numbers) judgeNumbers(numbers, size, this.passes, this.verdicts);
+    else this.verdicts.set(this.entryResults.of(values as Dictionary));
+    this.verdicts[size] = Number(this.keepsNull);
+    this.tested = values;
+    return true;
   }
+}
+
+function judgeNumbers(
+  numbers: Float64Array,
+  count: number,
+  passes: (value: number) => boolean,
+  into: Uint8Array,
+): void {
+  for (let at = 0; at < count; at++) into[at] = Number(passes(numbers[at]));
 }
 
 /**

@@ -1,5 +1,12 @@
+import type { Column } from "../../../dsl/columns.js";
+import { placesOf } from "../../../dsl/schema-node.js";
 import type { LeafReader } from "./leaf-reader.js";
 import { Dictionary, DictionaryValues, ListedValues, type Values } from "./values.js";
+
+/** Converting all the numbers of a page pays unless fewer than one in so many are wanted. */
+const SPARSE = 16;
+/** Up to here a power of ten is exact as a double. */
+const MAX_SCALE = 22;
 
 let counting = new Int32Array(0);
 
@@ -21,6 +28,10 @@ export class FlatColumn {
   /** The slot of null, which is the number of `values`. */
   nullSlot = 0;
   hasNulls = false;
+  private numbers = new Float64Array(0);
+  /** The dictionary or page that `numbers` are of, and whether all of them were fit. */
+  private converted: Values | undefined = undefined;
+  private areNumbers = false;
   private readonly ownSlots: Int32Array;
   private readonly convert: ((value: unknown) => unknown) | undefined;
 
@@ -51,10 +62,31 @@ export class FlatColumn {
     }
   }
 
+  /** By slot, the values of a field for which the stored numbers need only be divided, if `count` rows are worth that. */
+  numbersFor(column: Column, count: number): Float64Array | undefined {
+    const { values, nullSlot: size } = this;
+    if (values === this.converted) return this.areNumbers ? this.numbers : undefined;
+    const divisor = this.convert === undefined ? divisorOf(column, this.leaf.conversion.scale) : undefined;
+    if (divisor === undefined || count * SPARSE < this.slots.length) return undefined;
+    if (this.numbers.length < size) this.numbers = new Float64Array(size + (size >> 3));
+    this.converted = values;
+    this.areNumbers = values.numbers?.(size, divisor, this.numbers) ?? false;
+    return this.areNumbers ? this.numbers : undefined;
+  }
+
   cell(row: number): unknown {
     const slot = this.slots[row];
     if (slot === this.nullSlot) return null;
     const value = this.values.at(slot);
     return this.convert === undefined ? value : this.convert(value);
   }
+}
+
+/** `scale` is that of the stored integers, if the column has such. */
+function divisorOf({ node }: Column, scale: number | undefined): number | undefined {
+  const isAnyFloat = node.kind === "float" && node.format === "float64" && node.places === undefined;
+  const places =
+    node.kind === "int" && node.format === "safeint" ? 0 : node.kind === "float" ? placesOf(node) : undefined;
+  const fits = isAnyFloat ? (scale ?? 0) <= MAX_SCALE : places !== undefined && places === scale;
+  return fits ? Number(`1e${scale ?? 0}`) : undefined;
 }

@@ -1,10 +1,17 @@
-// Generated from flow.ts (c7c8239cf2413907). Do not edit; run `millrace generate`.
+// Generated from flow.ts (8a3defa535a76e89). Do not edit; run `millrace generate`.
 import type { StageRun, StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 
 /** Starts at read(orders). */
 export function stage0(task: StageTask): StageRun {
   const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
+  const encoder0 = task.encoder(0);
+  const send0 = ((ctx, key, value) => {
+    if (encoder0 === undefined) return toExchange0(ctx, key, value);
+    const record = encoder0.begin(), groupEnd = codecs.exchange0Key.write(record, key), keyEnd = record.length;
+    codecs.exchange0Value.write(record, value);
+    encoder0.finish(groupEnd, keyEnd);
+  }) as typeof toExchange0;
   const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
   const toOutputOutput = task.output("output");
   return task.records((_key, value, ctx) => {
@@ -16,7 +23,7 @@ export function stage0(task: StageTask): StageRun {
     // join(customer)
     const joinKey = { customer: customer_4 };
     if (!table1.isLoaded) {
-      if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { id: id_3, cents: cents_5, note: note_6 });
+      if (table1.mayMatch(joinKey)) send0(ctx, joinKey, { id: id_3, cents: cents_5, note: note_6 });
       return;
     }
     for (let at = table1.first(joinKey, joinKey.customer); at !== 0; at = table1.next(at)) {
@@ -31,6 +38,13 @@ export function stage0(task: StageTask): StageRun {
 /** Starts at read(customers). */
 export function stage1(task: StageTask): StageRun {
   const toExchange1 = task.exchange(1, codecs.exchange1Key, codecs.exchange1Value);
+  const encoder1 = task.encoder(1);
+  const send1 = ((ctx, key, value) => {
+    if (encoder1 === undefined) return toExchange1(ctx, key, value);
+    const record = encoder1.begin(), groupEnd = codecs.exchange1Key.write(record, key), keyEnd = record.length;
+    codecs.exchange1Value.write(record, value);
+    encoder1.finish(groupEnd, keyEnd);
+  }) as typeof toExchange1;
   const table0 = task.table(0, codecs.exchange0Key, codecs.exchange0Value);
   const toOutputOutput = task.output("output");
   return task.records((_key, value, ctx) => {
@@ -41,7 +55,7 @@ export function stage1(task: StageTask): StageRun {
     // join(customer)
     const joinKey = { customer: id_0 };
     if (!table0.isLoaded) {
-      if (table0.mayMatch(joinKey)) toExchange1(ctx, joinKey, { name: name_1, country: country_2 });
+      if (table0.mayMatch(joinKey)) send1(ctx, joinKey, { name: name_1, country: country_2 });
       return;
     }
     for (let at = table0.first(joinKey, joinKey.customer); at !== 0; at = table0.next(at)) {

@@ -1,16 +1,23 @@
-// Generated from flow.ts (427c03521177f4b8). Do not edit; run `millrace generate`.
+// Generated from flow.ts (0723be108e0a58b1). Do not edit; run `millrace generate`.
 import type { StageRun, StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 
 /** Starts at read(input). */
 export function stage0(task: StageTask): StageRun {
   const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
+  const encoder0 = task.encoder(0);
+  const send0 = ((ctx, key, value) => {
+    if (encoder0 === undefined) return toExchange0(ctx, key, value);
+    const record = encoder0.begin(), groupEnd = codecs.exchange0Key.write(record, key), keyEnd = record.length;
+    codecs.exchange0Value.write(record, value);
+    encoder0.finish(groupEnd, keyEnd);
+  }) as typeof toExchange0;
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
     const user_0 = fields.user as codecs.UserColumn0;
     const ts_1 = fields.ts as codecs.TsColumn1;
     // groupBy(user).reduce
-    toExchange0(ctx, { user: user_0, ts: ts_1 }, {});
+    send0(ctx, { user: user_0, ts: ts_1 }, {});
   });
 }
 

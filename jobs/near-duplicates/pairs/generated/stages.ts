@@ -1,4 +1,4 @@
-// Generated from flow.ts (99f1cc3456feb202). Do not edit; run `millrace generate`.
+// Generated from flow.ts (032d43c90897040a). Do not edit; run `millrace generate`.
 import {
   compareValues,
   functionOfFlow,
@@ -25,9 +25,30 @@ export function stage0(task: StageTask): StageRun {
   const function0 = task.function(0);
   const function1 = task.function(1);
   const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
+  const encoder0 = task.encoder(0);
+  const send0 = ((ctx, key, value) => {
+    if (encoder0 === undefined) return toExchange0(ctx, key, value);
+    const record = encoder0.begin(), groupEnd = codecs.exchange0Key.write(record, key), keyEnd = record.length;
+    codecs.exchange0Value.write(record, value);
+    encoder0.finish(groupEnd, keyEnd);
+  }) as typeof toExchange0;
   const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
+  const encoder3 = task.encoder(3);
+  const send3 = ((ctx, key, value) => {
+    if (encoder3 === undefined) return toExchange3(ctx, key, value);
+    const record = encoder3.begin(), groupEnd = codecs.exchange3Key.write(record, key), keyEnd = record.length;
+    codecs.exchange3Value.write(record, value);
+    encoder3.finish(groupEnd, keyEnd);
+  }) as typeof toExchange3;
   const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const encoder4 = task.encoder(4);
+  const send4 = ((ctx, key, value) => {
+    if (encoder4 === undefined) return toExchange4(ctx, key, value);
+    const record = encoder4.begin(), groupEnd = codecs.exchange4Key.write(record, key), keyEnd = record.length;
+    codecs.exchange4Value.write(record, value);
+    encoder4.finish(groupEnd, keyEnd);
+  }) as typeof toExchange4;
   const table5 = task.table(5, codecs.exchange5Key, codecs.exchange5Value);
   const function3 = task.function(3);
   const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
@@ -49,6 +70,13 @@ export function stage0(task: StageTask): StageRun {
     after8(ctx, other_12, id_11);
   };
   const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
+  const encoder5 = task.encoder(5);
+  const send5 = ((ctx, key, value) => {
+    if (encoder5 === undefined) return toExchange5(ctx, key, value);
+    const record = encoder5.begin(), groupEnd = codecs.exchange5Key.write(record, key), keyEnd = record.length;
+    codecs.exchange5Value.write(record, value);
+    encoder5.finish(groupEnd, keyEnd);
+  }) as typeof toExchange5;
   const table4 = task.table(4, codecs.exchange4Key, codecs.exchange4Value);
   return task.records((_key, value, ctx) => {
     const fields = value as Readonly<Record<string, unknown>>;
@@ -73,14 +101,14 @@ export function stage0(task: StageTask): StageRun {
       }
       for (const made2 of items) {
         // groupBy(band).reduce
-        toExchange0(ctx, { band: made2, id: id_0 }, {});
+        send0(ctx, { band: made2, id: id_0 }, {});
       }
     }
     branch2: {
       // join(id)
       const joinKey = { id: id_0 };
       if (!table2.isLoaded) {
-        if (table2.mayMatch(joinKey)) toExchange3(ctx, joinKey, { own: made });
+        if (table2.mayMatch(joinKey)) send3(ctx, joinKey, { own: made });
         break branch2;
       }
       for (let at = table2.first(joinKey); at !== 0; at = table2.next(at)) {
@@ -90,7 +118,7 @@ export function stage0(task: StageTask): StageRun {
         // join(other)
         const joinKey2 = { other: other_8 };
         if (!table5.isLoaded) {
-          if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { id: id_7, other: other_8, own: made });
+          if (table5.mayMatch(joinKey2)) send4(ctx, joinKey2, { id: id_7, other: other_8, own: made });
           continue;
         }
         for (let at2 = table5.first(joinKey2); at2 !== 0; at2 = table5.next(at2)) {
@@ -104,7 +132,7 @@ export function stage0(task: StageTask): StageRun {
       // join(other)
       const joinKey3 = { other: id_0 };
       if (!table4.isLoaded) {
-        if (table4.mayMatch(joinKey3)) toExchange5(ctx, joinKey3, { own: made });
+        if (table4.mayMatch(joinKey3)) send5(ctx, joinKey3, { own: made });
         break branch7;
       }
       for (let at3 = table4.first(joinKey3); at3 !== 0; at3 = table4.next(at3)) {
@@ -135,8 +163,22 @@ export function stage1(task: StageTask): StageRun {
 /** Starts at distinct(). */
 export function stage2(task: StageTask): StageRun {
   const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
+  const encoder2 = task.encoder(2);
+  const send2 = ((ctx, key, value) => {
+    if (encoder2 === undefined) return toExchange2(ctx, key, value);
+    const record = encoder2.begin(), groupEnd = codecs.exchange2Key.write(record, key), keyEnd = record.length;
+    codecs.exchange2Value.write(record, value);
+    encoder2.finish(groupEnd, keyEnd);
+  }) as typeof toExchange2;
   const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const encoder4 = task.encoder(4);
+  const send4 = ((ctx, key, value) => {
+    if (encoder4 === undefined) return toExchange4(ctx, key, value);
+    const record = encoder4.begin(), groupEnd = codecs.exchange4Key.write(record, key), keyEnd = record.length;
+    codecs.exchange4Value.write(record, value);
+    encoder4.finish(groupEnd, keyEnd);
+  }) as typeof toExchange4;
   const table5 = task.table(5, codecs.exchange5Key, codecs.exchange5Value);
   const function3 = task.function(3);
   const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
@@ -155,7 +197,7 @@ export function stage2(task: StageTask): StageRun {
       // join(id)
       const joinKey = { id: id_4 };
       if (!table3.isLoaded) {
-        if (table3.mayMatch(joinKey)) toExchange2(ctx, joinKey, { id: id_4, other: other_5 });
+        if (table3.mayMatch(joinKey)) send2(ctx, joinKey, { id: id_4, other: other_5 });
         continue;
       }
       for (let at = table3.first(joinKey); at !== 0; at = table3.next(at)) {
@@ -164,7 +206,7 @@ export function stage2(task: StageTask): StageRun {
         // join(other)
         const joinKey2 = { other: other_5 };
         if (!table5.isLoaded) {
-          if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { id: id_4, other: other_5, own: own_9 });
+          if (table5.mayMatch(joinKey2)) send4(ctx, joinKey2, { id: id_4, other: other_5, own: own_9 });
           continue;
         }
         for (let at2 = table5.first(joinKey2); at2 !== 0; at2 = table5.next(at2)) {
@@ -189,6 +231,13 @@ export function stage2(task: StageTask): StageRun {
 export function stage3(task: StageTask): StageRun {
   const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const encoder4 = task.encoder(4);
+  const send4 = ((ctx, key, value) => {
+    if (encoder4 === undefined) return toExchange4(ctx, key, value);
+    const record = encoder4.begin(), groupEnd = codecs.exchange4Key.write(record, key), keyEnd = record.length;
+    codecs.exchange4Value.write(record, value);
+    encoder4.finish(groupEnd, keyEnd);
+  }) as typeof toExchange4;
   const table5 = task.table(5, codecs.exchange5Key, codecs.exchange5Value);
   const function3 = task.function(3);
   const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
@@ -207,7 +256,7 @@ export function stage3(task: StageTask): StageRun {
       // join(other)
       const joinKey = { other: other_8 };
       if (!table5.isLoaded) {
-        if (table5.mayMatch(joinKey)) toExchange4(ctx, joinKey, { id: id_7, other: other_8, own: own_9 });
+        if (table5.mayMatch(joinKey)) send4(ctx, joinKey, { id: id_7, other: other_8, own: own_9 });
         continue;
       }
       for (let at2 = table5.first(joinKey); at2 !== 0; at2 = table5.next(at2)) {
@@ -231,6 +280,13 @@ export function stage3(task: StageTask): StageRun {
 export function stage4(task: StageTask): StageRun {
   const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const encoder4 = task.encoder(4);
+  const send4 = ((ctx, key, value) => {
+    if (encoder4 === undefined) return toExchange4(ctx, key, value);
+    const record = encoder4.begin(), groupEnd = codecs.exchange4Key.write(record, key), keyEnd = record.length;
+    codecs.exchange4Value.write(record, value);
+    encoder4.finish(groupEnd, keyEnd);
+  }) as typeof toExchange4;
   const table5 = task.table(5, codecs.exchange5Key, codecs.exchange5Value);
   const function3 = task.function(3);
   const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
@@ -249,7 +305,7 @@ export function stage4(task: StageTask): StageRun {
       // join(other)
       const joinKey = { other: other_8 };
       if (!table5.isLoaded) {
-        if (table5.mayMatch(joinKey)) toExchange4(ctx, joinKey, { id: id_7, other: other_8, own: own_9 });
+        if (table5.mayMatch(joinKey)) send4(ctx, joinKey, { id: id_7, other: other_8, own: own_9 });
         continue;
       }
       for (let at2 = table5.first(joinKey); at2 !== 0; at2 = table5.next(at2)) {

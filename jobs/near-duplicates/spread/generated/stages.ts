@@ -1,4 +1,4 @@
-// Generated from flow.ts (5f6c5f23072f8b28). Do not edit; run `millrace generate`.
+// Generated from flow.ts (cc37a42a971c68b1). Do not edit; run `millrace generate`.
 import { compareValues, hashText, present, type StageContext, type StageRun, type StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 
@@ -20,6 +20,13 @@ export function add4(slots: Float64Array, at: number, more: Float64Array, from: 
 /** Starts at read(links). */
 export function stage0(task: StageTask): StageRun {
   const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
+  const encoder0 = task.encoder(0);
+  const send0 = ((ctx, key, value) => {
+    if (encoder0 === undefined) return toExchange0(ctx, key, value);
+    const record = encoder0.begin(), groupEnd = codecs.exchange0Key.write(record, key), keyEnd = record.length;
+    codecs.exchange0Value.write(record, value);
+    encoder0.finish(groupEnd, keyEnd);
+  }) as typeof toExchange0;
   const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
   const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
   return task.records((_key, value, ctx) => {
@@ -29,7 +36,7 @@ export function stage0(task: StageTask): StageRun {
     // join(other)
     const joinKey = { other: other_3 };
     if (!table1.isLoaded) {
-      if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { id: id_2 });
+      if (table1.mayMatch(joinKey)) send0(ctx, joinKey, { id: id_2 });
       return;
     }
     for (let at = table1.first(joinKey); at !== 0; at = table1.next(at)) {
@@ -44,6 +51,13 @@ export function stage0(task: StageTask): StageRun {
 /** Starts at read(groups). */
 export function stage1(task: StageTask): StageRun {
   const toExchange1 = task.exchange(1, codecs.exchange1Key, codecs.exchange1Value);
+  const encoder1 = task.encoder(1);
+  const send1 = ((ctx, key, value) => {
+    if (encoder1 === undefined) return toExchange1(ctx, key, value);
+    const record = encoder1.begin(), groupEnd = codecs.exchange1Key.write(record, key), keyEnd = record.length;
+    codecs.exchange1Value.write(record, value);
+    encoder1.finish(groupEnd, keyEnd);
+  }) as typeof toExchange1;
   const table0 = task.table(0, codecs.exchange0Key, codecs.exchange0Value);
   const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
   const after3 = (ctx: StageContext, id_8: codecs.IdColumn8, group_9: codecs.GroupColumn9) => {
@@ -62,7 +76,7 @@ export function stage1(task: StageTask): StageRun {
       // join(other)
       const joinKey = { other: id_0 };
       if (!table0.isLoaded) {
-        if (table0.mayMatch(joinKey)) toExchange1(ctx, joinKey, { group: group_1 });
+        if (table0.mayMatch(joinKey)) send1(ctx, joinKey, { group: group_1 });
         break branch;
       }
       for (let at = table0.first(joinKey); at !== 0; at = table0.next(at)) {
@@ -128,6 +142,13 @@ export function stage3(task: StageTask): StageRun {
 export function stage4(task: StageTask): StageRun {
   const toOutputOutput = task.output("output");
   const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
+  const encoder3 = task.encoder(3);
+  const send3 = ((ctx, key, value) => {
+    if (encoder3 === undefined) return toExchange3(ctx, key, value);
+    const record = encoder3.begin(), groupEnd = codecs.exchange3Key.write(record, key), keyEnd = record.length;
+    codecs.exchange3Value.write(record, value);
+    encoder3.finish(groupEnd, keyEnd);
+  }) as typeof toExchange3;
   const table4 = task.table(4, codecs.exchange4Key, codecs.exchange4Value);
   const toOutputMoved = task.output("moved");
   return task.groups(codecs.exchange2Key, codecs.exchange2Value, (group, values, ctx) => {
@@ -140,7 +161,7 @@ export function stage4(task: StageTask): StageRun {
       // anti join(id, group)
       const joinKey = { id: id_8, group: group_10 };
       if (!table4.isLoaded) {
-        if (table4.mayMatch(joinKey)) toExchange3(ctx, joinKey, { id: id_8, group: group_10 });
+        if (table4.mayMatch(joinKey)) send3(ctx, joinKey, { id: id_8, group: group_10 });
         break branch2;
       }
       for (let at = table4.first(joinKey); at !== 0; at = table4.next(at)) {

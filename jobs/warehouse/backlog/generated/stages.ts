@@ -1,4 +1,4 @@
-// Generated from flow.ts (0a0e7d99af505c79). Do not edit; run `millrace generate`.
+// Generated from flow.ts (a15b68f7f4bc707a). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,
@@ -29,6 +29,13 @@ export function add4(slots: Float64Array, at: number, more: Float64Array, from: 
 export function stage0(task: StageTask): StageRun {
   const test3_0 = task.test(3, 0);
   const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
+  const encoder2 = task.encoder(2);
+  const send2 = ((ctx, key, value) => {
+    if (encoder2 === undefined) return toExchange2(ctx, key, value);
+    const record = encoder2.begin(), groupEnd = codecs.exchange2Key.write(record, key), keyEnd = record.length;
+    codecs.exchange2Value.write(record, value);
+    encoder2.finish(groupEnd, keyEnd);
+  }) as typeof toExchange2;
   const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
   const function0 = task.function(0);
   const partials4 = task.partials(4);
@@ -51,7 +58,7 @@ export function stage0(task: StageTask): StageRun {
       // join(l_orderkey)
       const joinKey2 = { l_orderkey: (values0[slots0[place] as number] as codecs.LOrderkeyColumn4) };
       if (!table3.isLoaded) {
-        if (table3.mayMatch(joinKey2)) toExchange2(ctx, joinKey2, {
+        if (table3.mayMatch(joinKey2)) send2(ctx, joinKey2, {
           l_orderkey: (values0[slots0[place] as number] as codecs.LOrderkeyColumn4),
           l_extendedprice: (values1[slots1[place] as number] as codecs.LExtendedpriceColumn9),
           l_discount: (values2[slots2[place] as number] as codecs.LDiscountColumn10),
@@ -101,7 +108,7 @@ export function stage0(task: StageTask): StageRun {
     // join(l_orderkey)
     const joinKey = { l_orderkey: lOrderkey_4 };
     if (!table3.isLoaded) {
-      if (table3.mayMatch(joinKey)) toExchange2(ctx, joinKey, { l_orderkey: lOrderkey_4, l_extendedprice: lExtendedprice_9, l_discount: lDiscount_10 });
+      if (table3.mayMatch(joinKey)) send2(ctx, joinKey, { l_orderkey: lOrderkey_4, l_extendedprice: lExtendedprice_9, l_discount: lDiscount_10 });
       return;
     }
     for (let at = table3.first(joinKey, joinKey.l_orderkey); at !== 0; at = table3.next(at)) {
@@ -141,8 +148,22 @@ export function stage0(task: StageTask): StageRun {
 export function stage1(task: StageTask): StageRun {
   const test4_0 = task.test(4, 0);
   const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
+  const encoder0 = task.encoder(0);
+  const send0 = ((ctx, key, value) => {
+    if (encoder0 === undefined) return toExchange0(ctx, key, value);
+    const record = encoder0.begin(), groupEnd = codecs.exchange0Key.write(record, key), keyEnd = record.length;
+    codecs.exchange0Value.write(record, value);
+    encoder0.finish(groupEnd, keyEnd);
+  }) as typeof toExchange0;
   const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
   const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
+  const encoder3 = task.encoder(3);
+  const send3 = ((ctx, key, value) => {
+    if (encoder3 === undefined) return toExchange3(ctx, key, value);
+    const record = encoder3.begin(), groupEnd = codecs.exchange3Key.write(record, key), keyEnd = record.length;
+    codecs.exchange3Value.write(record, value);
+    encoder3.finish(groupEnd, keyEnd);
+  }) as typeof toExchange3;
   const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
   const function0 = task.function(0);
   const partials4 = task.partials(4);
@@ -164,7 +185,7 @@ export function stage1(task: StageTask): StageRun {
       // join(o_custkey)
       const joinKey3 = { o_custkey: (values1[slots1[place] as number] as codecs.OCustkeyColumn20) };
       if (!table1.isLoaded) {
-        if (table1.mayMatch(joinKey3)) toExchange0(ctx, joinKey3, { o_orderkey: (values0[slots0[place] as number] as codecs.OOrderkeyColumn19) });
+        if (table1.mayMatch(joinKey3)) send0(ctx, joinKey3, { o_orderkey: (values0[slots0[place] as number] as codecs.OOrderkeyColumn19) });
         continue;
       }
       for (let at4 = table1.first(joinKey3, joinKey3.o_custkey); at4 !== 0; at4 = table1.next(at4)) {
@@ -174,7 +195,7 @@ export function stage1(task: StageTask): StageRun {
         // join(l_orderkey)
         const joinKey4 = { l_orderkey: oOrderkey_27 };
         if (!table2.isLoaded) {
-          if (table2.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { c_name: cName_342 });
+          if (table2.mayMatch(joinKey4)) send3(ctx, joinKey4, { c_name: cName_342 });
           continue;
         }
         for (let at5 = table2.first(joinKey4, joinKey4.l_orderkey); at5 !== 0; at5 = table2.next(at5)) {
@@ -219,7 +240,7 @@ export function stage1(task: StageTask): StageRun {
     // join(o_custkey)
     const joinKey = { o_custkey: oCustkey_20 };
     if (!table1.isLoaded) {
-      if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { o_orderkey: oOrderkey_19 });
+      if (table1.mayMatch(joinKey)) send0(ctx, joinKey, { o_orderkey: oOrderkey_19 });
       return;
     }
     for (let at = table1.first(joinKey, joinKey.o_custkey); at !== 0; at = table1.next(at)) {
@@ -228,7 +249,7 @@ export function stage1(task: StageTask): StageRun {
       // join(l_orderkey)
       const joinKey2 = { l_orderkey: oOrderkey_19 };
       if (!table2.isLoaded) {
-        if (table2.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { c_name: cName_34 });
+        if (table2.mayMatch(joinKey2)) send3(ctx, joinKey2, { c_name: cName_34 });
         continue;
       }
       for (let at2 = table2.first(joinKey2, joinKey2.l_orderkey); at2 !== 0; at2 = table2.next(at2)) {
@@ -271,8 +292,22 @@ export function stage1(task: StageTask): StageRun {
 export function stage2(task: StageTask): StageRun {
   const test5_0 = task.test(5, 0);
   const toExchange1 = task.exchange(1, codecs.exchange1Key, codecs.exchange1Value);
+  const encoder1 = task.encoder(1);
+  const send1 = ((ctx, key, value) => {
+    if (encoder1 === undefined) return toExchange1(ctx, key, value);
+    const record = encoder1.begin(), groupEnd = codecs.exchange1Key.write(record, key), keyEnd = record.length;
+    codecs.exchange1Value.write(record, value);
+    encoder1.finish(groupEnd, keyEnd);
+  }) as typeof toExchange1;
   const table0 = task.table(0, codecs.exchange0Key, codecs.exchange0Value);
   const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
+  const encoder3 = task.encoder(3);
+  const send3 = ((ctx, key, value) => {
+    if (encoder3 === undefined) return toExchange3(ctx, key, value);
+    const record = encoder3.begin(), groupEnd = codecs.exchange3Key.write(record, key), keyEnd = record.length;
+    codecs.exchange3Value.write(record, value);
+    encoder3.finish(groupEnd, keyEnd);
+  }) as typeof toExchange3;
   const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
   const function0 = task.function(0);
   const partials4 = task.partials(4);
@@ -295,7 +330,7 @@ export function stage2(task: StageTask): StageRun {
       // join(o_custkey)
       const joinKey3 = { o_custkey: (values0[slots0[place] as number] as codecs.CCustkeyColumn0) };
       if (!table0.isLoaded) {
-        if (table0.mayMatch(joinKey3)) toExchange1(ctx, joinKey3, { c_name: (values1.at(slots1[place] as number) as codecs.CNameColumn1) });
+        if (table0.mayMatch(joinKey3)) send1(ctx, joinKey3, { c_name: (values1.at(slots1[place] as number) as codecs.CNameColumn1) });
         continue;
       }
       for (let at4 = table0.first(joinKey3, joinKey3.o_custkey); at4 !== 0; at4 = table0.next(at4)) {
@@ -305,7 +340,7 @@ export function stage2(task: StageTask): StageRun {
         // join(l_orderkey)
         const joinKey4 = { l_orderkey: oOrderkey_272 };
         if (!table2.isLoaded) {
-          if (table2.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { c_name: cName_34 });
+          if (table2.mayMatch(joinKey4)) send3(ctx, joinKey4, { c_name: cName_34 });
           continue;
         }
         for (let at5 = table2.first(joinKey4, joinKey4.l_orderkey); at5 !== 0; at5 = table2.next(at5)) {
@@ -350,7 +385,7 @@ export function stage2(task: StageTask): StageRun {
     // join(o_custkey)
     const joinKey = { o_custkey: cCustkey_0 };
     if (!table0.isLoaded) {
-      if (table0.mayMatch(joinKey)) toExchange1(ctx, joinKey, { c_name: cName_1 });
+      if (table0.mayMatch(joinKey)) send1(ctx, joinKey, { c_name: cName_1 });
       return;
     }
     for (let at = table0.first(joinKey, joinKey.o_custkey); at !== 0; at = table0.next(at)) {
@@ -359,7 +394,7 @@ export function stage2(task: StageTask): StageRun {
       // join(l_orderkey)
       const joinKey2 = { l_orderkey: oOrderkey_27 };
       if (!table2.isLoaded) {
-        if (table2.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { c_name: cName_1 });
+        if (table2.mayMatch(joinKey2)) send3(ctx, joinKey2, { c_name: cName_1 });
         continue;
       }
       for (let at2 = table2.first(joinKey2, joinKey2.l_orderkey); at2 !== 0; at2 = table2.next(at2)) {
@@ -402,6 +437,13 @@ export function stage2(task: StageTask): StageRun {
 export function stage3(task: StageTask): StageRun {
   const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
   const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
+  const encoder3 = task.encoder(3);
+  const send3 = ((ctx, key, value) => {
+    if (encoder3 === undefined) return toExchange3(ctx, key, value);
+    const record = encoder3.begin(), groupEnd = codecs.exchange3Key.write(record, key), keyEnd = record.length;
+    codecs.exchange3Value.write(record, value);
+    encoder3.finish(groupEnd, keyEnd);
+  }) as typeof toExchange3;
   const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
   const function0 = task.function(0);
   const partials4 = task.partials(4);
@@ -416,7 +458,7 @@ export function stage3(task: StageTask): StageRun {
       // join(l_orderkey)
       const joinKey = { l_orderkey: oOrderkey_27 };
       if (!table2.isLoaded) {
-        if (table2.mayMatch(joinKey)) toExchange3(ctx, joinKey, { c_name: cName_34 });
+        if (table2.mayMatch(joinKey)) send3(ctx, joinKey, { c_name: cName_34 });
         continue;
       }
       for (let at2 = table2.first(joinKey, joinKey.l_orderkey); at2 !== 0; at2 = table2.next(at2)) {
@@ -459,6 +501,13 @@ export function stage3(task: StageTask): StageRun {
 export function stage4(task: StageTask): StageRun {
   const table0 = task.table(0, codecs.exchange0Key, codecs.exchange0Value);
   const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
+  const encoder3 = task.encoder(3);
+  const send3 = ((ctx, key, value) => {
+    if (encoder3 === undefined) return toExchange3(ctx, key, value);
+    const record = encoder3.begin(), groupEnd = codecs.exchange3Key.write(record, key), keyEnd = record.length;
+    codecs.exchange3Value.write(record, value);
+    encoder3.finish(groupEnd, keyEnd);
+  }) as typeof toExchange3;
   const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
   const function0 = task.function(0);
   const partials4 = task.partials(4);
@@ -473,7 +522,7 @@ export function stage4(task: StageTask): StageRun {
       // join(l_orderkey)
       const joinKey = { l_orderkey: oOrderkey_27 };
       if (!table2.isLoaded) {
-        if (table2.mayMatch(joinKey)) toExchange3(ctx, joinKey, { c_name: cName_34 });
+        if (table2.mayMatch(joinKey)) send3(ctx, joinKey, { c_name: cName_34 });
         continue;
       }
       for (let at2 = table2.first(joinKey, joinKey.l_orderkey); at2 !== 0; at2 = table2.next(at2)) {
@@ -605,6 +654,13 @@ export function stage6(task: StageTask): StageRun {
 /** Starts at groupBy(id, buyer).aggregate. */
 export function stage7(task: StageTask): StageRun {
   const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
+  const encoder5 = task.encoder(5);
+  const send5 = ((ctx, key, value) => {
+    if (encoder5 === undefined) return toExchange5(ctx, key, value);
+    const record = encoder5.begin(), groupEnd = codecs.exchange5Key.write(record, key), keyEnd = record.length;
+    codecs.exchange5Value.write(record, value);
+    encoder5.finish(groupEnd, keyEnd);
+  }) as typeof toExchange5;
   return task.groups(codecs.exchange4Key, codecs.exchange4Value, (group, values, ctx) => {
     let state: ReturnType<typeof merge4> = { unshipped_63: 0 };
     for (const value of values) state = merge4(state, value);
@@ -612,7 +668,7 @@ export function stage7(task: StageTask): StageRun {
     const cName_59 = group.c_name;
     const unshipped_63 = decimalSum(state.unshipped_63, 4, "The sum \"unshipped\"");
     // top(20)
-    toExchange5(ctx, { all: 0, unshipped: unshipped_63, l_orderkey: lOrderkey_38 }, { c_name: cName_59 });
+    send5(ctx, { all: 0, unshipped: unshipped_63, l_orderkey: lOrderkey_38 }, { c_name: cName_59 });
   });
 }
 

@@ -1,10 +1,17 @@
-// Generated from flow.ts (2dab7c41e4b3d7be). Do not edit; run `millrace generate`.
+// Generated from flow.ts (48cedea2a6768eac). Do not edit; run `millrace generate`.
 import type { BatchCells, StageRun, StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 
 /** Starts at read(orders). */
 export function stage0(task: StageTask): StageRun {
   const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
+  const encoder0 = task.encoder(0);
+  const send0 = ((ctx, key, value) => {
+    if (encoder0 === undefined) return toExchange0(ctx, key, value);
+    const record = encoder0.begin(), groupEnd = codecs.exchange0Key.write(record, key), keyEnd = record.length;
+    codecs.exchange0Value.write(record, value);
+    encoder0.finish(groupEnd, keyEnd);
+  }) as typeof toExchange0;
   task.batches([codecs.stage0Field0, codecs.stage0Field1, codecs.stage0Field2, codecs.stage0Field3], [], (batch, ctx) => {
     const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
     const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
@@ -14,7 +21,7 @@ export function stage0(task: StageTask): StageRun {
       batch.row = row;
       const place = places[row] as number;
       // groupBy(buyer).top(3)
-      toExchange0(ctx, {
+      send0(ctx, {
         o_custkey: (values1[slots1[place] as number] as codecs.OCustkeyColumn1),
         o_totalprice: (values2[slots2[place] as number] as codecs.OTotalpriceColumn3),
         o_orderkey: (values0[slots0[place] as number] as codecs.OOrderkeyColumn0),
@@ -28,7 +35,7 @@ export function stage0(task: StageTask): StageRun {
     const oTotalprice_3 = fields.o_totalprice as codecs.OTotalpriceColumn3;
     const oOrderdate_4 = fields.o_orderdate as codecs.OOrderdateColumn4;
     // groupBy(buyer).top(3)
-    toExchange0(ctx, { o_custkey: oCustkey_1, o_totalprice: oTotalprice_3, o_orderkey: oOrderkey_0 }, { o_orderdate: oOrderdate_4 });
+    send0(ctx, { o_custkey: oCustkey_1, o_totalprice: oTotalprice_3, o_orderkey: oOrderkey_0 }, { o_orderdate: oOrderdate_4 });
   });
 }
 

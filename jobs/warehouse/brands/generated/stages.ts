@@ -1,4 +1,4 @@
-// Generated from flow.ts (8be899e446817fbc). Do not edit; run `millrace generate`.
+// Generated from flow.ts (82d44952918a1be2). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,
@@ -34,6 +34,13 @@ export function add2(slots: Float64Array, at: number, more: Float64Array, from: 
 /** Starts at read(lineitem). */
 export function stage0(task: StageTask): StageRun {
   const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
+  const encoder0 = task.encoder(0);
+  const send0 = ((ctx, key, value) => {
+    if (encoder0 === undefined) return toExchange0(ctx, key, value);
+    const record = encoder0.begin(), groupEnd = codecs.exchange0Key.write(record, key), keyEnd = record.length;
+    codecs.exchange0Value.write(record, value);
+    encoder0.finish(groupEnd, keyEnd);
+  }) as typeof toExchange0;
   const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
   const partials2 = task.partials(2);
   const keys2_0 = [] as unknown[];
@@ -50,7 +57,7 @@ export function stage0(task: StageTask): StageRun {
       // join(l_partkey)
       const joinKey2 = { l_partkey: (values0[slots0[place] as number] as codecs.LPartkeyColumn1) };
       if (!table1.isLoaded) {
-        if (table1.mayMatch(joinKey2)) toExchange0(ctx, joinKey2, {
+        if (table1.mayMatch(joinKey2)) send0(ctx, joinKey2, {
           l_quantity: (values1[slots1[place] as number] as codecs.LQuantityColumn4),
           l_extendedprice: (values2[slots2[place] as number] as codecs.LExtendedpriceColumn5),
         });
@@ -91,7 +98,7 @@ export function stage0(task: StageTask): StageRun {
     // join(l_partkey)
     const joinKey = { l_partkey: lPartkey_1 };
     if (!table1.isLoaded) {
-      if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { l_quantity: lQuantity_4, l_extendedprice: lExtendedprice_5 });
+      if (table1.mayMatch(joinKey)) send0(ctx, joinKey, { l_quantity: lQuantity_4, l_extendedprice: lExtendedprice_5 });
       return;
     }
     for (let at = table1.first(joinKey, joinKey.l_partkey); at !== 0; at = table1.next(at)) {
@@ -131,6 +138,13 @@ export function stage0(task: StageTask): StageRun {
 /** Starts at read(part). */
 export function stage1(task: StageTask): StageRun {
   const toExchange1 = task.exchange(1, codecs.exchange1Key, codecs.exchange1Value);
+  const encoder1 = task.encoder(1);
+  const send1 = ((ctx, key, value) => {
+    if (encoder1 === undefined) return toExchange1(ctx, key, value);
+    const record = encoder1.begin(), groupEnd = codecs.exchange1Key.write(record, key), keyEnd = record.length;
+    codecs.exchange1Value.write(record, value);
+    encoder1.finish(groupEnd, keyEnd);
+  }) as typeof toExchange1;
   const table0 = task.table(0, codecs.exchange0Key, codecs.exchange0Value);
   const partials2 = task.partials(2);
   const keys2_0 = [] as unknown[];
@@ -147,7 +161,7 @@ export function stage1(task: StageTask): StageRun {
       // join(l_partkey)
       const joinKey2 = { l_partkey: (values0[slots0[place] as number] as codecs.PPartkeyColumn15) };
       if (!table0.isLoaded) {
-        if (table0.mayMatch(joinKey2)) toExchange1(ctx, joinKey2, {
+        if (table0.mayMatch(joinKey2)) send1(ctx, joinKey2, {
           p_brand: (values1.at(slots1[place] as number) as codecs.PBrandColumn16),
           p_container: (values2.at(slots2[place] as number) as codecs.PContainerColumn18),
         });
@@ -188,7 +202,7 @@ export function stage1(task: StageTask): StageRun {
     // join(l_partkey)
     const joinKey = { l_partkey: pPartkey_15 };
     if (!table0.isLoaded) {
-      if (table0.mayMatch(joinKey)) toExchange1(ctx, joinKey, { p_brand: pBrand_16, p_container: pContainer_18 });
+      if (table0.mayMatch(joinKey)) send1(ctx, joinKey, { p_brand: pBrand_16, p_container: pContainer_18 });
       return;
     }
     for (let at = table0.first(joinKey, joinKey.l_partkey); at !== 0; at = table0.next(at)) {
@@ -316,6 +330,13 @@ export function stage3(task: StageTask): StageRun {
 /** Starts at groupBy(brand, container).aggregate. */
 export function stage4(task: StageTask): StageRun {
   const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
+  const encoder3 = task.encoder(3);
+  const send3 = ((ctx, key, value) => {
+    if (encoder3 === undefined) return toExchange3(ctx, key, value);
+    const record = encoder3.begin(), groupEnd = codecs.exchange3Key.write(record, key), keyEnd = record.length;
+    codecs.exchange3Value.write(record, value);
+    encoder3.finish(groupEnd, keyEnd);
+  }) as typeof toExchange3;
   return task.groups(codecs.exchange2Key, codecs.exchange2Value, (group, values, ctx) => {
     let state: ReturnType<typeof merge2> = { lines_38: 0, gross_39: 0, most_40: 0, most_40Count: 0 };
     for (const value of values) state = merge2(state, value);
@@ -325,15 +346,22 @@ export function stage4(task: StageTask): StageRun {
     const gross_39 = decimalSum(state.gross_39, 2, "The sum \"gross\"");
     const most_40 = state.most_40;
     // sortBy(brand, container)
-    toExchange3(ctx, { p_brand: pBrand_35, p_container: pContainer_37 }, { lines: lines_38, gross: gross_39, most: most_40 });
+    send3(ctx, { p_brand: pBrand_35, p_container: pContainer_37 }, { lines: lines_38, gross: gross_39, most: most_40 });
   });
 }
 
 /** Starts at sortBy(brand, container). */
 export function stage5(task: StageTask): StageRun {
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const encoder4 = task.encoder(4);
+  const send4 = ((ctx, key, value) => {
+    if (encoder4 === undefined) return toExchange4(ctx, key, value);
+    const record = encoder4.begin(), groupEnd = codecs.exchange4Key.write(record, key), keyEnd = record.length;
+    codecs.exchange4Value.write(record, value);
+    encoder4.finish(groupEnd, keyEnd);
+  }) as typeof toExchange4;
   return task.rows(codecs.exchange3Key, codecs.exchange3Value, (key, value, ctx) => {
-    toExchange4(ctx, key, value);
+    send4(ctx, key, value);
   });
 }
 

@@ -1,4 +1,4 @@
-// Generated from flow.ts (7951fc33750f7c99). Do not edit; run `millrace generate`.
+// Generated from flow.ts (920f1e5a8443ec95). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,
@@ -78,10 +78,31 @@ export function stage0(task: StageTask): StageRun {
 export function stage1(task: StageTask): StageRun {
   const test4_0 = task.test(4, 0);
   const toExchange1 = task.exchange(1, codecs.exchange1Key, codecs.exchange1Value);
+  const encoder1 = task.encoder(1);
+  const send1 = ((ctx, key, value) => {
+    if (encoder1 === undefined) return toExchange1(ctx, key, value);
+    const record = encoder1.begin(), groupEnd = codecs.exchange1Key.write(record, key), keyEnd = record.length;
+    codecs.exchange1Value.write(record, value);
+    encoder1.finish(groupEnd, keyEnd);
+  }) as typeof toExchange1;
   const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
   const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
+  const encoder3 = task.encoder(3);
+  const send3 = ((ctx, key, value) => {
+    if (encoder3 === undefined) return toExchange3(ctx, key, value);
+    const record = encoder3.begin(), groupEnd = codecs.exchange3Key.write(record, key), keyEnd = record.length;
+    codecs.exchange3Value.write(record, value);
+    encoder3.finish(groupEnd, keyEnd);
+  }) as typeof toExchange3;
   const table4 = task.table(4, codecs.exchange4Key, codecs.exchange4Value);
   const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
+  const encoder5 = task.encoder(5);
+  const send5 = ((ctx, key, value) => {
+    if (encoder5 === undefined) return toExchange5(ctx, key, value);
+    const record = encoder5.begin(), groupEnd = codecs.exchange5Key.write(record, key), keyEnd = record.length;
+    codecs.exchange5Value.write(record, value);
+    encoder5.finish(groupEnd, keyEnd);
+  }) as typeof toExchange5;
   return task.groups(codecs.exchange0Key, codecs.exchange0Value, (group, values, ctx) => {
     let state: ReturnType<typeof merge0> = { units_26: 0 };
     for (const value of values) state = merge0(state, value);
@@ -92,7 +113,7 @@ export function stage1(task: StageTask): StageRun {
     // join(l_orderkey)
     const joinKey = { l_orderkey: lOrderkey_4 };
     if (!table2.isLoaded) {
-      if (table2.mayMatch(joinKey)) toExchange1(ctx, joinKey, { l_orderkey: lOrderkey_4, units: units_26 });
+      if (table2.mayMatch(joinKey)) send1(ctx, joinKey, { l_orderkey: lOrderkey_4, units: units_26 });
       return;
     }
     for (let at = table2.first(joinKey, joinKey.l_orderkey); at !== 0; at = table2.next(at)) {
@@ -101,14 +122,14 @@ export function stage1(task: StageTask): StageRun {
       // join(o_custkey)
       const joinKey2 = { o_custkey: oCustkey_30 };
       if (!table4.isLoaded) {
-        if (table4.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { l_orderkey: lOrderkey_4, units: units_26 });
+        if (table4.mayMatch(joinKey2)) send3(ctx, joinKey2, { l_orderkey: lOrderkey_4, units: units_26 });
         continue;
       }
       for (let at2 = table4.first(joinKey2, joinKey2.o_custkey); at2 !== 0; at2 = table4.next(at2)) {
         const other2 = table4.row(at2);
         const cName_45 = other2.c_name;
         // top(100)
-        toExchange5(ctx, { all: 0, units: units_26, l_orderkey: lOrderkey_4 }, { c_name: cName_45 });
+        send5(ctx, { all: 0, units: units_26, l_orderkey: lOrderkey_4 }, { c_name: cName_45 });
       }
     }
   });
@@ -117,10 +138,31 @@ export function stage1(task: StageTask): StageRun {
 /** Starts at read(orders). */
 export function stage2(task: StageTask): StageRun {
   const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
+  const encoder2 = task.encoder(2);
+  const send2 = ((ctx, key, value) => {
+    if (encoder2 === undefined) return toExchange2(ctx, key, value);
+    const record = encoder2.begin(), groupEnd = codecs.exchange2Key.write(record, key), keyEnd = record.length;
+    codecs.exchange2Value.write(record, value);
+    encoder2.finish(groupEnd, keyEnd);
+  }) as typeof toExchange2;
   const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
   const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
+  const encoder3 = task.encoder(3);
+  const send3 = ((ctx, key, value) => {
+    if (encoder3 === undefined) return toExchange3(ctx, key, value);
+    const record = encoder3.begin(), groupEnd = codecs.exchange3Key.write(record, key), keyEnd = record.length;
+    codecs.exchange3Value.write(record, value);
+    encoder3.finish(groupEnd, keyEnd);
+  }) as typeof toExchange3;
   const table4 = task.table(4, codecs.exchange4Key, codecs.exchange4Value);
   const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
+  const encoder5 = task.encoder(5);
+  const send5 = ((ctx, key, value) => {
+    if (encoder5 === undefined) return toExchange5(ctx, key, value);
+    const record = encoder5.begin(), groupEnd = codecs.exchange5Key.write(record, key), keyEnd = record.length;
+    codecs.exchange5Value.write(record, value);
+    encoder5.finish(groupEnd, keyEnd);
+  }) as typeof toExchange5;
   task.batches([codecs.stage2Field0, codecs.stage2Field1], [{ column: 0, table: table1 }, { column: 1, table: table4 }], (batch, ctx) => {
     const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
     const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
@@ -130,7 +172,7 @@ export function stage2(task: StageTask): StageRun {
       // join(l_orderkey)
       const joinKey3 = { l_orderkey: (values0[slots0[place] as number] as codecs.OOrderkeyColumn19) };
       if (!table1.isLoaded) {
-        if (table1.mayMatch(joinKey3)) toExchange2(ctx, joinKey3, { o_custkey: (values1[slots1[place] as number] as codecs.OCustkeyColumn20) });
+        if (table1.mayMatch(joinKey3)) send2(ctx, joinKey3, { o_custkey: (values1[slots1[place] as number] as codecs.OCustkeyColumn20) });
         continue;
       }
       for (let at3 = table1.first(joinKey3, joinKey3.l_orderkey); at3 !== 0; at3 = table1.next(at3)) {
@@ -141,14 +183,14 @@ export function stage2(task: StageTask): StageRun {
         // join(o_custkey)
         const joinKey4 = { o_custkey: oCustkey_30 };
         if (!table4.isLoaded) {
-          if (table4.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { l_orderkey: lOrderkey_282, units: units_292 });
+          if (table4.mayMatch(joinKey4)) send3(ctx, joinKey4, { l_orderkey: lOrderkey_282, units: units_292 });
           continue;
         }
         for (let at4 = table4.first(joinKey4, joinKey4.o_custkey); at4 !== 0; at4 = table4.next(at4)) {
           const other4 = table4.row(at4);
           const cName_452 = other4.c_name;
           // top(100)
-          toExchange5(ctx, { all: 0, units: units_292, l_orderkey: lOrderkey_282 }, { c_name: cName_452 });
+          send5(ctx, { all: 0, units: units_292, l_orderkey: lOrderkey_282 }, { c_name: cName_452 });
         }
       }
     }
@@ -160,7 +202,7 @@ export function stage2(task: StageTask): StageRun {
     // join(l_orderkey)
     const joinKey = { l_orderkey: oOrderkey_19 };
     if (!table1.isLoaded) {
-      if (table1.mayMatch(joinKey)) toExchange2(ctx, joinKey, { o_custkey: oCustkey_20 });
+      if (table1.mayMatch(joinKey)) send2(ctx, joinKey, { o_custkey: oCustkey_20 });
       return;
     }
     for (let at = table1.first(joinKey, joinKey.l_orderkey); at !== 0; at = table1.next(at)) {
@@ -170,14 +212,14 @@ export function stage2(task: StageTask): StageRun {
       // join(o_custkey)
       const joinKey2 = { o_custkey: oCustkey_20 };
       if (!table4.isLoaded) {
-        if (table4.mayMatch(joinKey2)) toExchange3(ctx, joinKey2, { l_orderkey: lOrderkey_28, units: units_29 });
+        if (table4.mayMatch(joinKey2)) send3(ctx, joinKey2, { l_orderkey: lOrderkey_28, units: units_29 });
         continue;
       }
       for (let at2 = table4.first(joinKey2, joinKey2.o_custkey); at2 !== 0; at2 = table4.next(at2)) {
         const other2 = table4.row(at2);
         const cName_45 = other2.c_name;
         // top(100)
-        toExchange5(ctx, { all: 0, units: units_29, l_orderkey: lOrderkey_28 }, { c_name: cName_45 });
+        send5(ctx, { all: 0, units: units_29, l_orderkey: lOrderkey_28 }, { c_name: cName_45 });
       }
     }
   });
@@ -187,8 +229,22 @@ export function stage2(task: StageTask): StageRun {
 export function stage3(task: StageTask): StageRun {
   const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
   const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
+  const encoder3 = task.encoder(3);
+  const send3 = ((ctx, key, value) => {
+    if (encoder3 === undefined) return toExchange3(ctx, key, value);
+    const record = encoder3.begin(), groupEnd = codecs.exchange3Key.write(record, key), keyEnd = record.length;
+    codecs.exchange3Value.write(record, value);
+    encoder3.finish(groupEnd, keyEnd);
+  }) as typeof toExchange3;
   const table4 = task.table(4, codecs.exchange4Key, codecs.exchange4Value);
   const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
+  const encoder5 = task.encoder(5);
+  const send5 = ((ctx, key, value) => {
+    if (encoder5 === undefined) return toExchange5(ctx, key, value);
+    const record = encoder5.begin(), groupEnd = codecs.exchange5Key.write(record, key), keyEnd = record.length;
+    codecs.exchange5Value.write(record, value);
+    encoder5.finish(groupEnd, keyEnd);
+  }) as typeof toExchange5;
   return task.rows(codecs.exchange1Key, codecs.exchange1Value, (key, value, ctx) => {
     for (let at = table2.first(key, key?.l_orderkey ?? Number.NaN); at !== 0; at = table2.next(at)) {
       const other = table2.row(at);
@@ -198,14 +254,14 @@ export function stage3(task: StageTask): StageRun {
       // join(o_custkey)
       const joinKey = { o_custkey: oCustkey_30 };
       if (!table4.isLoaded) {
-        if (table4.mayMatch(joinKey)) toExchange3(ctx, joinKey, { l_orderkey: lOrderkey_28, units: units_29 });
+        if (table4.mayMatch(joinKey)) send3(ctx, joinKey, { l_orderkey: lOrderkey_28, units: units_29 });
         continue;
       }
       for (let at2 = table4.first(joinKey, joinKey.o_custkey); at2 !== 0; at2 = table4.next(at2)) {
         const other2 = table4.row(at2);
         const cName_45 = other2.c_name;
         // top(100)
-        toExchange5(ctx, { all: 0, units: units_29, l_orderkey: lOrderkey_28 }, { c_name: cName_45 });
+        send5(ctx, { all: 0, units: units_29, l_orderkey: lOrderkey_28 }, { c_name: cName_45 });
       }
     }
   });
@@ -215,8 +271,22 @@ export function stage3(task: StageTask): StageRun {
 export function stage4(task: StageTask): StageRun {
   const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
   const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
+  const encoder3 = task.encoder(3);
+  const send3 = ((ctx, key, value) => {
+    if (encoder3 === undefined) return toExchange3(ctx, key, value);
+    const record = encoder3.begin(), groupEnd = codecs.exchange3Key.write(record, key), keyEnd = record.length;
+    codecs.exchange3Value.write(record, value);
+    encoder3.finish(groupEnd, keyEnd);
+  }) as typeof toExchange3;
   const table4 = task.table(4, codecs.exchange4Key, codecs.exchange4Value);
   const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
+  const encoder5 = task.encoder(5);
+  const send5 = ((ctx, key, value) => {
+    if (encoder5 === undefined) return toExchange5(ctx, key, value);
+    const record = encoder5.begin(), groupEnd = codecs.exchange5Key.write(record, key), keyEnd = record.length;
+    codecs.exchange5Value.write(record, value);
+    encoder5.finish(groupEnd, keyEnd);
+  }) as typeof toExchange5;
   return task.rows(codecs.exchange2Key, codecs.exchange2Value, (key, value, ctx) => {
     for (let at = table1.first(key, key?.l_orderkey ?? Number.NaN); at !== 0; at = table1.next(at)) {
       const other = table1.row(at);
@@ -226,14 +296,14 @@ export function stage4(task: StageTask): StageRun {
       // join(o_custkey)
       const joinKey = { o_custkey: oCustkey_30 };
       if (!table4.isLoaded) {
-        if (table4.mayMatch(joinKey)) toExchange3(ctx, joinKey, { l_orderkey: lOrderkey_28, units: units_29 });
+        if (table4.mayMatch(joinKey)) send3(ctx, joinKey, { l_orderkey: lOrderkey_28, units: units_29 });
         continue;
       }
       for (let at2 = table4.first(joinKey, joinKey.o_custkey); at2 !== 0; at2 = table4.next(at2)) {
         const other2 = table4.row(at2);
         const cName_45 = other2.c_name;
         // top(100)
-        toExchange5(ctx, { all: 0, units: units_29, l_orderkey: lOrderkey_28 }, { c_name: cName_45 });
+        send5(ctx, { all: 0, units: units_29, l_orderkey: lOrderkey_28 }, { c_name: cName_45 });
       }
     }
   });
@@ -242,8 +312,22 @@ export function stage4(task: StageTask): StageRun {
 /** Starts at read(customer). */
 export function stage5(task: StageTask): StageRun {
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const encoder4 = task.encoder(4);
+  const send4 = ((ctx, key, value) => {
+    if (encoder4 === undefined) return toExchange4(ctx, key, value);
+    const record = encoder4.begin(), groupEnd = codecs.exchange4Key.write(record, key), keyEnd = record.length;
+    codecs.exchange4Value.write(record, value);
+    encoder4.finish(groupEnd, keyEnd);
+  }) as typeof toExchange4;
   const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
   const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
+  const encoder5 = task.encoder(5);
+  const send5 = ((ctx, key, value) => {
+    if (encoder5 === undefined) return toExchange5(ctx, key, value);
+    const record = encoder5.begin(), groupEnd = codecs.exchange5Key.write(record, key), keyEnd = record.length;
+    codecs.exchange5Value.write(record, value);
+    encoder5.finish(groupEnd, keyEnd);
+  }) as typeof toExchange5;
   task.batches([codecs.stage5Field0, codecs.stage5Field1], [{ column: 0, table: table3 }], (batch, ctx) => {
     const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
     const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
@@ -253,7 +337,7 @@ export function stage5(task: StageTask): StageRun {
       // join(o_custkey)
       const joinKey2 = { o_custkey: (values0[slots0[place] as number] as codecs.CCustkeyColumn0) };
       if (!table3.isLoaded) {
-        if (table3.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { c_name: (values1.at(slots1[place] as number) as codecs.CNameColumn1) });
+        if (table3.mayMatch(joinKey2)) send4(ctx, joinKey2, { c_name: (values1.at(slots1[place] as number) as codecs.CNameColumn1) });
         continue;
       }
       for (let at2 = table3.first(joinKey2, joinKey2.o_custkey); at2 !== 0; at2 = table3.next(at2)) {
@@ -262,7 +346,7 @@ export function stage5(task: StageTask): StageRun {
         const units_382 = other2.units;
         const cName_45 = (values1.at(slots1[place] as number) as codecs.CNameColumn1);
         // top(100)
-        toExchange5(ctx, { all: 0, units: units_382, l_orderkey: lOrderkey_372 }, { c_name: cName_45 });
+        send5(ctx, { all: 0, units: units_382, l_orderkey: lOrderkey_372 }, { c_name: cName_45 });
       }
     }
   });
@@ -273,7 +357,7 @@ export function stage5(task: StageTask): StageRun {
     // join(o_custkey)
     const joinKey = { o_custkey: cCustkey_0 };
     if (!table3.isLoaded) {
-      if (table3.mayMatch(joinKey)) toExchange4(ctx, joinKey, { c_name: cName_1 });
+      if (table3.mayMatch(joinKey)) send4(ctx, joinKey, { c_name: cName_1 });
       return;
     }
     for (let at = table3.first(joinKey, joinKey.o_custkey); at !== 0; at = table3.next(at)) {
@@ -281,7 +365,7 @@ export function stage5(task: StageTask): StageRun {
       const lOrderkey_37 = other.l_orderkey;
       const units_38 = other.units;
       // top(100)
-      toExchange5(ctx, { all: 0, units: units_38, l_orderkey: lOrderkey_37 }, { c_name: cName_1 });
+      send5(ctx, { all: 0, units: units_38, l_orderkey: lOrderkey_37 }, { c_name: cName_1 });
     }
   });
 }
@@ -290,6 +374,13 @@ export function stage5(task: StageTask): StageRun {
 export function stage6(task: StageTask): StageRun {
   const table4 = task.table(4, codecs.exchange4Key, codecs.exchange4Value);
   const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
+  const encoder5 = task.encoder(5);
+  const send5 = ((ctx, key, value) => {
+    if (encoder5 === undefined) return toExchange5(ctx, key, value);
+    const record = encoder5.begin(), groupEnd = codecs.exchange5Key.write(record, key), keyEnd = record.length;
+    codecs.exchange5Value.write(record, value);
+    encoder5.finish(groupEnd, keyEnd);
+  }) as typeof toExchange5;
   return task.rows(codecs.exchange3Key, codecs.exchange3Value, (key, value, ctx) => {
     for (let at = table4.first(key, key?.o_custkey ?? Number.NaN); at !== 0; at = table4.next(at)) {
       const other = table4.row(at);
@@ -297,7 +388,7 @@ export function stage6(task: StageTask): StageRun {
       const units_38 = value.units;
       const cName_45 = other.c_name;
       // top(100)
-      toExchange5(ctx, { all: 0, units: units_38, l_orderkey: lOrderkey_37 }, { c_name: cName_45 });
+      send5(ctx, { all: 0, units: units_38, l_orderkey: lOrderkey_37 }, { c_name: cName_45 });
     }
   });
 }
@@ -306,6 +397,13 @@ export function stage6(task: StageTask): StageRun {
 export function stage7(task: StageTask): StageRun {
   const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
   const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
+  const encoder5 = task.encoder(5);
+  const send5 = ((ctx, key, value) => {
+    if (encoder5 === undefined) return toExchange5(ctx, key, value);
+    const record = encoder5.begin(), groupEnd = codecs.exchange5Key.write(record, key), keyEnd = record.length;
+    codecs.exchange5Value.write(record, value);
+    encoder5.finish(groupEnd, keyEnd);
+  }) as typeof toExchange5;
   return task.rows(codecs.exchange4Key, codecs.exchange4Value, (key, value, ctx) => {
     for (let at = table3.first(key, key?.o_custkey ?? Number.NaN); at !== 0; at = table3.next(at)) {
       const other = table3.row(at);
@@ -313,7 +411,7 @@ export function stage7(task: StageTask): StageRun {
       const units_38 = other.units;
       const cName_45 = value.c_name;
       // top(100)
-      toExchange5(ctx, { all: 0, units: units_38, l_orderkey: lOrderkey_37 }, { c_name: cName_45 });
+      send5(ctx, { all: 0, units: units_38, l_orderkey: lOrderkey_37 }, { c_name: cName_45 });
     }
   });
 }

@@ -1,10 +1,17 @@
-// Generated from flow.ts (a5dac681dbff80bc). Do not edit; run `millrace generate`.
+// Generated from flow.ts (87d144cebce99c4a). Do not edit; run `millrace generate`.
 import type { BatchCells, StageRun, StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 
 /** Starts at read(lineitem). */
 export function stage0(task: StageTask): StageRun {
   const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
+  const encoder0 = task.encoder(0);
+  const send0 = ((ctx, key, value) => {
+    if (encoder0 === undefined) return toExchange0(ctx, key, value);
+    const record = encoder0.begin(), groupEnd = codecs.exchange0Key.write(record, key), keyEnd = record.length;
+    codecs.exchange0Value.write(record, value);
+    encoder0.finish(groupEnd, keyEnd);
+  }) as typeof toExchange0;
   const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
   const toOutputOutput = task.output("output");
   task.batches([codecs.stage0Field0, codecs.stage0Field1, codecs.stage0Field2, codecs.stage0Field3, codecs.stage0Field4], [{ column: 0, table: table1 }], (batch, ctx) => {
@@ -19,7 +26,7 @@ export function stage0(task: StageTask): StageRun {
       // join(l_orderkey)
       const joinKey2 = { l_orderkey: (values0[slots0[place] as number] as codecs.LOrderkeyColumn0) };
       if (!table1.isLoaded) {
-        if (table1.mayMatch(joinKey2)) toExchange0(ctx, joinKey2, {
+        if (table1.mayMatch(joinKey2)) send0(ctx, joinKey2, {
           l_orderkey: (values0[slots0[place] as number] as codecs.LOrderkeyColumn0),
           l_linenumber: (values1[slots1[place] as number] as codecs.LLinenumberColumn3),
           l_extendedprice: (values2[slots2[place] as number] as codecs.LExtendedpriceColumn5),
@@ -59,7 +66,7 @@ export function stage0(task: StageTask): StageRun {
     // join(l_orderkey)
     const joinKey = { l_orderkey: lOrderkey_0 };
     if (!table1.isLoaded) {
-      if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, {
+      if (table1.mayMatch(joinKey)) send0(ctx, joinKey, {
         l_orderkey: lOrderkey_0,
         l_linenumber: lLinenumber_3,
         l_extendedprice: lExtendedprice_5,
@@ -89,6 +96,13 @@ export function stage0(task: StageTask): StageRun {
 export function stage1(task: StageTask): StageRun {
   const test2_0 = task.test(2, 0);
   const toExchange1 = task.exchange(1, codecs.exchange1Key, codecs.exchange1Value);
+  const encoder1 = task.encoder(1);
+  const send1 = ((ctx, key, value) => {
+    if (encoder1 === undefined) return toExchange1(ctx, key, value);
+    const record = encoder1.begin(), groupEnd = codecs.exchange1Key.write(record, key), keyEnd = record.length;
+    codecs.exchange1Value.write(record, value);
+    encoder1.finish(groupEnd, keyEnd);
+  }) as typeof toExchange1;
   const table0 = task.table(0, codecs.exchange0Key, codecs.exchange0Value);
   const toOutputOutput = task.output("output");
   task.batches([codecs.stage1Field0, codecs.stage1Field1, codecs.stage1Field2, codecs.stage1Field3], [{ column: 0, table: table0 }], (batch, ctx) => {
@@ -105,7 +119,7 @@ export function stage1(task: StageTask): StageRun {
       // join(l_orderkey)
       const joinKey2 = { l_orderkey: (values0[slots0[place] as number] as codecs.OOrderkeyColumn15) };
       if (!table0.isLoaded) {
-        if (table0.mayMatch(joinKey2)) toExchange1(ctx, joinKey2, {
+        if (table0.mayMatch(joinKey2)) send1(ctx, joinKey2, {
           o_custkey: (values1[slots1[place] as number] as codecs.OCustkeyColumn16),
           o_orderdate: (values3[slots3[place] as number] as codecs.OOrderdateColumn19),
         });
@@ -143,7 +157,7 @@ export function stage1(task: StageTask): StageRun {
     // join(l_orderkey)
     const joinKey = { l_orderkey: oOrderkey_15 };
     if (!table0.isLoaded) {
-      if (table0.mayMatch(joinKey)) toExchange1(ctx, joinKey, { o_custkey: oCustkey_16, o_orderdate: oOrderdate_19 });
+      if (table0.mayMatch(joinKey)) send1(ctx, joinKey, { o_custkey: oCustkey_16, o_orderdate: oOrderdate_19 });
       return;
     }
     for (let at = table0.first(joinKey, joinKey.l_orderkey); at !== 0; at = table0.next(at)) {

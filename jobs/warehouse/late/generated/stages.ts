@@ -1,4 +1,4 @@
-// Generated from flow.ts (eee8c38b9d9c6269). Do not edit; run `millrace generate`.
+// Generated from flow.ts (c0d664d69b4b6d7a). Do not edit; run `millrace generate`.
 import {
   dayAfter,
   daysOf,
@@ -45,6 +45,13 @@ export function add2(slots: Float64Array, at: number, more: Float64Array, from: 
 export function stage0(task: StageTask): StageRun {
   const test2_0 = task.test(2, 0);
   const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
+  const encoder0 = task.encoder(0);
+  const send0 = ((ctx, key, value) => {
+    if (encoder0 === undefined) return toExchange0(ctx, key, value);
+    const record = encoder0.begin(), groupEnd = codecs.exchange0Key.write(record, key), keyEnd = record.length;
+    codecs.exchange0Value.write(record, value);
+    encoder0.finish(groupEnd, keyEnd);
+  }) as typeof toExchange0;
   const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
   const partials2 = task.partials(2);
   const keys2_0 = [] as unknown[];
@@ -64,7 +71,7 @@ export function stage0(task: StageTask): StageRun {
       // semi join(o_orderkey)
       const joinKey2 = { o_orderkey: (values0[slots0[place] as number] as codecs.OOrderkeyColumn15) };
       if (!table1.isLoaded) {
-        if (table1.mayMatch(joinKey2)) toExchange0(ctx, joinKey2, {
+        if (table1.mayMatch(joinKey2)) send0(ctx, joinKey2, {
           o_orderdate: (values2[slots2[place] as number] as codecs.OOrderdateColumn19),
           o_orderpriority: (values3.at(slots3[place] as number) as codecs.OOrderpriorityColumn20),
         });
@@ -103,7 +110,7 @@ export function stage0(task: StageTask): StageRun {
     // semi join(o_orderkey)
     const joinKey = { o_orderkey: oOrderkey_15 };
     if (!table1.isLoaded) {
-      if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { o_orderdate: oOrderdate_19, o_orderpriority: oOrderpriority_20 });
+      if (table1.mayMatch(joinKey)) send0(ctx, joinKey, { o_orderdate: oOrderdate_19, o_orderpriority: oOrderpriority_20 });
       return;
     }
     for (let at = table1.first(joinKey, joinKey.o_orderkey); at !== 0; at = table1.next(at)) {
@@ -241,6 +248,13 @@ export function stage2(task: StageTask): StageRun {
 /** Starts at groupBy(priority).aggregate. */
 export function stage3(task: StageTask): StageRun {
   const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
+  const encoder3 = task.encoder(3);
+  const send3 = ((ctx, key, value) => {
+    if (encoder3 === undefined) return toExchange3(ctx, key, value);
+    const record = encoder3.begin(), groupEnd = codecs.exchange3Key.write(record, key), keyEnd = record.length;
+    codecs.exchange3Value.write(record, value);
+    encoder3.finish(groupEnd, keyEnd);
+  }) as typeof toExchange3;
   return task.groups(codecs.exchange2Key, codecs.exchange2Value, (group, values, ctx) => {
     let state: ReturnType<typeof merge2> = { placed_30: 0, earliest_31: 0, earliest_31Count: 0 };
     for (const value of values) state = merge2(state, value);
@@ -248,15 +262,22 @@ export function stage3(task: StageTask): StageRun {
     const placed_30 = state.placed_30;
     const earliest_31 = dayAfter(state.earliest_31);
     // sortBy(priority)
-    toExchange3(ctx, { o_orderpriority: oOrderpriority_28 }, { placed: placed_30, earliest: earliest_31 });
+    send3(ctx, { o_orderpriority: oOrderpriority_28 }, { placed: placed_30, earliest: earliest_31 });
   });
 }
 
 /** Starts at sortBy(priority). */
 export function stage4(task: StageTask): StageRun {
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const encoder4 = task.encoder(4);
+  const send4 = ((ctx, key, value) => {
+    if (encoder4 === undefined) return toExchange4(ctx, key, value);
+    const record = encoder4.begin(), groupEnd = codecs.exchange4Key.write(record, key), keyEnd = record.length;
+    codecs.exchange4Value.write(record, value);
+    encoder4.finish(groupEnd, keyEnd);
+  }) as typeof toExchange4;
   return task.rows(codecs.exchange3Key, codecs.exchange3Value, (key, value, ctx) => {
-    toExchange4(ctx, key, value);
+    send4(ctx, key, value);
   });
 }
 

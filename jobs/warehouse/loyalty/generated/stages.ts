@@ -1,4 +1,4 @@
-// Generated from flow.ts (152da3f55c907a73). Do not edit; run `millrace generate`.
+// Generated from flow.ts (af8837b41e8994b4). Do not edit; run `millrace generate`.
 import { functionOfFlow, hashNumber, present, type BatchCells, type StageRun, type StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 import job from "./declaration.js";
@@ -26,6 +26,13 @@ export function add3(slots: Float64Array, at: number, more: Float64Array, from: 
 /** Starts at read(customer). */
 export function stage0(task: StageTask): StageRun {
   const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
+  const encoder0 = task.encoder(0);
+  const send0 = ((ctx, key, value) => {
+    if (encoder0 === undefined) return toExchange0(ctx, key, value);
+    const record = encoder0.begin(), groupEnd = codecs.exchange0Key.write(record, key), keyEnd = record.length;
+    codecs.exchange0Value.write(record, value);
+    encoder0.finish(groupEnd, keyEnd);
+  }) as typeof toExchange0;
   const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
   const partials2 = task.partials(2);
   const keys2_0 = [] as unknown[];
@@ -39,7 +46,7 @@ export function stage0(task: StageTask): StageRun {
       // left join(c_custkey)
       const joinKey2 = { c_custkey: (values0[slots0[place] as number] as codecs.CCustkeyColumn0) };
       if (!table1.isLoaded) {
-        if (table1.mayMatch(joinKey2)) toExchange0(ctx, joinKey2, { c_custkey: (values0[slots0[place] as number] as codecs.CCustkeyColumn0) });
+        if (table1.mayMatch(joinKey2)) send0(ctx, joinKey2, { c_custkey: (values0[slots0[place] as number] as codecs.CCustkeyColumn0) });
         continue;
       }
       for (let at3 = table1.first(joinKey2, joinKey2.c_custkey); at3 !== 0; at3 = table1.next(at3)) {
@@ -69,7 +76,7 @@ export function stage0(task: StageTask): StageRun {
     // left join(c_custkey)
     const joinKey = { c_custkey: cCustkey_0 };
     if (!table1.isLoaded) {
-      if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { c_custkey: cCustkey_0 });
+      if (table1.mayMatch(joinKey)) send0(ctx, joinKey, { c_custkey: cCustkey_0 });
       return;
     }
     for (let at = table1.first(joinKey, joinKey.c_custkey); at !== 0; at = table1.next(at)) {
@@ -100,6 +107,13 @@ export function stage0(task: StageTask): StageRun {
 export function stage1(task: StageTask): StageRun {
   const function0 = task.function(0);
   const toExchange1 = task.exchange(1, codecs.exchange1Key, codecs.exchange1Value);
+  const encoder1 = task.encoder(1);
+  const send1 = ((ctx, key, value) => {
+    if (encoder1 === undefined) return toExchange1(ctx, key, value);
+    const record = encoder1.begin(), groupEnd = codecs.exchange1Key.write(record, key), keyEnd = record.length;
+    codecs.exchange1Value.write(record, value);
+    encoder1.finish(groupEnd, keyEnd);
+  }) as typeof toExchange1;
   task.batches([codecs.stage1Field0, codecs.stage1Field1, codecs.stage1Field2], [], (batch, ctx) => {
     const { values: values0, slots: slots0 } = batch.columns[0] as BatchCells;
     const { values: values1, slots: slots1 } = batch.columns[1] as BatchCells;
@@ -117,7 +131,7 @@ export function stage1(task: StageTask): StageRun {
       }
       // left join(c_custkey)
       const joinKey2 = { c_custkey: (values1[slots1[place] as number] as codecs.OCustkeyColumn5) };
-      toExchange1(ctx, joinKey2, { o_orderkey: (values0[slots0[place] as number] as codecs.OOrderkeyColumn4) });
+      send1(ctx, joinKey2, { o_orderkey: (values0[slots0[place] as number] as codecs.OOrderkeyColumn4) });
     }
   });
   return task.records((_key, value, ctx) => {
@@ -134,7 +148,7 @@ export function stage1(task: StageTask): StageRun {
     }
     // left join(c_custkey)
     const joinKey = { c_custkey: oCustkey_5 };
-    toExchange1(ctx, joinKey, { o_orderkey: oOrderkey_4 });
+    send1(ctx, joinKey, { o_orderkey: oOrderkey_4 });
   });
 }
 
@@ -234,21 +248,35 @@ export function stage4(task: StageTask): StageRun {
 /** Starts at groupBy(placed).aggregate. */
 export function stage5(task: StageTask): StageRun {
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const encoder4 = task.encoder(4);
+  const send4 = ((ctx, key, value) => {
+    if (encoder4 === undefined) return toExchange4(ctx, key, value);
+    const record = encoder4.begin(), groupEnd = codecs.exchange4Key.write(record, key), keyEnd = record.length;
+    codecs.exchange4Value.write(record, value);
+    encoder4.finish(groupEnd, keyEnd);
+  }) as typeof toExchange4;
   return task.groups(codecs.exchange3Key, codecs.exchange3Value, (group, values, ctx) => {
     let state: ReturnType<typeof merge3> = { buyers_23: 0 };
     for (const value of values) state = merge3(state, value);
     const placed_22 = group.placed;
     const buyers_23 = state.buyers_23;
     // sortBy(placed)
-    toExchange4(ctx, { placed: placed_22 }, { buyers: buyers_23 });
+    send4(ctx, { placed: placed_22 }, { buyers: buyers_23 });
   });
 }
 
 /** Starts at sortBy(placed). */
 export function stage6(task: StageTask): StageRun {
   const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
+  const encoder5 = task.encoder(5);
+  const send5 = ((ctx, key, value) => {
+    if (encoder5 === undefined) return toExchange5(ctx, key, value);
+    const record = encoder5.begin(), groupEnd = codecs.exchange5Key.write(record, key), keyEnd = record.length;
+    codecs.exchange5Value.write(record, value);
+    encoder5.finish(groupEnd, keyEnd);
+  }) as typeof toExchange5;
   return task.rows(codecs.exchange4Key, codecs.exchange4Value, (key, value, ctx) => {
-    toExchange5(ctx, key, value);
+    send5(ctx, key, value);
   });
 }
 

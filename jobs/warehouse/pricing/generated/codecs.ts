@@ -1,10 +1,14 @@
-// Generated from flow.ts (0739eb8d351680ed). Do not edit; run `millrace generate`.
+// Generated from flow.ts (8c1d9027254f74bb). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,
   fromScaled,
   roundDecimal,
   exactDecimal,
+  wideToScaled,
+  wideFromScaled,
+  roundWide,
+  exactWide,
   type KeyCodec,
   type NumberCodec,
   type RowCodec,
@@ -27,7 +31,7 @@ type V3 = {
   lines: number;
   units: number;
   gross: number;
-  given_away: number;
+  given_away: string;
   mean_tax: number;
 };
 type Exchange0Key = {
@@ -39,6 +43,7 @@ type Exchange0Value = {
   units_17: number;
   gross_18: number;
   givenAway_19: number;
+  givenAway_19High: number;
   meanTax_20: number;
   meanTax_20Error: number;
   meanTax_20Count: number;
@@ -51,7 +56,7 @@ type Exchange1Value = {
   lines: number;
   units: number;
   gross: number;
-  given_away: number;
+  given_away: string;
   mean_tax: number;
 };
 type Exchange2Key = {
@@ -62,7 +67,7 @@ type Exchange2Value = {
   lines: number;
   units: number;
   gross: number;
-  given_away: number;
+  given_away: string;
   mean_tax: number;
 };
 
@@ -98,7 +103,7 @@ export const k3: RowCodec<null> = {
   },
 };
 
-/** V3: { flag: string; status: string; lines: number; units: number; gross: number; given_away: number; mean_tax: number } */
+/** V3: { flag: string; status: string; lines: number; units: number; gross: number; given_away: string; mean_tax: number } */
 export const v3: RowCodec<V3> = {
   write(writer, value) {
     const fields = check.object(value, "output");
@@ -107,7 +112,7 @@ export const v3: RowCodec<V3> = {
     writer.int(check.int(fields.lines, "output.lines"));
     writer.decimal(toScaled(check.float(fields.units, "output.units"), 2, "output.units"), 2);
     writer.decimal(toScaled(check.float(fields.gross, "output.gross"), 2, "output.gross"), 2);
-    writer.decimal(toScaled(check.float(fields.given_away, "output.given_away"), 4, "output.given_away"), 4);
+    writer.string(roundWide(check.string(fields.given_away, "output.given_away"), 4, "output.given_away"));
     writer.float(check.float(fields.mean_tax, "output.mean_tax"));
   },
   read(reader) {
@@ -117,7 +122,7 @@ export const v3: RowCodec<V3> = {
       lines: reader.int(),
       units: exactDecimal(reader.float(), 2, "output.units"),
       gross: exactDecimal(reader.float(), 2, "output.gross"),
-      given_away: exactDecimal(reader.float(), 4, "output.given_away"),
+      given_away: exactWide(reader.string(), 4, "output.given_away"),
       mean_tax: reader.float(),
     };
   },
@@ -144,7 +149,7 @@ export const exchange0Key: KeyCodec<Exchange0Key, Pick<Exchange0Key, "l_returnfl
   },
 };
 
-/** exchange0Value: { lines_16: number; units_17: number; gross_18: number; givenAway_19: number; meanTax_20: number; meanTax_20Error: number; meanTax_20Count: number } */
+/** exchange0Value: { lines_16: number; units_17: number; gross_18: number; givenAway_19: number; givenAway_19High: number; meanTax_20: number; meanTax_20Error: number; meanTax_20Count: number } */
 export const exchange0Value: ValueCodec<Exchange0Value> = {
   write(writer, value) {
     const fields = check.object(value, "groupBy(flag, status).aggregate");
@@ -152,6 +157,7 @@ export const exchange0Value: ValueCodec<Exchange0Value> = {
     writer.int(check.int(fields.units_17, "groupBy(flag, status).aggregate.units_17"));
     writer.int(check.int(fields.gross_18, "groupBy(flag, status).aggregate.gross_18"));
     writer.int(check.int(fields.givenAway_19, "groupBy(flag, status).aggregate.givenAway_19"));
+    writer.int(check.int(fields.givenAway_19High, "groupBy(flag, status).aggregate.givenAway_19High"));
     writer.float(check.float(fields.meanTax_20, "groupBy(flag, status).aggregate.meanTax_20"));
     writer.float(check.float(fields.meanTax_20Error, "groupBy(flag, status).aggregate.meanTax_20Error"));
     writer.int(check.int(fields.meanTax_20Count, "groupBy(flag, status).aggregate.meanTax_20Count"));
@@ -162,6 +168,7 @@ export const exchange0Value: ValueCodec<Exchange0Value> = {
       units_17: reader.int(),
       gross_18: reader.int(),
       givenAway_19: reader.int(),
+      givenAway_19High: reader.int(),
       meanTax_20: reader.float(),
       meanTax_20Error: reader.float(),
       meanTax_20Count: reader.int(),
@@ -169,18 +176,19 @@ export const exchange0Value: ValueCodec<Exchange0Value> = {
   },
 };
 
-/** exchange0Value: { lines_16: number; units_17: number; gross_18: number; givenAway_19: number; meanTax_20: number; meanTax_20Error: number; meanTax_20Count: number } */
+/** exchange0Value: { lines_16: number; units_17: number; gross_18: number; givenAway_19: number; givenAway_19High: number; meanTax_20: number; meanTax_20Error: number; meanTax_20Count: number } */
 export const exchange0Numbers: NumberCodec<Exchange0Value> = {
-  width: 7,
+  width: 8,
   store(slots, at, value) {
     const parts = check.object(value, "groupBy(flag, status).aggregate");
     slots[at] = check.int(parts.lines_16, "groupBy(flag, status).aggregate.lines_16");
     slots[at + 1] = check.int(parts.units_17, "groupBy(flag, status).aggregate.units_17");
     slots[at + 2] = check.int(parts.gross_18, "groupBy(flag, status).aggregate.gross_18");
     slots[at + 3] = check.int(parts.givenAway_19, "groupBy(flag, status).aggregate.givenAway_19");
-    slots[at + 4] = check.float(parts.meanTax_20, "groupBy(flag, status).aggregate.meanTax_20");
-    slots[at + 5] = check.float(parts.meanTax_20Error, "groupBy(flag, status).aggregate.meanTax_20Error");
-    slots[at + 6] = check.int(parts.meanTax_20Count, "groupBy(flag, status).aggregate.meanTax_20Count");
+    slots[at + 4] = check.int(parts.givenAway_19High, "groupBy(flag, status).aggregate.givenAway_19High");
+    slots[at + 5] = check.float(parts.meanTax_20, "groupBy(flag, status).aggregate.meanTax_20");
+    slots[at + 6] = check.float(parts.meanTax_20Error, "groupBy(flag, status).aggregate.meanTax_20Error");
+    slots[at + 7] = check.int(parts.meanTax_20Count, "groupBy(flag, status).aggregate.meanTax_20Count");
   },
   load(slots, at) {
     return {
@@ -188,9 +196,10 @@ export const exchange0Numbers: NumberCodec<Exchange0Value> = {
       units_17: slots[at + 1] as number,
       gross_18: slots[at + 2] as number,
       givenAway_19: slots[at + 3] as number,
-      meanTax_20: slots[at + 4] as number,
-      meanTax_20Error: slots[at + 5] as number,
-      meanTax_20Count: slots[at + 6] as number,
+      givenAway_19High: slots[at + 4] as number,
+      meanTax_20: slots[at + 5] as number,
+      meanTax_20Error: slots[at + 6] as number,
+      meanTax_20Count: slots[at + 7] as number,
     };
   },
 };
@@ -216,14 +225,14 @@ export const exchange1Key: KeyCodec<Exchange1Key, Pick<Exchange1Key, "l_returnfl
   },
 };
 
-/** exchange1Value: { lines: number; units: number; gross: number; given_away: number; mean_tax: number } */
+/** exchange1Value: { lines: number; units: number; gross: number; given_away: string; mean_tax: number } */
 export const exchange1Value: ValueCodec<Exchange1Value> = {
   write(writer, value) {
     const fields = check.object(value, "sortBy(flag, status)");
     writer.int(check.int(fields.lines, "sortBy(flag, status).lines"));
     writer.int(toScaled(check.float(fields.units, "sortBy(flag, status).units"), 2, "sortBy(flag, status).units"));
     writer.int(toScaled(check.float(fields.gross, "sortBy(flag, status).gross"), 2, "sortBy(flag, status).gross"));
-    writer.int(toScaled(check.float(fields.given_away, "sortBy(flag, status).given_away"), 4, "sortBy(flag, status).given_away"));
+    writer.bigint(wideToScaled(check.string(fields.given_away, "sortBy(flag, status).given_away"), 4, "sortBy(flag, status).given_away"));
     writer.float(check.float(fields.mean_tax, "sortBy(flag, status).mean_tax"));
   },
   read(reader) {
@@ -231,7 +240,7 @@ export const exchange1Value: ValueCodec<Exchange1Value> = {
       lines: reader.int(),
       units: fromScaled(reader.int(), 2),
       gross: fromScaled(reader.int(), 2),
-      given_away: fromScaled(reader.int(), 4),
+      given_away: wideFromScaled(reader.bigint(), 4),
       mean_tax: reader.float(),
     };
   },
@@ -258,14 +267,14 @@ export const exchange2Key: KeyCodec<Exchange2Key, Pick<Exchange2Key, "l_returnfl
   },
 };
 
-/** exchange2Value: { lines: number; units: number; gross: number; given_away: number; mean_tax: number } */
+/** exchange2Value: { lines: number; units: number; gross: number; given_away: string; mean_tax: number } */
 export const exchange2Value: ValueCodec<Exchange2Value> = {
   write(writer, value) {
     const fields = check.object(value, "sortBy(flag, status)");
     writer.int(check.int(fields.lines, "sortBy(flag, status).lines"));
     writer.int(toScaled(check.float(fields.units, "sortBy(flag, status).units"), 2, "sortBy(flag, status).units"));
     writer.int(toScaled(check.float(fields.gross, "sortBy(flag, status).gross"), 2, "sortBy(flag, status).gross"));
-    writer.int(toScaled(check.float(fields.given_away, "sortBy(flag, status).given_away"), 4, "sortBy(flag, status).given_away"));
+    writer.bigint(wideToScaled(check.string(fields.given_away, "sortBy(flag, status).given_away"), 4, "sortBy(flag, status).given_away"));
     writer.float(check.float(fields.mean_tax, "sortBy(flag, status).mean_tax"));
   },
   read(reader) {
@@ -273,7 +282,7 @@ export const exchange2Value: ValueCodec<Exchange2Value> = {
       lines: reader.int(),
       units: fromScaled(reader.int(), 2),
       gross: fromScaled(reader.int(), 2),
-      given_away: fromScaled(reader.int(), 4),
+      given_away: wideFromScaled(reader.bigint(), 4),
       mean_tax: reader.float(),
     };
   },

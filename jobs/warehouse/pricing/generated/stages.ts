@@ -1,12 +1,16 @@
-// Generated from flow.ts (a37da1f65fd55d1b). Do not edit; run `millrace generate`.
+// Generated from flow.ts (9e24c6507c5d9e11). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,
   functionOfFlow,
   hashText,
+  highOf,
+  lowOf,
+  wholeOfParts,
   present,
   roundingError,
   scaledOf,
+  wideFromScaled,
   type BatchCells,
   type StageRun,
   type StageTask,
@@ -21,7 +25,8 @@ export function merge0(a: ReturnType<typeof codecs.exchange0Value.read>, b: Retu
     lines_16: a.lines_16 + b.lines_16,
     units_17: exactSum(a.units_17, b.units_17, "The sum \"units\""),
     gross_18: exactSum(a.gross_18, b.gross_18, "The sum \"gross\""),
-    givenAway_19: exactSum(a.givenAway_19, b.givenAway_19, "The sum \"given_away\""),
+    givenAway_19: lowOf(a.givenAway_19 + b.givenAway_19),
+    givenAway_19High: a.givenAway_19High + b.givenAway_19High + highOf(a.givenAway_19 + b.givenAway_19),
     meanTax_20: a.meanTax_20 + b.meanTax_20,
     meanTax_20Error: a.meanTax_20Error + b.meanTax_20Error + roundingError(a.meanTax_20, b.meanTax_20),
     meanTax_20Count: a.meanTax_20Count + b.meanTax_20Count,
@@ -32,17 +37,19 @@ export function add0(slots: Float64Array, at: number, more: Float64Array, from: 
   const lines_16 = (slots[at + 0] as number) + (more[from + 0] as number);
   const units_17 = exactSum((slots[at + 1] as number), (more[from + 1] as number), "The sum \"units\"");
   const gross_18 = exactSum((slots[at + 2] as number), (more[from + 2] as number), "The sum \"gross\"");
-  const givenAway_19 = exactSum((slots[at + 3] as number), (more[from + 3] as number), "The sum \"given_away\"");
-  const meanTax_20 = (slots[at + 4] as number) + (more[from + 4] as number);
-  const meanTax_20Error = (slots[at + 5] as number) + (more[from + 5] as number) + roundingError((slots[at + 4] as number), (more[from + 4] as number));
-  const meanTax_20Count = (slots[at + 6] as number) + (more[from + 6] as number);
+  const givenAway_19 = lowOf((slots[at + 3] as number) + (more[from + 3] as number));
+  const givenAway_19High = (slots[at + 4] as number) + (more[from + 4] as number) + highOf((slots[at + 3] as number) + (more[from + 3] as number));
+  const meanTax_20 = (slots[at + 5] as number) + (more[from + 5] as number);
+  const meanTax_20Error = (slots[at + 6] as number) + (more[from + 6] as number) + roundingError((slots[at + 5] as number), (more[from + 5] as number));
+  const meanTax_20Count = (slots[at + 7] as number) + (more[from + 7] as number);
   slots[at + 0] = lines_16;
   slots[at + 1] = units_17;
   slots[at + 2] = gross_18;
   slots[at + 3] = givenAway_19;
-  slots[at + 4] = meanTax_20;
-  slots[at + 5] = meanTax_20Error;
-  slots[at + 6] = meanTax_20Count;
+  slots[at + 4] = givenAway_19High;
+  slots[at + 5] = meanTax_20;
+  slots[at + 6] = meanTax_20Error;
+  slots[at + 7] = meanTax_20Count;
 }
 
 /** Starts at read(lineitem). */
@@ -86,17 +93,18 @@ export function stage0(task: StageTask): StageRun {
       const lQuantity_42 = (values0[slots0[place] as number] as codecs.LQuantityColumn4);
       const lExtendedprice_52 = (values1[slots1[place] as number] as codecs.LExtendedpriceColumn5);
       const lTax_72 = (values3[slots3[place] as number] as codecs.LTaxColumn7);
-      const numbers2 = direct0.numbers, at2 = 7 * direct0.count;
+      const numbers2 = direct0.numbers, at2 = 8 * direct0.count;
       numbers2[at2 + 0] = 1; // lines_16
       numbers2[at2 + 1] = scaledOf(lQuantity_42, 2); // units_17
       numbers2[at2 + 2] = scaledOf(lExtendedprice_52, 2); // gross_18
-      numbers2[at2 + 3] = scaledOf(made2, 4); // givenAway_19
-      numbers2[at2 + 4] = scaledOf(lTax_72, 2); // meanTax_20
-      numbers2[at2 + 5] = 0; // meanTax_20Error
-      numbers2[at2 + 6] = 1; // meanTax_20Count
+      numbers2[at2 + 3] = lowOf(scaledOf(made2, 4)); // givenAway_19
+      numbers2[at2 + 4] = highOf(scaledOf(made2, 4)); // givenAway_19High
+      numbers2[at2 + 5] = scaledOf(lTax_72, 2); // meanTax_20
+      numbers2[at2 + 6] = 0; // meanTax_20Error
+      numbers2[at2 + 7] = 1; // meanTax_20Count
       const pair2 = direct0.looksForRepeats ? direct0.likelyPair(hashText(hashText(0, lReturnflag_82), lLinestatus_92)) : -1;
       if (pair2 >= 0 && keys0_0[pair2] === lReturnflag_82 && keys0_1[pair2] === lLinestatus_92) {
-        add0(numbers2, 7 * pair2, numbers2, at2);
+        add0(numbers2, 8 * pair2, numbers2, at2);
         direct0.repeated();
       } else {
         if (direct0.looksForRepeats) {
@@ -132,23 +140,25 @@ export function stage0(task: StageTask): StageRun {
       lines_16: 1,
       units_17: scaledOf(lQuantity_4, 2),
       gross_18: scaledOf(lExtendedprice_5, 2),
-      givenAway_19: scaledOf(made, 4),
+      givenAway_19: lowOf(scaledOf(made, 4)),
+      givenAway_19High: highOf(scaledOf(made, 4)),
       meanTax_20: scaledOf(lTax_7, 2),
       meanTax_20Error: 0,
       meanTax_20Count: 1,
     });
     else {
-      const numbers = partials0.numbers, at = 7 * partials0.count;
+      const numbers = partials0.numbers, at = 8 * partials0.count;
       numbers[at + 0] = 1; // lines_16
       numbers[at + 1] = scaledOf(lQuantity_4, 2); // units_17
       numbers[at + 2] = scaledOf(lExtendedprice_5, 2); // gross_18
-      numbers[at + 3] = scaledOf(made, 4); // givenAway_19
-      numbers[at + 4] = scaledOf(lTax_7, 2); // meanTax_20
-      numbers[at + 5] = 0; // meanTax_20Error
-      numbers[at + 6] = 1; // meanTax_20Count
+      numbers[at + 3] = lowOf(scaledOf(made, 4)); // givenAway_19
+      numbers[at + 4] = highOf(scaledOf(made, 4)); // givenAway_19High
+      numbers[at + 5] = scaledOf(lTax_7, 2); // meanTax_20
+      numbers[at + 6] = 0; // meanTax_20Error
+      numbers[at + 7] = 1; // meanTax_20Count
       const pair = partials0.looksForRepeats ? partials0.likelyPair(hashText(hashText(0, lReturnflag_8), lLinestatus_9)) : -1;
       if (pair >= 0 && keys0_0[pair] === lReturnflag_8 && keys0_1[pair] === lLinestatus_9) {
-        add0(numbers, 7 * pair, numbers, at);
+        add0(numbers, 8 * pair, numbers, at);
         partials0.repeated();
       } else {
         if (partials0.looksForRepeats) {
@@ -165,12 +175,20 @@ export function stage0(task: StageTask): StageRun {
 /** Starts at groupBy(flag, status).aggregate. */
 export function stage1(task: StageTask): StageRun {
   const toExchange1 = task.exchange(1, codecs.exchange1Key, codecs.exchange1Value);
+  const encoder1 = task.encoder(1);
+  const send1 = ((ctx, key, value) => {
+    if (encoder1 === undefined) return toExchange1(ctx, key, value);
+    const record = encoder1.begin(), groupEnd = codecs.exchange1Key.write(record, key), keyEnd = record.length;
+    codecs.exchange1Value.write(record, value);
+    encoder1.finish(groupEnd, keyEnd);
+  }) as typeof toExchange1;
   return task.groups(codecs.exchange0Key, codecs.exchange0Value, (group, values, ctx) => {
     let state: ReturnType<typeof merge0> = {
       lines_16: 0,
       units_17: 0,
       gross_18: 0,
       givenAway_19: 0,
+      givenAway_19High: 0,
       meanTax_20: 0,
       meanTax_20Error: 0,
       meanTax_20Count: 0,
@@ -181,10 +199,10 @@ export function stage1(task: StageTask): StageRun {
     const lines_16 = state.lines_16;
     const units_17 = decimalSum(state.units_17, 2, "The sum \"units\"");
     const gross_18 = decimalSum(state.gross_18, 2, "The sum \"gross\"");
-    const givenAway_19 = decimalSum(state.givenAway_19, 4, "The sum \"given_away\"");
+    const givenAway_19 = wideFromScaled(wholeOfParts(state.givenAway_19High, state.givenAway_19), 4);
     const meanTax_20 = (state.meanTax_20 + state.meanTax_20Error) / 100 / state.meanTax_20Count;
     // sortBy(flag, status)
-    toExchange1(ctx, { l_returnflag: lReturnflag_8, l_linestatus: lLinestatus_9 }, {
+    send1(ctx, { l_returnflag: lReturnflag_8, l_linestatus: lLinestatus_9 }, {
       lines: lines_16,
       units: units_17,
       gross: gross_18,
@@ -197,8 +215,15 @@ export function stage1(task: StageTask): StageRun {
 /** Starts at sortBy(flag, status). */
 export function stage2(task: StageTask): StageRun {
   const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
+  const encoder2 = task.encoder(2);
+  const send2 = ((ctx, key, value) => {
+    if (encoder2 === undefined) return toExchange2(ctx, key, value);
+    const record = encoder2.begin(), groupEnd = codecs.exchange2Key.write(record, key), keyEnd = record.length;
+    codecs.exchange2Value.write(record, value);
+    encoder2.finish(groupEnd, keyEnd);
+  }) as typeof toExchange2;
   return task.rows(codecs.exchange1Key, codecs.exchange1Value, (key, value, ctx) => {
-    toExchange2(ctx, key, value);
+    send2(ctx, key, value);
   });
 }
 

@@ -1,4 +1,4 @@
-// Generated from flow.ts (6503448451df46ce). Do not edit; run `millrace generate`.
+// Generated from flow.ts (5255b509718dee6e). Do not edit; run `millrace generate`.
 import {
   hashNumber,
   hashText,
@@ -195,6 +195,13 @@ export function stage1(task: StageTask): StageRun {
 /** Starts at groupBy(mode).aggregate. */
 export function stage2(task: StageTask): StageRun {
   const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
+  const encoder2 = task.encoder(2);
+  const send2 = ((ctx, key, value) => {
+    if (encoder2 === undefined) return toExchange2(ctx, key, value);
+    const record = encoder2.begin(), groupEnd = codecs.exchange2Key.write(record, key), keyEnd = record.length;
+    codecs.exchange2Value.write(record, value);
+    encoder2.finish(groupEnd, keyEnd);
+  }) as typeof toExchange2;
   return task.groups(codecs.exchange1Key, codecs.exchange1Value, (group, values, ctx) => {
     let state: ReturnType<typeof merge1> = { suppliers_15: 0, medianUnits_16Count: 0, weight: 0 };
     const medianUnits_16Quantile = new Quantile(0.5);
@@ -206,15 +213,22 @@ export function stage2(task: StageTask): StageRun {
     const suppliers_15 = state.suppliers_15;
     const medianUnits_16 = medianUnits_16Quantile.result();
     // sortBy(mode)
-    toExchange2(ctx, { l_shipmode: lShipmode_13 }, { suppliers: suppliers_15, median_units: medianUnits_16 });
+    send2(ctx, { l_shipmode: lShipmode_13 }, { suppliers: suppliers_15, median_units: medianUnits_16 });
   });
 }
 
 /** Starts at sortBy(mode). */
 export function stage3(task: StageTask): StageRun {
   const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
+  const encoder3 = task.encoder(3);
+  const send3 = ((ctx, key, value) => {
+    if (encoder3 === undefined) return toExchange3(ctx, key, value);
+    const record = encoder3.begin(), groupEnd = codecs.exchange3Key.write(record, key), keyEnd = record.length;
+    codecs.exchange3Value.write(record, value);
+    encoder3.finish(groupEnd, keyEnd);
+  }) as typeof toExchange3;
   return task.rows(codecs.exchange2Key, codecs.exchange2Value, (key, value, ctx) => {
-    toExchange3(ctx, key, value);
+    send3(ctx, key, value);
   });
 }
 

@@ -1,4 +1,4 @@
-// Generated from flow.ts (38f68e530b894a1b). Do not edit; run `millrace generate`.
+// Generated from flow.ts (b38a4b9aad452698). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,
@@ -29,10 +29,31 @@ export function add6(slots: Float64Array, at: number, more: Float64Array, from: 
 export function stage0(task: StageTask): StageRun {
   const test4_0 = task.test(4, 0);
   const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
+  const encoder0 = task.encoder(0);
+  const send0 = ((ctx, key, value) => {
+    if (encoder0 === undefined) return toExchange0(ctx, key, value);
+    const record = encoder0.begin(), groupEnd = codecs.exchange0Key.write(record, key), keyEnd = record.length;
+    codecs.exchange0Value.write(record, value);
+    encoder0.finish(groupEnd, keyEnd);
+  }) as typeof toExchange0;
   const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
   const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
+  const encoder2 = task.encoder(2);
+  const send2 = ((ctx, key, value) => {
+    if (encoder2 === undefined) return toExchange2(ctx, key, value);
+    const record = encoder2.begin(), groupEnd = codecs.exchange2Key.write(record, key), keyEnd = record.length;
+    codecs.exchange2Value.write(record, value);
+    encoder2.finish(groupEnd, keyEnd);
+  }) as typeof toExchange2;
   const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const encoder4 = task.encoder(4);
+  const send4 = ((ctx, key, value) => {
+    if (encoder4 === undefined) return toExchange4(ctx, key, value);
+    const record = encoder4.begin(), groupEnd = codecs.exchange4Key.write(record, key), keyEnd = record.length;
+    codecs.exchange4Value.write(record, value);
+    encoder4.finish(groupEnd, keyEnd);
+  }) as typeof toExchange4;
   const table5 = task.table(5, codecs.exchange5Key, codecs.exchange5Value);
   const function0 = task.function(0);
   const partials6 = task.partials(6);
@@ -58,7 +79,7 @@ export function stage0(task: StageTask): StageRun {
       // join(l_orderkey)
       const joinKey4 = { l_orderkey: (values0[slots0[place] as number] as codecs.LOrderkeyColumn4) };
       if (!table1.isLoaded) {
-        if (table1.mayMatch(joinKey4)) toExchange0(ctx, joinKey4, {
+        if (table1.mayMatch(joinKey4)) send0(ctx, joinKey4, {
           l_extendedprice: (values1[slots1[place] as number] as codecs.LExtendedpriceColumn9),
           l_discount: (values2[slots2[place] as number] as codecs.LDiscountColumn10),
         });
@@ -72,7 +93,7 @@ export function stage0(task: StageTask): StageRun {
         // join(o_custkey)
         const joinKey5 = { o_custkey: oCustkey_452 };
         if (!table3.isLoaded) {
-          if (table3.mayMatch(joinKey5)) toExchange2(ctx, joinKey5, { l_extendedprice: lExtendedprice_35, l_discount: lDiscount_36, o_custkey: oCustkey_452 });
+          if (table3.mayMatch(joinKey5)) send2(ctx, joinKey5, { l_extendedprice: lExtendedprice_35, l_discount: lDiscount_36, o_custkey: oCustkey_452 });
           continue;
         }
         for (let at6 = table3.first(joinKey5, joinKey5.o_custkey); at6 !== 0; at6 = table3.next(at6)) {
@@ -82,7 +103,7 @@ export function stage0(task: StageTask): StageRun {
           // join(c_nationkey)
           const joinKey6 = { c_nationkey: cNationkey_742 };
           if (!table5.isLoaded) {
-            if (table5.mayMatch(joinKey6)) toExchange4(ctx, joinKey6, {
+            if (table5.mayMatch(joinKey6)) send4(ctx, joinKey6, {
               l_extendedprice: lExtendedprice_35,
               l_discount: lDiscount_36,
               o_custkey: oCustkey_452,
@@ -133,7 +154,7 @@ export function stage0(task: StageTask): StageRun {
     // join(l_orderkey)
     const joinKey = { l_orderkey: lOrderkey_4 };
     if (!table1.isLoaded) {
-      if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { l_extendedprice: lExtendedprice_9, l_discount: lDiscount_10 });
+      if (table1.mayMatch(joinKey)) send0(ctx, joinKey, { l_extendedprice: lExtendedprice_9, l_discount: lDiscount_10 });
       return;
     }
     for (let at = table1.first(joinKey, joinKey.l_orderkey); at !== 0; at = table1.next(at)) {
@@ -142,7 +163,7 @@ export function stage0(task: StageTask): StageRun {
       // join(o_custkey)
       const joinKey2 = { o_custkey: oCustkey_45 };
       if (!table3.isLoaded) {
-        if (table3.mayMatch(joinKey2)) toExchange2(ctx, joinKey2, { l_extendedprice: lExtendedprice_9, l_discount: lDiscount_10, o_custkey: oCustkey_45 });
+        if (table3.mayMatch(joinKey2)) send2(ctx, joinKey2, { l_extendedprice: lExtendedprice_9, l_discount: lDiscount_10, o_custkey: oCustkey_45 });
         continue;
       }
       for (let at2 = table3.first(joinKey2, joinKey2.o_custkey); at2 !== 0; at2 = table3.next(at2)) {
@@ -152,7 +173,7 @@ export function stage0(task: StageTask): StageRun {
         // join(c_nationkey)
         const joinKey3 = { c_nationkey: cNationkey_74 };
         if (!table5.isLoaded) {
-          if (table5.mayMatch(joinKey3)) toExchange4(ctx, joinKey3, {
+          if (table5.mayMatch(joinKey3)) send4(ctx, joinKey3, {
             l_extendedprice: lExtendedprice_9,
             l_discount: lDiscount_10,
             o_custkey: oCustkey_45,
@@ -200,10 +221,31 @@ export function stage0(task: StageTask): StageRun {
 export function stage1(task: StageTask): StageRun {
   const test5_0 = task.test(5, 0);
   const toExchange1 = task.exchange(1, codecs.exchange1Key, codecs.exchange1Value);
+  const encoder1 = task.encoder(1);
+  const send1 = ((ctx, key, value) => {
+    if (encoder1 === undefined) return toExchange1(ctx, key, value);
+    const record = encoder1.begin(), groupEnd = codecs.exchange1Key.write(record, key), keyEnd = record.length;
+    codecs.exchange1Value.write(record, value);
+    encoder1.finish(groupEnd, keyEnd);
+  }) as typeof toExchange1;
   const table0 = task.table(0, codecs.exchange0Key, codecs.exchange0Value);
   const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
+  const encoder2 = task.encoder(2);
+  const send2 = ((ctx, key, value) => {
+    if (encoder2 === undefined) return toExchange2(ctx, key, value);
+    const record = encoder2.begin(), groupEnd = codecs.exchange2Key.write(record, key), keyEnd = record.length;
+    codecs.exchange2Value.write(record, value);
+    encoder2.finish(groupEnd, keyEnd);
+  }) as typeof toExchange2;
   const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const encoder4 = task.encoder(4);
+  const send4 = ((ctx, key, value) => {
+    if (encoder4 === undefined) return toExchange4(ctx, key, value);
+    const record = encoder4.begin(), groupEnd = codecs.exchange4Key.write(record, key), keyEnd = record.length;
+    codecs.exchange4Value.write(record, value);
+    encoder4.finish(groupEnd, keyEnd);
+  }) as typeof toExchange4;
   const table5 = task.table(5, codecs.exchange5Key, codecs.exchange5Value);
   const function0 = task.function(0);
   const partials6 = task.partials(6);
@@ -227,7 +269,7 @@ export function stage1(task: StageTask): StageRun {
       // join(l_orderkey)
       const joinKey4 = { l_orderkey: (values0[slots0[place] as number] as codecs.OOrderkeyColumn22) };
       if (!table0.isLoaded) {
-        if (table0.mayMatch(joinKey4)) toExchange1(ctx, joinKey4, { o_custkey: (values1[slots1[place] as number] as codecs.OCustkeyColumn23) });
+        if (table0.mayMatch(joinKey4)) send1(ctx, joinKey4, { o_custkey: (values1[slots1[place] as number] as codecs.OCustkeyColumn23) });
         continue;
       }
       for (let at5 = table0.first(joinKey4, joinKey4.l_orderkey); at5 !== 0; at5 = table0.next(at5)) {
@@ -238,7 +280,7 @@ export function stage1(task: StageTask): StageRun {
         // join(o_custkey)
         const joinKey5 = { o_custkey: oCustkey_45 };
         if (!table3.isLoaded) {
-          if (table3.mayMatch(joinKey5)) toExchange2(ctx, joinKey5, { l_extendedprice: lExtendedprice_352, l_discount: lDiscount_362, o_custkey: oCustkey_45 });
+          if (table3.mayMatch(joinKey5)) send2(ctx, joinKey5, { l_extendedprice: lExtendedprice_352, l_discount: lDiscount_362, o_custkey: oCustkey_45 });
           continue;
         }
         for (let at6 = table3.first(joinKey5, joinKey5.o_custkey); at6 !== 0; at6 = table3.next(at6)) {
@@ -248,7 +290,7 @@ export function stage1(task: StageTask): StageRun {
           // join(c_nationkey)
           const joinKey6 = { c_nationkey: cNationkey_742 };
           if (!table5.isLoaded) {
-            if (table5.mayMatch(joinKey6)) toExchange4(ctx, joinKey6, {
+            if (table5.mayMatch(joinKey6)) send4(ctx, joinKey6, {
               l_extendedprice: lExtendedprice_352,
               l_discount: lDiscount_362,
               o_custkey: oCustkey_45,
@@ -298,7 +340,7 @@ export function stage1(task: StageTask): StageRun {
     // join(l_orderkey)
     const joinKey = { l_orderkey: oOrderkey_22 };
     if (!table0.isLoaded) {
-      if (table0.mayMatch(joinKey)) toExchange1(ctx, joinKey, { o_custkey: oCustkey_23 });
+      if (table0.mayMatch(joinKey)) send1(ctx, joinKey, { o_custkey: oCustkey_23 });
       return;
     }
     for (let at = table0.first(joinKey, joinKey.l_orderkey); at !== 0; at = table0.next(at)) {
@@ -308,7 +350,7 @@ export function stage1(task: StageTask): StageRun {
       // join(o_custkey)
       const joinKey2 = { o_custkey: oCustkey_23 };
       if (!table3.isLoaded) {
-        if (table3.mayMatch(joinKey2)) toExchange2(ctx, joinKey2, { l_extendedprice: lExtendedprice_35, l_discount: lDiscount_36, o_custkey: oCustkey_23 });
+        if (table3.mayMatch(joinKey2)) send2(ctx, joinKey2, { l_extendedprice: lExtendedprice_35, l_discount: lDiscount_36, o_custkey: oCustkey_23 });
         continue;
       }
       for (let at2 = table3.first(joinKey2, joinKey2.o_custkey); at2 !== 0; at2 = table3.next(at2)) {
@@ -318,7 +360,7 @@ export function stage1(task: StageTask): StageRun {
         // join(c_nationkey)
         const joinKey3 = { c_nationkey: cNationkey_74 };
         if (!table5.isLoaded) {
-          if (table5.mayMatch(joinKey3)) toExchange4(ctx, joinKey3, {
+          if (table5.mayMatch(joinKey3)) send4(ctx, joinKey3, {
             l_extendedprice: lExtendedprice_35,
             l_discount: lDiscount_36,
             o_custkey: oCustkey_23,
@@ -366,8 +408,22 @@ export function stage1(task: StageTask): StageRun {
 export function stage2(task: StageTask): StageRun {
   const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
   const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
+  const encoder2 = task.encoder(2);
+  const send2 = ((ctx, key, value) => {
+    if (encoder2 === undefined) return toExchange2(ctx, key, value);
+    const record = encoder2.begin(), groupEnd = codecs.exchange2Key.write(record, key), keyEnd = record.length;
+    codecs.exchange2Value.write(record, value);
+    encoder2.finish(groupEnd, keyEnd);
+  }) as typeof toExchange2;
   const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const encoder4 = task.encoder(4);
+  const send4 = ((ctx, key, value) => {
+    if (encoder4 === undefined) return toExchange4(ctx, key, value);
+    const record = encoder4.begin(), groupEnd = codecs.exchange4Key.write(record, key), keyEnd = record.length;
+    codecs.exchange4Value.write(record, value);
+    encoder4.finish(groupEnd, keyEnd);
+  }) as typeof toExchange4;
   const table5 = task.table(5, codecs.exchange5Key, codecs.exchange5Value);
   const function0 = task.function(0);
   const partials6 = task.partials(6);
@@ -384,7 +440,7 @@ export function stage2(task: StageTask): StageRun {
       // join(o_custkey)
       const joinKey = { o_custkey: oCustkey_45 };
       if (!table3.isLoaded) {
-        if (table3.mayMatch(joinKey)) toExchange2(ctx, joinKey, { l_extendedprice: lExtendedprice_35, l_discount: lDiscount_36, o_custkey: oCustkey_45 });
+        if (table3.mayMatch(joinKey)) send2(ctx, joinKey, { l_extendedprice: lExtendedprice_35, l_discount: lDiscount_36, o_custkey: oCustkey_45 });
         continue;
       }
       for (let at2 = table3.first(joinKey, joinKey.o_custkey); at2 !== 0; at2 = table3.next(at2)) {
@@ -394,7 +450,7 @@ export function stage2(task: StageTask): StageRun {
         // join(c_nationkey)
         const joinKey2 = { c_nationkey: cNationkey_74 };
         if (!table5.isLoaded) {
-          if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, {
+          if (table5.mayMatch(joinKey2)) send4(ctx, joinKey2, {
             l_extendedprice: lExtendedprice_35,
             l_discount: lDiscount_36,
             o_custkey: oCustkey_45,
@@ -442,8 +498,22 @@ export function stage2(task: StageTask): StageRun {
 export function stage3(task: StageTask): StageRun {
   const table0 = task.table(0, codecs.exchange0Key, codecs.exchange0Value);
   const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
+  const encoder2 = task.encoder(2);
+  const send2 = ((ctx, key, value) => {
+    if (encoder2 === undefined) return toExchange2(ctx, key, value);
+    const record = encoder2.begin(), groupEnd = codecs.exchange2Key.write(record, key), keyEnd = record.length;
+    codecs.exchange2Value.write(record, value);
+    encoder2.finish(groupEnd, keyEnd);
+  }) as typeof toExchange2;
   const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const encoder4 = task.encoder(4);
+  const send4 = ((ctx, key, value) => {
+    if (encoder4 === undefined) return toExchange4(ctx, key, value);
+    const record = encoder4.begin(), groupEnd = codecs.exchange4Key.write(record, key), keyEnd = record.length;
+    codecs.exchange4Value.write(record, value);
+    encoder4.finish(groupEnd, keyEnd);
+  }) as typeof toExchange4;
   const table5 = task.table(5, codecs.exchange5Key, codecs.exchange5Value);
   const function0 = task.function(0);
   const partials6 = task.partials(6);
@@ -460,7 +530,7 @@ export function stage3(task: StageTask): StageRun {
       // join(o_custkey)
       const joinKey = { o_custkey: oCustkey_45 };
       if (!table3.isLoaded) {
-        if (table3.mayMatch(joinKey)) toExchange2(ctx, joinKey, { l_extendedprice: lExtendedprice_35, l_discount: lDiscount_36, o_custkey: oCustkey_45 });
+        if (table3.mayMatch(joinKey)) send2(ctx, joinKey, { l_extendedprice: lExtendedprice_35, l_discount: lDiscount_36, o_custkey: oCustkey_45 });
         continue;
       }
       for (let at2 = table3.first(joinKey, joinKey.o_custkey); at2 !== 0; at2 = table3.next(at2)) {
@@ -470,7 +540,7 @@ export function stage3(task: StageTask): StageRun {
         // join(c_nationkey)
         const joinKey2 = { c_nationkey: cNationkey_74 };
         if (!table5.isLoaded) {
-          if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, {
+          if (table5.mayMatch(joinKey2)) send4(ctx, joinKey2, {
             l_extendedprice: lExtendedprice_35,
             l_discount: lDiscount_36,
             o_custkey: oCustkey_45,
@@ -517,8 +587,22 @@ export function stage3(task: StageTask): StageRun {
 /** Starts at read(customer). */
 export function stage4(task: StageTask): StageRun {
   const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
+  const encoder3 = task.encoder(3);
+  const send3 = ((ctx, key, value) => {
+    if (encoder3 === undefined) return toExchange3(ctx, key, value);
+    const record = encoder3.begin(), groupEnd = codecs.exchange3Key.write(record, key), keyEnd = record.length;
+    codecs.exchange3Value.write(record, value);
+    encoder3.finish(groupEnd, keyEnd);
+  }) as typeof toExchange3;
   const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const encoder4 = task.encoder(4);
+  const send4 = ((ctx, key, value) => {
+    if (encoder4 === undefined) return toExchange4(ctx, key, value);
+    const record = encoder4.begin(), groupEnd = codecs.exchange4Key.write(record, key), keyEnd = record.length;
+    codecs.exchange4Value.write(record, value);
+    encoder4.finish(groupEnd, keyEnd);
+  }) as typeof toExchange4;
   const table5 = task.table(5, codecs.exchange5Key, codecs.exchange5Value);
   const function0 = task.function(0);
   const partials6 = task.partials(6);
@@ -538,7 +622,7 @@ export function stage4(task: StageTask): StageRun {
       // join(o_custkey)
       const joinKey3 = { o_custkey: (values0[slots0[place] as number] as codecs.CCustkeyColumn0) };
       if (!table2.isLoaded) {
-        if (table2.mayMatch(joinKey3)) toExchange3(ctx, joinKey3, {
+        if (table2.mayMatch(joinKey3)) send3(ctx, joinKey3, {
           c_name: (values1.at(slots1[place] as number) as codecs.CNameColumn1),
           c_nationkey: (values2[slots2[place] as number] as codecs.CNationkeyColumn2),
         });
@@ -554,7 +638,7 @@ export function stage4(task: StageTask): StageRun {
         // join(c_nationkey)
         const joinKey4 = { c_nationkey: cNationkey_74 };
         if (!table5.isLoaded) {
-          if (table5.mayMatch(joinKey4)) toExchange4(ctx, joinKey4, {
+          if (table5.mayMatch(joinKey4)) send4(ctx, joinKey4, {
             l_extendedprice: lExtendedprice_572,
             l_discount: lDiscount_582,
             o_custkey: oCustkey_672,
@@ -601,7 +685,7 @@ export function stage4(task: StageTask): StageRun {
     // join(o_custkey)
     const joinKey = { o_custkey: cCustkey_0 };
     if (!table2.isLoaded) {
-      if (table2.mayMatch(joinKey)) toExchange3(ctx, joinKey, { c_name: cName_1, c_nationkey: cNationkey_2 });
+      if (table2.mayMatch(joinKey)) send3(ctx, joinKey, { c_name: cName_1, c_nationkey: cNationkey_2 });
       return;
     }
     for (let at = table2.first(joinKey, joinKey.o_custkey); at !== 0; at = table2.next(at)) {
@@ -612,7 +696,7 @@ export function stage4(task: StageTask): StageRun {
       // join(c_nationkey)
       const joinKey2 = { c_nationkey: cNationkey_2 };
       if (!table5.isLoaded) {
-        if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, {
+        if (table5.mayMatch(joinKey2)) send4(ctx, joinKey2, {
           l_extendedprice: lExtendedprice_57,
           l_discount: lDiscount_58,
           o_custkey: oCustkey_67,
@@ -659,6 +743,13 @@ export function stage4(task: StageTask): StageRun {
 export function stage5(task: StageTask): StageRun {
   const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const encoder4 = task.encoder(4);
+  const send4 = ((ctx, key, value) => {
+    if (encoder4 === undefined) return toExchange4(ctx, key, value);
+    const record = encoder4.begin(), groupEnd = codecs.exchange4Key.write(record, key), keyEnd = record.length;
+    codecs.exchange4Value.write(record, value);
+    encoder4.finish(groupEnd, keyEnd);
+  }) as typeof toExchange4;
   const table5 = task.table(5, codecs.exchange5Key, codecs.exchange5Value);
   const function0 = task.function(0);
   const partials6 = task.partials(6);
@@ -677,7 +768,7 @@ export function stage5(task: StageTask): StageRun {
       // join(c_nationkey)
       const joinKey = { c_nationkey: cNationkey_74 };
       if (!table5.isLoaded) {
-        if (table5.mayMatch(joinKey)) toExchange4(ctx, joinKey, {
+        if (table5.mayMatch(joinKey)) send4(ctx, joinKey, {
           l_extendedprice: lExtendedprice_57,
           l_discount: lDiscount_58,
           o_custkey: oCustkey_67,
@@ -724,6 +815,13 @@ export function stage5(task: StageTask): StageRun {
 export function stage6(task: StageTask): StageRun {
   const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const encoder4 = task.encoder(4);
+  const send4 = ((ctx, key, value) => {
+    if (encoder4 === undefined) return toExchange4(ctx, key, value);
+    const record = encoder4.begin(), groupEnd = codecs.exchange4Key.write(record, key), keyEnd = record.length;
+    codecs.exchange4Value.write(record, value);
+    encoder4.finish(groupEnd, keyEnd);
+  }) as typeof toExchange4;
   const table5 = task.table(5, codecs.exchange5Key, codecs.exchange5Value);
   const function0 = task.function(0);
   const partials6 = task.partials(6);
@@ -742,7 +840,7 @@ export function stage6(task: StageTask): StageRun {
       // join(c_nationkey)
       const joinKey = { c_nationkey: cNationkey_74 };
       if (!table5.isLoaded) {
-        if (table5.mayMatch(joinKey)) toExchange4(ctx, joinKey, {
+        if (table5.mayMatch(joinKey)) send4(ctx, joinKey, {
           l_extendedprice: lExtendedprice_57,
           l_discount: lDiscount_58,
           o_custkey: oCustkey_67,
@@ -788,6 +886,13 @@ export function stage6(task: StageTask): StageRun {
 /** Starts at read(nation). */
 export function stage7(task: StageTask): StageRun {
   const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
+  const encoder5 = task.encoder(5);
+  const send5 = ((ctx, key, value) => {
+    if (encoder5 === undefined) return toExchange5(ctx, key, value);
+    const record = encoder5.begin(), groupEnd = codecs.exchange5Key.write(record, key), keyEnd = record.length;
+    codecs.exchange5Value.write(record, value);
+    encoder5.finish(groupEnd, keyEnd);
+  }) as typeof toExchange5;
   const table4 = task.table(4, codecs.exchange4Key, codecs.exchange4Value);
   const function0 = task.function(0);
   const partials6 = task.partials(6);
@@ -806,7 +911,7 @@ export function stage7(task: StageTask): StageRun {
       // join(c_nationkey)
       const joinKey2 = { c_nationkey: (values0[slots0[place] as number] as codecs.NNationkeyColumn19) };
       if (!table4.isLoaded) {
-        if (table4.mayMatch(joinKey2)) toExchange5(ctx, joinKey2, { n_name: (values1.at(slots1[place] as number) as codecs.NNameColumn20) });
+        if (table4.mayMatch(joinKey2)) send5(ctx, joinKey2, { n_name: (values1.at(slots1[place] as number) as codecs.NNameColumn20) });
         continue;
       }
       for (let at3 = table4.first(joinKey2, joinKey2.c_nationkey); at3 !== 0; at3 = table4.next(at3)) {
@@ -850,7 +955,7 @@ export function stage7(task: StageTask): StageRun {
     // join(c_nationkey)
     const joinKey = { c_nationkey: nNationkey_19 };
     if (!table4.isLoaded) {
-      if (table4.mayMatch(joinKey)) toExchange5(ctx, joinKey, { n_name: nName_20 });
+      if (table4.mayMatch(joinKey)) send5(ctx, joinKey, { n_name: nName_20 });
       return;
     }
     for (let at = table4.first(joinKey, joinKey.c_nationkey); at !== 0; at = table4.next(at)) {
@@ -989,6 +1094,13 @@ export function stage9(task: StageTask): StageRun {
 /** Starts at groupBy(id, buyer, country).aggregate. */
 export function stage10(task: StageTask): StageRun {
   const toExchange7 = task.exchange(7, codecs.exchange7Key, codecs.exchange7Value);
+  const encoder7 = task.encoder(7);
+  const send7 = ((ctx, key, value) => {
+    if (encoder7 === undefined) return toExchange7(ctx, key, value);
+    const record = encoder7.begin(), groupEnd = codecs.exchange7Key.write(record, key), keyEnd = record.length;
+    codecs.exchange7Value.write(record, value);
+    encoder7.finish(groupEnd, keyEnd);
+  }) as typeof toExchange7;
   return task.groups(codecs.exchange6Key, codecs.exchange6Value, (group, values, ctx) => {
     let state: ReturnType<typeof merge6> = { lost_104: 0 };
     for (const value of values) state = merge6(state, value);
@@ -997,7 +1109,7 @@ export function stage10(task: StageTask): StageRun {
     const nName_101 = group.n_name;
     const lost_104 = decimalSum(state.lost_104, 4, "The sum \"lost\"");
     // top(20)
-    toExchange7(ctx, { all: 0, lost: lost_104, o_custkey: oCustkey_92 }, { c_name: cName_98, n_name: nName_101 });
+    send7(ctx, { all: 0, lost: lost_104, o_custkey: oCustkey_92 }, { c_name: cName_98, n_name: nName_101 });
   });
 }
 

@@ -1,4 +1,4 @@
-// Generated from flow.ts (e06414b24c1aad6c). Do not edit; run `millrace generate`.
+// Generated from flow.ts (579124f883282e0a). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,
@@ -34,12 +34,40 @@ export function add8(slots: Float64Array, at: number, more: Float64Array, from: 
 /** Starts at read(lineitem). */
 export function stage0(task: StageTask): StageRun {
   const toExchange0 = task.exchange(0, codecs.exchange0Key, codecs.exchange0Value);
+  const encoder0 = task.encoder(0);
+  const send0 = ((ctx, key, value) => {
+    if (encoder0 === undefined) return toExchange0(ctx, key, value);
+    const record = encoder0.begin(), groupEnd = codecs.exchange0Key.write(record, key), keyEnd = record.length;
+    codecs.exchange0Value.write(record, value);
+    encoder0.finish(groupEnd, keyEnd);
+  }) as typeof toExchange0;
   const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
   const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
+  const encoder2 = task.encoder(2);
+  const send2 = ((ctx, key, value) => {
+    if (encoder2 === undefined) return toExchange2(ctx, key, value);
+    const record = encoder2.begin(), groupEnd = codecs.exchange2Key.write(record, key), keyEnd = record.length;
+    codecs.exchange2Value.write(record, value);
+    encoder2.finish(groupEnd, keyEnd);
+  }) as typeof toExchange2;
   const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const encoder4 = task.encoder(4);
+  const send4 = ((ctx, key, value) => {
+    if (encoder4 === undefined) return toExchange4(ctx, key, value);
+    const record = encoder4.begin(), groupEnd = codecs.exchange4Key.write(record, key), keyEnd = record.length;
+    codecs.exchange4Value.write(record, value);
+    encoder4.finish(groupEnd, keyEnd);
+  }) as typeof toExchange4;
   const table5 = task.table(5, codecs.exchange5Key, codecs.exchange5Value);
   const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
+  const encoder6 = task.encoder(6);
+  const send6 = ((ctx, key, value) => {
+    if (encoder6 === undefined) return toExchange6(ctx, key, value);
+    const record = encoder6.begin(), groupEnd = codecs.exchange6Key.write(record, key), keyEnd = record.length;
+    codecs.exchange6Value.write(record, value);
+    encoder6.finish(groupEnd, keyEnd);
+  }) as typeof toExchange6;
   const table7 = task.table(7, codecs.exchange7Key, codecs.exchange7Value);
   const function1 = task.function(1);
   const partials8 = task.partials(8);
@@ -61,7 +89,7 @@ export function stage0(task: StageTask): StageRun {
       // join(l_partkey)
       const joinKey5 = { l_partkey: (values0[slots0[place] as number] as codecs.LPartkeyColumn1) };
       if (!table1.isLoaded) {
-        if (table1.mayMatch(joinKey5)) toExchange0(ctx, joinKey5, {
+        if (table1.mayMatch(joinKey5)) send0(ctx, joinKey5, {
           l_suppkey: (values1[slots1[place] as number] as codecs.LSuppkeyColumn2),
           l_extendedprice: (values2[slots2[place] as number] as codecs.LExtendedpriceColumn5),
           l_shipdate: (values3[slots3[place] as number] as codecs.LShipdateColumn10),
@@ -75,7 +103,7 @@ export function stage0(task: StageTask): StageRun {
         // join(l_suppkey)
         const joinKey6 = { l_suppkey: lSuppkey_29 };
         if (!table3.isLoaded) {
-          if (table3.mayMatch(joinKey6)) toExchange2(ctx, joinKey6, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37 });
+          if (table3.mayMatch(joinKey6)) send2(ctx, joinKey6, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37 });
           continue;
         }
         for (let at7 = table3.first(joinKey6, joinKey6.l_suppkey); at7 !== 0; at7 = table3.next(at7)) {
@@ -84,7 +112,7 @@ export function stage0(task: StageTask): StageRun {
           // join(s_nationkey)
           const joinKey7 = { s_nationkey: sNationkey_642 };
           if (!table5.isLoaded) {
-            if (table5.mayMatch(joinKey7)) toExchange4(ctx, joinKey7, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37 });
+            if (table5.mayMatch(joinKey7)) send4(ctx, joinKey7, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37 });
             continue;
           }
           for (let at8 = table5.first(joinKey7, joinKey7.s_nationkey); at8 !== 0; at8 = table5.next(at8)) {
@@ -94,7 +122,7 @@ export function stage0(task: StageTask): StageRun {
             // join(n_regionkey)
             const joinKey8 = { n_regionkey: nRegionkey_862 };
             if (!table7.isLoaded) {
-              if (table7.mayMatch(joinKey8)) toExchange6(ctx, joinKey8, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37, n_name: nName_852 });
+              if (table7.mayMatch(joinKey8)) send6(ctx, joinKey8, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37, n_name: nName_852 });
               continue;
             }
             for (let at9 = table7.first(joinKey8, joinKey8.n_regionkey); at9 !== 0; at9 = table7.next(at9)) {
@@ -137,14 +165,14 @@ export function stage0(task: StageTask): StageRun {
     // join(l_partkey)
     const joinKey = { l_partkey: lPartkey_1 };
     if (!table1.isLoaded) {
-      if (table1.mayMatch(joinKey)) toExchange0(ctx, joinKey, { l_suppkey: lSuppkey_2, l_extendedprice: lExtendedprice_5, l_shipdate: lShipdate_10 });
+      if (table1.mayMatch(joinKey)) send0(ctx, joinKey, { l_suppkey: lSuppkey_2, l_extendedprice: lExtendedprice_5, l_shipdate: lShipdate_10 });
       return;
     }
     for (let at = table1.first(joinKey, joinKey.l_partkey); at !== 0; at = table1.next(at)) {
       // join(l_suppkey)
       const joinKey2 = { l_suppkey: lSuppkey_2 };
       if (!table3.isLoaded) {
-        if (table3.mayMatch(joinKey2)) toExchange2(ctx, joinKey2, { l_extendedprice: lExtendedprice_5, l_shipdate: lShipdate_10 });
+        if (table3.mayMatch(joinKey2)) send2(ctx, joinKey2, { l_extendedprice: lExtendedprice_5, l_shipdate: lShipdate_10 });
         continue;
       }
       for (let at2 = table3.first(joinKey2, joinKey2.l_suppkey); at2 !== 0; at2 = table3.next(at2)) {
@@ -153,7 +181,7 @@ export function stage0(task: StageTask): StageRun {
         // join(s_nationkey)
         const joinKey3 = { s_nationkey: sNationkey_64 };
         if (!table5.isLoaded) {
-          if (table5.mayMatch(joinKey3)) toExchange4(ctx, joinKey3, { l_extendedprice: lExtendedprice_5, l_shipdate: lShipdate_10 });
+          if (table5.mayMatch(joinKey3)) send4(ctx, joinKey3, { l_extendedprice: lExtendedprice_5, l_shipdate: lShipdate_10 });
           continue;
         }
         for (let at3 = table5.first(joinKey3, joinKey3.s_nationkey); at3 !== 0; at3 = table5.next(at3)) {
@@ -163,7 +191,7 @@ export function stage0(task: StageTask): StageRun {
           // join(n_regionkey)
           const joinKey4 = { n_regionkey: nRegionkey_86 };
           if (!table7.isLoaded) {
-            if (table7.mayMatch(joinKey4)) toExchange6(ctx, joinKey4, { l_extendedprice: lExtendedprice_5, l_shipdate: lShipdate_10, n_name: nName_85 });
+            if (table7.mayMatch(joinKey4)) send6(ctx, joinKey4, { l_extendedprice: lExtendedprice_5, l_shipdate: lShipdate_10, n_name: nName_85 });
             continue;
           }
           for (let at4 = table7.first(joinKey4, joinKey4.n_regionkey); at4 !== 0; at4 = table7.next(at4)) {
@@ -205,12 +233,40 @@ export function stage0(task: StageTask): StageRun {
 export function stage1(task: StageTask): StageRun {
   const function0 = task.function(0);
   const toExchange1 = task.exchange(1, codecs.exchange1Key, codecs.exchange1Value);
+  const encoder1 = task.encoder(1);
+  const send1 = ((ctx, key, value) => {
+    if (encoder1 === undefined) return toExchange1(ctx, key, value);
+    const record = encoder1.begin(), groupEnd = codecs.exchange1Key.write(record, key), keyEnd = record.length;
+    codecs.exchange1Value.write(record, value);
+    encoder1.finish(groupEnd, keyEnd);
+  }) as typeof toExchange1;
   const table0 = task.table(0, codecs.exchange0Key, codecs.exchange0Value);
   const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
+  const encoder2 = task.encoder(2);
+  const send2 = ((ctx, key, value) => {
+    if (encoder2 === undefined) return toExchange2(ctx, key, value);
+    const record = encoder2.begin(), groupEnd = codecs.exchange2Key.write(record, key), keyEnd = record.length;
+    codecs.exchange2Value.write(record, value);
+    encoder2.finish(groupEnd, keyEnd);
+  }) as typeof toExchange2;
   const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const encoder4 = task.encoder(4);
+  const send4 = ((ctx, key, value) => {
+    if (encoder4 === undefined) return toExchange4(ctx, key, value);
+    const record = encoder4.begin(), groupEnd = codecs.exchange4Key.write(record, key), keyEnd = record.length;
+    codecs.exchange4Value.write(record, value);
+    encoder4.finish(groupEnd, keyEnd);
+  }) as typeof toExchange4;
   const table5 = task.table(5, codecs.exchange5Key, codecs.exchange5Value);
   const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
+  const encoder6 = task.encoder(6);
+  const send6 = ((ctx, key, value) => {
+    if (encoder6 === undefined) return toExchange6(ctx, key, value);
+    const record = encoder6.begin(), groupEnd = codecs.exchange6Key.write(record, key), keyEnd = record.length;
+    codecs.exchange6Value.write(record, value);
+    encoder6.finish(groupEnd, keyEnd);
+  }) as typeof toExchange6;
   const table7 = task.table(7, codecs.exchange7Key, codecs.exchange7Value);
   const function1 = task.function(1);
   const partials8 = task.partials(8);
@@ -236,7 +292,7 @@ export function stage1(task: StageTask): StageRun {
       // join(l_partkey)
       const joinKey5 = { l_partkey: (values0[slots0[place] as number] as codecs.PPartkeyColumn18) };
       if (!table0.isLoaded) {
-        if (table0.mayMatch(joinKey5)) toExchange1(ctx, joinKey5, {});
+        if (table0.mayMatch(joinKey5)) send1(ctx, joinKey5, {});
         continue;
       }
       for (let at6 = table0.first(joinKey5, joinKey5.l_partkey); at6 !== 0; at6 = table0.next(at6)) {
@@ -247,7 +303,7 @@ export function stage1(task: StageTask): StageRun {
         // join(l_suppkey)
         const joinKey6 = { l_suppkey: lSuppkey_292 };
         if (!table3.isLoaded) {
-          if (table3.mayMatch(joinKey6)) toExchange2(ctx, joinKey6, { l_extendedprice: lExtendedprice_322, l_shipdate: lShipdate_372 });
+          if (table3.mayMatch(joinKey6)) send2(ctx, joinKey6, { l_extendedprice: lExtendedprice_322, l_shipdate: lShipdate_372 });
           continue;
         }
         for (let at7 = table3.first(joinKey6, joinKey6.l_suppkey); at7 !== 0; at7 = table3.next(at7)) {
@@ -256,7 +312,7 @@ export function stage1(task: StageTask): StageRun {
           // join(s_nationkey)
           const joinKey7 = { s_nationkey: sNationkey_642 };
           if (!table5.isLoaded) {
-            if (table5.mayMatch(joinKey7)) toExchange4(ctx, joinKey7, { l_extendedprice: lExtendedprice_322, l_shipdate: lShipdate_372 });
+            if (table5.mayMatch(joinKey7)) send4(ctx, joinKey7, { l_extendedprice: lExtendedprice_322, l_shipdate: lShipdate_372 });
             continue;
           }
           for (let at8 = table5.first(joinKey7, joinKey7.s_nationkey); at8 !== 0; at8 = table5.next(at8)) {
@@ -266,7 +322,7 @@ export function stage1(task: StageTask): StageRun {
             // join(n_regionkey)
             const joinKey8 = { n_regionkey: nRegionkey_862 };
             if (!table7.isLoaded) {
-              if (table7.mayMatch(joinKey8)) toExchange6(ctx, joinKey8, { l_extendedprice: lExtendedprice_322, l_shipdate: lShipdate_372, n_name: nName_852 });
+              if (table7.mayMatch(joinKey8)) send6(ctx, joinKey8, { l_extendedprice: lExtendedprice_322, l_shipdate: lShipdate_372, n_name: nName_852 });
               continue;
             }
             for (let at9 = table7.first(joinKey8, joinKey8.n_regionkey); at9 !== 0; at9 = table7.next(at9)) {
@@ -314,7 +370,7 @@ export function stage1(task: StageTask): StageRun {
     // join(l_partkey)
     const joinKey = { l_partkey: pPartkey_18 };
     if (!table0.isLoaded) {
-      if (table0.mayMatch(joinKey)) toExchange1(ctx, joinKey, {});
+      if (table0.mayMatch(joinKey)) send1(ctx, joinKey, {});
       return;
     }
     for (let at = table0.first(joinKey, joinKey.l_partkey); at !== 0; at = table0.next(at)) {
@@ -325,7 +381,7 @@ export function stage1(task: StageTask): StageRun {
       // join(l_suppkey)
       const joinKey2 = { l_suppkey: lSuppkey_29 };
       if (!table3.isLoaded) {
-        if (table3.mayMatch(joinKey2)) toExchange2(ctx, joinKey2, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37 });
+        if (table3.mayMatch(joinKey2)) send2(ctx, joinKey2, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37 });
         continue;
       }
       for (let at2 = table3.first(joinKey2, joinKey2.l_suppkey); at2 !== 0; at2 = table3.next(at2)) {
@@ -334,7 +390,7 @@ export function stage1(task: StageTask): StageRun {
         // join(s_nationkey)
         const joinKey3 = { s_nationkey: sNationkey_64 };
         if (!table5.isLoaded) {
-          if (table5.mayMatch(joinKey3)) toExchange4(ctx, joinKey3, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37 });
+          if (table5.mayMatch(joinKey3)) send4(ctx, joinKey3, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37 });
           continue;
         }
         for (let at3 = table5.first(joinKey3, joinKey3.s_nationkey); at3 !== 0; at3 = table5.next(at3)) {
@@ -344,7 +400,7 @@ export function stage1(task: StageTask): StageRun {
           // join(n_regionkey)
           const joinKey4 = { n_regionkey: nRegionkey_86 };
           if (!table7.isLoaded) {
-            if (table7.mayMatch(joinKey4)) toExchange6(ctx, joinKey4, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37, n_name: nName_85 });
+            if (table7.mayMatch(joinKey4)) send6(ctx, joinKey4, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37, n_name: nName_85 });
             continue;
           }
           for (let at4 = table7.first(joinKey4, joinKey4.n_regionkey); at4 !== 0; at4 = table7.next(at4)) {
@@ -386,10 +442,31 @@ export function stage1(task: StageTask): StageRun {
 export function stage2(task: StageTask): StageRun {
   const table1 = task.table(1, codecs.exchange1Key, codecs.exchange1Value);
   const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
+  const encoder2 = task.encoder(2);
+  const send2 = ((ctx, key, value) => {
+    if (encoder2 === undefined) return toExchange2(ctx, key, value);
+    const record = encoder2.begin(), groupEnd = codecs.exchange2Key.write(record, key), keyEnd = record.length;
+    codecs.exchange2Value.write(record, value);
+    encoder2.finish(groupEnd, keyEnd);
+  }) as typeof toExchange2;
   const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const encoder4 = task.encoder(4);
+  const send4 = ((ctx, key, value) => {
+    if (encoder4 === undefined) return toExchange4(ctx, key, value);
+    const record = encoder4.begin(), groupEnd = codecs.exchange4Key.write(record, key), keyEnd = record.length;
+    codecs.exchange4Value.write(record, value);
+    encoder4.finish(groupEnd, keyEnd);
+  }) as typeof toExchange4;
   const table5 = task.table(5, codecs.exchange5Key, codecs.exchange5Value);
   const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
+  const encoder6 = task.encoder(6);
+  const send6 = ((ctx, key, value) => {
+    if (encoder6 === undefined) return toExchange6(ctx, key, value);
+    const record = encoder6.begin(), groupEnd = codecs.exchange6Key.write(record, key), keyEnd = record.length;
+    codecs.exchange6Value.write(record, value);
+    encoder6.finish(groupEnd, keyEnd);
+  }) as typeof toExchange6;
   const table7 = task.table(7, codecs.exchange7Key, codecs.exchange7Value);
   const function1 = task.function(1);
   const partials8 = task.partials(8);
@@ -404,7 +481,7 @@ export function stage2(task: StageTask): StageRun {
       // join(l_suppkey)
       const joinKey = { l_suppkey: lSuppkey_29 };
       if (!table3.isLoaded) {
-        if (table3.mayMatch(joinKey)) toExchange2(ctx, joinKey, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37 });
+        if (table3.mayMatch(joinKey)) send2(ctx, joinKey, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37 });
         continue;
       }
       for (let at2 = table3.first(joinKey, joinKey.l_suppkey); at2 !== 0; at2 = table3.next(at2)) {
@@ -413,7 +490,7 @@ export function stage2(task: StageTask): StageRun {
         // join(s_nationkey)
         const joinKey2 = { s_nationkey: sNationkey_64 };
         if (!table5.isLoaded) {
-          if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37 });
+          if (table5.mayMatch(joinKey2)) send4(ctx, joinKey2, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37 });
           continue;
         }
         for (let at3 = table5.first(joinKey2, joinKey2.s_nationkey); at3 !== 0; at3 = table5.next(at3)) {
@@ -423,7 +500,7 @@ export function stage2(task: StageTask): StageRun {
           // join(n_regionkey)
           const joinKey3 = { n_regionkey: nRegionkey_86 };
           if (!table7.isLoaded) {
-            if (table7.mayMatch(joinKey3)) toExchange6(ctx, joinKey3, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37, n_name: nName_85 });
+            if (table7.mayMatch(joinKey3)) send6(ctx, joinKey3, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37, n_name: nName_85 });
             continue;
           }
           for (let at4 = table7.first(joinKey3, joinKey3.n_regionkey); at4 !== 0; at4 = table7.next(at4)) {
@@ -465,10 +542,31 @@ export function stage2(task: StageTask): StageRun {
 export function stage3(task: StageTask): StageRun {
   const table0 = task.table(0, codecs.exchange0Key, codecs.exchange0Value);
   const toExchange2 = task.exchange(2, codecs.exchange2Key, codecs.exchange2Value);
+  const encoder2 = task.encoder(2);
+  const send2 = ((ctx, key, value) => {
+    if (encoder2 === undefined) return toExchange2(ctx, key, value);
+    const record = encoder2.begin(), groupEnd = codecs.exchange2Key.write(record, key), keyEnd = record.length;
+    codecs.exchange2Value.write(record, value);
+    encoder2.finish(groupEnd, keyEnd);
+  }) as typeof toExchange2;
   const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const encoder4 = task.encoder(4);
+  const send4 = ((ctx, key, value) => {
+    if (encoder4 === undefined) return toExchange4(ctx, key, value);
+    const record = encoder4.begin(), groupEnd = codecs.exchange4Key.write(record, key), keyEnd = record.length;
+    codecs.exchange4Value.write(record, value);
+    encoder4.finish(groupEnd, keyEnd);
+  }) as typeof toExchange4;
   const table5 = task.table(5, codecs.exchange5Key, codecs.exchange5Value);
   const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
+  const encoder6 = task.encoder(6);
+  const send6 = ((ctx, key, value) => {
+    if (encoder6 === undefined) return toExchange6(ctx, key, value);
+    const record = encoder6.begin(), groupEnd = codecs.exchange6Key.write(record, key), keyEnd = record.length;
+    codecs.exchange6Value.write(record, value);
+    encoder6.finish(groupEnd, keyEnd);
+  }) as typeof toExchange6;
   const table7 = task.table(7, codecs.exchange7Key, codecs.exchange7Value);
   const function1 = task.function(1);
   const partials8 = task.partials(8);
@@ -484,7 +582,7 @@ export function stage3(task: StageTask): StageRun {
       // join(l_suppkey)
       const joinKey = { l_suppkey: lSuppkey_29 };
       if (!table3.isLoaded) {
-        if (table3.mayMatch(joinKey)) toExchange2(ctx, joinKey, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37 });
+        if (table3.mayMatch(joinKey)) send2(ctx, joinKey, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37 });
         continue;
       }
       for (let at2 = table3.first(joinKey, joinKey.l_suppkey); at2 !== 0; at2 = table3.next(at2)) {
@@ -493,7 +591,7 @@ export function stage3(task: StageTask): StageRun {
         // join(s_nationkey)
         const joinKey2 = { s_nationkey: sNationkey_64 };
         if (!table5.isLoaded) {
-          if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37 });
+          if (table5.mayMatch(joinKey2)) send4(ctx, joinKey2, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37 });
           continue;
         }
         for (let at3 = table5.first(joinKey2, joinKey2.s_nationkey); at3 !== 0; at3 = table5.next(at3)) {
@@ -503,7 +601,7 @@ export function stage3(task: StageTask): StageRun {
           // join(n_regionkey)
           const joinKey3 = { n_regionkey: nRegionkey_86 };
           if (!table7.isLoaded) {
-            if (table7.mayMatch(joinKey3)) toExchange6(ctx, joinKey3, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37, n_name: nName_85 });
+            if (table7.mayMatch(joinKey3)) send6(ctx, joinKey3, { l_extendedprice: lExtendedprice_32, l_shipdate: lShipdate_37, n_name: nName_85 });
             continue;
           }
           for (let at4 = table7.first(joinKey3, joinKey3.n_regionkey); at4 !== 0; at4 = table7.next(at4)) {
@@ -544,10 +642,31 @@ export function stage3(task: StageTask): StageRun {
 /** Starts at read(supplier). */
 export function stage4(task: StageTask): StageRun {
   const toExchange3 = task.exchange(3, codecs.exchange3Key, codecs.exchange3Value);
+  const encoder3 = task.encoder(3);
+  const send3 = ((ctx, key, value) => {
+    if (encoder3 === undefined) return toExchange3(ctx, key, value);
+    const record = encoder3.begin(), groupEnd = codecs.exchange3Key.write(record, key), keyEnd = record.length;
+    codecs.exchange3Value.write(record, value);
+    encoder3.finish(groupEnd, keyEnd);
+  }) as typeof toExchange3;
   const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const encoder4 = task.encoder(4);
+  const send4 = ((ctx, key, value) => {
+    if (encoder4 === undefined) return toExchange4(ctx, key, value);
+    const record = encoder4.begin(), groupEnd = codecs.exchange4Key.write(record, key), keyEnd = record.length;
+    codecs.exchange4Value.write(record, value);
+    encoder4.finish(groupEnd, keyEnd);
+  }) as typeof toExchange4;
   const table5 = task.table(5, codecs.exchange5Key, codecs.exchange5Value);
   const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
+  const encoder6 = task.encoder(6);
+  const send6 = ((ctx, key, value) => {
+    if (encoder6 === undefined) return toExchange6(ctx, key, value);
+    const record = encoder6.begin(), groupEnd = codecs.exchange6Key.write(record, key), keyEnd = record.length;
+    codecs.exchange6Value.write(record, value);
+    encoder6.finish(groupEnd, keyEnd);
+  }) as typeof toExchange6;
   const table7 = task.table(7, codecs.exchange7Key, codecs.exchange7Value);
   const function1 = task.function(1);
   const partials8 = task.partials(8);
@@ -566,7 +685,7 @@ export function stage4(task: StageTask): StageRun {
       // join(l_suppkey)
       const joinKey4 = { l_suppkey: (values0[slots0[place] as number] as codecs.SSuppkeyColumn24) };
       if (!table2.isLoaded) {
-        if (table2.mayMatch(joinKey4)) toExchange3(ctx, joinKey4, { s_nationkey: (values1[slots1[place] as number] as codecs.SNationkeyColumn25) });
+        if (table2.mayMatch(joinKey4)) send3(ctx, joinKey4, { s_nationkey: (values1[slots1[place] as number] as codecs.SNationkeyColumn25) });
         continue;
       }
       for (let at5 = table2.first(joinKey4, joinKey4.l_suppkey); at5 !== 0; at5 = table2.next(at5)) {
@@ -577,7 +696,7 @@ export function stage4(task: StageTask): StageRun {
         // join(s_nationkey)
         const joinKey5 = { s_nationkey: sNationkey_64 };
         if (!table5.isLoaded) {
-          if (table5.mayMatch(joinKey5)) toExchange4(ctx, joinKey5, { l_extendedprice: lExtendedprice_512, l_shipdate: lShipdate_562 });
+          if (table5.mayMatch(joinKey5)) send4(ctx, joinKey5, { l_extendedprice: lExtendedprice_512, l_shipdate: lShipdate_562 });
           continue;
         }
         for (let at6 = table5.first(joinKey5, joinKey5.s_nationkey); at6 !== 0; at6 = table5.next(at6)) {
@@ -587,7 +706,7 @@ export function stage4(task: StageTask): StageRun {
           // join(n_regionkey)
           const joinKey6 = { n_regionkey: nRegionkey_862 };
           if (!table7.isLoaded) {
-            if (table7.mayMatch(joinKey6)) toExchange6(ctx, joinKey6, { l_extendedprice: lExtendedprice_512, l_shipdate: lShipdate_562, n_name: nName_852 });
+            if (table7.mayMatch(joinKey6)) send6(ctx, joinKey6, { l_extendedprice: lExtendedprice_512, l_shipdate: lShipdate_562, n_name: nName_852 });
             continue;
           }
           for (let at7 = table7.first(joinKey6, joinKey6.n_regionkey); at7 !== 0; at7 = table7.next(at7)) {
@@ -627,7 +746,7 @@ export function stage4(task: StageTask): StageRun {
     // join(l_suppkey)
     const joinKey = { l_suppkey: sSuppkey_24 };
     if (!table2.isLoaded) {
-      if (table2.mayMatch(joinKey)) toExchange3(ctx, joinKey, { s_nationkey: sNationkey_25 });
+      if (table2.mayMatch(joinKey)) send3(ctx, joinKey, { s_nationkey: sNationkey_25 });
       return;
     }
     for (let at = table2.first(joinKey, joinKey.l_suppkey); at !== 0; at = table2.next(at)) {
@@ -637,7 +756,7 @@ export function stage4(task: StageTask): StageRun {
       // join(s_nationkey)
       const joinKey2 = { s_nationkey: sNationkey_25 };
       if (!table5.isLoaded) {
-        if (table5.mayMatch(joinKey2)) toExchange4(ctx, joinKey2, { l_extendedprice: lExtendedprice_51, l_shipdate: lShipdate_56 });
+        if (table5.mayMatch(joinKey2)) send4(ctx, joinKey2, { l_extendedprice: lExtendedprice_51, l_shipdate: lShipdate_56 });
         continue;
       }
       for (let at2 = table5.first(joinKey2, joinKey2.s_nationkey); at2 !== 0; at2 = table5.next(at2)) {
@@ -647,7 +766,7 @@ export function stage4(task: StageTask): StageRun {
         // join(n_regionkey)
         const joinKey3 = { n_regionkey: nRegionkey_86 };
         if (!table7.isLoaded) {
-          if (table7.mayMatch(joinKey3)) toExchange6(ctx, joinKey3, { l_extendedprice: lExtendedprice_51, l_shipdate: lShipdate_56, n_name: nName_85 });
+          if (table7.mayMatch(joinKey3)) send6(ctx, joinKey3, { l_extendedprice: lExtendedprice_51, l_shipdate: lShipdate_56, n_name: nName_85 });
           continue;
         }
         for (let at3 = table7.first(joinKey3, joinKey3.n_regionkey); at3 !== 0; at3 = table7.next(at3)) {
@@ -688,8 +807,22 @@ export function stage4(task: StageTask): StageRun {
 export function stage5(task: StageTask): StageRun {
   const table3 = task.table(3, codecs.exchange3Key, codecs.exchange3Value);
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const encoder4 = task.encoder(4);
+  const send4 = ((ctx, key, value) => {
+    if (encoder4 === undefined) return toExchange4(ctx, key, value);
+    const record = encoder4.begin(), groupEnd = codecs.exchange4Key.write(record, key), keyEnd = record.length;
+    codecs.exchange4Value.write(record, value);
+    encoder4.finish(groupEnd, keyEnd);
+  }) as typeof toExchange4;
   const table5 = task.table(5, codecs.exchange5Key, codecs.exchange5Value);
   const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
+  const encoder6 = task.encoder(6);
+  const send6 = ((ctx, key, value) => {
+    if (encoder6 === undefined) return toExchange6(ctx, key, value);
+    const record = encoder6.begin(), groupEnd = codecs.exchange6Key.write(record, key), keyEnd = record.length;
+    codecs.exchange6Value.write(record, value);
+    encoder6.finish(groupEnd, keyEnd);
+  }) as typeof toExchange6;
   const table7 = task.table(7, codecs.exchange7Key, codecs.exchange7Value);
   const function1 = task.function(1);
   const partials8 = task.partials(8);
@@ -705,7 +838,7 @@ export function stage5(task: StageTask): StageRun {
       // join(s_nationkey)
       const joinKey = { s_nationkey: sNationkey_64 };
       if (!table5.isLoaded) {
-        if (table5.mayMatch(joinKey)) toExchange4(ctx, joinKey, { l_extendedprice: lExtendedprice_51, l_shipdate: lShipdate_56 });
+        if (table5.mayMatch(joinKey)) send4(ctx, joinKey, { l_extendedprice: lExtendedprice_51, l_shipdate: lShipdate_56 });
         continue;
       }
       for (let at2 = table5.first(joinKey, joinKey.s_nationkey); at2 !== 0; at2 = table5.next(at2)) {
@@ -715,7 +848,7 @@ export function stage5(task: StageTask): StageRun {
         // join(n_regionkey)
         const joinKey2 = { n_regionkey: nRegionkey_86 };
         if (!table7.isLoaded) {
-          if (table7.mayMatch(joinKey2)) toExchange6(ctx, joinKey2, { l_extendedprice: lExtendedprice_51, l_shipdate: lShipdate_56, n_name: nName_85 });
+          if (table7.mayMatch(joinKey2)) send6(ctx, joinKey2, { l_extendedprice: lExtendedprice_51, l_shipdate: lShipdate_56, n_name: nName_85 });
           continue;
         }
         for (let at3 = table7.first(joinKey2, joinKey2.n_regionkey); at3 !== 0; at3 = table7.next(at3)) {
@@ -756,8 +889,22 @@ export function stage5(task: StageTask): StageRun {
 export function stage6(task: StageTask): StageRun {
   const table2 = task.table(2, codecs.exchange2Key, codecs.exchange2Value);
   const toExchange4 = task.exchange(4, codecs.exchange4Key, codecs.exchange4Value);
+  const encoder4 = task.encoder(4);
+  const send4 = ((ctx, key, value) => {
+    if (encoder4 === undefined) return toExchange4(ctx, key, value);
+    const record = encoder4.begin(), groupEnd = codecs.exchange4Key.write(record, key), keyEnd = record.length;
+    codecs.exchange4Value.write(record, value);
+    encoder4.finish(groupEnd, keyEnd);
+  }) as typeof toExchange4;
   const table5 = task.table(5, codecs.exchange5Key, codecs.exchange5Value);
   const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
+  const encoder6 = task.encoder(6);
+  const send6 = ((ctx, key, value) => {
+    if (encoder6 === undefined) return toExchange6(ctx, key, value);
+    const record = encoder6.begin(), groupEnd = codecs.exchange6Key.write(record, key), keyEnd = record.length;
+    codecs.exchange6Value.write(record, value);
+    encoder6.finish(groupEnd, keyEnd);
+  }) as typeof toExchange6;
   const table7 = task.table(7, codecs.exchange7Key, codecs.exchange7Value);
   const function1 = task.function(1);
   const partials8 = task.partials(8);
@@ -773,7 +920,7 @@ export function stage6(task: StageTask): StageRun {
       // join(s_nationkey)
       const joinKey = { s_nationkey: sNationkey_64 };
       if (!table5.isLoaded) {
-        if (table5.mayMatch(joinKey)) toExchange4(ctx, joinKey, { l_extendedprice: lExtendedprice_51, l_shipdate: lShipdate_56 });
+        if (table5.mayMatch(joinKey)) send4(ctx, joinKey, { l_extendedprice: lExtendedprice_51, l_shipdate: lShipdate_56 });
         continue;
       }
       for (let at2 = table5.first(joinKey, joinKey.s_nationkey); at2 !== 0; at2 = table5.next(at2)) {
@@ -783,7 +930,7 @@ export function stage6(task: StageTask): StageRun {
         // join(n_regionkey)
         const joinKey2 = { n_regionkey: nRegionkey_86 };
         if (!table7.isLoaded) {
-          if (table7.mayMatch(joinKey2)) toExchange6(ctx, joinKey2, { l_extendedprice: lExtendedprice_51, l_shipdate: lShipdate_56, n_name: nName_85 });
+          if (table7.mayMatch(joinKey2)) send6(ctx, joinKey2, { l_extendedprice: lExtendedprice_51, l_shipdate: lShipdate_56, n_name: nName_85 });
           continue;
         }
         for (let at3 = table7.first(joinKey2, joinKey2.n_regionkey); at3 !== 0; at3 = table7.next(at3)) {
@@ -823,8 +970,22 @@ export function stage6(task: StageTask): StageRun {
 /** Starts at read(nation). */
 export function stage7(task: StageTask): StageRun {
   const toExchange5 = task.exchange(5, codecs.exchange5Key, codecs.exchange5Value);
+  const encoder5 = task.encoder(5);
+  const send5 = ((ctx, key, value) => {
+    if (encoder5 === undefined) return toExchange5(ctx, key, value);
+    const record = encoder5.begin(), groupEnd = codecs.exchange5Key.write(record, key), keyEnd = record.length;
+    codecs.exchange5Value.write(record, value);
+    encoder5.finish(groupEnd, keyEnd);
+  }) as typeof toExchange5;
   const table4 = task.table(4, codecs.exchange4Key, codecs.exchange4Value);
   const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
+  const encoder6 = task.encoder(6);
+  const send6 = ((ctx, key, value) => {
+    if (encoder6 === undefined) return toExchange6(ctx, key, value);
+    const record = encoder6.begin(), groupEnd = codecs.exchange6Key.write(record, key), keyEnd = record.length;
+    codecs.exchange6Value.write(record, value);
+    encoder6.finish(groupEnd, keyEnd);
+  }) as typeof toExchange6;
   const table7 = task.table(7, codecs.exchange7Key, codecs.exchange7Value);
   const function1 = task.function(1);
   const partials8 = task.partials(8);
@@ -843,7 +1004,7 @@ export function stage7(task: StageTask): StageRun {
       // join(s_nationkey)
       const joinKey3 = { s_nationkey: (values0[slots0[place] as number] as codecs.NNationkeyColumn15) };
       if (!table4.isLoaded) {
-        if (table4.mayMatch(joinKey3)) toExchange5(ctx, joinKey3, {
+        if (table4.mayMatch(joinKey3)) send5(ctx, joinKey3, {
           n_name: (values1.at(slots1[place] as number) as codecs.NNameColumn16),
           n_regionkey: (values2[slots2[place] as number] as codecs.NRegionkeyColumn17),
         });
@@ -858,7 +1019,7 @@ export function stage7(task: StageTask): StageRun {
         // join(n_regionkey)
         const joinKey4 = { n_regionkey: nRegionkey_86 };
         if (!table7.isLoaded) {
-          if (table7.mayMatch(joinKey4)) toExchange6(ctx, joinKey4, { l_extendedprice: lExtendedprice_712, l_shipdate: lShipdate_762, n_name: nName_85 });
+          if (table7.mayMatch(joinKey4)) send6(ctx, joinKey4, { l_extendedprice: lExtendedprice_712, l_shipdate: lShipdate_762, n_name: nName_85 });
           continue;
         }
         for (let at5 = table7.first(joinKey4, joinKey4.n_regionkey); at5 !== 0; at5 = table7.next(at5)) {
@@ -898,7 +1059,7 @@ export function stage7(task: StageTask): StageRun {
     // join(s_nationkey)
     const joinKey = { s_nationkey: nNationkey_15 };
     if (!table4.isLoaded) {
-      if (table4.mayMatch(joinKey)) toExchange5(ctx, joinKey, { n_name: nName_16, n_regionkey: nRegionkey_17 });
+      if (table4.mayMatch(joinKey)) send5(ctx, joinKey, { n_name: nName_16, n_regionkey: nRegionkey_17 });
       return;
     }
     for (let at = table4.first(joinKey, joinKey.s_nationkey); at !== 0; at = table4.next(at)) {
@@ -908,7 +1069,7 @@ export function stage7(task: StageTask): StageRun {
       // join(n_regionkey)
       const joinKey2 = { n_regionkey: nRegionkey_17 };
       if (!table7.isLoaded) {
-        if (table7.mayMatch(joinKey2)) toExchange6(ctx, joinKey2, { l_extendedprice: lExtendedprice_71, l_shipdate: lShipdate_76, n_name: nName_16 });
+        if (table7.mayMatch(joinKey2)) send6(ctx, joinKey2, { l_extendedprice: lExtendedprice_71, l_shipdate: lShipdate_76, n_name: nName_16 });
         continue;
       }
       for (let at2 = table7.first(joinKey2, joinKey2.n_regionkey); at2 !== 0; at2 = table7.next(at2)) {
@@ -948,6 +1109,13 @@ export function stage7(task: StageTask): StageRun {
 export function stage8(task: StageTask): StageRun {
   const table5 = task.table(5, codecs.exchange5Key, codecs.exchange5Value);
   const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
+  const encoder6 = task.encoder(6);
+  const send6 = ((ctx, key, value) => {
+    if (encoder6 === undefined) return toExchange6(ctx, key, value);
+    const record = encoder6.begin(), groupEnd = codecs.exchange6Key.write(record, key), keyEnd = record.length;
+    codecs.exchange6Value.write(record, value);
+    encoder6.finish(groupEnd, keyEnd);
+  }) as typeof toExchange6;
   const table7 = task.table(7, codecs.exchange7Key, codecs.exchange7Value);
   const function1 = task.function(1);
   const partials8 = task.partials(8);
@@ -964,7 +1132,7 @@ export function stage8(task: StageTask): StageRun {
       // join(n_regionkey)
       const joinKey = { n_regionkey: nRegionkey_86 };
       if (!table7.isLoaded) {
-        if (table7.mayMatch(joinKey)) toExchange6(ctx, joinKey, { l_extendedprice: lExtendedprice_71, l_shipdate: lShipdate_76, n_name: nName_85 });
+        if (table7.mayMatch(joinKey)) send6(ctx, joinKey, { l_extendedprice: lExtendedprice_71, l_shipdate: lShipdate_76, n_name: nName_85 });
         continue;
       }
       for (let at2 = table7.first(joinKey, joinKey.n_regionkey); at2 !== 0; at2 = table7.next(at2)) {
@@ -1004,6 +1172,13 @@ export function stage8(task: StageTask): StageRun {
 export function stage9(task: StageTask): StageRun {
   const table4 = task.table(4, codecs.exchange4Key, codecs.exchange4Value);
   const toExchange6 = task.exchange(6, codecs.exchange6Key, codecs.exchange6Value);
+  const encoder6 = task.encoder(6);
+  const send6 = ((ctx, key, value) => {
+    if (encoder6 === undefined) return toExchange6(ctx, key, value);
+    const record = encoder6.begin(), groupEnd = codecs.exchange6Key.write(record, key), keyEnd = record.length;
+    codecs.exchange6Value.write(record, value);
+    encoder6.finish(groupEnd, keyEnd);
+  }) as typeof toExchange6;
   const table7 = task.table(7, codecs.exchange7Key, codecs.exchange7Value);
   const function1 = task.function(1);
   const partials8 = task.partials(8);
@@ -1020,7 +1195,7 @@ export function stage9(task: StageTask): StageRun {
       // join(n_regionkey)
       const joinKey = { n_regionkey: nRegionkey_86 };
       if (!table7.isLoaded) {
-        if (table7.mayMatch(joinKey)) toExchange6(ctx, joinKey, { l_extendedprice: lExtendedprice_71, l_shipdate: lShipdate_76, n_name: nName_85 });
+        if (table7.mayMatch(joinKey)) send6(ctx, joinKey, { l_extendedprice: lExtendedprice_71, l_shipdate: lShipdate_76, n_name: nName_85 });
         continue;
       }
       for (let at2 = table7.first(joinKey, joinKey.n_regionkey); at2 !== 0; at2 = table7.next(at2)) {
@@ -1060,6 +1235,13 @@ export function stage9(task: StageTask): StageRun {
 export function stage10(task: StageTask): StageRun {
   const test9_0 = task.test(9, 0);
   const toExchange7 = task.exchange(7, codecs.exchange7Key, codecs.exchange7Value);
+  const encoder7 = task.encoder(7);
+  const send7 = ((ctx, key, value) => {
+    if (encoder7 === undefined) return toExchange7(ctx, key, value);
+    const record = encoder7.begin(), groupEnd = codecs.exchange7Key.write(record, key), keyEnd = record.length;
+    codecs.exchange7Value.write(record, value);
+    encoder7.finish(groupEnd, keyEnd);
+  }) as typeof toExchange7;
   const table6 = task.table(6, codecs.exchange6Key, codecs.exchange6Value);
   const function1 = task.function(1);
   const partials8 = task.partials(8);
@@ -1080,7 +1262,7 @@ export function stage10(task: StageTask): StageRun {
       // join(n_regionkey)
       const joinKey2 = { n_regionkey: (values0[slots0[place] as number] as codecs.RRegionkeyColumn22) };
       if (!table6.isLoaded) {
-        if (table6.mayMatch(joinKey2)) toExchange7(ctx, joinKey2, {});
+        if (table6.mayMatch(joinKey2)) send7(ctx, joinKey2, {});
         continue;
       }
       for (let at3 = table6.first(joinKey2, joinKey2.n_regionkey); at3 !== 0; at3 = table6.next(at3)) {
@@ -1124,7 +1306,7 @@ export function stage10(task: StageTask): StageRun {
     // join(n_regionkey)
     const joinKey = { n_regionkey: rRegionkey_22 };
     if (!table6.isLoaded) {
-      if (table6.mayMatch(joinKey)) toExchange7(ctx, joinKey, {});
+      if (table6.mayMatch(joinKey)) send7(ctx, joinKey, {});
       return;
     }
     for (let at = table6.first(joinKey, joinKey.n_regionkey); at !== 0; at = table6.next(at)) {
@@ -1255,6 +1437,13 @@ export function stage12(task: StageTask): StageRun {
 /** Starts at groupBy(country, shipped).aggregate. */
 export function stage13(task: StageTask): StageRun {
   const toExchange9 = task.exchange(9, codecs.exchange9Key, codecs.exchange9Value);
+  const encoder9 = task.encoder(9);
+  const send9 = ((ctx, key, value) => {
+    if (encoder9 === undefined) return toExchange9(ctx, key, value);
+    const record = encoder9.begin(), groupEnd = codecs.exchange9Key.write(record, key), keyEnd = record.length;
+    codecs.exchange9Value.write(record, value);
+    encoder9.finish(groupEnd, keyEnd);
+  }) as typeof toExchange9;
   return task.groups(codecs.exchange8Key, codecs.exchange8Value, (group, values, ctx) => {
     let state: ReturnType<typeof merge8> = { lines_111: 0, gross_112: 0 };
     for (const value of values) state = merge8(state, value);
@@ -1263,15 +1452,22 @@ export function stage13(task: StageTask): StageRun {
     const lines_111 = state.lines_111;
     const gross_112 = decimalSum(state.gross_112, 2, "The sum \"gross\"");
     // sortBy(country, shipped)
-    toExchange9(ctx, { n_name: nName_107, shipped: shipped_110 }, { lines: lines_111, gross: gross_112 });
+    send9(ctx, { n_name: nName_107, shipped: shipped_110 }, { lines: lines_111, gross: gross_112 });
   });
 }
 
 /** Starts at sortBy(country, shipped). */
 export function stage14(task: StageTask): StageRun {
   const toExchange10 = task.exchange(10, codecs.exchange10Key, codecs.exchange10Value);
+  const encoder10 = task.encoder(10);
+  const send10 = ((ctx, key, value) => {
+    if (encoder10 === undefined) return toExchange10(ctx, key, value);
+    const record = encoder10.begin(), groupEnd = codecs.exchange10Key.write(record, key), keyEnd = record.length;
+    codecs.exchange10Value.write(record, value);
+    encoder10.finish(groupEnd, keyEnd);
+  }) as typeof toExchange10;
   return task.rows(codecs.exchange9Key, codecs.exchange9Value, (key, value, ctx) => {
-    toExchange10(ctx, key, value);
+    send10(ctx, key, value);
   });
 }
 
