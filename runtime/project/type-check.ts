@@ -22,6 +22,7 @@ const FIXED: ts.CompilerOptions = {
   composite: false,
   rootDir: undefined,
   outDir: undefined,
+  declarationDir: undefined,
 };
 
 /** For each folder of generated code, the folder of its source. By default that is its parent. */

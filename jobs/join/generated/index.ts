@@ -1,4 +1,4 @@
-// Generated from job.ts (8018038a10966aa7). Do not edit; run `millrace generate`.
+// Generated from job.ts (1fce16cc3762638e). Do not edit; run `millrace generate`.
 import { wireStage, type WiredJob } from "millrace/codec";
 import { input as csvInput } from "millrace/formats/csv";
 import { output as textOutput } from "millrace/formats/text";

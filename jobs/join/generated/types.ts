@@ -1,4 +1,4 @@
-// Generated from job.ts (8018038a10966aa7). Do not edit; run `millrace generate`.
+// Generated from job.ts (1fce16cc3762638e). Do not edit; run `millrace generate`.
 import type * as millrace from "millrace";
 import type * as z from "zod";
 import type job from "../job.js";

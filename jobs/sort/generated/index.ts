@@ -1,4 +1,4 @@
-// Generated from job.ts (272cc8ebe50de5bb). Do not edit; run `millrace generate`.
+// Generated from job.ts (3fd93507cc3fe00d). Do not edit; run `millrace generate`.
 import type { WiredJob } from "millrace/codec";
 import { input as keyValueInput } from "millrace/formats/key-value";
 import { output as textOutput } from "millrace/formats/text";

@@ -1,4 +1,4 @@
-// Generated from job.ts (b63f5f1b0a853595). Do not edit; run `millrace generate`.
+// Generated from job.ts (6d8468ec0e841265). Do not edit; run `millrace generate`.
 import { wireStage, type WiredJob } from "millrace/codec";
 import { input as csvInput } from "millrace/formats/csv";
 import { output as textOutput } from "millrace/formats/text";

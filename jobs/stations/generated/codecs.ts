@@ -1,4 +1,4 @@
-// Generated from job.ts (feac165daa587740). Do not edit; run `millrace generate`.
+// Generated from job.ts (08703ea07740647a). Do not edit; run `millrace generate`.
 import { check, type KeyCodec, type RowCodec, type RowDecoder, type ValueCodec } from "millrace/codec";
 
 /** K1: string */

@@ -1,4 +1,4 @@
-// Generated from job.ts (feac165daa587740). Do not edit; run `millrace generate`.
+// Generated from job.ts (08703ea07740647a). Do not edit; run `millrace generate`.
 import { wireStage, type WiredJob } from "millrace/codec";
 import { input as keyValueInput } from "millrace/formats/key-value";
 import { output as textOutput } from "millrace/formats/text";

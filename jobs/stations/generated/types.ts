@@ -1,4 +1,4 @@
-// Generated from job.ts (feac165daa587740). Do not edit; run `millrace generate`.
+// Generated from job.ts (08703ea07740647a). Do not edit; run `millrace generate`.
 import type * as millrace from "millrace";
 import type * as z from "zod";
 import type job from "../job.js";

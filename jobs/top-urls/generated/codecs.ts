@@ -1,4 +1,4 @@
-// Generated from flow.ts (0125523138491ac1). Do not edit; run `millrace generate`.
+// Generated from flow.ts (72bf91ee3bdd28aa). Do not edit; run `millrace generate`.
 import {
   check,
   type KeyCodec,

@@ -1,4 +1,4 @@
-// Generated from job.ts (f42e8ca9ec6475fc). Do not edit; run `millrace generate`.
+// Generated from job.ts (ef1ec8da667b276a). Do not edit; run `millrace generate`.
 import { check, Rules, type KeyCodec, type RowCodec, type RowDecoder, type ValueCodec } from "millrace/codec";
 import type * as z from "zod";
 import job from "../job.js";

@@ -1,4 +1,4 @@
-// Generated from job.ts (f42e8ca9ec6475fc). Do not edit; run `millrace generate`.
+// Generated from job.ts (ef1ec8da667b276a). Do not edit; run `millrace generate`.
 import { wireStage, type WiredJob } from "millrace/codec";
 import { input as jsonlInput } from "millrace/formats/jsonl";
 import { output as textOutput } from "millrace/formats/text";

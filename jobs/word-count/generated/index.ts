@@ -1,4 +1,4 @@
-// Generated from job.ts (53569811d857445e). Do not edit; run `millrace generate`.
+// Generated from job.ts (acefffa2f7f49e00). Do not edit; run `millrace generate`.
 import { wireStage, type WiredJob } from "millrace/codec";
 import { input as textInput, output as textOutput } from "millrace/formats/text";
 import { combine } from "../combiner.js";

@@ -1,4 +1,4 @@
-// Generated from job.ts (53569811d857445e). Do not edit; run `millrace generate`.
+// Generated from job.ts (acefffa2f7f49e00). Do not edit; run `millrace generate`.
 import type * as millrace from "millrace";
 import type * as z from "zod";
 import type job from "../job.js";

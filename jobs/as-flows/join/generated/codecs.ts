@@ -1,4 +1,4 @@
-// Generated from flow.ts (53cf3aa4a9102096). Do not edit; run `millrace generate`.
+// Generated from flow.ts (a8c19e5202b8b19d). Do not edit; run `millrace generate`.
 import {
   check,
   type BinaryReader,

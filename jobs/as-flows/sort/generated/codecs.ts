@@ -1,4 +1,4 @@
-// Generated from flow.ts (e1e394455e6797a2). Do not edit; run `millrace generate`.
+// Generated from flow.ts (6553549b3d3b189c). Do not edit; run `millrace generate`.
 import { check, type KeyCodec, type RowCodec, type RowDecoder, type ValueCodec } from "millrace/codec";
 
 type V3 = {

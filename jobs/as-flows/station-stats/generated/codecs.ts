@@ -1,4 +1,4 @@
-// Generated from flow.ts (0546e058c2bdc953). Do not edit; run `millrace generate`.
+// Generated from flow.ts (6768dc0ec81c8a5b). Do not edit; run `millrace generate`.
 import {
   check,
   type KeyCodec,

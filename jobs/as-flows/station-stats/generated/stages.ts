@@ -1,4 +1,4 @@
-// Generated from flow.ts (8aa19c51b09b9f61). Do not edit; run `millrace generate`.
+// Generated from flow.ts (92ccb7ed40a9acc9). Do not edit; run `millrace generate`.
 import { exactSum, functionOfFlow, hashText, type StageRun, type StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 import job from "./declaration.js";

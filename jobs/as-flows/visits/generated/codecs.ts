@@ -1,4 +1,4 @@
-// Generated from flow.ts (ba8a281b3e6109e5). Do not edit; run `millrace generate`.
+// Generated from flow.ts (3429e5ab85726de7). Do not edit; run `millrace generate`.
 import { check, Rules, type KeyCodec, type RowCodec, type RowDecoder, type ValueCodec } from "millrace/codec";
 import type * as z from "zod";
 import job from "./declaration.js";

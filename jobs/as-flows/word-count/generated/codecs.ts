@@ -1,4 +1,4 @@
-// Generated from flow.ts (7e5ce06481891864). Do not edit; run `millrace generate`.
+// Generated from flow.ts (ca40da3e2d197952). Do not edit; run `millrace generate`.
 import {
   check,
   type KeyCodec,

@@ -1,4 +1,4 @@
-// Generated from flow.ts (eda34655cf9bb140). Do not edit; run `millrace generate`.
+// Generated from flow.ts (d98993cd19d425c2). Do not edit; run `millrace generate`.
 import {
   check,
   Rules,

@@ -1,4 +1,4 @@
-// Generated from flow.ts (032d43c90897040a). Do not edit; run `millrace generate`.
+// Generated from flow.ts (42a16d818784ca1f). Do not edit; run `millrace generate`.
 import {
   compareValues,
   functionOfFlow,

@@ -1,4 +1,4 @@
-// Generated from flow.ts (04e152cc55700bb7). Do not edit; run `millrace generate`.
+// Generated from flow.ts (e3ef7b8668935a6a). Do not edit; run `millrace generate`.
 import {
   check,
   type BinaryReader,

@@ -1,4 +1,4 @@
-// Generated from job.ts (42a5bbb18460e8c6). Do not edit; run `millrace generate`.
+// Generated from job.ts (b666ca3e9700d0a3). Do not edit; run `millrace generate`.
 import {
   check,
   is,

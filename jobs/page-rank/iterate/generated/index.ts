@@ -1,4 +1,4 @@
-// Generated from job.ts (42a5bbb18460e8c6). Do not edit; run `millrace generate`.
+// Generated from job.ts (b666ca3e9700d0a3). Do not edit; run `millrace generate`.
 import { wireStage, type WiredJob } from "millrace/codec";
 import { input as keyValueInput } from "millrace/formats/key-value";
 import { output as textOutput } from "millrace/formats/text";

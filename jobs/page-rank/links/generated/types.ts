@@ -1,4 +1,4 @@
-// Generated from job.ts (1715718ecdfc6774). Do not edit; run `millrace generate`.
+// Generated from job.ts (759d3aa884a60022). Do not edit; run `millrace generate`.
 import type * as millrace from "millrace";
 import type * as z from "zod";
 import type job from "../job.js";

@@ -1,4 +1,4 @@
-// Generated from job.ts (9567374961784b15). Do not edit; run `millrace generate`.
+// Generated from job.ts (b3f004881c3f3793). Do not edit; run `millrace generate`.
 import { check, type KeyCodec, type RowCodec, type RowDecoder, type ValueCodec } from "millrace/codec";
 
 type V1Links = Array<string>;

@@ -1,4 +1,4 @@
-// Generated from job.ts (9567374961784b15). Do not edit; run `millrace generate`.
+// Generated from job.ts (b3f004881c3f3793). Do not edit; run `millrace generate`.
 import { wireStage, type WiredJob } from "millrace/codec";
 import { input as keyValueInput } from "millrace/formats/key-value";
 import { output as textOutput } from "millrace/formats/text";

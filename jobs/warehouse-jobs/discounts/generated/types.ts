@@ -1,4 +1,4 @@
-// Generated from job.ts (6621ed34938cb428). Do not edit; run `millrace generate`.
+// Generated from job.ts (8e180e7423a47446). Do not edit; run `millrace generate`.
 import type * as millrace from "millrace";
 import type * as z from "zod";
 import type job from "../job.js";

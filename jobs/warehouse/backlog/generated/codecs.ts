@@ -1,4 +1,4 @@
-// Generated from flow.ts (4a048e4388cc7a78). Do not edit; run `millrace generate`.
+// Generated from flow.ts (f107209886fd7444). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,

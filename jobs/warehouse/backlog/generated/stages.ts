@@ -1,4 +1,4 @@
-// Generated from flow.ts (a15b68f7f4bc707a). Do not edit; run `millrace generate`.
+// Generated from flow.ts (153c3af0a932148f). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,

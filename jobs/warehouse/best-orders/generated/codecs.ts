@@ -1,4 +1,4 @@
-// Generated from flow.ts (f6bb17d1e8388f8b). Do not edit; run `millrace generate`.
+// Generated from flow.ts (6261c4658691986e). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,

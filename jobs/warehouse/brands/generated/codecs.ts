@@ -1,4 +1,4 @@
-// Generated from flow.ts (8d2a69b0b4cec077). Do not edit; run `millrace generate`.
+// Generated from flow.ts (30cfd807ca110a06). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,

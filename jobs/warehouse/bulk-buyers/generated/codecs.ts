@@ -1,4 +1,4 @@
-// Generated from flow.ts (bb24c17412fdb7bf). Do not edit; run `millrace generate`.
+// Generated from flow.ts (2d6917bbd20f0bce). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,

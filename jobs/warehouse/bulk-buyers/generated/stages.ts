@@ -1,4 +1,4 @@
-// Generated from flow.ts (920f1e5a8443ec95). Do not edit; run `millrace generate`.
+// Generated from flow.ts (e35387576f3ad65d). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,

@@ -1,4 +1,4 @@
-// Generated from flow.ts (0863fe08ea917256). Do not edit; run `millrace generate`.
+// Generated from flow.ts (f893e8272c15bd1b). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,

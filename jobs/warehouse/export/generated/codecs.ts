@@ -1,4 +1,4 @@
-// Generated from flow.ts (80cf261929af55f5). Do not edit; run `millrace generate`.
+// Generated from flow.ts (526283608afdcd14). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,

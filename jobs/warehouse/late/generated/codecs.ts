@@ -1,4 +1,4 @@
-// Generated from flow.ts (9a60e045e058dd20). Do not edit; run `millrace generate`.
+// Generated from flow.ts (348a0dd176c7774e). Do not edit; run `millrace generate`.
 import {
   check,
   exactDecimal,

@@ -1,4 +1,4 @@
-// Generated from flow.ts (c0d664d69b4b6d7a). Do not edit; run `millrace generate`.
+// Generated from flow.ts (aaedf3ff96aafa82). Do not edit; run `millrace generate`.
 import {
   dayAfter,
   daysOf,

@@ -1,4 +1,4 @@
-// Generated from flow.ts (7201a4e8e591ef8a). Do not edit; run `millrace generate`.
+// Generated from flow.ts (22344c943c629e2f). Do not edit; run `millrace generate`.
 import {
   check,
   type BinaryReader,

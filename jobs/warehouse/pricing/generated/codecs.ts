@@ -1,4 +1,4 @@
-// Generated from flow.ts (8c1d9027254f74bb). Do not edit; run `millrace generate`.
+// Generated from flow.ts (de7fd99cbbe7c475). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,

@@ -1,4 +1,4 @@
-// Generated from flow.ts (9e24c6507c5d9e11). Do not edit; run `millrace generate`.
+// Generated from flow.ts (a8912864be7a4075). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,

@@ -1,4 +1,4 @@
-// Generated from flow.ts (ff8a95d72b965c5c). Do not edit; run `millrace generate`.
+// Generated from flow.ts (93534b7f4f284542). Do not edit; run `millrace generate`.
 import {
   check,
   exactDecimal,

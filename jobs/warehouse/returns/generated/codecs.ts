@@ -1,4 +1,4 @@
-// Generated from flow.ts (6b8aa0367e2c01be). Do not edit; run `millrace generate`.
+// Generated from flow.ts (a531453a20dbb79e). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,

@@ -1,4 +1,4 @@
-// Generated from flow.ts (74686aebc3d54197). Do not edit; run `millrace generate`.
+// Generated from flow.ts (c97c2081362b7294). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,

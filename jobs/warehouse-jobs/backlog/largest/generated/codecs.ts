@@ -1,4 +1,4 @@
-// Generated from job.ts (6d54c3f0cc548325). Do not edit; run `millrace generate`.
+// Generated from job.ts (1567ea2f6ffb62be). Do not edit; run `millrace generate`.
 import {
   check,
   toScaled,

@@ -1,9 +1,10 @@
-// Generated from job.ts (9b8c67056ee3c101). Do not edit; run `millrace generate`.
+// Generated from job.ts (98d419952f1709f2). Do not edit; run `millrace generate`.
 import {
   check,
   is,
   isPromise,
   mismatch,
+  unboxed,
   toScaled,
   fromScaled,
   exactDecimal,
@@ -180,8 +181,8 @@ export const inputsOrdersValueColumns: ColumnLoop = {
       batch.row = row;
       const place = places[row] as number;
       const returned = map(batch.start + place, {
-        o_orderkey: (values0[slots0[place] as number] as number),
-        o_custkey: (values1[slots1[place] as number] as number),
+        o_orderkey: unboxed(values0[slots0[place] as number] as number),
+        o_custkey: unboxed(values1[slots1[place] as number] as number),
         o_orderdate: (values2[slots2[place] as number] as string),
       }, ctx);
       if (returned !== undefined && isPromise(returned)) return returned;
@@ -235,7 +236,7 @@ export const inputsLineitemValueColumns: ColumnLoop = {
       batch.row = row;
       const place = places[row] as number;
       const returned = map(batch.start + place, {
-        l_orderkey: (values0[slots0[place] as number] as number),
+        l_orderkey: unboxed(values0[slots0[place] as number] as number),
         l_extendedprice: (values1[slots1[place] as number] as number),
         l_discount: (values2[slots2[place] as number] as number),
         l_shipdate: (values3[slots3[place] as number] as string),
@@ -291,9 +292,9 @@ export const sideCustomerValueColumns: ColumnLoop = {
       batch.row = row;
       const place = places[row] as number;
       const returned = map(batch.start + place, {
-        c_custkey: (values0[slots0[place] as number] as number),
+        c_custkey: unboxed(values0[slots0[place] as number] as number),
         c_name: (values1.at(slots1[place] as number) as string),
-        c_nationkey: (values2[slots2[place] as number] as number),
+        c_nationkey: unboxed(values2[slots2[place] as number] as number),
         c_mktsegment: (values3.at(slots3[place] as number) as string),
       }, ctx);
       if (returned !== undefined && isPromise(returned)) return returned;

@@ -1,4 +1,4 @@
-// Generated from job.ts (9b8c67056ee3c101). Do not edit; run `millrace generate`.
+// Generated from job.ts (98d419952f1709f2). Do not edit; run `millrace generate`.
 import { wireStage, type WiredJob } from "millrace/codec";
 import { input as parquetInput } from "millrace/formats/parquet";
 import { output as jsonlOutput } from "millrace/formats/jsonl";

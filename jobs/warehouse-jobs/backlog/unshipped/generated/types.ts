@@ -1,4 +1,4 @@
-// Generated from job.ts (9b8c67056ee3c101). Do not edit; run `millrace generate`.
+// Generated from job.ts (98d419952f1709f2). Do not edit; run `millrace generate`.
 import type * as millrace from "millrace";
 import type * as z from "zod";
 import type job from "../job.js";
