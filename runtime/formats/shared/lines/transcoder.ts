@@ -108,7 +108,7 @@ export class Transcoder implements StoredBytes {
   /** Tells a replacement character that the file holds from one that the decoder put in. */
   private isValid(piece: Buffer): boolean {
     const { iconv, label } = this.encoding;
-    if (!piece.includes(iconv.encode("\ufffd", label, { addBOM: false }))) return false;
+    if (!piece.includes(Buffer.from(iconv.encode("\ufffd", label, { addBOM: false })))) return false;
     return orUndefined(() => iconv.decode(piece, label, { fatal: true }))?.includes("\ufffd") ?? false;
   }
 }
