@@ -1,4 +1,4 @@
-/** Turns a page into levels and values. The library knows the encodings. */
+/** Turns a page into levels and values. The library knows the values' encodings. */
 
 import { viewOf } from "../../codec/index.js";
 import { copyOf, type Decompress } from "./codecs.js";
@@ -8,7 +8,7 @@ import {
   type DecodedArray,
   type Encoding,
   readDataPage,
-  readRleBitPackedHybrid,
+  readVarInt,
   type SchemaElement,
 } from "./library.js";
 import type { StoredPage } from "./page-stream.js";
@@ -78,7 +78,35 @@ function readLevels(reader: DataReader, highest: number, count: number, length: 
     reader.offset += length ?? 0;
     return NO_LEVELS;
   }
+  const { view } = reader;
+  if (length === undefined) reader.offset += 4;
+  const end = reader.offset + (length ?? view.getUint32(reader.offset - 4, true));
+  const width = bitWidthOf(highest);
   const levels = new Uint8Array(count);
-  readRleBitPackedHybrid(reader, bitWidthOf(highest), levels, length);
+  for (let from = 0; from < count; ) {
+    const header = readVarInt(reader);
+    const to = Math.min(count, from + (header >>> 1) * (header & 1 ? 8 : 1));
+    if (header & 1) unpackLevels(reader, width, levels, from, to);
+    else levels.fill(view.getUint8(reader.offset++), from, to);
+    from = to;
+  }
+  reader.offset = end;
   return levels;
+}
+
+/** A level has at most 8 bits. */
+function unpackLevels(reader: DataReader, width: number, levels: Uint8Array, from: number, to: number): void {
+  const { view } = reader;
+  const mask = (1 << width) - 1;
+  let { offset } = reader;
+  for (let at = from, bits = 0, held = 0; at < to; at++) {
+    if (held < width) {
+      bits |= view.getUint8(offset++) << held;
+      held += 8;
+    }
+    levels[at] = bits & mask;
+    bits >>= width;
+    held -= width;
+  }
+  reader.offset = offset;
 }
