@@ -22,7 +22,7 @@ type Opener = (output: string) => Promise<Blocks>;
  * Rejects with `UsageError` if nothing ran, and with `RunFailedError` if the run failed or was stopped.
  */
 export function run<Job extends Runnable | string>(
-  options: { readonly job: Job } & NoInfer<[Job] extends [Runnable] ? RunOptionsOf<Job> : Omit<RunOptions, "job">>,
+  options: { readonly job: Job } & ([Job] extends [Runnable] ? RunOptionsOf<Job> : Omit<RunOptions, "job">),
 ): Promise<[Job] extends [Runnable] ? RunResult<Job> : RunSummary>;
 export async function run(given: { readonly job: Runnable | string; readonly bundles?: string }): Promise<object> {
   const { job, bundles, ...options } = given;

@@ -26,7 +26,13 @@ export async function importLinked<Exported>(
   packages: readonly string[],
 ): Promise<ModuleFactory<Exported>> {
   const factory = (await importWithLinks(code, folder, packages)) as ModuleFactory<Exported>;
-  return { stateless: factory.stateless, instantiate: () => refusingExit(factory.instantiate) };
+  const explain = (error: unknown): never => {
+    if (!(error instanceof ReferenceError && /\b__(dir|file)name\b/.test(code))) throw error;
+    const advice =
+      "A job's own modules run from a bundle, and have no folder. Import a JSON file, or declare a side input.";
+    throw new UsageError(`${error.message}. ${advice}`, { cause: error });
+  };
+  return { stateless: factory.stateless, instantiate: () => refusingExit(factory.instantiate).catch(explain) };
 }
 
 /** Finds each package from the job's folder, then the working directory, then Millrace's own folder. */

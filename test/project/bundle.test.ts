@@ -191,6 +191,11 @@ test("a pipeline whose parameters differ where it is loaded is refused", () => {
   expect(inNode(script, makeFolder({ "pipeline.ts": source }))).toMatch(/declares other parameters here/);
 });
 
+test("__dirname in a job's own module is explained", async () => {
+  const files = { "job.ts": jobSource("input: from.text(), output: to.text()") };
+  await expect(wireJob({ ...files, "mapper.ts": "export const map = __dirname;" })).rejects.toThrow("side input");
+});
+
 test("a misspelt cleanup is refused, not ignored", async () => {
   const files = { "job.ts": copy(), "mapper.ts": `${mapper("1")} export const cleanUp = () => {};` };
   await expect(wireJob(files)).rejects.toThrow(/exports cleanUp. The names are setup and cleanup/);

@@ -36,6 +36,8 @@ async function main(): Promise<void> {
   const { output } = await run({ job: flow, input: "notes.csv", output: "longest", overwrite: true });
   for await (const { text, last } of output) console.log(text, last);
 }
+// @ts-expect-error
+export const madeUp = () => run({ job, input: "notes.csv", reducer: 3 });
 void main();`,
   "notes.csv": "id,text\n40, hello world \n",
 };
