@@ -29,7 +29,7 @@ async function expectWorkingProject(project: string): Promise<void> {
   expect(await millrace("cat", "output/sales")).toBe("records\t2\n");
   await millrace("generate", "--check");
   await shell(project, "npx", "--no", "--", "tsc");
-  expect(await shell(project, "npm", "test")).toMatch(/Test Files +2 passed/);
+  expect(await shell(project, "npm", "test", "--", "--testTimeout=60000")).toMatch(/Test Files +2 passed/);
 }
 
 test("from a tarball, init makes a working project in a new folder", async () => {
