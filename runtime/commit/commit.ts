@@ -104,9 +104,9 @@ async function prepareFolder(
   const unique = randomUUID();
   const trash = childOf(staging, `trash-${unique}`);
   const removal = await prepareRemoval(storage, { folder, trash }, replaced, new Set(fresh.map(({ name }) => name)));
-  const added = fresh.map(({ name, bytes, records, output }): ListedFile => {
+  const added = fresh.map(({ name, bytes, records, output, isPartitioned }): ListedFile => {
     if (output === REJECTED_OUTPUT) return { name, bytes, records, scope };
-    return { name, bytes, records, output: output === MAIN_OUTPUT ? undefined : output };
+    return { name, bytes, records, output: output === MAIN_OUTPUT ? undefined : output, isPartitioned };
   });
   const listed = [...kept, ...added].sort((a, b) => (a.name < b.name ? -1 : 1));
   const success: Success = { millrace: SUCCESS_FORMAT, job: plan.job, files: listed };

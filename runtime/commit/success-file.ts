@@ -14,6 +14,8 @@ export interface ListedFile {
   readonly scope?: readonly string[];
   /** The named output that it belongs to. */
   readonly output?: string;
+  /** True if `partitionBy` chose its folder. */
+  readonly isPartitioned?: true;
 }
 
 export interface Success {

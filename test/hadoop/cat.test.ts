@@ -60,13 +60,18 @@ test("the rows of a partitioned table get the fields of the folders below the pa
     [`bare/${first}/p.csv`]: "1\n",
     [`bare/${second}/p.csv`]: "2\n",
     [`json/${first}/p.jsonl`]: '{"a":"ü"}\n{"d":7}\n{}\n',
-    [`text/${second}/p`]: "PAR1\n",
+    [`text/${second}/p-r-00000`]: "PAR1\n",
+    [`text/${second}/q-r-00000`]: "from ctx.file\n",
+    "text/_SUCCESS": JSON.stringify({
+      millrace: 1,
+      files: [{ name: `${second}/p-r-00000`, bytes: 5, isPartitioned: true }],
+    }),
   });
   const { stdout } = await millrace(["cat", "csv", "bare", "json", "text/d=2", `csv/${second}/p.csv`], { cwd });
   expect(stdout.split("\n")).toEqual([
     ...["a;b;d;c\r", '1;"x', '""y";1;"é,"\r', "2;z;2;\r"],
     ...['1,1,"é,"', "2,2,"],
     ...['{"a":"ü","d":1,"c":"é,"}', '{"d":7,"c":"é,"}', '{"d":1,"c":"é,"}'],
-    ...["PAR1\t\\N", "a;b\r", "2;z\r", ""],
+    ...["PAR1\t\\N", "from ctx.file", "a;b\r", "2;z\r", ""],
   ]);
 });

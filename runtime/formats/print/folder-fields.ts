@@ -9,12 +9,8 @@ export type FolderValues = readonly (readonly [name: string, value: string | num
 
 const QUOTED = /"[^"]*"/g;
 
-export function textCells(fields: FolderValues): string {
-  return fields.map(([, value]) => `\t${value ?? NULL_MARK}`).join("");
-}
-
 export function withTextFields(file: InputFile, fields: FolderValues): AsyncGenerator<Buffer> {
-  const cells = asBytes(textCells(fields));
+  const cells = asBytes(fields.map(([, value]) => `\t${value ?? NULL_MARK}`).join(""));
   return rewritten(file, (line) => line + cells);
 }
 

@@ -1,16 +1,20 @@
 /** What `millrace cat` prints. */
+
 import { nameOf, partitionsOf } from "../../base/index.js";
 import { MAGIC as PARQUET_MAGIC } from "../parquet/footer.js";
 import { SEQUENCE_FILE_MAGIC } from "../sequence-file/header.js";
 import { sequenceFileText } from "../sequence-file/print.js";
 import { readChunks, readHead } from "../shared/files/bytes.js";
 import { type InputFile, listFiles, wholeSplitOf } from "../shared/files/index.js";
+import { listingFinder } from "../shared/files/listings.js";
 import { asStored } from "../shared/files/stored-file.js";
-import { CsvTable, type FolderValues, textCells, withJsonFields, withTextFields } from "./folder-fields.js";
+import { CsvTable, type FolderValues, withJsonFields, withTextFields } from "./folder-fields.js";
 import { parquetText } from "./parquet-text.js";
 
 const CSV = /\.csv(\.\w+)?$/i;
 const JSON_LINES = /\.(jsonl|ndjson)(\.\w+)?$/i;
+/** A custom format's, where text has only marks and a compression. */
+const OWN_EXTENSION = /\.(?!(empty\d+|gz|deflate|zst|snappy|lz4)(\.|$))[^-]*$/;
 const INTEGER = /^(0|-?[1-9]\d{0,14})$/;
 /** Thrift's mark of a page header's first field, or of a footer's. It tells Parquet from a text that starts alike. */
 const PARQUET_START = Buffer.from(`${PARQUET_MAGIC}\x15`);
@@ -26,16 +30,21 @@ export async function* printFiles(path: string): AsyncGenerator<Uint8Array | str
     return file.path === path ? [] : valuesOf(file).filter(([name]) => spelled.get(name) !== texts.get(name));
   };
   const table = await CsvTable.of(files.filter((file) => CSV.test(file.path) && addedTo(file).length > 0));
+  const findListed = listingFinder();
   for (const file of files) {
     const head = await readHead(file);
     const startsWith = (magic: Buffer): boolean => magic.equals(head.subarray(0, magic.length));
     const added = addedTo(file);
     const name = nameOf(file.path);
-    if (startsWith(SEQUENCE_FILE_MAGIC)) yield* sequenceFileText(wholeSplitOf(asStored(file)), textCells(added));
+    if (startsWith(SEQUENCE_FILE_MAGIC)) yield* sequenceFileText(wholeSplitOf(asStored(file)));
     else if (startsWith(PARQUET_START) || name.endsWith(".parquet")) yield* parquetText(asStored(file), valuesOf(file));
     else if (added.length === 0) yield* readChunks(wholeSplitOf(file));
     else if (CSV.test(name)) yield* table.withFields(file, added);
-    else yield* (JSON_LINES.test(name) ? withJsonFields : withTextFields)(file, added);
+    else if (JSON_LINES.test(name)) yield* withJsonFields(file, added);
+    // Any other file may be in any format, such as the CSV that 0.1.0 wrote with no extension.
+    else if ((await findListed(file.path))?.isPartitioned && !OWN_EXTENSION.test(name))
+      yield* withTextFields(file, added);
+    else yield* readChunks(wholeSplitOf(file));
   }
 }
 
