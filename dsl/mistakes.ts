@@ -1,6 +1,7 @@
 /** Compile errors that spell out what is wrong with a declaration. `check-declaration.ts` refuses the same at run time. */
 import type * as z from "zod";
 import type { JobDeclaration, ShuffleDeclaration, StageOptions } from "./job.js";
+import type { Output, ScalarField } from "./ports.js";
 
 /** No value has this type, so the compiler prints its message at the property that is wrong. */
 export interface Mistake<Message extends string> {
@@ -35,7 +36,16 @@ type OutputMistakes<Job> = { readonly output: SchemaMistakes<Part<Job, "output">
 
 type SchemaMistakes<Port> = Port extends { readonly value: z.ZodNever }
   ? Mistake<"this output needs a value schema: only a flow can leave it out">
-  : unknown;
+  : Port extends Output<infer Key, infer Value, { readonly partitionBy?: readonly (infer Name extends string)[] }>
+    ? PartitionMistakes<
+        Exclude<string extends Name ? never : Name, ScalarField<z.output<Key>> | ScalarField<z.output<Value>>>
+      >
+    : unknown;
+
+/** An output with a default value takes any name, in case it is a flow's. */
+type PartitionMistakes<Stranger extends string> = [Stranger] extends [never]
+  ? unknown
+  : Mistake<`partitionBy names ${Stranger}, which is no field of this output`>;
 
 type StageMistakes<Job, Stage extends "map" | "reduce"> =
   Job extends Readonly<Record<Stage, infer Options>>

@@ -89,7 +89,7 @@ export interface FileLayout<Field extends string = string> {
 /** What can name a folder. */
 export type Scalar = string | number | bigint | boolean | Date;
 
-type ScalarField<Row> = [Row] extends [Record<string, unknown>]
+export type ScalarField<Row> = [Row] extends [Record<string, unknown>]
   ? {
       [Name in keyof Row & string]: NonNullable<Row[Name]> extends Scalar ? Name : never;
     }[keyof Row & string]

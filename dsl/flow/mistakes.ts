@@ -2,7 +2,7 @@
 
 import type * as z from "zod";
 import type { Mistake, Strangers } from "../mistakes.js";
-import type { FileLayout, IsDefault, Scalar } from "../ports.js";
+import type { FileLayout, IsDefault, Scalar, ScalarField } from "../ports.js";
 import type { Added, Field, FieldOf, IsRow, IsUnion, KindOf } from "./row-types.js";
 import type { Comparisons } from "./where-types.js";
 
@@ -116,12 +116,12 @@ type Unpartitionable<T, Name> =
       : `${Name} is ${KindOf<T[Name]>}, which cannot name a folder`
     : `partitionBy names ${Name & string}, which these rows lack`;
 
-export type PartitionMistakes<T, Options> = "partitionBy" extends keyof Options
+export type PartitionMistakes<T, Key, Options> = "partitionBy" extends keyof Options
   ? Options extends FileLayout<infer Name>
     ? [Name] extends [never]
       ? unknown
       : string extends Name
         ? unknown
-        : Unless<Unpartitionable<T, Name> & string>
+        : Unless<Unpartitionable<T, Exclude<Name, ScalarField<z.output<Key>>>> & string>
     : unknown
   : unknown;

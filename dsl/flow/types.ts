@@ -160,7 +160,7 @@ export interface Rows<
   top(count: Given<number>, order: Order<T>): Rows<T, P, Shuffled<S>>;
   /** A `to.*()` that is given no schema takes the rows' own. */
   write<Key extends z.ZodType, Value extends z.ZodType, Options>(
-    output: Output<Key, Value, Options> & NoInfer<WriteMistakes<T, Key, Value> & PartitionMistakes<T, Options>>,
+    output: Output<Key, Value, Options> & NoInfer<WriteMistakes<T, Key, Value> & PartitionMistakes<T, Key, Options>>,
   ): Written<WrittenValue<T, Key, Value>, WrittenKey<T, Key>>;
 }
 

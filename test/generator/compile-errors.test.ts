@@ -64,6 +64,13 @@ const declarations = [
     /"dya"' is not assignable|output\.partitionBy names "dya", but the output's fields are day, n/,
   ],
   [
+    "partitioning text by no field of its key",
+    'input: from.text(), output: to.text({ key: z.object({ day: z.int() }), partitionBy: ["$"] })',
+    "day",
+    "dya",
+    /partitionBy names "?dya/,
+  ],
+  [
     "a partition field that is a list",
     `${TEXT} outputs: { o: to.parquet({ key: z.object({ a: $ }), value: z.int(), partitionBy: ["a"] }) }`,
     "z.date().nullable()",
