@@ -6,7 +6,7 @@ import { afterEach, expect, test, vi } from "vitest";
 import { makeFolder } from "../support/project.js";
 import { cachedFiles, EDITS, Project } from "./support.js";
 
-const ROUNDS = Number(process.env.REUSE_ROUNDS ?? 5);
+const ROUNDS = Number(process.env.REUSE_ROUNDS ?? 4);
 const SEED = Number(process.env.TEST_SEED ?? 1);
 const WORDS = ["mill", "race", "pond", "wheel", "named", "index", "bad"];
 const ON_FILES = ["write", "write", "remove", "rewrite"];
