@@ -18,14 +18,27 @@ export interface Dictionary {
   readonly indexes: Int32Array;
 }
 
+/** Used again for each column, since the garbage collector is slow to free such arrays. */
+const spare = {
+  table: new Int32Array(4 * MAX_DICTIONARY_VALUES),
+  entries: new Float64Array(MAX_DICTIONARY_VALUES),
+  starts: new Int32Array(MAX_DICTIONARY_VALUES),
+  lengths: new Int32Array(MAX_DICTIONARY_VALUES),
+  indexes: new Int32Array(0),
+  data: new ByteBuffer(),
+};
+
+/** The result is valid until the next call. */
 export function dictionaryOf(values: LeafValues): Dictionary | undefined {
   const most = Math.min(MAX_DICTIONARY_VALUES, Math.floor(values.count / LEAST_REPEATS));
   if (most === 0) return undefined;
   // Each slot holds an index plus one.
-  const table = new Int32Array(2 ** (32 - Math.clz32(2 * most)));
-  const entries = new Float64Array(most);
-  const indexes = new Int32Array(values.count);
-  const data = values.data && new ByteBuffer();
+  const table = spare.table.subarray(0, 2 ** (32 - Math.clz32(2 * most))).fill(0);
+  const entries = spare.entries.subarray(0, most);
+  if (spare.indexes.length < values.count) spare.indexes = new Int32Array(values.count);
+  const indexes = spare.indexes.subarray(0, values.count);
+  const data = values.data && spare.data;
+  spare.data.length = 0;
   const count = data
     ? indexRanges(values.numbers, values.data.view, table, entries, data, indexes)
     : indexNumbers(wordsOf(values.numbers), table, wordsOf(entries), indexes);
@@ -75,8 +88,7 @@ function indexRanges(
   indexes: Int32Array,
 ): number {
   const shift = Math.clz32(table.length - 1);
-  const starts = new Int32Array(entryEnds.length);
-  const lengths = new Int32Array(entryEnds.length);
+  const { starts, lengths } = spare;
   let size = 0;
   for (let index = 0, start = 0; index < indexes.length; index++) {
     const length = (ends[index] - start) | 0;
@@ -89,7 +101,7 @@ function indexRanges(
       entry = table[slot] - 1;
     }
     if (entry < 0) {
-      if (isHopeless(size, index, starts.length) || data.length + length > MAX_DICTIONARY_BYTES) return -1;
+      if (isHopeless(size, index, entryEnds.length) || data.length + length > MAX_DICTIONARY_BYTES) return -1;
       entry = size++;
       table[slot] = size;
       starts[entry] = start;
