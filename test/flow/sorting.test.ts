@@ -29,12 +29,13 @@ test.each([
       [0, 1, 2, 3, 4, 5].map((n) => [`${n}.csv`, `key,at\n${n === 2 ? "bad,row\n" : ""}${fileOf(n).join("")}`]),
     ),
   );
-  const { counters, rowsOf } = await runFlow(
+  const { counters, rowsOf, parts } = await runFlow(
     flow,
     { input: [folder] },
     { splitSize: 12_000, reducers: 6, maxBadRecords: 1 },
   );
   const expected = rows.filter(({ at }) => at !== 7).sort((a, b) => b.key - a.key);
   expect(rowsOf("output")).toEqual(expected);
+  expect(Math.abs(parts - 6)).toBeLessThanOrEqual(2);
   expect(counters).toMatchObject({ MAP_OUTPUT_RECORDS: shuffles * expected.length, BAD_RECORDS: 1 });
 });

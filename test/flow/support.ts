@@ -19,5 +19,5 @@ export async function runFlow(flow, inputs: Record<string, string[]>, request = 
       .filter((file) => file.output === output)
       .flatMap(({ token }) => readFileSync(token, "utf8").split("\n").slice(0, -1))
       .map((line) => JSON.parse(line));
-  return { plan, counters, rowsOf };
+  return { plan, counters, rowsOf, parts: files.filter(({ output }) => output === "output").length };
 }

@@ -67,7 +67,9 @@ export function sealForFlow(
   if (!source) return { flow: base };
   const { exchange, role, other = exchange, join } = source;
   const [own, others] = [filesOf(exchange), filesOf(other)];
-  const total = bytesIn(own) + (join ? bytesIn(others) : 0);
+  // Sorted rows that were not spread again are read as they were gathered.
+  const [read, files] = own.length > 0 ? [exchange, own] : [other, others];
+  const total = join ? bytesIn(own) + bytesIn(others) : bytesIn(files);
   const merged = source.merges
     ? (total / (exchanges[exchange].records || 1)) * (taskMemory / MEMORY_PER_MERGED_ROW)
     : Infinity;
@@ -100,7 +102,6 @@ export function sealForFlow(
       flow: { ...base, portions: runs.map((files) => ({ exchange, partitions: [0, sizes.length], files })) },
     };
   }
-  const [read, files] = own.length > 0 ? [exchange, own] : [other, others];
   return {
     flow: {
       ...base,
