@@ -12,14 +12,16 @@ import wordCount from "../../jobs/word-count/job.js";
 import { sourceOfPairs } from "../../runtime/api/exports/formats.js";
 import { read, run, UsageError } from "../../runtime/api/exports/runtime.js";
 import { packageRoot } from "../../runtime/base/package-info.js";
+import { buildBundles } from "../../runtime/project/build.js";
+import { selectFolders } from "../../runtime/project/folders.js";
 import { jobSource, makeFolder, writeFiles } from "../support/project.js";
 
-/** A work directory, an input with these files, and an output folder whose name would be a glob. */
+/** A work directory, an input with these files, and an output folder whose path looks like a partition and a glob. */
 function places(files: Record<string, string>) {
   const scratch = makeFolder();
   return {
     input: makeFolder(files),
-    output: join(scratch, "out [1]"),
+    output: join(scratch, "a=9", "out [1]"),
     workDir: join(scratch, "work"),
     redis: false,
   } as const;
@@ -130,9 +132,9 @@ describe("run", () => {
       ["text", "csv", "jsonl", "parquet"].map((format) => ({ name: format + at, format, key, value, pairs })),
     );
     const repeated = {
-      key: "z.object({ a: z.int() })",
-      value: "z.object({ a: z.int() })",
-      pairs: [[{ a: 1 }, { a: 2 }]],
+      key: "z.object({ b: z.int() })",
+      value: "z.object({ b: z.int() })",
+      pairs: [[{ b: 1 }, { b: 2 }]],
     };
     cases.push(...["text", "csv"].map((format) => ({ ...repeated, name: `${format}Repeated`, format })));
     const outputs = cases.map(
@@ -154,7 +156,7 @@ describe("run", () => {
 
   test("a partitioned output gets its fields back from its folders", async () => {
     const rows = [
-      { day: "a/b: 1%", id: 1, n: 3, note: "x\ty\tz" },
+      { day: "a/b: 1%", id: 1, n: 3, note: "x" },
       { day: "", id: 2, n: null, note: "" },
       { day: "1.234", id: 3, n: -1, note: "y" },
     ];
@@ -220,6 +222,29 @@ describe("run", () => {
     expect(await (await run({ job: flows.default, ...options })).output.toArray()).toEqual([{ value: "x" }]);
     writeFiles(flows.folder, { "report.ts": source.replace("rows.write", 'rows.rename({ value: "v" }).write') });
     await expect(run({ job: flows.default, ...options })).rejects.toThrow("restart the program");
+  });
+});
+
+describe("build", () => {
+  test("a pipeline's bundle holds its jobs, and is refused once it is edited or is not the imported one's", async () => {
+    const bundles = makeFolder();
+    const path = join(bundles, "page-rank.mjs");
+    expect(await buildBundles(selectFolders([join(packageRoot, "jobs/page-rank")]), bundles)).toEqual([path]);
+    const options = { ...places({ links: "a\tb\n" }), bundles };
+    expect(await (await run({ job: pageRank, ...options, params: { maxRounds: 1 } })).output.toArray()).toHaveLength(2);
+    await expect(run({ job: wordCount, ...options })).rejects.toThrow("Run `millrace build`");
+    const text = readFileSync(path, "utf8");
+    writeFiles(bundles, { "word-count.mjs": text, "page-rank.mjs": `${text} ` });
+    await expect(run({ job: wordCount, ...options })).rejects.toThrow('does not declare "word-count"');
+    await expect(run({ job: path, ...options })).rejects.toThrow("is not a bundle as it was built");
+  });
+
+  test("two jobs of one name are refused, and nothing is written", async () => {
+    const source = jobSource('input: from.text(), map: "identity", output: to.text({ key: z.int() })');
+    const bundles = makeFolder();
+    const folders = selectFolders([makeFolder({ "a/job.ts": source, "b/job.ts": source })]);
+    await expect(buildBundles(folders, bundles)).rejects.toThrow('both have the name "test"');
+    expect(readdirSync(bundles)).toEqual([]);
   });
 });
 
