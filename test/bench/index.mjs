@@ -10,6 +10,7 @@ const ALL = [
   ["nodes"],
   ["scaling", "--seed", "7"],
   ["warehouse"],
+  ["warehouse", "--questions", "more-questions"],
   ["warehouse", "--growth", "--runs", "1"],
   ["wide"],
   ["wide", "--through", "api"],

@@ -77,7 +77,13 @@ function isTitleOf(upper: Header, lower: Header, { blankLine, records }: Between
   const isWider = extentOf(lower.row) > extent;
   if (isOneCell(upper) && (hasMoreNames || (isWider && lower.dialect === upper.dialect))) return true;
   const cannotBeRecord = isWider || lower.row.cells.length < extent || lower.dialect !== upper.dialect;
-  return records === 0 && (cannotBeRecord || hasMoreNames || blankLine);
+  // `to.csv` quotes a text that spells its heading, and writes a lone null as a blank line.
+  const isQuotedText = endsInQuote(lower) && !endsInQuote(upper);
+  return records === 0 && (cannotBeRecord || hasMoreNames || (blankLine && !isQuotedText));
+}
+
+function endsInQuote({ row }: Header): boolean {
+  return row.text.trimEnd().endsWith('"');
 }
 
 function isOneCell({ row }: Header): boolean {

@@ -57,6 +57,8 @@ describe("files as they are saved", () => {
     }
     expect(await valuesOf(cities, "id,city\n1,Oslo\n2,city\n")).toEqual([{ city: "Oslo" }, { city: "city" }]);
     expect(await valuesOf(cities, ",city\n1,city\n")).toEqual([{ city: "city" }]);
+    const maybe = from.csv({ value: z.object({ city: z.string().nullable() }) });
+    expect(await valuesOf(maybe, 'city\n\n"city"\n')).toEqual([{ city: null }, { city: "city" }]);
   });
 
   test("a header that is one cell short, as from R, gets advice that works", async () => {
