@@ -1,7 +1,7 @@
 /** Each aggregate as a partial result: a few slots that one row fills, that merge in any order, and that give the value. */
 
 import { innerOf, mayBeNull, numberKindOf, placesIn } from "../../dsl/flow/column-types.js";
-import type { FlowAggregate, FlowCall, FlowColumn, OperatorOf } from "../../dsl/flow/graph.js";
+import type { FlowAggregate, FlowCall, FlowColumn, Operator, OperatorOf } from "../../dsl/flow/graph.js";
 import { quote } from "../names.js";
 import { FLOAT, INT, nameOf, nullable, type Slot, scalar } from "./slots.js";
 
@@ -26,6 +26,12 @@ export function asFloat(column: FlowColumn, value: string): string {
   return numberKindOf(column) === "bigint" ? `Number(${value})` : value;
 }
 
+/** Whether its rows may hold a number that has been given more places, and so may have too many digits. */
+function mayWiden(operator: Operator): boolean {
+  const unites = operator.kind === "union" || (operator.kind === "join" && operator.how === "full");
+  return unites || operator.sources.some(mayWiden);
+}
+
 export function partialOf(aggregate: FlowAggregate, operator: OperatorOf<"aggregate">): PartialAggregate {
   const { kind, result } = aggregate;
   const of = aggregate.of as FlowColumn;
@@ -42,7 +48,9 @@ export function partialOf(aggregate: FlowAggregate, operator: OperatorOf<"aggreg
   const unlessEmpty = (value: string): string =>
     mayBeNull(result) ? `state.${count.name} === 0 ? null : ${value}` : value;
   const scaled = (value: string): string =>
-    numberKindOf(of) === "decimal" ? `scaledOf(${value}, ${placesIn(of)})` : value;
+    numberKindOf(of) === "decimal"
+      ? `${mayWiden(operator) ? "toScaled" : "scaledOf"}(${value}, ${placesIn(of)})`
+      : value;
   // Neumaier's summation: the second slot collects what rounding has dropped from the first.
   const compensated = (): StateSlot[] => [
     { name, tree: FLOAT, empty: "0", ofRow: (value) => asFloat(of, scaled(value)), merged: `a.${name} + b.${name}` },

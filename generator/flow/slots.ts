@@ -38,9 +38,12 @@ export function valueIn(scope: Variables, column: FlowColumn): string {
   return scope.get(column) as string;
 }
 
+/** The start of a name that is no identifier, or that would read as a stage's constant, such as `test1_0`. */
+const NEEDS_PREFIX = /^(?![A-Za-z])|^(?=(?:test|keys)\d+$)/;
+
 /** A name for a variable or a slot, which no keyword and no other name of generated code can equal. */
 export function nameOf({ name, id }: FlowColumn): string {
-  return `${camelCase(name).replace(/^(?![A-Za-z])/, "field")}_${id}`;
+  return `${camelCase(name).replace(NEEDS_PREFIX, "field")}_${id}`;
 }
 
 export function isPresent(column: FlowColumn, value: string): string | undefined {

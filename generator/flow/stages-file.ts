@@ -31,7 +31,7 @@ const HELPERS = [
     "numberKey",
     "only",
   ],
-  ...["present", "Quantile", "roundingError", "roundWide", "scaledOf", "wideFromScaled", "wideToScaled"],
+  ...["present", "Quantile", "roundingError", "roundWide", "scaledOf", "toScaled", "wideFromScaled", "wideToScaled"],
 ];
 const TOP = { scope: new Map(), skip: "return;" };
 

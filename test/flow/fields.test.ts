@@ -126,3 +126,22 @@ test("a join on no fields pairs every row with every row", async () => {
   expect(rowsOf(output)).toEqual([1, 2, 4].map((n) => ({ n, total: 7 })));
   expect([rowsOf(outputs.pairs), rowsOf(outputs.alone)]).toEqual([[{ n: 9 }], [{ n: 1, m: null }]]);
 });
+
+test.each(["test1", "keys0"])("a field may be called %s, as a stage's own constants are", async (name) => {
+  const { output } = await run(
+    jsonl(`${name}: z.int()`),
+    `rows.where({ ${name}: { gt: 0 } }).groupBy("${name}").aggregate((a) => ({ rows: a.count() })).write(to.jsonl())`,
+    [0, 1, 1].map((value) => ({ [name]: value })),
+  );
+  expect(rowsOf(output)).toEqual([{ [name]: 1, rows: 2 }]);
+});
+
+test("a sum refuses a number that a union has taken past 15 digits, and does not round it", async () => {
+  const sum = run(
+    jsonl("x: decimal(1), y: decimal(2)"),
+    `rows.pick("x").union(rows.pick("y").rename({ y: "x" }))
+      .aggregate((a) => ({ sum: a.sum("x", { as: "string" }) })).write(to.jsonl())`,
+    [{ x: 89_999_999_999_999.9, y: 0 }],
+  );
+  await expect(sum.then(({ output }) => JSON.stringify(output))).rejects.toThrow(/15 digits/);
+});
