@@ -93,16 +93,15 @@ export class BatchColumn {
   }
 
   private entriesOf(values: Values, count: number): Cells | undefined {
-    if (values === this.converted) return this.entries;
     const { entryResults } = this;
     if (values instanceof Dictionary && values.isShared && entryResults) {
+      if (values === this.converted) return this.entries;
       const entries = unlessBad(() => entryResults.of(values));
       if (this.column.mayBeEmpty) entries?.push(this.decodeCell(null));
       this.entries = entries && this.decoded instanceof Float64Array ? new Float64Array(entries as number[]) : entries;
     } else {
-      const numbers = this.flat.numbersFor(this.column, count);
-      if (numbers === undefined) return undefined;
-      this.entries = numbers;
+      // Asked for each block, since another page's numbers may have taken their place.
+      this.entries = this.flat.numbersFor(this.column, count);
     }
     this.converted = values;
     return this.entries;

@@ -89,7 +89,8 @@ async function loadFooter(file: StoredFile): Promise<Footer> {
     shortened.writeUInt32LE(rest.length, rest.length);
     const footer = parquetMetadata(shortened, { geoparquet: false });
     checkFooter(footer);
-    const leaves = footer.schema.filter(({ type }) => type !== undefined);
+    // Some writers give a group a type too.
+    const leaves = footer.schema.filter(({ type, num_children }) => type !== undefined && !num_children);
     const chunkOf = (group: number, leaf: SchemaElement): Chunk =>
       readChunk(path, bytes, starts[group][leaves.indexOf(leaf)], leaf);
     return { ...footer, leaves, chunkOf };

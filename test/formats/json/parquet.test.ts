@@ -158,8 +158,9 @@ test("columns of many small pages of the second version stay in step", async () 
 const listRow = z.object({ list: z.array(z.int()) });
 
 /** A file whose pages end after every `pageSize` items, within a row too, as older writers end them. */
-async function pagedLists(lists, pageSize) {
+async function pagedLists(lists, pageSize, rootType?: string) {
   const { schema, leaves } = new Shredder(rowSchemaOf(listRow, "value").columns);
+  Object.assign(schema[0], { type: rootType });
   const [leaf] = leaves;
   const entries = lists.flatMap((list) => (list.length > 0 ? [...list.entries()] : [[0, undefined]]));
   const compressor = await loadPageCompressor("none");
@@ -188,6 +189,11 @@ test.each([1, 2, 3, 5, 8])("a list that goes on over pages of %i items is one ro
   const path = await pagedLists(lists, pageSize);
   expect(await query(`SELECT list FROM read_parquet('${path}')`)).toHaveLength(lists.length);
   expect((await read(input, path, { value: listRow })).values).toEqual(lists.map((list) => ({ list })));
+});
+
+test("a group that has a type is not taken for a column", async () => {
+  const path = await pagedLists([[1, 2]], 2, "BOOLEAN");
+  expect((await read(input, path, { value: listRow })).values).toEqual([{ list: [1, 2] }]);
 });
 
 test("a file without checksums that is damaged anywhere is read or refused by name", async () => {
