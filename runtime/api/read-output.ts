@@ -1,5 +1,6 @@
 /** Reads back what a run wrote to one of its outputs. */
 
+import { dropsPartitionFields, fileLayoutOf } from "../../dsl/file-layout.js";
 import { sum } from "../../dsl/helpers.js";
 import { MAIN_OUTPUT, outputsOf } from "../../dsl/job.js";
 import { childOf, MillraceError, retryWhile, SUCCESS_FILE, stemOf, UsageError } from "../base/index.js";
@@ -57,8 +58,8 @@ export async function outputBlocks({ job, report, throwaway }: Finished, name: s
     );
   }
   const [format, readOptions] = READERS[written](options);
-  // A SequenceFile holds the whole record.
-  const partitionedBy = (written !== "sequence-file" && (options as Options).partitionBy) || [];
+  const partitionedBy =
+    (written !== DATASET_FORMAT && dropsPartitionFields(port) && fileLayoutOf(port).partitionBy) || [];
   const input = bindInput(
     { ...port, options: { ...readOptions, partitionedBy } },
     { ...job.outputs[name], format: (await builtInFormat(format)).input },

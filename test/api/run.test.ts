@@ -176,13 +176,15 @@ describe("run", () => {
         for (const name in ctx.outputs) for (const row of ${JSON.stringify(rows)}) ctx.outputs[name].emit(row.id, row);
       };`,
     });
-    const result = await run({ job, ...places({ a: "x" }) });
-    for (const name of Object.keys(formats)) {
-      const found = await result.read(name).toArray();
-      expect(
-        found.sort((a, b) => a.key - b.key),
-        name,
-      ).toEqual(rows.map((value) => ({ key: value.id, value })));
+    for (const sample of [undefined, 1]) {
+      const result = await run({ job, ...places({ a: "x" }), sample });
+      for (const name of Object.keys(formats)) {
+        const found = await result.read(name).toArray();
+        expect(
+          found.sort((a, b) => a.key - b.key),
+          name,
+        ).toEqual(rows.map((value) => ({ key: value.id, value })));
+      }
     }
   });
 
