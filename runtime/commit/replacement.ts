@@ -110,9 +110,11 @@ function impliedFolders(folder: string, before: readonly Named[], now: readonly 
 
 /** A partition that the run does not replace would have only some of its rows, and lose them to a later run. */
 function refuseOtherPartitions(folder: string, selection: Selection, now: readonly Named[]): void {
+  // Never a folder above the partitions, such as a kept dataset's: replacing that would remove all the others.
+  const isStray = (part: string): boolean => part.includes("=") && !selection.passesThrough(part);
   const strays = now
     .filter(({ name, isPartitioned }) => isPartitioned && !selection.covers(name))
-    .map(({ name }) => ancestorsOf(name).find((part) => !selection.passesThrough(part)) ?? posix.dirname(name));
+    .map(({ name }) => ancestorsOf(name).find(isStray) ?? posix.dirname(name));
   if (strays.length === 0) return;
   throw new MillraceError(
     `The run has rows for the partition ${strays[0]} of ${folder}, which no --replace names. ` +

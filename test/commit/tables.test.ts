@@ -121,4 +121,7 @@ test("a flow, and a pipeline's awaited and kept steps, write partitions", async 
   expect(readdirSync(workDir)).not.toContain("flows");
   const kept = Object.entries(expected).map(([name, text]) => [`kept/${name}`, text]);
   expect((await runJob(project, options)).files).toEqual({ ...expected, ...Object.fromEntries(kept) });
+  await expect(runJob(project, { ...options, replace: "day=*" })).rejects.toThrow(
+    "add: --replace kept/day=1 --replace kept/day=2",
+  );
 });
