@@ -75,3 +75,17 @@ test("the rows of a partitioned table get the fields of the folders below the pa
     ...["PAR1\t\\N", "from ctx.file", "a;b\r", "2;z\r", ""],
   ]);
 });
+
+test("a table's _SUCCESS tells which of its CSV files have a header", async () => {
+  const part = (name: string, bytes = 5, output?: string) => ({ name, bytes, records: 1, output });
+  const cwd = makeFolder({
+    "t/d=1/big-r-00000.csv": 'n\n"7\n"\n',
+    "t/d=1/part-r-00000.csv": '"1\n"\n',
+    "t/d=2/part-r-00000.csv": '"1\n"\n',
+    "t/_SUCCESS": JSON.stringify({
+      millrace: 1,
+      files: [part("d=1/big-r-00000.csv", 7, "big"), part("d=1/part-r-00000.csv"), part("d=2/part-r-00000.csv")],
+    }),
+  });
+  expect((await millrace(["cat", "t"], { cwd })).stdout).toBe('n,d\n"7\n",1\n"1\n",1\n"1\n",2\n');
+});

@@ -1,8 +1,9 @@
 /** Adds the fields that a file's folders stand for to the end of each of its lines. Lines are latin1, byte for byte. */
-import { eachLimited, orUndefined } from "../../base/index.js";
+import { eachLimited, groupBy, orUndefined } from "../../base/index.js";
 import { is } from "../../codec/index.js";
 import { readChunks } from "../shared/files/bytes.js";
 import { type InputFile, wholeSplitOf } from "../shared/files/index.js";
+import type { Listed } from "../shared/files/listings.js";
 import { NULL_MARK } from "../shared/text-cells/from-text.js";
 
 export type FolderValues = readonly (readonly [name: string, value: string | number | null])[];
@@ -32,31 +33,59 @@ export function withJsonFields(file: InputFile, fields: FolderValues): AsyncGene
 export class CsvTable {
   private printed?: string;
 
-  private constructor(private readonly hasHeaders: boolean) {}
+  private constructor(private readonly withHeaders: ReadonlySet<InputFile>) {}
 
-  /** Files have no headers if the first two start differently. */
-  static async of(files: readonly InputFile[]): Promise<CsvTable> {
-    const [first, second = first] = await eachLimited(files.slice(0, 2), firstLineOf);
-    return new CsvTable(first === second);
+  static async of(
+    files: readonly InputFile[],
+    findListed: (path: string) => Promise<Listed | undefined>,
+  ): Promise<CsvTable> {
+    const found = await eachLimited(files, async (file) => ({ file, listed: await findListed(file.path) }));
+    const outputs = groupBy(found, ({ listed }) => (listed ? `output ${listed.output}` : "unlisted"));
+    const headed = await eachLimited([...outputs.values()], async (parts) => ((await haveHeaders(parts)) ? parts : []));
+    return new CsvTable(new Set(headed.flat().map(({ file }) => file)));
   }
 
   withFields(file: InputFile, fields: FolderValues): AsyncGenerator<Buffer> {
+    const hasHeader = this.withHeaders.has(file);
     let cells: string | undefined;
     let isQuoted = false;
     return rewritten(file, (line) => {
-      isQuoted = isQuoted !== line.replace(QUOTED, "").includes('"');
+      isQuoted = isQuoted !== hasOddQuotes(line);
       if (cells !== undefined) return isQuoted ? line : line + cells;
       const [delimiter] = /[,;\t|]/.exec(line.replace(QUOTED, "")) ?? [","];
-      const own = this.hasHeaders ? line.replaceAll('"', "").split(delimiter) : [];
+      const own = hasHeader ? line.replaceAll('"', "").split(delimiter) : [];
       const added = fields.filter(([name]) => !own.includes(asBytes(name)));
       const joined = (side: 0 | 1): string => asBytes(added.map((field) => delimiter + csvCell(field[side])).join(""));
       cells = joined(1);
-      if (!this.hasHeaders) return isQuoted ? line : line + cells;
+      if (!hasHeader) return isQuoted ? line : line + cells;
       if (this.printed === line + joined(0)) return undefined;
       this.printed = line + joined(0);
       return this.printed;
     });
   }
+}
+
+/** Millrace's parts have if one holds more rows than its `_SUCCESS` lists. Other files, if the first two start alike. */
+async function haveHeaders(parts: readonly { file: InputFile; listed?: Listed }[]): Promise<boolean> {
+  const { file, listed } = parts.reduce((least, part) => (part.file.size < least.file.size ? part : least));
+  if (listed?.records !== undefined) return (await countRows(file)) > listed.records;
+  const [first, second = first] = await eachLimited(parts.slice(0, 2), (part) => firstLineOf(part.file));
+  return first === second;
+}
+
+async function countRows(file: InputFile): Promise<number> {
+  let [rows, isQuoted] = [0, false];
+  for await (const lines of linesOf(file)) {
+    for (const line of lines) {
+      isQuoted = isQuoted !== hasOddQuotes(line);
+      if (!isQuoted) rows++;
+    }
+  }
+  return rows;
+}
+
+function hasOddQuotes(line: string): boolean {
+  return line.replace(QUOTED, "").includes('"');
 }
 
 function csvCell(value: string | number | null): string {

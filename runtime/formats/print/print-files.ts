@@ -29,8 +29,9 @@ export async function* printFiles(path: string): AsyncGenerator<Uint8Array | str
     const texts = partitionsOf(file.path);
     return file.path === path ? [] : valuesOf(file).filter(([name]) => spelled.get(name) !== texts.get(name));
   };
-  const table = await CsvTable.of(files.filter((file) => CSV.test(file.path) && addedTo(file).length > 0));
   const findListed = listingFinder();
+  const tableFiles = files.filter((file) => CSV.test(file.path) && addedTo(file).length > 0);
+  const table = await CsvTable.of(tableFiles, findListed);
   for (const file of files) {
     const head = await readHead(file);
     const startsWith = (magic: Buffer): boolean => magic.equals(head.subarray(0, magic.length));

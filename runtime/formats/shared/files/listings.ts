@@ -5,8 +5,11 @@ import { addressOf } from "./env-path.js";
 
 const NO_FOLDER = /^https?:\/\/|^[^/]*:\/$/i;
 
-interface Listed {
+export interface Listed {
   readonly name: string;
+  readonly records?: number;
+  /** The named output that it belongs to. */
+  readonly output?: string;
   readonly isPartitioned?: true;
 }
 
