@@ -4,12 +4,16 @@ import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { findPackage, manifest, orUndefined, packageRoot, sha256 } from "../base/index.js";
-import { type Bundle, bundleHeaderOf, type JobCode } from "../job/index.js";
+import { type Bundle, bundleHeaderOf, type JobCode, withFolder } from "../job/index.js";
 
 /** A larger file of an installed package is known by its size. */
 const MAX_HASHED_BYTES = 2 ** 20;
 /** `process.env.NAME`, `process.env["NAME"]` and `{ NAME } = process.env`. */
 const VARIABLE = /\bprocess\.env(?:\??\.|\[["'`])(\w+)|\{([^{}]*)\}\s*=\s*process\.env\b/g;
+/** Any other way to the environment, as in `Config.parse(process.env)` or `import { env } from "node:process"`. */
+const ENVIRONMENT = /\bprocess\d*\.env\b|\benv\b[^;]*(=\s*process\d*\b(?!\.)|["'](node:)?process["'])/;
+const CAPITALS = /\b[A-Z][A-Z0-9_]+\b/g;
+const SOURCE_MAP = /^\/\/# sourceMappingURL=.*$/m;
 
 export interface CodeVersion extends JobCode {
   /** Where its external packages are found from. */
@@ -17,16 +21,22 @@ export interface CodeVersion extends JobCode {
 }
 
 /** `external` are the packages that were left out of `code`. */
-export function jobCodeOf(code: string, external: readonly string[], digest = sha256(code)): JobCode {
-  const mentions = [...code.matchAll(VARIABLE)].flatMap(([, name, pattern]) => name ?? pattern.match(/\w+/g) ?? []);
-  const variables = [...new Set(mentions)].sort();
-  return { digest, variables, external: external.filter((name) => code.includes(`"${name}`)) };
+export function jobCodeOf(code: string, external: readonly string[]): JobCode {
+  const variables = variablesIn(code.replace(SOURCE_MAP, ""));
+  return { digest: sha256(code), variables, external: external.filter((name) => code.includes(`"${name}`)) };
 }
 
-/** One for each job of the bundle. */
-export function codeVersionsOf({ code, hash }: Bundle): CodeVersion[] {
+/** In code that takes the environment whole, every word in capitals may be the name of a variable. */
+function variablesIn(code: string): string[] {
+  const named = [...code.matchAll(VARIABLE)].flatMap(([, name, pattern]) => name ?? pattern.match(/\w+/g) ?? []);
+  const possible = (ENVIRONMENT.test(code.replace(VARIABLE, "")) && code.match(CAPITALS)) || [];
+  return [...new Set([...named, ...possible])].sort();
+}
+
+/** One for each job of the bundle. Where the code lies does not count, so a new deployment of it is the same. */
+export function codeVersionsOf({ code }: Bundle): CodeVersion[] {
   const { jobs, external, folder } = bundleHeaderOf(code);
-  return (jobs ?? [jobCodeOf(code, external, hash)]).map((job) => ({ ...job, folder }));
+  return (jobs ?? [jobCodeOf(withFolder(code, ""), external)]).map((job) => ({ ...job, folder }));
 }
 
 /** Every file of the external packages and of what they depend on, as this machine has them. */

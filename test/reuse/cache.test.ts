@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
 import { clean } from "../../runtime/api/exports/runtime.js";
+import { jobCodeOf } from "../../runtime/ledger/code-version.js";
 import { NOT_REUSED as WHY } from "../../runtime/ledger/reuse-text.js";
 import { packStably } from "../../runtime/plan/stable-plan.js";
 import { isLastingVersion } from "../../runtime/storage/version.js";
@@ -128,6 +129,26 @@ test("what has no version is never reused, and an environment variable in the co
   expect(isLastingVersion("/a", `1|${now}|${now}|`)).toBe(false);
   expect(isLastingVersion("/a", `1|${now}|${now - 5000}|`)).toBe(true);
   expect(isLastingVersion("http://host/a", '1|5|"5f-1"|#0123456789abcdef')).toBe(false);
+});
+
+test.each([
+  "z.object({ REGION: z.string() }).parse(process.env)",
+  'import { env } from "node:process"; env.REGION',
+  'import process2 from "process"; process2.env.REGION',
+  "const { env } = process; env.REGION",
+  'const get = (name) => process.env[name]; get("REGION")',
+])("an environment variable counts in: %s", (code) => {
+  expect(jobCodeOf(code, []).variables).toEqual(["REGION"]);
+});
+
+test("a built bundle reuses the tasks of its source, from any folder", async () => {
+  const { job, input, workDir, run } = counting("const LIMIT = process.env.REGION; line ??= LIMIT");
+  await run();
+  vi.stubEnv("LIMIT", "is no variable of this job");
+  const release = makeFolder();
+  await millrace(["build", job, "--out-dir", release]);
+  const { summary } = await runJob(join(release, readdirSync(release)[0]), { input, workDir, cache: true });
+  expect(reuseIn(summary)).toEqual({ map: "all", reduce: "all" });
 });
 
 test("reducers that are reused were built on the same maps, though the mapper emits at random", async () => {

@@ -57,7 +57,8 @@ export class TaskKeys {
     const identified = mapValues(side, (splits, name) => identify(splits, settings.formats?.side?.[name], faults));
     // Maps that write fixed partitions suit any number of reducers.
     const needsCount = stage.kind === "reduce" || (settings.partitions === undefined && !stage.flow);
-    const options = [settings, maxBadRecords > 0, needsCount && reducers, plan.profile, stage.kind, stage.flow];
+    const { isBuilt, ...profile } = plan.profile;
+    const options = [settings, maxBadRecords > 0, needsCount && reducers, profile, stage.kind, stage.flow];
     this.shared = mapValues(
       {
         engine: digestEngine(),
