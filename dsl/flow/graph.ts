@@ -5,7 +5,7 @@ import { basename } from "node:path";
 import type * as z from "zod";
 import { DeclarationError } from "../declaration-error.js";
 import type { StageOptions } from "../job.js";
-import type { Output } from "../ports.js";
+import type { Input, Output } from "../ports.js";
 import type { SchemaTree } from "../schema-node.js";
 import type { Comparison } from "./comparison.js";
 import type { JoinKind } from "./row-types.js";
@@ -87,6 +87,7 @@ export type OperatorKind =
   | {
       readonly kind: "read";
       readonly input: string;
+      readonly port: Input;
       readonly fields: RowFields;
       readonly key?: FlowColumn;
       readonly value?: FlowColumn;

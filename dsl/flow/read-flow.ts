@@ -126,7 +126,7 @@ function readInput(draft: Draft, input: string, port: Input): RowsDraft {
   if (key && fields.has("key"))
     throw new DeclarationError(`The input "${input}" has a key, and a field called "key" too. Rename the field.`);
   const operator = {
-    ...draft.operator(readInput, `read(${input})`, [], () => ({ kind: "read", input, fields, key, value })),
+    ...draft.operator(readInput, `read(${input})`, [], () => ({ kind: "read", input, port, fields, key, value })),
     site: {},
   };
   const own = [key, value].flatMap((column) => (column ? [[column.name, column] as const] : []));

@@ -2,6 +2,7 @@
 
 import { innerOf, mayBeNull, numberKindOf, placesIn } from "../../dsl/flow/column-types.js";
 import type { FlowAggregate, FlowCall, FlowColumn, Operator, OperatorOf } from "../../dsl/flow/graph.js";
+import { readSchema } from "../../dsl/read-schema.js";
 import { quote } from "../names.js";
 import { FLOAT, INT, nameOf, nullable, type Slot, scalar } from "./slots.js";
 
@@ -26,10 +27,12 @@ export function asFloat(column: FlowColumn, value: string): string {
   return numberKindOf(column) === "bigint" ? `Number(${value})` : value;
 }
 
-/** Whether its rows may hold a number that has been given more places, and so may have too many digits. */
-function mayWiden(operator: Operator): boolean {
-  const unites = operator.kind === "union" || (operator.kind === "join" && operator.how === "full");
-  return unites || operator.sources.some(mayWiden);
+/** Whether a value may not fit its column: a default or a `.catch()` is unchecked, and a union may add places. */
+function mayMisfit(operator: Operator): boolean {
+  if (operator.kind === "union" || (operator.kind === "join" && operator.how === "full")) return true;
+  const made = "call" in operator ? [operator.call.schema] : [];
+  const schemas = operator.kind === "read" ? [operator.port.key, operator.port.value] : made;
+  return schemas.some((schema) => schema && readSchema(schema, "").rewrites) || operator.sources.some(mayMisfit);
 }
 
 export function partialOf(aggregate: FlowAggregate, operator: OperatorOf<"aggregate">): PartialAggregate {
@@ -49,7 +52,7 @@ export function partialOf(aggregate: FlowAggregate, operator: OperatorOf<"aggreg
     mayBeNull(result) ? `state.${count.name} === 0 ? null : ${value}` : value;
   const scaled = (value: string): string =>
     numberKindOf(of) === "decimal"
-      ? `${mayWiden(operator) ? "toScaled" : "scaledOf"}(${value}, ${placesIn(of)})`
+      ? `${mayMisfit(operator) ? "toScaled" : "scaledOf"}(${value}, ${placesIn(of)})`
       : value;
   // Neumaier's summation: the second slot collects what rounding has dropped from the first.
   const compensated = (): StateSlot[] => [
@@ -110,13 +113,14 @@ export function partialOf(aggregate: FlowAggregate, operator: OperatorOf<"aggreg
       const sign = kind === "min" ? "<" : ">";
       const isDate = node.kind === "date";
       const isDay = node.kind === "string" && node.day;
+      const day = (value: string) => (mayMisfit(operator) ? `check.day(${value}, ${label})` : value);
       if (isDate || isDay || node.kind === "int" || (node.kind === "float" && !node.infinite)) {
         const merged = `a.${count.name} === 0 || (b.${count.name} > 0 && b.${name} ${sign} a.${name}) ? b.${name} : a.${name}`;
         const slot = {
           name,
           tree: FLOAT,
           empty: "0",
-          ofRow: (value: string) => (isDate ? `${value}.getTime()` : isDay ? `daysOf(${value})` : value),
+          ofRow: (value: string) => (isDate ? `${value}.getTime()` : isDay ? `daysOf(${day(value)})` : value),
           merged,
         };
         return {

@@ -14,6 +14,7 @@ import type { FlowParts } from "./stage-writer.js";
 const HELPERS = [
   ...[
     "append",
+    "check",
     "compareNumbers",
     "compareValues",
     "dayAfter",

@@ -1,4 +1,4 @@
-// Generated from flow.ts (edefca68e37ad723). Do not edit; run `millrace generate`.
+// Generated from flow.ts (98ab850145d92388). Do not edit; run `millrace generate`.
 import { functionOfFlow, hashText, type StageRun, type StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 import job from "./declaration.js";

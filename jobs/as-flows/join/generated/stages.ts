@@ -1,4 +1,4 @@
-// Generated from flow.ts (4bb92a69231ff390). Do not edit; run `millrace generate`.
+// Generated from flow.ts (560fe42fd8843a5d). Do not edit; run `millrace generate`.
 import type { StageRun, StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 

@@ -1,4 +1,4 @@
-// Generated from flow.ts (92ccb7ed40a9acc9). Do not edit; run `millrace generate`.
+// Generated from flow.ts (6a1eec10b18074f8). Do not edit; run `millrace generate`.
 import { exactSum, functionOfFlow, hashText, type StageRun, type StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 import job from "./declaration.js";

@@ -1,4 +1,4 @@
-// Generated from flow.ts (85ffa38f7dc3c6f4). Do not edit; run `millrace generate`.
+// Generated from flow.ts (7a0a066414446d76). Do not edit; run `millrace generate`.
 import { functionOfFlow, hashText, type StageRun, type StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 import job from "./declaration.js";

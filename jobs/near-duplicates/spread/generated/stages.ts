@@ -1,4 +1,4 @@
-// Generated from flow.ts (5fd711f65099e797). Do not edit; run `millrace generate`.
+// Generated from flow.ts (a227f1a05b2a5e78). Do not edit; run `millrace generate`.
 import { compareValues, hashText, present, type StageContext, type StageRun, type StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 

@@ -1,4 +1,4 @@
-// Generated from flow.ts (153c3af0a932148f). Do not edit; run `millrace generate`.
+// Generated from flow.ts (2e7b13afbad90015). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,

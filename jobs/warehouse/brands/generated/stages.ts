@@ -1,4 +1,4 @@
-// Generated from flow.ts (9e29a816f15a1177). Do not edit; run `millrace generate`.
+// Generated from flow.ts (4c8317ae8e8b44c0). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,

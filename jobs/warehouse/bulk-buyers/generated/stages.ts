@@ -1,4 +1,4 @@
-// Generated from flow.ts (e35387576f3ad65d). Do not edit; run `millrace generate`.
+// Generated from flow.ts (c0cc5c9c6c814d5e). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,

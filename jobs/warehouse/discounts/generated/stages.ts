@@ -1,4 +1,4 @@
-// Generated from flow.ts (c499f33165c99fa1). Do not edit; run `millrace generate`.
+// Generated from flow.ts (939845ad166746cf). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,

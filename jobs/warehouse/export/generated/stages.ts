@@ -1,4 +1,4 @@
-// Generated from flow.ts (f292e898a6aa3cd2). Do not edit; run `millrace generate`.
+// Generated from flow.ts (8a3650802194045d). Do not edit; run `millrace generate`.
 import type { BatchCells, StageRun, StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 

@@ -1,4 +1,4 @@
-// Generated from flow.ts (aaedf3ff96aafa82). Do not edit; run `millrace generate`.
+// Generated from flow.ts (218d260749daa9bd). Do not edit; run `millrace generate`.
 import {
   dayAfter,
   daysOf,

@@ -1,4 +1,4 @@
-// Generated from flow.ts (01c0e7a8db9b80e3). Do not edit; run `millrace generate`.
+// Generated from flow.ts (4deaa4cf9111998e). Do not edit; run `millrace generate`.
 import { functionOfFlow, hashNumber, present, type BatchCells, type StageRun, type StageTask } from "millrace/codec";
 import * as codecs from "./codecs.js";
 import job from "./declaration.js";

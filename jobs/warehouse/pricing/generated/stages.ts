@@ -1,4 +1,4 @@
-// Generated from flow.ts (a8912864be7a4075). Do not edit; run `millrace generate`.
+// Generated from flow.ts (d33a7bd64abaabb5). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,

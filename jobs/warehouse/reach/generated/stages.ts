@@ -1,4 +1,4 @@
-// Generated from flow.ts (b53b83b3b0a4c523). Do not edit; run `millrace generate`.
+// Generated from flow.ts (035f87c032826a2b). Do not edit; run `millrace generate`.
 import {
   hashNumber,
   hashText,

@@ -1,4 +1,4 @@
-// Generated from flow.ts (017d30d251e631a6). Do not edit; run `millrace generate`.
+// Generated from flow.ts (ca5e6d3dd72f202d). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,

@@ -1,4 +1,4 @@
-// Generated from flow.ts (41c837070af45612). Do not edit; run `millrace generate`.
+// Generated from flow.ts (6b81f51b6fedfce1). Do not edit; run `millrace generate`.
 import {
   decimalSum,
   exactSum,
