@@ -8,6 +8,8 @@ import type { StoredParams } from "./params.js";
 /** What every task of a step is told. */
 export interface StepSettings {
   readonly params: StoredParams;
+  /** Under `--cache`: a digest of `ctx.params`, since a default may differ from run to run, as yesterday's date does. */
+  readonly paramsDigest?: string;
   readonly encoding?: string;
   /** 0 for a map-only job. */
   readonly reducers: number;

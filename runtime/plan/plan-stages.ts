@@ -1,5 +1,6 @@
+import { inspect } from "node:util";
 import { envNamesOf, inputsOf, type JobDeclaration, outputsOf, stageOptionsOf } from "../../dsl/job.js";
-import { refuseUnknownNames, UsageError } from "../base/index.js";
+import { refuseUnknownNames, sha256, UsageError } from "../base/index.js";
 import { expandedBytes, type InputFormat, packSplits, type Split, type SplitSizes } from "../formats/index.js";
 import {
   type Assignment,
@@ -19,6 +20,7 @@ import { defaultReducersFor, MAX_REDUCERS, mapBytesFor, splitSizesFor } from "./
 import { packStably, stableReducers, stableSplitSizes } from "./stable-plan.js";
 
 const UNSPLIT: SplitSizes = { wantedSplits: 1, minSplitBytes: 2 ** 40, maxSplitBytes: 2 ** 40 };
+const IN_FULL = { depth: null, maxArrayLength: null, maxStringLength: null, compact: true, breakLength: Infinity };
 
 export interface PlanRequest
   extends Pick<StepSettings, "params" | "encoding" | "taskMemory" | "maxBadRecords" | "formats">,
@@ -78,7 +80,18 @@ export async function planJob(job: WiredJob, request: PlanRequest): Promise<JobP
     declaration.shuffle?.partition === "range" && reducers > 1
       ? await planSamples(inputBytes, reducers, slots, (sizes) => split("inputs", () => sizes))
       : { samples: [], sampling: undefined };
-  const settings = { params: request.params, encoding, reducers, taskMemory, maxBadRecords, side, formats, sampling };
+  const paramsDigest = cache && sha256(inspect(params, IN_FULL));
+  const settings = {
+    params: request.params,
+    paramsDigest,
+    encoding,
+    reducers,
+    taskMemory,
+    maxBadRecords,
+    side,
+    formats,
+    sampling,
+  };
   const hasEmptyInput = inputs.some(
     ({ input, splits, isSkipped }) => !formats?.inputs?.[input] && !isSkipped && hasNoBytes(splits),
   );

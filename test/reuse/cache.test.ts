@@ -141,6 +141,17 @@ test.each([
   expect(jobCodeOf(code, []).variables).toEqual(["REGION"]);
 });
 
+test("a parameter's default counts by its value in each run", async () => {
+  const file = join(makeFolder({ today: "monday" }), "today");
+  const today = `process.getBuiltinModule("node:fs").readFileSync(${JSON.stringify(file)}, "utf8")`;
+  const { run } = counting("line = ctx.params.day", `params: z.object({ day: z.string().default(() => ${today}) })`);
+  await run();
+  writeFileSync(file, "tuesday");
+  const { lines, summary } = await run();
+  expect(lines).toEqual(["tuesday\t6"]);
+  expect(reuseIn(summary).map).toBe(`none: ${WHY.params}`);
+});
+
 test("a built bundle reuses the tasks of its source, from any folder", async () => {
   const { job, input, workDir, run } = counting("const LIMIT = process.env.REGION; line ??= LIMIT");
   await run();

@@ -49,7 +49,8 @@ export class TaskKeys {
     private readonly seal: Seal,
   ) {
     const code = plan.code?.[step.jobIndex] as CodeVersion;
-    const { params, side, rejectedPrefix, maxBadRecords, reducers, sampling, ...settings } = step.settings;
+    const { params, paramsDigest, side, rejectedPrefix, maxBadRecords, reducers, sampling, ...settings } =
+      step.settings;
     const { ranges, mapOutputs, flow, ...sealed } = seal;
     const { portions, firstPart, exchanges = {}, ...joins } = flow ?? {};
     const faults: string[] = [];
@@ -64,7 +65,7 @@ export class TaskKeys {
         engine: digestEngine(),
         code: [code.digest, digestExternals(code)],
         variables: code.variables.map((name) => process.env[name]),
-        params,
+        params: [params, paramsDigest],
         options,
         side: identified,
         ranges: [ranges, stage.kind === "sample" && sampling],
