@@ -22,6 +22,12 @@ async function run(files: Record<string, string>, rows: object[], request = {}) 
   return runFlow(await wireJob(files), { input: [makeFolder({ "a.jsonl": linesOf(rows) })] }, request);
 }
 
+test("a sum that overflows fails the run, though a reduce catches the error", async () => {
+  const emit = "(_key, _rows, ctx) => { try { ctx.emit({ big: 2 ** 52 }); } catch {} }";
+  const chain = `rows.groupBy("n").reduce(z.object({ big: z.int() }), ${emit}).aggregate((a) => ({ all: a.sum("big") }))`;
+  await expect(run(flowOf(`${chain}.write(to.jsonl())`), numbers(3))).rejects.toThrow(/15 digits/);
+});
+
 describe("a bad record", () => {
   const ALLOW = { maxBadRecords: 100 };
 

@@ -91,7 +91,15 @@ export class UserFunction implements FunctionRunner {
     take: (row: Row) => void,
   ): Promise<void> | undefined {
     let isOpen = true;
-    const emit = (row: unknown): void => (isOpen ? take(check(row)) : refuseLateUse(this.scope));
+    const emit = (row: unknown): void => {
+      if (!isOpen) refuseLateUse(this.scope);
+      try {
+        take(check(row));
+      } catch (error) {
+        // A sum that has overflowed must fail the task, even if the function catches this.
+        throw error instanceof UnwritableError ? this.scope.fuse.blow(error) : error;
+      }
+    };
     const run = () => (this.call.fn as Called)(key, rows, this.contextWith(ctx, emit));
     const end = (): void => {
       isOpen = false;

@@ -38,7 +38,8 @@ export class FlowScenario extends Scenario {
     const step = simulatedStep(SOURCES, 0);
     const [{ assignments }] = step.stages;
     const maps = [...assignments.map((one) => ({ ...one, input: "lines" })), { ...assignments[0], input: "lookup" }];
-    const stages = planFlowStages({ layout: new FlowLayout(readFlow(flow)) }, maps, { slots: 2 });
+    const layout = new FlowLayout(readFlow(flow));
+    const stages = planFlowStages({ flow: { layout, exchanges: layout.exchanges.map(() => ({})) } }, maps, { slots: 2 });
     return { ...step, settings: { ...step.settings, taskMemory: 2 ** 28 }, stages };
   }
 
