@@ -60,7 +60,7 @@ export interface PlannedStep extends JobPlan {
   /** What the function asked of it, against which a replay is checked. */
   readonly asked?: Readonly<Record<string, unknown>>;
   /** Digests of its code and of what it was given. New code keeps a closed step that it would give the same. */
-  readonly recipe?: { readonly code: string; readonly asked: string; readonly remade: string; readonly files: string };
+  readonly recipe?: Readonly<Record<"code" | "variables" | "asked" | "remade" | "files", string>>;
   /** Under new code: the closed step that this one stands for, or else why there is none. */
   readonly keptFrom?: { readonly codeRevision: number; readonly id: string };
   readonly notKept?: string;

@@ -18,7 +18,7 @@ import { datasetsIn, type StepCall } from "./dataset.js";
 type Recipe = NonNullable<PlannedStep["recipe"]>;
 export type StepPlace = NonNullable<PlannedStep["keptFrom"]>;
 
-const PARTS = ["code", "asked", "remade", "files"] as const;
+const PARTS = ["code", "variables", "asked", "remade", "files"] as const;
 
 /** Without a plan, `files` is left empty, as it is where a file has no version. */
 export function recipeOf({ plan: run }: RunStore, call: StepCall, asked: object, plan?: JobPlan): Recipe {
@@ -31,6 +31,7 @@ export function recipeOf({ plan: run }: RunStore, call: StepCall, asked: object,
   const digests = mapValues(
     {
       code: [version, run.code?.[call.jobIndex].digest],
+      variables: (run.code?.[call.jobIndex].variables ?? []).map((name) => process.env[name]),
       asked: { ...asked, job: undefined },
       remade: datasets,
       files: [...new Set(files.map(([path, { version }]) => `${version} ${path}`))],

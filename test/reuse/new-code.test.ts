@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { resume } from "../../runtime/api/exports/runtime.js";
 import { NOT_REUSED as WHY } from "../../runtime/ledger/reuse-text.js";
 import { makeFolder, writeFiles } from "../support/project.js";
@@ -54,4 +54,12 @@ test.each([
 test("a step runs again if its input has changed", async () => {
   const { parse } = await resumedAfter((project) => writeFiles(project.input, { "f.txt": "weir\n" }));
   expect(parse).toBe(`none: ${WHY.files}`);
+});
+
+test("a step runs again if a variable that it reads has changed", async () => {
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(await resumedAfter(() => vi.stubEnv("REUSE_OFFSET", "1"))).toMatchObject({
+    parse: "all",
+    count: `none: ${WHY.variables}`,
+  });
 });

@@ -27,7 +27,7 @@ export const EDITS = {
     export const map = (_, { word, n }, ctx) => { ctx.emit(word, n * factor + ${n}); };`,
   "count/reducer.ts": (n) => `import { sum } from "millrace";
     import { offset } from "outside";
-    export const reduce = (word, values, ctx) => { ctx.emit(null, { word, n: sum(values) + offset + ${n} }); };`,
+    export const reduce = (word, values, ctx) => { ctx.emit(null, { word, n: sum(values) + offset + Number(process.env.REUSE_OFFSET ?? 0) + ${n} }); };`,
   "totals/flow.ts": (n) => `import { defineFlow, from, to } from "millrace";
     import * as z from "zod";
     export default defineFlow({ name: "totals", inputs: { rows: from.jsonl({ ${ROW} }), more: from.jsonl({ ${ROW} }) },
