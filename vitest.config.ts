@@ -1,4 +1,5 @@
 import { createRequire } from "node:module";
+import { availableParallelism } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
 
 import { defineConfig, type Plugin } from "vitest/config";
@@ -27,7 +28,8 @@ function builtFileOf(specifier: string): string {
 export default defineConfig({
   plugins: [builtModules],
   test: {
-    maxWorkers: 2,
+    // Tests spend much of their time waiting for leases, timeouts and servers.
+    maxWorkers: availableParallelism() + 1,
     testTimeout: 120_000,
     hookTimeout: 180_000,
     sequence: { sequencer: Sequencer },

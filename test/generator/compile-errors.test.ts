@@ -151,7 +151,7 @@ describe("a declaration", () => {
     [`${TEXT} side: { a: from.text({ pack: "no" }) }`, /side\.a\.pack must be true or false\./],
     [
       `${TEXT} outputs: { a: to.text({ rwa: true }) }`,
-      /outputs\.a\.rwa is no option\. The options are key, value, .*raw\./,
+      /outputs\.a\.rwa is no option\. The options are key, value, .*raw, .*\./,
     ],
     [`${TEXT} params: z.string()`, /params must be a z\.object/],
     [`${TEXT} external: ["../x"]`, /package names/],

@@ -77,7 +77,7 @@ test("a declared number of reducers is kept, and a flag that disagrees is an err
 test("100 TB gets maps large enough to bound the shuffle's reads, and still one for each slot", () => {
   const job = { shuffle: {} };
   const reducers = defaultReducersFor(job, 1e14);
-  const mapsOn = (slots) => 1e14 / mapBytesFor(job, 1e14, { slots, reducers });
+  const mapsOn = (slots) => 1e14 / mapBytesFor({ declaration: job }, "input", 1e14, { slots, reducers });
   expect(mapsOn(400) * reducers).toBeLessThanOrEqual(1e7);
   expect(mapsOn(8000)).toBe(8000);
 });

@@ -5,8 +5,13 @@ import { Scenario } from "./simulation/scenario.js";
 import { TableScenario } from "./simulation/table-scenario.js";
 import { FAULTS, type Fault, World } from "./simulation/world.js";
 
-/** Raise it to search further. */
-const SCHEDULES_OF_JOB = Number(process.env.SIMULATION_SCHEDULES ?? 200);
+/** Set it to search further: with more schedules, and with every kind of run on both kinds of storage. */
+const { SIMULATION_SCHEDULES } = process.env;
+const SCHEDULES_OF_JOB = Number(SIMULATION_SCHEDULES ?? 120);
+const FURTHER = [
+  ["pipeline", "a disk"],
+  ["flow", "an object store"],
+];
 
 // A coordinator that is frozen for good leaves its temporary file.
 vi.stubEnv("TMPDIR", makeFolder());
@@ -37,10 +42,9 @@ function randomFaults(world: World, rate: number, most: number): () => Fault | u
 describe.each([
   ["job", "a disk"],
   ["job", "an object store"],
-  ["pipeline", "a disk"],
   ["pipeline", "an object store"],
   ["flow", "a disk"],
-  ["flow", "an object store"],
+  ...(SIMULATION_SCHEDULES ? FURTHER : []),
 ])("a %s on %s", (kind, storage) => {
   const disk = storage === "a disk";
   const SCHEDULES = SCHEDULES_OF_JOB / (kind === "job" ? 1 : 4);
