@@ -1,5 +1,5 @@
 // Times the five workloads in turn as Millrace's jobs, as its flows and in its peers, and fails if their outputs differ.
-// usage: compare.mjs [--workloads A,B] [--peers A,B] [--megabytes 500] [--seed 1] [--runs 3]
+// usage: compare.mjs [--workloads A,B] [--peers A,B] [--megabytes 500] [--seed 1] [--runs 3] [--spark-runs N]
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import {
@@ -22,6 +22,7 @@ const { values: options } = parseArgs({
     peers: { type: "string", default: "hadoop,spark-rdd,spark-sql,duckdb" },
     megabytes: { type: "string", default: "500" },
     seed: { type: "string", default: "1" },
+    "spark-runs": { type: "string" },
     runs: { type: "string", default: "3" },
   },
 });
@@ -46,6 +47,7 @@ for (const workload of options.workloads.split(",")) {
   let expected;
   for (let pass = 0; pass < Number(options.runs); pass++) {
     for (const [system, seconds] of times) {
+      if (system.startsWith("spark") && pass >= Number(options["spark-runs"])) continue;
       seconds.push(time(lineOf(system, workload, input)));
       if (pass > 0) continue;
       const found = digest(workload);

@@ -1,7 +1,8 @@
 // Times each of questions/NAME.sql on TPC-H's tables: as the flow jobs/warehouse/NAME, as the plain jobs of
 // jobs/warehouse-jobs/NAME where there are any, and in the peers. Fails if an answer is not DuckDB's.
 // With --growth, gives the flows' seconds and the peak memory of a process at two scales instead.
-// usage: warehouse.mjs [--questions more-questions] [--only A,B] [--systems duckdb,spark-sql,flow,jobs] [--scale 5] [--runs 3] [--growth [--scales 2,20]]
+// usage: warehouse.mjs [--questions more-questions] [--only A,B] [--systems duckdb,spark-sql,flow,jobs] [--scale 5] [--runs 3]
+//                      [--spark-runs N] [--growth [--scales 2,20]]
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
@@ -15,6 +16,7 @@ const { values: options } = parseArgs({
     systems: { type: "string", default: "duckdb,spark-sql,flow,jobs" },
     scale: { type: "string", default: "5" },
     runs: { type: "string", default: "3" },
+    "spark-runs": { type: "string" },
     growth: { type: "boolean" },
     scales: { type: "string", default: "2,20" },
   },
@@ -74,6 +76,7 @@ function measure(name, systems, tables) {
   const times = systems.map(() => []);
   for (let pass = 0; pass < Number(options.runs); pass++) {
     for (const [at, system] of systems.entries()) {
+      if (system.startsWith("spark") && pass >= Number(options["spark-runs"])) continue;
       times[at].push(time(lineOf(system, name, tables)));
       const found = pass === 0 ? answer() : expected;
       if (found.length !== expected.length || !expected.every((row, index) => isSameRow(row, found[index])))
