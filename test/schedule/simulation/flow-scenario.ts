@@ -39,7 +39,9 @@ export class FlowScenario extends Scenario {
     const [{ assignments }] = step.stages;
     const maps = [...assignments.map((one) => ({ ...one, input: "lines" })), { ...assignments[0], input: "lookup" }];
     const layout = new FlowLayout(readFlow(flow));
-    const stages = planFlowStages({ flow: { layout, exchanges: layout.exchanges.map(() => ({})) } }, maps, { slots: 2 });
+    const stages = planFlowStages({ flow: { layout, exchanges: layout.exchanges.map(() => ({})) } }, maps, {
+      slots: 2,
+    });
     return { ...step, settings: { ...step.settings, taskMemory: 2 ** 28 }, stages };
   }
 
